@@ -1,0 +1,12 @@
+/** One redacted turn of a session: a line of an evidence file. */
+export interface Turn {
+  /** Unique within its session. */
+  id: string;
+  /** `user` is only ever the human's own words. `tool` is a short note of a call or a failure. */
+  role: "user" | "assistant" | "tool";
+  text: string;
+  /** The speaker, where the transcript names one. */
+  name?: string;
+  /** An ISO 8601 instant with an offset. */
+  timestamp?: string;
+}

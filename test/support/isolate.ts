@@ -1,0 +1,19 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+
+// Every test file gets its own HOME and temp folder, and none of the caller's git, agent or memrepo settings.
+const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "memrepo-test-")));
+const home = mkdtempSync(join(sandbox, "home-"));
+
+for (const name of Object.keys(process.env)) {
+  if (/^(GIT|GH|GITHUB|MEMREPO|XDG|CLAUDE|CODEX|GEMINI|CURSOR|OPENAI|ANTHROPIC)/.test(name)) delete process.env[name];
+}
+Object.assign(process.env, { HOME: home, USERPROFILE: home, TMPDIR: sandbox, GIT_CONFIG_NOSYSTEM: "1" });
+writeFileSync(
+  join(home, ".gitconfig"),
+  "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
+);
+
+afterAll(() => rmSync(sandbox, { recursive: true, force: true }));
