@@ -1,0 +1,83 @@
+/** What the engine needs to know of a language. Each pattern is tested on one clause, with quoted text masked. */
+export interface Language {
+  /** Where a run-on sentence starts a new thought ("… btw …"). */
+  pivot: RegExp;
+  /** A clause that cannot stand without the next one ("before you merge"). */
+  dependent: RegExp;
+  /** A clause that leans on the one before ("otherwise …", "it …"). */
+  continuation: RegExp;
+
+  /** Lead-ins, which are cut from a statement: small talk, "that is wrong", "remember that". */
+  filler: RegExp;
+  correction: RegExp;
+  memo: RegExp;
+  /** Words after a statement that are cut too ("thanks", "覚えておいて"). */
+  closer: RegExp;
+
+  question: RegExp;
+  /** Guesses, hypotheticals, jokes. */
+  unsure: RegExp;
+  /** Somebody else's words. */
+  reported: RegExp;
+  /** Limited to the task or the day. */
+  temporary: RegExp;
+  /** The imperative mood. */
+  request: RegExp;
+  /** A request that is plainly for now ("then show me"), even beside a rule. */
+  errand: RegExp;
+  /** Points at what is on the screen. */
+  deictic: RegExp;
+  /** Complaints and progress reports: true today, not once the task is done. */
+  symptom: RegExp;
+
+  /** An explicit general rule. */
+  rule: RegExp;
+  /** How the team does things: habitual "we", obligation, prohibition. */
+  convention: RegExp;
+  /** Forbids something, so that an imperative beside it gives the alternative. */
+  prohibition: RegExp;
+  /** An imperative that says what to do instead. */
+  alternative: RegExp;
+  /** "Use this, not that". */
+  substitution: RegExp;
+  decision: RegExp;
+  /** A cause that was found, or a fix that worked. */
+  lesson: RegExp;
+  procedure: RegExp;
+  /** Predicates that describe how a system is built or behaves. */
+  fact: RegExp;
+  /** Any present-tense statement: a fact only with more evidence. */
+  declarative: RegExp;
+  /** Frequency, exclusivity, limits and consequences: marks of a general truth. */
+  generic: RegExp;
+  /** Nouns for the lasting parts of a project. */
+  system: RegExp;
+
+  /** Health, family, money, beliefs, career plans, opinions of people. */
+  privateLife: RegExp;
+  /** One person's taste, habits or background. */
+  taste: RegExp;
+  /** The speaker, or another individual, is the topic. */
+  individual: RegExp;
+}
+
+const GAP = ".{0,60}?";
+
+/**
+ * Joins a comma-separated list of patterns into one group.
+ * `…` is a short gap, bounded to keep matching linear. An apostrophe is optional, as it is in casual typing.
+ */
+export function anyOf(list: string): string {
+  const entries = list.trim().split(/,\s+/);
+  return `(?:${entries.join("|").replaceAll("…", GAP).replaceAll("'", "'?")})`;
+}
+
+/** Matches any entry as whole words. */
+export function matchWords(list: string): RegExp {
+  return new RegExp(`(?<![\\w-])${anyOf(list)}(?![\\w'-])`, "i");
+}
+
+/** Matches any entry anywhere, for scripts where spaces do not bound words. */
+export function matchText(list: string): RegExp {
+  return new RegExp(anyOf(list), "i");
+}

@@ -1,0 +1,59 @@
+import { anyOf, matchText } from "./language.js";
+
+const FENCE = /^(?:```|~~~)/;
+const OPENING_TAG = /^<([a-z][\w-]{0,40})(?: [^>]{0,200})?>/i;
+const HEADING = /^#{1,6} /;
+const BULLET = /^(?:[-*•]|\d{1,2}[.)]) +/;
+const MACHINE_LINE =
+  matchText(`^[>$|{}<+@], ^//, ^/\\*, ^#, ^\\[?\\d{2,4}[-:/]\\d\\d[-:/]\\d\\d, ^\\[\\w{1,20}\\], ^at \\S{1,200} \\(, ^traceback,
+  ^(?:[\\w.]{0,60}(?:error|exception)|warn(?:ing)?|fatal|hint|panic|info|debug|remote)(?:\\[\\w{1,9}\\]| \\w{1,3}\\d{1,5})?:, ^npm (?:err|warn),
+  ^\\S{1,200}:\\d{1,6}:, [{}]$, \\);$`);
+const PRINTOUT = matchText(
+  "error, output, logs?\\b, trace, 报错, 報錯, 日志, 日誌, 输出, エラー, ログ, 에러, 오류, 로그",
+);
+const DOCUMENT =
+  anyOf(`readme, \\bdocs?\\b, article, page, e?mail, message, ticket, issue, comment, text, post\\b, file, snippet, says, said, wrote,
+  past(?:e|ed|ing), copied, (?:this|following|below):, translate, summari[sz]e, 文[档檔章件], [邮郵]件, 如下, 下面, 这段, 這段, 原文, [说說], 以下, 記事, ドキュメント, 문서, 아래, 다음`);
+const INTRODUCES_DOCUMENT = new RegExp(DOCUMENT, "i");
+const INTRODUCES_RULES = /remember|rules|conventions|记住|記住|规则|規則|ルール|규칙/i;
+
+/** Whether a line announces that pasted text follows, and how far that runs. */
+function findPasteExtent(line: string): "paragraph" | "rest" | undefined {
+  if (HEADING.test(line)) return "rest";
+  if (!/[:：]$/.test(line)) return undefined;
+  if (INTRODUCES_RULES.test(line) && !/readme|says|their|from/i.test(line)) return undefined;
+  if (PRINTOUT.test(line)) return "paragraph";
+  return INTRODUCES_DOCUMENT.test(line) ? "rest" : undefined;
+}
+
+/** The lines a human typed, without code, logs, block quotes and pasted documents. */
+export function findOwnLines(text: string): string[] {
+  const own: string[] = [];
+  let closing: string | undefined;
+  let paste: "paragraph" | "rest" | undefined;
+  let hasPasteBegun = false;
+  for (const raw of text.split(/\r\n?|\n/)) {
+    const line = raw.trim();
+    if (closing) {
+      if (line.includes(closing)) closing = undefined;
+      continue;
+    }
+    const tag = OPENING_TAG.exec(line)?.[1];
+    const end = tag ? `</${tag}>` : FENCE.test(line) ? /^(?:`+|~+)/.exec(line)?.[0] : undefined;
+    if (end) {
+      if (!line.includes(end, end.length)) closing = end;
+      // A paste that is fenced ends with its fence.
+      if (!hasPasteBegun) paste = undefined;
+    } else if (line === "") {
+      if (paste === "paragraph" && hasPasteBegun) [paste, hasPasteBegun] = [undefined, false];
+    } else if (paste) {
+      hasPasteBegun = true;
+    } else {
+      paste = findPasteExtent(line);
+      const isIndented = /^(?: {4}|\t)/.test(raw) && !BULLET.test(line);
+      if (!isIndented && !MACHINE_LINE.test(line)) own.push(line.replace(BULLET, ""));
+      if (line.endsWith("```") && line.split("```").length === 2) closing = "```";
+    }
+  }
+  return own;
+}
