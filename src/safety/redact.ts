@@ -1,0 +1,73 @@
+import { findRandomStrings } from "./secrets/random.js";
+import { MARKER, mergeSpans, type Secret } from "./secrets/span.js";
+import { findSuspects } from "./secrets.js";
+
+export interface RedactOptions {
+  /** The user's own patterns; every match is removed. */
+  forbidden?: readonly RegExp[];
+  /** Leaves unlabelled random strings alone, for text that is itself an id. */
+  keepRandom?: boolean;
+}
+
+const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
+// A marker can create the word boundary that a neighbouring secret lacked, so passes repeat until nothing changes.
+const MAX_PASSES = 8;
+
+/** Replaces whatever may be a secret with `[REDACTED:kind]`. Redacting the result again changes nothing. */
+export function redact(text: string, options: RedactOptions = {}): { text: string; count: number } {
+  const result = { text, count: 0 };
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const spans = findUnredacted(result.text, options);
+    if (spans.length === 0) break;
+    result.text = replaceSpans(result.text, spans);
+    result.count += spans.length;
+  }
+  return result;
+}
+
+function findUnredacted(text: string, { forbidden = [], keepRandom = false }: RedactOptions): Secret[] {
+  const found = [
+    ...findPrivateSpans(text),
+    ...findSuspects(text),
+    ...forbidden.flatMap((pattern) => findMatches(text, pattern, "forbidden")),
+    ...(keepRandom ? [] : findRandomStrings(text)),
+  ];
+  if (found.length === 0) return [];
+  // Merged with the markers, a span inside one vanishes, and a span across one swallows it whole.
+  const markers = findMatches(text, MARKER, "secret");
+  const markerEnds = new Map(markers.map(({ start, end }) => [start, end]));
+  return mergeSpans([...found, ...markers]).filter(({ start, end }) => markerEnds.get(start) !== end);
+}
+
+function findMatches(text: string, pattern: RegExp, kind: string): Secret[] {
+  const everywhere = new RegExp(pattern.source, `${pattern.flags.replace(/[gy]/g, "")}g`);
+  return [...text.matchAll(everywhere)]
+    .filter((match) => match[0] !== "")
+    .map((match) => ({ kind, start: match.index, end: match.index + match[0].length }));
+}
+
+/** Spans nest, and an unclosed one runs to the end. */
+function findPrivateSpans(text: string): Secret[] {
+  const spans: Secret[] = [];
+  let depth = 0;
+  let start = 0;
+  for (const tag of text.matchAll(PRIVATE_TAG)) {
+    if (tag[1] === "") {
+      if (depth++ === 0) start = tag.index;
+    } else if (depth > 0 && --depth === 0) {
+      spans.push({ kind: "private", start, end: tag.index + tag[0].length });
+    }
+  }
+  if (depth > 0) spans.push({ kind: "private", start, end: text.length });
+  return spans;
+}
+
+function replaceSpans(text: string, spans: readonly Secret[]): string {
+  let result = "";
+  let position = 0;
+  for (const { kind, start, end } of spans) {
+    result += `${text.slice(position, start)}[REDACTED:${kind}]`;
+    position = end;
+  }
+  return result + text.slice(position);
+}

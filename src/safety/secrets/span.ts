@@ -1,0 +1,24 @@
+/** Where a secret is, in UTF-16 offsets; `end` is exclusive. It never holds the value. */
+export interface Secret {
+  kind: string;
+  start: number;
+  end: number;
+}
+
+/** What a finder reports. Every suspect is redacted; only a certain one is a finding. */
+export interface Suspect extends Secret {
+  certain: boolean;
+}
+
+export const MARKER = /\[REDACTED:[a-z-]{1,24}\]/;
+
+/** Sorts spans and joins those that overlap. The earliest names the kind; on a tie, the first given. */
+export function mergeSpans(spans: readonly Secret[]): Secret[] {
+  const merged: Secret[] = [];
+  for (const { kind, start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else merged.push({ kind, start, end });
+  }
+  return merged;
+}

@@ -1,0 +1,62 @@
+import { matchAt, readValue, type Value } from "./read-value.js";
+import type { Suspect } from "./span.js";
+import { isCode, isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
+
+const PASSWORD =
+  /\b(?:password|passphrase|passcode|passwd|pwd|pin(?: code)?(?= is))\b|密[码碼]|口令|パスワード|暗証番号|비밀\s?번호|비번|암호/;
+const KEY =
+  /\b(?:(?:api|access|secret|private|license) ?key|token|secret)\b|[密秘][钥鑰]|令牌|トークン|APIキー|토큰|API ?키/;
+const OWNER = /(?: (?:for|of|on|to)(?: [\w.@'-]{1,40}){1,4}?)?/;
+const ENGLISH_LINK = /(?: (?:is|was|will be|to)(?: (?:now|still|just|set to|changed to))?\b:?| ?[:=])/;
+const CHINESE_LINK = /(?:就|都|还|已经?)?(?:是|(?:改|换|換|设置?|設置?|重置)?[为為成])/;
+const COLON = /[:=\uff1a\uff1d]/.source;
+const CJK_LINK = new RegExp(` ?(?:${CHINESE_LINK.source}|[はをが]、?|[는은를을가이]|(?=${COLON}))[ ]?${COLON}?`);
+const STATEMENT = new RegExp(
+  `(?:(?<password>${PASSWORD.source})|${KEY.source})(?<link>${OWNER.source}${ENGLISH_LINK.source}|${CJK_LINK.source})?[ \\t]{0,4}`,
+  "gi",
+);
+const CLAUSE_END = /[.,;!。\uff0c\uff1b\uff01]|[ \t]*(?:\r?\n|$)| and | ?(?:です|입니다|이에요|예요|이야)/y;
+const DESCRIBES_IT =
+  /(?:ed|ing|ly|ble)$|^(?:wrong|incorrect|correct|right|invalid|valid|empty|blank|weak|strong|short|long|set|unset|reset|fine|ok|okay|good|bad|safe|secure|insecure|private|public|sensitive|mandatory|unknown|hidden|gone|lost|there|here|below|above|different|same|stale|old|new|what|this|that|it|me|you|them|anyone|disk|git|bcrypt|plaintext)$/i;
+const MAX_REREAD_LENGTH = 256;
+
+/** "The password is …", in English, Chinese, Japanese and Korean. */
+export function* findStatedSecrets(text: string): Generator<Suspect> {
+  let covered = 0;
+  for (const match of text.matchAll(STATEMENT)) {
+    const { password, link } = match.groups ?? {};
+    const start = match.index + match[0].length;
+    const touchesWord = /\w$/.test(match[0]) && link === undefined;
+    // A single name with an operator is an assignment, whose own rules know more.
+    const isAssignment = /^\w+ ?[:=]\s*$/.test(match[0]);
+    if (match.index < covered || touchesWord || isAssignment) continue;
+    const value = readValue(text, start);
+    if (!value.quoted && !/^[!-~]/.test(value.text)) continue;
+    const isSuspect = password ? isPassword(text, value, link !== undefined) : isKey(value, link !== undefined);
+    if (!isSuspect && value.text.length <= MAX_REREAD_LENGTH) continue;
+    covered = value.end;
+    const certain =
+      link !== undefined && isSuspect && looksLikeCredential(value.text, password ? 7 : 16) && !isTerm(value.text);
+    yield { kind: password ? "password" : "secret", start: value.start, end: value.end, certain };
+  }
+}
+
+/** Technical words with a digit in them: `argon2id`, `SHA-256`, `base64-encoded`, `12-character`. */
+function isTerm(value: string): boolean {
+  return /^(?:(?:argon|sha|md|pbkdf|aes|rsa|base|utf|[hre]s|ed|oauth|v)-?\d+(?:id)?|\d+\+?(?=-))(?:-[a-z\d]+)*$/i.test(
+    value,
+  );
+}
+
+function isPassword(text: string, value: Value, linked: boolean): boolean {
+  if (isPlaceholder(value.text) || isCode(value.text) || isTerm(value.text)) return false;
+  if (!linked) return looksLikeCredential(value.text, 6) || /^\d{6,}$/.test(value.text);
+  if (value.quoted) return true;
+  if (!isPlainWord(value.text)) return value.text.length >= 4;
+  return value.text.length >= 4 && !DESCRIBES_IT.test(value.text) && matchAt(CLAUSE_END, text, value.end) !== null;
+}
+
+function isKey({ text }: Value, linked: boolean): boolean {
+  if (isPlaceholder(text) || isCode(text) || isTerm(text)) return false;
+  return linked ? looksLikeCredential(text) : text.length >= 16 && looksGenerated(text);
+}

@@ -1,0 +1,53 @@
+import type { Suspect } from "./span.js";
+import { isExample } from "./values.js";
+
+/** Tokens that their issuers give a prefix. Each kind is the name of a group, with `_` for `-`. */
+const SHAPES: Record<string, RegExp> = {
+  aws_key: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}/,
+  github_token: /gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}/,
+  gitlab_token: /gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20,}(?:\.[\w-]+){0,2}/,
+  slack_token: /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{9,}/,
+  stripe_key: /[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{20,}/,
+  google_key: /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
+  package_token: /npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}/,
+  cloud_key: /LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{28,}|do[por]_v1_[a-f0-9]{40,}|dapi[a-f0-9]{32,}|hv[sb]\.[\w-]{24,}/,
+  api_key: /sk-[\w-]{16,}|(?:hf|gsk|r8|sbp|ntn|lin_api|shp(?:at|ss|ca))_[A-Za-z0-9]{30,}|(?:xai|pplx)-[A-Za-z0-9]{40,}/,
+  messaging_token: /SG\.[\w-]{16,}\.[\w-]{16,}|\d{8,10}:AA[\w-]{30,}/,
+  private_key: /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
+  jwt: /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+};
+// Pasted JSON and URLs put an escape such as \n or %20 right before a token.
+const TOKEN_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))/;
+const NAMED_SHAPES = Object.entries(SHAPES).map(([kind, shape]) => `(?<${kind}>${shape.source})`);
+const KNOWN_TOKEN = new RegExp(`${TOKEN_START.source}(?:${NAMED_SHAPES.join("|")})`, "g");
+const LOWER_CASE_WORDS = /^sk(?:-[a-z]{1,15}\d{0,2})+$/;
+
+export function* findKnownTokens(text: string): Generator<Suspect> {
+  for (const { 0: token, index: start, groups = {} } of text.matchAll(KNOWN_TOKEN)) {
+    if (LOWER_CASE_WORDS.test(token.slice(0, 200))) continue;
+    const group = Object.keys(groups).find((name) => groups[name] !== undefined) ?? "token";
+    yield { kind: group.replace("_", "-"), start, end: start + token.length, certain: !isExample(token) };
+  }
+}
+
+const KEY_LABEL = /[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/;
+const KEY_BEGIN = new RegExp(`-{4,5} ?BEGIN ${KEY_LABEL.source}`, "g");
+const KEY_END = new RegExp(`-{4,5} ?END ${KEY_LABEL.source}`, "g");
+const KEY_MATERIAL = /[A-Za-z0-9+/]{20}/;
+const PROSE_GOES_ON = /^[`'"]?[ ,.;)]{1,2}\p{Ll}{1,12}\s/u;
+
+/** A key that lacks its end line runs to the end of the text, unless the header is only named in a sentence. */
+export function* findPrivateKeys(text: string): Generator<Suspect> {
+  let covered = 0;
+  for (const { 0: header, index: start } of text.matchAll(KEY_BEGIN)) {
+    if (start < covered) continue;
+    const bodyStart = start + header.length;
+    const opening = text.slice(bodyStart, bodyStart + 300);
+    if (PROSE_GOES_ON.test(opening) && !KEY_MATERIAL.test(opening)) continue;
+    KEY_END.lastIndex = bodyStart;
+    const closed = KEY_END.test(text);
+    covered = closed ? KEY_END.lastIndex : text.length;
+    const certain = KEY_MATERIAL.test(text.slice(bodyStart, covered)) || (!closed && !opening.startsWith("`"));
+    yield { kind: "private-key", start, end: covered, certain };
+  }
+}

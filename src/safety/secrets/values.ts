@@ -1,0 +1,55 @@
+/** Tells a value from what stands in for one: a placeholder, a type, a variable or a path. */
+
+const MAX_PLACEHOLDER_LENGTH = 256;
+
+const STAND_INS = [
+  /^(?:<[^<>]*>?|\[[A-Za-z :_-]*\]?|\{[\w .]*\}?|[^\p{L}\p{N}]*)$/u,
+  /^(?:\$[{(]|\{\{|#\{|<%|%\(|\$env:|op:\/\/|vault:|arn:aws:)/i,
+  /^(?:\$[A-Z_][A-Z\d_]*|\$[A-Za-z_]+|\$\d|%\w+%|%s)$/,
+  /^(?:[\w-]{0,12}(?:\.{3}|…|\*{3,})|(?:\w{1,8}[_-]){0,2}x{3,}|(?:your|insert|replace|enter)[ _-][a-z _-]+)$/i,
+  /^(?:你的|您的|あなたの)/,
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|redacted|todo|tbd)$/i,
+  /^(?:string|str|secretstr|number|int|integer|bool|boolean|bytes|text|any|unknown|object)(?:\[\]?|\?)?$/i,
+  /^(?:process\.env|import\.meta\.env|os\.environ|os\.getenv|ENV\[|env\.|secrets\.)/,
+  /^(?:~|\.{1,2})\/|^(?:\/[a-z._][a-z\d._-]*){2,}\/?$|^[A-Z]:\\/,
+];
+
+const CODE = [
+  /^(?:await|new|async|function|lambda|typeof)$/,
+  /^[A-Za-z_]{2,}(?:(?:\??\.|::|->)[A-Za-z_]+)*[([<](?:$|["'a-zA-Z_.]+(?:$|[)\]>,]))/,
+  /^[a-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$/,
+  /^[A-Za-z_]+(?:Token|Key|Secret|Password|_(?:TOKEN|KEY|SECRET|PASSWORD))$/,
+  /^(?:token|api_?key|Token)$/,
+];
+
+const EXAMPLE = /example|placeholder|change[_-]?(?:me|it)|dummy|redacted|your[_-]|x{6}|\*{3}|\.{3}/i;
+
+export function isPlaceholder(value: string): boolean {
+  return value.length <= MAX_PLACEHOLDER_LENGTH && STAND_INS.some((pattern) => pattern.test(value));
+}
+
+/** Whether an unquoted value is an expression that yields the secret, such as `config.apiKey` or `readToken()`. */
+export function isCode(value: string): boolean {
+  return value.length <= MAX_PLACEHOLDER_LENGTH && CODE.some((pattern) => pattern.test(value));
+}
+
+export function isExample(value: string): boolean {
+  return EXAMPLE.test(value);
+}
+
+export function isPlainWord(value: string): boolean {
+  return /^\p{Lu}?[\p{Ll}\p{Lo}'/-]{1,19}$/u.test(value);
+}
+
+/** Whether a value could not be a word or a name: letters mixed with digits or symbols, or one very long run. */
+export function looksLikeCredential(value: string, minLength = 8): boolean {
+  if (value.length < minLength || isExample(value) || /\s|:\/\//.test(value)) return false;
+  return (/[A-Za-z]/.test(value) && /[\d!@#$%^&*+]/.test(value)) || /[a-z\d]{16}|[A-Z\d]{16}|[A-Za-z]{28}/.test(value);
+}
+
+/** Stricter: one unbroken part of it does. `k8s-db-login` and `sha256-hmac` do not. */
+export function looksGenerated(value: string): boolean {
+  return (
+    !isExample(value) && !/\s|:\/\//.test(value) && value.split(/[_.:/-]/).some((part) => looksLikeCredential(part))
+  );
+}

@@ -1,0 +1,157 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { redact } from "../../src/safety/redact.js";
+import { findSecrets } from "../../src/safety/secrets.js";
+
+const body = ["q7Rw", "2Lz9", "Vb4n", "K8sT", "1mXe", "6HdY", "3pGc", "5JuA", "0fNi"].join("");
+const short = body.slice(0, 12);
+const pem = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
+
+/** The text with § for the secret, the secret, and its kind. */
+const CERTAIN: Array<[string, string, string]> = [
+  ["use § here", `ghp_${body}`, "github-token"],
+  ["密钥§不要提交", `sk-proj-${body}`, "api-key"],
+  ["id §.", `AKIA${body.toUpperCase().slice(0, 16)}`, "aws-key"],
+  ['"a\\n§"', `xoxb-1234567890-${body}`, "slack-token"],
+  ["(§)", `eyJ${body}.eyJ${body}.${body}`, "jwt"],
+  ["export SHOP_API_KEY=§ && make", short, "secret"],
+  ["SHOP_API_KEY=§然后重启", short, "secret"],
+  ["API_KEY\uff1a§", short, "secret"],
+  ["DB_PASS=§", `a"b;&${short}`, "password"],
+  ["AWS_SECRET_ACCESS_KEY = §", `/${body}+/`, "secret"],
+  ['{"clientSecret":"§","port":1}', short, "secret"],
+  ['{\\"api_key\\": \\"§\\"}', short, "secret"],
+  ["db:\n  password: '§'\n  port: 5432", "purple otter rides north", "password"],
+  ['const apiKey: string = "§";', short, "secret"],
+  ["deploy --api-token § --yes", short, "secret"],
+  ['login --password="§"', "purple otter rides north", "password"],
+  ["https://example.com/?access_token=§&page=2", short, "secret"],
+  ["Server=db;Password=§;Pooling=true", short, "password"],
+  ["<password>§</password>", short, "password"],
+  ["**Password:** §", short, "password"],
+  ["postgres://app:§@db.example.com/shop", `p@/${short}`, "url-password"],
+  ['curl -H "Authorization: Bearer §" example.com', short, "auth-header"],
+  ["Cookie: sid=§\nAccept: */*", `${short}; theme=dark`, "cookie"],
+  ["curl -s -u admin:§ example.com", short, "password"],
+  ["mysql -u root -p§ shop", short, "password"],
+  ["key:\n§\nthanks", `${pem("BEGIN")}\n${body}\n${pem("END")}`, "private-key"],
+  ["key: §", `${pem("BEGIN")}\n${body}\n${short}`, "private-key"],
+  ["The password for the staging db is §, keep it safe.", short, "password"],
+  ["数据库密码是§,不要外传", short, "password"],
+  ["密码\uff1a§\uff0c谢谢", short, "password"],
+  ["パスワードは「§」です", short, "password"],
+  ["비밀번호는 §입니다", short, "password"],
+];
+
+const DOUBTFUL: Array<[string, string, string]> = [
+  ["POSTGRES_PASSWORD=§", "postgres", "password"],
+  ["password: §\nuser: app", "purple otter rides north", "password"],
+  ["secret: |\n  §\nnext: 1", "first line\n  second line", "secret"],
+  ["my password is §.", "swordfish", "password"],
+  ["log in with password § please", short, "password"],
+  ["redis://:§@cache:6379", "guest", "url-password"],
+  ["try § instead", body, "random-string"],
+  ["a § b", "<private>one <private>two</private> three</private>", "private"],
+  ["a §", "<PRIVATE>never closed\nat all", "private"],
+];
+
+const HARMLESS = [
+  "API_KEY=<your key>",
+  "API_KEY=your-api-key-here",
+  "API_KEY=你的密钥",
+  "OPENAI_API_KEY=sk-...",
+  "curl -H 'Authorization: Bearer $TOKEN'",
+  "token: $" + "{{ secrets.NPM_TOKEN }}",
+  "password=[REDACTED:password]",
+  "function f(token: string, password: string): void",
+  "max_tokens=4096, tokenizer=cl100k_base",
+  "const token = await readToken(); apiKey: config.apiKey, secret = os.environ['X']",
+  "PASSWORD_FILE=/run/secrets/db PWD=/home/app/shop",
+  "Rotate the token: it expires daily. The password is stored in the vault. The password is required.",
+  "Pass --token to the command, or use --password-stdin instead.",
+  "密码是用 bcrypt 加密的,密码为 argon2id 哈希。",
+  "postgres://app:$DB_PASSWORD@db/shop and http://localhost:3000/@scope/name",
+  "commit 3f786850e387550fdab836ed7e6dc881de23001b, run 123e4567-e89b-42d3-a456-426614174000",
+  "src/components/Checkout2/useDiscountedCartTotalsV2 and task-queue-consumer-settings",
+  "primary_key=order_id_2024, cache key: user:42:profile",
+  `Files that start with \`${pem("BEGIN")}\` never go in git.`,
+];
+
+describe("redact", () => {
+  test.each([...CERTAIN, ...DOUBTFUL])("removes the whole value from %j", (template, secret, kind) => {
+    const text = template.replace("§", () => secret);
+    expect(redact(text)).toEqual({ text: template.replace("§", `[REDACTED:${kind}]`), count: 1 });
+  });
+
+  test.each(HARMLESS)("keeps %j", (text) => {
+    expect(redact(text)).toEqual({ text, count: 0 });
+  });
+
+  test("finds a secret behind a placeholder in the same word", () => {
+    expect(redact(`?token=$T&password=${short}`).text).toBe("?token=$T&password=[REDACTED:password]");
+  });
+
+  test("applies the user's patterns everywhere but inside markers", () => {
+    const forbidden = [/Project \w+/i, /RED/y, /z*/];
+    expect(redact("project owl, Project Elk", { forbidden })).toEqual({
+      text: "[REDACTED:forbidden], [REDACTED:forbidden]",
+      count: 2,
+    });
+  });
+
+  const noise = fc
+    .array(
+      fc.oneof(
+        fc.constantFrom(
+          "password",
+          "API_KEY",
+          "--token",
+          "=",
+          ": ",
+          " is ",
+          '"',
+          "'",
+          " ",
+          "\n",
+          "密码是",
+          "://a:",
+          "@b",
+        ),
+        fc.constantFrom("Cookie: a=", "[REDACTED:secret]", "]", "</private>", short, `ghp_${body}`),
+        fc.string({ maxLength: 6 }),
+      ),
+      { maxLength: 14, size: "max" },
+    )
+    .map((parts) => parts.join(""));
+
+  test("leaves nothing for a second pass or for validation", () => {
+    const property = fc.property(noise, (text) => {
+      const once = redact(text).text;
+      expect(redact(once)).toEqual({ text: once, count: 0 });
+      expect(findSecrets(once)).toEqual([]);
+    });
+    fc.assert(property, { seed: 7, numRuns: 2000 });
+  });
+
+  test("removes an exported value whatever surrounds its line", () => {
+    const value = fc.stringMatching(/^[A-Za-z0-9+/_!#-]{4,30}$/).map((tail) => `Zq9${tail}`);
+    const property = fc.property(noise, value, noise, (before, secret, after) => {
+      expect(redact(`${before}\nexport SHOP_API_KEY=${secret}\n${after}`).text).not.toContain(secret);
+    });
+    fc.assert(property, { seed: 7, numRuns: 1000 });
+  });
+});
+
+describe("findSecrets", () => {
+  test.each(CERTAIN)("locates the value in %j", (template, secret, kind) => {
+    const start = template.indexOf("§");
+    expect(findSecrets(template.replace("§", () => secret))).toEqual([{ kind, start, end: start + secret.length }]);
+  });
+
+  test.each([...HARMLESS, ...DOUBTFUL.map(([template, secret]) => template.replace("§", secret))])(
+    "passes %j",
+    (text) => {
+      expect(findSecrets(text)).toEqual([]);
+    },
+  );
+});
