@@ -1,0 +1,53 @@
+/** A wrong call or unusable input. The CLI prints its message and exits with 2; any other error is a bug. */
+export class MemrepoError extends Error {
+  override readonly name = "MemrepoError";
+  /** Stable and kebab-case, for programs. */
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** The code of an error from the operating system, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === "string" && /^E[A-Z]+$/.test(code) ? code : undefined;
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  EACCES: "permission is denied; check its owner and mode",
+  EPERM: "the system does not permit it; check its owner and mode",
+  EROFS: "the file system is read-only; use a writable copy",
+  ENOSPC: "the disk is full; free some space and try again",
+  EDQUOT: "the disk quota is used up; free some space and try again",
+  EFBIG: "the file would be larger than the system allows",
+  ENOENT: "it does not exist; check the path",
+  EISDIR: "it is a folder where a file is expected",
+  ENOTDIR: "a part of its path is a file where a folder is expected",
+  EEXIST: "a file is in the way; move it aside",
+  ELOOP: "its symbolic links form a loop",
+  ENAMETOOLONG: "its name is too long for the file system",
+};
+
+/** Turns a file system failure into a message for the user, and leaves other errors alone. */
+export function explainSystemError(error: unknown): unknown {
+  const cause = SYSTEM_CAUSES[systemCode(error) ?? ""];
+  if (cause === undefined) return error;
+  const { path = "a file" } = error as { path?: string };
+  return new MemrepoError("file-system", `Cannot use ${path}: ${cause}.`);
+}
+
+/** Checks an option against its allowed values. */
+export function oneOf<Value extends string>(name: string, value: string, allowed: readonly Value[]): Value {
+  if (allowed.includes(value as Value)) return value as Value;
+  throw new MemrepoError("invalid-option", `Unknown ${name} "${value}"; use one of: ${allowed.join(", ")}.`);
+}
+
+/** Checks a numeric option. */
+export function wholeNumber(name: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  throw new MemrepoError("invalid-option", `The ${name} must be a whole number ${range}, not ${value}.`);
+}

@@ -1,0 +1,7 @@
+/** Every limit on input, each set well above what people really bring. */
+export const LIMITS = {
+  /** One memory, config or policy file. */
+  fileBytes: 1024 * 1024,
+  /** Folders below a layer, and lists or maps within a header. */
+  nesting: 32,
+} as const;

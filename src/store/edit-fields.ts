@@ -1,0 +1,50 @@
+import { isMap, isNode, isScalar } from "yaml";
+import { MemrepoError } from "../errors.js";
+import { decodeText, detectFormat, detectLineEnd, encodeText } from "../text/encoding.js";
+import { findFrontmatter } from "./frontmatter.js";
+import { describeProblem, parseMemoryFile } from "./memory-file.js";
+import { parseYamlDocument } from "./yaml/read.js";
+import { type Fields, type FieldValue, writeFields, writeValue } from "./yaml/write.js";
+
+/** Sets header fields and keeps every other byte: comments, order, line ends and encoding. Refuses a broken file. */
+export function editFields(path: string, bytes: Buffer, updates: Fields): Buffer {
+  const { problem } = parseMemoryFile(path, bytes);
+  if (problem) throw new MemrepoError("broken-file", `${describeProblem(problem)} Nothing was changed.`);
+
+  const text = decodeText(bytes, path);
+  const lineEnd = detectLineEnd(text);
+  const frontmatter = findFrontmatter(text);
+  if (frontmatter.kind !== "closed") {
+    const header = `---\n${writeFields(updates)}---\n\n`.replaceAll("\n", lineEnd);
+    return encodeText(header + text, detectFormat(bytes));
+  }
+
+  let header = text.slice(frontmatter.headerStart, frontmatter.headerEnd);
+  for (const [name, value] of Object.entries(updates)) {
+    if (value !== undefined) header = setField(header, name, value, lineEnd);
+  }
+  const editedText = text.slice(0, frontmatter.headerStart) + header + text.slice(frontmatter.headerEnd);
+  const edited = encodeText(editedText, detectFormat(bytes));
+  if (parseMemoryFile(path, edited).problem) {
+    throw new MemrepoError(
+      "broken-file",
+      `${path}: cannot edit this frontmatter safely. Write one field on each line.`,
+    );
+  }
+  return edited;
+}
+
+function setField(header: string, name: string, value: FieldValue, lineEnd: string): string {
+  // The parser does not know a lone CR as a line end; the swap keeps every offset.
+  const { contents } = parseYamlDocument(header.replace(/\r(?!\n)/g, "\n"));
+  const pair = isMap(contents) ? contents.items.find(({ key }) => isScalar(key) && key.value === name) : undefined;
+  if (!pair || !isNode(pair.key) || !isNode(pair.value)) {
+    return header + writeFields({ [name]: value }).replaceAll("\n", lineEnd);
+  }
+  const afterColon = header.indexOf(":", pair.key.range[1]) + 1;
+  const [valueStart, valueEnd] = pair.value.range;
+  const isInline = valueEnd > valueStart && /^[ \t]+$/.test(header.slice(afterColon, valueStart));
+  const head = isInline ? header.slice(0, valueStart) : `${header.slice(0, afterColon)} `;
+  const end = Math.max(header.slice(0, valueEnd).trimEnd().length, afterColon);
+  return head + writeValue(name, value) + header.slice(end);
+}

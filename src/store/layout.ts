@@ -1,0 +1,58 @@
+export const DEFAULT_ROOT = ".agent-memory";
+export const CONFIG_FILE = "config.yaml";
+export const POLICY_FILE = "policy.json";
+export const MEMORIES = "memories";
+export const INDEX_FILE = "memories/memory_index.md";
+export const SIDECAR = "memory-sidecar";
+export const PERSONAL = "personal_memory";
+/** Relative to the project. */
+export const HANDOFF_FILE = "docs/progress.md";
+
+/** The layers whose files need every required field. */
+export const DURABLE_LAYERS = ["core", "platform", "learnings"] as const;
+export const TRACKED_LAYERS = [...DURABLE_LAYERS, "rollout_summaries"] as const;
+export const PRIVATE_LAYERS = ["sessions", "evidence", "personal"] as const;
+export const LAYERS = [...TRACKED_LAYERS, ...PRIVATE_LAYERS] as const;
+export const PROFILES = ["minimal", "full"] as const;
+export const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot"] as const;
+
+export type DurableLayer = (typeof DURABLE_LAYERS)[number];
+export type Layer = (typeof LAYERS)[number];
+export type Profile = (typeof PROFILES)[number];
+
+export const LAYER_FOLDERS: Record<Layer, string> = {
+  core: "memories/core",
+  platform: "memories/platform",
+  learnings: "memories/learnings",
+  rollout_summaries: "memories/rollout_summaries",
+  sessions: "memory-sidecar/sessions",
+  evidence: "memory-sidecar/evidence",
+  personal: PERSONAL,
+};
+
+/** Ignore patterns, relative to the root, that keep private state out of git but let its README files in. */
+export const PRIVATE_PATTERNS = [
+  ...["indexes", "sessions", "evidence"].flatMap((folder) => [
+    `/${SIDECAR}/${folder}/*`,
+    `!/${SIDECAR}/${folder}/README.md`,
+  ]),
+  `/${PERSONAL}/*`,
+  `!/${PERSONAL}/README.md`,
+];
+
+export function layerOf(path: string): Layer | undefined {
+  return LAYERS.find((layer) => path.startsWith(`${LAYER_FOLDERS[layer]}/`));
+}
+
+export function isDurable(layer: string | undefined): layer is DurableLayer {
+  return DURABLE_LAYERS.includes(layer as DurableLayer);
+}
+
+export function isPrivate(layer: string | undefined): boolean {
+  return PRIVATE_LAYERS.includes(layer as (typeof PRIVATE_LAYERS)[number]);
+}
+
+/** A README describes its folder and is not a memory. */
+export function isMemoryPath(path: string): boolean {
+  return /\.md$/i.test(path) && !/(?:^|\/)README\.md$/.test(path);
+}

@@ -1,0 +1,82 @@
+import { MemrepoError } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import { decodeText, toLf } from "../text/encoding.js";
+import { type Position, positionAt } from "../text/lines.js";
+import { type Frontmatter, findFrontmatter } from "./frontmatter.js";
+import { layerOf } from "./layout.js";
+import { type Memory, toMemory } from "./memory.js";
+import { locateValue, readYaml } from "./yaml/read.js";
+import type { YamlMap } from "./yaml/simple.js";
+import { type Fields, writeFields } from "./yaml/write.js";
+
+export interface FileProblem extends Position {
+  path: string;
+  message: string;
+}
+
+/** A parsed Markdown file of the root. With a `problem` it has no `fields`; outside the layers it has no `memory`. */
+export interface MemoryFile {
+  path: string;
+  /** Decoded, with `\n` line ends. */
+  text: string;
+  frontmatter: Frontmatter;
+  fields?: YamlMap;
+  memory?: Memory;
+  problem?: FileProblem;
+}
+
+export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
+  if (bytes.length > LIMITS.fileBytes) {
+    return brokenFile(
+      path,
+      "",
+      0,
+      `The file has ${bytes.length} bytes, over the limit of ${LIMITS.fileBytes}. Split it.`,
+    );
+  }
+  let text: string;
+  try {
+    text = toLf(decodeText(bytes, "The file"));
+  } catch (error) {
+    if (!(error instanceof MemrepoError)) throw error;
+    return brokenFile(path, "", 0, error.message);
+  }
+
+  const frontmatter = findFrontmatter(text);
+  if (frontmatter.kind === "unclosed") {
+    return brokenFile(path, text, 0, 'The frontmatter is not closed. Add a line "---" after the last field.');
+  }
+  let fields: YamlMap = {};
+  if (frontmatter.kind === "closed") {
+    const reading = readYaml(text.slice(frontmatter.headerStart, frontmatter.headerEnd));
+    if (reading.problem) {
+      const offset = frontmatter.headerStart + reading.problem.offset;
+      return brokenFile(path, text, offset, `The frontmatter is not valid YAML: ${reading.problem.message}.`);
+    }
+    fields = reading.fields;
+  }
+  const layer = layerOf(path);
+  const memory = layer && toMemory(path, layer, fields, text.slice(frontmatter.bodyStart));
+  return { path, text, frontmatter, fields, memory };
+}
+
+export function brokenFile(path: string, text: string, offset: number, message: string): MemoryFile {
+  const problem = { path, message, ...positionAt(text, offset) };
+  return { path, text, frontmatter: { kind: "none", bodyStart: 0 }, problem };
+}
+
+export function describeProblem({ path, line, column, message }: FileProblem): string {
+  return `${path}:${line}:${column}: ${message}`;
+}
+
+/** Where a field's value stands, or the top of the file when it is absent. Slow: use it only to report. */
+export function locateField({ text, frontmatter }: MemoryFile, ...path: Array<string | number>): Position {
+  if (frontmatter.kind !== "closed") return { line: 1, column: 1 };
+  const offset = locateValue(text.slice(frontmatter.headerStart, frontmatter.headerEnd), path);
+  return offset === undefined ? { line: 1, column: 1 } : positionAt(text, frontmatter.headerStart + offset);
+}
+
+export function renderMemoryFile(fields: Fields, body: string): Buffer {
+  const text = toLf(body).trimEnd();
+  return Buffer.from(`---\n${writeFields(fields)}---\n${text === "" ? "" : `\n${text}\n`}`);
+}

@@ -1,0 +1,115 @@
+import { readDay, utcDay } from "../text/dates.js";
+import { shorten } from "../text/lines.js";
+import { isDurable, type Layer } from "./layout.js";
+import { isYamlMap, type YamlMap, type YamlValue } from "./yaml/simple.js";
+
+export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
+
+/** A memory as its author meant it. Readers are lenient; `validate` is the one that complains. */
+export interface Memory {
+  id: string;
+  /** Relative to the root. */
+  path: string;
+  /** From the folder, whatever the header says. */
+  layer: Layer;
+  title: string;
+  summary: string;
+  body: string;
+  type: string;
+  /** As written, in lower case. `currentStatus` also counts expiry and successors. */
+  status: string;
+  /** Agents, or `["all"]`. */
+  appliesTo: string[];
+  tags: string[];
+  paths: string[];
+  supersedes: string[];
+  /** `YYYY-MM-DD`: the last review, else the creation, else a day in the file's name. */
+  date: string | undefined;
+  expires: string | undefined;
+  ring: number | undefined;
+  confidence: number | undefined;
+  importance: number | undefined;
+  /** The whole header, as typed. */
+  fields: YamlMap;
+}
+
+export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: string): Memory {
+  const body = rawBody.replace(/^\s*\n/, "").trimEnd();
+  const name = path.slice(path.lastIndexOf("/") + 1, -".md".length).normalize("NFC");
+  const title = textOf(fields.title) || /^# +(.+)/m.exec(body)?.[1]?.trim() || name;
+  const appliesTo = wordsOf(fields.applies_to).map((agent) => agent.toLowerCase());
+  return {
+    id: textOf(fields.id).normalize("NFC") || name,
+    path,
+    layer,
+    title,
+    summary: textOf(fields.summary) || shorten(/^[^#\s].*/m.exec(body)?.[0] ?? title, 200),
+    body,
+    type: textOf(fields.type).toLowerCase(),
+    status: readStatus(textOf(fields.status).toLowerCase(), layer),
+    appliesTo: appliesTo.length > 0 ? appliesTo : ["all"],
+    tags: wordsOf(fields.tags),
+    paths: listOf(fields.paths),
+    supersedes: wordsOf(fields.supersedes).map((id) => id.normalize("NFC")),
+    date: dayOf(fields.last_reviewed) ?? dayOf(fields.created) ?? dayOf(/\d{4}-\d\d-\d\d/.exec(name)?.[0]),
+    expires: dayOf(fields.expires),
+    ring: numberOf(fields.ring),
+    confidence: numberOf(fields.confidence),
+    importance: numberOf(fields.importance),
+    fields,
+  };
+}
+
+// Outside the durable layers values are free, so only a status that we know can hide a file.
+function readStatus(status: string, layer: Layer): string {
+  const counts = isDurable(layer) ? status !== "" : (STATUSES as readonly string[]).includes(status);
+  return counts ? status : "active";
+}
+
+/** The ids that other memories replace. A successor counts even when the old file still says `active`. */
+export function supersededIds(memories: Iterable<Pick<Memory, "id" | "status" | "supersedes">>): Set<string> {
+  const ids = new Set<string>();
+  for (const { id, status, supersedes } of memories) {
+    if (status !== "active" && status !== "superseded") continue;
+    for (const older of supersedes) if (older !== id) ids.add(older);
+  }
+  return ids;
+}
+
+/** The written status, or `superseded` or `expired` when that overrides `active`. */
+export function currentStatus(
+  { id, status, expires }: Pick<Memory, "id" | "status" | "expires">,
+  superseded: ReadonlySet<string>,
+): string {
+  if (status !== "active") return status;
+  if (superseded.has(id)) return "superseded";
+  return expires !== undefined && expires < utcDay() ? "expired" : "active";
+}
+
+export function activeMemories(memories: readonly Memory[]): Memory[] {
+  const superseded = supersededIds(memories);
+  return memories.filter((memory) => currentStatus(memory, superseded) === "active");
+}
+
+export function textOf(value: YamlValue | undefined): string {
+  return typeof value === "string" ? value.trim() : "";
+}
+
+/** A list field; a single value counts as a list of one. */
+export function listOf(value: YamlValue | undefined): string[] {
+  if (value === undefined || isYamlMap(value)) return [];
+  return (Array.isArray(value) ? value : [value]).map(textOf).filter((item) => item !== "");
+}
+
+function wordsOf(value: YamlValue | undefined): string[] {
+  return listOf(typeof value === "string" ? value.split(/[,，、]/) : value);
+}
+
+function dayOf(value: YamlValue | undefined): string | undefined {
+  return typeof value === "string" ? readDay(value).day : undefined;
+}
+
+function numberOf(value: YamlValue | undefined): number | undefined {
+  const number = textOf(value) === "" ? Number.NaN : Number(textOf(value).replace(",", "."));
+  return Number.isFinite(number) ? number : undefined;
+}

@@ -1,0 +1,28 @@
+import { resolveInside } from "./paths.js";
+import type { Root } from "./root.js";
+
+/** What a change's path is relative to. */
+export type Place = "root" | "private" | "project";
+
+/** One file's change. It is made only if the file still holds `before`; undefined means "no such file". */
+export interface FileChange {
+  place: Place;
+  path: string;
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+}
+
+/** Every write is first a plan. The same plan feeds the printed diff, the working tree and the commit. */
+export type Plan = readonly FileChange[];
+
+export function placeFolder(root: Root, place: Place): string {
+  return { root: root.dir, private: root.privateDir, project: root.project }[place];
+}
+
+export function changedFile(root: Root, { place, path }: Pick<FileChange, "place" | "path">): string {
+  return resolveInside(placeFolder(root, place), path);
+}
+
+export function isSameContent(first: Buffer | undefined, second: Buffer | undefined): boolean {
+  return first && second ? first.equals(second) : first === second;
+}

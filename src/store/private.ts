@@ -1,0 +1,34 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { locateGit } from "../git/locate.js";
+import { PRIVATE_PATTERNS } from "./layout.js";
+import { readIfPresent, relativePath, resolveInside } from "./paths.js";
+import type { Root } from "./root.js";
+
+export const PRIVATE_FILE_MODE = 0o600;
+
+/** Where a private file is, for reading. `path` is relative to the root, such as `memory-sidecar/evidence/a.jsonl`. */
+export function privateFile(root: Root, path: string): string {
+  return resolveInside(root.privateDir, path);
+}
+
+/** Call before every private write: makes git ignore the file on every branch, makes its folder, and says where it is. */
+export function preparePrivateFile(root: Root, path: string): string {
+  excludePrivateState(root);
+  const file = privateFile(root, path);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  return file;
+}
+
+// The root's .gitignore is missing on branches from before `init`; `info/exclude` holds on all of them.
+function excludePrivateState(root: Root): void {
+  const git = locateGit(root.privateDir);
+  if (git === undefined) return;
+  const folder = relativePath(git.workTree, root.privateDir).replace(/[\\*?[\]]/g, "\\$&");
+  const patterns = PRIVATE_PATTERNS.map((pattern) => pattern.replace("/", () => (folder ? `/${folder}/` : "/")));
+  const file = join(git.commonDir, "info", "exclude");
+  const present = new Set(readIfPresent(file)?.toString().split(/\r?\n/));
+  if (patterns.every((pattern) => present.has(pattern))) return;
+  mkdirSync(dirname(file), { recursive: true });
+  appendFileSync(file, `\n# memrepo's private state\n${patterns.join("\n")}\n`);
+}

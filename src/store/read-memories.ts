@@ -1,0 +1,71 @@
+import { MemrepoError, systemCode } from "../errors.js";
+import { isMemoryPath, isPrivate, LAYER_FOLDERS, type Layer } from "./layout.js";
+import type { Memory } from "./memory.js";
+import { brokenFile, describeProblem, type FileProblem, type MemoryFile, parseMemoryFile } from "./memory-file.js";
+import type { Root } from "./root.js";
+import { folderTree, type Tree } from "./tree.js";
+
+export interface Memories {
+  memories: Memory[];
+  /** Files that could not be read, and so are missing from `memories`. */
+  problems: FileProblem[];
+}
+
+/** The memories of some layers, from disk: tracked layers from the root, private ones from the private folder. */
+export function readMemories(root: Root, layers: readonly Layer[]): Memories {
+  const parts = layers.map((layer) => readTreeMemories(layerTree(root, layer), [layer]));
+  return { memories: parts.flatMap((part) => part.memories), problems: parts.flatMap((part) => part.problems) };
+}
+
+export function layerTree(root: Root, layer: Layer | undefined): Tree {
+  return folderTree(isPrivate(layer) ? root.privateDir : root.dir);
+}
+
+export function readTreeMemories(tree: Tree, layers: readonly Layer[]): Memories {
+  const memories: Memory[] = [];
+  const problems: FileProblem[] = [];
+  for (const layer of layers) {
+    const { files, skipped } = tree.list(LAYER_FOLDERS[layer]);
+    for (const { path, reason } of skipped)
+      problems.push({ path, line: 1, column: 1, message: `Not read: ${reason}.` });
+    for (const path of files.filter(isMemoryPath)) {
+      const file = readMemoryFile(tree, path);
+      if (file?.memory) memories.push(file.memory);
+      if (file?.problem) problems.push(file.problem);
+    }
+  }
+  return { memories, problems };
+}
+
+/** Undefined when the file does not exist. */
+export function readMemoryFile(tree: Tree, path: string): MemoryFile | undefined {
+  try {
+    const bytes = tree.read(path);
+    return bytes && parseMemoryFile(path, bytes);
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+    return brokenFile(path, "", 0, `The file cannot be read (${systemCode(error)}). Check its owner and mode.`);
+  }
+}
+
+export function skippedWarnings(problems: readonly FileProblem[]): string[] {
+  return problems.map((problem) => `Skipped ${describeProblem(problem)}`);
+}
+
+/** Finds a memory by its id, or by its path. */
+export function findMemory({ memories, problems }: Memories, reference: string): Memory {
+  const id = reference.normalize("NFC");
+  const matches = memories.filter((memory) => memory.id === id || memory.path === reference);
+  const [match, twin] = matches;
+  if (match && !twin) return match;
+  if (match) {
+    const paths = matches.map(({ path }) => path).join(" and ");
+    throw new MemrepoError("duplicate-id", `The id "${id}" is in ${paths}. Name one by its path, or change one id.`);
+  }
+  const broken = problems.find(({ path }) => path === reference || path.normalize("NFC").endsWith(`/${id}.md`));
+  if (broken) throw new MemrepoError("broken-file", describeProblem(broken));
+  const alike = memories.find((memory) => id !== "" && memory.id.includes(id));
+  const hint = alike ? `Did you mean "${alike.id}"?` : '"memrepo list" shows the ids.';
+  const unread = problems[0] ? ` It may be in a file that cannot be read: ${describeProblem(problems[0])}` : "";
+  throw new MemrepoError("unknown-id", `No memory has the id "${id}". ${hint}${unread}`);
+}

@@ -1,0 +1,81 @@
+import { PROFILES, type Profile } from "../layout.js";
+
+/** The newest layout of stored files that this release reads, and the one it writes. */
+export const FORMAT_VERSION = 1;
+
+export type SettingValue = string | number | boolean | string[];
+
+export interface Setting<Value extends SettingValue = SettingValue> {
+  kind: "text" | "integer" | "boolean" | "list";
+  default: Value;
+  description: string;
+  choices?: readonly string[];
+  /** `user`: a repository cannot set it. `project`: only config.yaml can. Otherwise both can. */
+  only?: "user" | "project";
+}
+
+type Extras = Pick<Setting, "only">;
+
+function integer(fallback: number, description: string, extras?: Extras): Setting<number> {
+  return { kind: "integer", default: fallback, description, ...extras };
+}
+
+function text(description: string, extras?: Extras): Setting<string> {
+  return { kind: "text", default: "", description, ...extras };
+}
+
+function choice<Value extends string>(choices: readonly Value[], description: string, extras?: Extras): Setting<Value> {
+  return { kind: "text", default: choices[0] as Value, choices, description, ...extras };
+}
+
+function toggle(fallback: boolean, description: string, extras?: Extras): Setting<boolean> {
+  return { kind: "boolean", default: fallback, description, ...extras };
+}
+
+function list(description: string, extras?: Extras): Setting<string[]> {
+  return { kind: "list", default: [], description, ...extras };
+}
+
+function halfLife(days: number, type: string): Setting<number> {
+  return integer(days, `Days after which ${type} has half its weight in ranking; 0 for no decay.`);
+}
+
+/** A dot in a name is a level of nesting in YAML. */
+export const SETTINGS = {
+  format: integer(FORMAT_VERSION, "The version of the stored files' layout.", { only: "project" }),
+  profile: choice<Profile>(PROFILES, "The folders that the root must have.", { only: "project" }),
+  base: text("The reviewed branch. Default: the remote's default branch, else main or master."),
+  owner: { ...text("The owner of new memories."), default: "team" },
+  "budget.ring0": integer(2000, "Tokens that Ring 0 may take."),
+  "budget.load": integer(4000, "Tokens that one load may take."),
+  "budget.bytes": integer(9500, "Bytes of context at session start. Agent hosts cut what exceeds 10,000."),
+  "halfLife.default": halfLife(90, "a memory of any other type"),
+  "halfLife.principle": halfLife(90, "a principle outside core and platform"),
+  "halfLife.preference": halfLife(90, "a preference outside core and platform"),
+  "halfLife.procedure": halfLife(90, "a procedure outside core and platform"),
+  "halfLife.fact": halfLife(90, "a fact"),
+  "halfLife.decision": halfLife(90, "a decision"),
+  "halfLife.entity": halfLife(90, "an entity"),
+  "halfLife.learning": halfLife(90, "a learning"),
+  "halfLife.episode": halfLife(90, "an episode"),
+  "halfLife.scenario": halfLife(180, "a scenario"),
+  "halfLife.crystal": halfLife(180, "a crystal"),
+  "halfLife.persona": halfLife(365, "a persona entry"),
+  "halfLife.anchor": halfLife(0, "an anchor"),
+  privateDir: text("A folder outside the work tree for private state, safe from git clean.", { only: "user" }),
+  "redaction.enabled": toggle(true, "Remove secrets from transcripts before they are stored.", { only: "user" }),
+  "redaction.patterns": list("Your own regular expressions for text that must never be stored.", { only: "user" }),
+} satisfies Record<string, Setting>;
+
+export type SettingName = keyof typeof SETTINGS;
+export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default"] };
+
+export function isSettingName(name: string): name is SettingName {
+  return Object.hasOwn(SETTINGS, name);
+}
+
+/** `budget.ring0` is `MEMREPO_BUDGET_RING0`. */
+export function environmentName(name: SettingName): string {
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_");
+  return `MEMREPO_${words.toUpperCase()}`;
+}

@@ -1,0 +1,64 @@
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { LIMITS } from "../limits.js";
+import { isMissing, locateInside, readIfPresent, resolveInside } from "./paths.js";
+
+export interface Listing {
+  /** Sorted, relative to the root. */
+  files: string[];
+  /** Links and folders that were not followed. */
+  skipped: Array<{ path: string; reason: string }>;
+}
+
+/** A root's files in one version: on disk, or in a commit. */
+export interface Tree {
+  /** Every file below a folder. A missing folder is empty. */
+  list(folder: string): Listing;
+  read(path: string): Buffer | undefined;
+}
+
+export function folderTree(dir: string): Tree {
+  // Paths that a listing showed to be plain files need no second check for links.
+  const plainFiles = new Set<string>();
+
+  function walk(folder: string, depth: number, listing: Listing): void {
+    for (const entry of readFolder(join(dir, folder))) {
+      const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
+      if (entry.isFile()) {
+        plainFiles.add(path);
+        listing.files.push(path);
+      } else if (!entry.isDirectory()) {
+        if (isFileInside(dir, path)) listing.files.push(path);
+        else listing.skipped.push({ path, reason: "it is a link that does not lead to a file inside the root" });
+      } else if (depth >= LIMITS.nesting) {
+        listing.skipped.push({ path, reason: `it lies more than ${LIMITS.nesting} folders deep` });
+      } else if (entry.name !== ".git") walk(path, depth + 1, listing);
+    }
+  }
+
+  return {
+    list(folder: string): Listing {
+      const listing: Listing = { files: [], skipped: [] };
+      if (locateInside(dir, folder)) walk(folder, 0, listing);
+      else listing.skipped.push({ path: folder, reason: "it is a link that leads out of the root" });
+      listing.files.sort();
+      return listing;
+    },
+    read: (path: string): Buffer | undefined =>
+      readIfPresent(plainFiles.has(path) ? `${dir}/${path}` : resolveInside(dir, path)),
+  };
+}
+
+function readFolder(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+function isFileInside(dir: string, path: string): boolean {
+  const target = locateInside(dir, path);
+  return target !== undefined && statSync(target, { throwIfNoEntry: false })?.isFile() === true;
+}

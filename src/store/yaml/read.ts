@@ -1,0 +1,69 @@
+import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { LIMITS } from "../../limits.js";
+import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "./simple.js";
+
+export interface YamlProblem {
+  message: string;
+  offset: number;
+}
+
+export type YamlReading = { fields: YamlMap; problem?: undefined } | { fields?: undefined; problem: YamlProblem };
+
+const QUOTE_IT = "put the value in double quotes";
+const ADVICE: Record<string, string> = {
+  BLOCK_AS_IMPLICIT_KEY: `a value holds ": "; ${QUOTE_IT}`,
+  BAD_SCALAR_START: `a value starts with a character that YAML reserves; ${QUOTE_IT}`,
+  DUPLICATE_KEY: "a field appears twice; keep one",
+  TAB_AS_INDENT: "a tab is used to indent; use spaces",
+  MULTILINE_IMPLICIT_KEY: 'a line is not of the form "name: value"; add the colon and a space',
+};
+
+/** Reads a map of fields from text with `\n` line ends. */
+export function readYaml(text: string): YamlReading {
+  const simple = readSimpleYaml(text);
+  return simple ? { fields: simple } : readFullYaml(text);
+}
+
+export function readFullYaml(text: string): YamlReading {
+  const document = parseYamlDocument(text);
+  const [error] = document.errors;
+  if (error) {
+    const unclosed = /end with a ([\]}])/.exec(error.message)?.[1];
+    // The parser notices an open bracket only on a later line.
+    const offset = unclosed ? text.lastIndexOf(unclosed === "]" ? "[" : "{", error.pos[0]) : error.pos[0];
+    const advice = unclosed ? `a bracket is not closed; add the ${unclosed}` : ADVICE[error.code];
+    return { problem: { message: advice ?? error.message.replace(/:.*/s, ""), offset: Math.max(offset, 0) } };
+  }
+  try {
+    const fields = toText(document.toJS({ maxAliasCount: 50 }) ?? {}, 0);
+    if (isYamlMap(fields)) return { fields };
+    return { problem: { message: 'expected lines of the form "name: value"', offset: 0 } };
+  } catch {
+    const message = `an alias (*) is unknown or the values nest too deeply; if * is meant as text, ${QUOTE_IT}`;
+    return { problem: { message, offset: Math.max(text.search(/(?<=[\s[,])\*/), 0) } };
+  }
+}
+
+function toText(value: unknown, depth: number): YamlValue {
+  if (depth > LIMITS.nesting) throw new RangeError("nested too deeply");
+  if (Array.isArray(value)) return value.map((item) => toText(item, depth + 1));
+  if (!isYamlMap(value)) return String(value ?? "");
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toText(item, depth + 1)]));
+}
+
+export function parseYamlDocument(text: string): Document.Parsed {
+  return parseDocument(text, { schema: "failsafe", prettyErrors: false, logLevel: "error" });
+}
+
+/** The offset of the value at `path`, or of its nearest parent that exists. Undefined when none does. */
+export function locateValue(text: string, path: readonly (string | number)[]): number | undefined {
+  let node: unknown = parseYamlDocument(text).contents;
+  let offset: number | undefined;
+  for (const step of path) {
+    if (isMap(node)) node = node.items.find(({ key }) => isScalar(key) && key.value === String(step))?.value;
+    else node = isSeq(node) ? node.items[Number(step)] : undefined;
+    if (!isNode(node)) break;
+    offset = node.range?.[0];
+  }
+  return offset;
+}

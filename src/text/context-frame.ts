@@ -1,0 +1,4 @@
+// Hosts write injected context into their transcripts. These lines let capture leave ours out again.
+// They are not XML, because Gemini CLI escapes angle brackets.
+export const CONTEXT_BEGIN = "[memrepo:begin]";
+export const CONTEXT_END = "[memrepo:end]";

@@ -1,0 +1,38 @@
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** The 1-based line and column of an offset. */
+export function positionAt(text: string, offset: number): Position {
+  let line = 1;
+  let lineStart = 0;
+  for (let end = text.indexOf("\n"); end !== -1 && end < offset; end = text.indexOf("\n", end + 1)) {
+    line += 1;
+    lineStart = end + 1;
+  }
+  return { line, column: offset - lineStart + 1 };
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\u0085]+/g, " ").trim();
+}
+
+/** One line of at most `length` characters, cut at a word where the script has spaces. */
+export function shorten(text: string, length: number): string {
+  const characters = [...oneLine(text.trimStart().slice(0, length * 8))];
+  if (characters.length <= length) return characters.join("");
+  const head = characters.slice(0, length - 1).join("");
+  const lastSpace = head.lastIndexOf(" ");
+  return `${lastSpace > head.length * 0.6 ? head.slice(0, lastSpace) : head}…`;
+}
+
+/** `1 file`, `2 files`. */
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount} ${amount === 1 ? singular : plural}`;
+}
+
+/** An order that is the same in every locale. */
+export function byCodeUnit(first: string, second: string): number {
+  return first < second ? -1 : Number(first > second);
+}
