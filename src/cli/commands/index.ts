@@ -1,0 +1,19 @@
+import type { CommandSpec } from "../command.js";
+
+type Commands = Record<string, () => Promise<{ command: CommandSpec }>>;
+
+/** Every command, under its heading in `--help`. Each loads only when it is called. */
+export const COMMAND_GROUPS: Record<string, Commands> = {
+  "Set up": {
+    init: () => import("./init.js"),
+  },
+  Write: {
+    // capture
+  },
+  Read: {
+    // search
+  },
+  Check: {
+    // validate
+  },
+};

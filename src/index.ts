@@ -1,0 +1,33 @@
+import { explainSystemError } from "./errors.js";
+import { Memrepo } from "./memory.js";
+import type { InitOptions, InitResult } from "./scaffold/init.js";
+import { findRoot } from "./store/find-root.js";
+
+export { MemrepoError } from "./errors.js";
+export type { Memrepo };
+
+export interface OpenOptions {
+  /** The root folder. Default: `MEMREPO_ROOT`, else the nearest root at or above `cwd`. */
+  root?: string;
+  /** Where to start looking. Default: the current folder. */
+  cwd?: string;
+}
+
+/** Opens an existing memory root. */
+export async function openMemory({ root, cwd = process.cwd() }: OpenOptions = {}): Promise<Memrepo> {
+  try {
+    return new Memrepo(findRoot(root, cwd));
+  } catch (error) {
+    throw explainSystemError(error);
+  }
+}
+
+/** Makes a memory root, or completes one. It never overwrites a file. The folder may also be given as `root`. */
+export async function initMemory(dir?: string | InitOptions, options: InitOptions = {}): Promise<InitResult> {
+  const { init } = await import("./scaffold/init.js");
+  try {
+    return await init(typeof dir === "object" ? dir : { ...options, root: dir ?? options.root });
+  } catch (error) {
+    throw explainSystemError(error);
+  }
+}

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { explainSystemError } from "./errors.js";
+import { journalFile } from "./store/journal.js";
+import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
+
+/**
+ * A memory root. Each command is a method: it returns what `--json` prints, refusals included, and throws
+ * `MemrepoError` for a wrong call or unusable input. Every call sees the files as they are at that moment.
+ */
+export class Memrepo {
+  /** The absolute path of the root. */
+  readonly root: string;
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  // Each method imports its step on first use, so that a command loads only the code it needs.
+
+  /** Runs a step on the root as it is now. */
+  async #run<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
+    return this.#runDespiteSettings((root) => {
+      assertUsableSettings(root);
+      return step(root);
+    });
+  }
+
+  /** For the commands that report or mend faulty settings. */
+  async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
+    try {
+      const root = await readRoot(this.root);
+      if (existsSync(journalFile(root))) await (await import("./store/apply.js")).finishInterruptedWrite(root);
+      return await step(root);
+    } catch (error) {
+      throw explainSystemError(error);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { MemrepoError, oneOf } from "../errors.js";
+import { locateGit } from "../git/locate.js";
+import { packagePath } from "../package-files.js";
+import { applyPlan } from "../store/apply.js";
+import {
+  CONFIG_FILE,
+  DEFAULT_ROOT,
+  PERSONAL,
+  PRIVATE_PATTERNS,
+  PROFILES,
+  type Profile,
+  SIDECAR,
+} from "../store/layout.js";
+import { realPath, relativePath, resolveInside } from "../store/paths.js";
+import type { FileChange } from "../store/plan.js";
+import { readRoot } from "../store/root.js";
+import { folderTree } from "../store/tree.js";
+
+export interface InitOptions {
+  /** The folder to make a root. Default: `MEMREPO_ROOT`, else `.agent-memory` at the top of the project. */
+  root?: string;
+  /** Default: `full`. */
+  profile?: Profile;
+  cwd?: string;
+  dryRun?: boolean;
+}
+
+export interface InitResult {
+  /** The absolute path of the root. */
+  root: string;
+  profile: Profile;
+  written: boolean;
+  created: string[];
+  /** Files that were there already, and were left as they are. */
+  kept: string[];
+  /** Commands to run next. */
+  next: string[];
+  warnings: string[];
+}
+
+export async function init(options: InitOptions): Promise<InitResult> {
+  const cwd = options.cwd ?? process.cwd();
+  const root = await readRoot(chooseFolder(options.root ?? process.env.MEMREPO_ROOT, cwd));
+  const configured = root.settingSources.profile && root.settings.profile;
+  const profile = oneOf("profile", options.profile ?? configured ?? "full", PROFILES);
+
+  const files = scaffoldFiles(profile);
+  const kept = [...files.keys()].filter((path) => existsSync(join(root.dir, path)));
+  const plan = [...files]
+    .filter(([path]) => !kept.includes(path))
+    .map(([path, text]): FileChange => ({ place: "root", path, before: undefined, after: Buffer.from(text) }));
+  if (!options.dryRun) await applyPlan(root, plan);
+
+  const folder = relativePath(realPath(cwd) ?? cwd, root.dir) || ".";
+  const commit = `git add ${/^[\w./-]+$/.test(folder) ? folder : JSON.stringify(folder)} && git commit -m "Add agent memory"`;
+  const warnings =
+    configured && configured !== profile
+      ? [`${CONFIG_FILE} still names the profile ${configured}; run "memrepo config set profile ${profile}".`]
+      : [];
+  return {
+    root: root.dir,
+    profile,
+    written: !options.dryRun && plan.length > 0,
+    created: plan.map(({ path }) => path),
+    kept,
+    next: [...(root.git && plan.length > 0 ? [commit] : []), 'memrepo add "A rule that every agent should know."'],
+    warnings,
+  };
+}
+
+function chooseFolder(named: string | undefined, cwd: string): string {
+  if (!named) return resolveInside(locateGit(resolve(cwd))?.workTree ?? cwd, DEFAULT_ROOT);
+  const folder = realPath(resolve(cwd, named));
+  if (folder === undefined)
+    throw new MemrepoError("no-root", `${named} is a link that leads nowhere. Name a real folder.`);
+  return folder;
+}
+
+function scaffoldFiles(profile: Profile): Map<string, string> {
+  const templates = folderTree(packagePath("templates/root"));
+  const isWanted = (path: string): boolean =>
+    profile === "full" || !(path.startsWith(`${SIDECAR}/`) || path.startsWith(`${PERSONAL}/`));
+  const paths = templates.list("").files.filter(isWanted);
+  const files = new Map(paths.map((path) => [path, String(templates.read(path)).replace("{{profile}}", profile)]));
+  // Not a template, because npm leaves .gitignore files out of a package.
+  return files.set(".gitignore", `# Private to each person. Never commit these.\n${PRIVATE_PATTERNS.join("\n")}\n`);
+}

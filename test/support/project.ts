@@ -1,0 +1,85 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { initMemory, openMemory } from "../../src/index.js";
+
+export const CLI = fileURLToPath(new URL("../../dist/cli/memrepo.cjs", import.meta.url));
+
+export function tempDir() {
+  return mkdtempSync(join(tmpdir(), "t-"));
+}
+
+/** Helpers for a real folder. Paths are relative to it. */
+export function folder(dir = tempDir()) {
+  const environment = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
+  const git = (...args) => execFileSync("git", args, { cwd: dir, encoding: "utf8", stdio: "pipe" }).trimEnd();
+  const run = (args, { env = {}, ...options } = {}) =>
+    spawnSync(process.execPath, [CLI, ...args], { cwd: dir, encoding: "utf8", env: environment(env), ...options });
+  return {
+    dir,
+    git,
+    /** Runs the built CLI. */
+    run,
+    /** Runs the built CLI with `--json`, and gives its object with the exit code as `exit`. */
+    json(args, options = {}) {
+      const { stdout, status } = run([...args, "--json"], options);
+      return { ...JSON.parse(stdout), exit: status };
+    },
+    /** Starts the built CLI, and resolves to its exit code. */
+    start: (args) =>
+      new Promise((resolve) => {
+        spawn(process.execPath, [CLI, ...args], { cwd: dir, env: environment({}), stdio: "ignore" }).on(
+          "exit",
+          resolve,
+        );
+      }),
+    read: (path) => readFileSync(join(dir, path), "utf8"),
+    write(files) {
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(dir, path)), { recursive: true });
+        writeFileSync(join(dir, path), content as string);
+      }
+    },
+    commit(message = "Change") {
+      git("add", "-A");
+      git("commit", "-q", "--allow-empty", "-m", message);
+    },
+  };
+}
+
+/** A git repository with a committed memory root. `memories` maps paths below `memories/` to their content. */
+export async function project(memories = {}, { profile = "full" as "full" | "minimal" } = {}) {
+  const base = folder();
+  base.git("init", "-q");
+  const { root } = await initMemory({ cwd: base.dir, profile });
+  const writeMemories = (files) => folder(join(root, "memories")).write(files);
+  writeMemories(memories);
+  base.commit("Add agent memory");
+  return { ...base, root, writeMemories, memory: await openMemory({ root }) };
+}
+
+/** A valid memory file. Values are raw YAML; undefined leaves a field out. */
+export function note(fields, body = "") {
+  const header = {
+    id: undefined,
+    title: `About ${fields.id}`,
+    summary: `What we know of ${fields.id}.`,
+    layer: "learnings",
+    scope: "repo",
+    applies_to: "all",
+    type: "fact",
+    stability: "medium",
+    source: "[test]",
+    evidence: "[test]",
+    regression_risk: "low",
+    supersedes: "[]",
+    last_reviewed: new Date().toISOString().slice(0, 10),
+    owner: "team",
+    status: "active",
+    ...fields,
+  };
+  const lines = Object.entries(header).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`));
+  return `---\n${lines.join("\n")}\n---\n${body && `\n${body}\n`}`;
+}
