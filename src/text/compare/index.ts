@@ -1,0 +1,3 @@
+export { type Comparison, compareStatements } from "./compare.js";
+export { findAlike } from "./find-alike.js";
+export { findAlikePairs } from "./find-pairs.js";

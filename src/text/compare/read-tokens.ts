@@ -1,0 +1,45 @@
+import { CHINESE_WORDS, JAPANESE_WORDS, readUnspaced } from "./read-cjk.js";
+import { readEnglish } from "./read-english.js";
+import { readKorean } from "./read-korean.js";
+import { makeToken, type Token } from "./vocabulary/vocabulary.js";
+
+const UNSPACED = "ぁ-ゖァ-ヺー々〇㐀-鿿";
+const HANGUL = "가-힣";
+const LETTER = String.raw`[\w\u00c0-\u1fff]`;
+const FLAG = String.raw`(?<![\w-])--?[a-zA-Z][\w-]*`;
+const NUMBER = String.raw`(?:(?<![\w-])-)?\d+(?:[.:]\d+|,\d{3})*`;
+const WORD = String.raw`(?:(?<!\w)[./~@*]{1,3})?${LETTER}+(?:[./\\@*']{1,6}${LETTER}+)*(?:/|\+\+|#)?`;
+const OPERATOR = String.raw`[<>=!]=+|[-=]>|<-|!(?=\w)`;
+const SIGN = String.raw`[,;、。%&]|[.!:](?!\w)|(?<= )[-–](?= )|[—()?]|[^\x60\P{S}]|\p{L}`;
+const PIECE = new RegExp([FLAG, NUMBER, WORD, `[${UNSPACED}]+`, `[${HANGUL}]+`, OPERATOR, SIGN].join("|"), "gu");
+
+const NOT_ASCII = /[^ -~]/;
+const KANA = /[ぁ-ゖァ-ヺ]/;
+const VERSION_PREFIX = /\bv(?=\d)/g;
+
+const PUNCTUATION = new Map([
+  ...[...",、:()-–—"].map((mark) => [mark, makeToken("comma", "comma", mark)] as const),
+  ...[...".;。!"].map((mark) => [mark, makeToken("stop", "stop", mark)] as const),
+]);
+
+/** Folds full-width forms and typographic apostrophes. */
+export function normalizeText(text: string): string {
+  return NOT_ASCII.test(text) ? text.normalize("NFKC").replaceAll("’", "'") : text;
+}
+
+export function readTokens(text: string): Token[] {
+  const normal = normalizeText(text);
+  const pieces = normal.replace(VERSION_PREFIX, "").match(PIECE) ?? [];
+  const dictionary = KANA.test(normal) ? JAPANESE_WORDS : CHINESE_WORDS;
+  const tokens: Token[] = [];
+  for (let at = 0; at < pieces.length; at++) {
+    const piece = pieces[at] ?? "";
+    const mark = piece.length === 1 ? PUNCTUATION.get(piece) : undefined;
+    const initial = piece.charAt(0);
+    if (mark) tokens.push(mark);
+    else if (initial >= "々" && initial <= "鿿") readUnspaced(piece, dictionary, tokens);
+    else if (initial >= "가" && initial <= "힣") readKorean(piece, pieces[at + 1] ?? "", tokens);
+    else at += readEnglish(pieces, at, tokens) - 1;
+  }
+  return tokens;
+}

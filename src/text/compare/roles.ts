@@ -1,0 +1,70 @@
+import type { Statement, Term } from "./statement.js";
+import { RELATIONS } from "./vocabulary/meanings.js";
+
+/** Links that cannot stand for each other: "to the admin" is not "by the admin". */
+const CLASHING_LINKS = new Set([
+  "to by",
+  "to with",
+  "to for",
+  "to of",
+  "to object",
+  "to subject",
+  "to as",
+  "for by",
+  "for with",
+  "for as",
+  "in by",
+  "in as",
+  "subject object",
+]);
+
+const isTerm = (term: Term | undefined): term is Term => term?.token.role === "term";
+
+/** "Formatted with Black" names the doer last, so its reverse, "Black formats", means the same. */
+function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
+  return sequence[term.position - 1]?.token.key === "be" && sequence[term.position + 1]?.token.key === "with";
+}
+
+/**
+ * Moving a phrase keeps the meaning; exchanging two around a third does not ("A calls B", "from A to B").
+ * Only an exchange leaves three words in reverse order.
+ */
+function hasExchange(a: Statement, b: Statement): boolean {
+  const positions = a.sequence.flatMap((term) => {
+    const twin = b.byId.get(term.id);
+    return twin && isInstrumentPassive(a, term) === isInstrumentPassive(b, twin) ? twin.position : [];
+  });
+  let highest = -1;
+  let highestOvertaken = -1;
+  for (const position of positions) {
+    if (position < highestOvertaken) return true;
+    if (position < highest) highestOvertaken = position;
+    else highest = position;
+  }
+  return false;
+}
+
+function findObject({ sequence }: Statement, { token, position }: Term): string | undefined {
+  const step = token.text < "ぁ" || token.text === "从" ? 1 : -1;
+  return [sequence[position + step], sequence[position + 2 * step]].find(isTerm)?.id;
+}
+
+/** Whether words that both statements use play different parts in them. */
+export function haveSwappedRoles(a: Statement, b: Statement): boolean {
+  if (hasExchange(a, b)) return true;
+  return a.terms.some((term) => {
+    const twin = b.byId.get(term.id);
+    if (!twin) return false;
+    const next = a.sequence[term.position + 1];
+    const isFlippedCompound = isTerm(next) && next.id === b.sequence[twin.position - 1]?.id;
+    return isFlippedCompound || (RELATIONS.has(term.token.key) && findObject(a, term) !== findObject(b, twin));
+  });
+}
+
+export function haveClashingLinks(a: Statement, b: Statement): boolean {
+  return a.terms.some((term) => {
+    const other = b.byId.get(term.id)?.link;
+    if (!term.link || !other || term.link === other || term.token.kind) return false;
+    return CLASHING_LINKS.has(`${term.link} ${other}`) || CLASHING_LINKS.has(`${other} ${term.link}`);
+  });
+}

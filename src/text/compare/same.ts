@@ -1,0 +1,47 @@
+import type { Clause } from "./clauses.js";
+import { haveClashingLinks, haveSwappedRoles } from "./roles.js";
+import { buildStatement, type Statement } from "./statement.js";
+import { LIMITS, SCOPES } from "./vocabulary/meanings.js";
+
+const LIGHT_VERBS = ["use", "run", "keep", "have", "need"];
+/** "Needs a review" and "has a review" can be one rule; "run the script" and "keep the script" cannot. */
+const CLOSE_VERBS = new Set(["have need", "use need", "use run", "use have", "use keep"]);
+
+function haveDifferentVerbs(a: Statement, b: Statement): boolean {
+  const onlyIn = (one: Statement, other: Statement): string[] =>
+    LIGHT_VERBS.filter((verb) => one.byId.has(`(${verb})`) && !other.byId.has(`(${verb})`));
+  const inB = onlyIn(b, a);
+  return onlyIn(a, b).some((x) => inB.some((y) => !CLOSE_VERBS.has(`${x} ${y}`) && !CLOSE_VERBS.has(`${y} ${x}`)));
+}
+
+/** Every term must be matched: one unexplained word may be the qualifier that makes it another rule. */
+export function saySame(a: Statement, b: Statement): boolean {
+  if (a.terms.length === 0 || a.terms.length !== b.terms.length) return false;
+  if (!a.terms.every((term) => b.byId.get(term.id)?.denied === term.denied)) return false;
+  return !haveSwappedRoles(a, b) && !haveClashingLinks(a, b) && !haveDifferentVerbs(a, b);
+}
+
+/** Whether a clause can be left out without changing what the others say. */
+function isAside({ type, tokens, announcesChange }: Clause): boolean {
+  if (type === "reason") return true;
+  if (type === "condition" || announcesChange) return false;
+  const [first] = tokens;
+  if (first?.role === "link" && first.key !== "use" && first.key !== "be") return false;
+  if (tokens.some((token) => LIMITS.has(token.key) || SCOPES.has(token.key) || token.key === "not")) return false;
+  // A bare fragment, as in "retry twice (uploads)", is a qualifier.
+  return type === "rejected" || tokens.length > 2 || first?.key === "use";
+}
+
+/** Whether `longer` is `shorter` plus a reason, a rejected alternative or a further clause. */
+export function elaborates(longer: Statement, shorter: Statement): boolean {
+  if (longer.clauses.length < 2 || longer.terms.length <= shorter.terms.length) return false;
+  const known = new Set(shorter.terms.map((term) => term.token.key));
+  const opening = longer.clauses.find((clause) => clause.type === "main");
+  const kept = longer.clauses.filter(
+    (clause) =>
+      clause === opening ||
+      !isAside(clause) ||
+      clause.tokens.every((token) => token.role === "link" || known.has(token.key)),
+  );
+  return kept.length < longer.clauses.length && saySame(buildStatement(kept), shorter);
+}
