@@ -5,8 +5,8 @@ import { findSuspects } from "./secrets.js";
 export interface RedactOptions {
   /** The user's own patterns; every match is removed. */
   forbidden?: readonly RegExp[];
-  /** Leaves unlabelled random strings alone, for text that is itself an id. */
-  keepRandom?: boolean;
+  /** `labelled` spares bare random strings, for text that is an id. `none` removes only what the user marked or forbade. */
+  detect?: "all" | "labelled" | "none";
 }
 
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
@@ -25,12 +25,12 @@ export function redact(text: string, options: RedactOptions = {}): { text: strin
   return result;
 }
 
-function findUnredacted(text: string, { forbidden = [], keepRandom = false }: RedactOptions): Secret[] {
+function findUnredacted(text: string, { forbidden = [], detect = "all" }: RedactOptions): Secret[] {
   const found = [
     ...findPrivateSpans(text),
-    ...findSuspects(text),
+    ...(detect === "none" ? [] : findSuspects(text)),
     ...forbidden.flatMap((pattern) => findMatches(text, pattern, "forbidden")),
-    ...(keepRandom ? [] : findRandomStrings(text)),
+    ...(detect === "all" ? findRandomStrings(text) : []),
   ];
   if (found.length === 0) return [];
   // Merged with the markers, a span inside one vanishes, and a span across one swallows it whole.

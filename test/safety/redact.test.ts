@@ -66,6 +66,7 @@ const HARMLESS = [
   "function f(token: string, password: string): void",
   "max_tokens=4096, tokenizer=cl100k_base",
   "const token = await readToken(); apiKey: config.apiKey, secret = os.environ['X']",
+  "connect(password=password, token=args.values[1], secret=token_hex(32))",
   "PASSWORD_FILE=/run/secrets/db PWD=/home/app/shop",
   "Rotate the token: it expires daily. The password is stored in the vault. The password is required.",
   "Pass --token to the command, or use --password-stdin instead.",

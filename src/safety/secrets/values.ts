@@ -15,11 +15,12 @@ const STAND_INS = [
 ];
 
 const CODE = [
+  /^[A-Za-z_]+(?:\.[A-Za-z_]{2,})+[([]|^[a-z_]{4,}\(\d{0,3}(?:$|\))/,
   /^(?:await|new|async|function|lambda|typeof)$/,
   /^[A-Za-z_]{2,}(?:(?:\??\.|::|->)[A-Za-z_]+)*[([<](?:$|["'a-zA-Z_.]+(?:$|[)\]>,]))/,
   /^[a-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$/,
   /^[A-Za-z_]+(?:Token|Key|Secret|Password|_(?:TOKEN|KEY|SECRET|PASSWORD))$/,
-  /^(?:token|api_?key|Token)$/,
+  /^(?:token|api_?key|password|passwd|Token)$/,
 ];
 
 const EXAMPLE = /example|placeholder|change[_-]?(?:me|it)|dummy|redacted|your[_-]|x{6}|\*{3}|\.{3}/i;
