@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { explainSystemError } from "./errors.js";
+import type { SearchOptions, SearchResult } from "./search/search.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 
@@ -16,6 +17,12 @@ export class Memrepo {
   }
 
   // Each method imports its step on first use, so that a command loads only the code it needs.
+
+  /** Ranks memories by the words of a query: by default, the active ones of the four tracked layers. */
+  async search(query: string, options?: SearchOptions): Promise<SearchResult> {
+    const { search } = await import("./search/search.js");
+    return this.#run((root) => search(root, query, options));
+  }
 
   /** Runs a step on the root as it is now. */
   async #run<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {

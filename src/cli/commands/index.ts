@@ -11,7 +11,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     // capture
   },
   Read: {
-    // search
+    search: () => import("./search.js"),
   },
   Check: {
     // validate

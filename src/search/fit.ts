@@ -1,0 +1,42 @@
+import type { Query } from "./query.js";
+import { type Ranked, rank, type Selection } from "./rank.js";
+import type { SearchIndex } from "./search-index.js";
+import { weighSpecificity } from "./specificity.js";
+
+/** A title, summary or tag says what a memory is about; its body mentions much else. */
+const HEADING_WEIGHT = 1.5;
+/** Added to the size of the root, so that in a tiny one a word of every memory is not taken for a common word. */
+const SIZE_PRIOR = 30;
+/** The overlap that a one-word task needs, and how that grows: a longer task shares more words by chance. */
+const BASE_OVERLAP = 0.3;
+const OVERLAP_GROWTH = 0.65;
+/** A memory far behind the best one is a side issue. */
+const SHARE_OF_BEST = 0.4;
+
+/** The ranked documents that share enough specific words with a task for it not to be chance. */
+export function rankFitting(index: SearchIndex, task: Query, { accepts, limit }: Selection): Ranked[] {
+  const { terms, substance } = weighSpecificity(task);
+  const overlaps = measureOverlaps(index, terms);
+  const needed = BASE_OVERLAP + OVERLAP_GROWTH * Math.log(Math.max(1, substance));
+  const ranked = rank(index, task, {
+    accepts: (facts, document) => (overlaps[document] ?? 0) >= needed && accepts(facts, document),
+    limit,
+  });
+  return ranked.filter(({ score }) => score >= SHARE_OF_BEST * (ranked[0]?.score ?? 0));
+}
+
+function measureOverlaps(index: SearchIndex, terms: ReadonlyMap<string, number>): Float64Array {
+  const overlaps = new Float64Array(index.size);
+  const size = index.size + SIZE_PRIOR;
+  for (const [term, specificity] of terms) {
+    if (specificity === 0) continue;
+    const { documents, inHeading } = index.postings(term);
+    // From 1 for a term of a single document down to 0 for one that is everywhere.
+    const rarity = Math.log(size / documents.length) / Math.log(size);
+    for (let at = 0; at < documents.length; at++) {
+      const document = documents[at] ?? 0;
+      overlaps[document] = (overlaps[document] ?? 0) + specificity * rarity * (inHeading[at] ? HEADING_WEIGHT : 1);
+    }
+  }
+  return overlaps;
+}

@@ -1,0 +1,26 @@
+import { isGram, tokenizeWords } from "../text/tokenize.js";
+import { findPeriods, type Period } from "./periods.js";
+
+/** Single characters make one-character queries work, but say far less than the bigrams around them. */
+const UNIGRAM_WEIGHT = 0.3;
+
+/** Plain words: nothing in a query is an operator. */
+export interface Query {
+  /** Each distinct term with its weight. */
+  terms: ReadonlyMap<string, number>;
+  /** The terms again, grouped by the word they came from. */
+  words: ReadonlyArray<readonly string[]>;
+  /** The days and months that the query names. */
+  periods: readonly Period[];
+}
+
+export function parseQuery(text: string): Query {
+  const words = tokenizeWords(text);
+  const terms = new Map<string, number>();
+  for (const term of words.flat()) terms.set(term, isUnigram(term) ? UNIGRAM_WEIGHT : 1);
+  return { terms, words, periods: findPeriods(text) };
+}
+
+export function isUnigram(term: string): boolean {
+  return isGram(term) && [...term].length === 1;
+}

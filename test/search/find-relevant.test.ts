@@ -1,0 +1,73 @@
+import { describe, expect, test } from "vitest";
+import { findRelevant } from "../../src/search/find-relevant.js";
+import { rankFitting } from "../../src/search/fit.js";
+import { buildIndex } from "../../src/search/in-memory-index.js";
+import { parseQuery } from "../../src/search/query.js";
+import { readRoot } from "../../src/store/root.js";
+import { projectWith } from "./support.js";
+
+const NOTES = [
+  [
+    "money",
+    "Store money as integer cents",
+    "Amounts are never floats. A rounding error once doubled a refund, so use the helper.",
+  ],
+  ["queue", "Drain jobs at shutdown", "Call flushQueue in the exit handler, or the test run hangs."],
+  ["cache", "发布前清空缓存", "发布前先清空缓存目录，否则用户会看到旧的样式。"],
+];
+
+const TASKS = [
+  ["fix the refund rounding", ["money"]],
+  ["refunds", ["money"]],
+  ["why is flushQueue slow?", ["queue"]],
+  [
+    "Support says that partial refunds are off by one or two cents on large orders. Please find where the amount is rounded, fix it, and add a regression test for it.",
+    ["money"],
+  ],
+  ["帮我看看缓存的问题", ["cache"]],
+  [
+    "Please redesign the landing page so that the hero picture fills the screen on tablets, move the newsletter form into the footer, and write a small helper for the colour palette.",
+    [],
+  ],
+  ["fix the error", []],
+  ["帮我给用户列表页面加一个按注册时间排序的按钮", []],
+  ["ok, thanks", []],
+  ["", []],
+];
+
+describe.each([0, 10_000])("among %i other memories", (others) => {
+  const fillers = Array.from({ length: others }, (_, at) => [
+    `filler${at}`,
+    `Service s${at}x`,
+    `Its helper logs each error to bucket b${at % 97}x. 用户`,
+  ]);
+  const index = buildIndex(
+    [...NOTES, ...fillers].map(([id, title, body]) => ({
+      facts: { id, path: id, layer: "learnings", date: undefined, status: "active" },
+      text: { title, summary: "", keywords: "", body },
+    })),
+  );
+
+  test.each(TASKS)("%j fits %j", (task, ids) => {
+    expect(
+      rankFitting(index, parseQuery(task), { accepts: () => true, limit: 5 }).map(({ facts }) => facts.id),
+    ).toEqual(ids);
+  });
+});
+
+test("keeps to the given layers and statuses, and names broken files", async () => {
+  const body = "Call flushQueue last.";
+  const made = await projectWith({
+    now: body,
+    rule: { body, layer: "core" },
+    old: { body, status: "deprecated" },
+    bad: { tags: "[a" },
+  });
+  const find = async (statuses) =>
+    findRelevant(await readRoot(made.root), "flushQueue", { layers: ["learnings"], statuses, limit: 5 });
+  expect(await find(undefined)).toEqual({
+    matches: [{ id: "now", path: "memories/learnings/now.md", score: expect.any(Number) }],
+    warnings: [expect.stringContaining("bad.md")],
+  });
+  expect((await find(["deprecated"])).matches.map(({ id }) => id)).toEqual(["old"]);
+});
