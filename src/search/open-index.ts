@@ -2,6 +2,7 @@ import { isPrivate, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { memoryDocuments } from "./documents.js";
+import { readEvidenceDocuments } from "./evidence-documents.js";
 import { buildIndex } from "./in-memory-index.js";
 import type { Query } from "./query.js";
 import type { SearchIndex } from "./search-index.js";
@@ -23,8 +24,9 @@ export async function openIndex(root: Root, layers: readonly Layer[], query: Que
     root,
     layers.filter((layer) => isPrivate(layer) && layer !== "evidence"),
   );
+  const evidence = layers.includes("evidence") ? readEvidenceDocuments(root) : { documents: [], warnings: [] };
   // Kept apart, so that an unreviewed note cannot supersede a tracked memory.
-  const documents = memoryDocuments(memories).concat(memoryDocuments(notes.memories));
-  const warnings = skippedWarnings([...problems, ...notes.problems]);
+  const documents = memoryDocuments(memories).concat(memoryDocuments(notes.memories), evidence.documents);
+  const warnings = skippedWarnings([...problems, ...notes.problems]).concat(evidence.warnings);
   return { index: buildIndex(documents, new Set(query.terms.keys())), warnings };
 }

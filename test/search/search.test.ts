@@ -156,3 +156,27 @@ test("the command prints hits as text or JSON, and exits with 2 on a wrong call"
   });
   expect(json(["search", "refund", "--limit", "many"])).toMatchObject({ error: { code: "invalid-option" }, exit: 2 });
 });
+
+test("evidence is searched only when asked for, and a damaged line is named", async () => {
+  const { memory, root } = await project();
+  const path = "memory-sidecar/evidence/monday.jsonl";
+  const text = "The importer chokes on tabs.";
+  const turn = { id: "7", role: "user", text, timestamp: "2031-01-10T09:00:00+13:00" };
+  folder(root).write({ [path]: `{"id": "6", "ro\n${JSON.stringify(turn)}\n` });
+  expect(await memory.search("importer")).toEqual({ hits: [], warnings: [] });
+  expect(await memory.search("importer", { layer: ["evidence"] })).toMatchObject({
+    hits: [
+      {
+        id: "monday#7",
+        path,
+        layer: "evidence",
+        title: "user, 2031-01-10",
+        summary: text,
+        snippet: text,
+        date: "2031-01-10",
+      },
+    ],
+    warnings: [`Skipped 1 damaged line in ${path}.`],
+  });
+  expect(await hitIds(memory, "importer", { layer: "all", until: "2031-01-09" })).toEqual([]);
+});
