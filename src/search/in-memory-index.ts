@@ -9,7 +9,7 @@ import {
   type SearchIndex,
 } from "./search-index.js";
 
-const FIELD_WEIGHTS: Record<Field, number> = { title: 1.2, summary: 0.7, keywords: 0.7, body: 1 };
+const FIELD_WEIGHTS: Record<Field, number> = { title: 2, summary: 0.7, keywords: 0.7, body: 1 };
 /** Repeats soon stop counting, and a long document gets no floor under its score (`d`). */
 const BM25 = { k: 0.8, b: 0.9, d: 0 };
 
