@@ -1,6 +1,8 @@
 import type { Language } from "./language.js";
 import { detectLanguage } from "./languages/index.js";
 
+const LEADS = ["memo", "verdict", "correction"] as const;
+
 /** A stretch of a line. */
 export interface Clause {
   start: number;
@@ -10,7 +12,7 @@ export interface Clause {
   /** Its main part, when it opens with a dependent one ("before you merge, run the linter"). */
   main?: string;
   /** The lead-in that came before it, if any. */
-  lead?: "memo" | "correction";
+  lead?: (typeof LEADS)[number];
 }
 
 export interface Sentence {
@@ -27,10 +29,10 @@ const BRACKETED = /\([^()]{1,120}\)|（[^（）]{1,120}）/g;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|approx))[.!?](?=\s|$)|[。！？]|[!?](?=[\u3000-\ud7af])/gi;
 const CLAUSE_END = /[，；]|、(?<=[ぁ-ん]、)|[,;](?!\d{3})| [-–—]{1,2} |—/g;
 const LEADING_PUNCTUATION = /^[\s,，、.。:：;；!！—–\ufeff]+|^- /;
-const TRAILING_PUNCTUATION = /[\s,，、.。;；!！~〜]+$/;
+const TRAILING_PUNCTUATION = /(?<![\s,，、.。;；!！~〜])[\s,，、.。;；!！~〜]+$/;
 
 /** Hides quoted words from the cues, and bracketed punctuation from the splitter. Offsets do not change. */
-export function maskQuotes(line: string): string {
+function maskQuotes(line: string): string {
   return line
     .replace(QUOTED, (quoted) => (quoted.startsWith("`") ? "_" : "x").repeat(quoted.length))
     .replace(BRACKETED, (aside) => aside.replace(/[,，;；.。]/g, " "));
@@ -51,15 +53,27 @@ function trimClause(text: string, start: number, language: Language): Clause {
   let lead: Clause["lead"];
   for (let before = ""; before !== view; ) {
     before = view;
-    view = view.replace(LEADING_PUNCTUATION, "");
-    if (language.memo.test(view)) [lead, view] = ["memo", view.replace(language.memo, "")];
-    else if (language.correction.test(view))
-      [lead, view] = [lead ?? "correction", view.replace(language.correction, "")];
-    else view = view.replace(language.filler, "");
+    const rest = view.replace(LEADING_PUNCTUATION, "");
+    const found = LEADS.find((cue) => language[cue].test(rest));
+    view = rest.replace(language[found ?? "filler"], "");
+    lead = found ?? lead;
   }
   const from = start + text.length - view.length;
   view = view.replace(TRAILING_PUNCTUATION, "").replace(language.closer, "").replace(TRAILING_PUNCTUATION, "");
   return { start: from, end: from + view.length, view, lead };
+}
+
+/** The stretches between commas and pivots. They stop at one too long to be typed. */
+function* findParts(sentence: string, language: Language): Generator<{ text: string; at: number; isPivot: boolean }> {
+  const pivots = new RegExp(language.pivot, "gi");
+  for (const { start, end } of splitAt(sentence, CLAUSE_END)) {
+    if (end - start > LONGEST_CLAUSE) return;
+    const text = sentence.slice(start, end);
+    const cuts = [0, ...Array.from(text.matchAll(pivots), ({ index }) => index)];
+    for (const [index, cut] of cuts.entries()) {
+      yield { text: text.slice(cut, cuts[index + 1]), at: start + cut, isPivot: index > 0 };
+    }
+  }
 }
 
 /** Splits a line into sentences, and those into clauses. A change of subject in a run-on starts a new sentence. */
@@ -67,32 +81,42 @@ export function splitSentences(line: string): Sentence[] {
   const masked = maskQuotes(line);
   const sentences: Sentence[] = [];
   let lead: Clause["lead"];
-  for (const span of splitAt(masked, SENTENCE_END)) {
-    const { language, folded } = detectLanguage(masked.slice(span.start, span.end));
-    let clauses: Clause[] = [];
-    for (const part of splitAt(folded, CLAUSE_END)) {
-      if (part.end === part.start || part.end - part.start > LONGEST_CLAUSE) continue;
-      const text = folded.slice(part.start, part.end);
-      const pivot = text.search(language.pivot);
-      const cuts = pivot < 0 ? [0] : [0, pivot];
-      for (const [index, cut] of cuts.entries()) {
-        if (index > 0 && clauses.length > 0) {
-          sentences.push({ language, clauses, endsInQuestionMark: false });
-          clauses = [];
-        }
-        const clause = trimClause(text.slice(cut, cuts[index + 1]), span.start + part.start + cut, language);
-        lead = clause.lead ?? lead;
-        if (clause.view === "") continue;
-        const last = clauses.at(-1);
-        if (last && language.dependent.test(last.main ?? last.view) && clause.end - last.start <= LONGEST_CLAUSE) {
-          last.view = folded.slice(last.start - span.start, clause.end - span.start);
-          last.end = clause.end;
-          last.main = clause.view;
-        } else clauses.push({ ...clause, lead });
-        lead = undefined;
+  for (const { start, end, mark } of splitAt(masked, SENTENCE_END)) {
+    if (start === end) continue;
+    const { language, folded } = detectLanguage(masked.slice(start, end));
+    let sentence: Sentence = { language, clauses: [], endsInQuestionMark: false };
+    sentences.push(sentence);
+    for (const { text, at, isPivot } of findParts(folded, language)) {
+      if (isPivot) {
+        sentence.endsInQuestionMark = false;
+        sentence = { language, clauses: [], endsInQuestionMark: false };
+        sentences.push(sentence);
       }
+      const clause = trimClause(text, start + at, language);
+      // "…, ok?" seeks assent and "…, right?" an answer.
+      const isTagQuestion = clause.view === "" && language.question.test(text.trim());
+      sentence.endsInQuestionMark = /[?？]/.test(mark) && (clause.view !== "" || isTagQuestion);
+      lead = clause.lead ?? lead;
+      if (clause.view === "") continue;
+      const last = sentence.clauses.at(-1);
+      if (last && language.dependent.test(last.main ?? last.view) && clause.end - last.start <= LONGEST_CLAUSE) {
+        Object.assign(last, {
+          view: folded.slice(last.start - start, clause.end - start),
+          end: clause.end,
+          main: clause.view,
+        });
+      } else sentence.clauses.push({ ...clause, lead });
+      lead = undefined;
     }
-    if (clauses.length > 0) sentences.push({ language, clauses, endsInQuestionMark: /[?？]/.test(span.mark) });
   }
   return sentences;
+}
+
+/** The first clause that has a cue. */
+export function findCue(sentences: readonly Sentence[], cue: keyof Language): Clause | undefined {
+  for (const { language, clauses } of sentences) {
+    const found = clauses.find(({ view }) => language[cue].test(view));
+    if (found) return found;
+  }
+  return undefined;
 }

@@ -1,11 +1,11 @@
 import type { Turn } from "../../store/turn.js";
 import type { Statement } from "../statement.js";
-import { type Sentence, splitSentences } from "./clauses.js";
+import { findCue, splitSentences } from "./clauses.js";
 import type { Language } from "./language.js";
 import { detectLanguage } from "./languages/index.js";
 import { findOwnLines } from "./own-words.js";
 import { findPassages, type Passage } from "./passages.js";
-import { countWords, findSignal, SIGNALS, type Signal } from "./signals.js";
+import { countWords, findSignal, isAboutWork, SIGNALS, type Signal } from "./signals.js";
 
 const AGENT_NAMES: Record<string, RegExp> = {
   "claude-code": /\bclaude[ -]code\b/i,
@@ -54,19 +54,22 @@ function isSafeBesidePrivate({ language, view }: Passage, signal: Signal): boole
   return isExplicit && ![language.individual, language.continuation].some((cue) => cue.test(view));
 }
 
-function hasCue(sentences: readonly Sentence[], cue: keyof Language): boolean {
-  return sentences.some(({ language, clauses }) => clauses.some(({ view }) => language[cue].test(view)));
+/** Whether nothing in a passage ties it to the work, and something ties it to a person. */
+function isInDoubt({ language, view }: Passage, signal: Signal): boolean {
+  if (isAboutWork(view, language) || language.team.test(view)) return false;
+  return language.individual.test(view) || (signal === SIGNALS.memo && !language.fact.test(view));
 }
 
 function extractFromTurn(turn: Turn): Statement[] {
   const isPrivateTurn = matchesAnywhere(turn.text, ["privateLife"]);
   const statements = new Map<string, Statement>();
   for (const line of findOwnLines(turn.text)) {
-    for (const passage of findPassages(line, splitSentences(line))) {
+    for (const passage of findPassages(line)) {
       const { signal } = passage;
       if (!signal || countWords(passage.view) < SHORTEST_STATEMENT) continue;
       const quote = line.slice(passage.start, passage.end);
-      passage.isPersonal ||= isPersonal(quote) || (isPrivateTurn && !isSafeBesidePrivate(passage, signal));
+      passage.isPersonal ||=
+        isPersonal(quote) || isInDoubt(passage, signal) || (isPrivateTurn && !isSafeBesidePrivate(passage, signal));
       statements.set(quote, toStatement(passage, signal, quote, turn.id));
     }
   }
@@ -93,7 +96,7 @@ export function isPersonal(text: string): boolean {
 
 /** Whether a text holds only for the task at hand. */
 export function isTaskState(text: string): boolean {
-  return hasCue(splitSentences(text), "temporary");
+  return findCue(splitSentences(text), "temporary") !== undefined;
 }
 
 /** The type of memory a text reads as; a fact when nothing says otherwise. */

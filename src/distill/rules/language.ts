@@ -11,6 +11,8 @@ export interface Language {
   filler: RegExp;
   correction: RegExp;
   memo: RegExp;
+  /** "It is settled:". */
+  verdict: RegExp;
   /** Words after a statement that are cut too ("thanks", "覚えておいて"). */
   closer: RegExp;
 
@@ -25,6 +27,10 @@ export interface Language {
   request: RegExp;
   /** A request that is plainly for now ("then show me"), even beside a rule. */
   errand: RegExp;
+  /** Orders one piece of work ("add a …"). What it says the result must do is a specification, not a rule. */
+  task: RegExp;
+  /** Asks for a diagnosis, which makes the plain statements beside it a bug report. */
+  inquiry: RegExp;
   /** Points at what is on the screen. */
   deictic: RegExp;
   /** Complaints and progress reports: true today, not once the task is done. */
@@ -57,6 +63,8 @@ export interface Language {
   privateLife: RegExp;
   /** One person's taste, habits or background. */
   taste: RegExp;
+  /** The team or the project is the topic. */
+  team: RegExp;
   /** The speaker, or another individual, is the topic. */
   individual: RegExp;
 }

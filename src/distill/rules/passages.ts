@@ -1,6 +1,6 @@
-import type { Clause, Sentence } from "./clauses.js";
+import { type Clause, findCue, type Sentence, splitSentences } from "./clauses.js";
 import type { Language } from "./language.js";
-import { countWords, findSignal, isRequest, SIGNALS, type Signal } from "./signals.js";
+import { countWords, findSignal, isAboutWork, isRequest, SIGNALS, type Signal } from "./signals.js";
 
 /** Neighbouring clauses that make one statement. */
 export interface Passage {
@@ -27,6 +27,7 @@ function isCued(signal: Signal | undefined): boolean {
 }
 
 function extend(passage: Passage, next: Passage): void {
+  if (isReasonedBan(passage, next)) passage.signal = SIGNALS.convention;
   passage.end = next.end;
   passage.view += `, ${next.view}`;
   passage.signal = pickStronger(passage.signal, next.signal);
@@ -35,47 +36,63 @@ function extend(passage: Passage, next: Passage): void {
 /** The clauses that the speaker asserts: those before any question, guess, quotation or "for now". */
 function findAsserted({ clauses, language, endsInQuestionMark }: Sentence): Clause[] {
   const asks = ({ view, main }: Clause): boolean => language.question.test(main ?? view);
-  const qualifiers = [language.unsure, language.reported, language.temporary];
-  const at = clauses.findIndex((clause) => asks(clause) || qualifiers.some((cue) => cue.test(clause.view)));
+  const qualifies = ({ view }: Clause): boolean =>
+    [language.unsure, language.reported, language.temporary].some((cue) => cue.test(view));
+  const at = clauses.findIndex((clause) => asks(clause) || qualifies(clause));
   const first = clauses[at];
   if (!first) return endsInQuestionMark ? [] : clauses;
-  // A short tag ("…, right?", "…, just for now") qualifies everything before it.
-  return countWords(first.view) <= 4 && !language.errand.test(first.view) ? [] : clauses.slice(0, at);
+  // A short tag ("…, don't we?", "…, just for now") qualifies everything before it.
+  const isTag = countWords(first.view) <= (asks(first) ? 2 : 4) && !language.errand.test(first.view);
+  return isTag ? [] : clauses.slice(0, at);
+}
+
+function readClause(clause: Clause, context: string, language: Language): Passage {
+  const { view } = clause;
+  const taste = language.taste.test(view) ? SIGNALS.taste : undefined;
+  const personal = language.privateLife.test(view) ? SIGNALS.privateLife : taste;
+  const signal = personal ?? findSignal(clause, context, language);
+  const isImperative = isRequest(clause, language);
+  return { ...clause, language, signal, isPersonal: personal !== undefined, isImperative, lead: clause.lead };
+}
+
+/** A clause about the moment, which would keep a statement from standing alone. */
+function isAside({ language, view, signal, isImperative }: Passage): boolean {
+  if (signal) return false;
+  return language.deictic.test(view) || language.task.test(view) || (isImperative && language.errand.test(view));
+}
+
+/** "Don't edit gen/, it is overwritten": a ban is lasting when its reason is a lasting truth. */
+function isReasonedBan(ban: Passage, reason: Passage): boolean {
+  const { language, view } = reason;
+  const isBan = ban.isImperative && !ban.signal && ban.language.prohibition.test(ban.view);
+  const isLasting = !language.individual.test(view) && !language.symptom.test(view) && countWords(view) >= 4;
+  return isBan && isLasting && !reason.isImperative && isAboutWork(`${ban.view} ${view}`, language);
+}
+
+/** Whether a clause starts afresh after a request or a complaint in the same sentence. */
+function breaksWith(open: Passage, next: Passage): boolean {
+  const { language, view } = open;
+  if (next.end - open.start > LONGEST_PASSAGE) return true;
+  if (open.signal || next.isPersonal) return false;
+  if (open.isImperative) return !language.prohibition.test(view);
+  return next.signal !== SIGNALS.lesson && language.symptom.test(view);
 }
 
 function readSentence(sentence: Sentence): Passage[] {
   const { language, clauses } = sentence;
   const whole = clauses.map(({ view }) => view).join(", ");
   const context = whole.slice(0, LONGEST_PASSAGE);
-  const isPrivate = language.privateLife.test(whole);
-  const isPersonal = isPrivate || language.taste.test(whole);
-  const personalSignal = isPrivate ? SIGNALS.privateLife : SIGNALS.taste;
-  const asserted = findAsserted(sentence);
+  const isPersonal = language.privateLife.test(whole) || language.taste.test(whole);
   const passages: Passage[] = [];
   let open: Passage | undefined;
-  for (const clause of asserted) {
-    const { view } = clause;
-    const isImperative = isRequest(clause, language);
-    let signal = findSignal(clause, context, language);
-    if (isPersonal && (language.privateLife.test(view) || language.taste.test(view))) signal = personalSignal;
-    const isOneOff = language.deictic.test(view) || (isImperative && language.errand.test(view));
-    const isAside = !signal && isOneOff && !isPersonal && open?.signal !== SIGNALS.lesson;
-    const next = { ...clause, language, signal, isPersonal, isImperative, lead: clause.lead };
-    const followsRequest = open?.isImperative && !open.signal && !language.prohibition.test(open.view);
-    const followsComplaint = open && !open.signal && signal !== SIGNALS.lesson && language.symptom.test(open.view);
-    if (isAside) open = undefined;
-    else if (open && !followsRequest && !followsComplaint && next.end - open.start <= LONGEST_PASSAGE)
-      extend(open, next);
+  for (const clause of findAsserted(sentence)) {
+    const next = { ...readClause(clause, context, language), isPersonal };
+    if (isAside(next) && (next.isImperative || open?.signal !== SIGNALS.lesson)) open = undefined;
+    else if (open && !breaksWith(open, next)) extend(open, next);
     else {
-      // What follows a request in the same breath is usually its specification, not a lasting fact.
-      if (followsRequest && signal === SIGNALS.fact && !language.system.test(view)) next.signal = SIGNALS.hint;
       open = next;
       passages.push(next);
     }
-  }
-  for (const passage of passages) {
-    const isBugReport = language.symptom.test(passage.view) && !language.generic.test(passage.view);
-    if (passage.signal === SIGNALS.fact && isBugReport) passage.signal = SIGNALS.hint;
   }
   return passages;
 }
@@ -87,7 +104,7 @@ function completes(passage: Passage, next: Passage, line: string): boolean {
   if (!isAdjacent || next.end - passage.start > LONGEST_PASSAGE || passage.isPersonal !== next.isPersonal) return false;
   if (next.lead === "memo") return false;
   if (!passage.signal || passage.signal === SIGNALS.hint) {
-    return !passage.isImperative && next.signal === SIGNALS.lesson;
+    return passage.isImperative ? isReasonedBan(passage, next) : next.signal === SIGNALS.lesson;
   }
   if (language.continuation.test(view)) return true;
   if (next.signal === SIGNALS.lesson) return passage.signal !== SIGNALS.rule;
@@ -104,8 +121,17 @@ function givesAlternative(passage: Passage, next: Passage): boolean {
   return passage.language.prohibition.test(passage.view) && next.language.alternative.test(next.view);
 }
 
-/** The passages of a line that are worth keeping. */
-export function findPassages(line: string, sentences: readonly Sentence[]): Passage[] {
+/** Whether a passage only describes the bug to be found or the thing to be built. */
+function isPartOfTask({ language, view, signal, lead }: Passage, hasInquiry: boolean, followsTask: boolean): boolean {
+  if (lead || (signal !== SIGNALS.fact && signal !== SIGNALS.convention)) return false;
+  const isGeneric = language.generic.test(view);
+  if (signal === SIGNALS.fact && (hasInquiry || (language.symptom.test(view) && !isGeneric))) return true;
+  return followsTask && !isGeneric && !isAboutWork(view, language) && !language.team.test(view);
+}
+
+/** The passages of a line, each with the reason to keep it if there is one. */
+export function findPassages(line: string): Passage[] {
+  const sentences = splitSentences(line);
   const passages: Passage[] = [];
   for (const sentence of sentences) {
     for (const [index, next] of readSentence(sentence).entries()) {
@@ -113,6 +139,11 @@ export function findPassages(line: string, sentences: readonly Sentence[]): Pass
       if (index === 0 && last && completes(last, next, line)) extend(last, next);
       else passages.push(next);
     }
+  }
+  const hasInquiry = findCue(sentences, "inquiry") !== undefined;
+  const taskStart = findCue(sentences, "task")?.start ?? line.length;
+  for (const passage of passages) {
+    if (isPartOfTask(passage, hasInquiry, passage.start > taskStart)) passage.signal = SIGNALS.hint;
   }
   return passages;
 }

@@ -25,9 +25,11 @@ export const SIGNALS = {
   hint: defineSignal("project", "fact", 0.35, 0.3, "The user may have described how the project is"),
 };
 
-/** Identifiers, paths, versions, amounts and names: what makes a statement specific. */
-const SPECIFIC =
-  /_|\d|\w[./:=]\w|\w\/|[a-z][A-Z]|[A-Z]{2}|\s[A-Z][a-z]|[a-z]-[a-z]|[a-z] ?[\u3040-\ud7af]|[\u3040-\ud7af] ?[A-Za-z]/;
+/** Identifiers, paths, acronyms, and Latin words within CJK text. */
+const TECHNICAL = /_|\w[./:=]\w|\w\/|[a-z][A-Z]|[A-Z]{2}|[a-z]-[a-z]|[a-z] ?[\u3040-\ud7af]|[\u3040-\ud7af] ?[A-Za-z]/;
+const NUMBER_OR_NAME = /\d|\s[A-Z][a-z]/;
+/** How many characters of a clause count as its opening. */
+const OPENING = 12;
 const WIDE_CHARACTER = /[\u3040-\ud7af]/g;
 const PRONOUN_SUBJECT = matchText(
   "^(?:it|it's|that|that's|they|there|you|we)\\b, ^[它这那], ^[こそあ]れ, ^[이그저][거건게]",
@@ -38,40 +40,53 @@ export function countWords(text: string): number {
   return (text.match(WIDE_CHARACTER)?.length ?? 0) / 2 + (text.match(/[\w'./-]+/g)?.length ?? 0);
 }
 
+function isSpecific(text: string): boolean {
+  return TECHNICAL.test(text) || NUMBER_OR_NAME.test(text);
+}
+
 export function isRequest({ view, main }: Clause, language: Language): boolean {
   return language.request.test(main ?? view);
 }
 
+/** Whether a text names a part of the project or something technical, which a remark about a person does not. */
+export function isAboutWork(text: string, language: Language): boolean {
+  return TECHNICAL.test(text) || language.system.test(text);
+}
+
 /** A plain statement has no cue word, so it takes several marks of a lasting truth to keep it. */
 function weighFact(view: string, sentence: string, language: Language): Signal | undefined {
-  const describesSystem = language.fact.test(view);
-  if (!describesSystem && !language.declarative.test(view)) return undefined;
   if (PRONOUN_SUBJECT.test(view) || language.individual.test(view) || language.symptom.test(view)) return undefined;
-  const marks = [SPECIFIC, language.generic, language.system].filter((mark) => mark.test(sentence)).length;
-  if (marks >= (describesSystem ? 1 : 3) && countWords(sentence) >= 4) return SIGNALS.fact;
-  return describesSystem || marks === 2 ? SIGNALS.hint : undefined;
+  const predicate = language.fact.test(view) ? 2 : Number(language.declarative.test(view));
+  if (predicate === 0) return undefined;
+  const isGeneric = language.generic.test(sentence);
+  const words = countWords(sentence);
+  const marks = [isSpecific(sentence), language.system.test(sentence), isGeneric, isGeneric && words >= 10];
+  const weight = predicate * 1.5 + marks.filter(Boolean).length;
+  if (weight >= 4 && words >= 4) return SIGNALS.fact;
+  return weight >= 3 ? SIGNALS.hint : undefined;
 }
 
 /** The strongest reason to keep a clause of `sentence` as knowledge about the work. */
 export function findSignal(clause: Clause, sentence: string, language: Language): Signal | undefined {
   const { view, lead } = clause;
+  const has = (cue: keyof Language): boolean => language[cue].test(view);
   const isImperative = isRequest(clause, language);
-  const isErrand = isImperative && language.errand.test(view);
-  const pointsAtScreen = language.deictic.test(view);
-  if (language.rule.test(view) && (isImperative || !language.symptom.test(view) || !pointsAtScreen))
-    return SIGNALS.rule;
-  if (isErrand) return undefined;
-  if (language.decision.test(view) && !pointsAtScreen) return SIGNALS.decision;
-  if (language.lesson.test(view) && countWords(sentence) >= 7) return SIGNALS.lesson;
-  if (pointsAtScreen && lead !== "memo") return undefined;
-  if (language.procedure.test(view)) return SIGNALS.procedure;
-  if (language.convention.test(view)) return SIGNALS.convention;
-  if (lead === "memo" && !pointsAtScreen && !language.individual.test(view)) {
-    return isImperative ? SIGNALS.convention : SIGNALS.memo;
-  }
-  const isAboutProject = SPECIFIC.test(sentence) || language.system.test(sentence);
-  if (lead === "correction" && isAboutProject && language.substitution.test(sentence)) return SIGNALS.correction;
+  const isConcrete = isSpecific(sentence) || language.system.test(sentence);
+  const isAnecdote = language.individual.test(sentence) && !isConcrete;
+  // "Write a function that must never throw" holds a rule's words, but in what it orders.
+  const isTask = has("task") && !language.rule.test(view.slice(0, OPENING));
+  if (isTask) return undefined;
+  if (has("rule") && (isImperative || !has("deictic") || !has("symptom"))) return SIGNALS.rule;
+  if (isImperative && has("errand")) return undefined;
+  if (lead === "verdict" || (has("decision") && !has("deictic") && !isAnecdote)) return SIGNALS.decision;
+  if (has("lesson") && countWords(sentence) >= 7 && !isAnecdote) return SIGNALS.lesson;
+  if (has("deictic")) return undefined;
+  if (has("procedure")) return SIGNALS.procedure;
+  if (has("convention")) return SIGNALS.convention;
+  if (lead === "memo" && !has("individual")) return isImperative ? SIGNALS.convention : SIGNALS.memo;
+  const corrects = lead === "correction" && isConcrete;
+  if (corrects && language.substitution.test(sentence)) return SIGNALS.correction;
   if (isImperative) return undefined;
   const fact = weighFact(view, sentence, language);
-  return fact && lead === "correction" && isAboutProject ? SIGNALS.correction : fact;
+  return fact && corrects ? SIGNALS.correction : fact;
 }
