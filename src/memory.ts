@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
 import { explainSystemError } from "./errors.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
 import { journalFile } from "./store/journal.js";
@@ -22,6 +23,11 @@ export class Memrepo {
   async search(query: string, options?: SearchOptions): Promise<SearchResult> {
     const { search } = await import("./search/search.js");
     return this.#run((root) => search(root, query, options));
+  }
+
+  /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, or `-` for standard input. */
+  capture(source: string, options?: CaptureOptions): Promise<CaptureResult> {
+    return this.#run(async (root) => (await import("./capture/capture.js")).capture(root, source, options));
   }
 
   /** Runs a step on the root as it is now. */

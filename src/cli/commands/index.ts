@@ -8,7 +8,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     init: () => import("./init.js"),
   },
   Write: {
-    // capture
+    capture: () => import("./capture.js"),
   },
   Read: {
     search: () => import("./search.js"),

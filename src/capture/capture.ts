@@ -1,0 +1,87 @@
+import { parse } from "node:path";
+import { MemrepoError } from "../errors.js";
+import { realPath } from "../store/paths.js";
+import type { Root } from "../store/root.js";
+import { shortHash } from "../text/hash.js";
+import { slugify } from "../text/slug.js";
+import { EvidenceWriter } from "./evidence-writer.js";
+import { FORMATS } from "./formats/index.js";
+import { Losses } from "./losses.js";
+import { prepareTurn } from "./prepare-turn.js";
+import { type PlacedTurn, readTranscript } from "./read-transcript.js";
+import { Redactor } from "./redactor.js";
+import { Source } from "./source.js";
+
+export interface CaptureOptions {
+  /** Stores every turn under this session, whatever the transcript names. */
+  session?: string;
+  dryRun?: boolean;
+}
+
+export interface CaptureResult {
+  /** Sessions that gained a turn. */
+  sessions: number;
+  /** Turns added. */
+  turns: number;
+  /** Records that could not be used; `warnings` says why. A host's known bookkeeping is not counted. */
+  skipped: number;
+  /** Secrets removed from the added turns. */
+  redactions: number;
+  warnings: string[];
+}
+
+/** Adds a transcript's new turns, redacted, to the private evidence. `source` is a file, or `-` for standard input. */
+export async function capture(root: Root, source: string, options: CaptureOptions = {}): Promise<CaptureResult> {
+  const chosenSession = options.session?.trim();
+  if (chosenSession === "")
+    throw new MemrepoError("invalid-option", "The session name is empty. Give one, or omit it.");
+  const input = new Source(source);
+  const redactor = new Redactor(root.settings);
+  const writer = new EvidenceWriter(root, options.dryRun === true);
+  const losses = new Losses();
+  let unnamedSession: string | undefined;
+  let readable = 0;
+
+  function take(raw: PlacedTurn): void {
+    unnamedSession ??= nameSession(input.file, raw, redactor);
+    const named = chosenSession ?? raw.session;
+    const log = writer.open(named === undefined ? unnamedSession : redactor.name(named));
+    log.position++;
+    if (input.hasGarbled(raw.text)) {
+      losses.skip("not valid UTF-8; save the file as UTF-8 and capture it again", raw.line);
+      return;
+    }
+    readable++;
+    const id = raw.id === undefined ? String(log.position) : redactor.name(raw.id);
+    if (!(raw.idIsFinal && log.has(id))) writer.add(log, prepareTurn(raw, id, redactor, losses));
+  }
+
+  for await (const turns of readTranscript(input, losses)) {
+    for (const turn of turns) take(turn);
+    if (writer.isFull) await writer.flush();
+  }
+  if (readable === 0) throw noTurns(input.label, losses);
+  await writer.flush();
+
+  const warnings = losses.describe();
+  if (!root.settings["redaction.enabled"]) warnings.push("redaction.enabled is off, so secrets are stored as they are");
+  const { sessions, turns, redactions } = writer.totals;
+  return { sessions, turns, skipped: losses.skipped, redactions, warnings };
+}
+
+/** The name stays as a file grows, and differs for another file, or for another conversation saved over this one. */
+function nameSession(file: string | undefined, first: PlacedTurn, redactor: Redactor): string {
+  const stem = file === undefined ? "stdin" : slugify(redactor.text(parse(file).name).text) || "transcript";
+  const identity = [file && realPath(file), first.role, redactor.text(first.text).text, first.timestamp];
+  return `${stem}-${shortHash(JSON.stringify(identity), 8)}`;
+}
+
+function noTurns(label: string, losses: Losses): MemrepoError {
+  const reasons = losses.describe().join("; ");
+  return new MemrepoError(
+    "no-turns",
+    `${label} holds no readable turn${reasons && `: ${reasons}`}. ` +
+      `The known formats are ${FORMATS.map((format) => format.name).join(", ")}; ` +
+      'a plain transcript is JSON Lines or a JSON array of {"role": "user", "content": "…"}.',
+  );
+}

@@ -1,0 +1,85 @@
+import { stripInjected } from "../injected.js";
+import type { JsonObject } from "../record-splitter.js";
+import { describeCall, describeFailure, isObject, readBlocks, readLabel, readText, readTexts } from "./content.js";
+import type { RawTurn, Reading, RecordReader, TranscriptFormat } from "./format.js";
+
+// Several of these repeat the prompt or whole messages, so only `user` and `assistant` records are ever read.
+const BOOKKEEPING = new Set([
+  ...["attachment", "system", "queue-operation", "last-prompt", "progress", "summary", "mode", "tools-used"],
+  ...["api-request", "api-request-shape", "api-request-route", "api-request-blob", "atis-latch", "cost-state"],
+  ...["file-history-snapshot", "custom-title", "ai-title"],
+]);
+const HOST_KEYS = ["sessionId", "uuid", "leafUuid", "messageId"];
+const NOT_SPOKEN_FLAGS = ["isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage"];
+const MACHINE_TAG = /command-(?:name|message|args)|(?:local-command|bash)-[a-z]+|task-notification|teammate-message/;
+const MACHINE_TEXT = new RegExp(`^\\s*(?:<(?:${MACHINE_TAG.source})[ >]|\\[Request interrupted by user)`);
+const MAX_OPEN_CALLS = 1000;
+
+export const claudeCode: TranscriptFormat = {
+  name: "Claude Code",
+  recognises: (record) =>
+    record.role === undefined &&
+    (isMessage(record) || (BOOKKEEPING.has(readType(record)) && HOST_KEYS.some((key) => key in record))),
+  createReader: () => new ClaudeCodeReader(),
+};
+
+class ClaudeCodeReader implements RecordReader {
+  /** A result names its call only by id. */
+  #toolOfCall = new Map<unknown, string | undefined>();
+
+  read(record: JsonObject): Reading[] {
+    const message = isMessage(record) ? record.message : readQueuedPrompt(record);
+    if (!message) return BOOKKEEPING.has(readType(record)) ? [] : [{ skipped: "of an unknown type" }];
+    if (record.isSidechain === true) return [{ skipped: "from a subagent, whose user is another model" }];
+    if (NOT_SPOKEN_FLAGS.some((flag) => record[flag] === true) || message.model === "<synthetic>") return [];
+
+    const uuid = readLabel(record.uuid);
+    const parts = record.type === "assistant" ? this.#readAssistant(message) : this.#readUser(record, message);
+    return parts.map((part, index) => ({
+      ...part,
+      id: uuid && (index === 0 ? uuid : `${uuid}.${index}`),
+      idIsFinal: uuid !== undefined,
+      session: readLabel(record.sessionId),
+      timestamp: record.timestamp,
+    }));
+  }
+
+  #readAssistant({ content }: JsonObject): RawTurn[] {
+    const calls = readBlocks(content, "tool_use");
+    if (this.#toolOfCall.size > MAX_OPEN_CALLS) this.#toolOfCall.clear();
+    for (const call of calls) this.#toolOfCall.set(call.id, readLabel(call.name));
+    const notes = calls.map((call): RawTurn => ({ role: "tool", text: describeCall(call.name, call.input) }));
+    const text = readText(content);
+    return text === "" ? notes : [{ role: "assistant", text }, ...notes];
+  }
+
+  #readUser(record: JsonObject, { content }: JsonObject): RawTurn[] {
+    const results = readBlocks(content, "tool_result");
+    if (results.length > 0 || record.toolUseResult !== undefined) {
+      return results.flatMap(({ tool_use_id: call, is_error: failed, content: output }): RawTurn[] => {
+        const tool = this.#toolOfCall.get(call);
+        this.#toolOfCall.delete(call);
+        return failed === true ? [{ role: "tool", text: describeFailure(tool, output) }] : [];
+      });
+    }
+    const isNotification = isObject(record.origin) && record.origin.kind === "task-notification";
+    if (isNotification || record.promptSource === "system") return [];
+    const typed = readTexts(content).filter((text) => !MACHINE_TEXT.test(stripInjected(text)));
+    return [{ role: "user", text: typed.join("\n") }];
+  }
+}
+
+function readType(record: JsonObject): string {
+  return readLabel(record.type) ?? "";
+}
+
+function isMessage(record: JsonObject): record is JsonObject & { message: JsonObject } {
+  return (record.type === "user" || record.type === "assistant") && isObject(record.message);
+}
+
+/** What the user types while the agent is working is stored as an attachment. */
+function readQueuedPrompt({ type, attachment }: JsonObject): JsonObject | undefined {
+  if (type !== "attachment" || !isObject(attachment) || attachment.type !== "queued_command") return undefined;
+  const isTyped = (attachment.commandMode ?? "prompt") === "prompt" && attachment.isMeta !== true;
+  return isTyped ? { content: attachment.prompt } : undefined;
+}

@@ -1,0 +1,30 @@
+const LINES_SHOWN = 3;
+
+interface Tally {
+  count: number;
+  lines: number[];
+}
+
+/** What a capture left out or cut, by reason, so that a million bad lines make one warning. */
+export class Losses {
+  skipped = 0;
+  #tallies = new Map<string, Tally>();
+
+  skip(reason: string, line: number): void {
+    this.skipped++;
+    this.note(`skipped: ${reason}`, line);
+  }
+
+  note(what: string, line: number): void {
+    const tally = this.#tallies.get(what) ?? { count: 0, lines: [] };
+    this.#tallies.set(what, tally);
+    if (tally.count++ < LINES_SHOWN) tally.lines.push(line);
+  }
+
+  describe(): string[] {
+    return [...this.#tallies].map(([what, { count, lines }]) => {
+      const places = `${lines.join(", ")}${count > lines.length ? ", …" : ""}`;
+      return count === 1 ? `1 record ${what} (line ${places})` : `${count} records ${what} (lines ${places})`;
+    });
+  }
+}
