@@ -60,7 +60,8 @@ function weighTerm(term: string, at: number, word: readonly string[]): number {
   if (isEveryday(term)) return EVERYDAY;
   if (NUMBER_OR_LETTER.test(term)) return at === 0 ? FRAGMENT : 0;
   if (at > 0) return word.length > 3 ? FRAGMENT : BIGRAM;
-  return word.length > 1 ? IDENTIFIER : ORDINARY;
+  // A compound of everyday words, such as "read-only", is prose as often as it is a name.
+  return word.slice(1).every(isEveryday) ? ORDINARY : IDENTIFIER;
 }
 
 function weighGram(gram: string, at: number): number {

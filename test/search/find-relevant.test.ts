@@ -12,7 +12,11 @@ const NOTES = [
     "Store money as integer cents",
     "Amounts are never floats. A rounding error once doubled a refund, so use the helper.",
   ],
-  ["queue", "Drain jobs at shutdown", "Call flushQueue in the exit handler, or the test run hangs."],
+  [
+    "queue",
+    "Drain jobs at shutdown",
+    "Call flushQueue in the exit handler, also when read-only, or the test run hangs.",
+  ],
   ["cache", "发布前清空缓存", "发布前先清空缓存目录，否则用户会看到旧的样式。"],
 ];
 
@@ -29,6 +33,7 @@ const TASKS = [
     "Please redesign the landing page so that the hero picture fills the screen on tablets, move the newsletter form into the footer, and write a small helper for the colour palette.",
     [],
   ],
+  ["Make the avatar field on the profile screen read-only for guests, and grey out its label and tooltip.", []],
   ["fix the error", []],
   ["帮我给用户列表页面加一个按注册时间排序的按钮", []],
   ["ok, thanks", []],
