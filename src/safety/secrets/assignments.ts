@@ -16,11 +16,13 @@ const ASSIGNMENT = new RegExp(
 );
 const MAY_NAME_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat|sig|salt|sessionid|bearer/i;
 const YAML_BLOCK = /([|>][+-]?[ \t]*\r?\n([ \t]+))(\S.*(?:\r?\n\2.*)*)/y;
+const ALONE_ON_NEXT_LINE = /(\r?\n[ \t]+)([^\s:]+)(?=\r?\n|$)/y;
 const REST_OF_LINE = /(?:(?! #|, ).)*/y;
 const SENTENCE_WORD = /\b(?:the|is|are|a|an|be|must|in|of|to|from|for|see|ask|not|your|password)\b/i;
 const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]+$/;
 // What comes before the name shows what ends the value: a query string, a connection string or an XML element.
 const TERMINATORS: Record<string, string> = { "?": "&", "&": "&", ";": ";", "<": "<" };
+const QUOTES = new Set("\"'`");
 const MAX_REREAD_LENGTH = 256;
 
 interface Assignment {
@@ -38,7 +40,10 @@ export function* findAssignedSecrets(text: string): Generator<Suspect> {
     const kind = match.index >= covered && MAY_NAME_A_SECRET.test(name) ? classifyName(name) : undefined;
     if (kind === undefined) continue;
     const valueStart = match.index + match[0].length;
-    const read = readValue(text, valueStart, TERMINATORS[text.charAt(match.index - 1)]);
+    const before = text.charAt(match.index - 1);
+    // In `API_KEY=` the second quote closes the first, and opens no value.
+    if (QUOTES.has(before) && text.charAt(valueStart) === before && !match[0].includes(before)) continue;
+    const read = readValue(text, valueStart, TERMINATORS[before]);
     const value = widenYamlValue(text, match.index, read, kind === "password" && operator === ":");
     const assignment = { name, kind, operator, value };
     // A harmless value may hold another assignment, but reading a long one again for each would take quadratic time.
@@ -49,11 +54,13 @@ export function* findAssignedSecrets(text: string): Generator<Suspect> {
   }
 }
 
-/** A bare YAML value may be a block, or several words. */
+/** A bare YAML value may be a block, stand on the next line, or hold several words. */
 function widenYamlValue(text: string, nameStart: number, value: Value, mayHoldSpaces: boolean): Value {
   if (value.quoted) return value;
   const [, header, , block] = matchAt(YAML_BLOCK, text, value.start) ?? [];
   if (header !== undefined && block !== undefined) return toValue(block, value.start + header.length, true);
+  const [, indent, word] = matchAt(ALONE_ON_NEXT_LINE, text, value.start) ?? [];
+  if (indent && word && looksLikeCredential(word)) return toValue(word, value.start + indent.length, false);
   const startsLine = /(?:^|\n)[ \t-]*$/.test(text.slice(Math.max(0, nameStart - 40), nameStart));
   if (mayHoldSpaces && startsLine && !isPlaceholder(value.text) && !isCode(value.text)) {
     const line = matchAt(REST_OF_LINE, text, value.start)?.[0].trimEnd() ?? "";
@@ -64,12 +71,13 @@ function widenYamlValue(text: string, nameStart: number, value: Value, mayHoldSp
 }
 
 function isSuspect({ name, kind, operator, value }: Assignment): boolean {
-  if (isPlaceholder(value.text) || (!value.quoted && isCode(value.text))) return false;
+  const isShellValue = operator === "=" && ENVIRONMENT_NAME.test(name) && !/[([]/.test(value.text);
+  if (isPlaceholder(value.text) || (!value.quoted && !isShellValue && isCode(value.text))) return false;
   if (kind === "hint") return value.text.length >= 12 && looksGenerated(value.text);
   if (kind === "secret" && /^\d{1,5}$/.test(value.text)) return false;
   if (value.quoted || operator === "=" || !isPlainWord(value.text)) return true;
   // One plain word after a colon or a space is usually a sentence going on.
-  return !SENTENCE_WORD.test(value.text) && (kind === "password" || (name.includes("_") && value.text.length >= 8));
+  return !SENTENCE_WORD.test(value.text) && (kind === "password" || (!isPlainWord(name) && value.text.length >= 8));
 }
 
 function isCertain({ name, kind, value }: Assignment): boolean {

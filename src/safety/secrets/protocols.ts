@@ -5,6 +5,9 @@ const FIELD_END = /\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?/.source;
 const SCHEME = /(?:(?:bearer|basic|token|bot|negotiate|apikey)[ \t]{1,8})?/.source;
 const ARGUMENTS = /[^\n|;&]{0,300}? /.source;
 const QUOTED_OR_BARE = /(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`]+))/.source;
+// Kubernetes, ECS and CI systems list variables as a name and a value.
+const SECRET_NAME = /[\w-]{0,60}(?:password|passwd|secret|token|[_-]key)/.source;
+const VALUE_TEXT = /(?<=["'])[^"'\n]+|[^\s"']+/.source;
 
 interface Place {
   kind: string;
@@ -70,10 +73,20 @@ const PLACES: Place[] = [
     ),
     isCertain: isPassword,
   },
+  {
+    kind: "secret",
+    pattern: new RegExp(`name${FIELD_END}${SECRET_NAME}["']?,?\\s{0,40}["']?value${FIELD_END}(${VALUE_TEXT})`, "dgi"),
+    isCertain: looksGenerated,
+  },
+  {
+    kind: "secret",
+    pattern: /(?:set|with)_?(?:password|secret|token|api_?key)\(["']([^"'\n]+)/dgi,
+    isCertain: looksGenerated,
+  },
   { kind: "password", pattern: /\b(?:identified by|with password) '([^'\n]+)'/dgi, isCertain: isPassword },
 ];
 
-/** Secrets known by their place in a URL, an HTTP header, an SQL statement or a well-known command. */
+/** Secrets known by their place in a URL, an HTTP header, an SQL statement, a list of variables or a well-known call. */
 export function* findProtocolSecrets(text: string): Generator<Suspect> {
   for (const { kind, pattern, isSuspect, isCertain } of PLACES) {
     for (const match of text.matchAll(pattern)) {

@@ -1,4 +1,4 @@
-import { matchAt, readValue, type Value } from "./read-value.js";
+import { matchAt, readValue, toValue, type Value } from "./read-value.js";
 import type { Suspect } from "./span.js";
 import { isCode, isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
 
@@ -7,8 +7,9 @@ const PASSWORD =
 const KEY =
   /\b(?:(?:api|access|secret|private|license) ?key|token|secret)\b|[密秘][钥鑰]|令牌|トークン|APIキー|토큰|API ?키/;
 const OWNER = /(?: (?:for|of|on|to)(?: [\w.@'-]{1,40}){1,4}?)?/;
-const ENGLISH_LINK = /(?: (?:is|was|will be|to)(?: (?:now|still|just|set to|changed to))?\b:?| ?[:=])/;
-const CHINESE_LINK = /(?:就|都|还|已经?)?(?:是|(?:改|换|換|设置?|設置?|重置)?[为為成])/;
+const ENGLISH_LINK =
+  /(?: (?:is|was|will be|to)(?: (?:now|still|just|set to|changed to))?\b:?|'s(?= )| ?(?:->|=>|[:=→]))/;
+const CHINESE_LINK = /(?:就|都|还|已经?)?(?:是|(?:改|换|換|设置?|設置?|重置)?[为為成]了?)/;
 const COLON = /[:=\uff1a\uff1d]/.source;
 const CJK_LINK = new RegExp(` ?(?:${CHINESE_LINK.source}|[はをが]、?|[는은를을가이]|(?=${COLON}))[ ]?${COLON}?`);
 const STATEMENT = new RegExp(
@@ -18,6 +19,9 @@ const STATEMENT = new RegExp(
 const CLAUSE_END = /[.,;!。\uff0c\uff1b\uff01]|[ \t]*(?:\r?\n|$)| and | ?(?:です|입니다|이에요|예요|이야)/y;
 const DESCRIBES_IT =
   /(?:ed|ing|ly|ble)$|^(?:wrong|incorrect|correct|right|invalid|valid|empty|blank|weak|strong|short|long|set|unset|reset|fine|ok|okay|good|bad|safe|secure|insecure|private|public|sensitive|mandatory|unknown|hidden|gone|lost|there|here|below|above|different|same|stale|old|new|what|this|that|it|me|you|them|anyone|disk|git|bcrypt|plaintext)$/i;
+const PHRASE = /[a-z]{3,15}(?: [a-z]{3,15}){2,7}(?=[.,;!]|[ \t]*(?:\r?\n|$))/y;
+const GRAMMAR_WORD =
+  /^(?:the|and|but|for|not|too|very|only|never|always|also|still|from|with|when|that|than|per|via|all|any|every|each|our|your|their|its|being|kept|sent|read|shown|part|last|over|under|after|before|inside|within|across)$/;
 const MAX_REREAD_LENGTH = 256;
 
 /** "The password is …", in English, Chinese, Japanese and Korean. */
@@ -30,15 +34,24 @@ export function* findStatedSecrets(text: string): Generator<Suspect> {
     // A single name with an operator is an assignment, whose own rules know more.
     const isAssignment = /^\w+ ?[:=]\s*$/.test(match[0]);
     if (match.index < covered || touchesWord || isAssignment) continue;
-    const value = readValue(text, start);
+    const value = (password && link && readPhrase(text, start)) || readValue(text, start);
     if (!value.quoted && !/^[!-~]/.test(value.text)) continue;
     const isSuspect = password ? isPassword(text, value, link !== undefined) : isKey(value, link !== undefined);
     if (!isSuspect && value.text.length <= MAX_REREAD_LENGTH) continue;
     covered = value.end;
-    const certain =
-      link !== undefined && isSuspect && looksLikeCredential(value.text, password ? 7 : 16) && !isTerm(value.text);
+    const isCredential = password
+      ? looksLikeCredential(value.text, 7)
+      : value.text.length >= 16 && looksGenerated(value.text);
+    const certain = link !== undefined && isSuspect && isCredential;
     yield { kind: password ? "password" : "secret", start: value.start, end: value.end, certain };
   }
+}
+
+/** A passphrase is told from a sentence by having no grammar. */
+function readPhrase(text: string, start: number): Value | undefined {
+  const words = matchAt(PHRASE, text, start)?.[0].split(" ");
+  if (!words || words.some((word) => GRAMMAR_WORD.test(word) || /(?:ed|ly|ing)$/.test(word))) return undefined;
+  return toValue(words.join(" "), start, true);
 }
 
 /** Technical words with a digit in them: `argon2id`, `SHA-256`, `base64-encoded`, `12-character`. */

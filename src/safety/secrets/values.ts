@@ -8,7 +8,7 @@ const STAND_INS = [
   /^(?:\$[A-Z_][A-Z\d_]*|\$[A-Za-z_]+|\$\d|%\w+%|%s)$/,
   /^(?:[\w-]{0,12}(?:\.{3}|…|\*{3,})|(?:\w{1,8}[_-]){0,2}x{3,}|(?:your|insert|replace|enter)[ _-][a-z _-]+)$/i,
   /^(?:你的|您的|あなたの)/,
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|redacted|todo|tbd)$/i,
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|redacted|todo|tbd|include|omit|same-origin)$/i,
   /^(?:string|str|secretstr|number|int|integer|bool|boolean|bytes|text|any|unknown|object)(?:\[\]?|\?)?$/i,
   /^(?:process\.env|import\.meta\.env|os\.environ|os\.getenv|ENV\[|env\.|secrets\.)/,
   /^(?:~|\.{1,2})\/|^(?:\/[a-z._][a-z\d._-]*){2,}\/?$|^[A-Z]:\\/,
