@@ -1,9 +1,10 @@
-import { RELATIONS } from "./vocabulary/meanings.js";
+import { NUMERIC_KINDS } from "./quantities.js";
+import { CHANGES, RELATIONS } from "./vocabulary/meanings.js";
 import { makeToken, type Token } from "./vocabulary/vocabulary.js";
 
 export interface Clause {
   /** `rejected` is the loser of a choice: the "npm" of "pnpm instead of npm". */
-  type: "main" | "condition" | "reason" | "rejected";
+  type: "main" | "condition" | "exception" | "reason" | "rejected";
   /** Terms and links only. */
   tokens: Token[];
   denied: boolean;
@@ -13,8 +14,11 @@ export interface Clause {
 /** A negation that covers less than its clause is kept as a term, so that its place is compared too. */
 const NARROW_NOT = makeToken("term", "not", "not");
 const CONDITION = makeToken("term", "condition", "if");
-const EVERY = makeToken("term", "everi", "every");
+
 const PREPOSITIONS = new Set(["in", "for", "with", "to", "by", "as"]);
+
+/** How many tokens a Chinese phrase is searched for the word that closes it. */
+const LOOKAHEAD = 6;
 
 const isTerm = (token: Token | undefined): boolean => token?.role === "term";
 
@@ -53,17 +57,11 @@ class ClauseReader {
     const next = this.tokens[at + 1];
     switch (token.role) {
       case "term":
-        if (token.text === "over" && this.prefers && !next?.kind?.match(/number|duration|size/))
-          this.open("rejected", true);
-        else if (token.key === "from" && this.clause.announcesChange) this.open("rejected", true);
-        else this.add(token);
+        this.readTerm(token, at);
         break;
       case "link":
         if (this.clause.type === "rejected" && this.hasTerms && token.key !== "of") this.open("main");
         this.add(token);
-        break;
-      case "filler":
-        if (next?.kind === "duration" && /^(?:every|each)$/i.test(token.text)) this.add(EVERY);
         break;
       case "change":
         this.clause.announcesChange = true;
@@ -102,12 +100,22 @@ class ClauseReader {
         this.open("main");
         break;
       case "comma":
-        if (token.text.length > 1 || token.text === "但" || token.text === "단") this.open("condition");
-        else if (!this.continuesAfterComma(at)) this.open("main");
+        if (!this.continuesAfterComma(at)) this.open("main");
+        break;
+      case "but":
+        this.open("exception");
         break;
       case "stop":
         this.open("main");
     }
+  }
+
+  private readTerm(token: Token, at: number): void {
+    const losesChoice = token.text === "over" && this.prefers && !NUMERIC_KINDS.has(this.tokens[at + 1]?.kind ?? "");
+    const isReplaced = token.text === "从" && this.tokens.slice(at, at + LOOKAHEAD).some((later) => later.key === "be");
+    const namesOldValue = isReplaced || (token.key === "from" && CHANGES.has(this.tokens[at - 1]?.key ?? ""));
+    if (losesChoice || namesOldValue) this.open("rejected", true);
+    else this.add(token);
   }
 
   /** "Not" rejects a phrase in "tabs, not spaces", but denies the clause in "tabs are not used". */
@@ -121,7 +129,7 @@ class ClauseReader {
   private deny(at: number): void {
     const modifiesNoun =
       /^[不没]有?$/.test(this.tokens[at]?.text ?? "") &&
-      this.tokens.slice(at, at + 6).some((token) => token.text === "的");
+      this.tokens.slice(at, at + LOOKAHEAD).some((token) => token.text === "的");
     const startsOver =
       this.tokens[at - 1]?.text === "and" || (this.usesSomething && this.tokens[at + 1]?.key === "use");
     if (startsOver && this.hasTerms) this.open("main", true);

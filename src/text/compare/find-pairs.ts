@@ -1,90 +1,123 @@
+import { splitClauses } from "./clauses.js";
 import { type Comparison, compareParsed, IDENTICAL } from "./compare.js";
-import { parseStatement, type Statement, type Term } from "./statement.js";
+import { readTokens } from "./read-tokens.js";
+import { buildStatement, type Statement } from "./statement.js";
+import type { Token } from "./vocabulary/vocabulary.js";
 
 type Pair = Comparison & { first: number; second: number };
 
+interface Word {
+  hash: number;
+  /** How many texts use it. */
+  count: number;
+  /** The last text that was seen to use it. */
+  seenIn: number;
+  isValue: boolean;
+}
+
 interface Entry {
   index: number;
-  statement: Statement;
+  tokens: Token[];
+  words: Word[];
+  /** Most texts are never compared, so this is built on demand. */
+  statement: Statement | undefined;
 }
 
-/** How many of its rarest words a text is filed under. */
-const RARE_WORDS = 3;
-/** A word in more texts than this is too common to suggest that two of them are related. */
-const MOST_TEXTS_PER_WORD = 12;
-/** How many earlier texts with the same wording each text is compared with. */
-const NEIGHBOURS = 2;
+/** A word in this few texts suggests on its own that they are related. */
+const RARE = 6;
+/** A word in more texts than this belongs to a template, and suggests nothing. */
+const COMMON = 400;
+/** How many earlier texts in one bucket each text is compared with. */
+const NEIGHBOURS = { sameWords: 1, rareWords: 5 };
 
-const isWord = (term: Term): boolean => !term.token.kind;
+/** Small enough for sums to stay fast integers. A collision costs one needless comparison. */
+const mix = (sum: number, hash: number): number => (sum + hash) & 0x3fffffff;
 
-function countWords(entries: readonly Entry[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { statement } of entries) for (const { id } of statement.terms) counts.set(id, (counts.get(id) ?? 0) + 1);
-  return counts;
-}
-
-/** Independent of order. A collision costs one needless comparison. */
-function hashTerms(terms: readonly Term[]): number {
-  let sum = 0;
-  for (const { id } of terms) {
-    let hash = 0x811c9dc5;
-    for (let at = 0; at < id.length; at++) hash = Math.imul(hash ^ id.charCodeAt(at), 0x01000193);
-    sum = (sum + (hash ^ (hash >>> 15))) & 0x3fffffff;
+function readEntry(text: string, index: number, dictionary: Map<string, Word>): Entry {
+  const tokens = readTokens(text);
+  const words: Word[] = [];
+  for (const { role, key, kind } of tokens) {
+    if (role !== "term") continue;
+    let word = dictionary.get(key);
+    if (!word) {
+      const scrambled = Math.imul(dictionary.size + 1, 0x9e3779b1);
+      const hash = Math.imul(scrambled ^ (scrambled >>> 15), 0x85ebca6b) >>> 2;
+      word = { hash, count: 0, seenIn: -1, isValue: kind !== undefined };
+      dictionary.set(key, word);
+    }
+    if (word.seenIn === index) continue;
+    word.seenIn = index;
+    word.count++;
+    words.push(word);
   }
-  return sum;
+  return { index, tokens, words, statement: undefined };
 }
 
-function findRareWords({ terms }: Statement, counts: Map<string, number>): string[] {
-  const count = (id: string): number => counts.get(id) ?? 0;
-  const rare = terms.map((term) => term.id).filter((id) => count(id) > 1 && count(id) <= MOST_TEXTS_PER_WORD);
-  return rare.sort((a, b) => count(a) - count(b) || (a < b ? -1 : 1)).slice(0, RARE_WORDS);
+/** Files an entry under its words, its words without values, and its rarest words; returns those it met there. */
+function fileEntry(entry: Entry, buckets: Map<number, Entry[]>): Entry[] {
+  const met: Entry[] = [];
+  const file = (key: number, limit: number): void => {
+    const bucket = buckets.get(key);
+    if (!bucket) return void buckets.set(key, [entry]);
+    for (const earlier of bucket) if (earlier !== entry && !met.includes(earlier)) met.push(earlier);
+    if (bucket.push(entry) > limit) bucket.shift();
+  };
+  let [all, frame] = [1, 2];
+  let isUnique = false;
+  for (const { hash, isValue, count } of entry.words) {
+    all = mix(all, hash);
+    if (!isValue) frame = mix(frame, hash);
+    isUnique ||= count === 1 && !isValue;
+  }
+  if (!isUnique) for (const key of [all, frame]) file(key, NEIGHBOURS.sameWords);
+
+  const telling = entry.words.filter((word) => word.count > 1 && word.count <= COMMON);
+  const rarest = telling.sort((a, b) => a.count - b.count || a.hash - b.hash).slice(0, 3);
+  rarest.forEach((word, at) => {
+    if (word.count <= RARE) file(word.hash, NEIGHBOURS.rareWords);
+    else for (const other of rarest.slice(at + 1)) file(mix(word.hash, other.hash), NEIGHBOURS.rareWords);
+  });
+  return met;
 }
 
-/** A rare word alone is weak evidence, so half of the shorter text must be shared before a full comparison. */
-function overlap(a: Statement, b: Statement): boolean {
+/** Whether half of the shorter text is shared, which is far cheaper to tell than a full comparison. */
+function overlap(a: Entry, b: Entry): boolean {
+  for (const word of a.words) word.seenIn = -a.index - 2;
   let shared = 0;
-  for (const term of a.terms) if (b.byId.has(term.id)) shared++;
-  return 2 * shared >= Math.min(a.terms.length, b.terms.length);
+  for (const word of b.words) if (word.seenIn === -a.index - 2) shared++;
+  return 2 * shared >= Math.min(a.words.length, b.words.length);
+}
+
+function parseEntry(entry: Entry): Statement {
+  entry.statement ??= buildStatement(splitClauses(entry.tokens));
+  return entry.statement;
 }
 
 /**
- * `same` and `conflict` pairs within a list, in near-linear time. A text is compared with those that share a rare
- * word with it, and with the last few that have its words. Every exact copy is paired with its first occurrence.
+ * `same` and `conflict` pairs within a list, in near-linear time. Each text is compared with a bounded number of
+ * likely partners, so a large group of alike texts comes back as a chain. Every exact copy is paired with the first.
  */
 export function findAlikePairs(texts: readonly string[]): Pair[] {
   const pairs: Pair[] = [];
   const entries: Entry[] = [];
   const firstCopies = new Map<string, number>();
+  const dictionary = new Map<string, Word>();
   texts.forEach((text, index) => {
     const first = firstCopies.get(text.trim());
     if (first !== undefined) pairs.push({ ...IDENTICAL, first, second: index });
     else {
       firstCopies.set(text.trim(), index);
-      entries.push({ index, statement: parseStatement(text) });
+      entries.push(readEntry(text, index, dictionary));
     }
   });
 
-  const counts = countWords(entries);
-  const buckets = new Map<string | number, Entry[]>();
+  const buckets = new Map<number, Entry[]>();
   for (const entry of entries) {
-    const { statement, index } = entry;
-    const candidates = new Set<Entry>();
-    const file = (key: string | number, limit: number): void => {
-      const bucket = buckets.get(key);
-      if (!bucket) buckets.set(key, [entry]);
-      else {
-        for (const earlier of bucket) if (earlier !== entry) candidates.add(earlier);
-        if (bucket.push(entry) > limit) bucket.shift();
-      }
-    };
-    const words = statement.terms.filter(isWord);
-    file(hashTerms(statement.terms), NEIGHBOURS);
-    if (words.length < statement.terms.length) file(hashTerms(words), NEIGHBOURS);
-    for (const word of findRareWords(statement, counts)) file(word, MOST_TEXTS_PER_WORD);
-    for (const earlier of candidates) {
-      if (!overlap(earlier.statement, statement)) continue;
-      const comparison = compareParsed(earlier.statement, statement);
-      if (comparison.verdict !== "distinct") pairs.push({ ...comparison, first: earlier.index, second: index });
+    for (const earlier of fileEntry(entry, buckets)) {
+      if (!overlap(earlier, entry)) continue;
+      const { verdict, similarity, reason, addsDetail } = compareParsed(parseEntry(earlier), parseEntry(entry));
+      if (verdict !== "distinct")
+        pairs.push({ verdict, similarity, reason, addsDetail, first: earlier.index, second: entry.index });
     }
   }
   return pairs.sort((a, b) => a.first - b.first || a.second - b.second);

@@ -27,9 +27,13 @@ const KATAKANA_WORD = /[ァ-ー]+/y;
 const isHiragana = (character: string): boolean => character >= "ぁ" && character <= "ゖ";
 const isHan = (character: string): boolean => character >= "㐀" && character <= "鿿";
 
+const characters = new Map<string, Token>();
+
 /** Unknown words are compared character by character, which needs no segmenter and ignores spacing. */
 export function makeCharacter(character: string): Token {
-  return { role: "term", key: character, text: character, kind: undefined, isName: false, weight: 0.5 };
+  const token = characters.get(character) ?? { ...makeToken("term", character, character), weight: 0.5 };
+  characters.set(character, token);
+  return token;
 }
 
 /** Joins a unit at `run[at]` to the bare number before it, and returns how many characters that took. */

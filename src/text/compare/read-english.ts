@@ -33,15 +33,18 @@ const rivalTokens = (): Token[] =>
 export const ENGLISH_TOKENS = [...listTokens(ENGLISH), ...rivalTokens()];
 
 const bySpelling = new Map(ENGLISH_TOKENS.map((token) => [token.text, token]));
+/** These share a stem with a word that means something else. */
+const uninflected = new Set(
+  splitList(`${ENGLISH.plain}, production, development, lowered, changed, switched, located`),
+);
 const byStem = new Map<string, Token>();
 const phrasesByStem = new Map<string, Phrase[]>();
 for (const token of ENGLISH_TOKENS) {
   const [first = "", ...stems] = token.text.split(/[ -]/).map(stemWord);
   // Grammar words count only as spelled: "moved" announces a change, "move" is an ordinary verb.
-  const inflects = token.role === "term" || token.role === "link" || token.role === "not";
+  const inflects = ["term", "link", "not"].includes(token.role) && !uninflected.has(token.text);
   if (stems.length > 0) phrasesByStem.set(first, [...(phrasesByStem.get(first) ?? []), { stems, token }]);
-  else if (inflects && token.key !== token.text && !byStem.has(first)) byStem.set(first, token);
-  else if (inflects && !byStem.has(first) && !ENGLISH.plain.includes(token.text)) byStem.set(first, token);
+  else if (inflects && !byStem.has(first)) byStem.set(first, token);
 }
 for (const phrases of phrasesByStem.values()) phrases.sort((a, b) => b.stems.length - a.stems.length);
 
@@ -58,6 +61,7 @@ function readAlone(text: string, lower: string, stemmed: string): Token {
   return makeToken("term", stemmed, text, undefined, text !== lower || !PLAIN_WORD.test(lower));
 }
 
+const NO_PHRASES: Phrase[] = [];
 const words = new Map<string, Word>();
 
 function lookUp(text: string): Word {
@@ -65,7 +69,7 @@ function lookUp(text: string): Word {
   if (cached) return cached;
   const lower = text.toLowerCase();
   const stemmed = stemWord(lower);
-  const phrases = phrasesByStem.get(stemmed) ?? [];
+  const phrases = phrasesByStem.get(stemmed) ?? NO_PHRASES;
   const word = { lower, stem: stemmed, isNumber: startsNumber(lower), phrases, alone: readAlone(text, lower, stemmed) };
   if (words.size >= MOST_CACHED_WORDS) words.clear();
   words.set(text, word);
@@ -82,12 +86,18 @@ export function readEnglish(pieces: readonly string[], at: number, tokens: Token
     tokens.push(makeQuantity(digits, unit, pieces.slice(at, at + taken).join(" ")));
     return taken;
   }
+  const following = word.phrases.length > 0 ? lookUp(pieces[at + 1] ?? "").stem : "";
   for (const { stems, token } of word.phrases) {
-    if (!stems.every((next, offset) => lookUp(pieces[at + 1 + offset] ?? "").stem === next)) continue;
+    if (stems[0] !== following || !stems.every((next, offset) => lookUp(pieces[at + 1 + offset] ?? "").stem === next))
+      continue;
     tokens.push(token);
     return stems.length + 1;
   }
-  tokens.push(isLabel(pieces, at, tokens) ? makeToken("term", word.lower, word.alone.text) : word.alone);
+  tokens.push(
+    isLabel(pieces, at, tokens)
+      ? makeToken("term", word.lower === "on" ? "enable" : word.lower, word.alone.text)
+      : word.alone,
+  );
   return 1;
 }
 

@@ -11,7 +11,7 @@ const endingsOf = (role: Token["role"], table: Record<string, string>): Array<[s
 
 const ENDINGS = new Map([
   ...endingsOf("link", {
-    topic: "은, 는, 에는, 에서는",
+    topic: "은, 는, 엔, 에는, 에서는",
     subject: "이, 가",
     object: "을, 를",
     with: "로, 으로, 에서",
@@ -26,11 +26,11 @@ const ENDINGS = new Map([
     everi: "마다",
   }),
   ...endingsOf("term", { may: "해도" }),
-  ...endingsOf("conditionBefore", { conditionBefore: "하면, 되면, 으면, 이면" }),
+  ...endingsOf("conditionBefore", { conditionBefore: "하면, 되면, 으면" }),
   ...endingsOf("reasonBefore", { reasonBefore: "하므로, 되므로, 이므로, 니까" }),
   ...endingsOf("filler", {
-    filler: `한다, 합니다, 해, 해요, 하세요, 해라, 하자, 할, 하는, 하고, 하기, 하지, 해야, 해서, 함, 해줘, 해주세요, 했다, 했어,
-      된다, 됩니다, 돼, 돼요, 됨, 되지, 되어, 되고, 되어야, 됐다, 됐어, 되었다, 이다, 입니다, 이야, 이에요, 예요, 임, 다, 야, 는다, 습니다,
+    filler: `한다, 합니다, 해, 해요, 하세요, 해라, 하자, 할, 하는, 하고, 하기, 하지, 해야, 해서, 함, 하다, 해줘, 해주세요, 했다, 했어,
+      된다, 됩니다, 돼, 돼요, 됨, 되지, 되어, 되고, 되어야, 됐다, 됐어, 되었다, 이다, 이면, 입니다, 이야, 이에요, 예요, 임, 다, 야, 는다, 습니다,
       어야, 아야, 어요, 아요, 지, 와, 과, 도, 들, 들은, 들을`,
   }),
 ]);
@@ -54,6 +54,12 @@ export function readKorean(piece: string, next: string, tokens: Token[]): void {
     tokens.push(makeQuantity(digits, undefined, piece));
     return;
   }
+  if (piece === "이상" && tokens.at(-1)?.text === "더") {
+    tokens.pop(); // "Any more", not "at least".
+    return;
+  }
+  // "하면 안 된다" is a ban, not a condition.
+  if (/^안(?:$|[된돼됨됩])/.test(piece) && tokens.at(-1)?.role === "conditionBefore") tokens.pop();
   const word = piece.slice(attachUnit(piece, 0, KOREAN_WORDS, tokens));
   const [stem, ending] = bySpelling.has(word) ? [word] : splitEnding(word, tokens.at(-1)?.role === "term");
   const known = bySpelling.get(stem);

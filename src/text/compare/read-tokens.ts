@@ -1,3 +1,4 @@
+import { readInContext } from "./context.js";
 import { CHINESE_WORDS, JAPANESE_WORDS, readUnspaced } from "./read-cjk.js";
 import { readEnglish } from "./read-english.js";
 import { readKorean } from "./read-korean.js";
@@ -41,5 +42,5 @@ export function readTokens(text: string): Token[] {
     else if (initial >= "가" && initial <= "힣") readKorean(piece, pieces[at + 1] ?? "", tokens);
     else at += readEnglish(pieces, at, tokens) - 1;
   }
-  return tokens;
+  return tokens.map(readInContext);
 }

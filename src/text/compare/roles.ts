@@ -20,6 +20,8 @@ const CLASHING_LINKS = new Set([
 
 const isTerm = (term: Term | undefined): term is Term => term?.token.role === "term";
 
+const isEnglishWord = ({ token }: Term): boolean => !token.kind && token.text < "ぁ" && !RELATIONS.has(token.key);
+
 /** "Formatted with Black" names the doer last, so its reverse, "Black formats", means the same. */
 function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
   return sequence[term.position - 1]?.token.key === "be" && sequence[term.position + 1]?.token.key === "with";
@@ -49,22 +51,39 @@ function findObject({ sequence }: Statement, { token, position }: Term): string 
   return [sequence[position + step], sequence[position + 2 * step]].find(isTerm)?.id;
 }
 
-/** Whether words that both statements use play different parts in them. */
+/** Whether words that both statements use have changed places around a verb or a preposition. */
 export function haveSwappedRoles(a: Statement, b: Statement): boolean {
-  if (hasExchange(a, b)) return true;
+  return (
+    hasExchange(a, b) ||
+    a.terms.some((term) => {
+      const twin = b.byId.get(term.id);
+      return twin && RELATIONS.has(term.token.key) && findObject(a, term) !== findObject(b, twin);
+    })
+  );
+}
+
+/** A "test database" is not a "database test", and "slow tests on runners" are not "tests on slow runners". */
+export function haveMovedModifier(a: Statement, b: Statement): boolean {
   return a.terms.some((term) => {
-    const twin = b.byId.get(term.id);
-    if (!twin) return false;
-    const next = a.sequence[term.position + 1];
-    const isFlippedCompound = isTerm(next) && next.id === b.sequence[twin.position - 1]?.id;
-    return isFlippedCompound || (RELATIONS.has(term.token.key) && findObject(a, term) !== findObject(b, twin));
+    const [next, twin] = [a.sequence[term.position + 1], b.byId.get(term.id)];
+    if (!twin || !isTerm(next)) return false;
+    if (next.id === b.sequence[twin.position - 1]?.id) return true;
+    const twinNext = b.sequence[twin.position + 1];
+    return isTerm(twinNext) && twinNext.id !== next.id && [term, next, twinNext].every(isEnglishWord);
   });
+}
+
+function touchesLink({ sequence }: Statement, { position, link }: Term): boolean {
+  return sequence[position - 1]?.token.key === link || sequence[position + 1]?.token.key === link;
 }
 
 export function haveClashingLinks(a: Statement, b: Statement): boolean {
   return a.terms.some((term) => {
-    const other = b.byId.get(term.id)?.link;
-    if (!term.link || !other || term.link === other || term.token.kind) return false;
-    return CLASHING_LINKS.has(`${term.link} ${other}`) || CLASHING_LINKS.has(`${other} ${term.link}`);
+    const twin = b.byId.get(term.id);
+    if (!term.link || !twin?.link || term.link === twin.link || !touchesLink(a, term) || !touchesLink(b, twin))
+      return false;
+    // "Raised to 5" and "raised by 5" differ, but any other link may introduce a value.
+    if (term.token.kind && term.link !== "by" && twin.link !== "by") return false;
+    return CLASHING_LINKS.has(`${term.link} ${twin.link}`) || CLASHING_LINKS.has(`${twin.link} ${term.link}`);
   });
 }

@@ -8,6 +8,7 @@ export interface Term {
   id: string;
   token: Token;
   denied: boolean;
+  part: Clause["type"];
   /** The link that governs the term's phrase: "in" for "in Redis", "topic" for "セッションは". */
   link: string | undefined;
   /** Index in `Statement.sequence`. */
@@ -33,7 +34,7 @@ function toActiveVoice(tokens: Token[]): Token[] {
   if (by < 1) return tokens;
   const isChinese = tokens[by]?.text !== "by";
   if (isChinese) return [...tokens.slice(by + 1), ...tokens.slice(0, by)];
-  const be = tokens.findLastIndex((token, at) => at < by - 1 && token.key === "be");
+  const be = tokens.findLastIndex((token, at) => at < by - 1 && (token.key === "be" || token.key === "get"));
   if (be < 1) return tokens;
   const agentEnd = tokens.findIndex((token, at) => at > by && token.role === "link");
   const end = agentEnd < 0 ? tokens.length : agentEnd;
@@ -44,7 +45,7 @@ export function buildStatement(clauses: Clause[]): Statement {
   const statement: Statement = { clauses, sequence: [], terms: [], byId: new Map(), weight: 0 };
   const { sequence, terms, byId } = statement;
   let repeats: Map<string, number> | undefined;
-  for (const { tokens, denied } of clauses) {
+  for (const { tokens, denied, type } of clauses) {
     let link: string | undefined;
     let phraseStart = terms.length;
     for (const written of toActiveVoice(tokens)) {
@@ -57,7 +58,7 @@ export function buildStatement(clauses: Clause[]): Statement {
         repeats.set(id, (repeats.get(id) ?? 1) + 1);
         id = `${id} #${repeats.get(id)}`;
       }
-      const term = { id, token, denied, link, position: sequence.length };
+      const term = { id, token, denied, part: type, link, position: sequence.length };
       sequence.push(term);
       byId.set(id, term);
       if (token.role === "term") {
@@ -75,12 +76,4 @@ export function buildStatement(clauses: Clause[]): Statement {
 
 export function parseStatement(text: string): Statement {
   return buildStatement(splitClauses(readTokens(text)));
-}
-
-export function weigh(terms: readonly Term[]): number {
-  return terms.reduce((sum, term) => sum + term.token.weight, 0);
-}
-
-export function findUnshared(statement: Statement, other: Statement): Term[] {
-  return statement.terms.filter((term) => !other.byId.has(term.id));
 }

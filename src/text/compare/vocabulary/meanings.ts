@@ -5,7 +5,7 @@ import { splitList } from "./vocabulary.js";
 /** Where a rule applies. Rules for different scopes never conflict. */
 export const SCOPES = new Set(
   splitList(`prod, dev, staging, testenv, local, ci, sandbox, preview, qa, frontend, backend, mobil, desktop, web, ios,
-    android, window, linux, maco, unit, integr, e2e, admin, legaci`),
+    android, window, linux, maco, test, unit, integr, e2e, admin, legaci`),
 );
 
 /** Words that narrow or take back what came before them. */
@@ -14,13 +14,24 @@ export const LIMITS = new Set(splitList("only, except, unless, until, while, dur
 /** Words whose object matters: "before deploying" is not "deploying before". */
 export const RELATIONS = new Set(splitList("before, after, from, until, without, than, except, unless, above, below"));
 
+/** Verbs that announce a new value, after which "from" names the old one. */
+export const CHANGES = new Set(
+  splitList("changed, move, migrat, increase, decrease, upgrad, downgrad, extend, shorten"),
+);
+
 /** Words that can frame any value, so they say nothing about which attribute is meant. */
-export const FRAMES = new Set(splitList("may, only, default, version, size, day, time, set, everi, after, 版, 本, 每"));
+export const FRAMES = new Set([
+  ...CHANGES,
+  ...splitList("may, only, default, version, size, day, time, set, everi, after, code, 每"),
+]);
+
+/** Ways to say how long something lives. */
+export const LIFETIMES = new Set(splitList("expire, valid, last, ttl, lifetim, expiri, retent"));
 
 const OPPOSITE_PAIRS = `enable disable, before after, above below, max min, manual auto, sync async, public privat,
   intern extern, ascend descend, asc desc, first last, accept reject, may deni, may block, show hide, visibl hidden,
-  open close, add delete, start stop, upper lower, uppercas lowercas, absolut relat, strict loos, parallel serial,
-  parallel sequenti, mutabl immut, eager lazi, soft hard, singular plural, oldest newest, increas decreas, up down,
+  open close,  start stop, upper lower, uppercas lowercas, absolut relat, strict loos, parallel serial,
+  parallel sequenti, mutabl immut, eager lazi, soft hard, singular plural, oldest newest, increase decrease, up down,
   client server, top bottom, left right, 升 降, 昇 降, 大 小, 软 硬, 单 复, 串 并, 上 下, 内 外, 公 私, 开 关`;
 
 const OPPOSITES = new Set(splitList(OPPOSITE_PAIRS));

@@ -26,5 +26,9 @@ export const RIVALS: Record<string, string> = {
   quote: "single quote, double quote",
   "line-ending": "lf, crlf",
   "time-zone": "utc, jst, kst, cst, pst, cet, local time",
+  "programming-language":
+    "typescript/ts, javascript/js, python, go/golang, rust, java, kotlin, ruby, php, scala, swift",
+  monitoring: "sentry, datadog, rollbar, bugsnag, prometheus, new relic",
+  "password-hash": "bcrypt, scrypt, argon2/argon2id, pbkdf2",
   boolean: "true, false",
 };

@@ -11,6 +11,7 @@ export type Grammar =
   | "reasonBefore" // Closes an explanation.
   | "condition" // Opens a condition.
   | "conditionBefore" // Closes a condition.
+  | "but" // Opens an exception.
   | "comma"
   | "stop";
 
