@@ -1,7 +1,7 @@
 import type { Language } from "./language.js";
 import { detectLanguage } from "./languages/index.js";
 
-const LEADS = ["memo", "verdict", "correction"] as const;
+const LEADS = ["memo", "verdict", "discovery", "correction"] as const;
 
 /** A stretch of a line. */
 export interface Clause {
@@ -63,24 +63,26 @@ function trimClause(text: string, start: number, language: Language): Clause {
   return { start: from, end: from + view.length, view, lead };
 }
 
-/** The stretches between commas and pivots. They stop at one too long to be typed. */
+/** The stretches between commas and pivots. */
 function* findParts(sentence: string, language: Language): Generator<{ text: string; at: number; isPivot: boolean }> {
   const pivots = new RegExp(language.pivot, "gi");
   for (const { start, end } of splitAt(sentence, CLAUSE_END)) {
-    if (end - start > LONGEST_CLAUSE) return;
     const text = sentence.slice(start, end);
     const cuts = [0, ...Array.from(text.matchAll(pivots), ({ index }) => index)];
     for (const [index, cut] of cuts.entries()) {
-      yield { text: text.slice(cut, cuts[index + 1]), at: start + cut, isPivot: index > 0 };
+      const part = text.slice(cut, cuts[index + 1]);
+      // What is too long to be typed is passed over, and nothing joins across it.
+      if (part.length > LONGEST_CLAUSE) yield { text: "", at: start + cut, isPivot: true };
+      else yield { text: part, at: start + cut, isPivot: index > 0 };
     }
   }
 }
 
 /** Splits a line into sentences, and those into clauses. A change of subject in a run-on starts a new sentence. */
-export function splitSentences(line: string): Sentence[] {
+export function splitSentences(line: string, opening?: Clause["lead"]): Sentence[] {
   const masked = maskQuotes(line);
   const sentences: Sentence[] = [];
-  let lead: Clause["lead"];
+  let lead = opening;
   for (const { start, end, mark } of splitAt(masked, SENTENCE_END)) {
     if (start === end) continue;
     const { language, folded } = detectLanguage(masked.slice(start, end));

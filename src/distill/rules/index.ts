@@ -4,8 +4,8 @@ import { findCue, splitSentences } from "./clauses.js";
 import type { Language } from "./language.js";
 import { detectLanguage } from "./languages/index.js";
 import { findOwnLines } from "./own-words.js";
-import { findPassages, type Passage } from "./passages.js";
-import { countWords, findSignal, isAboutWork, SIGNALS, type Signal } from "./signals.js";
+import { findPassages, type Passage, SHORTEST_STATEMENT } from "./passages.js";
+import { countWords, findSignal, isAboutWork, isRequest, SIGNALS, type Signal } from "./signals.js";
 
 const AGENT_NAMES: Record<string, RegExp> = {
   "claude-code": /\bclaude[ -]code\b/i,
@@ -16,7 +16,6 @@ const AGENT_NAMES: Record<string, RegExp> = {
     /\bCursor\b(?![ -](?:pagination|based|position))|\b(?:in|under) cursor\b(?![ -]pag)|\bcursor(?:'s)? (?:agent|ide|editor|composer)\b/,
   copilot: /\bcopilot\b/i,
 };
-const SHORTEST_STATEMENT = 3;
 
 function findAgent(text: string): string | undefined {
   const named = Object.entries(AGENT_NAMES).filter(([, name]) => name.test(text));
@@ -26,7 +25,10 @@ function findAgent(text: string): string | undefined {
 /** Capitalises an opening function word (others may be names, such as `npm`) and closes the sentence. */
 function writeSummary(quote: string): string {
   const opening = /^(?:always|never|we|our|the|an?|all|every|do|don'?t|use|from|in|for|if|when|this|i|my|no|to)(?= )/;
-  const text = quote.replace(/\s+/g, " ").replace(opening, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  const text = quote
+    .replace(/```\w* (.{1,200}?) ```/g, "`$1`")
+    .replace(/\s+/g, " ")
+    .replace(opening, (word) => word.charAt(0).toUpperCase() + word.slice(1));
   return text + (/[\u3040-\u9fff]/.test(text) ? "。" : ".");
 }
 
@@ -61,13 +63,16 @@ function isInDoubt({ language, view }: Passage, signal: Signal): boolean {
 }
 
 function extractFromTurn(turn: Turn): Statement[] {
-  const isPrivateTurn = matchesAnywhere(turn.text, ["privateLife"]);
+  const text = turn.text.normalize();
+  const isPrivateTurn = matchesAnywhere(text, ["privateLife"]);
   const statements = new Map<string, Statement>();
-  for (const line of findOwnLines(turn.text)) {
-    for (const passage of findPassages(line)) {
+  for (const { text: line, isListedRule } of findOwnLines(text)) {
+    for (const passage of findPassages(line, isListedRule ? "memo" : undefined)) {
       const { signal } = passage;
       if (!signal || countWords(passage.view) < SHORTEST_STATEMENT) continue;
       const quote = line.slice(passage.start, passage.end);
+      // It only announces what follows.
+      if (/[:：]$/.test(quote)) continue;
       passage.isPersonal ||=
         isPersonal(quote) || isInDoubt(passage, signal) || (isPrivateTurn && !isSafeBesidePrivate(passage, signal));
       statements.set(quote, toStatement(passage, signal, quote, turn.id));
@@ -91,7 +96,7 @@ export function extractStatements(turns: readonly Turn[]): Statement[] {
 
 /** Whether a text is about somebody's private life or own taste, and so not for the team. */
 export function isPersonal(text: string): boolean {
-  return matchesAnywhere(text, ["privateLife", "taste"]);
+  return matchesAnywhere(text.normalize(), ["privateLife", "taste"]);
 }
 
 /** Whether a text holds only for the task at hand. */
@@ -106,7 +111,7 @@ export function guessType(text: string): Statement["type"] {
       if (language.taste.test(clause.view)) return "preference";
       const type = findSignal(clause, text.slice(0, 600), language)?.type ?? "fact";
       if (type !== "fact") return type;
-      if (language.substitution.test(clause.view)) return "principle";
+      if (language.substitution.test(clause.view) || isRequest(clause, language)) return "principle";
     }
   }
   return "fact";

@@ -13,6 +13,8 @@ export interface Language {
   memo: RegExp;
   /** "It is settled:". */
   verdict: RegExp;
+  /** "Found it:". */
+  discovery: RegExp;
   /** Words after a statement that are cut too ("thanks", "覚えておいて"). */
   closer: RegExp;
 
@@ -56,6 +58,8 @@ export interface Language {
   declarative: RegExp;
   /** Frequency, exclusivity, limits and consequences: marks of a general truth. */
   generic: RegExp;
+  /** Nouns for what is drawn on a screen, which is mostly spoken of in order to change it. */
+  screen: RegExp;
   /** Nouns for the lasting parts of a project. */
   system: RegExp;
 

@@ -6,7 +6,7 @@ const HEADING = /^#{1,6} /;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)]) +/;
 const MACHINE_LINE =
   matchText(`^[>$|{}<+@], ^//, ^/\\*, ^#, ^\\[?\\d{2,4}[-:/]\\d\\d[-:/]\\d\\d, ^\\[\\w{1,20}\\], ^at \\S{1,200} \\(, ^traceback,
-  ^(?:[\\w.]{0,60}(?:error|exception)|warn(?:ing)?|fatal|hint|panic|info|debug|remote)(?:\\[\\w{1,9}\\]| \\w{1,3}\\d{1,5})?:, ^npm (?:err|warn),
+  ^(?:[\\w.]{0,60}(?:error|exception)|warn(?:ing)?|fatal|hint|panic|info|debug|remote)(?:\\[\\w{1,9}\\]| \\w{1,3}\\d{1,5})?:, ^npm (?:err|warn), ^[\\w-]{1,20}: ["\\x27],
   ^\\S{1,200}:\\d{1,6}:, [{}]$, \\);$`);
 const PRINTOUT = matchText(
   "error, output, logs?\\b, trace, 报错, 報錯, 日志, 日誌, 输出, エラー, ログ, 에러, 오류, 로그",
@@ -16,6 +16,24 @@ const DOCUMENT =
   past(?:e|ed|ing), copied, (?:this|following|below):, translate, summari[sz]e, 文[档檔章件], [邮郵]件, 如下, 下面, 这段, 這段, 原文, [说說], 以下, 記事, ドキュメント, 문서, 아래, 다음`);
 const INTRODUCES_DOCUMENT = new RegExp(DOCUMENT, "i");
 const INTRODUCES_RULES = /remember|rules|conventions|记住|記住|规则|規則|ルール|규칙/i;
+
+/** A one-line code block in the middle of a sentence, or a sentence that an editor wrapped. */
+const INLINE_FENCE = /(?<=\w)\n```\w{0,12}\n[^\n`]{1,200}\n```\n(?=[a-z])/g;
+const HARD_WRAP = /\n(?=[a-z])(?<=^[A-Za-z].{64,100}[\w,]\n)/gm;
+
+export interface OwnLine {
+  text: string;
+  /** An item of a list that was introduced as rules, or as things to remember. */
+  isListedRule: boolean;
+}
+
+function splitLines(text: string): string[] {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(INLINE_FENCE, (block) => block.replaceAll("\n", " "))
+    .replace(HARD_WRAP, " ")
+    .split("\n");
+}
 
 /** Whether a line announces that pasted text follows, and how far that runs. */
 function findPasteExtent(line: string): "paragraph" | "rest" | undefined {
@@ -27,12 +45,13 @@ function findPasteExtent(line: string): "paragraph" | "rest" | undefined {
 }
 
 /** The lines a human typed, without code, logs, block quotes and pasted documents. */
-export function findOwnLines(text: string): string[] {
-  const own: string[] = [];
+export function findOwnLines(text: string): OwnLine[] {
+  const own: OwnLine[] = [];
+  let isInRuleList = false;
   let closing: string | undefined;
   let paste: "paragraph" | "rest" | undefined;
   let hasPasteBegun = false;
-  for (const raw of text.split(/\r\n?|\n/)) {
+  for (const raw of splitLines(text)) {
     const line = raw.trim();
     if (closing) {
       if (line.includes(closing)) closing = undefined;
@@ -51,7 +70,9 @@ export function findOwnLines(text: string): string[] {
     } else {
       paste = findPasteExtent(line);
       const isIndented = /^(?: {4}|\t)/.test(raw) && !BULLET.test(line);
-      if (!isIndented && !MACHINE_LINE.test(line)) own.push(line.replace(BULLET, ""));
+      if (!BULLET.test(line)) isInRuleList = /[:：]$/.test(line) && INTRODUCES_RULES.test(line);
+      const isListedRule = isInRuleList && BULLET.test(line);
+      if (!isIndented && !MACHINE_LINE.test(line)) own.push({ text: line.replace(BULLET, ""), isListedRule });
       if (line.endsWith("```") && line.split("```").length === 2) closing = "```";
     }
   }

@@ -1,6 +1,6 @@
 import { type Clause, findCue, type Sentence, splitSentences } from "./clauses.js";
 import type { Language } from "./language.js";
-import { countWords, findSignal, isAboutWork, isRequest, SIGNALS, type Signal } from "./signals.js";
+import { countWords, findSignal, isAboutWork, isRequest, isSpecific, SIGNALS, type Signal } from "./signals.js";
 
 /** Neighbouring clauses that make one statement. */
 export interface Passage {
@@ -8,7 +8,7 @@ export interface Passage {
   start: number;
   end: number;
   view: string;
-  lead: Clause["lead"];
+  lead?: Clause["lead"];
   /** Absent from a passage that is only worth keeping as part of its neighbour. */
   signal?: Signal;
   isPersonal: boolean;
@@ -16,6 +16,11 @@ export interface Passage {
 }
 
 const LONGEST_PASSAGE = 600;
+/** More commas than this make a list of data, not a sentence. */
+const MOST_CLAUSES = 40;
+export const SHORTEST_STATEMENT = 3;
+/** Room for punctuation and a linking word between two sentences. */
+const LONGEST_LINK = 16;
 const CUED = 0.7;
 
 function pickStronger(a: Signal | undefined, b: Signal | undefined): Signal | undefined {
@@ -29,6 +34,7 @@ function isCued(signal: Signal | undefined): boolean {
 function extend(passage: Passage, next: Passage): void {
   if (isReasonedBan(passage, next)) passage.signal = SIGNALS.convention;
   passage.end = next.end;
+  passage.isPersonal ||= next.isPersonal;
   passage.view += `, ${next.view}`;
   passage.signal = pickStronger(passage.signal, next.signal);
 }
@@ -52,7 +58,12 @@ function readClause(clause: Clause, context: string, language: Language): Passag
   const personal = language.privateLife.test(view) ? SIGNALS.privateLife : taste;
   const signal = personal ?? findSignal(clause, context, language);
   const isImperative = isRequest(clause, language);
-  return { ...clause, language, signal, isPersonal: personal !== undefined, isImperative, lead: clause.lead };
+  return { ...clause, language, signal, isPersonal: personal !== undefined, isImperative };
+}
+
+/** No list holds every private matter, so any remark about a person that names nothing of the work counts as one. */
+function isAboutPerson(text: string, language: Language): boolean {
+  return language.individual.test(text) && !isAboutWork(text, language) && !language.team.test(text);
 }
 
 /** A clause about the moment, which would keep a statement from standing alone. */
@@ -80,14 +91,20 @@ function breaksWith(open: Passage, next: Passage): boolean {
 
 function readSentence(sentence: Sentence): Passage[] {
   const { language, clauses } = sentence;
+  if (clauses.length > MOST_CLAUSES) return [];
   const whole = clauses.map(({ view }) => view).join(", ");
   const context = whole.slice(0, LONGEST_PASSAGE);
   const isPersonal = language.privateLife.test(whole) || language.taste.test(whole);
+  const hasRemark = clauses.some(({ view }) => isAboutPerson(view, language));
   const passages: Passage[] = [];
   let open: Passage | undefined;
   for (const clause of findAsserted(sentence)) {
-    const next = { ...readClause(clause, context, language), isPersonal };
-    if (isAside(next) && (next.isImperative || open?.signal !== SIGNALS.lesson)) open = undefined;
+    const next = readClause(clause, context, language);
+    const condition = clause.main ? clause.view.slice(0, -clause.main.length) : "";
+    next.isPersonal =
+      isPersonal || isAboutPerson(condition, language) || (hasRemark && !isAboutWork(context, language));
+    if (!next.isPersonal && !next.signal && isAboutPerson(clause.view, language)) open = undefined;
+    else if (isAside(next) && (next.isImperative || open?.signal !== SIGNALS.lesson)) open = undefined;
     else if (open && !breaksWith(open, next)) extend(open, next);
     else {
       open = next;
@@ -100,13 +117,15 @@ function readSentence(sentence: Sentence): Passage[] {
 /** Whether `next` gives the reason, the fix or the alternative that completes `passage`. */
 function completes(passage: Passage, next: Passage, line: string): boolean {
   const { language, view } = next;
-  const isAdjacent = countWords(line.slice(passage.end, Math.min(next.start, passage.end + 80))) <= 2;
+  const gap = line.slice(passage.end, next.start);
+  const isAdjacent = gap.length <= LONGEST_LINK && countWords(gap) <= 1 && !language.individual.test(gap);
   if (!isAdjacent || next.end - passage.start > LONGEST_PASSAGE || passage.isPersonal !== next.isPersonal) return false;
   if (next.lead === "memo") return false;
   if (!passage.signal || passage.signal === SIGNALS.hint) {
     return passage.isImperative ? isReasonedBan(passage, next) : next.signal === SIGNALS.lesson;
   }
-  if (language.continuation.test(view)) return true;
+  if (language.continuation.test(view) || (next.signal && countWords(view) < SHORTEST_STATEMENT)) return true;
+  if (language.screen.test(view) && !isCued(next.signal)) return false;
   if (next.signal === SIGNALS.lesson) return passage.signal !== SIGNALS.rule;
   if (isCued(next.signal)) return passage.signal === SIGNALS.lesson && next.signal !== SIGNALS.rule;
   if (next.isImperative) return passage.signal === SIGNALS.lesson || givesAlternative(passage, next);
@@ -124,14 +143,15 @@ function givesAlternative(passage: Passage, next: Passage): boolean {
 /** Whether a passage only describes the bug to be found or the thing to be built. */
 function isPartOfTask({ language, view, signal, lead }: Passage, hasInquiry: boolean, followsTask: boolean): boolean {
   if (lead || (signal !== SIGNALS.fact && signal !== SIGNALS.convention)) return false;
+  if (language.screen.test(view) && !isSpecific(view) && !language.team.test(view)) return true;
   const isGeneric = language.generic.test(view);
   if (signal === SIGNALS.fact && (hasInquiry || (language.symptom.test(view) && !isGeneric))) return true;
   return followsTask && !isGeneric && !isAboutWork(view, language) && !language.team.test(view);
 }
 
 /** The passages of a line, each with the reason to keep it if there is one. */
-export function findPassages(line: string): Passage[] {
-  const sentences = splitSentences(line);
+export function findPassages(line: string, lead?: Clause["lead"]): Passage[] {
+  const sentences = splitSentences(line, lead);
   const passages: Passage[] = [];
   for (const sentence of sentences) {
     for (const [index, next] of readSentence(sentence).entries()) {

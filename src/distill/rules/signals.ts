@@ -40,7 +40,7 @@ export function countWords(text: string): number {
   return (text.match(WIDE_CHARACTER)?.length ?? 0) / 2 + (text.match(/[\w'./-]+/g)?.length ?? 0);
 }
 
-function isSpecific(text: string): boolean {
+export function isSpecific(text: string): boolean {
   return TECHNICAL.test(text) || NUMBER_OR_NAME.test(text);
 }
 
@@ -60,7 +60,7 @@ function weighFact(view: string, sentence: string, language: Language): Signal |
   if (predicate === 0) return undefined;
   const isGeneric = language.generic.test(sentence);
   const words = countWords(sentence);
-  const marks = [isSpecific(sentence), language.system.test(sentence), isGeneric, isGeneric && words >= 10];
+  const marks = [isSpecific(sentence), language.system.test(sentence), isGeneric, isGeneric && words >= 7];
   const weight = predicate * 1.5 + marks.filter(Boolean).length;
   if (weight >= 4 && words >= 4) return SIGNALS.fact;
   return weight >= 3 ? SIGNALS.hint : undefined;
@@ -72,14 +72,16 @@ export function findSignal(clause: Clause, sentence: string, language: Language)
   const has = (cue: keyof Language): boolean => language[cue].test(view);
   const isImperative = isRequest(clause, language);
   const isConcrete = isSpecific(sentence) || language.system.test(sentence);
-  const isAnecdote = language.individual.test(sentence) && !isConcrete;
+  const isAnecdote = language.individual.test(sentence) && !isSpecific(sentence) && !language.team.test(sentence);
   // "Write a function that must never throw" holds a rule's words, but in what it orders.
   const isTask = has("task") && !language.rule.test(view.slice(0, OPENING));
   if (isTask) return undefined;
-  if (has("rule") && (isImperative || !has("deictic") || !has("symptom"))) return SIGNALS.rule;
+  if (has("rule")) return view.search(language.deictic) === 0 ? undefined : SIGNALS.rule;
   if (isImperative && has("errand")) return undefined;
   if (lead === "verdict" || (has("decision") && !has("deictic") && !isAnecdote)) return SIGNALS.decision;
-  if (has("lesson") && countWords(sentence) >= 7 && !isAnecdote) return SIGNALS.lesson;
+  const explains = has("lesson") || (lead === "discovery" && isConcrete && !isImperative);
+  const isDetailed = countWords(sentence) >= (TECHNICAL.test(sentence) ? 5 : isConcrete ? 7 : 9);
+  if (explains && isDetailed && !isAnecdote) return SIGNALS.lesson;
   if (has("deictic")) return undefined;
   if (has("procedure")) return SIGNALS.procedure;
   if (has("convention")) return SIGNALS.convention;
