@@ -1,3 +1,4 @@
+import { matchEach } from "./secrets/match.js";
 import { findRandomStrings } from "./secrets/random.js";
 import { MARKER, mergeSpans, type Secret } from "./secrets/span.js";
 import { findSuspects } from "./secrets.js";
@@ -51,7 +52,7 @@ function findPrivateSpans(text: string): Secret[] {
   const spans: Secret[] = [];
   let depth = 0;
   let start = 0;
-  for (const tag of text.matchAll(PRIVATE_TAG)) {
+  for (const tag of matchEach(PRIVATE_TAG, text)) {
     if (tag[1] === "") {
       if (depth++ === 0) start = tag.index;
     } else if (depth > 0 && --depth === 0) {

@@ -13,12 +13,12 @@ export function readLabel(value: unknown): string | undefined {
 }
 
 export function readBlocks(content: unknown, type: string): JsonObject[] {
-  return [content].flat().filter((block): block is JsonObject => isObject(block) && block.type === type);
+  return asList(content).filter((block): block is JsonObject => isObject(block) && block.type === type);
 }
 
 /** The words of a message, given as a string or as blocks. Thinking, images and tool results are not among them. */
 export function readTexts(content: unknown): string[] {
-  return [content].flat().flatMap((block) => {
+  return asList(content).flatMap((block) => {
     if (typeof block === "string" || typeof block === "number") return String(block);
     if (!isObject(block) || typeof block.text !== "string" || block.thought === true) return [];
     return TEXT_BLOCK.test(readLabel(block.type) ?? "") ? block.text : [];
@@ -38,4 +38,8 @@ export function describeCall(tool: unknown, input: unknown): string {
 
 export function describeFailure(tool: string | undefined, output: unknown): string {
   return `${tool ?? "Tool"} failed: ${readText(output)}`;
+}
+
+function asList(content: unknown): unknown[] {
+  return Array.isArray(content) ? content : [content];
 }

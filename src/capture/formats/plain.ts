@@ -31,12 +31,13 @@ function readMessage(fields: JsonObject, outerSession: string | undefined): Read
 
   const content = fields.content ?? fields.text ?? fields.parts;
   const id = readLabel(fields.id);
-  const shared = { session: readSession(fields) ?? outerSession, timestamp: fields.timestamp };
+  const session = readSession(fields) ?? outerSession;
+  const { timestamp } = fields;
   const notes = readToolNotes(content, fields.tool_calls).map(
-    (text, index): RawTurn => ({ ...shared, role: "tool", text, id: id && `${id}.${index + 1}` }),
+    (text, index): RawTurn => ({ session, timestamp, role: "tool", text, id: id && `${id}.${index + 1}` }),
   );
   const text = readText(content);
-  if (text.trim() !== "") return [{ ...shared, role, text, id, name: readLabel(fields.name) }, ...notes];
+  if (text.trim() !== "") return [{ session, timestamp, role, text, id, name: readLabel(fields.name) }, ...notes];
   return notes.length > 0 ? notes : [{ skipped: 'no text in "content"' }];
 }
 

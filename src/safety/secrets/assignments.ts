@@ -1,5 +1,6 @@
+import { matchAt, matchEach } from "./match.js";
 import { classifyName, type NameKind } from "./names.js";
-import { matchAt, readValue, toValue, type Value } from "./read-value.js";
+import { readValue, toValue, type Value } from "./read-value.js";
 import type { Suspect } from "./span.js";
 import { isCode, isExample, isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
 
@@ -35,7 +36,7 @@ interface Assignment {
 /** Values given to a secret-like name: variables, JSON, YAML and XML fields, query parameters and command flags. */
 export function* findAssignedSecrets(text: string): Generator<Suspect> {
   let covered = 0;
-  for (const match of text.matchAll(ASSIGNMENT)) {
+  for (const match of matchEach(ASSIGNMENT, text)) {
     const { name = "", operator = " " } = match.groups ?? {};
     const kind = match.index >= covered && MAY_NAME_A_SECRET.test(name) ? classifyName(name) : undefined;
     if (kind === undefined) continue;

@@ -1,3 +1,4 @@
+import { matchEach } from "./match.js";
 import type { Suspect } from "./span.js";
 import { isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
 
@@ -89,7 +90,7 @@ const PLACES: Place[] = [
 /** Secrets known by their place in a URL, an HTTP header, an SQL statement, a list of variables or a well-known call. */
 export function* findProtocolSecrets(text: string): Generator<Suspect> {
   for (const { kind, pattern, isSuspect, isCertain } of PLACES) {
-    for (const match of text.matchAll(pattern)) {
+    for (const match of matchEach(pattern, text)) {
       const [start = 0, end = 0] = match.indices?.findLast((range) => range !== undefined) ?? [];
       const value = text.slice(start, end);
       if (!isPlaceholder(value) && (isSuspect?.(value) ?? true)) yield { kind, start, end, certain: isCertain(value) };

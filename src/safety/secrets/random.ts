@@ -1,3 +1,4 @@
+import { matchEach } from "./match.js";
 import type { Secret } from "./span.js";
 
 const LONG_RUN = /(?<![\w+/\\-])[\w+/-]{32,}={0,2}|(?<=\\[nrt])[\w+/-]{32,}={0,2}/g;
@@ -9,7 +10,7 @@ const MIN_CHANGE_RATE = 0.27;
 
 /** Keys with no known prefix and no label. They mix both cases and digits, which hashes and UUIDs never do. */
 export function* findRandomStrings(text: string): Generator<Secret> {
-  for (const { 0: run, index: start } of text.matchAll(LONG_RUN)) {
+  for (const { 0: run, index: start } of matchEach(LONG_RUN, text)) {
     const sample = run.slice(0, 256);
     if (CHECKSUM.test(sample) || !/[g-z]/.test(sample) || !/[G-Z]/.test(sample) || !/\d/.test(sample)) continue;
     const letters = sample.replace(/[a-f\d-]{12,}/g, "-");

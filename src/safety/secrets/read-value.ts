@@ -1,3 +1,5 @@
+import { matchAt } from "./match.js";
+
 export interface Value {
   text: string;
   start: number;
@@ -43,9 +45,4 @@ function findBareEnd(text: string, start: number, terminator: string | undefined
 
 export function toValue(text: string, start: number, quoted: boolean): Value {
   return { text, start, end: start + text.length, quoted };
-}
-
-export function matchAt(sticky: RegExp, text: string, position: number): RegExpExecArray | null {
-  sticky.lastIndex = position;
-  return sticky.exec(text);
 }

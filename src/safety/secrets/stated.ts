@@ -1,4 +1,5 @@
-import { matchAt, readValue, toValue, type Value } from "./read-value.js";
+import { matchAt, matchEach } from "./match.js";
+import { readValue, toValue, type Value } from "./read-value.js";
 import type { Suspect } from "./span.js";
 import { isCode, isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
 
@@ -27,7 +28,7 @@ const MAX_REREAD_LENGTH = 256;
 /** "The password is …", in English, Chinese, Japanese and Korean. */
 export function* findStatedSecrets(text: string): Generator<Suspect> {
   let covered = 0;
-  for (const match of text.matchAll(STATEMENT)) {
+  for (const match of matchEach(STATEMENT, text)) {
     const { password, link } = match.groups ?? {};
     const start = match.index + match[0].length;
     const touchesWord = /\w$/.test(match[0]) && link === undefined;

@@ -1,3 +1,4 @@
+import { matchEach } from "./match.js";
 import type { Suspect } from "./span.js";
 import { isExample } from "./values.js";
 
@@ -23,7 +24,7 @@ const KNOWN_TOKEN = new RegExp(`${TOKEN_START.source}(?:${NAMED_SHAPES.join("|")
 const LOWER_CASE_WORDS = /^sk(?:-[a-z]{1,15}\d{0,2})+$/;
 
 export function* findKnownTokens(text: string): Generator<Suspect> {
-  for (const { 0: token, index: start, groups = {} } of text.matchAll(KNOWN_TOKEN)) {
+  for (const { 0: token, index: start, groups = {} } of matchEach(KNOWN_TOKEN, text)) {
     if (LOWER_CASE_WORDS.test(token.slice(0, 200))) continue;
     const group = Object.keys(groups).find((name) => groups[name] !== undefined) ?? "token";
     yield { kind: group.replace("_", "-"), start, end: start + token.length, certain: !isExample(token) };
@@ -39,7 +40,7 @@ const PROSE_GOES_ON = /^[`'"]?[ ,.;)]{1,2}\p{Ll}{1,12}\s/u;
 /** A key that lacks its end line runs to the end of the text, unless the header is only named in a sentence. */
 export function* findPrivateKeys(text: string): Generator<Suspect> {
   let covered = 0;
-  for (const { 0: header, index: start } of text.matchAll(KEY_BEGIN)) {
+  for (const { 0: header, index: start } of matchEach(KEY_BEGIN, text)) {
     if (start < covered) continue;
     const bodyStart = start + header.length;
     const opening = text.slice(bodyStart, bodyStart + 300);
