@@ -1,13 +1,12 @@
 import { type Comparison, compareParsed, IDENTICAL } from "./compare.js";
-import { CHINESE_WORDS, JAPANESE_WORDS } from "./read-cjk.js";
-import { ENGLISH_TOKENS } from "./read-english.js";
-import { KOREAN_WORDS } from "./read-korean.js";
+import { getChineseWords, getJapaneseWords } from "./read-cjk.js";
+import { getEnglishWords } from "./read-english.js";
+import { getKoreanWords } from "./read-korean.js";
 import { normalizeText } from "./read-tokens.js";
 import { parseStatement, type Statement } from "./statement.js";
 import { FRAMES } from "./vocabulary/meanings.js";
 import type { Token } from "./vocabulary/vocabulary.js";
 
-const KNOWN_TOKENS = [ENGLISH_TOKENS, CHINESE_WORDS.tokens, JAPANESE_WORDS.tokens, KOREAN_WORDS.tokens].flat();
 const MOST_PROBES = 12;
 
 /** The start that a word's inflections have in common: "polic" for "policy" and "policies". */
@@ -18,9 +17,10 @@ function findRoot(spelling: string): string {
 
 /** Matches any spelling of a token; for a value, also any of its rivals. */
 function makeProbe({ key, kind, text }: Token): RegExp {
-  const known = KNOWN_TOKENS.filter((token) =>
-    kind ? token.kind === kind : token.role === "term" && token.key === key,
-  );
+  const vocabularies = [getEnglishWords(), getChineseWords(), getJapaneseWords(), getKoreanWords()];
+  const known = vocabularies
+    .flatMap(({ tokens }) => tokens)
+    .filter((token) => (kind ? token.kind === kind : token.role === "term" && token.key === key));
   const roots = (known.length > 0 ? known.map((token) => token.text) : [kind ? text : key]).map(findRoot);
   return new RegExp([...new Set(roots)].map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "i");
 }

@@ -1,7 +1,7 @@
 import { HAN_NUMBER, makeQuantity, readHanNumber } from "./quantities.js";
 import { CHINESE } from "./vocabulary/chinese.js";
 import { JAPANESE } from "./vocabulary/japanese.js";
-import { invertTable, listTokens, makeToken, type Token, type Vocabulary } from "./vocabulary/vocabulary.js";
+import { buildOnce, invertTable, listTokens, makeToken, type Token, type Vocabulary } from "./vocabulary/vocabulary.js";
 
 /** A vocabulary for text without spaces, where the longest known word wins. */
 export interface Dictionary {
@@ -20,8 +20,8 @@ export function buildDictionary(vocabulary: Vocabulary): Dictionary {
   return { tokens, byInitial, units: [...invertTable(vocabulary.units)].sort(([a], [b]) => b.length - a.length) };
 }
 
-export const CHINESE_WORDS = buildDictionary(CHINESE);
-export const JAPANESE_WORDS = buildDictionary(JAPANESE);
+export const getChineseWords = buildOnce(() => buildDictionary(CHINESE));
+export const getJapaneseWords = buildOnce(() => buildDictionary(JAPANESE));
 
 const KATAKANA_WORD = /[ァ-ー]+/y;
 const isHiragana = (character: string): boolean => character >= "ぁ" && character <= "ゖ";
@@ -31,7 +31,7 @@ const characters = new Map<string, Token>();
 
 /** Unknown words are compared character by character, which needs no segmenter and ignores spacing. */
 export function makeCharacter(character: string): Token {
-  const token = characters.get(character) ?? { ...makeToken("term", character, character), weight: 0.5 };
+  const token = characters.get(character) ?? makeToken("term", character, character, undefined, false, 0.5);
   characters.set(character, token);
   return token;
 }

@@ -2,7 +2,7 @@ import { stem } from "porter2";
 import { makeQuantity, readEnglishNumber, startsNumber } from "./quantities.js";
 import { ENGLISH } from "./vocabulary/english.js";
 import { RIVALS } from "./vocabulary/rivals.js";
-import { invertTable, listTokens, makeToken, splitList, type Token } from "./vocabulary/vocabulary.js";
+import { buildOnce, invertTable, listTokens, makeToken, splitList, type Token } from "./vocabulary/vocabulary.js";
 
 interface Phrase {
   stems: string[];
@@ -30,23 +30,26 @@ const rivalTokens = (): Token[] =>
     ),
   );
 
-export const ENGLISH_TOKENS = [...listTokens(ENGLISH), ...rivalTokens()];
+export const getEnglishWords = buildOnce(() => {
+  const tokens = [...listTokens(ENGLISH), ...rivalTokens()];
 
-const bySpelling = new Map(ENGLISH_TOKENS.map((token) => [token.text, token]));
-/** These share a stem with a word that means something else. */
-const uninflected = new Set(
-  splitList(`${ENGLISH.plain}, production, development, lowered, changed, switched, located`),
-);
-const byStem = new Map<string, Token>();
-const phrasesByStem = new Map<string, Phrase[]>();
-for (const token of ENGLISH_TOKENS) {
-  const [first = "", ...stems] = token.text.split(/[ -]/).map(stemWord);
-  // Grammar words count only as spelled: "moved" announces a change, "move" is an ordinary verb.
-  const inflects = ["term", "link", "not"].includes(token.role) && !uninflected.has(token.text);
-  if (stems.length > 0) phrasesByStem.set(first, [...(phrasesByStem.get(first) ?? []), { stems, token }]);
-  else if (inflects && !byStem.has(first)) byStem.set(first, token);
-}
-for (const phrases of phrasesByStem.values()) phrases.sort((a, b) => b.stems.length - a.stems.length);
+  const bySpelling = new Map(tokens.map((token) => [token.text, token]));
+  /** These share a stem with a word that means something else. */
+  const uninflected = new Set(
+    splitList(`${ENGLISH.plain}, production, development, lowered, changed, switched, located`),
+  );
+  const byStem = new Map<string, Token>();
+  const phrasesByStem = new Map<string, Phrase[]>();
+  for (const token of tokens) {
+    const [first = "", ...stems] = token.text.split(/[ -]/).map(stemWord);
+    // Grammar words count only as spelled: "moved" announces a change, "move" is an ordinary verb.
+    const inflects = ["term", "link", "not"].includes(token.role) && !uninflected.has(token.text);
+    if (stems.length > 0) phrasesByStem.set(first, [...(phrasesByStem.get(first) ?? []), { stems, token }]);
+    else if (inflects && !byStem.has(first)) byStem.set(first, token);
+  }
+  for (const phrases of phrasesByStem.values()) phrases.sort((a, b) => b.stems.length - a.stems.length);
+  return { tokens, bySpelling, byStem, phrasesByStem };
+});
 
 function stemWord(lower: string): string {
   return PLAIN_WORD.test(lower) ? stem(lower) : lower;
@@ -54,9 +57,10 @@ function stemWord(lower: string): string {
 
 function readAlone(text: string, lower: string, stemmed: string): Token {
   if (text.startsWith("-")) return makeToken("term", text, text, undefined, true);
+  const { bySpelling, byStem } = getEnglishWords();
   const singular = lower.endsWith("s") ? bySpelling.get(lower.slice(0, -1)) : undefined;
   const known = bySpelling.get(lower) ?? (singular?.role === "term" ? singular : byStem.get(stemmed));
-  if (known && text !== "US" && text !== "IT") return { ...known, text };
+  if (known && text !== "US" && text !== "IT") return makeToken(known.role, known.key, text, known.kind, known.isName);
   if (PATH.test(text)) return makeToken("term", `path:${text.replace(/^\.\/|\/$/g, "")}`, text, "path", true);
   return makeToken("term", stemmed, text, undefined, text !== lower || !PLAIN_WORD.test(lower));
 }
@@ -69,7 +73,7 @@ function lookUp(text: string): Word {
   if (cached) return cached;
   const lower = text.toLowerCase();
   const stemmed = stemWord(lower);
-  const phrases = phrasesByStem.get(stemmed) ?? NO_PHRASES;
+  const phrases = getEnglishWords().phrasesByStem.get(stemmed) ?? NO_PHRASES;
   const word = { lower, stem: stemmed, isNumber: startsNumber(lower), phrases, alone: readAlone(text, lower, stemmed) };
   if (words.size >= MOST_CACHED_WORDS) words.clear();
   words.set(text, word);

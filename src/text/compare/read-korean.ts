@@ -1,10 +1,10 @@
 import { KOREAN_NUMBERS, makeQuantity } from "./quantities.js";
 import { attachUnit, buildDictionary, makeCharacter } from "./read-cjk.js";
 import { KOREAN } from "./vocabulary/korean.js";
-import { invertTable, makeToken, type Token } from "./vocabulary/vocabulary.js";
+import { buildOnce, invertTable, makeToken, type Token } from "./vocabulary/vocabulary.js";
 
-export const KOREAN_WORDS = buildDictionary(KOREAN);
-const bySpelling = new Map(KOREAN_WORDS.tokens.map((token) => [token.text, token]));
+export const getKoreanWords = buildOnce(() => buildDictionary(KOREAN));
+const getSpellings = buildOnce(() => new Map(getKoreanWords().tokens.map((token) => [token.text, token])));
 
 const endingsOf = (role: Token["role"], table: Record<string, string>): Array<[string, Token]> =>
   [...invertTable(table)].map(([text, key]) => [text, makeToken(role, key, text)]);
@@ -42,7 +42,7 @@ function splitEnding(word: string, followsWord: boolean): [stem: string, ending?
   for (let cut = Math.max(word.length - LONGEST_ENDING, followsWord ? 0 : 1); cut < word.length; cut++) {
     const [stem, ending] = [word.slice(0, cut), ENDINGS.get(word.slice(cut))];
     if (!ending) continue;
-    if (cut !== 1 || bySpelling.has(stem) || !AMBIGUOUS_ENDINGS.includes(ending.text)) return [stem, ending];
+    if (cut !== 1 || getSpellings().has(stem) || !AMBIGUOUS_ENDINGS.includes(ending.text)) return [stem, ending];
   }
   return [word];
 }
@@ -50,7 +50,7 @@ function splitEnding(word: string, followsWord: boolean): [stem: string, ending?
 /** Reads one space-delimited Korean word: a stem, then a particle or a verb ending. */
 export function readKorean(piece: string, next: string, tokens: Token[]): void {
   const digits = KOREAN_NUMBERS.get(piece);
-  if (digits && KOREAN_WORDS.units.some(([unit]) => next.startsWith(unit))) {
+  if (digits && getKoreanWords().units.some(([unit]) => next.startsWith(unit))) {
     tokens.push(makeQuantity(digits, undefined, piece));
     return;
   }
@@ -60,9 +60,9 @@ export function readKorean(piece: string, next: string, tokens: Token[]): void {
   }
   // "하면 안 된다" is a ban, not a condition.
   if (/^안(?:$|[된돼됨됩])/.test(piece) && tokens.at(-1)?.role === "conditionBefore") tokens.pop();
-  const word = piece.slice(attachUnit(piece, 0, KOREAN_WORDS, tokens));
-  const [stem, ending] = bySpelling.has(word) ? [word] : splitEnding(word, tokens.at(-1)?.role === "term");
-  const known = bySpelling.get(stem);
+  const word = piece.slice(attachUnit(piece, 0, getKoreanWords(), tokens));
+  const [stem, ending] = getSpellings().has(word) ? [word] : splitEnding(word, tokens.at(-1)?.role === "term");
+  const known = getSpellings().get(stem);
   if (known) tokens.push(known);
   else for (const syllable of stem) tokens.push(makeCharacter(syllable));
   if (ending) tokens.push(ending);

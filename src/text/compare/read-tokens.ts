@@ -1,5 +1,5 @@
 import { readInContext } from "./context.js";
-import { CHINESE_WORDS, JAPANESE_WORDS, readUnspaced } from "./read-cjk.js";
+import { getChineseWords, getJapaneseWords, readUnspaced } from "./read-cjk.js";
 import { readEnglish } from "./read-english.js";
 import { readKorean } from "./read-korean.js";
 import { makeToken, type Token } from "./vocabulary/vocabulary.js";
@@ -31,14 +31,14 @@ export function normalizeText(text: string): string {
 export function readTokens(text: string): Token[] {
   const normal = normalizeText(text);
   const pieces = normal.replace(VERSION_PREFIX, "").match(PIECE) ?? [];
-  const dictionary = KANA.test(normal) ? JAPANESE_WORDS : CHINESE_WORDS;
+  const getDictionary = KANA.test(normal) ? getJapaneseWords : getChineseWords;
   const tokens: Token[] = [];
   for (let at = 0; at < pieces.length; at++) {
     const piece = pieces[at] ?? "";
     const mark = piece.length === 1 ? PUNCTUATION.get(piece) : undefined;
     const initial = piece.charAt(0);
     if (mark) tokens.push(mark);
-    else if (initial >= "々" && initial <= "鿿") readUnspaced(piece, dictionary, tokens);
+    else if (initial >= "々" && initial <= "鿿") readUnspaced(piece, getDictionary(), tokens);
     else if (initial >= "가" && initial <= "힣") readKorean(piece, pieces[at + 1] ?? "", tokens);
     else at += readEnglish(pieces, at, tokens) - 1;
   }

@@ -43,8 +43,15 @@ export interface Token {
   weight: number;
 }
 
-export function makeToken(role: Token["role"], key: string, text: string, kind?: string, isName = false): Token {
-  return { role, key, text, kind, isName, weight: 1 };
+export function makeToken(
+  role: Token["role"],
+  key: string,
+  text: string,
+  kind?: string,
+  isName = false,
+  weight = 1,
+): Token {
+  return { role, key, text, kind, isName, weight };
 }
 
 export function splitList(list: string): string[] {
@@ -66,4 +73,13 @@ export function listTokens(vocabulary: Vocabulary): Token[] {
 /** Maps each spelling in a table to its key. */
 export function invertTable(table: Record<string, string>): Map<string, string> {
   return new Map(Object.entries(table).flatMap(([key, list]) => splitList(list).map((text) => [text, key] as const)));
+}
+
+/** Builds a table on first use, so that commands which compare nothing start no slower. */
+export function buildOnce<T>(build: () => T): () => T {
+  let built: T | undefined;
+  return (): T => {
+    built ??= build();
+    return built;
+  };
 }
