@@ -1,0 +1,27 @@
+import { count } from "../../text/lines.js";
+import type { Finding, ValidateOptions, ValidateResult } from "../../validate/result.js";
+import type { CommandSpec } from "../command.js";
+
+export const command: CommandSpec<ValidateOptions, ValidateResult> = {
+  summary: "check the root's files against the schema and the policy",
+  examples: ["memrepo validate", "memrepo validate --strict --profile full --policy team-policy.json"],
+  declare: (command) =>
+    command
+      .option("--policy <file>", "use this policy in place of the root's policy.json")
+      .option("--profile <name>", "minimal or full (default: the config's, else minimal)")
+      .option("--strict", "fail on warnings too"),
+  run: async ({ open, options }) => (await open()).validate(options),
+  format: (result) => [...result.findings.map(formatFinding), summarise(result)].join("\n"),
+  hasFailed: ({ ok }) => !ok,
+};
+
+function formatFinding({ path, line, column, severity, message, rule, excerpt }: Finding): string {
+  const source = excerpt === undefined ? "" : `${String(line).padStart(5)} | ${excerpt}\n`;
+  return `${path}:${line}:${column}: ${severity}: ${message} [${rule}]\n${source}`;
+}
+
+function summarise({ ok, files, findings }: ValidateResult): string {
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const tally = `${count(errors, "error")}, ${count(findings.length - errors, "warning")}`;
+  return `${ok ? "Passed" : "Failed"}: ${count(files, "file")} checked, ${findings.length > 0 ? tally : "no findings"}.`;
+}

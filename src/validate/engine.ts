@@ -1,0 +1,64 @@
+import { mergeSpans } from "../safety/secrets/span.js";
+import { findSecrets, type Secret } from "../safety/secrets.js";
+import type { MemoryFile } from "../store/memory-file.js";
+import { policyError } from "../store/policy.js";
+import type { CompiledPolicy } from "./compile-policy.js";
+import { toFindings } from "./findings.js";
+import type { Finding, Severity } from "./result.js";
+import type { CheckedFile, CheckedRoot, Problem, RootProblem, Rule } from "./rule.js";
+import { RULES } from "./rules/index.js";
+import { mapInTime } from "./time-limit.js";
+
+export function markSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): CheckedFile[] {
+  const match = ({ text }: MemoryFile): Secret[] => matchPatterns(text, policy.secretPatterns);
+  const matches = policy.secretPatterns.length > 0 ? mapInTime(files, match, tooSlow(policy, "secret_patterns")) : [];
+  return files.map((file, index) => ({
+    ...file,
+    secrets: mergeSpans([...findSecrets(file.text), ...(matches[index] ?? [])]),
+  }));
+}
+
+function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {
+  return patterns.flatMap((pattern, index) =>
+    [...text.matchAll(pattern)]
+      .filter(([match]) => match !== "")
+      .map(({ 0: match, index: start }) => ({ kind: `policy pattern ${index + 1}`, start, end: start + match.length })),
+  );
+}
+
+export function runFileRules(files: readonly CheckedFile[], policy: CompiledPolicy): Finding[] {
+  return enabledRules(policy).flatMap(({ rule, severity }) => {
+    if (!("checkFile" in rule)) return [];
+    const check = (file: CheckedFile): Problem[] => rule.checkFile(file, policy);
+    const problems = rule.isTimed ? mapInTime(files, check, tooSlow(policy, "schema")) : files.map(check);
+    return files.flatMap((file, index) =>
+      problems[index]?.length ? toFindings({ rule: rule.id, severity, path: file.path }, file, problems[index]) : [],
+    );
+  });
+}
+
+export function runRootRules(checked: CheckedRoot): Finding[] {
+  return enabledRules(checked.policy).flatMap(({ rule, severity }) => {
+    if (!("checkRoot" in rule)) return [];
+    const byPath = new Map<string, RootProblem[]>();
+    for (const problem of rule.checkRoot(checked)) {
+      if (!byPath.has(problem.path)) byPath.set(problem.path, []);
+      byPath.get(problem.path)?.push(problem);
+    }
+    return [...byPath].flatMap(([path, problems]) =>
+      toFindings({ rule: rule.id, severity, path }, checked.files.get(path), problems),
+    );
+  });
+}
+
+function enabledRules({ rules }: CompiledPolicy): Array<{ rule: Rule; severity: Severity }> {
+  return RULES.flatMap((rule) => {
+    const severity = rules[rule.id] ?? rule.severity;
+    return severity === "off" ? [] : { rule, severity };
+  });
+}
+
+function tooSlow({ origin }: CompiledPolicy, key: string): (file: MemoryFile) => Error {
+  return ({ path }: MemoryFile): Error =>
+    policyError(origin, `${key} did not finish on ${path}. Look for a nested repeat such as (a+)+, or a circular reference.`);
+}

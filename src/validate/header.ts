@@ -1,0 +1,48 @@
+import { isDurable, isMemoryPath } from "../store/layout.js";
+import type { MemoryFile } from "../store/memory-file.js";
+import type { Policy } from "../store/policy.js";
+import type { YamlMap } from "../store/yaml/simple.js";
+import { readDay } from "../text/dates.js";
+
+export const DATE_FIELDS = ["last_reviewed", "created", "expires"];
+
+/** The header of a file in core, platform or learnings. Elsewhere a header is optional and its values are free. */
+export function durableFields({ memory, frontmatter, path }: MemoryFile): YamlMap | undefined {
+  return isDurableMemory({ memory, path }) && frontmatter.kind === "closed" ? memory?.fields : undefined;
+}
+
+export function isDurableMemory({ memory, path }: Pick<MemoryFile, "memory" | "path">): boolean {
+  return isDurable(memory?.layer) && isMemoryPath(path);
+}
+
+/** The standard spelling of each value that is written another way but has one clear meaning. */
+export function respellings(fields: YamlMap, policy: Policy): Record<string, string> {
+  const changed: Record<string, string> = {};
+  const respell = (name: string, standard: (typed: string) => string | undefined): void => {
+    const typed = fields[name];
+    const meant = typeof typed === "string" ? standard(typed) : undefined;
+    if (meant !== undefined && meant !== typed) changed[name] = meant;
+  };
+  respell("layer", (typed) => findWord(policy.allowed_layers, typed));
+  respell("scope", (typed) => findWord(policy.allowed_scopes, typed));
+  respell("status", (typed) => findWord(policy.allowed_statuses, typed));
+  for (const name of DATE_FIELDS) respell(name, (typed) => readDay(typed).day);
+  for (const name of ["confidence", "importance"]) respell(name, (typed) => typed.replace(/^(\d),(?=\d+$)/, "$1."));
+  return changed;
+}
+
+function findWord(allowed: readonly string[], typed: string): string | undefined {
+  return allowed.includes(typed) ? typed : allowed.find((word) => word.toLowerCase() === typed.trim().toLowerCase());
+}
+
+/** A copy of the header for a schema, which coerces in place: values as meant, and no optional field left blank. */
+export function meantFields(fields: YamlMap, policy: Policy): YamlMap {
+  const meant: YamlMap = { ...fields, ...respellings(fields, policy) };
+  for (const [name, value] of Object.entries(meant)) {
+    if (typeof value !== "string") meant[name] = JSON.parse(JSON.stringify(value));
+    else if (value.trim() !== "") continue;
+    else if (policy.required_frontmatter_fields.includes(name)) meant[name] = "";
+    else delete meant[name];
+  }
+  return meant;
+}

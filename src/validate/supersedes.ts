@@ -1,0 +1,34 @@
+import { textOf } from "../store/memory.js";
+import type { MemoryFile } from "../store/memory-file.js";
+import { isDurableMemory } from "./header.js";
+import type { CheckedRoot, FieldPath } from "./rule.js";
+
+interface Superseded {
+  id: string;
+  at: FieldPath;
+}
+
+/** The ids that a durable memory replaces, each with its place in the header. */
+export function listSuperseded(file: MemoryFile): Superseded[] {
+  if (!file.memory || !isDurableMemory(file)) return [];
+  return file.memory.supersedes.map((id, index) => ({ id, at: ["supersedes", index] }));
+}
+
+export function looksLikePath(id: string): boolean {
+  return /[/\\]|\.md$/i.test(id);
+}
+
+/** The entries of `supersedes` that name no file of the root. */
+export function findUnknownSuperseded(files: CheckedRoot["files"]): Array<Superseded & { path: string }> {
+  const all = [...files.values()];
+  const ids = new Set(all.map(idOf));
+  return all.flatMap((file) =>
+    listSuperseded(file).flatMap((entry) => (ids.has(entry.id) ? [] : { ...entry, path: file.path })),
+  );
+}
+
+// A broken file has its own finding, and should not cause one in every file that names it.
+function idOf({ memory, fields, problem, text }: MemoryFile): string {
+  const typed = problem ? /^id: +["']?([^\s"']+)/m.exec(text)?.[1] : fields?.id;
+  return memory?.id ?? textOf(typed).normalize("NFC");
+}
