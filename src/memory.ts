@@ -4,6 +4,7 @@ import { explainSystemError } from "./errors.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
+import type { ValidateOptions, ValidateResult } from "./validate/result.js";
 
 /**
  * A memory root. Each command is a method: it returns what `--json` prints, refusals included, and throws
@@ -28,6 +29,11 @@ export class Memrepo {
   /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, or `-` for standard input. */
   capture(source: string, options?: CaptureOptions): Promise<CaptureResult> {
     return this.#run(async (root) => (await import("./capture/capture.js")).capture(root, source, options));
+  }
+
+  /** Checks the root's files against the schema and the policy. Findings are a result, not an error. */
+  async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
+    return this.#runDespiteSettings(async (root) => (await import("./validate/validate.js")).validate(root, options));
   }
 
   /** Runs a step on the root as it is now. */

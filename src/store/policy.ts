@@ -60,7 +60,10 @@ function readSchemaFile(root: Root, policyFile: string, path: string): object {
   const bounds = isInside(root.project, folder) ? root.project : folder;
   const schema = readJson(resolveInside(bounds, resolve(folder, path)), path);
   if (typeof schema === "object" && schema !== null && !Array.isArray(schema)) return schema;
-  throw policyError(policyFile, `schema ${path} is not a file that holds a JSON Schema. Give its path from ${folder}; nothing is fetched.`);
+  throw policyError(
+    policyFile,
+    `schema ${path} is not a file that holds a JSON Schema. Give its path from ${folder}; nothing is fetched.`,
+  );
 }
 
 function readJson(file: string, name: string): unknown {

@@ -16,7 +16,13 @@ export interface CompiledPolicy extends Policy {
 }
 
 // Headers are read as text, so a schema's numbers and booleans are coerced. Optimising takes longer than it saves.
-const OPTIONS: Options = { allErrors: true, coerceTypes: true, verbose: true, strict: false, code: { optimize: false } };
+const OPTIONS: Options = {
+  allErrors: true,
+  coerceTypes: true,
+  verbose: true,
+  strict: false,
+  code: { optimize: false },
+};
 
 // The write gate asks once for each file.
 let latest: { key: string; compiled: CompiledPolicy } | undefined;
@@ -62,7 +68,10 @@ function compileTeamSchema({ schema, origin }: Policy, warnings: string[]): Vali
     try {
       return ajv.compile(keywords);
     } catch (error) {
-      throw policyError(origin, `schema cannot be used: ${(error as Error).message}. Give a valid JSON Schema whose every $ref lies within it.`);
+      throw policyError(
+        origin,
+        `schema cannot be used: ${(error as Error).message}. Give a valid JSON Schema whose every $ref lies within it.`,
+      );
     }
   };
   return mapInTime([schema], compile, () => policyError(origin, "schema takes too long to compile. Simplify it."))[0];
@@ -82,7 +91,10 @@ function compileSecretPatterns({ secret_patterns, origin }: Policy): RegExp[] {
       return compilePattern(pattern);
     } catch (error) {
       const cause = String(error).split(": ").at(-1);
-      throw policyError(origin, `entry ${index + 1} of secret_patterns cannot be used (${cause}). Write a JavaScript regular expression; it may start with (?i), (?m) or (?s).`);
+      throw policyError(
+        origin,
+        `entry ${index + 1} of secret_patterns cannot be used (${cause}). Write a JavaScript regular expression; it may start with (?i), (?m) or (?s).`,
+      );
     }
   });
 }

@@ -60,5 +60,8 @@ function enabledRules({ rules }: CompiledPolicy): Array<{ rule: Rule; severity: 
 
 function tooSlow({ origin }: CompiledPolicy, key: string): (file: MemoryFile) => Error {
   return ({ path }: MemoryFile): Error =>
-    policyError(origin, `${key} did not finish on ${path}. Look for a nested repeat such as (a+)+, or a circular reference.`);
+    policyError(
+      origin,
+      `${key} did not finish on ${path}. Look for a nested repeat such as (a+)+, or a circular reference.`,
+    );
 }

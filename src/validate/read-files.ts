@@ -29,7 +29,9 @@ export function readTeamFiles(root: Root): MemoryFile[] {
   return [
     ...(config ? [toPlainFile(CONFIG_FILE, config)] : []),
     ...paths.flatMap((path) => readMemoryFile(tree, path) ?? []),
-    ...skipped.map(({ path, reason }) => brokenFile(path, "", 0, `Not read: ${reason}. Move it into the root's folders.`)),
+    ...skipped.map(({ path, reason }) =>
+      brokenFile(path, "", 0, `Not read: ${reason}. Move it into the root's folders.`),
+    ),
   ];
 }
 
@@ -41,7 +43,9 @@ function sharedPathTest(root: Root): (path: string) => boolean {
   let tracked: Set<string> | undefined;
   return (path: string): boolean => {
     if (!PRIVATE_PATH.test(path)) return true;
-    tracked ??= new Set(root.git ? gitRecords(root.dir, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", SIDECAR, PERSONAL]) : []);
+    tracked ??= new Set(
+      root.git ? gitRecords(root.dir, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", SIDECAR, PERSONAL]) : [],
+    );
     return tracked.has(path);
   };
 }

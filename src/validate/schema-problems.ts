@@ -17,7 +17,8 @@ export function schemaProblems(errors: readonly ErrorObject[]): Problem[] {
   const problems: Problem[] = [];
   for (const error of errors) {
     const { keyword, instancePath, params } = error;
-    if (keyword === "required") missing.set(instancePath, [...(missing.get(instancePath) ?? []), params.missingProperty]);
+    if (keyword === "required")
+      missing.set(instancePath, [...(missing.get(instancePath) ?? []), params.missingProperty]);
     // An `if` only repeats the error of its `then`.
     else if (keyword !== "if") problems.push(describeError(error));
   }
@@ -31,7 +32,8 @@ export function schemaProblems(errors: readonly ErrorObject[]): Problem[] {
 function describeError({ keyword, instancePath, params, data, message }: ErrorObject): Problem {
   const at = toFieldPath(instancePath);
   const extra = params.additionalProperty ?? params.unevaluatedProperty;
-  if (extra !== undefined) return { at: [...at, extra], message: `The field ${quote(extra)} is not allowed. Remove it.` };
+  if (extra !== undefined)
+    return { at: [...at, extra], message: `The field ${quote(extra)} is not allowed. Remove it.` };
   const found = `${nameOf(at)} is ${data === "" ? "empty" : quote(data)}`;
   if (keyword === "enum") return { at, message: `${found}; use one of: ${params.allowedValues.join(", ")}.` };
   if (keyword === "const") return { at, message: `${found}, but must be ${JSON.stringify(params.allowedValue)}.` };
@@ -42,7 +44,10 @@ function describeError({ keyword, instancePath, params, data, message }: ErrorOb
 }
 
 function toFieldPath(pointer: string): string[] {
-  return pointer.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
 function nameOf(path: readonly string[]): string {

@@ -14,6 +14,6 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     search: () => import("./search.js"),
   },
   Check: {
-    // validate
+    validate: () => import("./validate.js"),
   },
 };

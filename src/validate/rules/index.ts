@@ -18,4 +18,22 @@ import { teamSchema } from "./team-schema.js";
 import { unreadableFile } from "./unreadable-file.js";
 
 /** Every rule, in order of id. */
-export const RULES: readonly Rule[] = [controlCharacter, duplicateId, frontmatterSchema, ignoredSetting, indexTarget, invalidConfig, invalidDate, layerMismatch, missingFolder, missingFrontmatter, nonstandardValue, secret, supersedesMissing, supersedesPath, supersedesSelf, teamSchema, unreadableFile];
+export const RULES: readonly Rule[] = [
+  controlCharacter,
+  duplicateId,
+  frontmatterSchema,
+  ignoredSetting,
+  indexTarget,
+  invalidConfig,
+  invalidDate,
+  layerMismatch,
+  missingFolder,
+  missingFrontmatter,
+  nonstandardValue,
+  secret,
+  supersedesMissing,
+  supersedesPath,
+  supersedesSelf,
+  teamSchema,
+  unreadableFile,
+];

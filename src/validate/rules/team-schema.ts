@@ -10,20 +10,22 @@ export const teamSchema: FileRule = {
   severity: "error",
   passing: { "policy.json": POLICY, "memories/learnings/retries.md": { header: ["ticket: 212"] } },
   failing: { "policy.json": POLICY, "memories/learnings/retries.md": { header: ["ticket: soon"] } },
-isTimed: true,
-checkFile(file, policy): Problem[] {
-const matches = policy.matchesTeamSchema;
-const fields = matches && durableFields(file);
-if (!matches || !fields) return [];
-const meant = meantFields(fields, policy);
-// Coercion follows `type`, so a bare `const: true` or `enum: [1, 2]` needs the typed reading.
-const typed = JSON.parse(JSON.stringify(meant), toTyped);
-if (matches(typed) || matches(meant)) return [];
-return schemaProblems(matches.errors ?? []);
-},
+  isTimed: true,
+  checkFile(file, policy): Problem[] {
+    const matches = policy.matchesTeamSchema;
+    const fields = matches && durableFields(file);
+    if (!matches || !fields) return [];
+    const meant = meantFields(fields, policy);
+    // Coercion follows `type`, so a bare `const: true` or `enum: [1, 2]` needs the typed reading.
+    const typed = JSON.parse(JSON.stringify(meant), toTyped);
+    if (matches(typed) || matches(meant)) return [];
+    return schemaProblems(matches.errors ?? []);
+  },
 };
 
 function toTyped(_name: string, value: unknown): unknown {
-if (value === "true" || value === "false") return value === "true";
-return typeof value === "string" && Number.isFinite(Number(value)) && String(Number(value)) === value ? Number(value) : value;
+  if (value === "true" || value === "false") return value === "true";
+  return typeof value === "string" && Number.isFinite(Number(value)) && String(Number(value)) === value
+    ? Number(value)
+    : value;
 }
