@@ -23,8 +23,10 @@ export interface Sentence {
 
 /** Nobody types a clause this long, and the bound keeps every pattern linear in the length of a turn. */
 const LONGEST_CLAUSE = 500;
-const QUOTED =
-  /`[^`]{1,400}`|"[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」|『[^『』]{1,400}』|(?<!\w)'[^']{1,200}'(?!\w)/g;
+const QUOTATION_MARKS = ["``", '""', "“”", "「」", "『』"];
+const IN_MARKS = QUOTATION_MARKS.map(([open, close]) => `${open}[^${open}${close}]{1,400}${close}`);
+const IN_APOSTROPHES = "(?<!\\w)'[^']{1,200}'(?!\\w)";
+const QUOTED = new RegExp([...IN_MARKS, IN_APOSTROPHES].join("|"), "g");
 const BRACKETED = /\([^()]{1,120}\)|（[^（）]{1,120}）/g;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|approx))[.!?](?=\s|$)|[。！？]|[!?](?=[\u3000-\ud7af])/gi;
 const CLAUSE_END = /[，；]|、(?<=[ぁ-ん]、)|[,;](?!\d{3})| [-–—]{1,2} |—/g;

@@ -12,10 +12,14 @@ const AGENT_NAMES: Record<string, RegExp> = {
   codex: /\bcodex\b/i,
   "gemini-cli": /\bgemini[ -]cli\b/i,
   // A cursor is more often a database's or a mouse's.
-  cursor:
-    /\bCursor\b(?![ -](?:pagination|based|position))|\b(?:in|under) cursor\b(?![ -]pag)|\bcursor(?:'s)? (?:agent|ide|editor|composer)\b/,
+  cursor: /\b(?:Cursor|(?:in|under) cursor)\b(?![ -](?:pag|based|position))|\bcursor (?:agent|ide|editor)\b/,
   copilot: /\bcopilot\b/i,
 };
+
+/** Composed letters and plain spaces, as the cues are written. */
+function normalize(text: string): string {
+  return text.normalize().replace(/[\0\u00a0\u202f]/g, " ");
+}
 
 function findAgent(text: string): string | undefined {
   const named = Object.entries(AGENT_NAMES).filter(([, name]) => name.test(text));
@@ -63,7 +67,7 @@ function isInDoubt({ language, view }: Passage, signal: Signal): boolean {
 }
 
 function extractFromTurn(turn: Turn): Statement[] {
-  const text = turn.text.normalize();
+  const text = normalize(turn.text);
   const isPrivateTurn = matchesAnywhere(text, ["privateLife"]);
   const statements = new Map<string, Statement>();
   for (const { text: line, isListedRule } of findOwnLines(text)) {
@@ -96,17 +100,17 @@ export function extractStatements(turns: readonly Turn[]): Statement[] {
 
 /** Whether a text is about somebody's private life or own taste, and so not for the team. */
 export function isPersonal(text: string): boolean {
-  return matchesAnywhere(text.normalize(), ["privateLife", "taste"]);
+  return matchesAnywhere(normalize(text), ["privateLife", "taste"]);
 }
 
 /** Whether a text holds only for the task at hand. */
 export function isTaskState(text: string): boolean {
-  return findCue(splitSentences(text), "temporary") !== undefined;
+  return findCue(splitSentences(normalize(text)), "temporary") !== undefined;
 }
 
 /** The type of memory a text reads as; a fact when nothing says otherwise. */
 export function guessType(text: string): Statement["type"] {
-  for (const { language, clauses } of splitSentences(text)) {
+  for (const { language, clauses } of splitSentences(normalize(text))) {
     for (const clause of clauses) {
       if (language.taste.test(clause.view)) return "preference";
       const type = findSignal(clause, text.slice(0, 600), language)?.type ?? "fact";

@@ -4,17 +4,21 @@ const FENCE = /^(?:```|~~~)/;
 const OPENING_TAG = /^<([a-z][\w-]{0,40})(?: [^>]{0,200})?>/i;
 const HEADING = /^#{1,6} /;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)]) +/;
-const MACHINE_LINE =
-  matchText(`^[>$|{}<+@], ^//, ^/\\*, ^#, ^\\[?\\d{2,4}[-:/]\\d\\d[-:/]\\d\\d, ^\\[\\w{1,20}\\], ^at \\S{1,200} \\(, ^traceback,
-  ^(?:[\\w.]{0,60}(?:error|exception)|warn(?:ing)?|fatal|hint|panic|info|debug|remote)(?:\\[\\w{1,9}\\]| \\w{1,3}\\d{1,5})?:, ^npm (?:err|warn), ^[\\w-]{1,20}: ["\\x27],
-  ^\\S{1,200}:\\d{1,6}:, [{}]$, \\);$`);
+const CODE_OR_QUOTE = anyOf("^[>$|{}<+@#], ^//, ^/\\*, [{}]$, \\);$");
+const STAMPED = anyOf("^\\[?\\d{2,4}[-:/]\\d\\d[-:/]\\d\\d, ^\\[\\w{1,20}\\]");
+const STACK_FRAME = anyOf("^at \\S{1,200} \\(, ^traceback, ^\\S{1,200}:\\d{1,6}:");
+const SEVERITY = anyOf("[\\w.]{0,60}(?:error|exception), warn(?:ing)?, fatal, hint, panic, info, debug, remote");
+const ERROR_CODE = anyOf("\\[\\w{1,9}\\], \\s\\w{1,3}\\d{1,5}");
+const DIAGNOSTIC = anyOf(`^${SEVERITY}${ERROR_CODE}?:, ^npm (?:err|warn), ^[\\w-]{1,20}: ["\\x27]`);
+const TERMINAL_COLOUR = "\\x1b\\[";
+const MACHINE_LINE = matchText(`${CODE_OR_QUOTE}, ${STAMPED}, ${STACK_FRAME}, ${DIAGNOSTIC}, ${TERMINAL_COLOUR}`);
 const PRINTOUT = matchText(
   "error, output, logs?\\b, trace, 报错, 報錯, 日志, 日誌, 输出, エラー, ログ, 에러, 오류, 로그",
 );
-const DOCUMENT =
-  anyOf(`readme, \\bdocs?\\b, article, page, e?mail, message, ticket, issue, comment, text, post\\b, file, snippet, says, said, wrote,
-  past(?:e|ed|ing), copied, (?:this|following|below):, translate, summari[sz]e, 文[档檔章件], [邮郵]件, 如下, 下面, 这段, 這段, 原文, [说說], 以下, 記事, ドキュメント, 문서, 아래, 다음`);
-const INTRODUCES_DOCUMENT = new RegExp(DOCUMENT, "i");
+const INTRODUCES_DOCUMENT = matchText(`
+  readme, \\bdocs?\\b, article, page, e?mail, message, ticket, issue, comment, text, post\\b, file, snippet, says, said,
+  wrote, past(?:e|ed|ing), copied, (?:this|following|below):, translate, summari[sz]e,
+  文[档檔章件], [邮郵]件, 如下, 下面, [这這]段, 原文, [说說], 以下, 記事, ドキュメント, 문서, 아래, 다음`);
 const INTRODUCES_RULES = /remember|rules|conventions|记住|記住|规则|規則|ルール|규칙/i;
 
 /** A one-line code block in the middle of a sentence, or a sentence that an editor wrapped. */

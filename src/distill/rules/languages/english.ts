@@ -1,62 +1,37 @@
-import { anyOf, type Language, matchWords } from "../language.js";
-
-const STOP = "(?=\\s*(?:[,.:;!—–]|- |$))";
-const WORD = "[\\w./@'-]{1,40}";
-const ADVERB = "(?:(?:only|always|all|also|never|not|just|actually|usually|now|\\w{3,14}ly) )?";
-const START = "^(?:(?:and|but|so|also|then|now|just|please|pls|first|you can) ){0,3}";
-const ACTION = anyOf(`
-  add, adjust, apply, ask, avoid, build, bump, call, change, check, clean, close, comment, commit, continue, convert,
-  copy, create, debug, delete, deploy, disable, do, document, double check, draft, drop, edit, enable, explain, extract,
-  figure, fill, find, finish, fix, follow, format, generate, get, give, go, grab, grep, handle, have, help, hide,
-  implement, import, include, increase, inline, install, investigate, keep, kill, leave, let, list, load, log, look,
-  make, mark, merge, migrate, mock, move, name, open, pass, paste, pick, pin, prefer, prefix, print, pull, push, put,
-  raise, read, rebase, redo, reduce, refactor, regenerate, remove, rename, replace, rerun, reset, restart, return,
-  revert, review, rewrite, run, save, scrap, search, see, send, set, ship, show, simplify, skip, sort, split, squash,
-  start, stick, stop, store, summari[sz]e, swap, switch, tag, take, tell, test, throw, tidy, translate, treat, try,
-  turn, tweak, undo, update, upgrade, use, validate, verify, wait, walk, wire, wrap, write`);
-const BEHAVIOUR = anyOf(`
-  accept, allow, follow, last, mount, pin, process, queue, arrive, authenticate, build, call, check, convert, create,
-  deliver, fetch, feed, flow, happen, land, load, pull, reach, receive, render, replicate, resolve, validate, belong,
-  block, cache, cap, come, connect, consume, contain, control, count, default, depend, deploy, drive, emit, enforce,
-  expect, expire, expose, forward, generate, handle, hold, host, ignore, lag, limit, listen, live, maintain, manage,
-  map, mean, mirror, need, own, point, poll, provide, publish, read, refer, require, reset, rotate, route, run, send,
-  serve, share, ship, sit, speak, stand, stay, store, strip, support, sync, talk, target, terminate, track, trigger,
-  truncate, use, wrap, write`);
-const ARRANGED = anyOf(`
-  backed, based, built, cached, called, capped, compiled, computed, configured, controlled, defined, deployed,
-  deprecated, derived, done, driven, encoded, encrypted, enforced, frozen, gated, generated, handled, hosted, injected,
-  kept, keyed, limited, loaded, locked, maintained, managed, measured, mirrored, mounted, named, overwritten,
-  regenerated, owned, partitioned, pinned, processed, protected, proxied, published, purged, rate.limited, read.only,
-  append.only, rebuilt, refreshed, replicated, required, reserved, reset, restored, rotated, routed, run, scoped,
-  served, set, sharded, shared, signed, stored, synced, triggered, used, vendored, versioned, wiped, written`);
-const TEAM_HABIT = anyOf(`
-  use, keep, store, fetch, generate, document, review, cache, encrypt, sign, validate, put, name, write, prefer, follow,
-  deploy, ship, release, run, pin, squash, rebase, merge, tag, version, host, support, target, track, log, treat, avoid,
-  require, call, test, lint, format, prefix, wrap, commit, branch, cut, mock, allow, return, manage, bill, charge, send,
-  build, stick, go through, do`);
-const WORK_ITEM = anyOf(`
-  prs?, pull requests?, commits?, commit messages?, branch(?:es)?, migrations?, endpoints?, tests?, components?,
-  changes?, releases?, quer(?:y|ies), handlers?, modules?, packages?, services?, tables?, code, features?`);
-const RELATIVE = anyOf(`
-  wife, husband, (?:girl|boy)friend, partner, spouse, fianc[eé]e?, ex, kids?, child(?:ren)?, sons?, daughters?, baby,
-  toddler, newborn, m[ou]m, dad, mother, father, parents?, sister, brother, grand\\w{2,7}, family, in-laws, uncle, aunt,
-  dog, cat, roommate, landlord, doctor, dentist, lawyer`);
-const SOURCE = anyOf(`
-  readme, docs?, documentation, article, blog, post, page, site, tutorial, guide, book, error, warning, message, log,
-  comment, output, linter, ticket, email, answer, thread, someone, somebody, guy, coworker, colleague, friend, people,
-  chatgpt, it, they, he, she`);
-/** A plural with no article speaks of a whole kind: "migrations are …", "jobs under cron/ run …". */
-const BARE_PLURAL = `^(?!(?:the|these|those|my|your|some|both|no|\\d+) )(?:${WORD} ){0,2}[\\w-]{1,20}[^su\\W]s`;
-const KIND = `${BARE_PLURAL}(?: (?:to|in|on|under|for|from|of)(?: ${WORD}){1,3})? ${ADVERB}`;
-const PROJECT = "(?:repo|repository|project|codebase|monorepo|team)";
-const FROM_NOW = anyOf(`
-  from now on, from here on(?: out)?, going forward, moving forward, in (?:the )?future, henceforth,
-  from today on(?:wards?)?, as a rule`);
-const ONCE = `(?!.{0,200}${FROM_NOW})`;
-const REMEMBER = anyOf(`
-  remember(?! (?:to|when|what|how|which|where|if|me))(?: that| this${STOP})?, (?:keep|bear) in mind(?: that)?,
-  note that, don't forget that, be aware(?: that)?, for future reference, for the record, for next time,
-  (?:just )?so (?:you|u) know, fyi, heads.up, good to know, psa`);
+import { type Language, matchWords } from "../language.js";
+import {
+  ACTION,
+  ADVERB,
+  ALTER,
+  ANSWER,
+  ARRANGED,
+  BACKGROUND,
+  BEHAVIOUR,
+  CHOOSING,
+  CONDITION,
+  CREATE,
+  DECIDED,
+  FROM_NOW,
+  IDENTITY,
+  KIND,
+  MILESTONE,
+  NOT_A_COMMAND,
+  NOT_A_SUBJECT,
+  ONCE,
+  OWN_AFFAIR,
+  PROJECT,
+  REDO,
+  RELATIVE,
+  REMEMBER,
+  SOURCE,
+  START,
+  STOP,
+  TEAM_HABIT,
+  TONGUE,
+  UNIT_OF_WORK,
+  WORD,
+  WORK_ITEM,
+} from "./english-words.js";
 
 export const english: Language = {
   pivot: matchWords(`
@@ -91,8 +66,8 @@ export const english: Language = {
     ^(?:team|house) rule(?: fyi)?${STOP}, ^how many times(?: do i have to (?:say|tell you)(?: it| this)?)?${STOP},
     ^for the (?:last|\\w{3,9}th) time`),
   verdict: matchWords(`
-    ^(?:let's settle (?:it|this)|(?:it's |that's )?(?:decided|settled|official)|(?:final )?(?:decision|call|answer)(?: made)?|verdict)${STOP},
-    ^decision (?:from|on|of|after) …(?=:)`),
+    ^(?:let's settle (?:it|this)|(?:it's |that's )?(?:decided|settled|official))${STOP},
+    ^(?:(?:final )?(?:decision|call|answer)(?: made)?|verdict)${STOP}, ^decision (?:from|on|of|after) …(?=:)`),
   discovery: matchWords(`
     ^(?:(?:found|fixed|solved) it|figured it out|mystery solved|found the (?:cause|bug|problem|issue))${STOP}`),
   closer: matchWords(`
@@ -120,25 +95,22 @@ export const english: Language = {
     for now, (?:this|one) time, (?:just )?this once, (?<!as of |from |starting )today, tonight, right now,
     at the moment, atm, for the (?:moment|time being|demo),
     temporar(?:y|ily)(?! (?:files?|tables?|dir|folder|cred)\\w*), ^wip, (?:is|still|it's) (?:a )?wip, work in progress,
-    (?:is|still) in progress,
-    (?:for|in|on|during|finish) this (?:one|pr|task|ticket|branch|session|run|commit|change|fix|demo|spike|chat|prototype|script),
-    this (?:morning|afternoon|evening|week), tomorrow, yet$, until (?:i|we're done), throwaway, one.off, never ?mind,
-    todo(?=:), (?:i'm|i am|we're|we are) (?:currently|still|now|just) \\w+ing,
-    currently (?:\\w+ing|broken|down|blocked), halfway through,
-    (?:i'm|i am) (?:fixing|working on|debugging|refactoring|trying|testing|in the middle), next step is, brb,
-    in (?:\\d+|an?|two|five|ten|a few) (?:min(?:ute)?s?|hours?)$, be quick,
+    (?:is|still) in progress, (?:for|in|on|during|finish) this ${UNIT_OF_WORK}, this (?:morning|afternoon|evening|week),
+    tomorrow, yet$, until (?:i|we're done), throwaway, one.off, never ?mind, todo(?=:),
+    (?:i'm|i am|we're|we are) (?:currently|still|now|just) \\w+ing, currently (?:\\w+ing|broken|down|blocked),
+    halfway through, (?:i'm|i am) (?:fixing|working on|debugging|refactoring|trying|testing|in the middle),
+    next step is, brb, in (?:\\d+|an?|two|five|ten|a few) (?:min(?:ute)?s?|hours?)$, be quick,
     (?:meeting|call|standup|demo) (?:is|starts) (?:at|in),
     (?:a|just a) (?:quick|rough) (?:script|test|hack|draft|prototype|experiment), don't (?:bother|worry)`),
   request: matchWords(`
-    ${START}(?:don't |do not |dont |no need to )?${ACTION}(?! (?:is|are|was|has|must|should|gets?|goes|runs|lives?|uses|needs|takes|happens)\\b)(?! \\w+ (?:is|are|must|goes|lives?|gets|runs|happens?)\\b),
+    ${START}(?:don't |do not |dont |no need to )?${ACTION}${NOT_A_SUBJECT},
     ${START}(?:don't|do not|let's|remember to|i need|i want|i'd like|we need (?:a|an|to)|need (?:a|an|to)|same for)`),
   errand: matchWords(`
     ^(?:and |so )?(?:then|now|next|after that|afterwards), (?:show|tell|give|send|ping) me, let me, go ahead,
-    (?:fix|change|redo|revert|undo|remove|update|swap|switch|rewrite|move|do|check|rerun|try) (?:it|that|this|those|these|them|yours|again),
-    when you're done, take a look, (?:can|could) (?:you|u), carry on, ^continue`),
+    ${REDO} (?:it|that|this|those|these|them|yours|again), when you're done, take a look, (?:can|could) (?:you|u),
+    carry on, ^continue`),
   task: matchWords(`
-    ${START}(?:add|build|create|write|implement|make|generate|draft|set up|i need|i want) (?:an?|some|me|the|\\d+)${ONCE},
-    ${START}(?:find|search|grep|list|show|explain|fix|rename|replace|refactor|convert|remove|delete|install|change|update|bump|migrate)${ONCE},
+    ${START}${CREATE} (?:an?|some|me|the|\\d+)${ONCE}, ${START}${ALTER}${ONCE},
     ^in … (?:find|search|list|replace|rename)`),
   inquiry: matchWords(`
     (?<!(?:that's|that is|which is) )why, find out, figure out, look into, investigate, debug, fix (?:it|that|this),
@@ -163,7 +135,7 @@ export const english: Language = {
 
   rule: matchWords(`
     ${FROM_NOW},
-    (?:${START}|(?:we|you|should|must|to|please|and|but|so) |: )(?:always|never(?! mind)) (?!\\w+(?<!e)ed\\b|\\w{2,12}[^s]s\\b|got|had|said|saw|seen|been|heard|did|knew|thought|forget|seem|happy|good|nice|fun|glad|a\\b|the\\b)\\w+,
+    (?:${START}|(?:we|you|should|must|to|please|and|but|so) |: )(?:always|never(?! mind)) (?!${NOT_A_COMMAND})\\w+,
     (?:always|never)(?<!(?:i|it|they) \\w{5,6}) (?:use|put|commit|push|edit|write|add|include|prefer|call),
     (?:don't|do not) ever, ^(?:don't|do not|no) … ever$, no exceptions, under no circumstances, at all times,
     ^(?:whenever|every time|any ?time|each time) (?:you|we|someone),
@@ -174,7 +146,7 @@ export const english: Language = {
     (?:our|the|team|house) (?:\\w+ )?(?:convention|policy|standard|rule|style)(?: here)?(?: is|(?=:)), by convention,
     must(?! (?:have been|be (?:a|the|something)\\b)),
     (?:every|each|all|any|anything|everything|new) … (?:has to|have to|needs?|should|gets?|goes|go|requires?),
-    ${WORK_ITEM}(?<=s|code)(?<!the \\w{2,12}) ${ADVERB}(?:should(?:n't)?|have to|need|go|belong|get|follow|stay|start with),
+    ${WORK_ITEM}(?<=s|code)(?<!the \\w{2,12}) ${ADVERB}(?:should|have to|need|go|belong|get|follow|stay|start with),
     should (?:always|never|only), (?:is|are) (?:not allowed|forbidden|banned|mandatory|off.limits|prohibited),
     (?:nobody|no one) (?!wants|knows|likes|cares|was|has|is)(?:\\w+s|should|may|can),
     (?:in|for|across) (?:this|our|the whole) ${PROJECT}, this ${PROJECT} \\w+s, ^(?:only use|prefer|stop using),
@@ -195,10 +167,9 @@ export const english: Language = {
   substitution: matchWords(`
     ^(?:use|we use|it's|it is) … (?:not|instead of|rather than), ^(?:don't|do not|stop) (?:use|using)`),
   decision: matchWords(`
-    (?:we|team|i)(?:'ve| have| has| all)? (?:decided|agreed|chose|picked|settled|standardi[sz]ed|opted|voted|adopted|dropped|ruled out),
-    ^(?:decided|agreed|settled) (?:to|on|that),
+    (?:we|team|i)(?:'ve| have| has| all)? ${DECIDED}, ^(?:decided|agreed|settled) (?:to|on|that),
     (?:decision|decided|settled|verdict|final call|final answer)(?=:| is| made), let's (?:settle|standardi[sz]e),
-    (?:we're|we are|we\\x27ll|we will) (?:going with|go with|sticking|stick|staying|stay|dropping|switching|moving (?:to|off|away)|standardi[sz]ing|keeping|not (?:going to|using|doing|migrating)),
+    (?:we're|we are|we\\x27ll|we will) ${CHOOSING},
     (?:let's go|let's stick|going|we went) with … (?:for|because|since|over|as),
     we (?:switched|moved|migrated) (?:…)?(?:to|from|off), as of (?:today|now), it's (?:decided|settled|official),
     ^${WORD}(?: ${WORD})? it is$`),
@@ -220,7 +191,7 @@ export const english: Language = {
   procedure: matchWords(`
     ^to \\w+\\b… (?:run|use|call|first|you),
     (?:process|procedure|steps?|flow|order|workflow)(?: to …| for …)? (?:is|are|goes)(?=:| to| first),
-    (?:before|after) (?:you )?(?:merging|pushing|committing|deploying|releasing|changing|editing|pulling|adding) (?:…)?(?:run|you),
+    (?:before|after) (?:you )?${MILESTONE} (?:…)?(?:run|you),
     run … (?:before|after) (?:every|each|any|merging|pushing|committing|deploying|releasing|changing|editing),
     you (?:have|need) to … (?:before|after|first|or)`),
   fact: matchWords(`
@@ -259,31 +230,28 @@ export const english: Language = {
 
   privateLife: matchWords(`
     my (?:\\w+ )?${RELATIVE}(?:'s)?(?! (?:process|component|class|node|element|branch|api|table)),
-    (?:the|our) (?:kids|baby|wife|son|daughter),
-    my (?:\\w+ )?(?:health|back|wrists?|eyes?|eyesight|knee|meds|medications?|salary|pay|raise|bonus|rent|visa|birthday|age|religion|faith|address|home|house|apartment|phone number|review|boss|manager|lead|resume|cv|marriage|wedding|savings|debts?|shrink),
-    adhd, autis\\w+, dyslexi\\w+, bipolar, depress(?:ed|ion), anxiety, panic attacks?, ptsd, ocd, burn(?:ed|t)?.?out,
-    therap(?:y|ist), migraines?, insomnia, diabet\\w+, cancer, chemo\\w*, surgery, chronic\\w*, diagnosed with,
-    allergic, pregnan\\w+, ivf, miscarriage, rehab, sober, arthritis, asthma, epilep\\w+, rsi, carpal tunnel,
-    (?:in|to|at) (?:the )?hospital, (?:maternity|paternity|parental|sick|medical) leave, (?:is|am|i'm|off|out) sick,
-    divorc\\w+, broke up, funeral, passed away, custody, daycare, school run, mortgage, in debt, underpaid, laid off,
-    (?:being|getting|got) fired, on a pip, job (?:hunt\\w*|offer|search), interviewing, resign\\w*,
-    (?:i'm|i am) (?:quitting|leaving|gay|trans|queer|vegan|vegetarian|muslim|jewish|christian|deaf|colou?r.?blind|broke|\\d\\d),
-    ramadan, shabbat, church, mosque, between (?:us|you and me), off the record, don't tell,
+    (?:the|our) (?:kids|baby|wife|son|daughter), my (?:\\w+ )?${OWN_AFFAIR}, adhd, autis\\w+, dyslexi\\w+, bipolar,
+    depress(?:ed|ion), anxiety, panic attacks?, ptsd, ocd, burn(?:ed|t)?.?out, therap(?:y|ist), migraines?, insomnia,
+    diabet\\w+, cancer, chemo\\w*, surgery, chronic\\w*, diagnosed with, allergic, pregnan\\w+, ivf, miscarriage, rehab,
+    sober, arthritis, asthma, epilep\\w+, rsi, carpal tunnel, (?:in|to|at) (?:the )?hospital,
+    (?:maternity|paternity|parental|sick|medical) leave, (?:is|am|i'm|off|out) sick, divorc\\w+, broke up, funeral,
+    passed away, custody, daycare, school run, mortgage, in debt, underpaid, laid off, (?:being|getting|got) fired,
+    on a pip, job (?:hunt\\w*|offer|search), interviewing, resign\\w*, (?:i'm|i am) ${IDENTITY}, ramadan, shabbat,
+    church, mosque, between (?:us|you and me), off the record, don't tell,
     keep (?:this|it) (?:private|quiet|to yourself), confidentially,
     i (?:live|moved|voted|pray|earn|suffer|grew up|was born),
     (?:is|he's|she's) (?:an? )?(?:idiot|incompetent|lazy|jerk|toxic), newborn,
     (?:my|his|her) (?:\\w+ )?(?:diagnosis|condition|illness|disability|treatment|recovery|appointment),
-    (?:i'm|i am|i've been|i feel|he's|she's) (?:\\w+ )?(?:fasting|grieving|exhausted|stressed|depressed|anxious|lonely|struggling|ill|disabled|single|married|engaged|retiring|moving (?:to|house)),
-    i have (?:an? |two |three )?${RELATIVE}, (?:his|her) ${RELATIVE}, a raise, on leave, bereave\\w+,
-    (?:is|are) (?:quitting|leaving the company|being let go), medications?, antidepressants?, hearing aids?, wheelchair,
-    recruiter, green card, i make \\S?\\d+k, dialysis`),
+    (?:i'm|i am|i've been|i feel|he's|she's) (?:\\w+ )?${CONDITION}, i have (?:an? |two |three )?${RELATIVE},
+    (?:his|her) ${RELATIVE}, a raise, on leave, bereave\\w+, (?:is|are) (?:quitting|leaving the company|being let go),
+    medications?, antidepressants?, hearing aids?, wheelchair, recruiter, green card, i make \\S?\\d+k, dialysis`),
   taste: matchWords(`
     i(?:'d| would)? (?:really |personally |much |generally |usually )?(?:prefer|rather|hate|dislike|can't stand),
     i (?:really |don't )?(?:like|love) (?!it\\b|that|this|the\\b)\\w+, personally,
     my (?:own )?(?:preference|taste|timezone|editor|name is|pronouns|native language), call me,
-    (?:i'm|i am) (?:new to|an? (?:\\w+ )?(?:beginner|junior|senior|developer|engineer|student|person|owl)|based in|not a native|left.handed),
-    i (?:usually|normally|only|mostly) (?:work|use|code), i (?:work (?:from|nights|part|remote)|don't work|use),
-    (?:always|never|${FROM_NOW}) …(?:(?:answer|reply|respond|talk|speak|explain) (?:…)?(?:me|in (?:english|chinese|spanish|german|french|japanese|korean))|(?:answers|replies|explanations)),
+    (?:i'm|i am) ${BACKGROUND}, i (?:usually|normally|only|mostly) (?:work|use|code),
+    i (?:work (?:from|nights|part|remote)|don't work|use),
+    (?:always|never|${FROM_NOW}) …(?:${ANSWER} (?:…)?(?:me|in ${TONGUE})|(?:answers|replies|explanations)),
     (?:i'm|i am|i'll be|he's|she's) (?:off|out|away|offline|unavailable|on (?:vacation|holiday))`),
   team: matchWords("we, us, our, here, team, repo, project, codebase"),
   individual: matchWords("i, i'm, i've, i'd, me, my, myself, mine, he, she, he's, she's, his, her, him"),
