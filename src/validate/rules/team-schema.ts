@@ -16,10 +16,13 @@ export const teamSchema: FileRule = {
     const fields = matches && durableFields(file);
     if (!matches || !fields) return [];
     const meant = meantFields(fields, policy);
-    // Coercion follows `type`, so a bare `const: true` or `enum: [1, 2]` needs the typed reading.
+    // Coercion follows `type`, so a bare `const: true` or `enum: [1, 2]` needs the typed reading too.
     const typed = JSON.parse(JSON.stringify(meant), toTyped);
-    if (matches(typed) || matches(meant)) return [];
-    return schemaProblems(matches.errors ?? []);
+    if (matches(meant)) return [];
+    const textErrors = matches.errors ?? [];
+    if (matches(typed)) return [];
+    const typedErrors = matches.errors ?? [];
+    return schemaProblems(typedErrors.length < textErrors.length ? typedErrors : textErrors);
   },
 };
 
