@@ -121,8 +121,9 @@ describe("the whole root", () => {
   test("a link out of the root is named and not read", async () => {
     const { root, dir, write, memory } = await project();
     write({ "outside.md": TOKEN });
-    symlinkSync(join(dir, "outside.md"), join(root, "memories/core/link.md"));
-    expect(places(await memory.validate())).toEqual(["unreadable-file memories/core/link.md:1:1"]);
+    const links = ["link.md", "memories/core/link.md"];
+    for (const link of links) symlinkSync(join(dir, "outside.md"), join(root, link));
+    expect(places(await memory.validate())).toEqual(links.map((link) => `unreadable-file ${link}:1:1`));
   });
 
   test("a private file is checked only once git tracks it, or with no config", async () => {
