@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
 
-const LIMIT_MS = 2000;
+const LIMIT_MS = 1000;
 const CALL_WORK = new Script("work()");
 
 /**

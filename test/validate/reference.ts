@@ -22,7 +22,7 @@ place of the root's.
 | \`schema\` | A JSON Schema (draft 7, 2019-09 or 2020-12) that frontmatter must also meet: inline, or a path from the policy file, inside the project. Every \`$ref\` must lie within it, and \`date\` is the only \`format\` checked. |
 | \`rules\` | \`error\`, \`warning\` or \`off\`, by rule id. |
 
-A pattern or schema that takes two seconds on one file stops the run with an error.
+A pattern or schema that takes over a second on one file stops the run with an error.
 
 ## Rules
 
