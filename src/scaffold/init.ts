@@ -83,7 +83,8 @@ function scaffoldFiles(profile: Profile): Map<string, string> {
   const isWanted = (path: string): boolean =>
     profile === "full" || !(path.startsWith(`${SIDECAR}/`) || path.startsWith(`${PERSONAL}/`));
   const paths = templates.list("").files.filter(isWanted);
-  const files = new Map(paths.map((path) => [path, String(templates.read(path)).replace("{{profile}}", profile)]));
+  const files = new Map(paths.map((path) => [path, String(templates.read(path))]));
+  files.set(CONFIG_FILE, String(files.get(CONFIG_FILE)).replace("profile: full", `profile: ${profile}`));
   // Not a template, because npm leaves .gitignore files out of a package.
   return files.set(".gitignore", `# Private to each person. Never commit these.\n${PRIVATE_PATTERNS.join("\n")}\n`);
 }
