@@ -48,3 +48,9 @@ function setField(header: string, name: string, value: FieldValue, lineEnd: stri
   const end = Math.max(header.slice(0, valueEnd).trimEnd().length, afterColon);
   return head + writeValue(name, value) + header.slice(end);
 }
+
+/** Changes a file's text and keeps its encoding. */
+export function editText(bytes: Buffer, edit: (text: string, lineEnd: string) => string): Buffer {
+  const text = decodeText(bytes, "The file");
+  return encodeText(edit(text, detectLineEnd(text)), detectFormat(bytes));
+}

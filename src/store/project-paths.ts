@@ -1,0 +1,18 @@
+import { isAbsolute, posix } from "node:path";
+import { MemrepoError } from "../errors.js";
+import { realPath, relativePath } from "./paths.js";
+import type { Root } from "./root.js";
+
+/** A path or glob as someone typed it, made relative to the project with `/`. */
+export function toProjectPath(root: Root, typed: string): string {
+  const relative = isAbsolute(typed) ? relativePath(root.project, realPath(typed) ?? typed) : typed;
+  // A backslash before a glob character is an escape; elsewhere it is a Windows separator.
+  const path = posix.normalize(relative.replace(/\\(?![[\](){}?])/g, "/"));
+  if (path === ".." || path.startsWith("../")) {
+    throw new MemrepoError(
+      "outside-project",
+      `${typed} is outside the project. Give a path relative to ${root.project}.`,
+    );
+  }
+  return path;
+}

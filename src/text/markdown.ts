@@ -1,0 +1,19 @@
+import { oneLine } from "./lines.js";
+
+/** Text that shows as typed in a Markdown line or table cell: no markup, link, image or HTML comes alive. */
+export function escapeMarkdown(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*[\]<>|~&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/^[#+=-]/, "\\$&");
+}
+
+export function codeSpan(text: string): string {
+  const line = oneLine(text).replaceAll("|", "\\|");
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+/** Cells must be escaped already. */
+export function markdownTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
