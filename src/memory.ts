@@ -1,9 +1,19 @@
 import { existsSync } from "node:fs";
+import type { AddOptions, AddResult } from "./add/add.js";
 import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
+import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
+import type { InboxResult } from "./inbox/inbox.js";
+import type { LoadOptions, LoadResult } from "./load/load.js";
+import type { ListOptions, ListResult } from "./lookup/list.js";
+import type { ShowResult } from "./lookup/show.js";
+import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
+import type { ConfigOptions, ConfigResult } from "./settings/config.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
+import type { SettingValue } from "./store/settings/definitions.js";
+import type { List } from "./text/list.js";
 import type { ValidateOptions, ValidateResult } from "./validate/result.js";
 
 /**
@@ -27,13 +37,71 @@ export class Memrepo {
   }
 
   /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, or `-` for standard input. */
-  capture(source: string, options?: CaptureOptions): Promise<CaptureResult> {
-    return this.#run(async (root) => (await import("./capture/capture.js")).capture(root, source, options));
+  async capture(source: string, options: CaptureOptions = {}): Promise<CaptureResult> {
+    const { capture } = await import("./capture/capture.js");
+    return this.#run((root) => capture(root, source, options));
   }
 
   /** Checks the root's files against the schema and the policy. Findings are a result, not an error. */
   async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
-    return this.#runDespiteSettings(async (root) => (await import("./validate/validate.js")).validate(root, options));
+    const { validate } = await import("./validate/validate.js");
+    return this.#runDespiteSettings((root) => validate(root, options));
+  }
+
+  /** The context that an agent needs before work: rings 0 to n, within a budget. */
+  async load(options: LoadOptions = {}): Promise<LoadResult> {
+    const { load } = await import("./load/load.js");
+    return this.#run((root) => load(root, options));
+  }
+
+  /** One memory, by its id or its path. */
+  async show(id: string): Promise<ShowResult> {
+    const { show } = await import("./lookup/show.js");
+    return this.#run((root) => show(root, id));
+  }
+
+  /** The memories that pass some filters. */
+  async list(options: ListOptions = {}): Promise<ListResult> {
+    const { list } = await import("./lookup/list.js");
+    return this.#run((root) => list(root, options));
+  }
+
+  /** Takes one statement through the gates, into the working tree. */
+  async add(text: string, options: AddOptions = {}): Promise<AddResult> {
+    const { add } = await import("./add/add.js");
+    return this.#run((root) => add(root, text, options));
+  }
+
+  /** Turns new evidence into candidates, and returns the inbox. */
+  async distill(options: DistillOptions = {}): Promise<DistillResult> {
+    const { distill } = await import("./distill/distill.js");
+    return this.#run((root) => distill(root, options));
+  }
+
+  /** The candidates that wait for review. */
+  async inbox(): Promise<InboxResult> {
+    const { inbox } = await import("./inbox/inbox.js");
+    return this.#run((root) => inbox(root));
+  }
+
+  /** Commits the named or all pending candidates, less the rejected, to a branch off the base. */
+  promote(options?: PromoteOptions): Promise<PromoteResult>;
+  promote(candidates: List | undefined, options?: PromoteOptions): Promise<PromoteResult>;
+  async promote(first?: List | PromoteOptions, second: PromoteOptions = {}): Promise<PromoteResult> {
+    const { promote } = await import("./promote/promote.js");
+    const [candidates, options] = splitOptional<List, PromoteOptions>(first, second);
+    return this.#run((root) => promote(root, candidates, options));
+  }
+
+  /** Gets, sets or lists settings. */
+  async config(
+    action: "get" | "set" | "list",
+    key?: string,
+    value?: SettingValue,
+    options: ConfigOptions = {},
+  ): Promise<ConfigResult> {
+    const { config } = await import("./settings/config.js");
+    return this.#runDespiteSettings((root) => config(root, action, key, value, options));
   }
 
   /** Runs a step on the root as it is now. */
@@ -54,4 +122,13 @@ export class Memrepo {
       throw explainSystemError(error);
     }
   }
+}
+
+/** An optional positional argument may be left out, so that the options come first. */
+function splitOptional<Value, Options extends object>(
+  first: Value | Options | undefined,
+  second: Options,
+): [Value | undefined, Options] {
+  const isOptions = typeof first === "object" && first !== null && !Array.isArray(first);
+  return isOptions ? [undefined, first as Options] : [first as Value | undefined, second];
 }

@@ -19,6 +19,8 @@ export interface CommandSpec<Options = never, Result extends object = object> {
   run(call: Call<Options>): Promise<Result>;
   /** The text for stdout. A result's `warnings` go to stderr by themselves. */
   format(result: Result, options: Options): string;
+  /** Remarks for stderr. */
+  notices?(result: Result, options: Options): string[];
   /** True for findings and refusals, which exit with 1. */
   hasFailed?(result: Result, options: Options): boolean;
 }

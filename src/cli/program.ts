@@ -40,6 +40,7 @@ async function runCommand(command: Command, spec: CommandSpec): Promise<void> {
   if (json) printJson(result);
   else {
     printResult(spec.format(result, options));
+    for (const notice of spec.notices?.(result, options) ?? []) printNotice(notice);
     for (const warning of (result as { warnings?: string[] }).warnings ?? []) printNotice(`warning: ${warning}`);
   }
   if (spec.hasFailed?.(result, options)) process.exitCode = 1;

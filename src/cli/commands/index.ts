@@ -6,12 +6,20 @@ type Commands = Record<string, () => Promise<{ command: CommandSpec }>>;
 export const COMMAND_GROUPS: Record<string, Commands> = {
   "Set up": {
     init: () => import("./init.js"),
+    config: () => import("./config.js"),
   },
   Write: {
+    add: () => import("./add.js"),
     capture: () => import("./capture.js"),
+    distill: () => import("./distill.js"),
+    inbox: () => import("./inbox.js"),
+    promote: () => import("./promote.js"),
   },
   Read: {
+    load: () => import("./load.js"),
     search: () => import("./search.js"),
+    show: () => import("./show.js"),
+    list: () => import("./list.js"),
   },
   Check: {
     validate: () => import("./validate.js"),

@@ -1,0 +1,19 @@
+import type { InboxEntry, InboxResult } from "../inbox/inbox.js";
+import { readPackageFile } from "../package-files.js";
+import { count } from "../text/lines.js";
+import { fillTemplate } from "../text/template.js";
+
+function describe({ candidate_id, summary, decision, recommended_destination, why, reasons }: InboxEntry): string {
+  const details = [`${decision} → ${recommended_destination}: ${why}`, ...reasons];
+  return [`${candidate_id.padEnd(4)} ${summary}`, ...details].join("\n     ");
+}
+
+export function formatCandidates({ candidates }: InboxResult): string {
+  const last = candidates.at(-1);
+  if (last === undefined) return "No candidate is waiting.";
+  return fillTemplate(readPackageFile("templates/distillation-report.md"), {
+    headline: `${count(candidates.length, "candidate is", "candidates are")} waiting:`,
+    candidates: candidates.map(describe).join("\n"),
+    example: last.candidate_id,
+  });
+}

@@ -1,0 +1,40 @@
+import { readFileSync } from "node:fs";
+import type { AddOptions, AddResult } from "../../add/add.js";
+import { decodeText } from "../../text/encoding.js";
+import { type CommandSpec, commaList, repeated } from "../command.js";
+
+const VERBS = { add: "Added", split: "Added", upgrade: "Added", merge: "Updated", revalidate: "Confirmed" };
+
+function readText(args: string[]): string {
+  return args.join(" ") === "-" ? decodeText(readFileSync(0), "Standard input") : args.join(" ");
+}
+
+export const command: CommandSpec<AddOptions, AddResult> = {
+  summary: "write one memory, through the gates, into the working tree",
+  writes: true,
+  examples: [
+    'memrepo add "Amounts are integers in cents, never floats." --path "src/billing/**"',
+    'memrepo add "The API listens on port 4100." --supersedes the-api-listens-on-port-3000-1f0c2e',
+  ],
+  declare: (command) =>
+    command
+      .argument("<text...>", "the statement, then any detail after a blank line; - reads standard input")
+      .option("--title <text>", "default: the start of the text")
+      .option("--layer <layer>", "core, platform, learnings or personal (default: learnings)")
+      .option("--type <type>", "such as decision, fact or procedure (default: guessed)")
+      .option("--tag <tags>", "comma-separated, or repeated", commaList)
+      .option("--path <glob>", "files that it concerns, relative to the project; may be repeated", repeated)
+      .option("--applies-to <agent>", "claude-code, codex, gemini-cli, cursor or copilot (default: all)")
+      .option("--evidence <text>", "why it holds; may be repeated", repeated)
+      .option("--expires <date>", "the last day on which it holds")
+      .option("--supersedes <ids>", "the memories that it replaces", commaList)
+      .option("--keep-both", "write it even though a memory says the same or the opposite"),
+  run: async ({ args, options, open }) => (await open()).add(readText(args), options),
+  format({ decision, path, reasons, diff }, { dryRun }) {
+    if (decision === "conflict" || decision === "discard")
+      return [`Nothing written (${decision}).`, ...reasons].join("\n");
+    if (dryRun) return [`Dry run (${decision}): ${path}`, ...reasons, diff].join("\n");
+    return [`${VERBS[decision]} ${path}`, ...reasons].join("\n");
+  },
+  hasFailed: ({ decision }) => decision === "conflict" || decision === "discard",
+};

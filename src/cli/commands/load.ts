@@ -1,0 +1,17 @@
+import type { LoadOptions, LoadResult } from "../../load/load.js";
+import { type CommandSpec, numeric } from "../command.js";
+
+export const command: CommandSpec<LoadOptions, LoadResult> = {
+  summary: "print the context that an agent needs before work",
+  examples: ["memrepo load --agent codex", 'memrepo load --task "fix refund rounding" --path src/billing/money.ts'],
+  declare: (command) =>
+    command
+      .option("--ring <n>", "load rings 0 to n (default: 0, or 1 given a task or path)", numeric("--ring"))
+      .option("--agent <agent>", "claude-code, codex, gemini-cli, cursor or copilot")
+      .option("--task <text>", "what the agent is about to do")
+      .option("--path <files...>", "the files in hand, relative to the project")
+      .option("--budget <tokens>", "default: the settings budget.ring0 and budget.load", numeric("--budget"))
+      .option("--max-bytes <bytes>", "a cap on the whole text", numeric("--max-bytes")),
+  run: async ({ options, open }) => (await open()).load(options),
+  format: ({ text }) => text,
+};

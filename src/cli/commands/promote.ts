@@ -1,0 +1,42 @@
+import type { PromoteOptions, PromoteResult } from "../../promote/promote.js";
+import { type CommandSpec, commaList } from "../command.js";
+
+function describe(
+  { base, branch, accepted, rejected, refused, files, privateFiles }: PromoteResult,
+  dryRun?: boolean,
+): string[] {
+  if (accepted.length + rejected.length + refused.length === 0) return ["No candidate is waiting."];
+  const lines = [
+    accepted.length > 0 && `Accepted: ${accepted.join(", ")}`,
+    rejected.length > 0 && `Rejected: ${rejected.join(", ")}`,
+    ...refused.map(({ candidate_id, reasons }) => `Refused ${candidate_id}: ${reasons.join(" ")}`),
+    ...privateFiles.map((path) => `Private: ${path}`),
+  ];
+  if (dryRun) lines.push("Dry run: nothing was written.");
+  else if (branch)
+    lines.push(`Committed to ${branch}, off ${base}. Open a pull request for it, or: git merge ${branch}`);
+  else if (files.length > 0) lines.push("Written into the working tree. Review and commit it.");
+  return lines.filter((line) => line !== false);
+}
+
+export const command: CommandSpec<PromoteOptions, PromoteResult> = {
+  summary: "commit the pending candidates, less the rejected, to a branch for review",
+  writes: true,
+  examples: [
+    "memrepo promote",
+    'memrepo promote --reject C2 --reason "only true for the demo"',
+    "memrepo promote C1 --here",
+  ],
+  declare: (command) =>
+    command
+      .argument("[candidates...]", "such as C1 C3 (default: all pending)")
+      .option("--reject <candidates>", "such as C2,C4; they are not proposed again", commaList)
+      .option("--reason <text>", "why they are rejected; this is committed, their text is not")
+      .option("--base <ref>", "the branch to start from (default: the reviewed branch)")
+      .option("--here", "write into the working tree instead of a branch"),
+  run: async ({ args, options, open }) => (await open()).promote(args, options),
+  // Only the patch is on stdout, so that it can be piped into `git apply`.
+  format: ({ diff }) => diff,
+  notices: (result, { dryRun }) => describe(result, dryRun),
+  hasFailed: ({ refused }) => refused.length > 0,
+};

@@ -1,0 +1,54 @@
+import { isPersonal, isTaskState } from "../distill/rules/index.js";
+import { findSecrets } from "../safety/secrets.js";
+import type { Draft, Intent } from "./draft.js";
+
+/** Says why a draft must not be written, or nothing when it may pass. */
+type Gate = (draft: Draft, intent: Intent) => string | undefined;
+
+const SMALL_TALK = /^(?:ok(?:ay)?|yes|no|thanks|thank you|done|好的?|谢谢|继续|はい|了解|네|감사합니다)[\s\p{P}]*$/iu;
+const HOME_PATH = /(?<![\w./-])(?:\/home\/|\/Users\/|[A-Za-z]:[\\/]Users[\\/])[\p{L}\p{N}][^\s\\/]*[\\/]/u;
+
+function allText({ title, summary, body, type, tags, paths, source, evidence }: Draft): string {
+  return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence].join("\n");
+}
+
+const safety: Gate = (draft) => {
+  const [secret] = findSecrets(allText(draft));
+  return secret && `It holds a secret (${secret.kind}). Say where the value is kept instead.`;
+};
+
+const value: Gate = ({ summary, body }) =>
+  body === "" && SMALL_TALK.test(summary) ? "It says nothing that a later session could use." : undefined;
+
+const evidence: Gate = (draft) =>
+  draft.evidence.some((item) => item.trim() !== "") ? undefined : "Nothing backs it. Say why it holds.";
+
+const pollution: Gate = (draft) => {
+  if (draft.layer === "personal") return undefined;
+  if (HOME_PATH.test(allText(draft))) {
+    return "It names one person's home folder. Use a path relative to the project, or ~.";
+  }
+  if (draft.expires === undefined && isTaskState(draft.summary)) {
+    return "It reads as the state of one task. Put it in docs/progress.md, or give it an end with --expires.";
+  }
+  return undefined;
+};
+
+const layerAndScope: Gate = ({ layer, appliesTo, summary, body }, { isLayerChosen }) => {
+  if (layer === "platform" && appliesTo === "all")
+    return "A platform rule is for one agent. Name it with --applies-to.";
+  if (layer === "core" && appliesTo !== "all") return "A rule for one agent belongs in platform. Use --layer platform.";
+  if (layer !== "personal" && !isLayerChosen && isPersonal(`${summary}\n${body}`)) {
+    return "It seems to be about a person. Use --layer personal, or --layer learnings if it is for the team.";
+  }
+  return undefined;
+};
+
+/** The first objection of the gates that look at a draft alone, in their order. */
+export function findObjection(draft: Draft, intent: Intent): string | undefined {
+  for (const gate of [safety, value, evidence, pollution, layerAndScope]) {
+    const objection = gate(draft, intent);
+    if (objection) return objection;
+  }
+  return undefined;
+}

@@ -1,0 +1,29 @@
+import type { DurableLayer } from "../store/layout.js";
+import type { Headline } from "../text/headline.js";
+
+/** A memory that is not yet written. Plain data, so that it can wait in the inbox. */
+export interface Draft extends Headline {
+  layer: DurableLayer | "personal";
+  type: string;
+  /** `all`, or an agent. */
+  appliesTo: string;
+  tags: string[];
+  paths: string[];
+  source: string[];
+  evidence: string[];
+  confidence?: number;
+  importance?: number;
+  expires?: string;
+}
+
+/** How a draft came to the gates, and what its author has already decided. */
+export interface Intent {
+  /** A person's own command, or a distiller's proposal that a person will review. */
+  origin: "command" | "distiller";
+  supersedes?: readonly string[];
+  keepBoth?: boolean;
+  /** The person named the layer, so the gates do not second-guess it. */
+  isLayerChosen?: boolean;
+}
+
+export type Decision = "add" | "revalidate" | "merge" | "upgrade" | "split" | "discard" | "conflict";

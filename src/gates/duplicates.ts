@@ -1,0 +1,50 @@
+import type { Memory } from "../store/memory.js";
+import { findAlike } from "../text/compare/index.js";
+import { oneLine } from "../text/lines.js";
+import type { Decision, Draft, Intent } from "./draft.js";
+
+export interface Verdict {
+  decision: Decision;
+  /** The existing memory that the decision concerns. */
+  target?: Memory;
+  reasons: string[];
+  /** For `merge`: the draft's summary says all that the target's does, and more. */
+  isBetterWorded?: boolean;
+}
+
+/** The last gate: how a draft relates to the active memories. */
+export function decideAgainst(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
+  const alike = findAlike(
+    active.map(({ summary }) => summary),
+    draft.summary,
+  ).map((match) => ({ ...match, target: active[match.index] as Memory }));
+  const inScope = alike.filter(({ target }) => isSameScope(target, draft));
+  const match = inScope.find(({ verdict }) => verdict === "same") ?? inScope[0] ?? alike[0];
+  if (match === undefined) return { decision: "add", reasons: [] };
+
+  const { target, verdict, reason, addsDetail } = match;
+  if (intent.keepBoth) return { decision: "split", target, reasons: [`Kept beside ${target.id}, as asked.`] };
+  if (inScope.length === 0) {
+    return { decision: "split", target, reasons: [`It is like ${target.id}, but for other files or another agent.`] };
+  }
+  if (verdict === "conflict") {
+    const clash = `It contradicts ${target.id} ("${target.summary}"): ${reason}.`;
+    // A proposal replaces nothing until a person has reviewed it; a command would take effect at once.
+    if (intent.origin === "distiller") return { decision: "upgrade", target, reasons: [clash] };
+    const waysOn = `Replace that one with --supersedes ${target.id}, or keep both with --keep-both.`;
+    return { decision: "conflict", target, reasons: [clash, waysOn] };
+  }
+  if (addsDetail || hasNewBody(target, draft)) {
+    return { decision: "merge", target, isBetterWorded: addsDetail, reasons: [`It adds detail to ${target.id}.`] };
+  }
+  return { decision: "revalidate", target, reasons: [`${target.id} in ${target.layer} says this already.`] };
+}
+
+export function hasNewBody(target: Memory, draft: Draft): boolean {
+  return !oneLine(target.body).includes(oneLine(draft.body));
+}
+
+function isSameScope(memory: Memory, draft: Draft): boolean {
+  const samePaths = memory.paths.toSorted().join("\n") === draft.paths.toSorted().join("\n");
+  return samePaths && memory.appliesTo.includes(draft.appliesTo);
+}

@@ -1,0 +1,134 @@
+import { MemrepoError } from "../errors.js";
+import { editFields, editText } from "../store/edit-fields.js";
+import { DURABLE_LAYERS, isPrivate, type Layer } from "../store/layout.js";
+import { activeMemories, type Memory } from "../store/memory.js";
+import { parseMemoryFile } from "../store/memory-file.js";
+import type { Plan } from "../store/plan.js";
+import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../store/read-memories.js";
+import type { Root } from "../store/root.js";
+import { Stage } from "../store/stage.js";
+import type { Tree } from "../store/tree.js";
+import { localDay } from "../text/dates.js";
+import { checkFile } from "../validate/check-file.js";
+import { findObjection } from "./checks.js";
+import type { Draft, Intent } from "./draft.js";
+import { decideAgainst, hasNewBody, type Verdict } from "./duplicates.js";
+import { renderDraft } from "./new-memory.js";
+
+export interface Outcome extends Verdict {
+  /** The memory that holds the statement afterwards. Absent for a refusal. */
+  memory?: Pick<Memory, "id" | "path" | "layer">;
+}
+
+/** Takes drafts through the gates, one after another, and collects what they change in one tree as a plan. */
+export class Intake {
+  readonly #stage: Stage;
+  readonly #root: Root;
+  readonly #known: Memories;
+
+  constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS) {
+    this.#root = root;
+    this.#known = readTreeMemories(tree, layers);
+    this.#stage = new Stage(tree, isPrivate(layers[0]) ? "private" : "root");
+  }
+
+  /** Files that could not be read, and so were not compared with. */
+  warnings(): string[] {
+    return skippedWarnings(this.#known.problems);
+  }
+
+  plan(): Plan {
+    return this.#stage.plan();
+  }
+
+  admit(draft: Draft, intent: Intent): Outcome {
+    const replaced = (intent.supersedes ?? []).map((id) => findMemory(this.#known, id));
+    const objection = findObjection(draft, intent);
+    if (objection) return { decision: "discard", reasons: [objection] };
+
+    const verdict = this.#decide(draft, intent, replaced);
+    const { decision, target } = verdict;
+    if (decision === "conflict") return verdict;
+    if (target && (decision === "revalidate" || decision === "merge")) {
+      // Many sessions repeat a rule. Were each to touch its file, their pull requests would conflict.
+      if (decision === "revalidate" && intent.origin === "distiller") return { ...verdict, memory: target };
+      return this.#stageChecked(verdict, target.path, this.#refresh(target, draft, verdict));
+    }
+
+    if (decision === "upgrade" && target && replaced.length === 0) replaced.push(target);
+    const retired = replaced.map(
+      ({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const,
+    );
+    const links = {
+      supersedes: [...new Set(replaced.map(({ id }) => id))],
+      relations: decision === "split" && target ? [{ type: "differs_from", to: target.id }] : undefined,
+    };
+    const { path, bytes } = renderDraft(draft, this.#root.settings.owner, (id) => this.#isTaken(id), links);
+    const outcome = this.#stageChecked(verdict, path, bytes);
+    if (outcome.memory) for (const [olderPath, edited] of retired) this.#stageFile(olderPath, edited);
+    return outcome;
+  }
+
+  /** Adds a file that is not a memory of its own, such as a round's summary, under the same checks. */
+  stageRecord(path: string, bytes: Buffer): void {
+    const { decision, reasons } = this.#stageChecked({ decision: "add", reasons: [] }, path, bytes);
+    if (decision === "discard")
+      throw new MemrepoError("refused", `${path} would not pass validation: ${reasons.join(" ")}`);
+  }
+
+  #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {
+    const active = activeMemories(this.#known.memories);
+    const [target] = replaced;
+    if (target === undefined) return decideAgainst(active, draft, intent);
+    const successor = active.find(({ supersedes }) => replaced.some(({ id }) => supersedes.includes(id)));
+    if (successor && !replaced.includes(successor)) {
+      const reason = `${successor.id} has replaced that memory already. Use --supersedes ${successor.id}.`;
+      return { decision: "conflict", target: successor, reasons: [reason] };
+    }
+    return { decision: "upgrade", target, reasons: replaced.map(({ id }) => `It replaces ${id}.`) };
+  }
+
+  /** The target's file with today's date and whatever the draft adds to it. */
+  #refresh(target: Memory, draft: Draft, { isBetterWorded }: Verdict): Buffer {
+    const tags = [...new Set([...target.tags, ...draft.tags])];
+    const edited = editFields(target.path, this.#bytes(target.path), {
+      summary: isBetterWorded ? draft.summary : undefined,
+      last_reviewed: localDay(),
+      tags: tags.length > target.tags.length ? tags : undefined,
+      expires: draft.expires,
+    });
+    if (!hasNewBody(target, draft)) return edited;
+    return editText(edited, (text, lineEnd) => text.trimEnd() + `\n\n${draft.body}\n`.replaceAll("\n", lineEnd));
+  }
+
+  /** Nothing is staged that `validate` would reject for a new reason. */
+  #stageChecked(verdict: Verdict, path: string, bytes: Buffer): Outcome {
+    const errorsOf = (content: Buffer | undefined): string[] =>
+      (content ? checkFile(this.#root, path, content) : []).flatMap(({ severity, rule, message }) =>
+        severity === "error" ? [`${message} (${rule})`] : [],
+      );
+    const earlier = errorsOf(this.#stage.read(path));
+    const reasons = errorsOf(bytes).filter((error) => !earlier.includes(error));
+    if (reasons.length > 0) return { decision: "discard", reasons };
+    return { ...verdict, memory: this.#stageFile(path, bytes) };
+  }
+
+  #stageFile(path: string, bytes: Buffer): Memory {
+    const memory = parseMemoryFile(path, bytes).memory as Memory;
+    this.#stage.write(path, bytes);
+    this.#known.memories = [...this.#known.memories.filter((known) => known.path !== path), memory];
+    return memory;
+  }
+
+  #bytes(path: string): Buffer {
+    return this.#stage.read(path) ?? Buffer.alloc(0);
+  }
+
+  #isTaken(id: string): boolean {
+    const hasThatName = ({ path }: { path: string }): boolean => path.endsWith(`/${id}.md`);
+    return (
+      this.#known.memories.some((known) => known.id === id || hasThatName(known)) ||
+      this.#known.problems.some(hasThatName)
+    );
+  }
+}

@@ -1,0 +1,82 @@
+import { LAYER_FOLDERS } from "../store/layout.js";
+import type { Plan } from "../store/plan.js";
+import type { Root } from "../store/root.js";
+import { Stage } from "../store/stage.js";
+import { folderTree } from "../store/tree.js";
+import type { Candidate, Proposal } from "./candidate.js";
+
+// One file a candidate: damage to one loses no other, and the file names alone tell which numbers are used.
+const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
+const PROGRESS_FILE = `${FOLDER}/distilled.json`;
+
+/** The private inbox, read once; changes to it collect as a plan. */
+export class Inbox {
+  readonly candidates: Candidate[] = [];
+  readonly warnings: string[] = [];
+  readonly #stage: Stage;
+  #lastNumber = 0;
+
+  constructor(root: Root) {
+    const tree = folderTree(root.privateDir);
+    this.#stage = new Stage(tree, "private");
+    const numbers = tree.list(FOLDER).files.flatMap((path) => /\/C(\d{1,9})\.json$/.exec(path)?.[1] ?? []);
+    for (const number of numbers.map(Number).sort((first, second) => first - second)) {
+      this.#lastNumber = number;
+      const path = `${FOLDER}/C${number}.json`;
+      const stored = this.#readJson(path);
+      if (isCandidate(stored)) this.candidates.push({ ...stored, id: `C${number}` });
+      else this.warnings.push(`Skipped ${path}: it is damaged. Mend or delete it.`);
+    }
+  }
+
+  pending(): Candidate[] {
+    return this.candidates.filter(({ state }) => state === "pending");
+  }
+
+  add(proposal: Proposal): void {
+    this.#lastNumber += 1;
+    const candidate: Candidate = { id: `C${this.#lastNumber}`, state: "pending", ...proposal };
+    this.candidates.push(candidate);
+    this.update(candidate, {});
+  }
+
+  update(candidate: Candidate, changes: Partial<Candidate>): void {
+    this.#writeJson(`${FOLDER}/${candidate.id}.json`, Object.assign(candidate, changes));
+  }
+
+  /** How many bytes of each session's evidence are distilled. If this is lost, distilling again adds nothing twice. */
+  readProgress(): Map<string, number> {
+    const entries = Object.entries(this.#readJson(PROGRESS_FILE) ?? {});
+    return new Map(entries.filter((entry): entry is [string, number] => Number.isInteger(entry[1])));
+  }
+
+  writeProgress(progress: ReadonlyMap<string, number>): void {
+    if (progress.size > 0) this.#writeJson(PROGRESS_FILE, Object.fromEntries(progress));
+  }
+
+  plan(): Plan {
+    return this.#stage.plan();
+  }
+
+  #readJson(path: string): unknown {
+    const bytes = this.#stage.read(path);
+    try {
+      return JSON.parse(String(bytes));
+    } catch {
+      return undefined;
+    }
+  }
+
+  #writeJson(path: string, value: object): void {
+    this.#stage.write(path, Buffer.from(`${JSON.stringify(value, undefined, 2)}\n`));
+  }
+}
+
+function isCandidate(stored: unknown): stored is Candidate {
+  const { draft, why, state, sightings } = (stored ?? {}) as Partial<Candidate>;
+  if (!draft) return false;
+  const texts = [why, state, draft.title, draft.summary, draft.body, draft.type, draft.appliesTo];
+  const lists = [sightings, draft.tags, draft.paths, draft.source, draft.evidence];
+  const isLayerKnown = ["core", "platform", "learnings", "personal"].includes(draft.layer);
+  return isLayerKnown && texts.every((text) => typeof text === "string") && lists.every(Array.isArray);
+}

@@ -1,0 +1,74 @@
+import type { Decision } from "../gates/draft.js";
+import type { Outcome } from "../gates/intake.js";
+import { LAYER_FOLDERS } from "../store/layout.js";
+import type { Root } from "../store/root.js";
+import { folderTree } from "../store/tree.js";
+import { Admission } from "./admission.js";
+import { type Candidate, type Destination, destinationOf } from "./candidate.js";
+import { Inbox } from "./files.js";
+
+export interface InboxEntry {
+  candidate_id: string;
+  summary: string;
+  why: string;
+  scope_hint: "global" | "runtime" | "repo";
+  recommended_destination: Destination;
+  /** The path that promoting it would write. */
+  draft_write: string;
+  decision: Decision;
+  /** The id of the existing memory that the decision concerns. */
+  target: string | null;
+  reasons: string[];
+  type: string;
+  tags: string[];
+  confidence: number | null;
+  importance: number | null;
+  /** The turns that it came from, as `<session>#<turn id>`. */
+  evidence: string[];
+}
+
+export interface InboxResult {
+  candidates: InboxEntry[];
+  warnings: string[];
+}
+
+export async function inbox(root: Root): Promise<InboxResult> {
+  return describeInbox(root, new Inbox(root));
+}
+
+/** The pending candidates, each with the decision that the gates make on today's files. */
+export function describeInbox(root: Root, box: Inbox): InboxResult {
+  if (box.pending().length === 0) return { candidates: [], warnings: box.warnings };
+  const admission = new Admission(root, folderTree(root.dir));
+  const entries = box.pending().map((candidate) => toEntry(candidate, admission.admit(candidate)));
+  const discarded = entries.filter(({ decision }) => decision === "discard");
+  return {
+    candidates: entries.filter((entry) => !discarded.includes(entry)),
+    warnings: [
+      ...box.warnings,
+      ...admission.team.warnings(),
+      ...discarded.map(({ candidate_id, reasons }) => `${candidate_id} does not pass the gates: ${reasons.join(" ")}`),
+    ],
+  };
+}
+
+function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Outcome): InboxEntry {
+  const { id, draft, why, sightings } = candidate;
+  const isOnlyNoted = memory === undefined || (decision === "revalidate" && draft.layer !== "personal");
+  return {
+    candidate_id: id,
+    summary: draft.summary,
+    why,
+    scope_hint: draft.layer === "personal" ? "global" : draft.layer === "platform" ? "runtime" : "repo",
+    recommended_destination: destinationOf(candidate),
+    draft_write: isOnlyNoted ? `${LAYER_FOLDERS.rollout_summaries}/` : memory.path,
+    decision,
+    target: target?.id ?? null,
+    reasons,
+    type: draft.type,
+    tags: draft.tags,
+    confidence: draft.confidence ?? null,
+    importance: draft.importance ?? null,
+    evidence: sightings.map(({ session, turn }) => `${session}#${turn}`),
+  };
+}

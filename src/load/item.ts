@@ -1,0 +1,61 @@
+import type { Memory } from "../store/memory.js";
+import { CONTEXT_BEGIN, CONTEXT_END } from "../text/context-frame.js";
+import { oneLine } from "../text/lines.js";
+
+/** One thing that an agent may be told. It is given whole or in brief, and never cut. */
+export interface Item {
+  id: string;
+  path: string;
+  ring: number;
+  reviewed: boolean;
+  /** The heading that it stands under. */
+  section: string;
+  full: string;
+  brief: string;
+}
+
+export const RING_HEADINGS = [
+  "Ring 0: always",
+  "Ring 1: for this task",
+  "Ring 2: recent work",
+  "Ring 3: history, not current rules",
+];
+export const UNREVIEWED_HEADING = "Unreviewed: differs from the reviewed branch";
+
+type Content = Pick<Item, "full" | "brief">;
+
+export function toItem(id: string, path: string, ring: number, { full, brief }: Content): Item {
+  return {
+    id,
+    path,
+    ring,
+    reviewed: false,
+    section: RING_HEADINGS[ring] ?? "",
+    full: defuse(full),
+    brief: defuse(brief),
+  };
+}
+
+/** `label` is for what the reader must know first, such as a date or "superseded". */
+export function memoryItem({ id, path, title, summary, body }: Memory, ring: number, label = ""): Item {
+  const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
+  const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);
+  if (body === "" || oneLine(body) === oneLine(summary)) return toItem(id, path, ring, { full: lead, brief: lead });
+  return toItem(id, path, ring, { full: `${lead}\n${indent(body)}`, brief: `${lead} (more in ${oneLine(id)})` });
+}
+
+/** A file that is read as it stands, such as the hand-off note. */
+export function pageItem(id: string, path: string, ring: number, name: string, text: string): Item {
+  const full = `- ${name}:\n${indent(text.trim().replace(/\n{2,}/g, "\n"))}`;
+  return toItem(id, path, ring, { full, brief: `- ${name}` });
+}
+
+// Indented, a body's own headings cannot pass for ours.
+function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}
+
+// Text that quotes our frame must not end it early.
+function defuse(text: string): string {
+  return text.replaceAll(CONTEXT_BEGIN, "[memrepo begin]").replaceAll(CONTEXT_END, "[memrepo end]");
+}

@@ -1,0 +1,87 @@
+import { oneOf, wholeNumber } from "../errors.js";
+import { AGENTS, MEMORIES } from "../store/layout.js";
+import { toProjectPath } from "../store/project-paths.js";
+import { findReview, reviewedPaths } from "../store/review.js";
+import type { Root } from "../store/root.js";
+import { count } from "../text/lines.js";
+import { asList, type List } from "../text/list.js";
+import { fitItems, type Size } from "./fit.js";
+import { type Item, UNREVIEWED_HEADING } from "./item.js";
+import { ringZeroLimit } from "./ring-zero.js";
+import { type Request, selectItems } from "./select.js";
+
+export interface LoadOptions {
+  /** Load rings 0 to this one. Default: 0, or 1 given a task or a path. */
+  ring?: number;
+  /** The agent whose `platform` rules apply. */
+  agent?: string;
+  task?: string;
+  /** The files in hand, relative to the project. */
+  path?: List;
+  /** In tokens. Default: the settings `budget.ring0` and `budget.load`. */
+  budget?: number;
+  /** A cap on the whole text, in UTF-8 bytes. */
+  maxBytes?: number;
+}
+
+export interface LoadResult {
+  text: string;
+  /** An estimate. */
+  tokens: number;
+  /** `brief` marks an item of which only the summary fitted. */
+  items: Array<{ id: string; path: string; ring: number; reviewed: boolean; brief: boolean }>;
+  omitted: Array<{ id: string; reason: string }>;
+  warnings: string[];
+}
+
+export async function load(root: Root, options: LoadOptions): Promise<LoadResult> {
+  const request = toRequest(root, options);
+  const limits = toLimits(root, request.ring, options);
+  const { items, omitted, warnings } = await selectItems(root, request);
+  const { text, tokens, included, dropped } = fitItems(markReviewed(root, items, warnings), ...limits);
+  if (dropped.length > 0)
+    warnings.push(`${count(dropped.length, "item")} did not fit the budget; --json names them all.`);
+  return {
+    text,
+    tokens,
+    items: included.map(({ id, path, ring, reviewed, isBrief }) => ({ id, path, ring, reviewed, brief: isBrief })),
+    omitted: [...dropped.map(({ id }) => ({ id, reason: "over the budget" })), ...omitted],
+    warnings,
+  };
+}
+
+function toRequest(root: Root, options: LoadOptions): Request {
+  const task = options.task?.trim() ?? "";
+  const files = asList(options.path).map((path) => toProjectPath(root, path));
+  return {
+    ring: wholeNumber("ring", options.ring ?? Number(task !== "" || files.length > 0), 0, 3),
+    agent: options.agent === undefined ? undefined : oneOf("agent", options.agent, AGENTS),
+    task,
+    files,
+  };
+}
+
+/** The limit on the whole text, and on Ring 0 within it. A budget that the caller names replaces both settings. */
+function toLimits({ settings }: Root, ring: number, { budget, maxBytes }: LoadOptions): [Size, Size] {
+  const bytes = maxBytes === undefined ? Number.POSITIVE_INFINITY : wholeNumber("byte cap", maxBytes, 1);
+  if (budget !== undefined) {
+    const limit = { tokens: wholeNumber("budget", budget, 1), bytes };
+    return [limit, limit];
+  }
+  const ringZero = ringZeroLimit(settings);
+  if (ring > 0) return [{ tokens: settings["budget.load"], bytes }, ringZero];
+  return [{ tokens: ringZero.tokens, bytes: Math.min(bytes, ringZero.bytes) }, ringZero];
+}
+
+/** What differs from the base goes last, under a heading that says so. */
+function markReviewed(root: Root, items: readonly Item[], warnings: string[]): Item[] {
+  const { base, warnings: baseWarnings } = findReview(root);
+  warnings.push(...baseWarnings);
+  const tracked = items.map(({ path }) => path).filter((path) => path.startsWith(`${MEMORIES}/`));
+  const reviewed = reviewedPaths(root, base, tracked);
+  const isUnreviewed = ({ path }: Item): boolean => base !== undefined && tracked.includes(path) && !reviewed.has(path);
+  return [
+    ...items.filter((item) => !isUnreviewed(item)).map((item) => ({ ...item, reviewed: reviewed.has(item.path) })),
+    ...items.filter(isUnreviewed).map((item) => ({ ...item, section: UNREVIEWED_HEADING })),
+  ];
+}

@@ -1,0 +1,44 @@
+import { INDEX_FILE } from "../store/layout.js";
+import type { Memory } from "../store/memory.js";
+import { readMemoryFile } from "../store/read-memories.js";
+import { projectPath, type Root } from "../store/root.js";
+import type { Settings } from "../store/settings/definitions.js";
+import type { Tree } from "../store/tree.js";
+import { byCodeUnit } from "../text/lines.js";
+import type { Size } from "./fit.js";
+import { type Item, memoryItem, pageItem } from "./item.js";
+
+const HOME_RINGS: Partial<Record<Memory["layer"], number>> = { core: 0, platform: 0, learnings: 1 };
+
+/** The ring of an active memory. Its own `ring` field can only move it outwards. */
+export function ringOf({ layer, ring }: Pick<Memory, "layer" | "ring">): number {
+  return Math.max(HOME_RINGS[layer] ?? 2, Math.min(Math.trunc(ring ?? 0), 3));
+}
+
+export function isForAgent({ appliesTo }: Pick<Memory, "appliesTo">, agent: string | undefined): boolean {
+  return appliesTo.includes("all") || (agent !== undefined && appliesTo.includes(agent));
+}
+
+export function ringZeroLimit(settings: Settings): Size {
+  return { tokens: settings["budget.ring0"], bytes: settings["budget.bytes"] };
+}
+
+/** Most important first. No date counts, so that confirming a rule does not reorder the text and spoil prompt caches. */
+export function byPriority(first: Memory, second: Memory): number {
+  return (second.importance ?? 0.5) - (first.importance ?? 0.5) || byCodeUnit(first.path, second.path);
+}
+
+/** The rules for an agent among the active memories, then the map of the root. */
+export function ringZeroItems(root: Root, tree: Tree, active: readonly Memory[], agent: string | undefined): Item[] {
+  const rules = active.filter((memory) => ringOf(memory) === 0 && isForAgent(memory, agent)).sort(byPriority);
+  const index = readMemoryFile(tree, INDEX_FILE);
+  const map = index?.text
+    .slice(index.frontmatter.bodyStart)
+    .replace(/^\s*# .*/, "")
+    .trim();
+  const name = `The map of this memory, in ${projectPath(root, INDEX_FILE)}`;
+  return [
+    ...rules.map((rule) => memoryItem(rule, 0)),
+    ...(map ? [pageItem("memory_index", INDEX_FILE, 0, name, map)] : []),
+  ];
+}

@@ -1,0 +1,35 @@
+import { MemrepoError } from "../errors.js";
+import type { Candidate } from "../inbox/candidate.js";
+import type { Inbox } from "../inbox/files.js";
+import { asList, type List } from "../text/list.js";
+
+export interface Selection {
+  accepted: Candidate[];
+  rejected: Candidate[];
+}
+
+/** The named candidates, or all pending ones, less the rejected. */
+export function selectCandidates(box: Inbox, named: List | undefined, reject: List | undefined): Selection {
+  const rejected = findPending(box, reject);
+  const chosen = asList(named).length > 0 ? findPending(box, named) : box.pending();
+  return { accepted: chosen.filter((candidate) => !rejected.includes(candidate)), rejected };
+}
+
+function findPending(box: Inbox, typed: List | undefined): Candidate[] {
+  const ids = asList(
+    asList(typed).flatMap((item) =>
+      item
+        .normalize("NFKC")
+        .toUpperCase()
+        .split(/[\s,、]+/),
+    ),
+  );
+  for (const id of ids) {
+    const candidate = box.candidates.find((known) => known.id === id);
+    if (candidate?.state === "pending") continue;
+    const where = candidate?.branch && candidate.state === "proposed" ? ` on the branch ${candidate.branch}` : "";
+    const cause = candidate ? `${id} is ${candidate.state} already${where}` : `There is no candidate "${id}"`;
+    throw new MemrepoError("unknown-candidate", `${cause}. "memrepo inbox" shows the pending ones.`);
+  }
+  return box.pending().filter(({ id }) => ids.includes(id));
+}
