@@ -3,7 +3,19 @@ import { Memrepo } from "./memory.js";
 import type { InitOptions, InitResult } from "./scaffold/init.js";
 import { findRoot } from "./store/find-root.js";
 
+export type { AddOptions, AddResult } from "./add/add.js";
+export type { CaptureOptions, CaptureResult } from "./capture/capture.js";
+export type { DistillOptions, DistillResult } from "./distill/distill.js";
 export { MemrepoError } from "./errors.js";
+export type { InboxResult } from "./inbox/inbox.js";
+export type { LoadOptions, LoadResult } from "./load/load.js";
+export type { ListOptions, ListResult } from "./lookup/list.js";
+export type { ShowResult } from "./lookup/show.js";
+export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
+export type { InitOptions, InitResult } from "./scaffold/init.js";
+export type { SearchOptions, SearchResult } from "./search/search.js";
+export type { ConfigOptions, ConfigResult } from "./settings/config.js";
+export type { ValidateOptions, ValidateResult } from "./validate/result.js";
 export type { Memrepo };
 
 export interface OpenOptions {

@@ -1,0 +1,63 @@
+// The whole loop, from a transcript to the next session's context. Each step checks its own result.
+import assert from "node:assert/strict";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Terminal } from "./terminal.js";
+
+const ENGLISH_RULE = /idempotency key/;
+const CHINESE_RULE = /对账文件必须用 GBK 编码导出/;
+const BAD_RULE = /skip the browser tests/i;
+const NEXT_TASK = ["--agent", "claude-code", "--task", "retry a failed refund request"];
+
+function runLoop(terminal: Terminal): void {
+  terminal.heading("A ticket shop keeps its agents' memory in git");
+  terminal.run("git", "init", "--initial-branch", "main");
+  terminal.run("git", "add", ".");
+  terminal.run("git", "commit", "--message", "Add the ticket shop");
+  assert.match(terminal.show("memrepo", "list", "--layer", "core"), /Log the booking id/);
+
+  terminal.heading("Capture a conversation as private evidence");
+  assert.match(terminal.show("memrepo", "capture", "../transcript.jsonl"), /Captured 9 turns/);
+
+  terminal.heading("Distill it into candidates");
+  const candidates = terminal.show("memrepo", "distill").match(/^C\d+ .*/gm) ?? [];
+  const unwanted = candidates.find((line) => BAD_RULE.test(line))?.split(" ")[0];
+  assert.equal(candidates.length, 3, "The conversation states three rules.");
+  assert.ok(unwanted, "The rule about browser tests should be a candidate.");
+
+  terminal.heading("Reject one, and commit the others to a branch for review");
+  const diff = terminal.show("memrepo", "promote", "--reject", unwanted, "--reason", "Not a rule for the team");
+  assert.match(diff, ENGLISH_RULE);
+  assert.match(diff, CHINESE_RULE);
+  assert.doesNotMatch(diff, BAD_RULE);
+  assert.equal(terminal.run("git", "status", "--porcelain"), "", "The working tree should be untouched.");
+  assert.doesNotMatch(terminal.run("memrepo", "load", ...NEXT_TASK), ENGLISH_RULE);
+
+  terminal.heading("Merge the branch, as a pull request would");
+  const branch = terminal.run("git", "branch", "--list", "memory/*").trim();
+  assert.match(terminal.show("git", "-c", "core.quotePath=false", "merge", branch), /3 files changed/);
+
+  terminal.heading("Validate, as CI would");
+  terminal.show("memrepo", "validate");
+
+  terminal.heading("Search in Chinese");
+  assert.match(terminal.show("memrepo", "search", "对账编码", "--limit", "1"), CHINESE_RULE);
+
+  terminal.heading("The next session gets the new rule, with what else its task needs");
+  const context = terminal.show("memrepo", "load", ...NEXT_TASK);
+  assert.match(context, ENGLISH_RULE);
+  assert.match(context, /Log the booking id/);
+  assert.doesNotMatch(context, BAD_RULE);
+}
+
+const sandbox = mkdtempSync(join(tmpdir(), "memrepo-demo-"));
+try {
+  for (const name of ["project", "transcript.jsonl"]) {
+    cpSync(new URL(name, import.meta.url), join(sandbox, name), { recursive: true });
+  }
+  runLoop(new Terminal(join(sandbox, "project"), sandbox));
+  console.log("\nEvery step gave the expected result.");
+} finally {
+  rmSync(sandbox, { recursive: true, force: true });
+}
