@@ -40,7 +40,7 @@ export function explainSystemError(error: unknown): unknown {
 }
 
 /** Checks an option against its allowed values. */
-export function oneOf<Value extends string>(name: string, value: string, allowed: readonly Value[]): Value {
+export function oneOf<const Value extends string>(name: string, value: string, allowed: readonly Value[]): Value {
   if (allowed.includes(value as Value)) return value as Value;
   throw new MemrepoError("invalid-option", `Unknown ${name} "${value}"; use one of: ${allowed.join(", ")}.`);
 }

@@ -34,7 +34,7 @@ export interface ListResult {
 }
 
 export async function list(root: Root, options: ListOptions): Promise<ListResult> {
-  const named = asList(options.layer).map((layer) => oneOf("layer", layer, [...LISTABLE, "all"]));
+  const named = asList(options.layer).map((layer) => oneOf("layer", layer, [...LISTABLE, "all"] as const));
   const layers: readonly Layer[] =
     named.length === 0 ? TRACKED_LAYERS : named.flatMap((layer) => (layer === "all" ? LISTABLE : layer));
   const statuses = asList(options.status ?? "active").map((status) =>

@@ -54,5 +54,5 @@ export function isPrivate(layer: string | undefined): boolean {
 
 /** A README describes its folder and is not a memory. */
 export function isMemoryPath(path: string): boolean {
-  return /\.md$/i.test(path) && !/(?:^|\/)README\.md$/.test(path);
+  return /\.md$/i.test(path) && !/(?:^|\/)README\.md$/i.test(path);
 }
