@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { undoLinkToTemporaryClone } from "./global-git-install.js";
 
 const checkout = fileURLToPath(new URL("..", import.meta.url));
 
@@ -39,3 +40,4 @@ if (needsInstall()) {
   runNpm("ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund");
 }
 runNpm("run build");
+undoLinkToTemporaryClone(checkout, readJson("package.json").name);
