@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
@@ -7,8 +8,12 @@ export default defineConfig([
     // CommonJS, because Node starts it about 10 ms sooner than a module, and hooks pay that on every prompt.
     input: "src/cli/memrepo.ts",
     platform: "node",
-    // The command line holds the whole library, so its list covers both bundles.
-    plugins: [thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md")],
+    plugins: [
+      // The command line holds the whole library, so its list covers both bundles.
+      thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
+      // npm 10 does not set the mode itself in a global install from git.
+      { name: "executable", writeBundle: (): void => chmodSync("dist/cli/memrepo.cjs", 0o755) },
+    ],
     output: {
       dir: "dist/cli",
       cleanDir: true,

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { folder, tempDir } from "./support/project.js";
@@ -54,6 +54,10 @@ test("the installed command finds its templates and schemas", () => {
   const cwd = tempDir();
   run("init");
   expect(JSON.parse(run("validate", "--json"))).toMatchObject({ ok: true, findings: [] });
+});
+
+test("the built command is executable before npm touches it", () => {
+  expect(statSync("dist/cli/memrepo.cjs").mode & 0o111).toBe(0o111);
 });
 
 test("installing brings no other package and runs no script", () => {
