@@ -1,3 +1,4 @@
+import { makeCitations } from "../cite/make.js";
 import { guessType } from "../distill/rules/index.js";
 import { MemrepoError, oneOf } from "../errors.js";
 import type { Decision, Draft } from "../gates/draft.js";
@@ -23,6 +24,8 @@ export interface AddOptions {
   tag?: List;
   /** Globs, relative to the project. The memory loads when a file in hand matches one. */
   path?: List;
+  /** Code that it rests on: `file`, `file#symbol` or `file:10-20`, relative to the project. */
+  cite?: List;
   /** An agent, or `all`. */
   appliesTo?: string;
   /** Why it holds. */
@@ -95,6 +98,7 @@ function toDraft(root: Root, text: string, options: AddOptions): Draft {
     appliesTo: oneOf("agent", options.appliesTo ?? "all", ["all", ...AGENTS]),
     tags: asList(options.tag),
     paths: asList(options.path).map((path) => toProjectPath(root, path)),
+    cites: makeCitations(root, options.cite),
     source: ["memrepo add"],
     evidence: evidence.length > 0 ? evidence : ["Stated by its author"],
     expires: options.expires === undefined ? undefined : toDay(options.expires),

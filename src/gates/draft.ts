@@ -1,3 +1,4 @@
+import type { Citation } from "../cite/citation.js";
 import type { DurableLayer } from "../store/layout.js";
 import type { Headline } from "../text/headline.js";
 
@@ -9,6 +10,7 @@ export interface Draft extends Headline {
   appliesTo: string;
   tags: string[];
   paths: string[];
+  cites?: Citation[];
   source: string[];
   evidence: string[];
   confidence?: number;

@@ -1,3 +1,4 @@
+import { mergeCites } from "../cite/header.js";
 import { MemrepoError } from "../errors.js";
 import { editFields, editText } from "../store/edit-fields.js";
 import { DURABLE_LAYERS, isPrivate, type Layer } from "../store/layout.js";
@@ -95,6 +96,7 @@ export class Intake {
       summary: isBetterWorded ? draft.summary : undefined,
       last_reviewed: localDay(),
       tags: tags.length > target.tags.length ? tags : undefined,
+      cites: draft.cites?.length ? mergeCites(target, draft.cites) : undefined,
       expires: draft.expires,
     });
     if (!hasNewBody(target, draft)) return edited;

@@ -48,6 +48,7 @@ export function renderDraft(
     expires: draft.expires,
     tags: draft.tags.length > 0 ? draft.tags : undefined,
     paths: draft.paths.length > 0 ? draft.paths : undefined,
+    cites: draft.cites?.length ? draft.cites : undefined,
     confidence: draft.confidence,
     importance: draft.importance,
     ...links,

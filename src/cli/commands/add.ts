@@ -14,6 +14,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
   writes: true,
   examples: [
     'memrepo add "Amounts are integers in cents, never floats." --path "src/billing/**"',
+    'memrepo add "Refunds round half to even." --cite src/billing/money.ts#toCents',
     'memrepo add "The API listens on port 4100." --supersedes the-api-listens-on-port-3000-1f0c2e',
   ],
   declare: (command) =>
@@ -24,6 +25,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
       .option("--type <type>", "such as decision, fact or procedure (default: guessed)")
       .option("--tag <tags>", "comma-separated, or repeated", commaList)
       .option("--path <glob>", "files that it concerns, relative to the project; may be repeated", repeated)
+      .option("--cite <code>", "code that it rests on: file, file#symbol or file:10-20; may be repeated", repeated)
       .option("--applies-to <agent>", "claude-code, codex, gemini-cli, cursor or copilot (default: all)")
       .option("--evidence <text>", "why it holds; may be repeated", repeated)
       .option("--expires <date>", "the last day on which it holds")

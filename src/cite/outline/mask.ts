@@ -1,0 +1,70 @@
+import { anyOf } from "./definition.js";
+
+const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/;
+const HASH_COMMENT = /#.*/;
+const DOUBLE = /"(?:[^"\\\n]|\\[\s\S])*"/;
+const SINGLE = /'(?:[^'\\\n]|\\[\s\S])*'/;
+const LONG_DOUBLE = /"(?:[^"\\]|\\[\s\S])*"/;
+const TRIPLE = /"""(?:[^\\]|\\[\s\S])*?"""|'''(?:[^\\]|\\[\s\S])*?'''/;
+// An apostrophe straight after a word is prose in JSX, or a digit separator.
+const SINGLE_AFTER_GAP = new RegExp(`(?<!\\w)${SINGLE.source}`);
+// One character only, since Rust's lifetimes open a quote and never close it.
+const CHARACTER = /'(?:[^'\\\n]|\\.[^'\n]{0,8})'/;
+const RUST_RAW = /\bb?r(?<hashes>#*)"[\s\S]*?"\k<hashes>/;
+const CPP_RAW = /R"(?<tag>\w{0,16})\([\s\S]*?\)\k<tag>"/;
+const VERBATIM = /@\$?"(?:[^"]|"")*"/;
+const BEFORE_OPERAND = /(?<=(?:[=(,:[!&|?;{~]|=>|\breturn|^)[ \t]{0,40})/;
+const REGEX_BODY = /(?:[^\\/[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}/;
+const REGEX = new RegExp(`(?=/)${BEFORE_OPERAND.source}/${REGEX_BODY.source}/`);
+const HEREDOC = /<<[<~-]?['"]?(?<word>[A-Z_]{2,40})\b[\s\S]*?\n[ \t]*\k<word>\b/;
+const DOLLAR_QUOTED = /\$(?<label>\w*)\$[\s\S]*?\$\k<label>\$/;
+
+/** What is not code, by family of languages. */
+export const NOT_CODE = {
+  script: anyOf([SLASH_COMMENT, DOUBLE, SINGLE_AFTER_GAP, REGEX, /`/], "gm"),
+  c: anyOf([SLASH_COMMENT, TRIPLE, CPP_RAW, VERBATIM, DOUBLE, CHARACTER, SINGLE_AFTER_GAP], "gm"),
+  go: anyOf([SLASH_COMMENT, DOUBLE, CHARACTER, /`[^`]*`/], "gm"),
+  rust: anyOf([SLASH_COMMENT, RUST_RAW, LONG_DOUBLE, CHARACTER], "gm"),
+  php: anyOf([SLASH_COMMENT, /#(?!\[).*/, HEREDOC, DOUBLE, SINGLE], "gm"),
+  shell: anyOf([/(?<!\S)#.*/, HEREDOC, LONG_DOUBLE, /'[^']*'/], "gm"),
+  python: anyOf([HASH_COMMENT, TRIPLE, DOUBLE, SINGLE], "gm"),
+  ruby: anyOf([HASH_COMMENT, /^=begin[\s\S]*?^=end/, HEREDOC, DOUBLE, SINGLE, REGEX], "gm"),
+  sql: anyOf([/--.*/, /\/\*[\s\S]*?\*\//, DOLLAR_QUOTED, /'[^']*'/], "gm"),
+};
+
+const COMMENT_START = /^(?:\/[/*]|#|--|=begin)/;
+
+/** The text with comments as spaces and strings as a run of quotes, so that a string is one line. Offsets are kept. */
+export function maskText(text: string, notCode: RegExp): string {
+  const parts: string[] = [];
+  let done = 0;
+  notCode.lastIndex = 0;
+  for (let match = notCode.exec(text); match; match = notCode.exec(text)) {
+    const end = match[0] === "`" ? templateEnd(text, match.index) : notCode.lastIndex;
+    const mask = COMMENT_START.test(match[0]) ? match[0].replace(/[^\n]/g, " ") : '"'.repeat(end - match.index);
+    parts.push(text.slice(done, match.index), mask);
+    done = end;
+    notCode.lastIndex = end;
+  }
+  return parts.join("") + text.slice(done);
+}
+
+const IN_TEMPLATE = /\\[\s\S]|`|\$\{/g;
+const IN_PLACEHOLDER = anyOf([SLASH_COMMENT, DOUBLE, SINGLE_AFTER_GAP, REGEX, /[`{}]/], "gm");
+
+// Templates nest, which no regular expression can follow.
+function templateEnd(text: string, start: number): number {
+  const open = ["`"];
+  let offset = start + 1;
+  while (open.length > 0) {
+    const isInTemplate = open.at(-1) === "`";
+    const pattern = isInTemplate ? IN_TEMPLATE : IN_PLACEHOLDER;
+    pattern.lastIndex = offset;
+    const token = pattern.exec(text)?.[0];
+    if (token === undefined) return text.length;
+    offset = pattern.lastIndex;
+    if (token === "}" || (token === "`" && isInTemplate)) open.pop();
+    else if (token === "`" || token === "{" || token === "${") open.push(token);
+  }
+  return offset;
+}
