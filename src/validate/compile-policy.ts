@@ -5,12 +5,14 @@ import { readPackageFile } from "../package-files.js";
 import { type Policy, policyError } from "../store/policy.js";
 import { readDay } from "../text/dates.js";
 import { compilePattern } from "./python-pattern.js";
+import { RULES } from "./rules/index.js";
 import { mapInTime } from "./time-limit.js";
 
 export interface CompiledPolicy extends Policy {
   matchesSchema: ValidateFunction;
   matchesTeamSchema: ValidateFunction | undefined;
   secretPatterns: RegExp[];
+  ruleIds: string[];
   /** Parts of the team's schema that check nothing. */
   schemaWarnings: string[];
 }
@@ -36,6 +38,7 @@ export function compilePolicy(policy: Policy): CompiledPolicy {
     matchesSchema: compileMemorySchema(policy),
     matchesTeamSchema: compileTeamSchema(policy, schemaWarnings),
     secretPatterns: compileSecretPatterns(policy),
+    ruleIds: RULES.map(({ id }) => id),
     schemaWarnings,
   };
   latest = { key, compiled };

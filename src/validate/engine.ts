@@ -8,6 +8,7 @@ import type { Finding, Severity } from "./result.js";
 import type { CheckedFile, CheckedRoot, Problem, RootProblem, Rule } from "./rule.js";
 import { RULES } from "./rules/index.js";
 import { mapInTime } from "./time-limit.js";
+import { isWaived } from "./waivers.js";
 
 export function markSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): CheckedFile[] {
   const match = ({ text }: MemoryFile): Secret[] => matchPatterns(text, policy.secretPatterns);
@@ -31,9 +32,13 @@ export function runFileRules(files: readonly CheckedFile[], policy: CompiledPoli
     if (!("checkFile" in rule)) return [];
     const check = (file: CheckedFile): Problem[] => rule.checkFile(file, policy);
     const problems = rule.isTimed ? mapInTime(files, check, tooSlow(policy, "schema")) : files.map(check);
-    return files.flatMap((file, index) =>
-      problems[index]?.length ? toFindings({ rule: rule.id, severity, path: file.path }, file, problems[index]) : [],
-    );
+    const findings: Finding[] = [];
+    problems.forEach((found, index) => {
+      const file = files[index] as CheckedFile;
+      if (found.length > 0 && !isWaived(file, rule.id))
+        findings.push(...toFindings({ rule: rule.id, severity, path: file.path }, file, found));
+    });
+    return findings;
   });
 }
 
@@ -42,6 +47,7 @@ export function runRootRules(checked: CheckedRoot): Finding[] {
     if (!("checkRoot" in rule)) return [];
     const byPath = new Map<string, RootProblem[]>();
     for (const problem of rule.checkRoot(checked)) {
+      if (isWaived(checked.files.get(problem.path), rule.id)) continue;
       if (!byPath.has(problem.path)) byPath.set(problem.path, []);
       byPath.get(problem.path)?.push(problem);
     }
@@ -54,7 +60,7 @@ export function runRootRules(checked: CheckedRoot): Finding[] {
 function enabledRules({ rules }: CompiledPolicy): Array<{ rule: Rule; severity: Severity }> {
   return RULES.flatMap((rule) => {
     const severity = rules[rule.id] ?? rule.severity;
-    return severity === "off" ? [] : { rule, severity };
+    return severity === "off" ? [] : { rule, severity: rule.isAdvice ? "warning" : severity };
   });
 }
 

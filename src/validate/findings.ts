@@ -2,7 +2,7 @@ import { redact } from "../safety/redact.js";
 import { locateField } from "../store/memory-file.js";
 import { byCodeUnit, type Position, positionAt } from "../text/lines.js";
 import type { Finding, Severity } from "./result.js";
-import type { CheckedFile, Problem } from "./rule.js";
+import type { CheckedFile, FieldPath, Problem } from "./rule.js";
 
 // Each position costs a pass over the file, and nobody reads more.
 const MAX_PER_RULE_AND_FILE = 50;
@@ -35,7 +35,17 @@ export function sortFindings(findings: Finding[]): Finding[] {
 function locate(file: CheckedFile, at: Problem["at"]): Position {
   if (at === undefined) return TOP;
   if (typeof at === "number") return positionAt(file.text, at);
-  return Array.isArray(at) ? locateField(file, ...at) : { line: at.line, column: at.column };
+  if (!Array.isArray(at)) return { line: at.line, column: at.column };
+  return locatePlainField(file, at) ?? locateField(file, ...at);
+}
+
+// A whole root can be overdue at once, and the YAML parser takes a millisecond for each position.
+function locatePlainField({ text, frontmatter }: CheckedFile, path: FieldPath): Position | undefined {
+  if (path.length !== 1 || frontmatter.kind !== "closed") return undefined;
+  const key = `\n${path[0]}: `;
+  const start = text.indexOf(key, frontmatter.headerStart - 1);
+  const isPlain = start >= 0 && start < frontmatter.headerEnd - 1 && /[^\s#&!]/.test(text.charAt(start + key.length));
+  return isPlain ? positionAt(text, start + key.length) : undefined;
 }
 
 // A quoted value may be cut, unescaped or folded from several lines, so searching it for the secret would not do.

@@ -1,4 +1,5 @@
 import type { MemoryFile } from "../store/memory-file.js";
+import { decodePath } from "./links/read-links.js";
 
 interface IndexEntry {
   /** Relative to `memories/`. */
@@ -38,10 +39,5 @@ function readTarget(item: string): string | undefined {
 function readLinkTarget(url: string): string | undefined {
   if (URL_SCHEME.test(url)) return undefined;
   const [path = ""] = url.split("#");
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    // A bare % is part of the name.
-    return path;
-  }
+  return decodePath(path);
 }

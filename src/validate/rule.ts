@@ -4,6 +4,7 @@ import type { MemoryFile } from "../store/memory-file.js";
 import type { Root } from "../store/root.js";
 import { type Position, shorten } from "../text/lines.js";
 import type { CompiledPolicy } from "./compile-policy.js";
+import type { TeamListing } from "./list-files.js";
 import type { Severity } from "./result.js";
 
 export type FieldPath = Array<string | number>;
@@ -29,12 +30,16 @@ export interface CheckedRoot {
   root: Root;
   profile: Profile;
   policy: CompiledPolicy;
+  listing: TeamListing;
   /** By path, in order. */
   files: ReadonlyMap<string, CheckedFile>;
 }
 
-/** Changes to a fresh root, by path: a file's text, a valid memory but for these header lines, or null to delete. */
-export type Example = Record<string, string | { header: string[] } | null>;
+/**
+ * Changes to a fresh root, by path: a file's text, a valid memory but for these header lines, a symbolic link,
+ * a text that git is made to track, or null to delete.
+ */
+export type Example = Record<string, string | { header: string[] } | { linkTo: string } | { tracked: string } | null>;
 
 interface RuleInfo {
   /** Stable, and the name of the rule's file. */
@@ -42,6 +47,8 @@ interface RuleInfo {
   description: string;
   /** The default; a policy's `rules` can change it. */
   severity: Severity;
+  /** Set when the mere passing of time breaks the rule, so that no policy can make it an error. */
+  isAdvice?: boolean;
   passing: Example;
   failing: Example;
 }

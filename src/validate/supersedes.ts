@@ -1,6 +1,7 @@
 import { textOf } from "../store/memory.js";
 import type { MemoryFile } from "../store/memory-file.js";
 import { isDurableMemory } from "./header.js";
+import { oncePerRoot } from "./once-per-root.js";
 import type { CheckedRoot, FieldPath } from "./rule.js";
 
 interface Superseded {
@@ -19,13 +20,14 @@ export function looksLikePath(id: string): boolean {
 }
 
 /** The entries of `supersedes` that name no file of the root. */
-export function findUnknownSuperseded(files: CheckedRoot["files"]): Array<Superseded & { path: string }> {
-  const all = [...files.values()];
-  const ids = new Set(all.map(idOf));
-  return all.flatMap((file) =>
+export function findUnknownSuperseded(checked: CheckedRoot): Array<Superseded & { path: string }> {
+  const ids = knownIds(checked);
+  return [...checked.files.values()].flatMap((file) =>
     listSuperseded(file).flatMap((entry) => (ids.has(entry.id) ? [] : { ...entry, path: file.path })),
   );
 }
+
+export const knownIds = oncePerRoot(({ files }): Set<string> => new Set([...files.values()].map(idOf)));
 
 // A broken file has its own finding, and should not cause one in every file that names it.
 function idOf({ memory, fields, problem, text }: MemoryFile): string {

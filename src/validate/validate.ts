@@ -7,17 +7,19 @@ import { describeSettingProblem } from "../store/settings/resolve.js";
 import { type CompiledPolicy, compilePolicy } from "./compile-policy.js";
 import { markSecrets, runFileRules, runRootRules } from "./engine.js";
 import { sortFindings } from "./findings.js";
-import { isMarkdown, readTeamFiles } from "./read-files.js";
+import { isMarkdown, listTeamFiles } from "./list-files.js";
+import { readTeamFiles } from "./read-files.js";
 import type { ValidateOptions, ValidateResult } from "./result.js";
 import { RULES } from "./rules/index.js";
 
 export function validate(root: Root, options: ValidateOptions = {}): ValidateResult {
   const profile = oneOf("profile", options.profile ?? root.settings.profile ?? "minimal", PROFILES);
   const policy = compilePolicy(readPolicy(root, options.policy));
-  const files = markSecrets(readTeamFiles(root), policy);
+  const listing = listTeamFiles(root);
+  const files = markSecrets(readTeamFiles(root, listing), policy);
   const findings = sortFindings([
     ...runFileRules(files, policy),
-    ...runRootRules({ root, profile, policy, files: new Map(files.map((file) => [file.path, file])) }),
+    ...runRootRules({ root, profile, policy, listing, files: new Map(files.map((file) => [file.path, file])) }),
   ]);
   return {
     ok: !findings.some(({ severity }) => options.strict || severity === "error"),
@@ -27,12 +29,13 @@ export function validate(root: Root, options: ValidateOptions = {}): ValidateRes
   };
 }
 
-function policyWarnings({ origin, unknownKeys, rules, schemaWarnings }: CompiledPolicy): string[] {
-  const ids = RULES.map(({ id }) => id);
+function policyWarnings({ origin, unknownKeys, rules, ruleIds: ids, schemaWarnings }: CompiledPolicy): string[] {
+  const raised = RULES.filter(({ id, isAdvice }) => isAdvice && rules[id] === "error");
   const unknownRules = Object.keys(rules).filter((id) => !ids.includes(id));
   return [
     ...unknownKeys.map((key) => `${origin}: the unknown key "${key}" is ignored.`),
     ...unknownRules.map((id) => `${origin}: the unknown rule "${id}" is ignored; the rules are ${ids.join(", ")}.`),
+    ...raised.map(({ id }) => `${origin}: "${id}" stays a warning, so that time alone never fails a build.`),
     ...schemaWarnings,
   ];
 }

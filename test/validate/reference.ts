@@ -24,6 +24,18 @@ place of the root's.
 
 A pattern or schema that takes over a second on one file stops the run with an error.
 
+## Waivers
+
+A memory can excuse itself from a rule, with a reason that its reviewers will read:
+
+\`\`\`yaml
+waive:
+  broken-link: The report is built by CI and never committed.
+\`\`\`
+
+\`secret\`, \`tracked-private-file\` and \`invalid-waiver\` cannot be waived. \`expired\` and \`review-overdue\` can be turned
+off, but never raised to errors.
+
 ## Rules
 
 Each example is a change to a fresh root. Of a memory's frontmatter, only the lines that matter are shown.
@@ -45,12 +57,13 @@ export function renderReference(rules: readonly Rule[]) {
 function renderExample(example: Example) {
   return Object.entries(example).map(([path, content]) => {
     if (content === null) return `No \`${path}\`.`;
+    if (typeof content === "object" && "linkTo" in content) return `\`${path}\`, a link to \`${content.linkTo}\`.`;
+    if (typeof content === "object" && "tracked" in content) return `\`${path}\`, tracked by git.`;
     const [language, text] =
       typeof content === "string" ? [extname(path).slice(1), content.trimEnd()] : ["yaml", content.header.join("\n")];
-    const visible = text.replace(
-      /[^\P{Cc}\n]/gu,
-      (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,
-    );
+    const visible = text
+      .replace(/(- ){1000,}/, (run) => `- - - (${run.length / 2} in all) `)
+      .replace(/[^\P{Cc}\n]/gu, (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`);
     return `\`${path}\`\n\n\`\`\`${language}\n${visible}\n\`\`\``;
   });
 }

@@ -1,7 +1,8 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { initMemory, openMemory } from "../../src/index.js";
+import type { Example } from "../../src/validate/rule.js";
 import { RULES } from "../../src/validate/rules/index.js";
 import { folder, note } from "../support/project.js";
 import { renderReference } from "./reference.js";
@@ -9,9 +10,16 @@ import { renderReference } from "./reference.js";
 async function findingsOf(example) {
   const root = folder();
   await initMemory(root.dir);
-  for (const [path, content] of Object.entries<string | { header: string[] } | null>(example)) {
+  for (const [path, content] of Object.entries<Example[string]>(example)) {
     if (content === null) rmSync(join(root.dir, path), { recursive: true });
-    else root.write({ [path]: typeof content === "string" ? content : noteWith(path, content.header) });
+    else if (typeof content === "string") root.write({ [path]: content });
+    else if ("header" in content) root.write({ [path]: noteWith(path, content.header) });
+    else if ("linkTo" in content) symlinkSync(content.linkTo, join(root.dir, path));
+    else {
+      root.write({ [path]: content.tracked });
+      root.git("init", "-q");
+      root.git("add", "-f", path);
+    }
   }
   const { findings } = await (await openMemory({ root: root.dir })).validate();
   return [...new Set(findings.map(({ rule, severity }) => `${severity} ${rule}`))];

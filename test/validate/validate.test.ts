@@ -123,7 +123,7 @@ describe("the whole root", () => {
     write({ "outside.md": TOKEN });
     const links = ["link.md", "memories/core/link.md"];
     for (const link of links) symlinkSync(join(dir, "outside.md"), join(root, link));
-    expect(places(await memory.validate())).toEqual(links.map((link) => `unreadable-file ${link}:1:1`));
+    expect(places(await memory.validate())).toEqual(links.map((link) => `symlink-escape ${link}:1:1`));
   });
 
   test("a private file is checked only once git tracks it, or with no config", async () => {
@@ -131,7 +131,9 @@ describe("the whole root", () => {
     folder(root).write({ "personal_memory/a.md": "\u0007", "memory-sidecar/sessions/日志.md": "\u0007" });
     expect(places(await memory.validate())).toEqual([]);
     git("add", "-f", ".agent-memory/memory-sidecar/sessions/日志.md");
-    expect(places(await memory.validate())).toEqual(["control-character memory-sidecar/sessions/日志.md:1:1"]);
+    expect(places(await memory.validate())).toEqual(
+      ["control-character", "tracked-private-file"].map((rule) => `${rule} memory-sidecar/sessions/日志.md:1:1`),
+    );
     rmSync(join(root, "config.yaml"));
     expect(places(await memory.validate())).toHaveLength(2);
   });

@@ -46,6 +46,9 @@ export const SETTINGS = {
   profile: choice<Profile>(PROFILES, "The folders that the root must have.", { only: "project" }),
   base: text("The reviewed branch. Default: the remote's default branch, else main or master."),
   owner: { ...text("The owner of new memories."), default: "team" },
+  reviewAfterDays: integer(365, "Days after which validate asks for a memory's review; 0 for never.", {
+    only: "project",
+  }),
   "budget.ring0": integer(2000, "Tokens that Ring 0 may take."),
   "budget.load": integer(4000, "Tokens that one load may take."),
   "budget.bytes": integer(9500, "Bytes of context at session start. Agent hosts cut what exceeds 10,000."),

@@ -1,39 +1,73 @@
 import type { Rule } from "../rule.js";
+import { brokenLink } from "./broken-link.js";
+import { brokenRelation } from "./broken-relation.js";
+import { brokenWikiLink } from "./broken-wiki-link.js";
+import { contradiction } from "./contradiction.js";
 import { controlCharacter } from "./control-character.js";
 import { duplicateId } from "./duplicate-id.js";
+import { expired } from "./expired.js";
 import { frontmatterSchema } from "./frontmatter-schema.js";
 import { ignoredSetting } from "./ignored-setting.js";
 import { indexTarget } from "./index-target.js";
 import { invalidConfig } from "./invalid-config.js";
 import { invalidDate } from "./invalid-date.js";
+import { invalidWaiver } from "./invalid-waiver.js";
 import { layerMismatch } from "./layer-mismatch.js";
 import { missingFolder } from "./missing-folder.js";
 import { missingFrontmatter } from "./missing-frontmatter.js";
+import { nameClash } from "./name-clash.js";
+import { nearDuplicate } from "./near-duplicate.js";
 import { nonstandardValue } from "./nonstandard-value.js";
+import { reviewOverdue } from "./review-overdue.js";
+import { ringZeroBudget } from "./ring-zero-budget.js";
 import { secret } from "./secret.js";
+import { supersededActive } from "./superseded-active.js";
+import { supersedesCycle } from "./supersedes-cycle.js";
+import { supersedesFork } from "./supersedes-fork.js";
 import { supersedesMissing } from "./supersedes-missing.js";
 import { supersedesPath } from "./supersedes-path.js";
 import { supersedesSelf } from "./supersedes-self.js";
+import { symlinkEscape } from "./symlink-escape.js";
 import { teamSchema } from "./team-schema.js";
+import { trackedPrivateFile } from "./tracked-private-file.js";
+import { uncheckedMarkdown } from "./unchecked-markdown.js";
 import { unreadableFile } from "./unreadable-file.js";
+import { windowsName } from "./windows-name.js";
 
 /** Every rule, in order of id. */
 export const RULES: readonly Rule[] = [
+  brokenLink,
+  brokenRelation,
+  brokenWikiLink,
+  contradiction,
   controlCharacter,
   duplicateId,
+  expired,
   frontmatterSchema,
   ignoredSetting,
   indexTarget,
   invalidConfig,
   invalidDate,
+  invalidWaiver,
   layerMismatch,
   missingFolder,
   missingFrontmatter,
+  nameClash,
+  nearDuplicate,
   nonstandardValue,
+  reviewOverdue,
+  ringZeroBudget,
   secret,
+  supersededActive,
+  supersedesCycle,
+  supersedesFork,
   supersedesMissing,
   supersedesPath,
   supersedesSelf,
+  symlinkEscape,
   teamSchema,
+  trackedPrivateFile,
+  uncheckedMarkdown,
   unreadableFile,
+  windowsName,
 ];

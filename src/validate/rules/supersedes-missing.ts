@@ -10,8 +10,8 @@ export const supersedesMissing: RootRule = {
     "memories/learnings/retries.md": { header: ["supersedes: [old]"] },
   },
   failing: { "memories/learnings/retries.md": { header: ["supersedes: [old]"] } },
-  checkRoot: ({ files }): RootProblem[] =>
-    findUnknownSuperseded(files)
+  checkRoot: (checked): RootProblem[] =>
+    findUnknownSuperseded(checked)
       .filter(({ id }) => !looksLikePath(id))
       .map(({ path, id, at }) => ({
         path,

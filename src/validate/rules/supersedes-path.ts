@@ -13,8 +13,8 @@ export const supersedesPath: RootRule = {
     "memories/learnings/old.md": { header: ["id: old", "status: superseded"] },
     "memories/learnings/retries.md": { header: ["supersedes: [learnings/old.md]"] },
   },
-  checkRoot: ({ files }): RootProblem[] =>
-    findUnknownSuperseded(files)
+  checkRoot: (checked): RootProblem[] =>
+    findUnknownSuperseded(checked)
       .filter(({ id }) => looksLikePath(id))
       .map(({ path, id, at }) => ({
         path,

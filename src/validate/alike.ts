@@ -1,0 +1,42 @@
+import type { Memory } from "../store/memory.js";
+import { type Comparison, findAlikePairs } from "../text/compare/index.js";
+import { currentMemories, listRelations } from "./memories.js";
+import { oncePerRoot } from "./once-per-root.js";
+
+interface AlikePair extends Pick<Comparison, "verdict" | "reason"> {
+  first: Memory;
+  second: Memory;
+}
+
+/** Current memories for the same agents and files whose summaries agree or clash, unless both were kept on purpose. */
+export const findAlikeMemories = oncePerRoot((checked): AlikePair[] =>
+  groupByScope(currentMemories(checked))
+    .filter((group) => group.length > 1)
+    .flatMap((group) =>
+      findAlikePairs(group.map(({ summary }) => summary)).map(({ verdict, reason, first, second }) => ({
+        verdict,
+        reason,
+        first: group[first] as Memory,
+        second: group[second] as Memory,
+      })),
+    )
+    // A copy with the same id has its own finding.
+    .filter(
+      ({ first, second }) => first.id !== second.id && !differsFrom(first, second) && !differsFrom(second, first),
+    ),
+);
+
+function groupByScope(memories: readonly Memory[]): Memory[][] {
+  const groups = new Map<string, Memory[]>();
+  for (const memory of memories) {
+    const scope = `${memory.appliesTo.toSorted()}\n${memory.paths.toSorted().join("\n")}`;
+    const group = groups.get(scope);
+    if (group) group.push(memory);
+    else groups.set(scope, [memory]);
+  }
+  return [...groups.values()];
+}
+
+function differsFrom(memory: Memory, other: Memory): boolean {
+  return listRelations(memory).some(({ type, to }) => type === "differs_from" && to === other.id);
+}

@@ -1,0 +1,72 @@
+import { readdirSync } from "node:fs";
+import { gitRecords } from "../git/run.js";
+import { CONFIG_FILE, MEMORIES, PERSONAL, SIDECAR } from "../store/layout.js";
+import { locateInside } from "../store/paths.js";
+import type { Root } from "../store/root.js";
+import { folderTree, type Listing, type Tree } from "../store/tree.js";
+
+/** What the team shares of a root. Paths are relative to it. */
+export interface TeamListing {
+  tree: Tree;
+  /** Files of any kind. */
+  paths: string[];
+  /** The files and the folders above them. */
+  entries: string[];
+  /** Symbolic links that lead out of the root, or nowhere. */
+  escapingLinks: string[];
+  /** What else was not followed. */
+  skipped: Listing["skipped"];
+  trackedPrivate: string[];
+}
+
+const PRIVATE_PATH = new RegExp(`^(?:${SIDECAR}/(?:indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`);
+
+export function isMarkdown(path: string): boolean {
+  return /\.md$/i.test(path);
+}
+
+export function listTeamFiles(root: Root): TeamListing {
+  const tree = folderTree(root.dir);
+  // A root may be a whole repository, so other folders are not ours to judge.
+  const listings = [listTopFiles(root.dir), ...[MEMORIES, SIDECAR, PERSONAL].map((folder) => tree.list(folder))];
+  // Only a config says that the private folders are private; the blueprint's trees commit them.
+  const hasConfig = tree.read(CONFIG_FILE) !== undefined;
+  const trackedPrivate = new Set(hasConfig ? listTrackedPrivate(root) : []);
+  const isShared = (path: string): boolean => !hasConfig || !PRIVATE_PATH.test(path) || trackedPrivate.has(path);
+
+  const paths = listings.flatMap(({ files }) => files).filter(isShared);
+  const unread = listings.flatMap(({ skipped }) => skipped).filter(({ path }) => isShared(path));
+  const escapingLinks = new Set(unread.map(({ path }) => path).filter((path) => !locateInside(root.dir, path)));
+  return {
+    tree,
+    paths,
+    entries: [...listFolders(paths), ...paths],
+    escapingLinks: [...escapingLinks],
+    skipped: unread.filter(({ path }) => !escapingLinks.has(path)),
+    trackedPrivate: [...trackedPrivate],
+  };
+}
+
+function listTopFiles(dir: string): Listing {
+  const listing: Listing = { files: [], skipped: [] };
+  for (const path of readdirSync(dir).filter(isMarkdown).sort()) {
+    if (locateInside(dir, path)) listing.files.push(path);
+    else listing.skipped.push({ path, reason: "it is a link that leads out of the root" });
+  }
+  return listing;
+}
+
+function listTrackedPrivate({ git, dir }: Root): string[] {
+  const tracked = git ? gitRecords(dir, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", SIDECAR, PERSONAL]) : [];
+  return tracked.filter((path) => PRIVATE_PATH.test(path));
+}
+
+function listFolders(paths: readonly string[]): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    let end = path.lastIndexOf("/");
+    for (; end > 0 && !folders.has(path.slice(0, end)); end = path.lastIndexOf("/", end - 1))
+      folders.add(path.slice(0, end));
+  }
+  return folders;
+}
