@@ -44,8 +44,8 @@ export class Memrepo {
 
   /** Checks the root's files against the schema and the policy. Findings are a result, not an error. */
   async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
-    const { validate } = await import("./validate/validate.js");
-    return this.#runDespiteSettings(async (root) => validate(root, options));
+    const { runValidate } = await import("./validate/run.js");
+    return this.#runDespiteSettings((root) => runValidate(root, options));
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */

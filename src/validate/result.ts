@@ -2,6 +2,8 @@ import type { Profile } from "../store/layout.js";
 
 export type Severity = "error" | "warning";
 
+export const FORMATS = ["text", "json", "github", "sarif"] as const;
+
 export interface Finding {
   rule: string;
   severity: Severity;
@@ -14,6 +16,13 @@ export interface Finding {
   excerpt?: string;
 }
 
+/** One thing that `fix` mended. */
+export interface Fix {
+  /** Relative to the root. */
+  path: string;
+  message: string;
+}
+
 export interface ValidateOptions {
   /** A policy file to use in place of the root's policy.json. */
   policy?: string;
@@ -21,6 +30,12 @@ export interface ValidateOptions {
   profile?: Profile;
   /** Fail on warnings too. */
   strict?: boolean;
+  /** Mend what is mechanical first. The findings are those that remain. */
+  fix?: boolean;
+  /** With `fix`: give the same result, and write nothing. */
+  dryRun?: boolean;
+  /** `github` and `sarif` add a `report` to the result. */
+  format?: (typeof FORMATS)[number];
 }
 
 export interface ValidateResult {
@@ -31,4 +46,12 @@ export interface ValidateResult {
   findings: Finding[];
   /** What the policy asks for in vain, and faults in the user's own settings. */
   warnings: string[];
+  /** With `fix`: what was mended, in order of path. */
+  fixed?: Fix[];
+  /** With `fix`: whether a file was changed. */
+  written?: boolean;
+  /** With `fix`: the changes, as a patch. */
+  diff?: string;
+  /** The findings as GitHub's workflow commands or as a SARIF log, with paths relative to the repository. */
+  report?: string;
 }

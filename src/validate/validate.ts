@@ -1,6 +1,7 @@
 import { oneOf } from "../errors.js";
 import { redact } from "../safety/redact.js";
 import { PROFILES } from "../store/layout.js";
+import type { MemoryFile } from "../store/memory-file.js";
 import { readPolicy } from "../store/policy.js";
 import type { Root } from "../store/root.js";
 import { describeSettingProblem } from "../store/settings/resolve.js";
@@ -12,11 +13,12 @@ import { readTeamFiles } from "./read-files.js";
 import type { ValidateOptions, ValidateResult } from "./result.js";
 import { RULES } from "./rules/index.js";
 
-export function validate(root: Root, options: ValidateOptions = {}): ValidateResult {
+/** `planned` stands in for the files on disk. */
+export function validate(root: Root, options: ValidateOptions = {}, planned?: MemoryFile[]): ValidateResult {
   const profile = oneOf("profile", options.profile ?? root.settings.profile ?? "minimal", PROFILES);
   const policy = compilePolicy(readPolicy(root, options.policy));
   const listing = listTeamFiles(root);
-  const files = markSecrets(readTeamFiles(root, listing), policy);
+  const files = markSecrets(planned ?? readTeamFiles(root, listing), policy);
   const findings = sortFindings([
     ...runFileRules(files, policy),
     ...runRootRules({ root, profile, policy, listing, files: new Map(files.map((file) => [file.path, file])) }),

@@ -4,16 +4,37 @@ import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<ValidateOptions, ValidateResult> = {
   summary: "check the root's files against the schema and the policy",
-  examples: ["memrepo validate", "memrepo validate --strict --profile full --policy team-policy.json"],
+  writes: true,
+  examples: [
+    "memrepo validate",
+    "memrepo validate --fix --dry-run",
+    "memrepo validate --format sarif > memory.sarif",
+    "memrepo validate --strict --profile full --policy team-policy.json",
+  ],
   declare: (command) =>
     command
       .option("--policy <file>", "use this policy in place of the root's policy.json")
       .option("--profile <name>", "minimal or full (default: the config's, else minimal)")
-      .option("--strict", "fail on warnings too"),
+      .option("--strict", "fail on warnings too")
+      .option("--fix", "mend what is mechanical, and complete the frontmatter of hand-written notes")
+      .option("--format <name>", "text, json, github (annotations) or sarif (default: text)"),
   run: async ({ open, options }) => (await open()).validate(options),
-  format: (result) => [...result.findings.map(formatFinding), summarise(result)].join("\n"),
+  format(result, { format, dryRun }) {
+    if (format === "json") return JSON.stringify(result, undefined, 2);
+    if (format === "sarif") return result.report ?? "";
+    if (format === "github") return result.report + summarise(result);
+    const fixes = formatFixes(result, dryRun);
+    return [...fixes, ...result.findings.map(formatFinding), summarise(result)].join("\n");
+  },
   hasFailed: ({ ok }) => !ok,
 };
+
+function formatFixes({ fixed, diff = "" }: ValidateResult, dryRun: boolean | undefined): string[] {
+  if (fixed === undefined) return [];
+  if (fixed.length === 0) return ["Nothing to fix."];
+  const lines = fixed.map(({ path, message }) => `${path}: ${dryRun ? "would fix" : "fixed"}: ${message}`);
+  return dryRun ? [diff, ...lines, "", "Nothing was written. After these fixes:"] : [...lines, ""];
+}
 
 function formatFinding({ path, line, column, severity, message, rule, excerpt }: Finding): string {
   const source = excerpt === undefined ? "" : `${String(line).padStart(5)} | ${excerpt}\n`;
