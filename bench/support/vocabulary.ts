@@ -27,7 +27,7 @@ const CHINESE_TERMS =
   模块 订单 支付 索引 会话 事件 版本 依赖 查询 消息 路由 接口 上传 报表 账户 发票 退款 指标 告警 备份 集群 容器 镜像 脚本 评审 合并
   提交 响应 线程 货币 地址 搜索 页面 表单 按钮 权限 审计 导出 导入 运行 写入 读取 检查 保留 发送 加载 解析 校验 重启 关闭 返回`);
 const CHARACTERS = [
-  ...new Set(CHINESE_TERMS.join("") + "仓库流量网关节点证书域名模板组件样式状态边界窗口周期容量额度渠道商品库存物流"),
+  ...new Set(`${CHINESE_TERMS.join("")}仓库流量网关节点证书域名模板组件样式状态边界窗口周期容量额度渠道商品库存物流`),
 ];
 
 function withTail(terms: string[], parts: string[], lengths: number[]): string[] {

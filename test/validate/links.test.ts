@@ -75,6 +75,6 @@ test("the quick scan misses no link that the parser finds", () => {
       const scanned = scanLinks(text)?.map(({ target }) => target);
       if (scanned) expect(scanned).toEqual(expect.arrayContaining(parseLinks(text).map(({ target }) => target)));
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 1000) },
+    { seed: 1, numRuns: 1000 },
   );
 });
