@@ -4,6 +4,7 @@ import { MemrepoError, oneOf } from "../errors.js";
 import { locateGit } from "../git/locate.js";
 import { packagePath } from "../package-files.js";
 import { applyPlan } from "../store/apply.js";
+import { findRoot } from "../store/find-root.js";
 import {
   CONFIG_FILE,
   DEFAULT_ROOT,
@@ -17,12 +18,17 @@ import { realPath, relativePath, resolveInside } from "../store/paths.js";
 import type { FileChange } from "../store/plan.js";
 import { readRoot } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
+import { type CiResult, planCi } from "./ci.js";
 
 export interface InitOptions {
   /** The folder to make a root. Default: `MEMREPO_ROOT`, else `.agent-memory` at the top of the project. */
   root?: string;
   /** Default: `full`. */
   profile?: Profile;
+  /** Also write a GitHub workflow that checks the root. */
+  ci?: boolean;
+  /** `owner/repo@<commit>` of memrepo, for the workflow to use in place of a copy. Implies `ci`. */
+  ciSource?: string;
   cwd?: string;
   dryRun?: boolean;
 }
@@ -35,6 +41,8 @@ export interface InitResult {
   created: string[];
   /** Files that were there already, and were left as they are. */
   kept: string[];
+  /** With `ci`: the workflow's files. */
+  ci?: CiResult;
   /** Commands to run next. */
   next: string[];
   warnings: string[];
@@ -42,7 +50,9 @@ export interface InitResult {
 
 export async function init(options: InitOptions): Promise<InitResult> {
   const cwd = options.cwd ?? process.cwd();
-  const root = await readRoot(chooseFolder(options.root ?? process.env.MEMREPO_ROOT, cwd));
+  const wantsCi = options.ci || options.ciSource !== undefined;
+  const named = options.root ?? process.env.MEMREPO_ROOT;
+  const root = await readRoot((wantsCi && !named && findExistingRoot(cwd)) || chooseFolder(named, cwd));
   const configured = root.settingSources.profile && root.settings.profile;
   const profile = oneOf("profile", options.profile ?? configured ?? "full", PROFILES);
 
@@ -51,10 +61,13 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const plan = [...files]
     .filter(([path]) => !kept.includes(path))
     .map(([path, text]): FileChange => ({ place: "root", path, before: undefined, after: Buffer.from(text) }));
-  if (!options.dryRun) await applyPlan(root, plan);
+  const workflow = wantsCi ? planCi(root, options.ciSource) : undefined;
+  const changes = [...plan, ...(workflow?.plan ?? [])];
+  if (!options.dryRun) await applyPlan(root, changes);
 
-  const folder = relativePath(realPath(cwd) ?? cwd, root.dir) || ".";
-  const commit = `git add ${/^[\w./-]+$/.test(folder) ? folder : JSON.stringify(folder)} && git commit -m "Add agent memory"`;
+  const folders = [root.dir, ...(workflow?.plan.length ? [join(root.project, ".github")] : [])];
+  const added = folders.map((folder) => toShellWord(relativePath(realPath(cwd) ?? cwd, folder) || "."));
+  const commit = `git add ${added.join(" ")} && git commit -m "Add agent memory"`;
   const warnings =
     configured && configured !== profile
       ? [`${CONFIG_FILE} still names the profile ${configured}; run "memrepo config set profile ${profile}".`]
@@ -62,12 +75,27 @@ export async function init(options: InitOptions): Promise<InitResult> {
   return {
     root: root.dir,
     profile,
-    written: !options.dryRun && plan.length > 0,
+    written: !options.dryRun && changes.length > 0,
     created: plan.map(({ path }) => path),
     kept,
-    next: [...(root.git && plan.length > 0 ? [commit] : []), 'memrepo add "A rule that every agent should know."'],
-    warnings,
+    ...(workflow && { ci: workflow.ci }),
+    next: [...(root.git && changes.length > 0 ? [commit] : []), 'memrepo add "A rule that every agent should know."'],
+    warnings: [...warnings, ...(workflow?.warnings ?? [])],
   };
+}
+
+// The workflow should check the root that every other command here uses.
+function findExistingRoot(cwd: string): string | undefined {
+  try {
+    return findRoot(undefined, cwd);
+  } catch (error) {
+    if (error instanceof MemrepoError && error.code === "no-root") return undefined;
+    throw error;
+  }
+}
+
+function toShellWord(path: string): string {
+  return /^[\w./-]+$/.test(path) ? path : JSON.stringify(path);
 }
 
 function chooseFolder(named: string | undefined, cwd: string): string {

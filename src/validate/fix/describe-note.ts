@@ -5,7 +5,8 @@ const HEADING = /^ {0,3}#{1,6}[ \t]+(.*)/;
 const UNDERLINE = /^ {0,3}(?:=+|-{2,})[ \t]*$/;
 const FENCE = /^[ \t]*(?:```|~~~)/;
 const MARKER = /^[ \t]*(?:>[ \t]?|(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?)/;
-const NOT_PROSE = /^[ \t]*(?:\||!\[|<\/?[a-z]|[-*_ ]{3,}$)/i;
+const NOT_PROSE = /^[ \t]*(?:\||!\[|<\/?[a-z])/i;
+const WORD = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 const CJK = "[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}，。、：；！？]";
 const WRAP_IN_CJK = new RegExp(`(?<=${CJK})\\n(?=${CJK})`, "gu");
 
@@ -30,13 +31,17 @@ function readProse(body: string): { heading: string; paragraphs: string[] } {
     const isUnderlined = block.length === 0 && !MARKER.test(line) && UNDERLINE.test(lines[index + 1] ?? "");
     const title = HEADING.exec(line)?.[1] ?? (isUnderlined ? line : undefined);
     if (FENCE.test(line)) isCode = !isCode;
-    if (isCode || FENCE.test(line) || UNDERLINE.test(line) || NOT_PROSE.test(line) || line.trim() === "") {
+    if (isCode || !hasWords(line)) {
       if (block.length > 0) blocks.push([]);
     } else if (title === undefined) block.push(joinItem(block, line));
     else if (block.length > 0) blocks.push([]);
     else if (blocks.length === 1) heading ||= oneLine(title).replace(/ #+$/, "");
   }
   return { heading, paragraphs: blocks.filter((block) => block.length > 0).map((block) => block.join("").trim()) };
+}
+
+function hasWords(line: string): boolean {
+  return !FENCE.test(line) && !NOT_PROSE.test(line) && WORD.test(line.replace(MARKER, ""));
 }
 
 // List items seldom end in a stop, and would run into each other on one line.

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# The GitHub action's work: annotations from validate and, on a pull request, diff in the job summary.
+# Both always run, and the higher exit code is the result.
+set -uo pipefail
+
+cli="$(dirname "$0")/../../dist/cli/memrepo.cjs"
+messages=$(mktemp)
+trap 'rm -f "$messages"' EXIT
+status=0
+
+memrepo() {
+  node "$cli" "$@" "--root=$INPUT_ROOT" 2>> "$messages"
+  local code=$?
+  if ((code > status)); then status=$code; fi
+}
+
+if [[ ${INPUT_STRICT:-} == true ]]; then
+  memrepo validate --format github --strict
+else
+  memrepo validate --format github
+fi
+
+if [[ -n ${GITHUB_BASE_REF:-} ]]; then
+  before=$status
+  status=0
+  memrepo diff "--base=origin/$GITHUB_BASE_REF" --format markdown >> "$GITHUB_STEP_SUMMARY"
+  case $status in
+    0) ;;
+    1) echo "::error title=memrepo diff::This change breaks a recall check. The job summary names it." ;;
+    *) echo "::error title=memrepo diff::No comparison with the base; the log says why. Does the checkout have fetch-depth: 0?" ;;
+  esac
+  if ((before > status)); then status=$before; fi
+fi
+
+# Messages quote the repository's files, which the runner must not take for commands.
+if [[ -s $messages ]]; then
+  token=$(node -p 'crypto.randomUUID()')
+  echo "::stop-commands::$token"
+  cat "$messages"
+  echo "::$token::"
+fi
+exit "$status"
