@@ -35,12 +35,13 @@ export function planCi(root: Root, source: string | undefined): { plan: Plan; ci
       `--ci-source "${source}" is not pinned. Write owner/repo@<commit>, with all 40 digits of the commit.`,
     );
   }
-  const workflow = workflowPath(root);
   const action = source ?? `./${ACTION_FOLDER}`;
+  const folder = projectPath(root, "") || ".";
+  const workflow = workflowPath(folder);
   const existing = readIfPresent(resolveInside(root.project, workflow));
-  const isOurs = existing?.includes(`uses: ${action}`) ?? true;
+  const isOurs = !existing || [`uses: ${action}`, folder].every((text) => existing.includes(text));
   const files = new Map([
-    [workflow, Buffer.from(renderWorkflow(root, action))],
+    [workflow, Buffer.from(renderWorkflow(action, folder, mainBranch(root)))],
     ...(source || !isOurs ? [] : actionFiles()),
   ]);
 
@@ -52,22 +53,24 @@ export function planCi(root: Root, source: string | undefined): { plan: Plan; ci
   return {
     plan,
     ci: { created: plan.map(({ path }) => path), kept, codeowners: suggestCodeowners(root, guarded) },
-    warnings: isOurs ? [] : [`${workflow} exists and does not use ${action}. Move it aside to get a new one.`],
+    warnings: isOurs
+      ? []
+      : [`${workflow} exists and does not check ${folder} with ${action}. Move it aside to get a new one.`],
   };
 }
 
 // A repository may hold several roots, each with a workflow of its own.
-function workflowPath(root: Root): string {
-  const folder = projectPath(root, "");
+function workflowPath(folder: string): string {
   const suffix = folder === DEFAULT_ROOT ? "" : slugify(folder);
   return `.github/workflows/memrepo${suffix && `-${suffix}`}.yml`;
 }
 
-function renderWorkflow(root: Root, action: string): string {
+function renderWorkflow(action: string, folder: string, branch: string): string {
   return fillTemplate(readPackageFile("templates/ci/workflow.yml"), {
     action,
-    root: toYamlText(projectPath(root, "") || "."),
-    branch: toYamlText(mainBranch(root).replace(/[+!]/g, "\\$&")),
+    root: toYamlText(folder),
+    // These two have a meaning in a branch filter, and git allows them in a name.
+    branch: toYamlText(branch.replace(/[+!]/g, "\\$&")),
   });
 }
 

@@ -8,6 +8,7 @@ import { findRoot } from "../store/find-root.js";
 import {
   CONFIG_FILE,
   DEFAULT_ROOT,
+  INDEX_FILE,
   PERSONAL,
   PRIVATE_PATTERNS,
   PROFILES,
@@ -54,9 +55,12 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const named = options.root ?? process.env.MEMREPO_ROOT;
   const root = await readRoot((wantsCi && !named && findExistingRoot(cwd)) || chooseFolder(named, cwd));
   const configured = root.settingSources.profile && root.settings.profile;
-  const profile = oneOf("profile", options.profile ?? configured ?? "full", PROFILES);
+  // A root in use only gets its workflow: a new config.yaml would change how it is judged.
+  const isInUse = wantsCi && options.profile === undefined && existsSync(join(root.dir, INDEX_FILE));
+  const fallback = isInUse ? root.settings.profile : "full";
+  const profile = oneOf("profile", options.profile ?? configured ?? fallback, PROFILES);
 
-  const files = scaffoldFiles(profile);
+  const files = isInUse ? new Map<string, string>() : scaffoldFiles(profile);
   const kept = [...files.keys()].filter((path) => existsSync(join(root.dir, path)));
   const plan = [...files]
     .filter(([path]) => !kept.includes(path))

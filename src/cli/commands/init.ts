@@ -17,7 +17,7 @@ export const command: CommandSpec<InitOptions, InitResult> = {
   format({ root, profile, created, kept, ci, next }, { dryRun }) {
     const files = `${count(created.length, "file")} in ${root} (profile ${profile})`;
     if (dryRun) return [`Would create ${files}:`, ...indent(created), ...formatCi(ci, "Would create")].join("\n");
-    const outcome = created.length > 0 ? `Created ${files}.` : `${root} is complete already.`;
+    const outcome = created.length > 0 ? `Created ${files}.` : `${root} is ${ci ? "there" : "complete"} already.`;
     const untouched = kept.length > 0 ? ` Left ${count(kept.length, "existing file")} unchanged.` : "";
     return [outcome + untouched, ...formatCi(ci, "Created"), "", "Next:", ...indent(next)].join("\n");
   },
