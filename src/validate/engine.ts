@@ -13,9 +13,15 @@ import { isWaived } from "./waivers.js";
 export function markSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): CheckedFile[] {
   const match = ({ text }: MemoryFile): Secret[] => matchPatterns(text, policy.secretPatterns);
   const matches = policy.secretPatterns.length > 0 ? mapInTime(files, match, tooSlow(policy, "secret_patterns")) : [];
-  return files.map((file, index) => ({
-    ...file,
-    secrets: mergeSpans([...findSecrets(file.text), ...(matches[index] ?? [])]),
+  // Field by field, so that every file has one shape and the rules stay fast.
+  return files.map(({ path, text, frontmatter, fields, memory, problem }, index) => ({
+    path,
+    text,
+    frontmatter,
+    fields,
+    memory,
+    problem,
+    secrets: mergeSpans([...findSecrets(text), ...(matches[index] ?? [])]),
   }));
 }
 

@@ -1,10 +1,11 @@
 import { isDurable, isMemoryPath } from "../store/layout.js";
 import type { MemoryFile } from "../store/memory-file.js";
 import type { Policy } from "../store/policy.js";
-import type { YamlMap } from "../store/yaml/simple.js";
+import type { YamlMap, YamlValue } from "../store/yaml/simple.js";
 import { readDay } from "../text/dates.js";
 
 export const DATE_FIELDS = ["last_reviewed", "created", "expires"];
+const STANDARD_DAY = /^\d{4}-\d\d-\d\d$/;
 
 /** The header of a file in core, platform or learnings. Elsewhere a header is optional and its values are free. */
 export function durableFields({ memory, frontmatter, path }: MemoryFile): YamlMap | undefined {
@@ -26,7 +27,7 @@ export function respellings(fields: YamlMap, policy: Policy): Record<string, str
   respell("layer", (typed) => findWord(policy.allowed_layers, typed));
   respell("scope", (typed) => findWord(policy.allowed_scopes, typed));
   respell("status", (typed) => findWord(policy.allowed_statuses, typed));
-  for (const name of DATE_FIELDS) respell(name, (typed) => readDay(typed).day);
+  for (const name of DATE_FIELDS) respell(name, (typed) => (STANDARD_DAY.test(typed) ? typed : readDay(typed).day));
   for (const name of ["confidence", "importance"]) respell(name, (typed) => typed.replace(/^(\d),(?=\d+$)/, "$1."));
   return changed;
 }
@@ -37,12 +38,18 @@ function findWord(allowed: readonly string[], typed: string): string | undefined
 
 /** A copy of the header for a schema, which coerces in place: values as meant, and no optional field left blank. */
 export function meantFields(fields: YamlMap, policy: Policy): YamlMap {
-  const meant: YamlMap = { ...fields, ...respellings(fields, policy) };
-  for (const [name, value] of Object.entries(meant)) {
-    if (typeof value !== "string") meant[name] = JSON.parse(JSON.stringify(value));
+  const meant: YamlMap = Object.assign({ ...fields }, respellings(fields, policy));
+  for (const name of Object.keys(meant)) {
+    const value = meant[name] as YamlValue;
+    if (typeof value !== "string") meant[name] = copyValue(value);
     else if (value.trim() !== "") continue;
     else if (policy.required_frontmatter_fields.includes(name)) meant[name] = "";
     else delete meant[name];
   }
   return meant;
+}
+
+function copyValue(value: YamlValue): YamlValue {
+  if (typeof value === "string") return value;
+  return Array.isArray(value) ? value.map(copyValue) : structuredClone(value);
 }

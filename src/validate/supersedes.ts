@@ -11,7 +11,7 @@ interface Superseded {
 
 /** The ids that a durable memory replaces, each with its place in the header. */
 export function listSuperseded(file: MemoryFile): Superseded[] {
-  if (!file.memory || !isDurableMemory(file)) return [];
+  if (!file.memory?.supersedes.length || !isDurableMemory(file)) return [];
   return file.memory.supersedes.map((id, index) => ({ id, at: ["supersedes", index] }));
 }
 
@@ -31,6 +31,7 @@ export const knownIds = oncePerRoot(({ files }): Set<string> => new Set([...file
 
 // A broken file has its own finding, and should not cause one in every file that names it.
 function idOf({ memory, fields, problem, text }: MemoryFile): string {
+  if (memory) return memory.id;
   const typed = problem ? /^id: +["']?([^\s"']+)/m.exec(text)?.[1] : fields?.id;
-  return memory?.id ?? textOf(typed).normalize("NFC");
+  return textOf(typed).normalize("NFC");
 }

@@ -1,6 +1,6 @@
 import type { FileRule, Problem } from "../rule.js";
 
-const CONTROL_RUN = /[^\P{Cc}\t\n]+/gu;
+const CONTROL_RUN = /[^\t\n -~\u00a0-\uffff]+/g;
 
 export const controlCharacter: FileRule = {
   id: "control-character",
@@ -10,7 +10,7 @@ export const controlCharacter: FileRule = {
   passing: { "memories/rollout_summaries/build.md": "The build passed.\n" },
   failing: { "memories/rollout_summaries/build.md": "The build \u001b[32mpassed.\n" },
   checkFile: ({ text }): Problem[] =>
-    [...text.matchAll(CONTROL_RUN)].map(({ 0: run, index }) => {
+    (text.search(CONTROL_RUN) < 0 ? [] : [...text.matchAll(CONTROL_RUN)]).map(({ 0: run, index }) => {
       const code = run.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
       return { at: index, message: `The control character U+${code} is hidden here. Delete it.` };
     }),
