@@ -3,8 +3,6 @@ import type { Nodes, Root } from "mdast";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 
-// The parser is super-linear on nested lists, quotes and brackets, so a size limit would not bound it.
-const LIMIT_MS = 600;
 const CALL_PARSE = new Script("parse()");
 const parser = unified().use(remarkParse);
 let context: Context | undefined;
@@ -13,11 +11,12 @@ let context: Context | undefined;
  * The CommonMark tree of a body: cut the frontmatter off first, with `findFrontmatter`.
  * Undefined when it is too long or too nested to parse in time; say so to the user.
  */
-export function parseMarkdown(text: string): Root | undefined {
+export function parseMarkdown(text: string, limitMs = 1000): Root | undefined {
   context ??= createContext();
   context.parse = (): Root => parser.parse(text);
   try {
-    return CALL_PARSE.runInContext(context, { timeout: LIMIT_MS });
+    // The parser is super-linear on nested lists, quotes and brackets, so a size limit would not bound it.
+    return CALL_PARSE.runInContext(context, { timeout: limitMs });
   } catch (error) {
     const { code, name } = error as NodeJS.ErrnoException;
     if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT" || name === "RangeError") return undefined;

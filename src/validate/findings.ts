@@ -6,6 +6,8 @@ import type { CheckedFile, FieldPath, Problem } from "./rule.js";
 
 // Each position costs a pass over the file, and nobody reads more.
 const MAX_PER_RULE_AND_FILE = 50;
+// Placing a nested field parses the header again; past this much, the finding stands at the top of the file.
+const MAX_REPARSED_LENGTH = 30_000;
 const EXCERPT_LENGTH = 160;
 const TOP: Position = { line: 1, column: 1 };
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
@@ -17,9 +19,9 @@ export function toFindings(source: Source, file: CheckedFile | undefined, proble
   const shown = problems.slice(0, MAX_PER_RULE_AND_FILE);
   const next = problems[shown.length];
   if (next) shown.push({ at: next.at, message: `${problems.length - shown.length} more of this kind are not listed.` });
-  return shown.map(({ at, message }) => {
+  return shown.map(({ at, message }, index) => {
     if (file === undefined) return { ...source, ...TOP, message };
-    const position = locate(file, at);
+    const position = locate(file, at, index);
     const isWholeFile = at === undefined || (Array.isArray(at) && position.line === 1);
     const excerpt = isWholeFile ? undefined : excerptAt(file, position);
     return { ...source, ...position, message: hideSecrets(file, message), ...(excerpt && { excerpt }) };
@@ -32,11 +34,12 @@ export function sortFindings(findings: Finding[]): Finding[] {
   );
 }
 
-function locate(file: CheckedFile, at: Problem["at"]): Position {
+function locate(file: CheckedFile, at: Problem["at"], earlier: number): Position {
   if (at === undefined) return TOP;
   if (typeof at === "number") return positionAt(file.text, at);
   if (!Array.isArray(at)) return { line: at.line, column: at.column };
-  return locatePlainField(file, at) ?? locateField(file, ...at);
+  const canParse = earlier * file.frontmatter.bodyStart <= MAX_REPARSED_LENGTH;
+  return locatePlainField(file, at) ?? (canParse ? locateField(file, ...at) : TOP);
 }
 
 // A whole root can be overdue at once, and the YAML parser takes a millisecond for each position.

@@ -89,6 +89,15 @@ test("the command for a tracked private file mends the finding", async () => {
   expect(brief(await memory.validate())).toEqual([]);
 });
 
+test("a header too long to parse in time is refused unparsed", async () => {
+  const { findings } = await check(
+    notes({ id: "a", tags: "[".repeat(500_000) }, { id: "b", relations: "[{ type: x, to: a }]" }),
+  );
+  expect(findings).toMatchObject([
+    { rule: "unreadable-file", message: expect.stringContaining("over 20000 characters") },
+  ]);
+});
+
 describe("waivers", () => {
   const token = ["ghp", "Zk3Qw8Lm2Xv9Rt5Yb7Nc4Hd6Jf1Gs0PaUe8K"].join("_");
 

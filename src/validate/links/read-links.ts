@@ -8,6 +8,8 @@ export interface Link {
   offset: number;
 }
 
+/** Leaves the other rules the rest of the second that one file may take. */
+const PARSE_LIMIT_MS = 400;
 const WIKI_LINK = /\[\[(?!\s)([^[\]\n]{1,300})\]\](?!\()/g;
 const URL_START = /^(?:[a-z][a-z\d+.-]{0,31}:|\/\/)/i;
 /** What follows the `](` of a link or the `]:` of a definition, up to the first character that may end it. */
@@ -17,7 +19,7 @@ const CODE_SPAN = /`[^`\n]+`/g;
 
 /** The links of a Markdown body, exactly. Undefined when it cannot be parsed in time. */
 export function parseLinks(body: string): Link[] | undefined {
-  const tree = parseMarkdown(body);
+  const tree = parseMarkdown(body, PARSE_LIMIT_MS);
   if (tree === undefined) return undefined;
   const nodes = listNodes(tree);
   // A line such as "[Note]: later" defines a link only if something uses it, and "[^1]" is a footnote.
