@@ -1,0 +1,3 @@
+# The team's settings. "memrepo config list" shows them all, with their defaults.
+format: 1
+profile: minimal
