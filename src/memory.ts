@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AddOptions, AddResult } from "./add/add.js";
 import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
+import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
 import type { InboxResult } from "./inbox/inbox.js";
@@ -46,6 +47,12 @@ export class Memrepo {
   async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
     const { runValidate } = await import("./validate/run.js");
     return this.#runDespiteSettings((root) => runValidate(root, options));
+  }
+
+  /** What this branch changes in what agents are told, and whether the recall checks still pass. */
+  async diff(options: DiffOptions = {}): Promise<DiffResult> {
+    const { diff } = await import("./diff/diff.js");
+    return this.#run((root) => diff(root, options));
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */

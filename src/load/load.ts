@@ -1,12 +1,13 @@
 import { oneOf, wholeNumber } from "../errors.js";
 import { AGENTS, MEMORIES } from "../store/layout.js";
 import { toProjectPath } from "../store/project-paths.js";
-import { findReview, reviewedPaths } from "../store/review.js";
+import { type Review, readTrust, reviewedPaths } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { count } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
 import { fitItems, type Size } from "./fit.js";
 import { type Item, UNREVIEWED_HEADING } from "./item.js";
+import { HANDOFF_ID } from "./outer-rings.js";
 import { ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
 
@@ -35,10 +36,16 @@ export interface LoadResult {
 }
 
 export async function load(root: Root, options: LoadOptions): Promise<LoadResult> {
+  return loadUnder(await readTrust(root), root, options);
+}
+
+/** With a review that has no base, this is what loads once the branch is merged. */
+export async function loadUnder(review: Review, root: Root, options: LoadOptions): Promise<LoadResult> {
   const request = toRequest(root, options);
   const limits = toLimits(root, request.ring, options);
-  const { items, omitted, warnings } = await selectItems(root, request);
-  const { text, tokens, included, dropped } = fitItems(markReviewed(root, items, warnings), ...limits);
+  const { items, omitted, warnings } = await selectItems(root, request, review);
+  warnings.push(...review.warnings);
+  const { text, tokens, included, dropped } = fitItems(markReviewed(root, items, review), ...limits);
   if (dropped.length > 0)
     warnings.push(`${count(dropped.length, "item")} did not fit the budget; --json names them all.`);
   return {
@@ -74,12 +81,13 @@ function toLimits({ settings }: Root, ring: number, { budget, maxBytes }: LoadOp
 }
 
 /** What differs from the base goes last, under a heading that says so. */
-function markReviewed(root: Root, items: readonly Item[], warnings: string[]): Item[] {
-  const { base, warnings: baseWarnings } = findReview(root);
-  warnings.push(...baseWarnings);
-  const tracked = items.map(({ path }) => path).filter((path) => path.startsWith(`${MEMORIES}/`));
-  const reviewed = reviewedPaths(root, base, tracked);
-  const isUnreviewed = ({ path }: Item): boolean => base !== undefined && tracked.includes(path) && !reviewed.has(path);
+function markReviewed(root: Root, items: readonly Item[], review: Review): Item[] {
+  if (review.base === undefined) return [...items];
+  const tracked = new Set(
+    items.filter(({ id, path }) => id === HANDOFF_ID || path.startsWith(`${MEMORIES}/`)).map(({ path }) => path),
+  );
+  const reviewed = reviewedPaths(root, review, [...tracked]);
+  const isUnreviewed = ({ path }: Item): boolean => tracked.has(path) && !reviewed.has(path);
   return [
     ...items.filter((item) => !isUnreviewed(item)).map((item) => ({ ...item, reviewed: reviewed.has(item.path) })),
     ...items.filter(isUnreviewed).map((item) => ({ ...item, section: UNREVIEWED_HEADING })),

@@ -1,29 +1,48 @@
 import { MemrepoError } from "../errors.js";
+import { readBlobs } from "../git/objects.js";
 import { listSessions, readTurns } from "../store/evidence.js";
 import { HANDOFF_FILE, SIDECAR } from "../store/layout.js";
-import { readIfPresent, relativePath, resolveInside } from "../store/paths.js";
+import { relativePath } from "../store/paths.js";
+import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
+import { folderTree } from "../store/tree.js";
 import type { Turn } from "../store/turn.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { byCodeUnit, oneLine, shorten } from "../text/lines.js";
 import { type Item, pageItem, toItem } from "./item.js";
 
+export const HANDOFF_ID = "handoff";
 const LATEST_TURNS = 10;
 const TAIL_BYTES = 256 * 1024;
 
+interface Page {
+  id: string;
+  path: string;
+  name: string;
+  read(): Buffer | undefined;
+}
+
 /** The hand-off note, and the pages on current and recent sessions. */
-export function workPages(root: Root, warnings: string[]): Item[] {
+export function workPages(root: Root, { base, overrides }: Review, warnings: string[]): Item[] {
   const handoffPath = relativePath(root.dir, `${root.project}/${HANDOFF_FILE}`);
-  const pages = [
-    ["handoff", root.project, HANDOFF_FILE, "The hand-off note"],
-    ["current", root.privateDir, `${SIDECAR}/indexes/current.md`, "The latest session"],
-    ["recent", root.privateDir, `${SIDECAR}/indexes/recent.md`, "Recent sessions"],
-  ] as const;
-  return pages.flatMap(([id, folder, path, name]) => {
+  const readHandoff = (): Buffer | undefined =>
+    base && overrides
+      ? readBlobs(root.project, [`${base.commit}:${HANDOFF_FILE}`])[0]
+      : folderTree(root.project).read(HANDOFF_FILE);
+  const privatePage = (id: string, name: string): Page => {
+    const path = `${SIDECAR}/indexes/${id}.md`;
+    return { id, path, name: `${name}, in ${path}`, read: () => folderTree(root.privateDir).read(path) };
+  };
+  const pages: Page[] = [
+    { id: HANDOFF_ID, path: handoffPath, name: `The hand-off note, in ${HANDOFF_FILE}`, read: readHandoff },
+    privatePage("current", "The latest session"),
+    privatePage("recent", "Recent sessions"),
+  ];
+  return pages.flatMap(({ id, path, name, read }) => {
     try {
-      const bytes = readIfPresent(resolveInside(folder, path));
+      const bytes = read();
       const text = bytes && toLf(decodeText(bytes, path)).trim();
-      return text ? [pageItem(id, id === "handoff" ? handoffPath : path, 2, `${name}, in ${path}`, text)] : [];
+      return text ? [pageItem(id, path, 2, name, text)] : [];
     } catch (error) {
       if (!(error instanceof MemrepoError)) throw error;
       warnings.push(`Skipped ${error.message}`);

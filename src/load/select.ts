@@ -2,8 +2,9 @@ import { findRelevant } from "../search/find-relevant.js";
 import { type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { currentStatus, type Memory, supersededIds } from "../store/memory.js";
 import { readMemories, skippedWarnings } from "../store/read-memories.js";
+import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
-import { folderTree } from "../store/tree.js";
+import { folderTree, overlayTree } from "../store/tree.js";
 import { byCodeUnit } from "../text/lines.js";
 import { coversAny } from "./globs.js";
 import { type Item, memoryItem } from "./item.js";
@@ -29,9 +30,14 @@ const MOST_RECENT = 8;
 const RETIRED = ["deprecated", "superseded", "expired"];
 
 /** Everything that rings 0 to n offer for a request, before any budget. */
-export async function selectItems(root: Root, { ring, agent, task, files }: Request): Promise<Selected> {
+export async function selectItems(
+  root: Root,
+  { ring, agent, task, files }: Request,
+  review: Review,
+): Promise<Selected> {
+  const { overrides } = review;
   const layers: Layer[] = [...TRACKED_LAYERS, ...(ring >= 2 ? (["sessions"] as const) : [])];
-  const { memories, problems } = readMemories(root, layers);
+  const { memories, problems } = readMemories(root, layers, overrides);
   const superseded = supersededIds(memories);
   const statusOf = (memory: Memory): string => currentStatus(memory, superseded);
   const offered = memories.filter((memory) => isForAgent(memory, agent));
@@ -44,7 +50,12 @@ export async function selectItems(root: Root, { ring, agent, task, files }: Requ
     const byPath = pool.filter(({ paths }) => coversAny(paths, files)).sort(byPriority);
     const poolLayers = [...new Set(pool.map(({ layer }) => layer))];
     if (task === "" || pool.length === 0) return byPath;
-    const { matches } = await findRelevant(root, task, { layers: poolLayers, statuses, limit: MOST_RELEVANT });
+    const { matches } = await findRelevant(root, task, {
+      layers: poolLayers,
+      statuses,
+      limit: MOST_RELEVANT,
+      overrides,
+    });
     return [
       ...new Set([...byPath, ...matches.flatMap(({ path }) => pool.find((memory) => memory.path === path) ?? [])]),
     ];
@@ -57,11 +68,11 @@ export async function selectItems(root: Root, { ring, agent, task, files }: Requ
   }
 
   const inRing = (number: number): Memory[] => active.filter((memory) => ringOf(memory) === number);
-  const items = ringZeroItems(root, folderTree(root.dir), active, agent);
+  const items = ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), active, agent);
   if (ring >= 1) items.push(...(await fitting(inRing(1), ["active"])).map((memory) => memoryItem(memory, 1)));
   if (ring >= 2) {
     const recent = withNewest(await fitting(inRing(2), ["active"]), inRing(2));
-    items.push(...workPages(root, warnings), ...recent.map((memory) => memoryItem(memory, 2, memory.date)));
+    items.push(...workPages(root, review, warnings), ...recent.map((memory) => memoryItem(memory, 2, memory.date)));
   }
   if (ring >= 3) {
     const pool = [...inRing(3), ...offered.filter((memory) => RETIRED.includes(statusOf(memory)))];

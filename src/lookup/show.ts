@@ -1,7 +1,8 @@
-import { TRACKED_LAYERS } from "../store/layout.js";
+import { MemrepoError } from "../errors.js";
+import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
 import { currentStatus, supersededIds } from "../store/memory.js";
 import { findMemory, readMemories, skippedWarnings } from "../store/read-memories.js";
-import { findReview, reviewedPaths } from "../store/review.js";
+import { readTrust, reviewedPaths } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import type { YamlMap } from "../store/yaml/simple.js";
 import { type ListedMemory, toListed } from "./list.js";
@@ -19,12 +20,17 @@ export interface ShowResult extends ListedMemory {
 }
 
 export async function show(root: Root, id: string): Promise<ShowResult> {
-  const found = readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"]);
+  const review = await readTrust(root);
+  const { base, overrides, warnings } = review;
+  const found = readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides);
+  if (overrides && !found.memories.some((known) => known.id === id || known.path === id)) {
+    const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
+    throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
+  }
   const memory = findMemory(found, id);
-  const { base, warnings } = findReview(root);
   return {
     ...toListed(memory, currentStatus(memory, supersededIds(found.memories))),
-    reviewed: reviewedPaths(root, base, [memory.path]).has(memory.path),
+    reviewed: !isPrivate(memory.layer) && reviewedPaths(root, review, [memory.path]).has(memory.path),
     base: base?.name ?? null,
     supersededBy: found.memories.filter(({ supersedes }) => supersedes.includes(memory.id)).map((newer) => newer.id),
     fields: memory.fields,

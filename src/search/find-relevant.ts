@@ -1,5 +1,6 @@
 import type { Layer } from "../store/layout.js";
 import type { Root } from "../store/root.js";
+import type { Overrides } from "../store/tree.js";
 import { rankFitting } from "./fit.js";
 import { openIndex } from "./open-index.js";
 import { parseQuery } from "./query.js";
@@ -9,6 +10,7 @@ export interface RelevanceOptions {
   /** As `currentStatus` gives them. Default: `active`. */
   statuses?: readonly string[];
   limit: number;
+  overrides?: Overrides;
 }
 
 export interface Relevant {
@@ -21,10 +23,10 @@ export interface Relevant {
 export async function findRelevant(
   root: Root,
   task: string,
-  { layers, statuses = ["active"], limit }: RelevanceOptions,
+  { layers, statuses = ["active"], limit, overrides }: RelevanceOptions,
 ): Promise<Relevant> {
   const query = parseQuery(task);
-  const { index, warnings } = await openIndex(root, layers, query);
+  const { index, warnings } = await openIndex(root, layers, query, overrides);
   const fitting = rankFitting(index, query, {
     accepts: ({ layer, status }) => layers.includes(layer) && statuses.includes(status),
     limit,

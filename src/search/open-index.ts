@@ -1,6 +1,7 @@
 import { isPrivate, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
+import type { Overrides } from "../store/tree.js";
 import { memoryDocuments } from "./documents.js";
 import { readEvidenceDocuments } from "./evidence-documents.js";
 import { buildIndex } from "./in-memory-index.js";
@@ -17,9 +18,14 @@ export interface OpenedIndex {
  * An index of the files as they are now, good for one query. It holds at least the given layers. A private layer
  * is read only when named; the tracked ones come together, since a memory in one may supersede a memory in another.
  */
-export async function openIndex(root: Root, layers: readonly Layer[], query: Query): Promise<OpenedIndex> {
+export async function openIndex(
+  root: Root,
+  layers: readonly Layer[],
+  query: Query,
+  overrides?: Overrides,
+): Promise<OpenedIndex> {
   const tracked = layers.every(isPrivate) ? [] : TRACKED_LAYERS;
-  const { memories, problems } = readMemories(root, tracked);
+  const { memories, problems } = readMemories(root, tracked, overrides);
   const notes = readMemories(
     root,
     layers.filter((layer) => isPrivate(layer) && layer !== "evidence"),

@@ -47,7 +47,11 @@ export async function search(root: Root, text: string, options: SearchOptions = 
   }
   const filter = readOptions(options);
   const query = parseQuery(text);
-  const { index, warnings } = await openIndex(root, filter.layers, query);
+  // Asking git costs a third of a search, so only a root that says it wants this pays for it.
+  const review =
+    root.settings.trust === "reviewed" ? await (await import("../store/review.js")).readTrust(root) : undefined;
+  const { index, warnings } = await openIndex(root, filter.layers, query, review?.overrides);
+  warnings.push(...(review?.warnings ?? []));
   if (query.terms.size === 0) {
     warnings.push(
       "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.",

@@ -1,6 +1,7 @@
 export const DEFAULT_ROOT = ".agent-memory";
 export const CONFIG_FILE = "config.yaml";
 export const POLICY_FILE = "policy.json";
+export const RECALL_CHECKS_FILE = "recall-checks.yaml";
 export const MEMORIES = "memories";
 export const INDEX_FILE = "memories/memory_index.md";
 export const SIDECAR = "memory-sidecar";

@@ -3,7 +3,7 @@ import { isMemoryPath, isPrivate, LAYER_FOLDERS, type Layer } from "./layout.js"
 import type { Memory } from "./memory.js";
 import { brokenFile, describeProblem, type FileProblem, type MemoryFile, parseMemoryFile } from "./memory-file.js";
 import type { Root } from "./root.js";
-import { folderTree, type Tree } from "./tree.js";
+import { folderTree, type Overrides, overlayTree, type Tree } from "./tree.js";
 
 export interface Memories {
   memories: Memory[];
@@ -12,8 +12,8 @@ export interface Memories {
 }
 
 /** The memories of some layers, from disk: tracked layers from the root, private ones from the private folder. */
-export function readMemories(root: Root, layers: readonly Layer[]): Memories {
-  const parts = layers.map((layer) => readTreeMemories(layerTree(root, layer), [layer]));
+export function readMemories(root: Root, layers: readonly Layer[], overrides?: Overrides): Memories {
+  const parts = layers.map((layer) => readTreeMemories(overlayTree(layerTree(root, layer), overrides), [layer]));
   return { memories: parts.flatMap((part) => part.memories), problems: parts.flatMap((part) => part.problems) };
 }
 

@@ -1,40 +1,89 @@
 import { MemrepoError } from "../errors.js";
-import { type Base, findBase } from "../git/base.js";
+import { type Base, findBase, requireBase, resolveCommit } from "../git/base.js";
+import { changedFiles } from "../git/changes.js";
 import { readBlobs } from "../git/objects.js";
 import { decodeText, toLf } from "../text/encoding.js";
+import { CONFIG_FILE, MEMORIES } from "./layout.js";
+import { relativePath } from "./paths.js";
 import { projectPath, type Root } from "./root.js";
-import { folderTree } from "./tree.js";
+import type { Settings } from "./settings/definitions.js";
+import { resolveSettings } from "./settings/resolve.js";
+import { folderTree, type Overrides } from "./tree.js";
 
 export interface Review {
   /** Undefined outside git and before the first commit, where nothing can have been reviewed. */
   base: Base | undefined;
+  /** Under `trust: reviewed`: the base's version of every file under `memories/` that differs here. */
+  overrides?: Overrides;
   warnings: string[];
 }
 
 /** Reading must go on without a base, so a failure to find one is a warning. */
-export function findReview(root: Root): Review {
+export function findReview(root: Root, named: string = root.settings.base): Review {
   try {
-    return { base: root.git && findBase(root.project, root.settings.base), warnings: [] };
+    return { base: root.git && findBase(root.project, named), warnings: [] };
   } catch (error) {
     if (!(error instanceof MemrepoError)) throw error;
     return { base: undefined, warnings: [`Cannot tell which memories are reviewed. ${error.message}`] };
   }
 }
 
-/** Those of the root's paths whose text is the same on the base. */
-export function reviewedPaths(root: Root, base: Base | undefined, paths: readonly string[]): Set<string> {
+/** Finds the base and applies its `trust` setting, which a branch can tighten but not loosen. */
+export async function readTrust(root: Root): Promise<Review> {
+  let review = findReview(root);
+  let named = root.settings.base;
+  let isStrict = root.settings.trust === "reviewed";
+  // A branch could name itself as the base, so the default branch is asked what the base is.
+  const usual = root.settingSources.base === "project" ? findReview(root, "") : review;
+  const ofUsual = await settingsAt(root, usual.base);
+  if (ofUsual?.trust === "reviewed") {
+    isStrict = true;
+    named = ofUsual.base;
+    review = named === root.settings.base ? review : findReview(root, named);
+  } else if (usual !== review && (await settingsAt(root, review.base))?.trust === "reviewed") isStrict = true;
+
+  if (!isStrict) return review;
+  if (review.base === undefined && !(root.git && resolveCommit(root.project, "HEAD"))) {
+    return { base: undefined, warnings: ["trust is reviewed, but with no commit to compare with, everything loads."] };
+  }
+  const base = review.base ?? requireBase(root.project, named);
+  const overrides = versionsOnBase(root, base);
+  const heldBack = `trust is reviewed, so these are as on ${base.name}, not as here: ${[...overrides.keys()].slice(0, 20).join(", ")}`;
+  return { base, overrides, warnings: overrides.size === 0 ? [] : [overrides.size > 20 ? `${heldBack}, …` : heldBack] };
+}
+
+/** The settings as they would be with a commit's config.yaml. */
+export async function settingsAt(root: Root, base: Pick<Base, "commit"> | undefined): Promise<Settings | undefined> {
+  if (base === undefined) return undefined;
+  const [config] = readBlobs(root.project, [`${base.commit}:${projectPath(root, CONFIG_FILE)}`]);
+  return (await resolveSettings(config, root.mainProject)).settings;
+}
+
+function versionsOnBase(root: Root, { commit }: Base): Overrides {
+  const changed = changedFiles(root.project, commit, { within: projectPath(root, MEMORIES), withIgnored: true });
+  const blobs = readBlobs(
+    root.project,
+    changed.map((path) => `${commit}:${path}`),
+  );
+  return new Map(changed.map((path, index) => [relativePath(root.dir, `${root.project}/${path}`), blobs[index]]));
+}
+
+/** Those of some paths, relative to the root, whose text is the same on the base. */
+export function reviewedPaths(root: Root, { base, overrides }: Review, paths: readonly string[]): Set<string> {
   if (base === undefined) return new Set();
-  const onDisk = folderTree(root.dir);
+  if (overrides) return new Set(paths);
+  const project = folderTree(root.project);
+  const files = paths.map((path) => projectPath(root, path));
   const onBase = readBlobs(
     root.project,
-    paths.map((path) => `${base.commit}:${projectPath(root, path)}`),
+    files.map((file) => `${base.commit}:${file}`),
   );
-  return new Set(paths.filter((path, index) => isSameText(onDisk.read(path), onBase[index])));
+  return new Set(paths.filter((_, index) => isSameText(project.read(files[index] ?? ""), onBase[index])));
 }
 
 /** Git may change line ends on checkout, and an editor the encoding; neither changes what an agent reads. */
 export function isSameText(first: Buffer | undefined, second: Buffer | undefined): boolean {
-  if (first === undefined || second === undefined) return false;
+  if (first === undefined || second === undefined) return first === second;
   try {
     return first.equals(second) || toLf(decodeText(first, "")) === toLf(decodeText(second, ""));
   } catch {

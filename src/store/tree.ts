@@ -49,6 +49,20 @@ export function folderTree(dir: string): Tree {
   };
 }
 
+/** Content that stands in for a tree's files, by path. Undefined hides a file. */
+export type Overrides = ReadonlyMap<string, Buffer | undefined>;
+
+export function overlayTree(tree: Tree, overrides: Overrides = new Map()): Tree {
+  return {
+    list(folder: string): Listing {
+      const { files, skipped } = tree.list(folder);
+      const added = [...overrides].flatMap(([path, content]) => (content && path.startsWith(`${folder}/`) ? path : []));
+      return { files: [...files.filter((path) => !overrides.has(path)), ...added].sort(), skipped };
+    },
+    read: (path: string): Buffer | undefined => (overrides.has(path) ? overrides.get(path) : tree.read(path)),
+  };
+}
+
 function readFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });

@@ -23,5 +23,6 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
   },
   Check: {
     validate: () => import("./validate.js"),
+    diff: () => import("./diff.js"),
   },
 };

@@ -24,7 +24,11 @@ function text(description: string, extras?: Extras): Setting<string> {
   return { kind: "text", default: "", description, ...extras };
 }
 
-function choice<Value extends string>(choices: readonly Value[], description: string, extras?: Extras): Setting<Value> {
+function choice<const Value extends string>(
+  choices: readonly Value[],
+  description: string,
+  extras?: Extras,
+): Setting<Value> {
   return { kind: "text", default: choices[0] as Value, choices, description, ...extras };
 }
 
@@ -45,6 +49,10 @@ export const SETTINGS = {
   format: integer(FORMAT_VERSION, "The version of the stored files' layout.", { only: "project" }),
   profile: choice<Profile>(PROFILES, "The folders that the root must have.", { only: "project" }),
   base: text("The reviewed branch. Default: the remote's default branch, else main or master."),
+  trust: choice(
+    ["all", "reviewed"],
+    "With reviewed, agents get only what is on the base, and no change of this branch.",
+  ),
   owner: { ...text("The owner of new memories."), default: "team" },
   reviewAfterDays: integer(365, "Days after which validate asks for a memory's review; 0 for never.", {
     only: "project",

@@ -1,0 +1,42 @@
+import { type CitationCheck, checkCitation } from "../cite/check.js";
+import { type Citation, citesOf, describeCitation } from "../cite/citation.js";
+import { projectReader } from "../cite/read-project.js";
+import { changedFiles } from "../git/changes.js";
+import { readBlobs } from "../git/objects.js";
+import type { Memory } from "../store/memory.js";
+import type { Root } from "../store/root.js";
+import { type DiffEntry, toEntry } from "./memories.js";
+
+export interface StaleEntry extends DiffEntry {
+  cites: Array<{ cite: string; state: "changed" | "gone" }>;
+}
+
+/** The memories whose cited code has changed since a commit, unless they were confirmed against the new code. */
+export function findStale(root: Root, commit: string, active: readonly Memory[]): StaleEntry[] {
+  const cited = new Set(active.flatMap((memory) => citesOf(memory).map(({ path }) => path)));
+  if (cited.size === 0) return [];
+  const touched = changedFiles(root.project, commit).filter((path) => cited.has(path));
+  const blobs = readBlobs(
+    root.project,
+    touched.map((path) => `${commit}:${path}`),
+  );
+  const earlier = new Map(touched.map((path, index) => [path, blobs[index]]));
+  const readNow = projectReader(root);
+
+  function changeOf(citation: Citation): StaleEntry["cites"] {
+    if (!earlier.has(citation.path)) return [];
+    const [old, now] = [checkCitation((path) => earlier.get(path), citation), checkCitation(readNow, citation)];
+    const isConfirmed = now.state === "fresh" && (citation.hash !== undefined || old.state === "gone");
+    if (isConfirmed || hashOf(old) === hashOf(now)) return [];
+    return [{ cite: describeCitation(citation), state: now.state === "gone" ? "gone" : "changed" }];
+  }
+
+  return active.flatMap((memory) => {
+    const cites = citesOf(memory).flatMap(changeOf);
+    return cites.length === 0 ? [] : { ...toEntry(memory), cites };
+  });
+}
+
+function hashOf(check: CitationCheck): string | undefined {
+  return check.state === "gone" ? undefined : check.current.hash;
+}
