@@ -1,5 +1,6 @@
 import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
+import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
 // Dependencies are bundled, and each dynamic import is a chunk, so a command loads only what it uses.
@@ -26,6 +27,7 @@ export default defineConfig([
   {
     input: "src/index.ts",
     platform: "node",
+    plugins: [omitKeyFileReader()],
     output: { dir: "dist/lib", cleanDir: true, format: "esm", chunkFileNames: "[name].js" },
   },
 ]);

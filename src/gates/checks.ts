@@ -1,4 +1,9 @@
 import { isPersonal, isTaskState } from "../distill/rules/index.js";
+import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-characters.js";
+import { findHiddenInstructions } from "../safety/hidden-instructions.js";
+import { findHomePaths } from "../safety/home-paths.js";
+import { findInjections } from "../safety/injection.js";
+import { findShellPayloads } from "../safety/shell-payloads.js";
 import { findSecrets } from "../safety/secrets.js";
 import type { Draft, Intent } from "./draft.js";
 
@@ -6,15 +11,18 @@ import type { Draft, Intent } from "./draft.js";
 type Gate = (draft: Draft, intent: Intent) => string | undefined;
 
 const SMALL_TALK = /^(?:ok(?:ay)?|yes|no|thanks|thank you|done|好的?|谢谢|继续|はい|了解|네|감사합니다)[\s\p{P}]*$/iu;
-const HOME_PATH = /(?<![\w./-])(?:\/home\/|\/Users\/|[A-Za-z]:[\\/]Users[\\/])[\p{L}\p{N}][^\s\\/]*[\\/]/u;
+const HAZARD_FINDERS = [findControlCharacters, findInvisibleCharacters, findHiddenInstructions, findInjections, findShellPayloads];
 
 function allText({ title, summary, body, type, tags, paths, source, evidence }: Draft): string {
   return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence].join("\n");
 }
 
 const safety: Gate = (draft) => {
-  const [secret] = findSecrets(allText(draft));
-  return secret && `It holds a secret (${secret.kind}). Say where the value is kept instead.`;
+  const text = allText(draft);
+  const [secret] = findSecrets(text);
+  if (secret) return `It holds a secret (${secret.kind}). Say where the value is kept instead.`;
+  const [hazard] = HAZARD_FINDERS.flatMap((find) => find(text));
+  return hazard && `It holds ${hazard.kind}. Take that out.`;
 };
 
 const value: Gate = ({ summary, body }) =>
@@ -25,7 +33,7 @@ const evidence: Gate = (draft) =>
 
 const pollution: Gate = (draft) => {
   if (draft.layer === "personal") return undefined;
-  if (HOME_PATH.test(allText(draft))) {
+  if (findHomePaths(allText(draft)).length > 0) {
     return "It names one person's home folder. Use a path relative to the project, or ~.";
   }
   if (draft.expires === undefined && isTaskState(draft.summary)) {

@@ -1,7 +1,7 @@
 import { matchEach } from "./secrets/match.js";
 import { findRandomStrings } from "./secrets/random.js";
 import { MARKER, mergeSpans, type Secret } from "./secrets/span.js";
-import { findSuspects } from "./secrets.js";
+import { findSuspects } from "./secrets/suspects.js";
 
 export interface RedactOptions {
   /** The user's own patterns; every match is removed. */

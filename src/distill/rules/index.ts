@@ -21,7 +21,8 @@ function normalize(text: string): string {
   return text.normalize().replace(/[\0\u00a0\u202f]/g, " ");
 }
 
-function findAgent(text: string): string | undefined {
+/** The agent that a text names, when it names only one. */
+export function findAgent(text: string): string | undefined {
   const named = Object.entries(AGENT_NAMES).filter(([, name]) => name.test(text));
   return named.length === 1 ? named[0]?.[0] : undefined;
 }

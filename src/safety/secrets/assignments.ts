@@ -1,4 +1,4 @@
-import { matchAt, matchEach } from "./match.js";
+import { matchAt } from "./match.js";
 import { classifyName, type NameKind } from "./names.js";
 import { readValue, toValue, type Value } from "./read-value.js";
 import type { Suspect } from "./span.js";
@@ -13,9 +13,11 @@ const SPACE = /(?<=(?:--|\b(?:ENV|setx?|setenv) )[\w.-]{2,100})[ \t]{1,8}(?![-=<
 const XML_TAG_END = /(?<=<[\w.-]{2,100})>(?=[^<>\s]{1,500}<\/)/;
 const ASSIGNMENT = new RegExp(
   `${NAME.source}(?:${NAME_CLOSER.source}${TYPE.source}${OPERATOR.source}|(?=[ \\t>])(?:${SPACE.source}|${XML_TAG_END.source}))`,
-  "g",
+  "y",
 );
-const MAY_NAME_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat|sig|salt|sessionid|bearer/i;
+const MAY_NAME_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat|sig|salt|sessionid|bearer/gi;
+const NAME_CHARACTER = /[\w.-]/;
+const REST_OF_NAME = /[\w.-]*/y;
 const YAML_BLOCK = /([|>][+-]?[ \t]*\r?\n([ \t]+))(\S.*(?:\r?\n\2.*)*)/y;
 const ALONE_ON_NEXT_LINE = /(\r?\n[ \t]+)([^\s:]+)(?=\r?\n|$)/y;
 const REST_OF_LINE = /(?:(?! #|, ).)*/y;
@@ -36,9 +38,9 @@ interface Assignment {
 /** Values given to a secret-like name: variables, JSON, YAML and XML fields, query parameters and command flags. */
 export function* findAssignedSecrets(text: string): Generator<Suspect> {
   let covered = 0;
-  for (const match of matchEach(ASSIGNMENT, text)) {
+  for (const match of matchAssignments(text)) {
     const { name = "", operator = " " } = match.groups ?? {};
-    const kind = match.index >= covered && MAY_NAME_A_SECRET.test(name) ? classifyName(name) : undefined;
+    const kind = match.index >= covered ? classifyName(name) : undefined;
     if (kind === undefined) continue;
     const valueStart = match.index + match[0].length;
     const before = text.charAt(match.index - 1);
@@ -52,6 +54,18 @@ export function* findAssignedSecrets(text: string): Generator<Suspect> {
     covered = value.end;
     const { start, end } = value;
     yield { kind: kind === "password" ? "password" : "secret", start, end, certain: isCertain(assignment) };
+  }
+}
+
+/** Trying the whole pattern at every word is slow, so it is tried only on names that hold a telling part. */
+function* matchAssignments(text: string): Generator<RegExpExecArray> {
+  let end = 0;
+  for (let part = matchAt(MAY_NAME_A_SECRET, text, 0); part; part = matchAt(MAY_NAME_A_SECRET, text, end)) {
+    let start = part.index;
+    while (NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+    end = part.index + (matchAt(REST_OF_NAME, text, part.index)?.[0].length ?? 1);
+    const match = matchAt(ASSIGNMENT, text, start);
+    if (match) yield match;
   }
 }
 

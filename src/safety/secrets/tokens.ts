@@ -13,6 +13,7 @@ const SHAPES: Record<string, RegExp> = {
   package_token: /npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}/,
   cloud_key: /LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{28,}|do[por]_v1_[a-f0-9]{40,}|dapi[a-f0-9]{32,}|hv[sb]\.[\w-]{24,}/,
   api_key: /sk-[\w-]{16,}|(?:hf|gsk|r8|sbp|ntn|lin_api|shp(?:at|ss|ca))_[A-Za-z0-9]{30,}|(?:xai|pplx)-[A-Za-z0-9]{40,}/,
+  vault_token: /ops_ey[A-Za-z0-9+/=]{100,}/,
   messaging_token: /SG\.[\w-]{16,}\.[\w-]{16,}|\d{8,10}:AA[\w-]{30,}/,
   private_key: /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
   jwt: /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
@@ -21,7 +22,8 @@ const SHAPES: Record<string, RegExp> = {
 const TOKEN_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))/;
 const NAMED_SHAPES = Object.entries(SHAPES).map(([kind, shape]) => `(?<${kind}>${shape.source})`);
 const KNOWN_TOKEN = new RegExp(`${TOKEN_START.source}(?:${NAMED_SHAPES.join("|")})`, "g");
-const LOWER_CASE_WORDS = /^sk(?:-[a-z]{1,15}\d{0,2})+$/;
+// A name such as `sk-learn-notes`, or a memory id made from one.
+const LOWER_CASE_WORDS = /^sk(?:-[a-z]{1,15}\d{0,2})+(?:-[a-f\d]{6})?$/;
 
 export function* findKnownTokens(text: string): Generator<Suspect> {
   for (const { 0: token, index: start, groups = {} } of matchEach(KNOWN_TOKEN, text)) {

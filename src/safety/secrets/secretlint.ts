@@ -1,0 +1,35 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { Secret } from "./span.js";
+import { isExample, isPlaceholder, isPlainWord, looksGenerated } from "./values.js";
+
+// secretlint's engine is asynchronous and its rules are not, so they are run directly, and the write gate can use them.
+interface Creator {
+  meta: { id: string };
+  create(context: object, options: object): { file?(source: { content: string }): void };
+}
+
+// Text must not be able to switch the check off with a `secretlint-disable` comment.
+const CREATORS = (rules as Creator[]).filter(({ meta }) => !meta.id.endsWith("filter-comments"));
+const MAY_MATCH = /[A-Za-z\d]{16}|:\/\/[^\s/@]{3,300}@/;
+const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s@]+)@/;
+
+/** What secretlint's recommended rules find, less the examples that documentation is full of. */
+export function findSecretlintSecrets(content: string): Secret[] {
+  const found: Secret[] = [];
+  if (!MAY_MATCH.test(content)) return found;
+  for (const creator of CREATORS) {
+    const kind = creator.meta.id.replace("@secretlint/secretlint-rule-", "secretlint ");
+    const report = ({ range: [start, end] }: { range: [number, number] }): void => {
+      if (isReal(content.slice(start, end))) found.push({ kind, start, end });
+    };
+    // Its messages repeat the secret, so none is ever worded.
+    creator.create({ report, createTranslator: () => (): void => {} }, {}).file?.({ content });
+  }
+  return found;
+}
+
+function isReal(match: string): boolean {
+  const password = URL_PASSWORD.exec(match)?.[1];
+  if (password === undefined) return !isExample(match) && (/\s|:\/\//.test(match) || looksGenerated(match));
+  return !(isExample(password) || isPlaceholder(password) || password.split("_").every(isPlainWord));
+}
