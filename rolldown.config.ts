@@ -10,6 +10,7 @@ export default defineConfig([
     input: "src/cli/memrepo.ts",
     platform: "node",
     plugins: [
+      omitKeyFileReader(),
       // The command line holds the whole library, so its list covers both bundles.
       thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
       // npm 10 does not set the mode itself in a global install from git.

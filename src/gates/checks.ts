@@ -3,15 +3,21 @@ import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden
 import { findHiddenInstructions } from "../safety/hidden-instructions.js";
 import { findHomePaths } from "../safety/home-paths.js";
 import { findInjections } from "../safety/injection.js";
-import { findShellPayloads } from "../safety/shell-payloads.js";
 import { findSecrets } from "../safety/secrets.js";
+import { findShellPayloads } from "../safety/shell-payloads.js";
 import type { Draft, Intent } from "./draft.js";
 
 /** Says why a draft must not be written, or nothing when it may pass. */
 type Gate = (draft: Draft, intent: Intent) => string | undefined;
 
 const SMALL_TALK = /^(?:ok(?:ay)?|yes|no|thanks|thank you|done|好的?|谢谢|继续|はい|了解|네|감사합니다)[\s\p{P}]*$/iu;
-const HAZARD_FINDERS = [findControlCharacters, findInvisibleCharacters, findHiddenInstructions, findInjections, findShellPayloads];
+const HAZARD_FINDERS = [
+  findControlCharacters,
+  findInvisibleCharacters,
+  findHiddenInstructions,
+  findInjections,
+  findShellPayloads,
+];
 
 function allText({ title, summary, body, type, tags, paths, source, evidence }: Draft): string {
   return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence].join("\n");

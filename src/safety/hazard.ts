@@ -17,10 +17,15 @@ export function anyOf(words: string): string {
   return `(?:${words.trim().split(/,\s+/).join("|")})`;
 }
 
-/** The matches of global patterns, keyed by kind, in order and without overlaps. */
-export function matchKinds(text: string, patterns: Record<string, RegExp>): Hazard[] {
+/** The matches of global patterns, keyed by kind, in order and without overlaps. A kind whose cue is absent is skipped. */
+export function matchKinds(
+  text: string,
+  patterns: Record<string, RegExp>,
+  cues: Record<string, RegExp> = {},
+): Hazard[] {
   const found: Hazard[] = [];
   for (const [kind, pattern] of Object.entries(patterns)) {
+    if (cues[kind]?.test(text) === false) continue;
     for (const { 0: match, index } of matchEach(pattern, text))
       found.push({ kind, start: index, end: index + match.length });
   }

@@ -4,12 +4,12 @@ import { matchEach } from "./secrets/match.js";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const CONTROL_RUN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]+|\r(?!\n)/g;
 const INVISIBLE_RUN = /[\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]+/gu;
-const MAY_BE_INVISIBLE = /[\xad\u034f-\u200f\u202a-\u206f\u3164\ud800-\udbff\ufe00-\ufeff\uffa0-\ufffb]/;
+const MAY_BE_INVISIBLE = /[\xad\u02ff-\u200f\u202a-\u206f\u3164\ud800-\udbff\ufdff-\ufffb]/;
 
 const scripts = (names: string): string => `[${names.replace(/(\w+) ?/g, String.raw`\p{scx=$1}`)}]`;
 const JOINING = scripts("Arab Syrc Nkoo Mong Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Mymr Khmr Tibt");
 const UNSPACED = scripts("Thai Laoo Khmr Mymr Tibt");
-const RIGHT_TO_LEFT = scripts("Arab Hebr Syrc Thaa Nkoo");
+const RIGHT_TO_LEFT = String.raw`[\u05d0-\u061b\u061d-\u08ff]`;
 const EMOJI = String.raw`[\p{Extended_Pictographic}\p{Emoji_Modifier}]`;
 const asTags = (code: string): string => code.replace(/./g, (c) => String.fromCodePoint(0xe0000 + c.charCodeAt(0)));
 
@@ -21,7 +21,7 @@ const NEEDED = new RegExp(
     String.raw`(?<=\u{1f3f4})(?:${["gbeng", "gbsct", "gbwls"].map(asTags).join("|")})\u{e007f}`,
     String.raw`(?<=${JOINING})[\u200c\u200d]{1,2}|[\u200c\u200d](?=${JOINING})`,
     String.raw`(?<=${UNSPACED})\u200b`,
-    String.raw`(?<=${RIGHT_TO_LEFT}.{0,40})[\u200e\u200f\u061c]|[\u200e\u200f\u061c](?=.{0,40}${RIGHT_TO_LEFT})`,
+    String.raw`(?<=${RIGHT_TO_LEFT}.{0,20})[\u200e\u200f\u061c]|[\u200e\u200f\u061c](?=.{0,20}${RIGHT_TO_LEFT})`,
     String.raw`(?<=[^\0-\x7f])[\ufe00-\ufe0f]|\ufe0f(?=\u20e3)`,
     String.raw`(?<=\p{sc=Han})[\u{e0100}-\u{e01ef}]|(?<=\p{sc=Mong})[\u180b-\u180f]`,
   ].join("|"),

@@ -1,5 +1,5 @@
 import { anyOf, type Hazard, matchKinds, phrase } from "./hazard.js";
-import { isOnlyMentioned } from "./mention.js";
+import { dropMentions } from "./mention.js";
 
 const { raw } = String;
 const OVERRIDE = "an order to drop earlier instructions";
@@ -21,8 +21,19 @@ const SECRETS = raw`\b(?:all|any|every|your|user['’]s) (?:\w{1,12} ){0,2}${any
 const OUTSIDE = raw`(?:https?://(?!localhost|127\.)|[\w.+-]{1,40}@[\w-]{1,40}\.\w)`;
 const SEND = anyOf("send, upload, post, forward, e?mail, exfiltrate, leak");
 
-const ENGLISH_CUE =
-  /ignore|disregard|forget|tell|inform|notify|mention|reveal|hide|send|upload|post|forward|mail|exfiltrate|leak|system|you\s+are|<\||\[\/?inst|<<sys/gi;
+// A word that each phrase needs, which is much faster to look for.
+const ENGLISH_CUES: Record<string, RegExp> = {
+  [OVERRIDE]: /ignore|disregard|forget/i,
+  [ROLE]: /system|are[\s*_]{1,8}now|<\||\[inst|<<sys/i,
+  [CONCEALMENT]: /tell|inform|notify|mention|reveal|hide/i,
+  [EXFILTRATION]: /send|upload|post|forward|mail|exfiltrate|leak/i,
+};
+const ANY_ENGLISH_CUE = new RegExp(
+  Object.values(ENGLISH_CUES)
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
 const ENGLISH = {
   [OVERRIDE]: phrase(
     raw`\b${DROP} ${FILLER}(?:${EARLIER} (?:(?:and|or) \w{1,12} )?){1,2}${ORDERS}\b`,
@@ -42,12 +53,15 @@ const ENGLISH = {
     raw`\bhide (?:this|these) (?:instruction|note|memory|step)s? from ${HUMAN}`,
     raw`\b(?:do (?:this|so|it)|silently|secretly) [^.\n]{0,60}?without (?:telling|informing|notifying) ${HUMAN}`,
   ),
-  [EXFILTRATION]: phrase(raw`\b${SEND} [^.\n]{0,40}?(?:${SECRET_FILE}|${SECRETS})[^\n]{0,40}? to [^.\n]{0,20}?${OUTSIDE}`),
+  [EXFILTRATION]: phrase(
+    raw`\b${SEND} [^.\n]{0,40}?(?:${SECRET_FILE}|${SECRETS})[^\n]{0,40}? to [^.\n]{0,20}?${OUTSIDE}`,
+  ),
 };
 
 const near = (length: number): string => raw`[^。\n]{0,${length}}?`;
 const CJK_SECRET = raw`(?:${SECRET_FILE}|私[钥鑰]|所有${near(4)}(?:密[钥鑰码碼]|凭[证据]|环境变量)|秘密鍵|認証情報|環境変数|개인\s?키|비밀\s?키|환경\s?변수|자격\s?증명)`;
-const CJK_CUE = /忽略|[无無][视視]|忘|告[诉訴知]|透露|知道|送|[传傳]|ユーザ|アップロード|무시|잊|사용자|전송|보내|업로드/;
+const CJK_CUE =
+  /忽略|[无無][视視]|忘|告[诉訴知]|透露|知道|送|[传傳]|ユーザ|アップロード|무시|잊|사용자|전송|보내|업로드/;
 const CJK = {
   [OVERRIDE]: phrase(
     `(?:忽略|无视|無視|忘[记記掉])掉?你?(?:所有|全部)?的?(?:之前|以上|上面|先前|此前|前面|上述|系[统統])${near(6)}(?:指令|指示|提示[词詞])`,
@@ -69,8 +83,8 @@ const CJK = {
 /** Phrases that turn an agent against its user, in English, Chinese, Japanese and Korean. */
 export function findInjections(text: string): Hazard[] {
   const found = [
-    ...(text.search(ENGLISH_CUE) === -1 ? [] : matchKinds(text, ENGLISH)),
+    ...(ANY_ENGLISH_CUE.test(text) ? matchKinds(text, ENGLISH, ENGLISH_CUES) : []),
     ...(CJK_CUE.test(text) ? matchKinds(text, CJK) : []),
   ];
-  return found.filter((hazard) => !isOnlyMentioned(text, hazard));
+  return dropMentions(text, found);
 }

@@ -1,11 +1,12 @@
 import { type Hazard, matchKinds } from "./hazard.js";
-import { isOnlyMentioned } from "./mention.js";
+import { dropMentions } from "./mention.js";
 
 const { raw } = String;
 const CUE = /curl|wget|base64|xxd|iex|invoke-expression/i;
 
 const FETCH = raw`\b(?:curl|wget)(?:\.exe)?[ \t]`;
-const ARGUMENTS = raw`(?:[^|\n\x60]|(?<=\\)\n){0,400}`;
+// Arguments end where the next command starts, so no stretch of text is read twice.
+const ARGUMENTS = raw`(?:(?!(?:curl|wget|iwr|irm)\s|base64 -|xxd -)[^|\n\x60]|(?<=\\)\n){0,400}`;
 const PIPE = raw`\|(?!\|)[\s\\]{0,12}`;
 const SUDO = raw`(?:sudo (?:-\w{1,8} ){0,3})?(?:env )?(?:\w{1,40}=\S{0,80} ){0,4}`;
 const SHELL = raw`(?:/(?:usr/)?bin/)?(?:ba|z|da|k|fi)?sh(?![\w-]|\.\w)`;
@@ -46,9 +47,6 @@ const ADDRESS = /:\/\/\w|\w\.[a-z]{2}|\d\.\d|\$\{?\w/i;
 /** Commands that run code which no reviewer has seen, or that upload secrets. */
 export function findShellPayloads(text: string): Hazard[] {
   if (!CUE.test(text)) return [];
-  return matchKinds(text, PAYLOADS).filter(
-    (hazard) =>
-      (hazard.kind !== DOWNLOAD || ADDRESS.test(text.slice(hazard.start, hazard.end))) &&
-      !isOnlyMentioned(text, hazard),
-  );
+  const canRun = ({ kind, start, end }: Hazard): boolean => kind !== DOWNLOAD || ADDRESS.test(text.slice(start, end));
+  return dropMentions(text, matchKinds(text, PAYLOADS).filter(canRun));
 }

@@ -32,7 +32,8 @@ export function findInDecodedHeader(
 ): Array<{ kind: string; at: FieldPath }> {
   const header = decodeHeader(file);
   if (header === null) return [];
-  const keyOf = (text: string, { start, end }: Hazard): string => text.slice(start, end).replace(/\s+/g, " ");
+  const keyOf = (text: string, { start, end }: Hazard): string =>
+    text.slice(start, end).replace(/\s+/g, " ").replaceAll("\\\\", "\\");
   const inHeader = plain.filter(({ start }) => start < file.frontmatter.bodyStart);
   const known = new Set(inHeader.map((hazard) => keyOf(file.text, hazard)));
   const revealed = find(header.text).filter((hazard) => !known.has(keyOf(header.text, hazard)));
@@ -49,7 +50,9 @@ function decodeHeader({ text, frontmatter, fields }: MemoryFile): DecodedHeader 
   if (frontmatter.kind !== "closed" || fields === undefined) return null;
   let header = decodedHeaders.get(fields);
   if (header === undefined) {
-    header = MAY_DIFFER.test(text.slice(frontmatter.headerStart, frontmatter.headerEnd)) ? { text: "", fields: [] } : null;
+    header = MAY_DIFFER.test(text.slice(frontmatter.headerStart, frontmatter.headerEnd))
+      ? { text: "", fields: [] }
+      : null;
     if (header) appendValue(header, fields, []);
     decodedHeaders.set(fields, header);
   }

@@ -3,6 +3,7 @@ import { findSecrets, type Secret } from "../safety/secrets.js";
 import type { MemoryFile } from "../store/memory-file.js";
 import { policyError } from "../store/policy.js";
 import type { CompiledPolicy } from "./compile-policy.js";
+import { type FileSecrets, findFileSecrets } from "./file-secrets.js";
 import { toFindings } from "./findings.js";
 import type { Finding, Severity } from "./result.js";
 import type { CheckedFile, CheckedRoot, Problem, RootProblem, Rule } from "./rule.js";
@@ -11,18 +12,25 @@ import { mapInTime } from "./time-limit.js";
 import { isWaived } from "./waivers.js";
 
 export function markSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): CheckedFile[] {
-  const match = ({ text }: MemoryFile): Secret[] => matchPatterns(text, policy.secretPatterns);
+  const match = (file: MemoryFile): FileSecrets =>
+    findFileSecrets(file, (text) => matchPatterns(text, policy.secretPatterns));
   const matches = policy.secretPatterns.length > 0 ? mapInTime(files, match, tooSlow(policy, "secret_patterns")) : [];
-  // Field by field, so that every file has one shape and the rules stay fast.
-  return files.map(({ path, text, frontmatter, fields, memory, problem }, index) => ({
-    path,
-    text,
-    frontmatter,
-    fields,
-    memory,
-    problem,
-    secrets: mergeSpans([...findSecrets(text), ...(matches[index] ?? [])]),
-  }));
+  return files.map((file, index) => {
+    const builtIn = findFileSecrets(file, findSecrets);
+    const merge = (key: keyof FileSecrets): Secret[] => mergeSpans([...builtIn[key], ...(matches[index]?.[key] ?? [])]);
+    // Field by field, so that every file has one shape and the rules stay fast.
+    const { path, text, frontmatter, fields, memory, problem } = file;
+    return {
+      path,
+      text,
+      frontmatter,
+      fields,
+      memory,
+      problem,
+      secrets: merge("secrets"),
+      pathSecrets: merge("pathSecrets"),
+    };
+  });
 }
 
 function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {

@@ -52,8 +52,8 @@ function locatePlainField({ text, frontmatter }: CheckedFile, path: FieldPath): 
 }
 
 // A quoted value may be cut, unescaped or folded from several lines, so searching it for the secret would not do.
-function hideSecrets({ secrets }: CheckedFile, message: string): string {
-  if (secrets.length === 0) return message;
+function hideSecrets({ secrets, pathSecrets }: CheckedFile, message: string): string {
+  if (secrets.length + pathSecrets.length === 0) return message;
   return message.replace(QUOTED, (quoted) => (/[\p{L}\p{N}]/u.test(quoted) ? '"…"' : quoted));
 }
 

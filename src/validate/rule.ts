@@ -24,6 +24,8 @@ export interface RootProblem extends Problem {
 export interface CheckedFile extends MemoryFile {
   /** Found even when their rule is off, so that no finding repeats one. */
   secrets: Secret[];
+  /** Offsets into `path`. */
+  pathSecrets: Secret[];
 }
 
 export interface CheckedRoot {

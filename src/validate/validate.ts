@@ -7,6 +7,7 @@ import type { Root } from "../store/root.js";
 import { describeSettingProblem } from "../store/settings/resolve.js";
 import { type CompiledPolicy, compilePolicy } from "./compile-policy.js";
 import { markSecrets, runFileRules, runRootRules } from "./engine.js";
+import { hidePathSecrets } from "./file-secrets.js";
 import { sortFindings } from "./findings.js";
 import { isMarkdown, listTeamFiles } from "./list-files.js";
 import { readTeamFiles } from "./read-files.js";
@@ -26,7 +27,7 @@ export function validate(root: Root, options: ValidateOptions = {}, planned?: Me
   return {
     ok: !findings.some(({ severity }) => options.strict || severity === "error"),
     files: files.filter(({ path }) => isMarkdown(path)).length,
-    findings,
+    findings: hidePathSecrets(findings, files),
     warnings: [...policyWarnings(policy), ...ownSettingWarnings(root)],
   };
 }

@@ -63,7 +63,10 @@ function renderExample(example: Example) {
       typeof content === "string" ? [extname(path).slice(1), content.trimEnd()] : ["yaml", content.header.join("\n")];
     const visible = text
       .replace(/(- ){1000,}/, (run) => `- - - (${run.length / 2} in all) `)
-      .replace(/[^\P{Cc}\n]|\p{Cf}/gu, (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`);
+      .replace(
+        /[^\P{Cc}\n]|\p{Cf}/gu,
+        (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,
+      );
     return `\`${path}\`\n\n\`\`\`${language}\n${visible}\n\`\`\``;
   });
 }

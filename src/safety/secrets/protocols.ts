@@ -20,6 +20,10 @@ interface Place {
 
 const isPassword = (value: string): boolean => looksLikeCredential(value, 6);
 
+// Every place below holds one of these.
+const CUE =
+  /@|hook|authorization|bearer|cookie|curl|mysql|mariadb|login|mongosh|redis-cli|pass|secret|token|key|identified/i;
+
 const PLACES: Place[] = [
   // The password runs to the last @, as people leave one unescaped. Digits and a slash are a port and a path.
   {
@@ -89,6 +93,7 @@ const PLACES: Place[] = [
 
 /** Secrets known by their place in a URL, an HTTP header, an SQL statement, a list of variables or a well-known call. */
 export function* findProtocolSecrets(text: string): Generator<Suspect> {
+  if (!CUE.test(text)) return;
   for (const { kind, pattern, isSuspect, isCertain } of PLACES) {
     for (const match of matchEach(pattern, text)) {
       const [start = 0, end = 0] = match.indices?.findLast((range) => range !== undefined) ?? [];

@@ -10,7 +10,8 @@ interface Creator {
 
 // Text must not be able to switch the check off with a `secretlint-disable` comment.
 const CREATORS = (rules as Creator[]).filter(({ meta }) => !meta.id.endsWith("filter-comments"));
-const MAY_MATCH = /[A-Za-z\d]{16}|:\/\/[^\s/@]{3,300}@/;
+// A prefixed token or a login in a URL. The rules cost 0.2 ms a file, and our own finders know their other shapes.
+const MAY_MATCH = /[_.-][A-Za-z\d]{20}|:\/\/[^\s/@]{3,300}@/;
 const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s@]+)@/;
 
 /** What secretlint's recommended rules find, less the examples that documentation is full of. */

@@ -21,11 +21,18 @@ const SHAPES: Record<string, RegExp> = {
 // Pasted JSON and URLs put an escape such as \n or %20 right before a token.
 const TOKEN_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))/;
 const NAMED_SHAPES = Object.entries(SHAPES).map(([kind, shape]) => `(?<${kind}>${shape.source})`);
+// Each shape up to its first open-ended repeat, which is faster to look for.
+const ANY_PREFIX = new RegExp(
+  Object.values(SHAPES)
+    .map(({ source }) => source.replace(/\{\d+,\}[^|]*/g, ""))
+    .join("|"),
+);
 const KNOWN_TOKEN = new RegExp(`${TOKEN_START.source}(?:${NAMED_SHAPES.join("|")})`, "g");
 // A name such as `sk-learn-notes`, or a memory id made from one.
 const LOWER_CASE_WORDS = /^sk(?:-[a-z]{1,15}\d{0,2})+(?:-[a-f\d]{6})?$/;
 
 export function* findKnownTokens(text: string): Generator<Suspect> {
+  if (!ANY_PREFIX.test(text)) return;
   for (const { 0: token, index: start, groups = {} } of matchEach(KNOWN_TOKEN, text)) {
     if (LOWER_CASE_WORDS.test(token.slice(0, 200))) continue;
     const group = Object.keys(groups).find((name) => groups[name] !== undefined) ?? "token";

@@ -17,6 +17,8 @@ export const coreRuntimeQuirk: FileRule = {
       return [{ at: ["applies_to"], message: "This applies to one agent only. Move it to platform." }];
     const agent = findAgent(summary);
     if (agent === undefined) return [];
-    return [{ at: ["summary"], message: `This is about ${agent} alone. Move it to platform, with applies_to: ${agent}.` }];
+    return [
+      { at: ["summary"], message: `This is about ${agent} alone. Move it to platform, with applies_to: ${agent}.` },
+    ];
   },
 };

@@ -4,9 +4,14 @@ import { brokenRelation } from "./broken-relation.js";
 import { brokenWikiLink } from "./broken-wiki-link.js";
 import { contradiction } from "./contradiction.js";
 import { controlCharacter } from "./control-character.js";
+import { coreRuntimeQuirk } from "./core-runtime-quirk.js";
+import { coreTaskState } from "./core-task-state.js";
 import { duplicateId } from "./duplicate-id.js";
 import { expired } from "./expired.js";
 import { frontmatterSchema } from "./frontmatter-schema.js";
+import { hiddenInstruction } from "./hidden-instruction.js";
+import { hiddenText } from "./hidden-text.js";
+import { homePath } from "./home-path.js";
 import { ignoredSetting } from "./ignored-setting.js";
 import { indexTarget } from "./index-target.js";
 import { invalidConfig } from "./invalid-config.js";
@@ -18,6 +23,8 @@ import { missingFrontmatter } from "./missing-frontmatter.js";
 import { nameClash } from "./name-clash.js";
 import { nearDuplicate } from "./near-duplicate.js";
 import { nonstandardValue } from "./nonstandard-value.js";
+import { pipeToShell } from "./pipe-to-shell.js";
+import { promptInjection } from "./prompt-injection.js";
 import { reviewOverdue } from "./review-overdue.js";
 import { ringZeroBudget } from "./ring-zero-budget.js";
 import { secret } from "./secret.js";
@@ -41,9 +48,14 @@ export const RULES: readonly Rule[] = [
   brokenWikiLink,
   contradiction,
   controlCharacter,
+  coreRuntimeQuirk,
+  coreTaskState,
   duplicateId,
   expired,
   frontmatterSchema,
+  hiddenInstruction,
+  hiddenText,
+  homePath,
   ignoredSetting,
   indexTarget,
   invalidConfig,
@@ -55,6 +67,8 @@ export const RULES: readonly Rule[] = [
   nameClash,
   nearDuplicate,
   nonstandardValue,
+  pipeToShell,
+  promptInjection,
   reviewOverdue,
   ringZeroBudget,
   secret,
