@@ -7,8 +7,7 @@ const WINDOWS_HOMES = /\b[A-Za-z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/)/;
 const NAME = /(?<name>[\p{L}\p{N}][\p{L}\p{N}._-]{0,40}(?: \p{Lu}\p{Ll}{1,20}(?=\\))?)[\\/]/u;
 const HOME_PATH = new RegExp(`(?:${UNIX_HOMES.source}|${WINDOWS_HOMES.source})${NAME.source}`, "gu");
 
-const PLACEHOLDER =
-  /^(?:(?:your|my|some)?[_-]?(?:user)?[_-]?(?:name)?|you|me|someone|example|foo|x+|\d+|用户名|ユーザー名)$/i;
+const PLACEHOLDER = /^(?:(?:your|my|some)?[_-]?(?:user)?[_-]?(?:name)?|you|me|example|foo|x+|\d+|用户名|ユーザー名)$/i;
 // The accounts of CI runners, containers and cloud images are the same for everybody.
 const SHARED_ACCOUNT =
   /^(?:runner(?:admin)?|node|ubuntu|ec2-user|vscode|codespace|gitpod|vagrant|linuxbrew|circleci|travis|jenkins|jovyan|app(?:user)?|deploy|git|nonroot|site|shared|public|default)$/i;
