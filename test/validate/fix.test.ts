@@ -62,7 +62,7 @@ test.each(Object.entries(SAVED_AS))("values are mended and every other byte stay
   expect(result.fixed).toHaveLength(9);
 });
 
-test.each([
+const NOTES = [
   ["Retry three times.\n", "Retry three times", "Retry three times."],
   ["# Fix: retries #\nRetry three\ntimes.\n\nMore.", "Fix: retries", "Retry three times."],
   ["Retries\n=======\n\n## Why\n\n```sh\n# not this\n```\n\nLinks drop.", "Retries", "Links drop."],
@@ -70,15 +70,15 @@ test.each([
   ["# 배포\n\n배포 전에\n캐시를 비운다.\n", "배포", "배포 전에 캐시를 비운다."],
   ["# Release\n\nFirst:\n\n- tag it\n- push it\n", "Release", "First: tag it; push it"],
   ["# Only a heading\n", "Only a heading", "Only a heading"],
-])("a plain note gets a header: %j", async (text, title, summary) => {
-  const result = await fixed({ "learnings/重试 Notes.md": text });
-  expect(result.fields("learnings/重试 Notes.md")).toMatchObject({
-    id: "重试 Notes",
-    title,
-    summary,
-    status: "active",
-  });
-  expect(result.text("learnings/重试 Notes.md").endsWith(`---\n\n${text}`)).toBe(true);
+];
+
+test("a plain note gets a header in its own words, and keeps the id that its name gave it", async () => {
+  const result = await fixed(Object.fromEntries(NOTES.map(([text], index) => [`learnings/重试 No ${index}.md`, text])));
+  for (const [index, [text, title, summary]] of NOTES.entries()) {
+    const id = `重试 No ${index}`;
+    expect(result.fields(`learnings/${id}.md`)).toMatchObject({ id, title, summary, status: "active" });
+    expect(result.text(`learnings/${id}.md`).endsWith(`---\n\n${text}`)).toBe(true);
+  }
   expect(result.errors).toEqual([]);
 });
 
