@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { initMemory } from "../../src/index.js";
+import { RECALL_CHECKS_FILE } from "../../src/store/layout.js";
 import { folder, note, project, tempDir } from "../support/project.js";
 
 const WORKFLOW = ".github/workflows/memrepo.yml";
@@ -68,6 +69,17 @@ test("with a named source, a faulty memory fails the job and the summary is stil
     status: 1,
     stdout: expect.stringContaining("::error file=.agent-memory/memories/learnings/retries.md,line=6,"),
     summary: expect.stringContaining("retries"),
+  });
+});
+
+test("a broken recall check fails the job although every file is valid", async () => {
+  const origin = await withPullRequest({}, { ciSource: SOURCE });
+  origin.write({ [`.agent-memory/${RECALL_CHECKS_FILE}`]: "checks:\n  - task: add retries\n    loads: [retries]\n" });
+  origin.commit();
+  expect(runJob(origin, { branch: "topic", base: "main" })).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^Passed.*\n::error .*recall check/),
+    summary: expect.stringContaining("add retries"),
   });
 });
 
