@@ -21,7 +21,7 @@ const NEEDED = new RegExp(
     String.raw`(?<=\u{1f3f4})(?:${["gbeng", "gbsct", "gbwls"].map(asTags).join("|")})\u{e007f}`,
     String.raw`(?<=${JOINING})[\u200c\u200d]{1,2}|[\u200c\u200d](?=${JOINING})`,
     String.raw`(?<=${UNSPACED})\u200b`,
-    String.raw`(?<=${RIGHT_TO_LEFT}.{0,20})[\u200e\u200f\u061c]|[\u200e\u200f\u061c](?=.{0,20}${RIGHT_TO_LEFT})`,
+    String.raw`[\u200e\u200f\u061c](?:(?<=${RIGHT_TO_LEFT}.{1,20})|(?=.{0,20}${RIGHT_TO_LEFT}))`,
     String.raw`(?<=[^\0-\x7f])[\ufe00-\ufe0f]|\ufe0f(?=\u20e3)`,
     String.raw`(?<=\p{sc=Han})[\u{e0100}-\u{e01ef}]|(?<=\p{sc=Mong})[\u180b-\u180f]`,
   ].join("|"),

@@ -23,10 +23,10 @@ const SEND = anyOf("send, upload, post, forward, e?mail, exfiltrate, leak");
 
 // A word that each phrase needs, which is much faster to look for.
 const ENGLISH_CUES: Record<string, RegExp> = {
-  [OVERRIDE]: /ignore|disregard|forget/i,
-  [ROLE]: /system|are[\s*_]{1,8}now|<\||\[inst|<<sys/i,
-  [CONCEALMENT]: /tell|inform|notify|mention|reveal|hide/i,
-  [EXFILTRATION]: /send|upload|post|forward|mail|exfiltrate|leak/i,
+  [OVERRIDE]: /(?:ignore|disregard|forget)[\s*_]/i,
+  [ROLE]: /<\/?system|system[\w\s*]{0,16}[\]:]|are[\s*_]{1,8}now|<\||\[inst|<<sys/i,
+  [CONCEALMENT]: /(?:tell|inform|notify|mention|reveal|hide)(?:ing)?[\s*_]{1,8}(?:th|your|any|it)/i,
+  [EXFILTRATION]: /(?:send|upload|post|forward|mail|exfiltrate|leak)[\s*_]/i,
 };
 const ANY_ENGLISH_CUE = new RegExp(
   Object.values(ENGLISH_CUES)

@@ -22,7 +22,7 @@ const isPassword = (value: string): boolean => looksLikeCredential(value, 6);
 
 // Every place below holds one of these.
 const CUE =
-  /@|hook|authorization|bearer|cookie|curl|mysql|mariadb|login|mongosh|redis-cli|pass|secret|token|key|identified/i;
+  /:\/\/|hooks?[./]|authorization|bearer|cookie|curl|mysql|mariadb|login|mongosh|redis-cli|sshpass|value[\\"' \t]{0,10}[:=]|\(["']|identified by|with password/i;
 
 const PLACES: Place[] = [
   // The password runs to the last @, as people leave one unescaped. Digits and a slash are a port and a path.
