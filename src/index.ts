@@ -11,11 +11,16 @@ export { MemrepoError } from "./errors.js";
 export type { InboxResult } from "./inbox/inbox.js";
 export type { LoadOptions, LoadResult } from "./load/load.js";
 export type { ListOptions, ListResult } from "./lookup/list.js";
+export type { LogOptions, LogResult } from "./lookup/log.js";
 export type { ShowResult } from "./lookup/show.js";
 export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 export type { InitOptions, InitResult } from "./scaffold/init.js";
 export type { SearchOptions, SearchResult } from "./search/search.js";
 export type { ConfigOptions, ConfigResult } from "./settings/config.js";
+export type { UpkeepResult } from "./upkeep/change.js";
+export type { MoveOptions, MoveResult } from "./upkeep/move.js";
+export type { RetireOptions } from "./upkeep/retire.js";
+export type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
 export type { ValidateOptions, ValidateResult } from "./validate/result.js";
 export type { Memrepo };
 

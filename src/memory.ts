@@ -7,6 +7,7 @@ import { explainSystemError } from "./errors.js";
 import type { InboxResult } from "./inbox/inbox.js";
 import type { LoadOptions, LoadResult } from "./load/load.js";
 import type { ListOptions, ListResult } from "./lookup/list.js";
+import type { LogOptions, LogResult } from "./lookup/log.js";
 import type { ShowResult } from "./lookup/show.js";
 import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
@@ -15,6 +16,10 @@ import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
 import type { List } from "./text/list.js";
+import type { UpkeepResult } from "./upkeep/change.js";
+import type { MoveLayer, MoveOptions, MoveResult } from "./upkeep/move.js";
+import type { RetireOptions } from "./upkeep/retire.js";
+import type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
 import type { ValidateOptions, ValidateResult } from "./validate/result.js";
 
 /**
@@ -98,6 +103,33 @@ export class Memrepo {
     const { promote } = await import("./promote/promote.js");
     const [candidates, options] = splitOptional<List, PromoteOptions>(first, second);
     return this.#run((root) => promote(root, candidates, options));
+  }
+
+  /** Confirms that a memory still holds: renews its date and its citations' hashes, and follows renamed code. */
+  async revalidate(id: string, options: RevalidateOptions = {}): Promise<RevalidateResult> {
+    const { revalidate } = await import("./upkeep/revalidate.js");
+    return this.#run((root) => revalidate(root, id, options));
+  }
+
+  /** Deprecates a memory. Its file stays, and it no longer loads. */
+  async retire(id: string, options: RetireOptions = {}): Promise<UpkeepResult> {
+    const { retire } = await import("./upkeep/retire.js");
+    return this.#run((root) => retire(root, id, options));
+  }
+
+  /** Puts a memory in another layer, under the same id. */
+  async move(id: string, layer: MoveLayer, options: MoveOptions = {}): Promise<MoveResult> {
+    const { move } = await import("./upkeep/move.js");
+    return this.#run((root) => move(root, id, layer, options));
+  }
+
+  /** What happened to one memory, or to all, from git's history: newest first. */
+  log(options?: LogOptions): Promise<LogResult>;
+  log(id: string | undefined, options?: LogOptions): Promise<LogResult>;
+  async log(first?: string | LogOptions, second: LogOptions = {}): Promise<LogResult> {
+    const { log } = await import("./lookup/log.js");
+    const [id, options] = splitOptional<string, LogOptions>(first, second);
+    return this.#run((root) => log(root, id, options));
   }
 
   /** Gets, sets or lists settings. */

@@ -2,7 +2,7 @@ import { MemrepoError } from "../errors.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { shortHash } from "../text/hash.js";
 import { type Language, languageOf } from "./outline/languages.js";
-import { matchSymbol, type NamedDefinition, nameDefinitions, type SymbolMatch } from "./symbols.js";
+import { indexSymbols, matchSymbol, type SymbolIndex, type SymbolMatch } from "./symbols.js";
 
 const HASH_VERSION = "v1-";
 // A hash ends in a few digits of its first line, so that a range is found again without hashing every window.
@@ -24,7 +24,7 @@ export class Source {
   readonly #starts: number[];
   readonly #hashes = new Map<string, string>();
   readonly #symbols = new Map<string, SymbolMatch[]>();
-  #outline: NamedDefinition[] | undefined;
+  #outline: SymbolIndex | undefined;
   #depths: Map<number, number> | undefined;
   #anchors: string[] | undefined;
 
@@ -71,7 +71,7 @@ export class Source {
   }
 
   findSymbol(symbol: string): SymbolMatch[] {
-    this.#outline ??= nameDefinitions(this.#language.outline(this.#text));
+    this.#outline ??= indexSymbols(this.#language, this.#text);
     const matches = this.#symbols.get(symbol) ?? matchSymbol(this.#outline, this.#language, symbol);
     this.#symbols.set(symbol, matches);
     return matches;

@@ -6,7 +6,6 @@ import { maskText, NOT_CODE } from "./mask.js";
 import { outlineSql } from "./sql.js";
 
 export interface Language {
-  /** In the order of the text. */
   outline(text: string): Definition[];
   /** Where indentation has meaning: the lines whose indentation does. */
   nestedLines?(text: string): Line[];

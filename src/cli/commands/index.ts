@@ -20,9 +20,15 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     search: () => import("./search.js"),
     show: () => import("./show.js"),
     list: () => import("./list.js"),
+    log: () => import("./log.js"),
   },
   Check: {
     validate: () => import("./validate.js"),
     diff: () => import("./diff.js"),
+  },
+  Upkeep: {
+    revalidate: () => import("./revalidate.js"),
+    retire: () => import("./retire.js"),
+    move: () => import("./move.js"),
   },
 };

@@ -2,6 +2,8 @@ import type { Rule } from "../rule.js";
 import { brokenLink } from "./broken-link.js";
 import { brokenRelation } from "./broken-relation.js";
 import { brokenWikiLink } from "./broken-wiki-link.js";
+import { citedCodeChanged } from "./cited-code-changed.js";
+import { citedCodeGone } from "./cited-code-gone.js";
 import { contradiction } from "./contradiction.js";
 import { controlCharacter } from "./control-character.js";
 import { coreRuntimeQuirk } from "./core-runtime-quirk.js";
@@ -46,6 +48,8 @@ export const RULES: readonly Rule[] = [
   brokenLink,
   brokenRelation,
   brokenWikiLink,
+  citedCodeChanged,
+  citedCodeGone,
   contradiction,
   controlCharacter,
   coreRuntimeQuirk,
