@@ -58,7 +58,7 @@ function readChange(record: string, takePath: () => string): CommittedChange {
 /** What differs from HEAD: staged, unstaged or untracked. */
 export function readUncommitted(workTree: string): PathChange[] {
   const options = ["--porcelain", "-z", "--untracked-files=all", "--find-renames", "--ignore-submodules=all"];
-  const records = gitRecords(workTree, ["status", ...options]).values();
+  const records = gitRecords(workTree, ["-c", "core.fsmonitor=false", "status", ...options]).values();
   const changes: PathChange[] = [];
   for (const record of records) {
     const renamedFrom = /^.?[RC]/.test(record) ? records.next().value : undefined;

@@ -39,7 +39,8 @@ export async function move(root: Root, id: string, to: MoveLayer, options: MoveO
     const path = freePath(root, subject, layer);
     const draft = toDraft(memory, layer, agent);
     const missing = isDurable(layer) && !isDurable(memory.layer) ? missingFields(root, memory, draft) : {};
-    const moved = editFields(memory.path, bytes, { ...missing, ...fields });
+    const changed = Object.entries(fields).filter(([, value]) => value !== undefined);
+    const moved = editFields(memory.path, bytes, { ...missing, ...Object.fromEntries(changed) });
     const isPublished = isPrivate(memory.layer) && !isPrivate(layer);
     const objection = isPublished && findObjection(draft, { origin: "command", isLayerChosen: true });
     return {

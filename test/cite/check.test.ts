@@ -42,6 +42,9 @@ const ROWS = [
   ["a.c#pay", "static struct bill *\npay(int a)\n{\n  return 1;\n}", "int pay2(void);\nint main() {\n  pay(1);\n}"],
   ["a.c#bill_t", "typedef struct {\n  int a[1];\n} bill_t;", "bill_t all[1];"],
   ["a.cpp#Cart::total", "int Cart::total() const {\n  return 1;\n}", "int Bill::total() {\n  return 1;\n}"],
+  ["a.h#Cart.total", "class Cart {\npublic:\n  int total() {\n    return 1;\n  }\n};", "int total = 1;"],
+  ["a.ts#Cart.size", "class Cart {\n  readonly size: Size = 1;\n}", "use(size, 1);"],
+  ["A.java#LIMIT", "class A {\n  static int LIMIT = 1;\n}", "class B {\n  int b = A.LIMIT + 1;\n}"],
   ["a.kt#pay", "suspend fun pay(a: Int): Int {\n  return 1\n}", "fun b() {\n  pay(1) {\n  }\n}"],
   [
     "a.go#Cart.Total",

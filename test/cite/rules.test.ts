@@ -53,7 +53,7 @@ test("gone code warns without git too, and revalidate wants new citations", asyn
   const { write, dir, memory, id, messages, json } = await citing();
   write({ "src/pay.ts": REST });
   await expect(memory.revalidate(id)).rejects.toMatchObject({ code: "citation-gone" });
-  expect(json(["validate"], { env: { PATH: "" } }).findings).toMatchObject([{ rule: "cited-code-gone" }]);
+  expect(json(["revalidate", id], { env: { PATH: "" } }).error.code).toBe("citation-gone");
   rmSync(join(dir, ".git"), { recursive: true });
   expect(await messages()).toEqual([expect.stringContaining("no such definition")]);
   expect(json(["revalidate", id, "--cite", "src/pay.ts:1-2"])).toMatchObject({ exit: 0, written: true });

@@ -11,7 +11,7 @@ const ANNOTATIONS = String.raw`(?:@[\w.]+(?:\([^()]*\))?\s+)*`;
 const MODIFIERS = String.raw`${ANNOTATIONS}(?:(?:[a-z]+(?:\([\w ]+\))?|"+) +){0,6}`;
 const KINDS = "class|interface|enum|struct|union|trait|type|typealias|namespace|module|mod|object|record|protocol";
 const MORE_KINDS = "extension|actor|message|service|rpc|function|func|fun|fn|def|macro_rules!";
-const TYPE_WORDS = String.raw`${ANNOTATIONS}(?<type>[\w<>[\],.?:*& \t]*[ \t*&])?`;
+const TYPE_WORDS = String.raw`${ANNOTATIONS}(?<type>[\w<>[\],.?:*& \t]*?[ \t*&])??`;
 
 const startingWith = (source: string): RegExp => new RegExp(`^${source}`, "u");
 const GO_METHOD = startingWith(String.raw`func *\((?:\w+ +)?\*?(?<receiver>\w+)${GENERICS}?\) *${NAME}`);
@@ -19,9 +19,8 @@ const RUST_IMPL = startingWith(String.raw`(?:unsafe )?impl${GENERICS}? +(?:[^{]*
 const BY_KEYWORD = startingWith(
   String.raw`(?:${MODIFIERS}(?:${KINDS}|${MORE_KINDS})[ *]+(?:${GENERICS} *)?|# *define +)(?:(?<receiver>\w+)\.)?${NAME}`,
 );
-const VARIABLE = startingWith(
-  String.raw`${MODIFIERS}(?:const|let|var|val|static)(?: mut)? +${NAME}(?= *(?:[=:;]|$)| [\w.*[\]]+ *(?:=|$))`,
-);
+const VARIABLE = startingWith(String.raw`${MODIFIERS}(?:const|let|var|val|static)(?: mut)? +${NAME}(?= *(?:[=:;]|$))`);
+const GO_VARIABLE = startingWith(`(?:const|var) +${NAME}`);
 const CALLABLE = startingWith(String.raw`${TYPE_WORDS}(?:(?<receiver>\w+)::)?${NAME}\?? *${GENERICS}? *\(`);
 const FIELD = startingWith(
   String.raw`${TYPE_WORDS}(?:(?:module\.)?exports\.|(?<receiver>\w+)\.prototype\.)?${NAME}(?:[?!]|\[\w*\])? *(?:=(?![=>])|:(?![:=])|;|\{ *get\b)`,
@@ -30,6 +29,7 @@ const MEMBER = startingWith(NAME);
 
 const NOT_A_DEFINITION =
   /^(?:import|use|using|package|return|await|new|throw|yield|else|if|for|foreach|while|switch|catch|case|do|goto|delete|typeof)\b(?!\s*:)/;
+const LABEL = /^(?:public|private|protected|default)(?: \w+)? *: *$/;
 const IMPORTED = /^[^=]*= *(?:await +)?(?:require|import)\(/;
 const IMPORT_LIST = /\b(?:import(?: +\w+,)?|export|const|let|var)(?: +type)? *$|::$/;
 const MEMBER_LIST = /(?:\benum\b[^;{}()]*\{|\b(?:const|var|type) *\(|\bstruct *\{)$/;
@@ -49,12 +49,16 @@ interface Code extends Brackets {
 export function outlineBraces(text: string, needsKeyword: boolean): Definition[] {
   const code = { text, needsKeyword, ...pairBrackets(text) };
   const definitions: Definition[] = [];
+  // A line that continues a statement ends with it, which spares scanning a long one again from each line.
+  const lastEnds = new Map<number | undefined, number>();
   for (const { 0: lead, index } of text.matchAll(/(?:^|[{;])[ \t]*(?=[^\s{};])/gm)) {
     const start = index + lead.length;
     const head = readHead(code, start);
     if (!head) continue;
     const { endsAtComma = false, ...named } = head;
-    const end = statementEnd(text, code, start, endsAtComma);
+    const lastEnd = lastEnds.get(code.parents[start]) ?? 0;
+    const end = start < lastEnd ? lastEnd : statementEnd(text, code, start, endsAtComma);
+    lastEnds.set(code.parents[start], end);
     const span = { start: annotatedStart(text, code, start), end };
     const alias = text.startsWith("typedef", start) && TYPEDEF_NAME.exec(text.slice(Math.max(start, end - 80), end));
     definitions.push({ ...named, ...span });
@@ -70,7 +74,7 @@ function readHead(code: Code, start: number): Head | undefined {
   const opening = text.slice(Math.max(0, parent - 80), parent + 1);
   const isListed = MEMBER_LIST.test(opening);
   if (!isListed && parent !== -1 && (text[parent] !== "{" || IMPORT_LIST.test(opening.slice(0, -1)))) return undefined;
-  if (IMPORTED.test(line)) return undefined;
+  if (IMPORTED.test(line) || LABEL.test(line)) return undefined;
   // In a class, `delete(key) {` is a method.
   if (NOT_A_DEFINITION.test(line) && !/^(?:delete|use|return|throw)\(/.test(line)) return undefined;
   if (/^typedef\b[^;]*$/.test(line) && !BY_KEYWORD.test(line)) return { name: "typedef", isMinor: true };
@@ -79,7 +83,7 @@ function readHead(code: Code, start: number): Head | undefined {
   if (declared) return named(declared, false);
   const block = RUST_IMPL.exec(line);
   if (block) return named(block, true);
-  const variable = VARIABLE.exec(line);
+  const variable = VARIABLE.exec(line) ?? (code.needsKeyword ? GO_VARIABLE.exec(line) : null);
   if (variable) return named(variable, parent !== -1);
   const callable = code.needsKeyword ? null : CALLABLE.exec(line);
   if (callable) return readCallable(code, start, callable);
