@@ -19,7 +19,7 @@ const RUST_IMPL = startingWith(String.raw`(?:unsafe )?impl${GENERICS}? +(?:[^{]*
 const BY_KEYWORD = startingWith(
   String.raw`(?:${MODIFIERS}(?:${KINDS}|${MORE_KINDS})[ *]+(?:${GENERICS} *)?|# *define +)(?:(?<receiver>\w+)\.)?${NAME}`,
 );
-const VARIABLE = startingWith(String.raw`${MODIFIERS}(?:const|let|var|val|static)(?: mut)? +${NAME}(?= *(?:[=:;]|$))`);
+const VARIABLE = startingWith(`${MODIFIERS}(?:const|let|var|val|static)(?: mut)? +${NAME}(?= *(?:[=:;]|$))`);
 const GO_VARIABLE = startingWith(`(?:const|var) +${NAME}`);
 const CALLABLE = startingWith(String.raw`${TYPE_WORDS}(?:(?<receiver>\w+)::)?${NAME}\?? *${GENERICS}? *\(`);
 const FIELD = startingWith(
