@@ -29,12 +29,14 @@ export interface OpenOptions {
   root?: string;
   /** Where to start looking. Default: the current folder. */
   cwd?: string;
+  /** Hears of long work, such as a first index, and an empty message when it is over. */
+  onProgress?: (message: string) => void;
 }
 
 /** Opens an existing memory root. */
-export async function openMemory({ root, cwd = process.cwd() }: OpenOptions = {}): Promise<Memrepo> {
+export async function openMemory({ root, cwd = process.cwd(), onProgress }: OpenOptions = {}): Promise<Memrepo> {
   try {
-    return new Memrepo(findRoot(root, cwd));
+    return new Memrepo(findRoot(root, cwd), onProgress);
   } catch (error) {
     throw explainSystemError(error);
   }

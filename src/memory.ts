@@ -30,8 +30,11 @@ export class Memrepo {
   /** The absolute path of the root. */
   readonly root: string;
 
-  constructor(root: string) {
+  readonly #onProgress: ((message: string) => void) | undefined;
+
+  constructor(root: string, onProgress?: (message: string) => void) {
     this.root = root;
+    this.#onProgress = onProgress;
   }
 
   // Each method imports its step on first use, so that a command loads only the code it needs.
@@ -154,7 +157,7 @@ export class Memrepo {
   /** For the commands that report or mend faulty settings. */
   async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
     try {
-      const root = await readRoot(this.root);
+      const root = { ...(await readRoot(this.root)), onProgress: this.#onProgress };
       if (existsSync(journalFile(root))) await (await import("./store/apply.js")).finishInterruptedWrite(root);
       return await step(root);
     } catch (error) {

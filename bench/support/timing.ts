@@ -34,3 +34,23 @@ export function timeBaseline(runs = 11): number {
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
+
+/** Runs commands in turn with `node -e 0`, so that drift in the machine's speed hits all alike, and compares medians. */
+export function compareProcesses<Name extends string>(
+  commands: Record<Name, readonly string[]>,
+  options: { cwd: string; input?: string },
+  rounds = 21,
+): { baseline: number; ratios: Record<Name, number> } {
+  const all = [["-e", "0"], ...Object.values<readonly string[]>(commands)];
+  const samples = Array.from({ length: rounds }, () => all.map((args) => timeProcess(args, options).ms));
+  const [baseline = Number.NaN, ...medians] = all.map((_, at) => median(samples.map((round) => round[at] ?? 0)));
+  const ratios = Object.keys(commands).map((name, at) => [name, (medians[at] ?? Number.NaN) / baseline]);
+  return { baseline, ratios: Object.fromEntries(ratios) };
+}
+
+/** The peak resident memory of one Node process. */
+export function peakMegabytes(args: readonly string[], cwd: string): number {
+  const reporter = fileURLToPath(new URL("report-memory.cjs", import.meta.url));
+  const { stdout } = timeProcess(["--require", reporter, ...args], { cwd });
+  return Number(stdout.trimEnd().split("\n").at(-1)) / 1024;
+}

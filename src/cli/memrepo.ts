@@ -11,7 +11,7 @@ async function main(typed: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     const { code, message } = error instanceof CommanderError ? usageError(error) : asKnownError(error);
-    if (args.includes("--json")) printJson({ error: { code, message } });
+    if (wantsJson(args)) printJson({ error: { code, message } });
     else printNotice(`memrepo: ${message}`);
     process.exitCode = 2;
   }
@@ -24,6 +24,12 @@ function commandFirst(args: string[]): string[] {
   return [...args.slice(index, index + 1), ...args.slice(0, index), ...args.slice(index + 1)];
 }
 
+function wantsJson(args: string[]): boolean {
+  return args.some(
+    (arg, at) => arg === "--json" || arg === "--format=json" || (arg === "--format" && args[at + 1] === "json"),
+  );
+}
+
 function usageError({ code, message }: CommanderError): MemrepoError {
   const cause = code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
   return new MemrepoError("usage", `${cause}. Add --help to see the usage.`);
@@ -34,10 +40,5 @@ function asKnownError(error: unknown): MemrepoError {
   if (error instanceof MemrepoError) return error;
   throw error;
 }
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
 
 void main(process.argv.slice(2));

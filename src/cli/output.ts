@@ -1,3 +1,6 @@
+import { writeSync } from "node:fs";
+import { systemCode } from "../errors.js";
+
 // Memory is other people's text: an escape sequence in it must not reach the terminal.
 const TERMINAL_CONTROL = /(?![\n\t]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -7,7 +10,25 @@ function printable(text: string): string {
 }
 
 export function printResult(text: string): void {
-  if (text !== "") process.stdout.write(printable(text));
+  if (text !== "") writeOut(Buffer.from(printable(text)));
+}
+
+// Setting up `process.stdout` takes a tenth of a whole search, so it is used only where a plain write will not do.
+function writeOut(bytes: Buffer): void {
+  let written = 0;
+  try {
+    while (written < bytes.length && process.platform !== "win32") written += writeSync(1, bytes, written);
+  } catch (error) {
+    // A reader such as `head` may close the pipe early.
+    if (systemCode(error) === "EPIPE") return;
+    if (systemCode(error) !== "EAGAIN") throw error;
+  }
+  if (written < bytes.length) process.stdout.on("error", () => undefined).write(bytes.subarray(written));
+}
+
+/** One line on a terminal, which each call overwrites. */
+export function printProgress(message: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${message}`);
 }
 
 export function printNotice(text: string): void {

@@ -3,7 +3,7 @@ import { openMemory } from "../index.js";
 import { packageVersion } from "../package-files.js";
 import type { Call, CommandSpec } from "./command.js";
 import { COMMAND_GROUPS } from "./commands/index.js";
-import { printJson, printNotice, printResult } from "./output.js";
+import { printJson, printNotice, printProgress, printResult } from "./output.js";
 
 /** Builds the command line. When `wanted` names a command, only that one is loaded. */
 export async function buildProgram(wanted?: string): Promise<Command> {
@@ -36,7 +36,11 @@ function declareCommand(command: Command, spec: CommandSpec): void {
 async function runCommand(command: Command, spec: CommandSpec): Promise<void> {
   const { root, json } = command.opts<{ root?: string; json?: boolean }>();
   const options = command.opts() as Call<never>["options"];
-  const result = await spec.run({ args: command.args, options, open: () => openMemory({ root }) });
+  const result = await spec.run({
+    args: command.args,
+    options,
+    open: () => openMemory({ root, onProgress: printProgress }),
+  });
   if (json) printJson(result);
   else {
     printResult(spec.format(result, options));

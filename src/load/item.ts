@@ -1,6 +1,7 @@
+import type { Facts } from "../search/search-index.js";
 import type { Memory } from "../store/memory.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../text/context-frame.js";
-import { oneLine } from "../text/lines.js";
+import { oneLine, shorten } from "../text/lines.js";
 
 /** One thing that an agent may be told. It is given whole or in brief, and never cut. */
 export interface Item {
@@ -22,9 +23,10 @@ export const RING_HEADINGS = [
 ];
 export const UNREVIEWED_HEADING = "Unreviewed: differs from the reviewed branch";
 
+export type Told = Pick<Memory, "id" | "path" | "title" | "summary" | "body">;
 type Content = Pick<Item, "full" | "brief">;
 
-export function toItem(id: string, path: string, ring: number, { full, brief }: Content): Item {
+function toItem(id: string, path: string, ring: number, { full, brief }: Content): Item {
   return {
     id,
     path,
@@ -37,7 +39,7 @@ export function toItem(id: string, path: string, ring: number, { full, brief }: 
 }
 
 /** `label` is for what the reader must know first, such as a date or "superseded". */
-export function memoryItem({ id, path, title, summary, body }: Memory, ring: number, label = ""): Item {
+export function memoryItem({ id, path, title, summary, body }: Told, ring: number, label = ""): Item {
   const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
   const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);
   if (body === "" || oneLine(body) === oneLine(summary)) return toItem(id, path, ring, { full: lead, brief: lead });
@@ -48,6 +50,11 @@ export function memoryItem({ id, path, title, summary, body }: Memory, ring: num
 export function pageItem(id: string, path: string, ring: number, name: string, text: string): Item {
   const full = `- ${name}:\n${indent(text.trim().replace(/\n{2,}/g, "\n"))}`;
   return toItem(id, path, ring, { full, brief: `- ${name}` });
+}
+
+export function turnItem({ id, path, role, speaker, date }: Facts, text: string): Item {
+  const lead = oneLine(`- ${date ? `(${date})` : ""} ${speaker ?? role} said:`);
+  return toItem(id, path, 3, { full: `${lead} ${oneLine(text)}`, brief: `${lead} ${shorten(text, 200)}` });
 }
 
 // Indented, a body's own headings cannot pass for ours.

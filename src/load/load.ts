@@ -7,9 +7,9 @@ import { count } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
 import { fitItems, type Size } from "./fit.js";
 import { type Item, UNREVIEWED_HEADING } from "./item.js";
-import { HANDOFF_ID } from "./outer-rings.js";
 import { ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
+import { HANDOFF_ID } from "./work-pages.js";
 
 export interface LoadOptions {
   /** Load rings 0 to this one. Default: 0, or 1 given a task or a path. */

@@ -1,15 +1,15 @@
-import { findRelevant } from "../search/find-relevant.js";
+import { rankFitting } from "../search/fit.js";
+import { parseQuery } from "../search/query.js";
+import type { Facts, SearchIndex } from "../search/search-index.js";
+import { withIndex } from "../search/with-index.js";
 import { type Layer, TRACKED_LAYERS } from "../store/layout.js";
-import { currentStatus, type Memory, supersededIds } from "../store/memory.js";
-import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { folderTree, overlayTree } from "../store/tree.js";
 import { byCodeUnit } from "../text/lines.js";
-import { coversAny } from "./globs.js";
-import { type Item, memoryItem } from "./item.js";
-import { latestTurns, namedTurns, workPages } from "./outer-rings.js";
+import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
+import { workPages } from "./work-pages.js";
 
 export interface Request {
   ring: number;
@@ -25,66 +25,114 @@ export interface Selected {
   warnings: string[];
 }
 
+type Entry = Facts & { document: number };
+
 const MOST_RELEVANT = 12;
 const MOST_RECENT = 8;
 const RETIRED = ["deprecated", "superseded", "expired"];
 
 /** Everything that rings 0 to n offer for a request, before any budget. */
-export async function selectItems(
-  root: Root,
-  { ring, agent, task, files }: Request,
-  review: Review,
-): Promise<Selected> {
+export async function selectItems(root: Root, request: Request, review: Review): Promise<Selected> {
+  const { ring, agent, task, files } = request;
   const { overrides } = review;
-  const layers: Layer[] = [...TRACKED_LAYERS, ...(ring >= 2 ? (["sessions"] as const) : [])];
-  const { memories, problems } = readMemories(root, layers, overrides);
-  const superseded = supersededIds(memories);
-  const statusOf = (memory: Memory): string => currentStatus(memory, superseded);
-  const offered = memories.filter((memory) => isForAgent(memory, agent));
-  const active = offered.filter((memory) => statusOf(memory) === "active");
-  const warnings = skippedWarnings(problems);
-  const omitted: Selected["omitted"] = [];
+  const layers: Layer[] = ring >= 2 ? [...TRACKED_LAYERS, "sessions"] : [...TRACKED_LAYERS];
+  const globs = files.length > 0 ? await import("./globs.js") : undefined;
 
-  /** Those of a pool that the files or the task select. */
-  async function fitting(pool: Memory[], statuses: string[]): Promise<Memory[]> {
-    const byPath = pool.filter(({ paths }) => coversAny(paths, files)).sort(byPriority);
-    const poolLayers = [...new Set(pool.map(({ layer }) => layer))];
-    if (task === "" || pool.length === 0) return byPath;
-    const { matches } = await findRelevant(root, task, {
-      layers: poolLayers,
-      statuses,
-      limit: MOST_RELEVANT,
-      overrides,
+  const selected = await withIndex(root, { layers, overrides }, (index, warnings): Selected => {
+    const omitted: Selected["omitted"] = [];
+    const isIn =
+      (number: number) =>
+      (facts: Facts): boolean =>
+        isForAgent(facts, agent) && currentRing(facts) === number;
+    const whole = (entry: Entry): Entry & ReturnType<SearchIndex["text"]> => ({
+      ...entry,
+      ...index.text(entry.document),
     });
-    return [
-      ...new Set([...byPath, ...matches.flatMap(({ path }) => pool.find((memory) => memory.path === path) ?? [])]),
-    ];
-  }
 
-  function withNewest(chosen: Memory[], pool: Memory[]): Memory[] {
-    const rest = pool.filter((memory) => !chosen.includes(memory)).sort(newestFirst);
-    omitted.push(...rest.slice(MOST_RECENT).map(({ id }) => ({ id, reason: `not among the newest ${MOST_RECENT}` })));
-    return [...chosen, ...rest.slice(0, MOST_RECENT)];
-  }
+    /** What the files and then the task select in a ring. */
+    function fitting(number: number): Entry[] {
+      const isCovered = (entry: Entry): boolean =>
+        entry.paths !== undefined && globs?.coversAny(entry.paths, files) === true;
+      const byPath = globs ? entriesIn(index, layers).filter(isIn(number)).filter(isCovered).sort(byPriority) : [];
+      const byTask = relevantTo(index, task, isIn(number));
+      return [...byPath, ...byTask.filter(({ document }) => byPath.every((entry) => entry.document !== document))];
+    }
 
-  const inRing = (number: number): Memory[] => active.filter((memory) => ringOf(memory) === number);
-  const items = ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), active, agent);
-  if (ring >= 1) items.push(...(await fitting(inRing(1), ["active"])).map((memory) => memoryItem(memory, 1)));
-  if (ring >= 2) {
-    const recent = withNewest(await fitting(inRing(2), ["active"]), inRing(2));
-    items.push(...workPages(root, review, warnings), ...recent.map((memory) => memoryItem(memory, 2, memory.date)));
-  }
+    function withNewest(chosen: Entry[], number: number): Entry[] {
+      const isLeft = (entry: Entry): boolean => isIn(number)(entry) && chosen.every(({ path }) => path !== entry.path);
+      const rest = entriesIn(index, layers).filter(isLeft).sort(newestFirst);
+      for (const { id } of rest.slice(MOST_RECENT)) omitted.push({ id, reason: `not among the newest ${MOST_RECENT}` });
+      return [...chosen, ...rest.slice(0, MOST_RECENT)];
+    }
+
+    const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
+    const items = ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent);
+    if (ring >= 1) for (const entry of fitting(1)) items.push(memoryItem(whole(entry), 1));
+    if (ring >= 2) {
+      items.push(...workPages(root, review, warnings));
+      for (const entry of withNewest(fitting(2), 2)) items.push(memoryItem(whole(entry), 2, entry.date));
+    }
+    if (ring >= 3) {
+      const history = task === "" ? withNewest(fitting(3), 3) : fitting(3);
+      for (const entry of history) items.push(memoryItem(whole(entry), 3, entry.status.replace("active", "")));
+    }
+    return { items, omitted, warnings };
+  });
+
   if (ring >= 3) {
-    const pool = [...inRing(3), ...offered.filter((memory) => RETIRED.includes(statusOf(memory)))];
-    const chosen = await fitting(pool, ["active", ...RETIRED]);
-    const history = task === "" ? withNewest(chosen, pool) : chosen;
-    items.push(...history.map((memory) => memoryItem(memory, 3, statusOf(memory).replace("active", ""))));
-    const turns = task && (await findRelevant(root, task, { layers: ["evidence"], limit: MOST_RELEVANT }));
-    items.push(...(turns ? namedTurns(root, turns.matches) : latestTurns(root)));
+    const [turns, warnings] = await withIndex(
+      root,
+      { layers: ["evidence"] },
+      (index, unread) => [selectTurns(index, task), unread] as const,
+    );
+    selected.items.push(...turns);
+    selected.warnings.push(...warnings);
   }
-  return { items, omitted, warnings };
+  return selected;
 }
 
-function newestFirst(first: Memory, second: Memory): number {
+/** The turns that fit the task or, with no task, those with which the latest session ended. */
+function selectTurns(index: SearchIndex, task: string): Item[] {
+  const isSpoken = ({ role }: Facts): boolean => role !== "tool";
+  const ends = (): Entry[] =>
+    index
+      .documentsIn(["evidence"])
+      .filter((turn) => index.neighbour(turn, 1) === undefined)
+      .map((turn) => entryOf(index, turn));
+  const last = task === "" ? ends().sort(newestFirst)[0]?.document : undefined;
+  const closing =
+    last === undefined
+      ? []
+      : Array.from(
+          { length: MOST_RELEVANT },
+          (_, step) => index.neighbour(last, step + 1 - MOST_RELEVANT) ?? [],
+        ).flat();
+  const turns =
+    task === "" ? closing.map((turn) => entryOf(index, turn)).filter(isSpoken) : relevantTo(index, task, isSpoken);
+  return turns.map((turn) => turnItem(turn, index.text(turn.document).body));
+}
+
+/** Undefined for what never loads, such as a draft. */
+function currentRing(facts: Facts): number | undefined {
+  if (facts.status === "active") return ringOf(facts);
+  return RETIRED.includes(facts.status) ? 3 : undefined;
+}
+
+function relevantTo(index: SearchIndex, task: string, accepts: (facts: Facts) => boolean): Entry[] {
+  if (task === "") return [];
+  return rankFitting(index, parseQuery(task), { accepts, limit: MOST_RELEVANT }).map(({ document }) =>
+    entryOf(index, document),
+  );
+}
+
+function entriesIn(index: SearchIndex, layers: readonly Layer[]): Entry[] {
+  return index.documentsIn(layers).map((document) => entryOf(index, document));
+}
+
+function entryOf(index: SearchIndex, document: number): Entry {
+  return { ...index.facts(document), document };
+}
+
+function newestFirst(first: Facts, second: Facts): number {
   return byCodeUnit(second.date ?? "", first.date ?? "") || byCodeUnit(first.path, second.path);
 }

@@ -27,7 +27,7 @@ export function rankFitting(index: SearchIndex, task: Query, { accepts, limit }:
 
 function measureOverlaps(index: SearchIndex, terms: ReadonlyMap<string, number>): Float64Array {
   const overlaps = new Float64Array(index.size);
-  const size = index.size + SIZE_PRIOR;
+  const size = index.count + SIZE_PRIOR;
   for (const [term, specificity] of terms) {
     if (specificity === 0) continue;
     const { documents, inHeading } = index.postings(term);

@@ -1,7 +1,7 @@
 import { byCodeUnit } from "../text/lines.js";
 import { tokenize } from "../text/tokenize.js";
 import type { Query } from "./query.js";
-import { scoreText } from "./score-text.js";
+import { scoreChosen, scoreText } from "./score-text.js";
 import type { Facts, SearchIndex } from "./search-index.js";
 
 const SPEAKER_BOOST = 1.8;
@@ -25,23 +25,51 @@ export interface Selection {
 }
 
 /** The best documents for a query. Equal scores go newest first, then by path and id. */
-export function rank(index: SearchIndex, query: Query, { accepts, limit }: Selection): Ranked[] {
-  const textScores = scoreText(index, query);
-  const textScore = (document: number): number => textScores[document] ?? 0;
-  const candidates = [...textScores.keys()].filter(textScore).sort((a, b) => textScore(b) - textScore(a));
-  const highestBoost = SPEAKER_BOOST * (query.periods.length > 0 ? PERIOD_BOOST : 1);
+export function rank(index: SearchIndex, query: Query, selection: Selection): Ranked[] {
+  const chosen = pickBest(index, query, selection);
+  const textScores = scoreChosen(
+    index,
+    query,
+    chosen.map(({ document }) => document),
+  );
+  return chosen
+    .map((hit) => ({ ...hit, score: round((textScores[hit.document] ?? 0) * boost(hit.facts, query)) }))
+    .sort(compareRanked);
+}
 
-  const ranked: Ranked[] = [];
+/** The first pass, over every matching document. It reads the facts of as few as it can. */
+function pickBest(index: SearchIndex, query: Query, { accepts, limit }: Selection): Ranked[] {
+  const textScores = scoreText(index, query);
+  const highestBoost = (index.hasTurns ? SPEAKER_BOOST : 1) * (query.periods.length > 0 ? PERIOD_BOOST : 1);
+  let ranked: Ranked[] = [];
   let scoreToBeat = 0;
-  for (const document of candidates) {
-    // No later candidate can reach the list, so their facts need not be read.
-    if (round(textScore(document) * highestBoost) < scoreToBeat) break;
+  for (const document of bestFirst(textScores)) {
+    const textScore = textScores[document] ?? 0;
+    if (round(textScore * highestBoost) < scoreToBeat) break;
     const facts = index.facts(document);
     if (!accepts(facts, document)) continue;
-    ranked.push({ document, facts, score: round(textScore(document) * boost(facts, query)) });
-    if (ranked.length === limit) scoreToBeat = ranked.reduce((lowest, { score }) => Math.min(lowest, score), Infinity);
+    ranked.push({ document, facts, score: round(textScore * boost(facts, query)) });
+    if (ranked.length !== limit && ranked.length < 2 * limit) continue;
+    ranked = ranked.sort(compareRanked).slice(0, limit);
+    scoreToBeat = ranked.at(-1)?.score ?? 0;
   }
   return ranked.sort(compareRanked).slice(0, limit);
+}
+
+/** The documents with a score, highest first. They are sorted band by band, since few are ever asked for. */
+function* bestFirst(scores: Float64Array): Generator<number> {
+  const sorted = scores.slice().sort();
+  let ceiling = Number.POSITIVE_INFINITY;
+  for (let size = 64; ceiling > 0; size *= 8) {
+    const floor = sorted[sorted.length - size] ?? 0;
+    const band: number[] = [];
+    for (let document = 0; document < scores.length; document++) {
+      const score = scores[document] as number;
+      if (score > floor && score <= ceiling) band.push(document);
+    }
+    yield* band.sort((first, second) => (scores[second] as number) - (scores[first] as number));
+    ceiling = floor;
+  }
 }
 
 function boost({ speaker, layer, date }: Facts, { terms, periods }: Query): number {

@@ -13,32 +13,50 @@ const NEIGHBOUR_SHARES = [
 
 /** How well each document's words match the query, by document number; 0 is no match. */
 export function scoreText(index: SearchIndex, query: Query): Float64Array {
-  const sums = new Float64Array(index.size);
-  const matched = new Float64Array(index.size);
-  const best = new Float64Array(index.size);
-  for (const [term, weight] of query.terms) {
-    for (const document of spreadTerm(index, index.postings(term), best)) {
-      sums[document] = (sums[document] ?? 0) + weight * (best[document] ?? 0);
-      matched[document] = (matched[document] ?? 0) + weight;
-      best[document] = 0;
-    }
-  }
-  return sums.map((sum, document) => sum && sum * Math.max(1, matched[document] ?? 0) ** COORDINATION_POWER);
+  return combine(index, query, (term) => index.postings(term));
 }
 
-/** Fills `best` with each document's own score for a term or its share of a neighbour's, and lists whom it reached. */
-function spreadTerm(index: SearchIndex, { documents, scores }: Postings, best: Float64Array): number[] {
+/** The same for a few documents, from MiniSearch's own scores. */
+export function scoreChosen(index: SearchIndex, query: Query, chosen: readonly number[]): Float64Array {
+  const donors = chosen.flatMap((document) =>
+    NEIGHBOUR_SHARES.flatMap(({ offset }) => index.neighbour(document, -offset) ?? []),
+  );
+  return combine(index, query, index.scorer([...new Set([...chosen, ...donors])]));
+}
+
+function combine(index: SearchIndex, query: Query, postingsOf: (term: string) => Postings): Float64Array {
+  const sums = new Float64Array(index.size);
+  const matched = new Float64Array(index.size);
+  const reached: number[] = [];
+  for (const [term, weight] of query.terms) {
+    const { documents, scores } = index.hasTurns ? spread(index, postingsOf(term)) : postingsOf(term);
+    for (let at = 0; at < documents.length; at++) {
+      const document = documents[at] as number;
+      if (matched[document] === 0) reached.push(document);
+      sums[document] = (sums[document] as number) + weight * (scores[at] as number);
+      matched[document] = (matched[document] as number) + weight;
+    }
+  }
+  for (const document of reached) {
+    if ((matched[document] as number) > 1)
+      sums[document] = (sums[document] as number) * (matched[document] as number) ** COORDINATION_POWER;
+  }
+  return sums;
+}
+
+/** Gives each turn the better of its own score for a term and its share of a neighbour's. */
+function spread(index: SearchIndex, { documents, scores }: Postings): Pick<Postings, "documents" | "scores"> {
+  const best = new Float64Array(index.size);
   const reached: number[] = [];
   const offer = (document: number | undefined, score: number): void => {
     if (document === undefined) return;
     if (best[document] === 0) reached.push(document);
-    best[document] = Math.max(best[document] ?? 0, score);
+    best[document] = Math.max(best[document] as number, score);
   };
   for (let at = 0; at < documents.length; at++) {
-    const document = documents[at] ?? 0;
-    const score = scores[at] ?? 0;
+    const [document, score] = [documents[at] as number, scores[at] as number];
     offer(document, score);
     for (const { offset, share } of NEIGHBOUR_SHARES) offer(index.neighbour(document, offset), score * share);
   }
-  return reached;
+  return { documents: reached, scores: reached.map((document) => best[document] as number) };
 }

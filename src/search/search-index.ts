@@ -1,21 +1,32 @@
 import type { Layer } from "../store/layout.js";
 
-/** The fields that are searched. All but `body` are headings: they say what a document is about. */
+/** The fields that are searched. All but `body`, which comes last, are headings: they say what a document is about. */
 export const FIELDS = ["title", "summary", "keywords", "body"] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** What filters and the ranker know of a document without reading its text. */
+export const FIELD_WEIGHTS: Record<Field, number> = { title: 2, summary: 0.7, keywords: 0.7, body: 1 };
+/** Repeats soon stop counting, and a long document gets no floor under its score (`d`). */
+export const BM25 = { k: 0.8, b: 0.9, d: 0 };
+
+/** What filters and the ranker know of a document without reading its text. Empty values are left out. */
 export interface Facts {
   id: string;
   /** Relative to the root. The turns of a session share one. */
   path: string;
   layer: Layer;
   /** A calendar day, as YYYY-MM-DD. */
-  date: string | undefined;
-  type?: string | undefined;
+  date?: string | undefined;
   /** As of now: expiry and successors count. */
   status: string;
-  tags?: readonly string[];
+  type?: string | undefined;
+  tags?: readonly string[] | undefined;
+  appliesTo?: string[] | undefined;
+  paths?: string[] | undefined;
+  supersedes?: string[] | undefined;
+  expires?: string | undefined;
+  ring?: number | undefined;
+  importance?: number | undefined;
+  confidence?: number | undefined;
   role?: string;
   speaker?: string | undefined;
 }
@@ -37,13 +48,23 @@ export interface Postings {
   inHeading: ArrayLike<number>;
 }
 
-/** All that ranking needs from storage. Documents are numbered from 0, and no answer may depend on the numbering. */
+/** All that ranking and loading need from storage. No answer may depend on how documents are numbered. */
 export interface SearchIndex {
+  /** Document numbers lie below this. Some of them may be unused. */
   readonly size: number;
+  /** The number of documents. */
+  readonly count: number;
+  /** False when no document has a neighbour. */
+  readonly hasTurns: boolean;
+  /** Every document that holds a term: the first pass, which picks the candidates. */
   postings(term: string): Postings;
+  /** The same for a few documents alone, scored by MiniSearch: the scores that count. */
+  scorer(chosen: readonly number[]): (term: string) => Postings;
+  /** In order. It may list a term that no document holds any more. */
+  termsStartingWith(prefix: string): string[];
   facts(document: number): Facts;
+  text(document: number): DocumentText;
   /** The turn `offset` places later (or earlier) in the same session, if there is one. */
   neighbour(document: number, offset: number): number | undefined;
-  /** May read a file, so it is asked only for the hits that are shown. */
-  text(document: number): Promise<DocumentText>;
+  documentsIn(layers: readonly Layer[]): number[];
 }

@@ -3,12 +3,12 @@ import type { Layer } from "../store/layout.js";
 import type { Root } from "../store/root.js";
 import { shorten } from "../text/lines.js";
 import { tokenize } from "../text/tokenize.js";
-import { openIndex } from "./open-index.js";
 import { readOptions, type SearchOptions } from "./options.js";
 import { parseQuery, type Query } from "./query.js";
 import { type Ranked, rank } from "./rank.js";
 import type { DocumentText, Facts } from "./search-index.js";
 import { makeSnippet } from "./snippet.js";
+import { withIndex } from "./with-index.js";
 
 export type { SearchOptions };
 
@@ -50,16 +50,18 @@ export async function search(root: Root, text: string, options: SearchOptions = 
   // Asking git costs a third of a search, so only a root that says it wants this pays for it.
   const review =
     root.settings.trust === "reviewed" ? await (await import("../store/review.js")).readTrust(root) : undefined;
-  const { index, warnings } = await openIndex(root, filter.layers, query, review?.overrides);
-  warnings.push(...(review?.warnings ?? []));
-  if (query.terms.size === 0) {
-    warnings.push(
-      "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.",
-    );
-  }
-  const hits: SearchHit[] = [];
-  for (const ranked of rank(index, query, filter)) hits.push(toHit(ranked, await index.text(ranked.document), query));
-  return { hits, warnings };
+  return withIndex(root, { layers: filter.layers, overrides: review?.overrides }, (index, warnings) => {
+    warnings.push(...(review?.warnings ?? []));
+    if (query.terms.size === 0) {
+      warnings.push(
+        "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.",
+      );
+    }
+    return {
+      hits: rank(index, query, filter).map((ranked) => toHit(ranked, index.text(ranked.document), query)),
+      warnings,
+    };
+  });
 }
 
 function toHit({ facts, score }: Ranked, text: DocumentText, query: Query): SearchHit {

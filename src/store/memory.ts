@@ -67,9 +67,11 @@ function readStatus(status: string, layer: Layer): string {
 }
 
 /** The ids that other memories replace. A successor counts even when the old file still says `active`. */
-export function supersededIds(memories: Iterable<Pick<Memory, "id" | "status" | "supersedes">>): Set<string> {
+export function supersededIds(
+  memories: Iterable<{ id: string; status: string; supersedes?: string[] | undefined }>,
+): Set<string> {
   const ids = new Set<string>();
-  for (const { id, status, supersedes } of memories) {
+  for (const { id, status, supersedes = [] } of memories) {
     if (status !== "active" && status !== "superseded") continue;
     for (const older of supersedes) if (older !== id) ids.add(older);
   }
@@ -78,7 +80,7 @@ export function supersededIds(memories: Iterable<Pick<Memory, "id" | "status" | 
 
 /** The written status, or `superseded` or `expired` when that overrides `active`. */
 export function currentStatus(
-  { id, status, expires }: Pick<Memory, "id" | "status" | "expires">,
+  { id, status, expires }: { id: string; status: string; expires?: string | undefined },
   superseded: ReadonlySet<string>,
 ): string {
   if (status !== "active") return status;

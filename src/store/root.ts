@@ -26,6 +26,8 @@ export interface Root {
   settings: Settings;
   settingSources: ResolvedSettings["sources"];
   settingProblems: SettingProblem[];
+  /** Hears of long work, and an empty message when it is over. */
+  onProgress?: ((message: string) => void) | undefined;
 }
 
 /** Reads the root's surroundings and settings. Faulty settings are listed, not thrown. */

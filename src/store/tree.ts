@@ -17,11 +17,21 @@ export interface Tree {
   read(path: string): Buffer | undefined;
 }
 
-export function folderTree(dir: string): Tree {
+export interface FolderListing extends Listing {
+  /** The folder itself, even if it is missing, and every one below it. */
+  folders: string[];
+}
+
+export interface FolderTree extends Tree {
+  list(folder: string): FolderListing;
+}
+
+export function folderTree(dir: string): FolderTree {
   // Paths that a listing showed to be plain files need no second check for links.
   const plainFiles = new Set<string>();
 
-  function walk(folder: string, depth: number, listing: Listing): void {
+  function walk(folder: string, depth: number, listing: FolderListing): void {
+    listing.folders.push(folder);
     for (const entry of readFolder(join(dir, folder))) {
       const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
       if (entry.isFile()) {
@@ -37,8 +47,8 @@ export function folderTree(dir: string): Tree {
   }
 
   return {
-    list(folder: string): Listing {
-      const listing: Listing = { files: [], skipped: [] };
+    list(folder: string): FolderListing {
+      const listing: FolderListing = { files: [], skipped: [], folders: [] };
       if (locateInside(dir, folder)) walk(folder, 0, listing);
       else listing.skipped.push({ path: folder, reason: "it is a link that leads out of the root" });
       listing.files.sort();

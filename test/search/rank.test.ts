@@ -1,18 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { turnDocuments } from "../../src/search/documents.js";
-import { buildIndex } from "../../src/search/in-memory-index.js";
+import { turnDocument } from "../../src/search/documents.js";
 import { findPeriods } from "../../src/search/periods.js";
 import { parseQuery } from "../../src/search/query.js";
 import { rank } from "../../src/search/rank.js";
 import { makeSnippet } from "../../src/search/snippet.js";
+import { buildIndex } from "../support/reference-index.js";
 
 function session(name, turns) {
-  return turnDocuments(
-    name,
-    `${name}.jsonl`,
-    turns.map((turn, at) => ({ id: `${at + 1}`, role: "user", ...turn })),
-  );
+  return turns.map((turn, at) => turnDocument(name, `${name}.jsonl`, { id: `${at + 1}`, role: "user", ...turn }));
 }
 
 function ranking(index, query, limit = 100) {
@@ -61,7 +57,7 @@ test("neither the order of documents, the limit nor indexing only the query's te
   const sessions = fc.array(fc.array(turn, { maxLength: 4 }), { maxLength: 6 });
   const property = fc.property(sessions, text, fc.integer({ min: 1, max: 5 }), (turns, query, limit) => {
     const documents = turns.map((list, at) => session(`s${at}`, list));
-    const narrow = buildIndex(documents.toReversed().flat(), new Set(parseQuery(query).terms.keys()));
+    const narrow = buildIndex(documents.toReversed().flat());
     expect(ranking(narrow, query, limit)).toEqual(ranking(buildIndex(documents.flat()), query).slice(0, limit));
   });
   fc.assert(property, { seed: 1, numRuns: 150 });

@@ -1,10 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { findRelevant } from "../../src/search/find-relevant.js";
 import { rankFitting } from "../../src/search/fit.js";
-import { buildIndex } from "../../src/search/in-memory-index.js";
 import { parseQuery } from "../../src/search/query.js";
-import { readRoot } from "../../src/store/root.js";
-import { projectWith } from "./support.js";
+import { buildIndex } from "../support/reference-index.js";
 
 const NOTES = [
   [
@@ -58,21 +55,4 @@ describe.each([0, 10_000])("among %i other memories", (others) => {
       rankFitting(index, parseQuery(task), { accepts: () => true, limit: 5 }).map(({ facts }) => facts.id),
     ).toEqual(ids);
   });
-});
-
-test("keeps to the given layers and statuses, and names broken files", async () => {
-  const body = "Call flushQueue last.";
-  const made = await projectWith({
-    now: body,
-    rule: { body, layer: "core" },
-    old: { body, status: "deprecated" },
-    bad: { tags: "[a" },
-  });
-  const find = async (statuses) =>
-    findRelevant(await readRoot(made.root), "flushQueue", { layers: ["learnings"], statuses, limit: 5 });
-  expect(await find(undefined)).toEqual({
-    matches: [{ id: "now", path: "memories/learnings/now.md", score: expect.any(Number) }],
-    warnings: [expect.stringContaining("bad.md")],
-  });
-  expect((await find(["deprecated"])).matches.map(({ id }) => id)).toEqual(["old"]);
 });

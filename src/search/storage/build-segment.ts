@@ -1,0 +1,87 @@
+import MiniSearch from "minisearch";
+import { byCodeUnit } from "../../text/lines.js";
+import { tokenize } from "../../text/tokenize.js";
+import { FIELDS, type SearchDocument } from "../search-index.js";
+import { BlockWriter } from "./blocks.js";
+import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts, type TermEntry } from "./segment.js";
+
+const TERMS_PER_BLOCK = 96;
+
+/** A file as it goes into the index. One that cannot be read has warnings and no documents. */
+export interface IndexedFile {
+  path: string;
+  stamp: number[];
+  documents: SearchDocument[];
+  warnings: string[];
+}
+
+/** Indexes files with MiniSearch, and lays its postings out so that a query can read one term at a time. */
+export function buildSegment(files: readonly IndexedFile[]): Buffer {
+  const documents = files.flatMap((file) => file.documents);
+  const engine = new PostingsEngine({
+    fields: [...FIELDS],
+    tokenize: (text) => tokenize(text),
+    processTerm: (term) => term,
+  });
+  for (const [id, { text }] of documents.entries()) engine.add({ id, ...text });
+  const fieldLengths = engine.fieldLengths();
+
+  const writer = new BlockWriter();
+  const facts = documents.map(({ facts, text }): StoredFacts => ({ ...facts, text: writer.json(text) }));
+  const terms = [...engine.postings()].map(([term, postings]): TermEntry => [term, ...writer.numbers(postings)]);
+  terms.sort(([first], [second]) => byCodeUnit(first, second));
+  let documentCount = 0;
+  const ends = files.map((file) => {
+    documentCount += file.documents.length;
+    return documentCount;
+  });
+
+  return writer.finish({
+    paths: writer.text(files.map(({ path }) => path).join("\0")),
+    layers: [...new Set(facts.map(({ layer }) => layer))],
+    stamps: writer.numbers(Float64Array.from(files.flatMap(({ stamp }) => stamp))),
+    firstDocuments: writer.numbers(Uint32Array.from([0, ...ends])),
+    fieldLengths: writer.numbers(Uint32Array.from(fieldLengths.flat())),
+    fieldLengthTotals: FIELDS.map((_, field) => fieldLengths.reduce((sum, lengths) => sum + (lengths[field] ?? 0), 0)),
+    factBlocks: writer.numbers(
+      Uint32Array.from(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),
+    ),
+    termBlocks: inBlocks(terms, TERMS_PER_BLOCK).map(
+      (block): TermEntry => [block[0]?.[0] ?? "", ...writer.json(block)],
+    ),
+    successors: facts.flatMap(({ id, status, supersedes }, document): SegmentHeader["successors"] =>
+      supersedes?.length ? [[document, { id, status, supersedes }]] : [],
+    ),
+    warnings: files.flatMap(({ warnings }, file) => warnings.map((warning): [number, string] => [file, warning])),
+  } satisfies SegmentHeader);
+}
+
+/** Reads MiniSearch's tables directly, which is why its version is pinned: `toJSON` would copy them all first. */
+class PostingsEngine extends MiniSearch {
+  fieldLengths(): number[][] {
+    return [...this._fieldLength.values()];
+  }
+
+  *postings(): Generator<[string, Uint32Array]> {
+    for (const [term, byField] of this._index) {
+      let length = FIELDS.length;
+      for (const frequencies of byField.values()) length += 2 * frequencies.size;
+      const packed = new Uint32Array(length);
+      for (let field = 0, at = 0; field < FIELDS.length; field++) {
+        const frequencies = byField.get(field);
+        packed[at++] = frequencies?.size ?? 0;
+        frequencies?.forEach((frequency, document) => {
+          packed[at++] = document;
+          packed[at++] = frequency;
+        });
+      }
+      yield [term, packed];
+    }
+  }
+}
+
+function inBlocks<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, block) =>
+    items.slice(block * size, (block + 1) * size),
+  );
+}

@@ -1,0 +1,90 @@
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { MemrepoError, systemCode } from "../../errors.js";
+import { SIDECAR } from "../../store/layout.js";
+import { locateInside } from "../../store/paths.js";
+import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import type { Root } from "../../store/root.js";
+import { BlockReader } from "./blocks.js";
+
+const FOLDER = `${SIDECAR}/indexes/search`;
+/** Another process may be about to publish what it wrote a moment ago. */
+const ORPHAN_AGE_MS = 30 * 60 * 1000;
+
+/** The files of the index. It is only a cache, so a failure to read or write one is never an error. */
+export class IndexFolder {
+  readonly #root: Root;
+  readonly #dir: string | undefined;
+  readonly #open: number[] = [];
+
+  constructor(root: Root) {
+    this.#root = root;
+    this.#dir = attempt(() => locateInside(root.privateDir, FOLDER));
+  }
+
+  /** The file stays readable until `close`, even if another process replaces or removes it. */
+  open(name: string): BlockReader | undefined {
+    if (this.#dir === undefined || !/^[\w.-]+$/.test(name)) return undefined;
+    const descriptor = attempt(() =>
+      openSync(`${this.#dir}/${name}`, constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0)),
+    );
+    if (descriptor === undefined) return undefined;
+    this.#open.push(descriptor);
+    const stats = fstatSync(descriptor);
+    const read = (offset: number, length: number): Uint8Array => {
+      const bytes = new Uint8Array(length);
+      readSync(descriptor, bytes, 0, length, offset);
+      return bytes;
+    };
+    return stats.isFile() ? new BlockReader(read, stats.size) : undefined;
+  }
+
+  /** Puts a whole file in place at once. False on a read-only root or a full disk. */
+  publish(name: string, bytes: Buffer): boolean {
+    const draft = attempt(() => preparePrivateFile(this.#root, `${FOLDER}/${name}.${uniqueSuffix()}`));
+    if (draft === undefined) return false;
+    const isPublished = attempt(() => {
+      writeFileSync(draft, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });
+      renameSync(draft, `${this.#dir}/${name}`);
+      return true;
+    });
+    if (!isPublished) attempt(() => rmSync(draft, { force: true }));
+    return isPublished === true;
+  }
+
+  /** Removes the `replaced` files, and old ones with this prefix that are not `kept`. */
+  sweep(prefix: string, kept: readonly string[], replaced: readonly string[]): void {
+    for (const name of attempt(() => readdirSync(this.#dir ?? "")) ?? []) {
+      if (!name.startsWith(prefix) || kept.includes(name)) continue;
+      const file = `${this.#dir}/${name}`;
+      attempt(() => (replaced.includes(name) || Date.now() - statSync(file).mtimeMs > ORPHAN_AGE_MS) && rmSync(file));
+    }
+  }
+
+  close(): void {
+    for (const descriptor of this.#open.splice(0)) closeSync(descriptor);
+  }
+}
+
+export function uniqueSuffix(): string {
+  return `${process.pid.toString(36)}${Math.random().toString(36).slice(2, 10)}`;
+}
+
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (systemCode(error) === undefined && !(error instanceof MemrepoError)) throw error;
+    return undefined;
+  }
+}
