@@ -58,6 +58,9 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
 
 /** Reads MiniSearch's tables directly, which is why its version is pinned: `toJSON` would copy them all first. */
 class PostingsEngine extends MiniSearch {
+  // Its radix tree serves prefix search, which a segment does itself. A hash map builds several times faster.
+  protected override _index = new TermMap() as unknown as MiniSearch["_index"];
+
   fieldLengths(): number[][] {
     return [...this._fieldLength.values()];
   }
@@ -77,6 +80,17 @@ class PostingsEngine extends MiniSearch {
       }
       yield [term, packed];
     }
+  }
+}
+
+class TermMap<Value> extends Map<string, Value> {
+  fetch(term: string, create: () => Value): Value {
+    let value = this.get(term);
+    if (value === undefined) {
+      value = create();
+      this.set(term, value);
+    }
+    return value;
   }
 }
 

@@ -13,6 +13,7 @@ const BOUNDARIES: readonly RegExp[] = [
 
 /** Dropped so that `retry_max`, `retry-max` and `retryMax` are one term. Between digits it stays: 1-2 is not 12. */
 const WORD_JOINER = /(?<!\d)[-_']|[-_'](?!\d)/g;
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,30}$/;
 const VERSION_PREFIX = /^v(?=\d+\.\d)/;
 
 /** Anything longer is an encoded blob, which its start identifies well enough. */
@@ -25,10 +26,15 @@ export function chainTerms(chain: string): readonly string[] {
   let terms = cache.get(chain);
   if (terms === undefined) {
     if (cache.size >= CACHE_SIZE) cache.clear();
-    terms = pieceTerms(withoutContraction(chain), 0);
+    terms = PLAIN_WORD.test(chain) ? wordTerms(chain) : pieceTerms(withoutContraction(chain), 0);
     cache.set(chain, terms);
   }
   return terms;
+}
+
+function wordTerms(word: string): string[] {
+  const term = englishTerm(word.toLowerCase());
+  return term === undefined ? [] : [term];
 }
 
 function pieceTerms(piece: string, level: number): string[] {
