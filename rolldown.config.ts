@@ -1,5 +1,6 @@
 import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
+import { lazyChildProcess } from "./scripts/lazy-child-process.js";
 import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
@@ -7,10 +8,11 @@ import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 export default defineConfig([
   {
     // CommonJS, because Node starts it about 10 ms sooner than a module, and hooks pay that on every prompt.
-    input: "src/cli/memrepo.ts",
+    input: ["src/cli/memrepo.ts", "src/cli/main.ts"],
     platform: "node",
     plugins: [
       omitKeyFileReader(),
+      lazyChildProcess(),
       // The command line holds the whole library, so its list covers both bundles.
       thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
       // npm 10 does not set the mode itself in a global install from git.
@@ -22,6 +24,7 @@ export default defineConfig([
       format: "cjs",
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
+      dynamicImportInCjs: false,
       minify: { mangle: false },
     },
   },

@@ -1,44 +1,52 @@
 #!/usr/bin/env node
-import { CommanderError } from "commander";
-import { MemrepoError } from "../index.js";
-import { printJson, printNotice } from "./output.js";
-import { buildProgram } from "./program.js";
+// Runs the bundled command line with V8's code cache, which spares each start the parsing and compiling of our code.
+// Node 22 has `module.enableCompileCache` for this; Node 20 has not.
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { Script } from "node:vm";
 
-async function main(typed: string[]): Promise<void> {
-  const args = commandFirst(typed);
-  try {
-    await (await buildProgram(args[0])).parseAsync(args, { from: "user" });
-  } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return;
-    const { code, message } = error instanceof CommanderError ? usageError(error) : asKnownError(error);
-    if (wantsJson(args)) printJson({ error: { code, message } });
-    else printNotice(`memrepo: ${message}`);
-    process.exitCode = 2;
+type Chunk = (module: { exports: object }, exports: object, load: (name: string) => object, file: string) => void;
+
+// A cache holds only the functions that have run, so each command has its own.
+const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "other";
+// Beside the code, so that it is no easier to tamper with, and goes when the code is replaced.
+const cacheDir = `${__dirname}/.cache/${process.versions.v8}-${process.arch}`;
+const loaded = new Map<string, { exports: object }>();
+const uncached = new Map<string, Script>();
+
+function load(name: string): object {
+  if (!name.startsWith("./")) return require(name);
+  const known = loaded.get(name);
+  if (known) return known.exports;
+
+  const filename = __dirname + name.slice(1);
+  const cacheFile = `${cacheDir}/${command}-${name.slice(2)}.bin`;
+  const cachedData = ifPossible(() => readFileSync(cacheFile));
+  const source = `(function(module,exports,require,__filename){${readFileSync(filename, "utf8")}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  if (cachedData === undefined || script.cachedDataRejected) uncached.set(cacheFile, script);
+
+  const chunk = { exports: {} };
+  loaded.set(name, chunk);
+  (script.runInThisContext() as Chunk)(chunk, chunk.exports, load, filename);
+  return chunk.exports;
+}
+
+function saveCaches(): void {
+  mkdirSync(cacheDir, { recursive: true });
+  for (const [file, script] of uncached) {
+    writeFileSync(`${file}.${process.pid}`, script.createCachedData());
+    renameSync(`${file}.${process.pid}`, file);
   }
 }
 
-/** `--root` and `--json` belong to every command, so they may also stand before its name. */
-function commandFirst(args: string[]): string[] {
-  let index = 0;
-  while (/^--(?:json$|root$|root=)/.test(args[index] ?? "")) index += args[index] === "--root" ? 2 : 1;
-  return [...args.slice(index, index + 1), ...args.slice(0, index), ...args.slice(index + 1)];
+/** Without the cache, as in a read-only install, everything works and starts a little later. */
+function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }
 
-function wantsJson(args: string[]): boolean {
-  return args.some(
-    (arg, at) => arg === "--json" || arg === "--format=json" || (arg === "--format" && args[at + 1] === "json"),
-  );
-}
-
-function usageError({ code, message }: CommanderError): MemrepoError {
-  const cause = code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
-  return new MemrepoError("usage", `${cause}. Add --help to see the usage.`);
-}
-
-// A bug keeps its stack.
-function asKnownError(error: unknown): MemrepoError {
-  if (error instanceof MemrepoError) return error;
-  throw error;
-}
-
-void main(process.argv.slice(2));
+process.on("exit", (code) => code === 0 && uncached.size > 0 && ifPossible(saveCaches));
+load("./main.cjs");

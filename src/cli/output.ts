@@ -2,7 +2,7 @@ import { writeSync } from "node:fs";
 import { systemCode } from "../errors.js";
 
 // Memory is other people's text: an escape sequence in it must not reach the terminal.
-const TERMINAL_CONTROL = /(?![\n\t]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+const TERMINAL_CONTROL = /[^\t\n\r -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]|\r(?!\n)/g;
 
 function printable(text: string): string {
   const visible = text.replace(TERMINAL_CONTROL, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

@@ -16,7 +16,9 @@ const BLOCK = 512;
  */
 export function packSelf(): Buffer {
   const tree = folderTree(packagePath(""));
-  const paths = [...FILES, ...FOLDERS.flatMap((folder) => tree.list(folder).files)];
+  const paths = [...FILES, ...FOLDERS.flatMap((folder) => tree.list(folder).files)].filter(
+    (path) => !path.includes("/.cache/"),
+  );
   if (!paths.includes(COMMAND)) {
     throw new MemrepoError("not-built", `This memrepo has no ${COMMAND} to copy. Build it, or give --ci-source.`);
   }

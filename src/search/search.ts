@@ -2,7 +2,6 @@ import { MemrepoError } from "../errors.js";
 import type { Layer } from "../store/layout.js";
 import type { Root } from "../store/root.js";
 import { shorten } from "../text/lines.js";
-import { tokenize } from "../text/tokenize.js";
 import { readOptions, type SearchOptions } from "./options.js";
 import { parseQuery, type Query } from "./query.js";
 import { type Ranked, rank } from "./rank.js";
@@ -68,8 +67,7 @@ function toHit({ facts, score }: Ranked, text: DocumentText, query: Query): Sear
   const { id, path, layer, date = null, status } = facts;
   const title = text.title || describeTurn(facts);
   const summary = text.summary || shorten(text.body, TURN_SUMMARY_LENGTH);
-  const matching = [text.body, text.summary].find((field) => tokenize(field).some((term) => query.terms.has(term)));
-  const snippet = makeSnippet(matching ?? (text.summary || text.body), query);
+  const snippet = makeSnippet([text.body, text.summary], query);
   return { id, path, layer, title, summary, snippet, date, status, score };
 }
 

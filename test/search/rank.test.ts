@@ -72,7 +72,7 @@ test.each([
   ],
   ["这是一段很长的说明𠮷".repeat(40), "先清空缓存目录", "其他内容".repeat(80), "缓存"],
 ])("a snippet shows the densest match of a long text (%#)", (before, match, after, query) => {
-  const snippet = makeSnippet(before + match + after, parseQuery(query));
+  const snippet = makeSnippet([before + match + after], parseQuery(query));
   expect(snippet).toContain(match);
   expect(snippet).toMatch(/^….{100,200}…$/);
   expect(snippet).not.toMatch(/\p{Surrogate}/u);

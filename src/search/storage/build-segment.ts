@@ -1,9 +1,8 @@
 import MiniSearch from "minisearch";
-import { byCodeUnit } from "../../text/lines.js";
 import { tokenize } from "../../text/tokenize.js";
 import { FIELDS, type SearchDocument } from "../search-index.js";
 import { BlockWriter } from "./blocks.js";
-import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts, type TermEntry } from "./segment.js";
+import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts } from "./segment.js";
 
 const TERMS_PER_BLOCK = 96;
 
@@ -28,8 +27,9 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
 
   const writer = new BlockWriter();
   const facts = documents.map(({ facts, text }): StoredFacts => ({ ...facts, text: writer.json(text) }));
-  const terms = [...engine.postings()].map(([term, postings]): TermEntry => [term, ...writer.numbers(postings)]);
-  terms.sort(([first], [second]) => byCodeUnit(first, second));
+  const terms = Array.from(engine.postings(), ([term, postings]) => `${term} ${writer.numbers(postings).join(" ")}`);
+  // No term holds a space or anything that sorts before one, so the lines sort as their terms do.
+  const termBlocks = inBlocks(terms.sort(), TERMS_PER_BLOCK);
   let documentCount = 0;
   const ends = files.map((file) => {
     documentCount += file.documents.length;
@@ -46,9 +46,8 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
     factBlocks: writer.numbers(
       Uint32Array.from(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),
     ),
-    termBlocks: inBlocks(terms, TERMS_PER_BLOCK).map(
-      (block): TermEntry => [block[0]?.[0] ?? "", ...writer.json(block)],
-    ),
+    termBlocks: writer.numbers(Uint32Array.from(termBlocks.flatMap((lines) => writer.text(`\n${lines.join("\n")}\n`)))),
+    firstTerms: termBlocks.map(([line = ""]) => line.slice(0, line.indexOf(" "))),
     successors: facts.flatMap(({ id, status, supersedes }, document): SegmentHeader["successors"] =>
       supersedes?.length ? [[document, { id, status, supersedes }]] : [],
     ),

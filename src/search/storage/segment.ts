@@ -2,7 +2,7 @@ import type { Layer } from "../../store/layout.js";
 import type { DocumentText, Facts } from "../search-index.js";
 import type { BlockReader, BlockRef } from "./blocks.js";
 
-export const FACTS_PER_BLOCK = 16;
+export const FACTS_PER_BLOCK = 4;
 
 export interface SegmentHeader {
   /** The files' paths, joined by NUL. */
@@ -17,14 +17,14 @@ export interface SegmentHeader {
   fieldLengthTotals: number[];
   /** The offset and length of each block of `StoredFacts`. */
   factBlocks: BlockRef;
-  /** The first term of each block of `TermEntry`, in order. */
-  termBlocks: TermEntry[];
+  /** The same for the blocks of sorted terms. Each line there is a term, and the offset and length of its postings. */
+  termBlocks: BlockRef;
+  firstTerms: string[];
   /** The documents that supersede others. */
   successors: Array<[document: number, facts: Pick<Facts, "id" | "status" | "supersedes">]>;
   warnings: Array<[file: number, warning: string]>;
 }
 
-export type TermEntry = [term: string, ...block: BlockRef];
 /** With the status as it is written, since expiry and successors may change without this file. */
 export type StoredFacts = Facts & { text: BlockRef };
 
@@ -37,6 +37,7 @@ export class Segment {
   readonly documentCount: number;
   readonly #blocks: BlockReader;
   readonly #facts = new Map<number, StoredFacts[]>();
+  readonly #termBlocks: Uint32Array;
   #factBlocks: Uint32Array | undefined;
 
   constructor(blocks: BlockReader) {
@@ -44,6 +45,7 @@ export class Segment {
     this.header = blocks.header();
     this.firstDocuments = blocks.integers(this.header.firstDocuments);
     this.fieldLengths = blocks.integers(this.header.fieldLengths);
+    this.#termBlocks = blocks.integers(this.header.termBlocks);
     this.fileCount = this.firstDocuments.length - 1;
     this.documentCount = this.firstDocuments[this.fileCount] ?? 0;
   }
@@ -62,7 +64,7 @@ export class Segment {
     let facts = this.#facts.get(block);
     if (facts === undefined) {
       this.#factBlocks ??= this.#blocks.integers(this.header.factBlocks);
-      facts = this.#blocks.json<StoredFacts[]>([...this.#factBlocks.subarray(2 * block, 2 * block + 2)] as BlockRef);
+      facts = this.#blocks.json<StoredFacts[]>(refAt(this.#factBlocks, block));
       this.#facts.set(block, facts);
     }
     return facts[document % FACTS_PER_BLOCK] as StoredFacts;
@@ -74,23 +76,39 @@ export class Segment {
 
   /** For each field: the number of documents that have the term there, then each one with its frequency. */
   postings(term: string): Uint32Array | undefined {
-    const entry = this.#termsOf(this.#blockFor(term)).find(([known]) => known === term);
-    return entry && this.#blocks.integers([entry[1], entry[2]]);
+    const lines = this.#termLines(this.#blockFor(term));
+    const start = lines.indexOf(`\n${term} `);
+    if (start === -1) return undefined;
+    const [, offset, length] = lines.slice(start, lines.indexOf("\n", start + 1)).split(" ");
+    return this.#blocks.integers([Number(offset), Number(length)]);
   }
 
   termsStartingWith(prefix: string): string[] {
     const first = Math.max(0, this.#blockFor(prefix));
     const length = this.#blockFor(`${prefix}\uffff`) - first + 1;
-    const entries = Array.from({ length }, (_, step) => this.#termsOf(first + step)).flat();
-    return entries.map(([term]) => term).filter((term) => term.startsWith(prefix));
+    const lines = Array.from({ length }, (_, step) => this.#termLines(first + step).split("\n")).flat();
+    return lines
+      .map((line) => line.slice(0, line.indexOf(" ")))
+      .filter((term) => term !== "" && term.startsWith(prefix));
   }
 
+  /** The last block that starts at or before a term; -1 when there is none. */
   #blockFor(term: string): number {
-    return this.header.termBlocks.findLastIndex(([first]) => first <= term);
+    const { firstTerms } = this.header;
+    let [low, high] = [0, firstTerms.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((firstTerms[middle] as string) <= term) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
   }
 
-  #termsOf(block: number): TermEntry[] {
-    const entry = this.header.termBlocks[block];
-    return entry ? this.#blocks.json([entry[1], entry[2]]) : [];
+  #termLines(block: number): string {
+    return block < 0 ? "" : this.#blocks.text(refAt(this.#termBlocks, block));
   }
+}
+
+function refAt(refs: Uint32Array, at: number): BlockRef {
+  return [refs[2 * at] ?? 0, refs[2 * at + 1] ?? 0];
 }

@@ -1,21 +1,60 @@
-import { type Stats, statSync } from "node:fs";
+import { statSync } from "node:fs";
 
 /** A stamp is four numbers that change whenever a file does: inode, size, mtime and ctime. */
 export const STAMP_LENGTH = 4;
 
-const QUIETLY = { throwIfNoEntry: false };
 const MISSING = [0, 0, 0, 0];
 /** Equal to no file's stamp. */
 const UNSETTLED = [-1, -1, -1, -1];
 const FINE_TICK_MS = 20;
 const COARSE_TICK_MS = 2000;
 
-function stat(path: string): Stats | undefined {
+/** The stamp that was read last. One array serves every call, since there is a call for each file in each query. */
+const current = new Float64Array(STAMP_LENGTH);
+let readStamp: ((path: string) => void) | undefined;
+
+function readWithStatSync(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  current.set(stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs] : MISSING);
+}
+
+/**
+ * `statSync` spends half its time on an object with four dates. The binding beneath it does not, but is no public API:
+ * it is used only if it is there and gives the same stamp for a known file.
+ */
+function chooseReader(): (path: string) => void {
   try {
-    return statSync(path, QUIETLY);
+    type Stat = (path: string, bigint: false, callback: undefined, throwIfNoEntry: false) => Float64Array | undefined;
+    const { stat } = (process as unknown as { binding(name: "fs"): { stat: Stat } }).binding("fs");
+    const readWithBinding = (path: string): void => {
+      const fields = stat(path, false, undefined, false);
+      if (fields === undefined) current.fill(0);
+      else {
+        current[0] = fields[7] as number;
+        current[1] = fields[8] as number;
+        current[2] = (fields[12] as number) * 1000 + (fields[13] as number) / 1e6;
+        current[3] = (fields[14] as number) * 1000 + (fields[15] as number) / 1e6;
+      }
+    };
+    const [expected, actual] = [readWithStatSync, readWithBinding].map((read) => {
+      read(process.execPath);
+      return current.join();
+    });
+    // Windows needs the preparation of long paths that `statSync` does.
+    return expected === actual && process.platform !== "win32" ? readWithBinding : readWithStatSync;
   } catch {
-    return undefined;
+    return readWithStatSync;
   }
+}
+
+function stampOf(path: string): Float64Array {
+  readStamp ??= chooseReader();
+  try {
+    readStamp(path);
+  } catch {
+    current.fill(0);
+  }
+  return current;
 }
 
 /**
@@ -23,20 +62,15 @@ function stat(path: string): Stats | undefined {
  * system's clock would leave the stamp as it is, so a file that recent gets one that makes the next query read it again.
  */
 export function takeStamp(path: string, readAt: number): number[] {
-  const stats = stat(path);
-  if (stats === undefined) return MISSING;
-  const tick = stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
-  const isRecent = stats.ctimeMs > readAt - tick && stats.ctimeMs < Date.now() + tick;
-  return isRecent ? UNSETTLED : [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs];
+  const stamp = [...stampOf(path)];
+  const changedAt = stamp[3] ?? 0;
+  const tick = changedAt % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
+  return changedAt > readAt - tick && changedAt < Date.now() + tick ? UNSETTLED : stamp;
 }
 
 export function hasStamp(path: string, stamps: ArrayLike<number>, at: number): boolean {
-  const stats = stat(path);
-  if (stats === undefined) return stamps[at] === 0 && stamps[at + 3] === 0;
+  const stamp = stampOf(path);
   return (
-    stats.ctimeMs === stamps[at + 3] &&
-    stats.mtimeMs === stamps[at + 2] &&
-    stats.size === stamps[at + 1] &&
-    stats.ino === stamps[at]
+    stamp[3] === stamps[at + 3] && stamp[2] === stamps[at + 2] && stamp[1] === stamps[at + 1] && stamp[0] === stamps[at]
   );
 }
