@@ -158,6 +158,10 @@ it.each([
   ["とりあえずモックで", true],
   ["Never push WIP commits to main", false],
   ["Temporary files go in .cache", false],
+  ["Work in progress branches start with wip/", false],
+  ["正在运行的任务不能删除", false],
+  ["进行中的订单不能取消", false],
+  ["我正在修导入脚本", true],
 ])("isTaskState(%j) is %s", (text, expected) => {
   expect(isTaskState(text)).toBe(expected);
 });

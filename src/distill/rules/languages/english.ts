@@ -94,7 +94,7 @@ export const english: Language = {
   temporary: matchWords(`
     for now, (?:this|one) time, (?:just )?this once, (?<!as of |from |starting )today, tonight, right now,
     at the moment, atm, for the (?:moment|time being|demo),
-    temporar(?:y|ily)(?! (?:files?|tables?|dir|folder|cred)\\w*), ^wip, (?:is|still|it's) (?:a )?wip, work in progress,
+    temporar(?:y|ily)(?! (?:files?|tables?|dir|folder|cred)\\w*), ^wip, (?:is|still|it's) (?:a )?wip, work in progress(?! (?:prs?|pull|commits?|branch(?:es)?|limits?)\\b),
     (?:is|still) in progress, (?:for|in|on|during|finish) this ${UNIT_OF_WORK}, this (?:morning|afternoon|evening|week),
     tomorrow, yet$, until (?:i|we're done), throwaway, one.off, never ?mind, todo(?=:),
     (?:i'm|i am|we're|we are) (?:currently|still|now|just) \\w+ing, currently (?:\\w+ing|broken|down|blocked),
