@@ -7,6 +7,7 @@ import { applyPlan } from "../store/apply.js";
 import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";
 import { withLockUnless } from "../store/lock.js";
 import { diffPlan } from "../store/plan-diff.js";
+import { readPolicy } from "../store/policy.js";
 import { toProjectPath } from "../store/project-paths.js";
 import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
@@ -14,6 +15,7 @@ import { readDay } from "../text/dates.js";
 import { toHeadline } from "../text/headline.js";
 import { oneLine } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
+import { findSurprises } from "./surprises.js";
 
 export interface AddOptions {
   title?: string;
@@ -63,12 +65,14 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       layerTree(root, draft.layer),
       draft.layer === "personal" ? ["personal"] : undefined,
     );
-    const { decision, memory, target, reasons } = intake.admit(draft, {
+    const outcome = intake.admit(draft, {
       origin: "command",
       supersedes,
       keepBoth: options.keepBoth,
       isLayerChosen: options.layer !== undefined,
+      rules: readPolicy(root).rules,
     });
+    const { decision, memory, target, reasons } = outcome;
     const plan = intake.plan();
     if (!options.dryRun) await applyPlan(root, plan);
     return {
@@ -79,7 +83,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       target: target?.id ?? null,
       reasons,
       diff: diffPlan(root, plan),
-      warnings: intake.warnings(),
+      warnings: [...intake.warnings(), ...findSurprises(root, draft, options, outcome)],
     };
   });
 }

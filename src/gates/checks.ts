@@ -11,39 +11,54 @@ import type { Draft, Intent } from "./draft.js";
 type Gate = (draft: Draft, intent: Intent) => string | undefined;
 
 const SMALL_TALK = /^(?:ok(?:ay)?|yes|no|thanks|thank you|done|好的?|谢谢|继续|はい|了解|네|감사합니다)[\s\p{P}]*$/iu;
-const HAZARD_FINDERS = [
-  findControlCharacters,
-  findInvisibleCharacters,
-  findHiddenInstructions,
-  findInjections,
-  findShellPayloads,
-];
+const ONLY_PUNCTUATION = /^[\s\p{P}]*$/u;
+
+/** By the id of the `validate` rule that looks for the same thing. */
+const HAZARD_FINDERS = {
+  "control-character": findControlCharacters,
+  "hidden-text": findInvisibleCharacters,
+  "hidden-instruction": findHiddenInstructions,
+  "prompt-injection": findInjections,
+  "pipe-to-shell": findShellPayloads,
+};
 
 function allText({ title, summary, body, type, tags, paths, source, evidence }: Draft): string {
   return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence].join("\n");
 }
 
-const safety: Gate = (draft) => {
+const safety: Gate = (draft, { rules = {} }) => {
   const text = allText(draft);
   const [secret] = findSecrets(text);
   if (secret) return `It holds a secret (${secret.kind}). Say where the value is kept instead.`;
-  const [hazard] = HAZARD_FINDERS.flatMap((find) => find(text));
-  return hazard && `It holds ${hazard.kind}. Take that out.`;
+  for (const [rule, find] of Object.entries(HAZARD_FINDERS)) {
+    const [hazard] = (rules[rule] ?? "error") === "error" ? find(text) : [];
+    if (hazard) return `It holds ${hazard.kind}. Take that out, or lower the rule "${rule}" in policy.json.`;
+  }
+  return undefined;
 };
 
 const value: Gate = ({ summary, body }) =>
-  body === "" && SMALL_TALK.test(summary) ? "It says nothing that a later session could use." : undefined;
+  body === "" && (SMALL_TALK.test(summary) || ONLY_PUNCTUATION.test(summary))
+    ? "It says nothing that a later session could use."
+    : undefined;
 
 const evidence: Gate = (draft) =>
   draft.evidence.some((item) => item.trim() !== "") ? undefined : "Nothing backs it. Say why it holds.";
 
-const pollution: Gate = (draft) => {
+const pollution: Gate = (draft, { origin, isLayerChosen, rules = {} }) => {
   if (draft.layer === "personal") return undefined;
-  if (findHomePaths(allText(draft)).length > 0) {
+  if (rules["home-path"] !== "off" && findHomePaths(allText(draft)).length > 0) {
     return "It names one person's home folder. Use a path relative to the project, or ~.";
   }
-  if (draft.expires === undefined && isTaskState(draft.summary)) {
-    return "It reads as the state of one task. Put it in docs/progress.md, or give it an end with --expires.";
+  // Task state is a guess from the wording, so its author can overrule it, though not for what every session loads.
+  const isOverruled =
+    draft.layer === "core" ? rules["core-task-state"] === "off" : origin === "command" && isLayerChosen;
+  if (!isOverruled && draft.expires === undefined && isTaskState(draft.summary)) {
+    const ifLasting =
+      origin === "command"
+        ? ` If it is meant to last, use --layer ${draft.layer === "core" ? "learnings" : draft.layer}.`
+        : "";
+    return `It reads as the state of one task. Put it in docs/progress.md, or give it an end with --expires.${ifLasting}`;
   }
   return undefined;
 };

@@ -1,5 +1,6 @@
 import type { Citation } from "../cite/citation.js";
 import type { DurableLayer } from "../store/layout.js";
+import type { Policy } from "../store/policy.js";
 import type { Headline } from "../text/headline.js";
 
 /** A memory that is not yet written. Plain data, so that it can wait in the inbox. */
@@ -26,6 +27,8 @@ export interface Intent {
   keepBoth?: boolean;
   /** The person named the layer, so the gates do not second-guess it. */
   isLayerChosen?: boolean;
+  /** The policy's severities. Given for a person's own words; a distiller's meet every gate in full. */
+  rules?: Policy["rules"];
 }
 
 export type Decision = "add" | "revalidate" | "merge" | "upgrade" | "split" | "discard" | "conflict";

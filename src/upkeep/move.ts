@@ -6,6 +6,7 @@ import { editFields } from "../store/edit-fields.js";
 import { AGENTS, isDurable, isPrivate, LAYER_FOLDERS, TRACKED_LAYERS } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";
 import { parseMemoryFile } from "../store/memory-file.js";
+import { readPolicy } from "../store/policy.js";
 import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Fields } from "../store/yaml/write.js";
@@ -42,7 +43,8 @@ export async function move(root: Root, id: string, to: MoveLayer, options: MoveO
     const changed = Object.entries(fields).filter(([, value]) => value !== undefined);
     const moved = editFields(memory.path, bytes, { ...missing, ...Object.fromEntries(changed) });
     const isPublished = isPrivate(memory.layer) && !isPrivate(layer);
-    const objection = isPublished && findObjection(draft, { origin: "command", isLayerChosen: true });
+    const objection =
+      isPublished && findObjection(draft, { origin: "command", isLayerChosen: true, rules: readPolicy(root).rules });
     return {
       plan: [
         fileChange(path, undefined, moved),
