@@ -72,6 +72,8 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const folders = [root.dir, ...(workflow?.plan.length ? [join(root.project, ".github")] : [])];
   const added = folders.map((folder) => toShellWord(relativePath(realPath(cwd) ?? cwd, folder) || "."));
   const commit = `git add ${added.join(" ")} && git commit -m "Add agent memory"`;
+  const isFound = findExistingRoot(cwd) === root.dir || (options.dryRun && !named);
+  const firstAdd = `memrepo add "A rule that every agent should know."${isFound ? "" : ` --root ${added[0]}`}`;
   const warnings =
     configured && configured !== profile
       ? [`${CONFIG_FILE} still names the profile ${configured}; run "memrepo config set profile ${profile}".`]
@@ -83,12 +85,12 @@ export async function init(options: InitOptions): Promise<InitResult> {
     created: plan.map(({ path }) => path),
     kept,
     ...(workflow && { ci: workflow.ci }),
-    next: [...(root.git && changes.length > 0 ? [commit] : []), 'memrepo add "A rule that every agent should know."'],
+    next: [...(root.git && changes.length > 0 ? [commit] : []), firstAdd],
     warnings: [...warnings, ...(workflow?.warnings ?? [])],
   };
 }
 
-// The workflow should check the root that every other command here uses.
+/** The root that a command run here uses when it is given none. */
 function findExistingRoot(cwd: string): string | undefined {
   try {
     return findRoot(undefined, cwd);
