@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar } from "yaml";
+import { isMap, isNode, isScalar, isSeq } from "yaml";
 import { MemrepoError } from "../errors.js";
 import { decodeText, detectFormat, detectLineEnd, encodeText } from "../text/encoding.js";
 import { findFrontmatter } from "./frontmatter.js";
@@ -41,12 +41,33 @@ function setField(header: string, name: string, value: FieldValue, lineEnd: stri
   if (!pair || !isNode(pair.key) || !isNode(pair.value)) {
     return header + writeFields({ [name]: value }).replaceAll("\n", lineEnd);
   }
+  const extended = extendBlockList(header, pair.value, value, lineEnd);
+  if (extended !== undefined) return extended;
+
   const afterColon = header.indexOf(":", pair.key.range[1]) + 1;
   const [valueStart, valueEnd] = pair.value.range;
   const isInline = valueEnd > valueStart && /^[ \t]+$/.test(header.slice(afterColon, valueStart));
   const head = isInline ? header.slice(0, valueStart) : `${header.slice(0, afterColon)} `;
   const end = Math.max(header.slice(0, valueEnd).trimEnd().length, afterColon);
   return head + writeValue(name, value) + header.slice(end);
+}
+
+/** Adds lines to a list that has one item on each, so that its comments stay. Undefined for any other edit. */
+function extendBlockList(header: string, list: unknown, value: FieldValue, lineEnd: string): string | undefined {
+  if (!isSeq(list) || list.flow || !list.range || !Array.isArray(value)) return undefined;
+  const last = list.items.at(-1);
+  const isKept = list.items.every((item, index) => isScalar(item) && item.value === value[index]);
+  if (!isKept || !isScalar(last) || !last.range) return undefined;
+  const indent = " ".repeat(
+    header
+      .slice(0, list.range[0])
+      .split(/[\r\n]/)
+      .at(-1)?.length ?? 0,
+  );
+  const lines = value.slice(list.items.length).map((item) => `${lineEnd}${indent}- ${writeValue("", item)}`);
+  const itemEnd = header.slice(0, last.range[1]).trimEnd().length;
+  const end = itemEnd + header.slice(itemEnd).search(/[\r\n]|$/);
+  return header.slice(0, end) + lines.join("") + header.slice(end);
 }
 
 /** Changes a file's text and keeps its encoding. */

@@ -49,7 +49,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
     status: readStatus(textOf(fields.status).toLowerCase(), layer),
     appliesTo: appliesTo.length > 0 ? appliesTo : ["all"],
     tags: wordsOf(fields.tags),
-    paths: listOf(fields.paths),
+    paths: globsOf(fields.paths),
     supersedes: wordsOf(fields.supersedes).map((id) => id.normalize("NFC")),
     date: dayOf(fields.last_reviewed) ?? dayOf(fields.created) ?? dayOf(/\d{4}-\d\d-\d\d/.exec(name)?.[0]),
     expires: dayOf(fields.expires),
@@ -105,6 +105,11 @@ export function listOf(value: YamlValue | undefined): string[] {
 
 function wordsOf(value: YamlValue | undefined): string[] {
   return listOf(typeof value === "string" ? value.split(/[,，、]/) : value);
+}
+
+/** One value may hold several globs, as editors' rule files write them. A comma in braces belongs to its glob. */
+function globsOf(value: YamlValue | undefined): string[] {
+  return listOf(typeof value === "string" ? (value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []) : value);
 }
 
 function dayOf(value: YamlValue | undefined): string | undefined {
