@@ -8,6 +8,7 @@ import { contradiction } from "./contradiction.js";
 import { controlCharacter } from "./control-character.js";
 import { coreRuntimeQuirk } from "./core-runtime-quirk.js";
 import { coreTaskState } from "./core-task-state.js";
+import { cutValue } from "./cut-value.js";
 import { duplicateId } from "./duplicate-id.js";
 import { expired } from "./expired.js";
 import { frontmatterSchema } from "./frontmatter-schema.js";
@@ -40,6 +41,7 @@ import { symlinkEscape } from "./symlink-escape.js";
 import { teamSchema } from "./team-schema.js";
 import { trackedPrivateFile } from "./tracked-private-file.js";
 import { uncheckedMarkdown } from "./unchecked-markdown.js";
+import { unknownAgent } from "./unknown-agent.js";
 import { unreadableFile } from "./unreadable-file.js";
 import { windowsName } from "./windows-name.js";
 
@@ -54,6 +56,7 @@ export const RULES: readonly Rule[] = [
   controlCharacter,
   coreRuntimeQuirk,
   coreTaskState,
+  cutValue,
   duplicateId,
   expired,
   frontmatterSchema,
@@ -86,6 +89,7 @@ export const RULES: readonly Rule[] = [
   teamSchema,
   trackedPrivateFile,
   uncheckedMarkdown,
+  unknownAgent,
   unreadableFile,
   windowsName,
 ];
