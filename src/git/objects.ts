@@ -33,3 +33,15 @@ export function readBlobs(workTree: string, names: readonly string[]): Array<Buf
     return type === "blob" ? content : undefined;
   });
 }
+
+/** The id that git gives some content, in a repository whose ids have this many digits. */
+export function blobId(content: Buffer | undefined, digits: number): string | undefined {
+  const { createHash } = process.getBuiltinModule("node:crypto");
+  return (
+    content &&
+    createHash(digits === 40 ? "sha1" : "sha256")
+      .update(`blob ${content.length}\0`)
+      .update(content)
+      .digest("hex")
+  );
+}

@@ -1,6 +1,6 @@
-import { estimateTokenCount } from "tokenx";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../text/context-frame.js";
 import { oneLine } from "../text/lines.js";
+import { countTokens } from "../text/tokens.js";
 import type { Item } from "./item.js";
 
 export interface Size {
@@ -20,7 +20,7 @@ const OPENING = `${CONTEXT_BEGIN}\nThis project's memory. "memrepo show <id>" an
 const MOST_NAMES = 5;
 
 export function sizeOf(text: string): Size {
-  return { tokens: estimateTokenCount(text), bytes: Buffer.byteLength(text) };
+  return { tokens: countTokens(text), bytes: Buffer.byteLength(text) };
 }
 
 /**
@@ -68,7 +68,7 @@ function fitWithin(items: readonly Item[], limit: Size, ringZeroLimit: Size, res
   }
 
   const text = items.length === 0 ? "" : render(included, pointer(dropped, names));
-  return { text, tokens: estimateTokenCount(text), included, dropped };
+  return { text, tokens: countTokens(text), included, dropped };
 }
 
 function render(included: Fitted["included"], leftOut: string): string {

@@ -19,7 +19,8 @@ export function rankFitting(index: SearchIndex, task: Query, { accepts, limit }:
   const overlaps = measureOverlaps(index, terms);
   const needed = BASE_OVERLAP + OVERLAP_GROWTH * Math.log(Math.max(1, substance));
   const ranked = rank(index, task, {
-    accepts: (facts, document) => (overlaps[document] ?? 0) >= needed && accepts(facts, document),
+    accepts,
+    isCandidate: (document) => (overlaps[document] ?? 0) >= needed,
     limit,
   });
   return ranked.filter(({ score }) => score >= SHARE_OF_BEST * (ranked[0]?.score ?? 0));

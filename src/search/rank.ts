@@ -20,7 +20,9 @@ export interface Ranked {
 }
 
 export interface Selection {
-  accepts(facts: Facts, document: number): boolean;
+  accepts(facts: Facts): boolean;
+  /** A cheaper test that comes first, so that the facts of what fails it are never read. */
+  isCandidate?(document: number): boolean;
   limit: number;
 }
 
@@ -38,8 +40,10 @@ export function rank(index: SearchIndex, query: Query, selection: Selection): Ra
 }
 
 /** The first pass, over every matching document. It reads the facts of as few as it can. */
-function pickBest(index: SearchIndex, query: Query, { accepts, limit }: Selection): Ranked[] {
+function pickBest(index: SearchIndex, query: Query, { accepts, isCandidate, limit }: Selection): Ranked[] {
   const textScores = scoreText(index, query);
+  if (isCandidate)
+    for (let document = 0; document < index.size; document++) if (!isCandidate(document)) textScores[document] = 0;
   const highestBoost = (index.hasTurns ? SPEAKER_BOOST : 1) * (query.periods.length > 0 ? PERIOD_BOOST : 1);
   let ranked: Ranked[] = [];
   let scoreToBeat = 0;
@@ -47,7 +51,7 @@ function pickBest(index: SearchIndex, query: Query, { accepts, limit }: Selectio
     const textScore = textScores[document] ?? 0;
     if (round(textScore * highestBoost) < scoreToBeat) break;
     const facts = index.facts(document);
-    if (!accepts(facts, document)) continue;
+    if (!accepts(facts)) continue;
     ranked.push({ document, facts, score: round(textScore * boost(facts, query)) });
     if (ranked.length !== limit && ranked.length < 2 * limit) continue;
     ranked = ranked.sort(compareRanked).slice(0, limit);

@@ -21,8 +21,8 @@ const EVERYDAY_WORDS = `able add after again against all already always another 
   off ok okay old once one only open other out over own page part people place please point problem project put quick
   read really remove repo return right run same say second see seem set short show simple since small something src start
   still stop sure take team tell thank thing think three through time today try two under until up update use user value
-  want way well without work write wrong yes yet
-  一下 一个 这个 那个 我们 你们 帮我 可以 需要 应该 必须 不要 不能 没有 什么 怎么 如何 为什 问题 代码 文件 项目 使用 修改
+  want way well without work write wrong yes yet`;
+const EVERYDAY_CJK_WORDS = `一下 一个 这个 那个 我们 你们 帮我 可以 需要 应该 必须 不要 不能 没有 什么 怎么 如何 为什 问题 代码 文件 项目 使用 修改
   添加 增加 实现 功能 时候 现在 然后 如果 因为 所以 但是 已经 所有 进行 检查 运行 用户 数据 方法 函数 错误 之前 之后 今天
   谢谢 看看 里面 更新 一些 一起 直接 這個 我們 問題 檔案 追加 修正 変更 確認 実装 必要 場合 今日 関数 作成 ファイル コード
   エラー 추가 수정 변경 확인 사용 코드 파일 문제 함수 필요 합니다 습니다 주세요 해줘 해야 하는 하고 있는 에서 으로 어떻게`;
@@ -34,6 +34,7 @@ const HANGUL = /[가-힣]/;
 const NUMBER_OR_LETTER = /^(?:\d{1,2}|.)$/;
 
 let everydayTerms: ReadonlySet<string> | undefined;
+let everydayGrams: ReadonlySet<string> | undefined;
 
 export interface Specificity {
   /** For each term, how much sharing it says about sharing a subject. */
@@ -76,6 +77,10 @@ function weighGram(gram: string, at: number): number {
 }
 
 function isEveryday(term: string): boolean {
+  if (isGram(term)) {
+    everydayGrams ??= new Set(tokenize(EVERYDAY_CJK_WORDS));
+    return everydayGrams.has(term);
+  }
   everydayTerms ??= new Set(tokenize(EVERYDAY_WORDS));
   return everydayTerms.has(term);
 }

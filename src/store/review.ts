@@ -1,7 +1,7 @@
 import { MemrepoError } from "../errors.js";
 import { type Base, findBase, requireBase, resolveCommit } from "../git/base.js";
 import { changedFiles } from "../git/changes.js";
-import { readBlobs } from "../git/objects.js";
+import { blobId, listCommit, readBlobs } from "../git/objects.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { CONFIG_FILE, MEMORIES } from "./layout.js";
 import { relativePath } from "./paths.js";
@@ -9,6 +9,9 @@ import { projectPath, type Root } from "./root.js";
 import type { Settings } from "./settings/definitions.js";
 import { resolveSettings } from "./settings/resolve.js";
 import { folderTree, type Overrides } from "./tree.js";
+
+/** More might not fit on a command line. */
+const MOST_NAMED_PATHS = 200;
 
 export interface Review {
   /** Undefined outside git and before the first commit, where nothing can have been reviewed. */
@@ -72,13 +75,20 @@ function versionsOnBase(root: Root, { commit }: Base): Overrides {
 export function reviewedPaths(root: Root, { base, overrides }: Review, paths: readonly string[]): Set<string> {
   if (base === undefined) return new Set();
   if (overrides) return new Set(paths);
-  const project = folderTree(root.project);
-  const files = paths.map((path) => projectPath(root, path));
-  const onBase = readBlobs(
-    root.project,
-    files.map((file) => `${base.commit}:${file}`),
+  if (paths.length === 0) return new Set();
+  // One listing, not a look-up for each path: every look-up would read its whole folder again.
+  const files = new Map(paths.map((path) => [projectPath(root, path), path]));
+  const onBase = listCommit(root.project, base.commit, files.size > MOST_NAMED_PATHS ? [] : [...files.keys()]).filter(
+    ({ path }) => files.has(path),
   );
-  return new Set(paths.filter((_, index) => isSameText(project.read(files[index] ?? ""), onBase[index])));
+  const project = folderTree(root.project);
+  const differing = onBase.filter(({ path, object }) => blobId(project.read(path), object.length) !== object);
+  const blobs = readBlobs(
+    root.project,
+    differing.map(({ object }) => object),
+  );
+  const changed = differing.filter(({ path }, index) => !isSameText(project.read(path), blobs[index]));
+  return new Set(onBase.flatMap((entry) => (changed.includes(entry) ? [] : (files.get(entry.path) ?? []))));
 }
 
 /** Git may change line ends on checkout, and an editor the encoding; neither changes what an agent reads. */

@@ -5,54 +5,44 @@ import { BM25, FIELD_WEIGHTS, FIELDS, type Postings } from "../search-index.js";
 export interface Excerpt {
   documentCount: number;
   averageLengths: number[];
-  /** The field lengths of each chosen document. */
-  lengths: ReadonlyMap<number, number[]>;
+  /** The chosen documents, each with its field lengths. */
+  chosen: ReadonlyArray<[document: number, lengths: number[]]>;
 }
 
 /** One term in one field: how many documents of the whole index hold it, and how often the chosen ones do. */
 export interface FieldMatches {
   total: number;
-  frequencies: Record<number, number>;
+  frequencies: Map<number, number>;
 }
 
 export function inverseFrequency(matching: number, documentCount: number): number {
   return Math.log(1 + (documentCount - matching + 0.5) / (matching + 0.5));
 }
 
-/** Scores a term for the chosen documents with MiniSearch. */
-export function scoreExcerpt(
-  { documentCount, averageLengths, lengths }: Excerpt,
-  matches: readonly FieldMatches[],
-): Postings {
-  const held = [...new Set(matches.flatMap(({ frequencies }) => Object.keys(frequencies)))].map(Number);
-  if (held.length === 0) return { documents: [], scores: [], inHeading: [] };
-  const engine = MiniSearch.loadJS(
-    {
-      serializationVersion: 2,
-      documentCount,
-      nextId: documentCount,
-      dirtCount: 0,
-      documentIds: Object.fromEntries(held.map((document) => [document, document])),
-      fieldIds: Object.fromEntries(FIELDS.map((name, field) => [name, field])),
-      fieldLength: Object.fromEntries(held.map((document) => [document, lengths.get(document) ?? []])),
-      averageFieldLength: averageLengths,
-      storedFields: {},
-      index: [["term", Object.fromEntries(matches.map(({ frequencies }, field) => [field, frequencies]))]],
-    },
-    { fields: [...FIELDS], tokenize: (text) => [text] },
-  );
-  // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
-  const boost = Object.fromEntries(
-    FIELDS.map((name, field) => {
-      const { total = 0, frequencies = {} } = matches[field] ?? {};
-      const seen = inverseFrequency(Object.keys(frequencies).length, documentCount);
-      return [name, (FIELD_WEIGHTS[name] * inverseFrequency(total, documentCount)) / seen];
-    }),
-  );
-  const results = engine.search("term", { boost, bm25: BM25 });
-  return {
-    documents: results.map(({ id }) => id),
-    scores: results.map(({ score }) => score),
-    inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "body"))),
-  };
+/** A MiniSearch index of the chosen documents alone, which takes one term's postings at a time. */
+export class ExcerptEngine extends MiniSearch {
+  constructor({ documentCount, averageLengths, chosen }: Excerpt) {
+    super({ fields: [...FIELDS], tokenize: (text) => [text] });
+    this._documentCount = documentCount;
+    this._avgFieldLength = averageLengths;
+    this._fieldLength = new Map(chosen);
+    this._documentIds = new Map(chosen.map(([document]) => [document, document]));
+  }
+
+  scoreTerm(matches: readonly FieldMatches[]): Postings {
+    if (matches.every(({ frequencies }) => frequencies.size === 0)) return { documents: [], scores: [], inHeading: [] };
+    this._index.set("term", new Map(matches.map(({ frequencies }, field) => [field, frequencies])));
+    // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
+    const boost = { ...FIELD_WEIGHTS };
+    matches.forEach(({ total, frequencies }, field) => {
+      const count = this._documentCount;
+      boost[FIELDS[field] ?? "body"] *= inverseFrequency(total, count) / inverseFrequency(frequencies.size, count);
+    });
+    const results = this.search("term", { boost, bm25: BM25 });
+    return {
+      documents: results.map(({ id }) => id),
+      scores: results.map(({ score }) => score),
+      inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "body"))),
+    };
+  }
 }

@@ -2,7 +2,7 @@ import { isPrivate, LAYER_FOLDERS, type Layer } from "../../store/layout.js";
 import { currentStatus, supersededIds } from "../../store/memory.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
 import type { Part } from "./collection.js";
-import { scoreExcerpt } from "./final-scores.js";
+import { ExcerptEngine } from "./final-scores.js";
 import type { Segment } from "./segment.js";
 import { matchesOf, type Population, scoreAll, splitFields, type TermList } from "./term-scores.js";
 
@@ -77,8 +77,8 @@ export class SegmentedIndex implements SearchIndex {
       return [document, [...segment.fieldLengths.subarray(at, at + FIELDS.length)]];
     };
     const { count, averageLengths } = this.#population;
-    const excerpt = { documentCount: count, averageLengths, lengths: new Map(chosen.map(lengthsOf)) };
-    return (term: string): Postings => scoreExcerpt(excerpt, matchesOf(this.#listsOf(term), this.#population, chosen));
+    const engine = new ExcerptEngine({ documentCount: count, averageLengths, chosen: chosen.map(lengthsOf) });
+    return (term: string): Postings => engine.scoreTerm(matchesOf(this.#listsOf(term), this.#population, chosen));
   }
 
   termsStartingWith(prefix: string): string[] {

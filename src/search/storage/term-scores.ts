@@ -29,45 +29,70 @@ export function splitFields(packed: Uint32Array): Uint32Array[] {
   });
 }
 
-/** BM25 for every document that holds a term. On typed arrays, since MiniSearch needs 2 µs and an object for each. */
-export function scoreAll(lists: readonly TermList[], population: Population): Postings {
-  const { count, averageLengths, isDead } = population;
+/** Postings while they are gathered. */
+interface Gathered {
+  length: number;
+  documents: Uint32Array;
+  scores: Float64Array;
+  inHeading: Uint8Array;
+}
+
+/** BM25 for every document that holds a term. On typed arrays, since MiniSearch makes an object for each. */
+export function scoreAll(lists: readonly TermList[], { count, averageLengths, isDead }: Population): Postings {
   const totals = FIELDS.map((_, field) => countLiving(lists, field, isDead));
   const most = Math.min(
     count,
     totals.reduce((sum, total) => sum + total),
   );
-  const [documents, scores, inHeading] = [new Uint32Array(most), new Float64Array(most), new Uint8Array(most)];
-  const { k, b, d } = BM25;
-  let found = 0;
-
-  for (const { fields, fieldLengths, start } of lists) {
-    // Per document of the segment: its place in the result, plus one.
-    const places = new Uint32Array(fieldLengths.length / FIELDS.length);
-    for (let field = 0; field < FIELDS.length; field++) {
-      const pairs = fields[field] as Uint32Array;
-      const weight = FIELD_WEIGHTS[FIELDS[field] ?? "body"] * inverseFrequency(totals[field] ?? 0, count);
-      const perLength = (k * b) / (averageLengths[field] as number);
-      for (let at = 0; at < pairs.length; at += 2) {
-        const local = pairs[at] as number;
-        if (isDead[start + local]) continue;
-        if (places[local] === 0) {
-          documents[found] = start + local;
-          inHeading[found] = field === BODY ? 0 : 1;
-          places[local] = ++found;
-        }
-        const frequency = pairs[at + 1] as number;
-        const norm = k * (1 - b) + perLength * (fieldLengths[local * FIELDS.length + field] as number);
-        const place = (places[local] as number) - 1;
-        scores[place] = (scores[place] as number) + weight * (d + (frequency * (k + 1)) / (frequency + norm));
-      }
-    }
-  }
-  return {
-    documents: documents.subarray(0, found),
-    scores: scores.subarray(0, found),
-    inHeading: inHeading.subarray(0, found),
+  const found = {
+    length: 0,
+    documents: new Uint32Array(most),
+    scores: new Float64Array(most),
+    inHeading: new Uint8Array(most),
   };
+  for (const list of lists) {
+    const places = new Uint32Array(list.fieldLengths.length / FIELDS.length);
+    FIELDS.forEach((name, field) => {
+      const weight = FIELD_WEIGHTS[name] * inverseFrequency(totals[field] ?? 0, count);
+      addField(found, places, list, field, weight, averageLengths[field] ?? 1, isDead);
+    });
+  }
+  const { length, documents, scores, inHeading } = found;
+  return {
+    documents: documents.subarray(0, length),
+    scores: scores.subarray(0, length),
+    inHeading: inHeading.subarray(0, length),
+  };
+}
+
+/**
+ * `places` holds each of the segment's documents' place in `found`, plus one.
+ * This is kept small: a process cannot exit while V8 is still optimising a function.
+ */
+function addField(
+  found: Gathered,
+  places: Uint32Array,
+  list: TermList,
+  field: number,
+  weight: number,
+  averageLength: number,
+  isDead: Uint8Array,
+): void {
+  const pairs = list.fields[field] as Uint32Array;
+  const { k, b, d } = BM25;
+  for (let at = 0; at < pairs.length; at += 2) {
+    const local = pairs[at] as number;
+    if (isDead[list.start + local]) continue;
+    if (places[local] === 0) {
+      found.documents[found.length] = list.start + local;
+      found.inHeading[found.length] = field === BODY ? 0 : 1;
+      places[local] = ++found.length;
+    }
+    const frequency = pairs[at + 1] as number;
+    const norm = k * (1 - b + (b * (list.fieldLengths[local * FIELDS.length + field] as number)) / averageLength);
+    const place = (places[local] as number) - 1;
+    found.scores[place] = (found.scores[place] as number) + weight * (d + (frequency * (k + 1)) / (frequency + norm));
+  }
 }
 
 /** A term's matches in each field, with frequencies for the chosen documents alone. */
@@ -77,12 +102,12 @@ export function matchesOf(
   chosen: readonly number[],
 ): FieldMatches[] {
   return FIELDS.map((_, field) => {
-    const frequencies: Record<number, number> = {};
+    const frequencies = new Map<number, number>();
     for (const { fields, start, fieldLengths } of lists) {
       for (const document of chosen) {
         if (document < start || (document - start) * FIELDS.length >= fieldLengths.length) continue;
         const frequency = frequencyOf(fields[field] as Uint32Array, document - start);
-        if (frequency > 0) frequencies[document] = frequency;
+        if (frequency > 0) frequencies.set(document, frequency);
       }
     }
     return { total: countLiving(lists, field, isDead), frequencies };

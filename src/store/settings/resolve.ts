@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { MemrepoError } from "../../errors.js";
@@ -63,13 +64,18 @@ export async function resolveSettings(projectConfig: Buffer | undefined, project
   }
 
   const ofUser: Origin = { source: "user", origin: userConfigFile() };
-  const { projects, ...general } = await readConfig(readIfPresent(ofUser.origin), ofUser, resolved.problems);
+  const { projects, ...general } = await readConfig(
+    existsSync(ofUser.origin) ? readIfPresent(ofUser.origin) : undefined,
+    ofUser,
+    resolved.problems,
+  );
   takeAll(resolved, ofUser, general);
   for (const [folder, section] of Object.entries(isYamlMap(projects) ? projects : {})) {
     if (isYamlMap(section) && realPath(expandHome(folder)) === project) takeAll(resolved, ofUser, section);
   }
 
-  for (const name of names) {
+  const hasVariables = Object.keys(process.env).some((variable) => variable.startsWith("MEMREPO_"));
+  for (const name of hasVariables ? names : []) {
     const origin = environmentName(name);
     const value = process.env[origin];
     if (value) take(resolved, { source: "environment", origin }, name, value);
