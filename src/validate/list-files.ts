@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { MemrepoError } from "../errors.js";
 import { gitRecords } from "../git/run.js";
 import { CONFIG_FILE, MEMORIES, PERSONAL, SIDECAR } from "../store/layout.js";
 import { locateInside } from "../store/paths.js";
@@ -17,6 +18,7 @@ export interface TeamListing {
   /** What else was not followed. */
   skipped: Listing["skipped"];
   trackedPrivate: string[];
+  warnings: string[];
 }
 
 const PRIVATE_PATH = new RegExp(`^(?:${SIDECAR}/(?:indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`);
@@ -31,7 +33,8 @@ export function listTeamFiles(root: Root): TeamListing {
   const listings = [listTopFiles(root.dir), ...[MEMORIES, SIDECAR, PERSONAL].map((folder) => tree.list(folder))];
   // Only a config says that the private folders are private; the blueprint's trees commit them.
   const hasConfig = tree.read(CONFIG_FILE) !== undefined;
-  const trackedPrivate = new Set(hasConfig ? listTrackedPrivate(root) : []);
+  const tracked = hasConfig ? listTrackedPrivate(root) : [];
+  const trackedPrivate = new Set(tracked);
   const isShared = (path: string): boolean => !hasConfig || !PRIVATE_PATH.test(path) || trackedPrivate.has(path);
 
   const paths = listings.flatMap(({ files }) => files).filter(isShared);
@@ -44,6 +47,7 @@ export function listTeamFiles(root: Root): TeamListing {
     escapingLinks: [...escapingLinks],
     skipped: unread.filter(({ path }) => !escapingLinks.has(path)),
     trackedPrivate: [...trackedPrivate],
+    warnings: tracked ? [] : ["git is not on the PATH, so nothing checked whether private files are tracked."],
   };
 }
 
@@ -56,9 +60,16 @@ function listTopFiles(dir: string): Listing {
   return listing;
 }
 
-function listTrackedPrivate({ git, dir }: Root): string[] {
-  const tracked = git ? gitRecords(dir, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", SIDECAR, PERSONAL]) : [];
-  return tracked.filter((path) => PRIVATE_PATH.test(path));
+/** Undefined when there is no git to ask. */
+function listTrackedPrivate({ git, dir }: Root): string[] | undefined {
+  if (!git) return [];
+  try {
+    const tracked = gitRecords(dir, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", SIDECAR, PERSONAL]);
+    return tracked.filter((path) => PRIVATE_PATH.test(path));
+  } catch (error) {
+    if (error instanceof MemrepoError && error.code === "git-missing") return undefined;
+    throw error;
+  }
 }
 
 function listFolders(paths: readonly string[]): Set<string> {

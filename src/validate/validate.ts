@@ -28,7 +28,7 @@ export function validate(root: Root, options: ValidateOptions = {}, planned?: Me
     ok: !findings.some(({ severity }) => options.strict || severity === "error"),
     files: files.filter(({ path }) => isMarkdown(path)).length,
     findings: hidePathSecrets(findings, files),
-    warnings: [...policyWarnings(policy), ...ownSettingWarnings(root)],
+    warnings: [...listing.warnings, ...policyWarnings(policy), ...ownSettingWarnings(root)],
   };
 }
 
