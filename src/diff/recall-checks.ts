@@ -1,6 +1,6 @@
 import { MemrepoError } from "../errors.js";
 import { loadUnder } from "../load/load.js";
-import { RECALL_CHECKS_FILE } from "../store/layout.js";
+import { AGENTS, RECALL_CHECKS_FILE } from "../store/layout.js";
 import { listOf, textOf } from "../store/memory.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
@@ -59,7 +59,10 @@ function toCheck(entry: YamlValue, index: number): RecallCheck {
   if (unknown) throw invalid(`check ${index + 1} has the unknown field "${unknown}"; use ${KEYS.join(", ")}`);
   const loads = listOf(fields.loads);
   if (loads.length === 0) throw invalid(`check ${index + 1} needs "loads:" with the ids that must load`);
-  return { task: textOf(fields.task), path: listOf(fields.path), agent: textOf(fields.agent) || undefined, loads };
+  const agent = textOf(fields.agent) || undefined;
+  if (agent !== undefined && !AGENTS.some((known) => known === agent))
+    throw invalid(`check ${index + 1} has the unknown agent "${agent}"; use ${AGENTS.join(", ")}`);
+  return { task: textOf(fields.task), path: listOf(fields.path), agent, loads };
 }
 
 function invalid(cause: string): MemrepoError {
