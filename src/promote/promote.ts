@@ -49,7 +49,7 @@ export interface PromoteResult {
 export async function promote(root: Root, named: List | undefined, options: PromoteOptions): Promise<PromoteResult> {
   return withLockUnless(options.dryRun, root, async () => {
     const box = new Inbox(root);
-    const { accepted, rejected } = selectCandidates(box, named, options.reject);
+    const { accepted, rejected } = selectCandidates(root, box, named, options.reject);
     const needsBranch = [...accepted, ...rejected].some(isForTeam);
     const { tree, base } = chooseTarget(root, { base: options.base, here: options.here || !needsBranch });
 
