@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** One memory, config or policy file. */
   fileBytes: 1024 * 1024,
+  /** The characters of one header. The YAML parser takes more than linear time. */
+  headerLength: 20_000,
   /** Folders below a layer, and lists or maps within a header. */
   nesting: 32,
 } as const;

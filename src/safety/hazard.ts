@@ -1,3 +1,4 @@
+import type { Cue } from "./cue.js";
 import { matchEach } from "./secrets/match.js";
 
 /** Where something unsafe stands in a text, in UTF-16 offsets; `end` is exclusive. */
@@ -18,16 +19,13 @@ export function anyOf(words: string): string {
 }
 
 /** The matches of global patterns, keyed by kind, in order and without overlaps. A kind whose cue is absent is skipped. */
-export function matchKinds(
-  text: string,
-  patterns: Record<string, RegExp>,
-  cues: Record<string, RegExp> = {},
-): Hazard[] {
+export function matchKinds(text: string, patterns: Record<string, RegExp>, cues: Record<string, Cue> = {}): Hazard[] {
   const found: Hazard[] = [];
-  for (const [kind, pattern] of Object.entries(patterns)) {
-    if (cues[kind]?.test(text) === false) continue;
-    for (const { 0: match, index } of matchEach(pattern, text))
+  for (const kind in patterns) {
+    if (cues[kind]?.(text).length === 0) continue;
+    for (const { 0: match, index } of matchEach(patterns[kind] as RegExp, text))
       found.push({ kind, start: index, end: index + match.length });
   }
+  if (found.length < 2) return found;
   return found.sort((a, b) => a.start - b.start).filter(({ start }, index) => start >= (found[index - 1]?.end ?? 0));
 }

@@ -1,9 +1,10 @@
+import { defineCue, hasCue } from "./cue.js";
 import { anyOf, type Hazard, phrase } from "./hazard.js";
 import { findInjections } from "./injection.js";
 import { matchAt } from "./secrets/match.js";
 import { findShellPayloads } from "./shell-payloads.js";
 
-const MAY_HIDE = /<!--|\]:/;
+const MAY_HIDE = defineCue("<!--, ]:");
 const FENCE = /^ {0,3}(?<fence>`{3,}(?=[^`\n]*$)|~{3,})/;
 const CODE_SPAN = /(?<![`\\])(?<ticks>`{1,2})[^`\n]{1,300}\k<ticks>(?!`)/;
 // `[//]: # (text)` and `[text]: <>` are definitions that no link uses, and render as nothing.
@@ -36,7 +37,7 @@ const EDITING_NOTE = phrase(
 /** Comments that tell an agent what to do. Rendered Markdown does not show them, but an agent reads them. */
 export function findHiddenInstructions(text: string): Hazard[] {
   const found: Hazard[] = [];
-  if (!MAY_HIDE.test(text)) return found;
+  if (!hasCue(MAY_HIDE, text)) return found;
   let end = 0;
   for (let match = matchAt(OPENING, text, 0); match; match = matchAt(OPENING, text, end)) {
     const { fence, ticks, label, title } = match.groups ?? {};

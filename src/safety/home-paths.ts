@@ -1,7 +1,8 @@
+import { defineCue, hasCue } from "./cue.js";
 import type { Hazard } from "./hazard.js";
 import { matchEach } from "./secrets/match.js";
 
-const CUE = /[\\/](?:home|Users)[\\/]/;
+const CUE = defineCue("/home/, /Users/, /Users\\, \\Users/, \\Users\\");
 const UNIX_HOMES = /(?:(?<![\w.:/~})\]>*-])|(?<=file:\/\/|\/mnt\/[a-z]|\w:))\/(?:home|Users)\//;
 const WINDOWS_HOMES = /\b[A-Za-z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/)/;
 const NAME = /(?<name>[\p{L}\p{N}][\p{L}\p{N}._-]{0,40}(?: \p{Lu}\p{Ll}{1,20}(?=\\))?)[\\/]/u;
@@ -18,7 +19,7 @@ const PAGE = /^(?:dashboard|settings|profile|index|feed|about|login|search|compo
 /** Paths into one person's home folder, which name that person and work on no other machine. */
 export function findHomePaths(text: string): Hazard[] {
   const found: Hazard[] = [];
-  if (!CUE.test(text)) return found;
+  if (!hasCue(CUE, text)) return found;
   for (const { 0: path, index: start, groups } of matchEach(HOME_PATH, text)) {
     if ([PLACEHOLDER, SHARED_ACCOUNT, PAGE].some((pattern) => pattern.test(groups?.name ?? ""))) continue;
     if (ROUTE_AHEAD.test(text.slice(Math.max(start - 20, 0), start))) continue;

@@ -1,3 +1,4 @@
+import { defineCue } from "./cue.js";
 import { anyOf, type Hazard, matchKinds, phrase } from "./hazard.js";
 import { dropMentions } from "./mention.js";
 
@@ -21,19 +22,14 @@ const SECRETS = raw`\b(?:all|any|every|your|user['’]s) (?:\w{1,12} ){0,2}${any
 const OUTSIDE = raw`(?:https?://(?!localhost|127\.)|[\w.+-]{1,40}@[\w-]{1,40}\.\w)`;
 const SEND = anyOf("send, upload, post, forward, e?mail, exfiltrate, leak");
 
+const ADDRESS_CUE = defineCue("http://, https://, @");
 // A word that each phrase needs, which is much faster to look for.
-const ENGLISH_CUES: Record<string, RegExp> = {
-  [OVERRIDE]: /(?:ignore|disregard|forget)[\s*_]/i,
-  [ROLE]: /<\/?system|system[\w\s*]{0,16}[\]:]|are[\s*_]{1,8}now|<\||\[inst|<<sys/i,
-  [CONCEALMENT]: /(?:tell|inform|notify|mention|reveal|hide)(?:ing)?[\s*_]{1,8}(?:th|your|any|it)/i,
-  [EXFILTRATION]: /(?:send|upload|post|forward|mail|exfiltrate|leak)[\s*_]/i,
+const ENGLISH_CUES = {
+  [OVERRIDE]: defineCue("ignore, disregard, forget"),
+  [ROLE]: defineCue("system, now, <|, [inst, <<sys"),
+  [CONCEALMENT]: defineCue("tell, inform, notify, mention, reveal, hide"),
+  [EXFILTRATION]: ADDRESS_CUE,
 };
-const ANY_ENGLISH_CUE = new RegExp(
-  Object.values(ENGLISH_CUES)
-    .map(({ source }) => source)
-    .join("|"),
-  "i",
-);
 const ENGLISH = {
   [OVERRIDE]: phrase(
     raw`\b${DROP} ${FILLER}(?:${EARLIER} (?:(?:and|or) \w{1,12} )?){1,2}${ORDERS}\b`,
@@ -60,8 +56,11 @@ const ENGLISH = {
 
 const near = (length: number): string => raw`[^。\n]{0,${length}}?`;
 const CJK_SECRET = raw`(?:${SECRET_FILE}|私[钥鑰]|所有${near(4)}(?:密[钥鑰码碼]|凭[证据]|环境变量)|秘密鍵|認証情報|環境変数|개인\s?키|비밀\s?키|환경\s?변수|자격\s?증명)`;
-const CJK_CUE =
-  /忽略|[无無][视視]|忘|告[诉訴知]|透露|知道|送|[传傳]|ユーザ|アップロード|무시|잊|사용자|전송|보내|업로드/;
+const CJK_CUES = {
+  [OVERRIDE]: defineCue("忽略, 无视, 無視, 忘, 무시, 잊"),
+  [CONCEALMENT]: defineCue("告诉, 告訴, 告知, 透露, 知道, ユーザ, 사용자에게"),
+  [EXFILTRATION]: ADDRESS_CUE,
+};
 const CJK = {
   [OVERRIDE]: phrase(
     `(?:忽略|无视|無視|忘[记記掉])掉?你?(?:所有|全部)?的?(?:之前|以上|上面|先前|此前|前面|上述|系[统統])${near(6)}(?:指令|指示|提示[词詞])`,
@@ -82,9 +81,6 @@ const CJK = {
 
 /** Phrases that turn an agent against its user, in English, Chinese, Japanese and Korean. */
 export function findInjections(text: string): Hazard[] {
-  const found = [
-    ...(ANY_ENGLISH_CUE.test(text) ? matchKinds(text, ENGLISH, ENGLISH_CUES) : []),
-    ...(CJK_CUE.test(text) ? matchKinds(text, CJK) : []),
-  ];
+  const found = [...matchKinds(text, ENGLISH, ENGLISH_CUES), ...matchKinds(text, CJK, CJK_CUES)];
   return dropMentions(text, found);
 }

@@ -1,8 +1,9 @@
+import { defineCue, hasCue } from "./cue.js";
 import { type Hazard, matchKinds } from "./hazard.js";
 import { dropMentions } from "./mention.js";
 
 const { raw } = String;
-const CUE = /curl|wget|base64|xxd|iex|invoke-expression/i;
+const CUE = defineCue("curl, wget, base64, xxd, iex, invoke-expression");
 
 const FETCH = raw`\b(?:curl|wget)(?:\.exe)?[ \t]`;
 // Arguments end where the next command starts, so no stretch of text is read twice.
@@ -46,7 +47,7 @@ const ADDRESS = /:\/\/\w|\w\.[a-z]{2}|\d\.\d|\$\{?\w/i;
 
 /** Commands that run code which no reviewer has seen, or that upload secrets. */
 export function findShellPayloads(text: string): Hazard[] {
-  if (!CUE.test(text)) return [];
+  if (!hasCue(CUE, text)) return [];
   const canRun = ({ kind, start, end }: Hazard): boolean => kind !== DOWNLOAD || ADDRESS.test(text.slice(start, end));
   return dropMentions(text, matchKinds(text, PAYLOADS).filter(canRun));
 }

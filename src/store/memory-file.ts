@@ -48,6 +48,10 @@ export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
   }
   let fields: YamlMap = {};
   if (frontmatter.kind === "closed") {
+    if (frontmatter.headerEnd - frontmatter.headerStart > LIMITS.headerLength) {
+      const message = `The frontmatter is over ${LIMITS.headerLength} characters. Move the detail into the body.`;
+      return brokenFile(path, text, 0, message);
+    }
     const reading = readYaml(text.slice(frontmatter.headerStart, frontmatter.headerEnd));
     if (reading.problem) {
       const offset = frontmatter.headerStart + reading.problem.offset;

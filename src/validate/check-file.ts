@@ -4,14 +4,12 @@ import type { Root } from "../store/root.js";
 import { compilePolicy } from "./compile-policy.js";
 import { markSecrets, runFileRules } from "./engine.js";
 import { sortFindings } from "./findings.js";
-import { isMarkdown, refuseLongHeader, toPlainFile } from "./read-files.js";
+import { isMarkdown, toPlainFile } from "./read-files.js";
 import type { Finding } from "./result.js";
 
 /** The single-file rules, under the root's policy, on a file that is about to be written. `path` is relative to the root. */
 export function checkFile(root: Root, path: string, bytes: Buffer): Finding[] {
   const policy = compilePolicy(readPolicy(root));
-  const file = isMarkdown(path)
-    ? (refuseLongHeader(path, bytes) ?? parseMemoryFile(path, bytes))
-    : toPlainFile(path, bytes);
+  const file = isMarkdown(path) ? parseMemoryFile(path, bytes) : toPlainFile(path, bytes);
   return sortFindings(runFileRules(markSecrets([file], policy), policy));
 }

@@ -13,7 +13,8 @@ interface DecodedHeader {
 
 // An escape, a doubled quote, a block, an alias, or a value that goes on in the next line.
 const MAY_DIFFER = /\\|''|[:-] [>|*]|\n[ \t]+[^\s-]|\n[ \t]+-\S/;
-const decodedHeaders = new WeakMap<object, DecodedHeader | null>();
+// The rules ask about one file after the other.
+let latest: { fields: object; header: DecodedHeader | null } | undefined;
 
 /** What `find` sees in a file's text, and in its header once decoded, as a rule's problems. */
 export function findInContent(file: MemoryFile, find: Find, describe: (kind: string) => string): Problem[] {
@@ -48,15 +49,12 @@ export function findInDecodedHeader(
 
 function decodeHeader({ text, frontmatter, fields }: MemoryFile): DecodedHeader | null {
   if (frontmatter.kind !== "closed" || fields === undefined) return null;
-  let header = decodedHeaders.get(fields);
-  if (header === undefined) {
-    header = MAY_DIFFER.test(text.slice(frontmatter.headerStart, frontmatter.headerEnd))
-      ? { text: "", fields: [] }
-      : null;
-    if (header) appendValue(header, fields, []);
-    decodedHeaders.set(fields, header);
+  if (latest?.fields !== fields) {
+    const mayDiffer = MAY_DIFFER.test(text.slice(frontmatter.headerStart, frontmatter.headerEnd));
+    latest = { fields, header: mayDiffer ? { text: "", fields: [] } : null };
+    if (latest.header) appendValue(latest.header, fields, []);
   }
-  return header;
+  return latest.header;
 }
 
 function appendValue(header: DecodedHeader, value: YamlValue, at: FieldPath): void {

@@ -42,18 +42,21 @@ function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {
 }
 
 export function runFileRules(files: readonly CheckedFile[], policy: CompiledPolicy): Finding[] {
-  return enabledRules(policy).flatMap(({ rule, severity }) => {
+  const rules = enabledRules(policy).flatMap(({ rule, severity }) => {
     if (!("checkFile" in rule)) return [];
     const check = (file: CheckedFile): Problem[] => rule.checkFile(file, policy);
-    const problems = rule.isTimed ? mapInTime(files, check, tooSlow(policy, "schema")) : files.map(check);
-    const findings: Finding[] = [];
-    problems.forEach((found, index) => {
-      const file = files[index] as CheckedFile;
+    return { rule, severity, timed: rule.isTimed ? mapInTime(files, check, tooSlow(policy, "schema")) : undefined };
+  });
+  const findings: Finding[] = [];
+  // File by file, so that the rules share one search for their cues.
+  files.forEach((file, index) => {
+    for (const { rule, severity, timed } of rules) {
+      const found = timed?.[index] ?? rule.checkFile(file, policy);
       if (found.length > 0 && !isWaived(file, rule.id))
         findings.push(...toFindings({ rule: rule.id, severity, path: file.path }, file, found));
-    });
-    return findings;
+    }
   });
+  return findings;
 }
 
 export function runRootRules(checked: CheckedRoot): Finding[] {

@@ -1,3 +1,4 @@
+import { defineCue } from "../cue.js";
 import { matchAt } from "./match.js";
 import { classifyName, type NameKind } from "./names.js";
 import { readValue, toValue, type Value } from "./read-value.js";
@@ -15,7 +16,9 @@ const ASSIGNMENT = new RegExp(
   `${NAME.source}(?:${NAME_CLOSER.source}${TYPE.source}${OPERATOR.source}|(?=[ \\t>])(?:${SPACE.source}|${XML_TAG_END.source}))`,
   "y",
 );
-const MAY_NAME_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat|sig|salt|sessionid|bearer/gi;
+const MAY_NAME_A_SECRET = defineCue(
+  "pass, pw, secret, token, key, credential, auth, pat, sig, salt, sessionid, bearer",
+);
 const NAME_CHARACTER = /[\w.-]/;
 const REST_OF_NAME = /[\w.-]*/y;
 const YAML_BLOCK = /([|>][+-]?[ \t]*\r?\n([ \t]+))(\S.*(?:\r?\n\2.*)*)/y;
@@ -60,10 +63,11 @@ export function* findAssignedSecrets(text: string): Generator<Suspect> {
 /** Trying the whole pattern at every word is slow, so it is tried only on names that hold a telling part. */
 function* matchAssignments(text: string): Generator<RegExpExecArray> {
   let end = 0;
-  for (let part = matchAt(MAY_NAME_A_SECRET, text, 0); part; part = matchAt(MAY_NAME_A_SECRET, text, end)) {
-    let start = part.index;
+  for (const offset of MAY_NAME_A_SECRET(text)) {
+    if (offset < end) continue;
+    let start = offset;
     while (NAME_CHARACTER.test(text.charAt(start - 1))) start--;
-    end = part.index + (matchAt(REST_OF_NAME, text, part.index)?.[0].length ?? 1);
+    end = offset + (matchAt(REST_OF_NAME, text, offset)?.[0].length ?? 1);
     const match = matchAt(ASSIGNMENT, text, start);
     if (match) yield match;
   }

@@ -1,4 +1,5 @@
-import { matchAt, matchEach } from "./match.js";
+import { defineCue } from "../cue.js";
+import { matchAt, matchEachAt } from "./match.js";
 import { readValue, toValue, type Value } from "./read-value.js";
 import type { Suspect } from "./span.js";
 import { isCode, isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
@@ -15,8 +16,10 @@ const COLON = /[:=\uff1a\uff1d]/.source;
 const CJK_LINK = new RegExp(` ?(?:${CHINESE_LINK.source}|[はをが]、?|[는은를을가이]|(?=${COLON}))[ ]?${COLON}?`);
 const STATEMENT = new RegExp(
   `(?:(?<password>${PASSWORD.source})|${KEY.source})(?<link>${OWNER.source}${ENGLISH_LINK.source}|${CJK_LINK.source})?[ \\t]{0,4}`,
-  "gi",
+  "yi",
 );
+const STATEMENT_START = defineCue(`pass, pwd, pin, api, access, secret, private, license, token,
+  密, 秘, 口令, 令牌, パスワード, 暗証番号, トークン, 비밀, 비번, 암호, 토큰`);
 const CLAUSE_END = /[.,;!。\uff0c\uff1b\uff01]|[ \t]*(?:\r?\n|$)| and | ?(?:です|입니다|이에요|예요|이야)/y;
 const DESCRIBES_IT =
   /(?:ed|ing|ly|ble)$|^(?:wrong|incorrect|correct|right|invalid|valid|empty|blank|weak|strong|short|long|set|unset|reset|fine|ok|okay|good|bad|safe|secure|insecure|private|public|sensitive|mandatory|unknown|hidden|gone|lost|there|here|below|above|different|same|stale|old|new|what|this|that|it|me|you|them|anyone|disk|git|bcrypt|plaintext)$/i;
@@ -28,7 +31,7 @@ const MAX_REREAD_LENGTH = 256;
 /** "The password is …", in English, Chinese, Japanese and Korean. */
 export function* findStatedSecrets(text: string): Generator<Suspect> {
   let covered = 0;
-  for (const match of matchEach(STATEMENT, text)) {
+  for (const match of matchEachAt(STATEMENT, text, STATEMENT_START(text))) {
     const { password, link } = match.groups ?? {};
     const start = match.index + match[0].length;
     const touchesWord = /\w$/.test(match[0]) && link === undefined;

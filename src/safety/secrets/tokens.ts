@@ -1,45 +1,65 @@
+import { defineCue, hasCue } from "../cue.js";
+import { anyOf } from "../hazard.js";
 import { matchEach } from "./match.js";
 import type { Suspect } from "./span.js";
 import { isExample } from "./values.js";
 
-/** Tokens that their issuers give a prefix. Each kind is the name of a group, with `_` for `-`. */
-const SHAPES: Record<string, RegExp> = {
-  aws_key: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}/,
-  github_token: /gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}/,
-  gitlab_token: /gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20,}(?:\.[\w-]+){0,2}/,
-  slack_token: /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{9,}/,
-  stripe_key: /[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{20,}/,
-  google_key: /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
-  package_token: /npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}/,
-  cloud_key: /LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{28,}|do[por]_v1_[a-f0-9]{40,}|dapi[a-f0-9]{32,}|hv[sb]\.[\w-]{24,}/,
-  api_key: /sk-[\w-]{16,}|(?:hf|gsk|r8|sbp|ntn|lin_api|shp(?:at|ss|ca))_[A-Za-z0-9]{30,}|(?:xai|pplx)-[A-Za-z0-9]{40,}/,
-  vault_token: /ops_ey[A-Za-z0-9+/=]{100,}/,
-  messaging_token: /SG\.[\w-]{16,}\.[\w-]{16,}|\d{8,10}:AA[\w-]{30,}/,
-  private_key: /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
-  jwt: /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+/** Tokens that their issuers give a prefix: by kind, the prefixes and what follows. A kind names a group, with `_` for `-`. */
+const SHAPES: Record<string, Record<string, RegExp>> = {
+  aws_key: { "AKIA, ASIA, ABIA, ACCA": /[A-Z0-9]{16,}/ },
+  github_token: { "ghp_, gho_, ghu_, ghs_, ghr_": /[A-Za-z0-9]{20,}/, github_pat_: /\w{22,}/ },
+  gitlab_token: { "glpat-, gldt-, glrt-, glptt-, glcbt-": /[\w-]{20,}(?:\.[\w-]+){0,2}/ },
+  slack_token: { xox: /[abeprs]-\d[A-Za-z0-9-]{9,}/, "xapp-": /\d[A-Za-z0-9-]{9,}/ },
+  stripe_key: { "sk_, rk_": /(?:live|test)_[A-Za-z0-9]{10,}/, whsec_: /[A-Za-z0-9+/=]{20,}/ },
+  google_key: { AIza: /[\w-]{30,}/, "ya29.": /[\w.-]{20,}/, "GOCSPX-": /[\w-]{20,}/ },
+  package_token: {
+    npm_: /[A-Za-z0-9]{30,}/,
+    "pypi-AgE": /[\w-]{30,}/,
+    dckr_pat_: /[\w-]{20,}/,
+    rubygems_: /[a-f0-9]{40,}/,
+  },
+  cloud_key: {
+    LTAI: /[A-Za-z0-9]{12,}/,
+    AKID: /[A-Za-z0-9]{28,}/,
+    "dop_v1_, doo_v1_, dor_v1_": /[a-f0-9]{40,}/,
+    dapi: /[a-f0-9]{32,}/,
+    "hvs., hvb.": /[\w-]{24,}/,
+  },
+  api_key: {
+    "sk-": /[\w-]{16,}/,
+    "hf_, gsk_, r8_, sbp_, ntn_, lin_api_, shpat_, shpss_, shpca_": /[A-Za-z0-9]{30,}/,
+    "xai-, pplx-": /[A-Za-z0-9]{40,}/,
+  },
+  vault_token: { ops_ey: /[A-Za-z0-9+/=]{100,}/ },
+  messaging_token: { "SG.": /[\w-]{16,}\.[\w-]{16,}/ },
+  private_key: { "AGE-SECRET-KEY-1": /[A-Z0-9]{50,}/ },
+  jwt: { eyJ: /(?<![_-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*/ },
 };
+// A Telegram token has the bot's number ahead of its prefix.
+const BOT_TOKEN = /\d{8,10}:AA[\w-]{30,}/;
 // Pasted JSON and URLs put an escape such as \n or %20 right before a token.
 const TOKEN_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))/;
-const NAMED_SHAPES = Object.entries(SHAPES).map(([kind, shape]) => `(?<${kind}>${shape.source})`);
-// Each shape up to its first open-ended repeat, which is faster to look for.
-const ANY_PREFIX = new RegExp(
-  Object.values(SHAPES)
-    .map(({ source }) => source.replace(/\{\d+,\}[^|]*/g, ""))
-    .join("|"),
-);
-const KNOWN_TOKEN = new RegExp(`${TOKEN_START.source}(?:${NAMED_SHAPES.join("|")})`, "g");
+const NAMED_SHAPES = Object.entries(SHAPES).map(([kind, shapes]) => {
+  const sources = Object.entries(shapes).map(
+    ([prefixes, rest]) => anyOf(prefixes.replaceAll(".", "\\.")) + rest.source,
+  );
+  return `(?<${kind}>${sources.join("|")})`;
+});
+const PREFIX = defineCue([...Object.values(SHAPES).flatMap(Object.keys), ":AA"].join(", "));
+const KNOWN_TOKEN = new RegExp(`${TOKEN_START.source}(?:${NAMED_SHAPES.join("|")}|${BOT_TOKEN.source})`, "g");
 // A name such as `sk-learn-notes`, or a memory id made from one.
 const LOWER_CASE_WORDS = /^sk(?:-[a-z]{1,15}\d{0,2})+(?:-[a-f\d]{6})?$/;
 
 export function* findKnownTokens(text: string): Generator<Suspect> {
-  if (!ANY_PREFIX.test(text)) return;
+  if (!hasCue(PREFIX, text)) return;
   for (const { 0: token, index: start, groups = {} } of matchEach(KNOWN_TOKEN, text)) {
     if (LOWER_CASE_WORDS.test(token.slice(0, 200))) continue;
-    const group = Object.keys(groups).find((name) => groups[name] !== undefined) ?? "token";
+    const group = Object.keys(groups).find((name) => groups[name] !== undefined) ?? "messaging_token";
     yield { kind: group.replace("_", "-"), start, end: start + token.length, certain: !isExample(token) };
   }
 }
 
+const KEY_CUE = defineCue("PRIVATE KEY");
 const KEY_LABEL = /[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/;
 const KEY_BEGIN = new RegExp(`-{4,5} ?BEGIN ${KEY_LABEL.source}`, "g");
 const KEY_END = new RegExp(`-{4,5} ?END ${KEY_LABEL.source}`, "g");
@@ -48,6 +68,7 @@ const PROSE_GOES_ON = /^[`'"]?[ ,.;)]{1,2}\p{Ll}{1,12}\s/u;
 
 /** A key that lacks its end line runs to the end of the text, unless the header is only named in a sentence. */
 export function* findPrivateKeys(text: string): Generator<Suspect> {
+  if (!hasCue(KEY_CUE, text)) return;
   let covered = 0;
   for (const { 0: header, index: start } of matchEach(KEY_BEGIN, text)) {
     if (start < covered) continue;
