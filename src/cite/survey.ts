@@ -39,6 +39,7 @@ export class Survey {
   readonly #read: ReadProject;
   readonly #whereabouts: Whereabouts;
   readonly #standings = new Map<string, Standing>();
+  #active: { files: Files; memories: Memory[] } | undefined;
 
   constructor(root: Root) {
     this.#root = root;
@@ -54,19 +55,21 @@ export class Survey {
   }
 
   staleCitations(files: Files): StaleCitation[] {
-    return activeOf(files).flatMap((memory) =>
-      citeEntries(memory.fields.cites).flatMap((entry, index) => {
-        const citation = readCitation(entry);
-        const standing = citation && this.standingOf(citation);
-        return citation && standing && standing.state !== "fresh" ? [{ memory, index, citation, standing }] : [];
-      }),
-    );
+    return this.#activeOf(files)
+      .filter(({ fields }) => fields.cites !== undefined)
+      .flatMap((memory) =>
+        citeEntries(memory.fields.cites).flatMap((entry, index) => {
+          const citation = readCitation(entry);
+          const standing = citation && this.standingOf(citation);
+          return citation && standing && standing.state !== "fresh" ? [{ memory, index, citation, standing }] : [];
+        }),
+      );
   }
 
   /** Only durable memories count: a retrospective rightly names what was there at the time. */
   goneMentions(files: Files): GoneMention[] {
     if (!this.#root.git) return [];
-    const mentions = activeOf(files).flatMap((memory) => {
+    const mentions = this.#activeOf(files).flatMap((memory) => {
       if (!isDurable(memory.layer)) return [];
       const { text, frontmatter } = files.get(memory.path) as MemoryFile;
       return [...findMentions(text, frontmatter.bodyStart)].map(([path, offset]) => ({ memory, path, offset }));
@@ -78,6 +81,12 @@ export class Survey {
       .map((mention) => ({ ...mention, renamedTo: this.#whereabouts.renamedTo(mention.path) }));
   }
 
+  #activeOf(files: Files): Memory[] {
+    if (this.#active?.files !== files)
+      this.#active = { files, memories: activeMemories([...files.values()].flatMap(({ memory }) => memory ?? [])) };
+    return this.#active.memories;
+  }
+
   #assess(citation: Citation): Standing {
     const check = checkCitation(this.#read, citation);
     // Lines that left their file look like lines that changed. A single line is too common to follow.
@@ -87,8 +96,4 @@ export class Survey {
     if (there === undefined || there.state === "gone") return check;
     return { state: "moved", current: there.current, isSame: there.state === "fresh" };
   }
-}
-
-function activeOf(files: Files): Memory[] {
-  return activeMemories([...files.values()].flatMap(({ memory }) => memory ?? []));
 }

@@ -19,11 +19,18 @@ interface Automaton {
   endings: Array<Word[] | undefined>;
 }
 
+interface Search {
+  text: string;
+  offsets: Map<Cue, number[]>;
+}
+
 const NOWHERE: readonly number[] = [];
 const FIRST_STATE = 1;
 const words: Word[] = [];
 let automaton: Automaton | undefined;
-let latest: { text: string; offsets: Map<Cue, number[]> } | undefined;
+// Two, because a file's text and its decoded header are asked about in turn.
+let latest: Search | undefined;
+let previous: Search | undefined;
 
 /**
  * Words, separated by commas, of which a slow pattern needs one. A regular expression for each set of words would read
@@ -31,11 +38,12 @@ let latest: { text: string; offsets: Map<Cue, number[]> } | undefined;
  */
 export function defineCue(list: string): Cue {
   const cue: Cue = (text) => {
-    if (latest?.text !== text) latest = { text, offsets: findWords(text) };
+    if (latest?.text !== text)
+      [latest, previous] = [previous?.text === text ? previous : { text, offsets: findWords(text) }, latest];
     return latest.offsets.get(cue) ?? NOWHERE;
   };
   for (const text of list.toLowerCase().split(/,\s+/)) words.push({ text, cue });
-  automaton = latest = undefined;
+  automaton = latest = previous = undefined;
   return cue;
 }
 

@@ -3,6 +3,7 @@ import { matchEach } from "./secrets/match.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const CONTROL_RUN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]+|\r(?!\n)/g;
+const MAY_BE_CONTROL = /[^\t\n -~\xa0-\uffff]/;
 const INVISIBLE_RUN = /[\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]+/gu;
 const MAY_BE_INVISIBLE = /[\xad\u02ff-\u200f\u202a-\u206f\u3164\ud800-\udbff\ufdff-\ufffb]/;
 
@@ -36,6 +37,7 @@ const NAMES: Array<[string, RegExp]> = [
 
 /** Runs of control characters other than tabs and line ends. */
 export function findControlCharacters(text: string): Hazard[] {
+  if (!MAY_BE_CONTROL.test(text)) return [];
   return Array.from(matchEach(CONTROL_RUN, text), (run) => toHazard("control character", run));
 }
 

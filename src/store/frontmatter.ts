@@ -5,13 +5,13 @@ export type Frontmatter =
 
 // Blank lines above the header are a common slip, and the meaning is clear.
 const OPENING = /^\s*---[ \t]*(?:\r\n|\n|\r)/;
-const CLOSING = /(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|$)/g;
+const CLOSING = /[\r\n](?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|$)/g;
 
 export function findFrontmatter(text: string): Frontmatter {
   const headerStart = OPENING.exec(text)?.[0].length;
   if (headerStart === undefined) return { kind: "none", bodyStart: 0 };
-  CLOSING.lastIndex = headerStart;
+  CLOSING.lastIndex = headerStart - 1;
   const closing = CLOSING.exec(text);
   if (closing === null) return { kind: "unclosed", bodyStart: 0 };
-  return { kind: "closed", headerStart, headerEnd: closing.index, bodyStart: closing.index + closing[0].length };
+  return { kind: "closed", headerStart, headerEnd: closing.index + 1, bodyStart: closing.index + closing[0].length };
 }

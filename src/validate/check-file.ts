@@ -2,7 +2,7 @@ import { parseMemoryFile } from "../store/memory-file.js";
 import { readPolicy } from "../store/policy.js";
 import type { Root } from "../store/root.js";
 import { compilePolicy } from "./compile-policy.js";
-import { markSecrets, runFileRules } from "./engine.js";
+import { runFileRules } from "./engine.js";
 import { sortFindings } from "./findings.js";
 import { isMarkdown, toPlainFile } from "./read-files.js";
 import type { Finding } from "./result.js";
@@ -11,5 +11,5 @@ import type { Finding } from "./result.js";
 export function checkFile(root: Root, path: string, bytes: Buffer): Finding[] {
   const policy = compilePolicy(readPolicy(root));
   const file = isMarkdown(path) ? parseMemoryFile(path, bytes) : toPlainFile(path, bytes);
-  return sortFindings(runFileRules(markSecrets([file], policy), policy));
+  return sortFindings(runFileRules([file], policy).findings);
 }

@@ -19,6 +19,7 @@ let latest: { fields: object; header: DecodedHeader | null } | undefined;
 /** What `find` sees in a file's text, and in its header once decoded, as a rule's problems. */
 export function findInContent(file: MemoryFile, find: Find, describe: (kind: string) => string): Problem[] {
   const plain = find(file.text);
+  if (plain.length === 0 && decodeHeader(file) === null) return [];
   return [
     ...plain.map(({ kind, start }) => ({ at: start, message: describe(kind) })),
     ...findInDecodedHeader(file, find, plain).map(({ kind, at }) => ({ at, message: describe(kind) })),

@@ -11,26 +11,49 @@ import { RULES } from "./rules/index.js";
 import { mapInTime } from "./time-limit.js";
 import { isWaived } from "./waivers.js";
 
-export function markSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): CheckedFile[] {
+/** Runs the single-file rules, and gives the files back with their secrets marked. */
+export function runFileRules(
+  unchecked: readonly MemoryFile[],
+  policy: CompiledPolicy,
+): { files: CheckedFile[]; findings: Finding[] } {
+  const rules = enabledRules(policy).flatMap(({ rule, severity }) => ("checkFile" in rule ? { rule, severity } : []));
+  const findings: Finding[] = [];
+  const report = ({ id }: Rule, severity: Severity, file: CheckedFile, found: Problem[]): void => {
+    if (found.length > 0 && !isWaived(file, id))
+      findings.push(...toFindings({ rule: id, severity, path: file.path }, file, found));
+  };
+  const teamSecrets = findTeamSecrets(unchecked, policy);
+  // File by file, so that all finders share one search for their cues.
+  const files = unchecked.map((each, index) => {
+    const file = markSecrets(each, teamSecrets[index]);
+    for (const { rule, severity } of rules)
+      if (!rule.isTimed) report(rule, severity, file, rule.checkFile(file, policy));
+    return file;
+  });
+  for (const { rule, severity } of rules.filter(({ rule }) => rule.isTimed)) {
+    const problems = mapInTime(files, (file) => rule.checkFile(file, policy), tooSlow(policy, "schema"));
+    for (const [index, found] of problems.entries()) report(rule, severity, files[index] as CheckedFile, found);
+  }
+  return { files, findings };
+}
+
+export function holdsSecret(file: MemoryFile, policy: CompiledPolicy): boolean {
+  return markSecrets(file, findTeamSecrets([file], policy)[0]).secrets.length > 0;
+}
+
+function markSecrets(file: MemoryFile, team: FileSecrets | undefined): CheckedFile {
+  const builtIn = findFileSecrets(file, findSecrets);
+  const secrets = mergeSpans([...builtIn.secrets, ...(team?.secrets ?? [])]);
+  const pathSecrets = mergeSpans([...builtIn.pathSecrets, ...(team?.pathSecrets ?? [])]);
+  // Field by field, so that every file has one shape and the rules stay fast.
+  const { path, text, frontmatter, fields, memory, problem } = file;
+  return { path, text, frontmatter, fields, memory, problem, secrets, pathSecrets };
+}
+
+function findTeamSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): FileSecrets[] {
   const match = (file: MemoryFile): FileSecrets =>
     findFileSecrets(file, (text) => matchPatterns(text, policy.secretPatterns));
-  const matches = policy.secretPatterns.length > 0 ? mapInTime(files, match, tooSlow(policy, "secret_patterns")) : [];
-  return files.map((file, index) => {
-    const builtIn = findFileSecrets(file, findSecrets);
-    const merge = (key: keyof FileSecrets): Secret[] => mergeSpans([...builtIn[key], ...(matches[index]?.[key] ?? [])]);
-    // Field by field, so that every file has one shape and the rules stay fast.
-    const { path, text, frontmatter, fields, memory, problem } = file;
-    return {
-      path,
-      text,
-      frontmatter,
-      fields,
-      memory,
-      problem,
-      secrets: merge("secrets"),
-      pathSecrets: merge("pathSecrets"),
-    };
-  });
+  return policy.secretPatterns.length > 0 ? mapInTime(files, match, tooSlow(policy, "secret_patterns")) : [];
 }
 
 function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {
@@ -39,24 +62,6 @@ function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {
       .filter(([match]) => match !== "")
       .map(({ 0: match, index: start }) => ({ kind: `policy pattern ${index + 1}`, start, end: start + match.length })),
   );
-}
-
-export function runFileRules(files: readonly CheckedFile[], policy: CompiledPolicy): Finding[] {
-  const rules = enabledRules(policy).flatMap(({ rule, severity }) => {
-    if (!("checkFile" in rule)) return [];
-    const check = (file: CheckedFile): Problem[] => rule.checkFile(file, policy);
-    return { rule, severity, timed: rule.isTimed ? mapInTime(files, check, tooSlow(policy, "schema")) : undefined };
-  });
-  const findings: Finding[] = [];
-  // File by file, so that the rules share one search for their cues.
-  files.forEach((file, index) => {
-    for (const { rule, severity, timed } of rules) {
-      const found = timed?.[index] ?? rule.checkFile(file, policy);
-      if (found.length > 0 && !isWaived(file, rule.id))
-        findings.push(...toFindings({ rule: rule.id, severity, path: file.path }, file, found));
-    }
-  });
-  return findings;
 }
 
 export function runRootRules(checked: CheckedRoot): Finding[] {

@@ -13,10 +13,12 @@ const FIELD_END = /\n(?=[^\s#-])|$/;
 
 /** What `find` sees in a file's text, its decoded header and its path. */
 export function findFileSecrets(file: MemoryFile, find: (text: string) => Secret[]): FileSecrets {
+  // The text comes after the path, so that its cues are still known when the other rules ask.
+  const pathSecrets = find(file.path);
   const plain = find(file.text);
   const encoded = findInDecodedHeader(file, find, plain).slice(0, MAX_LOCATED + 1);
   const fields = encoded.map(({ kind, at }, index) => ({ kind, ...spanOf(file, index < MAX_LOCATED ? at : []) }));
-  return { secrets: [...plain, ...fields], pathSecrets: find(file.path) };
+  return { secrets: [...plain, ...fields], pathSecrets };
 }
 
 /** The whole of a field as typed, so that no excerpt shows a part of it. */

@@ -6,7 +6,7 @@ import { readPolicy } from "../store/policy.js";
 import type { Root } from "../store/root.js";
 import { describeSettingProblem } from "../store/settings/resolve.js";
 import { type CompiledPolicy, compilePolicy } from "./compile-policy.js";
-import { markSecrets, runFileRules, runRootRules } from "./engine.js";
+import { runFileRules, runRootRules } from "./engine.js";
 import { hidePathSecrets } from "./file-secrets.js";
 import { sortFindings } from "./findings.js";
 import { isMarkdown, listTeamFiles } from "./list-files.js";
@@ -19,9 +19,9 @@ export function validate(root: Root, options: ValidateOptions = {}, planned?: Me
   const profile = oneOf("profile", options.profile ?? root.settings.profile ?? "minimal", PROFILES);
   const policy = compilePolicy(readPolicy(root, options.policy));
   const listing = listTeamFiles(root);
-  const files = markSecrets(planned ?? readTeamFiles(root, listing), policy);
+  const { files, findings: inFiles } = runFileRules(planned ?? readTeamFiles(root, listing), policy);
   const findings = sortFindings([
-    ...runFileRules(files, policy),
+    ...inFiles,
     ...runRootRules({ root, profile, policy, listing, files: new Map(files.map((file) => [file.path, file])) }),
   ]);
   return {

@@ -15,6 +15,7 @@ export const MARKER = /\[REDACTED:[a-z-]{1,24}\]/;
 /** Sorts spans and joins those that overlap. The earliest names the kind; on a tie, the first given. */
 export function mergeSpans(spans: readonly Secret[]): Secret[] {
   const merged: Secret[] = [];
+  if (spans.length === 0) return merged;
   for (const { kind, start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && start < last.end) last.end = Math.max(last.end, end);

@@ -6,11 +6,14 @@ export interface YamlMap {
 
 // Whatever needs the full parser wherever it stands: tabs, control characters and rare line breaks.
 const UNUSUAL = /[^\n\x20-\x7e\u00a0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
-const KEY = /^([A-Za-z][\w-]{0,200}):(?: +|$)/;
+const KEY = /^[A-Za-z][\w-]{0,200}:(?: |$)/;
 const BLANK = /^ *(?:#|$)/;
+const NESTED = /^-? /;
 const INDICATOR = /^[-?:,[\]{}#&*!|>'"%@` ]/;
 const QUOTED = /^(?:"(?:[^"\\]|\\["\\nt])*"|'(?:[^']|'')*')/;
 const LINE_TAIL = /^(?: +#.*| *)$/;
+const SPACE = " ".charCodeAt(0);
+const HASH = "#".charCodeAt(0);
 const MAX_DEPTH = 3;
 const MAX_LINE_LENGTH = 10_000;
 
@@ -22,21 +25,29 @@ type Parsed = [value: YamlValue, rest: string] | undefined;
  */
 export function readSimpleYaml(text: string): YamlMap | undefined {
   if (UNUSUAL.test(text)) return undefined;
-  const lines = text.split("\n").filter((line) => !BLANK.test(line));
+  const lines = text.split("\n").filter((line) => !isBlank(line));
   return lines.some((line) => line.length > MAX_LINE_LENGTH) ? undefined : readBlockMap(lines, 0);
+}
+
+function isBlank(text: string): boolean {
+  return text === "" || (text.charCodeAt(0) <= HASH && BLANK.test(text));
+}
+
+function readKey(text: string): string | undefined {
+  return KEY.test(text) ? text.slice(0, text.indexOf(":")) : undefined;
 }
 
 function readBlockMap(lines: string[], depth: number): YamlMap | undefined {
   const map: YamlMap = {};
   for (let index = 0; index < lines.length; ) {
     const line = lines[index++] as string;
-    const [prefix, key] = KEY.exec(line) ?? [];
-    if (prefix === undefined || key === undefined || key in map) return undefined;
+    const key = readKey(line);
+    if (key === undefined || map[key] !== undefined) return undefined;
     const start = index;
-    while (lines[index]?.startsWith(" ") || lines[index]?.startsWith("- ")) index += 1;
-    const rest = line.slice(prefix.length);
+    while (index < lines.length && NESTED.test(lines[index] as string)) index += 1;
+    const rest = trimSpaces(line.slice(key.length + 2));
     let value: YamlValue | undefined;
-    if (BLANK.test(rest)) value = readBlock(lines.slice(start, index), depth + 1);
+    if (isBlank(rest)) value = readBlock(lines.slice(start, index), depth + 1);
     else if (index === start) value = readInline(rest);
     if (value === undefined) return undefined;
     map[key] = value;
@@ -80,8 +91,8 @@ function readCollection(text: string, depth: number): Parsed {
   const closer = Array.isArray(collection) ? "]" : "}";
   let rest = trimSpaces(text.slice(1));
   while (rest[0] !== closer) {
-    const [prefix = "", key] = Array.isArray(collection) ? [] : (KEY.exec(rest) ?? []);
-    const parsed = readFlow(rest.slice(prefix.length), depth);
+    const key = Array.isArray(collection) ? undefined : readKey(rest);
+    const parsed = readFlow(key === undefined ? rest : trimSpaces(rest.slice(key.length + 2)), depth);
     if (parsed === undefined) return undefined;
     if (Array.isArray(collection)) collection.push(parsed[0]);
     else if (key === undefined || key in collection) return undefined;
@@ -97,8 +108,8 @@ function readCollection(text: string, depth: number): Parsed {
 function trimSpaces(text: string): string {
   let start = 0;
   let end = text.length;
-  while (text[start] === " ") start += 1;
-  while (end > start && text[end - 1] === " ") end -= 1;
+  while (start < end && text.charCodeAt(start) === SPACE) start += 1;
+  while (end > start && text.charCodeAt(end - 1) === SPACE) end -= 1;
   return text.slice(start, end);
 }
 

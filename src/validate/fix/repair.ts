@@ -9,7 +9,7 @@ import type { Root } from "../../store/root.js";
 import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
 import type { CompiledPolicy } from "../compile-policy.js";
-import { markSecrets } from "../engine.js";
+import { holdsSecret } from "../engine.js";
 import { isDurableMemory } from "../header.js";
 import type { Finding, Fix } from "../result.js";
 import type { DurableFile, Edit, Mender } from "./mender.js";
@@ -75,7 +75,7 @@ export class Repair {
     const { path } = file;
     const refuse = (reason: string): MemrepoError => new MemrepoError("not-fixed", `${path} is not fixed: ${reason}`);
     // The patch would show it, and a new summary might copy it.
-    if (markSecrets([file], this.#policy)[0]?.secrets.length) throw refuse("remove its secret first.");
+    if (holdsSecret(file, this.#policy)) throw refuse("remove its secret first.");
     if (lstatSync(join(this.#root.dir, path)).isSymbolicLink()) throw refuse("it is a link. Put the file there.");
     const before = this.#stage.read(path);
     if (!before || parseMemoryFile(path, before).text !== file.text)

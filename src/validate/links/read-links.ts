@@ -101,5 +101,5 @@ function dropCodeSpans(text: string): string {
   if (text.includes("``") || text.includes("\\`")) return text;
   const prose = text.replace(CODE_SPAN, "\0");
   // In HTML, a destination or a title, a backtick opens no code.
-  return /`|(?:<|\][(:])[^\n>)\]<]*\0/.test(prose) ? text : prose;
+  return prose.includes("`") || /(?:<|\][(:])[^\n>)\]<]*\0/.test(prose) ? text : prose;
 }

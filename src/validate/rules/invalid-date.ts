@@ -12,7 +12,7 @@ export const invalidDate: FileRule = {
   failing: { "memories/learnings/retries.md": { header: ["last_reviewed: 04/05/2026", "created: 2026-02-30"] } },
   checkFile(file): Problem[] {
     const fields = durableFields(file);
-    return DATE_FIELDS.flatMap((name) => {
+    return DATE_FIELDS.filter((name) => fields?.[name]).flatMap((name) => {
       const typed = textOf(fields?.[name]);
       const problem = typed && readDay(typed).problem;
       return problem ? { at: [name], message: `${name} ${quote(typed)} ${problem}.` } : [];
