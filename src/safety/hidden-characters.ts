@@ -38,22 +38,29 @@ const NAMES: Array<[string, RegExp]> = [
 /** Runs of control characters other than tabs and line ends. */
 export function findControlCharacters(text: string): Hazard[] {
   if (!MAY_BE_CONTROL.test(text)) return [];
-  return Array.from(matchEach(CONTROL_RUN, text), (run) => toHazard("control character", run));
+  return Array.from(matchEach(CONTROL_RUN, text), ({ 0: run, index }) => ({
+    kind: describe("control character", run),
+    start: index,
+    end: index + run.length,
+  }));
 }
 
 /** Runs of characters that take no room or reorder the text, so that a model reads what a reviewer does not see. */
 export function findInvisibleCharacters(text: string): Hazard[] {
   if (!MAY_BE_INVISIBLE.test(text)) return [];
   const found: Hazard[] = [];
-  for (const run of matchEach(INVISIBLE_RUN, text)) {
-    NEEDED.lastIndex = run.index;
-    if (NEEDED.test(text) && NEEDED.lastIndex === run.index + run[0].length) continue;
-    found.push(toHazard(NAMES.find(([, start]) => start.test(run[0]))?.[0] ?? "invisible character", run));
+  const kinds = new Map<string, string>();
+  for (const { 0: run, index } of matchEach(INVISIBLE_RUN, text)) {
+    NEEDED.lastIndex = index;
+    if (NEEDED.test(text) && NEEDED.lastIndex === index + run.length) continue;
+    if (!kinds.has(run))
+      kinds.set(run, describe(NAMES.find(([, start]) => start.test(run))?.[0] ?? "invisible character", run));
+    found.push({ kind: kinds.get(run) as string, start: index, end: index + run.length });
   }
   return found;
 }
 
-function toHazard(name: string, { 0: run, index }: RegExpExecArray): Hazard {
+function describe(name: string, run: string): string {
   const code = (run.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-  return { kind: `the ${name} U+${code}`, start: index, end: index + run.length };
+  return `the ${name} U+${code}`;
 }

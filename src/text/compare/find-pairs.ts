@@ -1,8 +1,6 @@
-import { splitClauses } from "./clauses.js";
 import { type Comparison, compareParsed, IDENTICAL } from "./compare.js";
 import { readTokens } from "./read-tokens.js";
-import { buildStatement, type Statement } from "./statement.js";
-import type { Token } from "./vocabulary/vocabulary.js";
+import { parseStatement, type Statement } from "./statement.js";
 
 type Pair = Comparison & { first: number; second: number };
 
@@ -17,7 +15,7 @@ interface Word {
 
 interface Entry {
   index: number;
-  tokens: Token[];
+  text: string;
   words: Word[];
   /** Most texts are never compared, so this is built on demand. */
   statement: Statement | undefined;
@@ -34,9 +32,8 @@ const NEIGHBOURS = { sameWords: 1, rareWords: 5 };
 const mix = (sum: number, hash: number): number => (sum + hash) & 0x3fffffff;
 
 function readEntry(text: string, index: number, dictionary: Map<string, Word>): Entry {
-  const tokens = readTokens(text);
   const words: Word[] = [];
-  for (const { role, key, kind } of tokens) {
+  for (const { role, key, kind } of readTokens(text)) {
     if (role !== "term") continue;
     let word = dictionary.get(key);
     if (!word) {
@@ -50,7 +47,24 @@ function readEntry(text: string, index: number, dictionary: Map<string, Word>): 
     word.count++;
     words.push(word);
   }
-  return { index, tokens, words, statement: undefined };
+  return { index, text, words, statement: undefined };
+}
+
+/** The three rarest of the words that some other text uses, rarest first. */
+function findRarest(words: readonly Word[]): Word[] {
+  const rarest: Word[] = [];
+  for (const word of words) {
+    if (word.count === 1 || word.count > COMMON) continue;
+    let at = rarest.length;
+    for (; at > 0 && isRarer(word, rarest[at - 1] as Word); at--) rarest[at] = rarest[at - 1] as Word;
+    rarest[at] = word;
+    if (rarest.length > 3) rarest.pop();
+  }
+  return rarest;
+}
+
+function isRarer(a: Word, b: Word): boolean {
+  return (a.count - b.count || a.hash - b.hash) < 0;
 }
 
 /** Files an entry under its words, its words without values, and its rarest words; returns those it met there. */
@@ -71,8 +85,7 @@ function fileEntry(entry: Entry, buckets: Map<number, Entry[]>): Entry[] {
   }
   if (!isUnique) for (const key of [all, frame]) file(key, NEIGHBOURS.sameWords);
 
-  const telling = entry.words.filter((word) => word.count > 1 && word.count <= COMMON);
-  const rarest = telling.sort((a, b) => a.count - b.count || a.hash - b.hash).slice(0, 3);
+  const rarest = findRarest(entry.words);
   rarest.forEach((word, at) => {
     if (word.count <= RARE) file(word.hash, NEIGHBOURS.rareWords);
     else for (const other of rarest.slice(at + 1)) file(mix(word.hash, other.hash), NEIGHBOURS.rareWords);
@@ -89,7 +102,7 @@ function overlap(a: Entry, b: Entry): boolean {
 }
 
 function parseEntry(entry: Entry): Statement {
-  entry.statement ??= buildStatement(splitClauses(entry.tokens));
+  entry.statement ??= parseStatement(entry.text);
   return entry.statement;
 }
 

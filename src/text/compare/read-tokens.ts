@@ -36,10 +36,11 @@ export function readTokens(text: string): Token[] {
   for (let at = 0; at < pieces.length; at++) {
     const piece = pieces[at] ?? "";
     const mark = piece.length === 1 ? PUNCTUATION.get(piece) : undefined;
-    const initial = piece.charAt(0);
+    // Code units compare much faster than strings: 々 to the last Han character, then Hangul.
+    const initial = piece.charCodeAt(0);
     if (mark) tokens.push(mark);
-    else if (initial >= "々" && initial <= "鿿") readUnspaced(piece, getDictionary(), tokens);
-    else if (initial >= "가" && initial <= "힣") readKorean(piece, pieces[at + 1] ?? "", tokens);
+    else if (initial >= 0x3005 && initial <= 0x9fff) readUnspaced(piece, getDictionary(), tokens);
+    else if (initial >= 0xac00 && initial <= 0xd7a3) readKorean(piece, pieces[at + 1] ?? "", tokens);
     else at += readEnglish(pieces, at, tokens) - 1;
   }
   return tokens.map(readInContext);
