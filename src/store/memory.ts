@@ -1,9 +1,10 @@
 import { readDay, utcDay } from "../text/dates.js";
 import { shorten } from "../text/lines.js";
 import { isDurable, type Layer } from "./layout.js";
-import { isYamlMap, type YamlMap, type YamlValue } from "./yaml/simple.js";
+import type { YamlMap, YamlValue } from "./yaml/simple.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
+const COMMA = /[,，、]/;
 
 /** A memory as its author meant it. Readers are lenient; `validate` is the one that complains. */
 export interface Memory {
@@ -99,12 +100,13 @@ export function textOf(value: YamlValue | undefined): string {
 
 /** A list field; a single value counts as a list of one. */
 export function listOf(value: YamlValue | undefined): string[] {
-  if (value === undefined || isYamlMap(value)) return [];
-  return (Array.isArray(value) ? value : [value]).map(textOf).filter((item) => item !== "");
+  if (Array.isArray(value)) return value.map(textOf).filter((item) => item !== "");
+  const text = textOf(value);
+  return text === "" ? [] : [text];
 }
 
 function wordsOf(value: YamlValue | undefined): string[] {
-  return listOf(typeof value === "string" ? value.split(/[,，、]/) : value);
+  return listOf(typeof value === "string" && COMMA.test(value) ? value.split(COMMA) : value);
 }
 
 /** One value may hold several globs, as editors' rule files write them. A comma in braces belongs to its glob. */
@@ -117,6 +119,7 @@ function dayOf(value: YamlValue | undefined): string | undefined {
 }
 
 function numberOf(value: YamlValue | undefined): number | undefined {
-  const number = textOf(value) === "" ? Number.NaN : Number(textOf(value).replace(",", "."));
+  if (textOf(value) === "") return undefined;
+  const number = Number(textOf(value).replace(",", "."));
   return Number.isFinite(number) ? number : undefined;
 }

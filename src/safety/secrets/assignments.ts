@@ -19,6 +19,7 @@ const ASSIGNMENT = new RegExp(
 const MAY_NAME_A_SECRET = defineCue(
   "pass, pw, secret, token, key, credential, auth, pat, sig, salt, sessionid, bearer",
 );
+const PATH = /[Pp]ath|PATH/y;
 const NAME_CHARACTER = /[\w.-]/;
 const REST_OF_NAME = /[\w.-]*/y;
 const YAML_BLOCK = /([|>][+-]?[ \t]*\r?\n([ \t]+))(\S.*(?:\r?\n\2.*)*)/y;
@@ -64,7 +65,8 @@ export function* findAssignedSecrets(text: string): Generator<Suspect> {
 function* matchAssignments(text: string): Generator<RegExpExecArray> {
   let end = 0;
   for (const offset of MAY_NAME_A_SECRET(text)) {
-    if (offset < end) continue;
+    // Headers and prose are full of "path", which is no personal access token.
+    if (offset < end || matchAt(PATH, text, offset)) continue;
     let start = offset;
     while (NAME_CHARACTER.test(text.charAt(start - 1))) start--;
     end = offset + (matchAt(REST_OF_NAME, text, offset)?.[0].length ?? 1);

@@ -10,6 +10,8 @@ const KEY = /^[A-Za-z][\w-]{0,200}:(?: |$)/;
 const BLANK = /^ *(?:#|$)/;
 const NESTED = /^-? /;
 const INDICATOR = /^[-?:,[\]{}#&*!|>'"%@` ]/;
+// Most values: they start with a letter or digit of any script, and hold no comment, colon or trailing space.
+const PLAIN = /^[\w\u00c0-\uffff][^#:]*(?<! )$/;
 const QUOTED = /^(?:"(?:[^"\\]|\\["\\nt])*"|'(?:[^']|'')*')/;
 const LINE_TAIL = /^(?: +#.*| *)$/;
 const SPACE = " ".charCodeAt(0);
@@ -66,6 +68,7 @@ function readBlock(lines: string[], depth: number): YamlValue | undefined {
 }
 
 function readInline(text: string): YamlValue | undefined {
+  if (PLAIN.test(text)) return text;
   if (INDICATOR.test(text)) {
     const parsed = readFlow(text, 0);
     return parsed && LINE_TAIL.test(parsed[1]) ? parsed[0] : undefined;

@@ -12,10 +12,13 @@ export const invalidDate: FileRule = {
   failing: { "memories/learnings/retries.md": { header: ["last_reviewed: 04/05/2026", "created: 2026-02-30"] } },
   checkFile(file): Problem[] {
     const fields = durableFields(file);
-    return DATE_FIELDS.filter((name) => fields?.[name]).flatMap((name) => {
+    const problems: Problem[] = [];
+    for (const name of DATE_FIELDS) {
       const typed = textOf(fields?.[name]);
-      const problem = typed && readDay(typed).problem;
-      return problem ? { at: [name], message: `${name} ${quote(typed)} ${problem}.` } : [];
-    });
+      // The memory's own date has been read already.
+      const problem = typed !== "" && typed !== file.memory?.date && readDay(typed).problem;
+      if (problem) problems.push({ at: [name], message: `${name} ${quote(typed)} ${problem}.` });
+    }
+    return problems;
   },
 };
