@@ -3,7 +3,7 @@ import type { Root } from "../../store/root.js";
 import { checksum } from "./blocks.js";
 import type { IndexFolder } from "./folder.js";
 import { Segment } from "./segment.js";
-import { hasStamp, STAMP_LENGTH } from "./stamps.js";
+import { findChanged, hasStamp } from "./stamps.js";
 
 /** Raise it with any change to the files' layout, to the tokenizer, or to what a document holds. */
 export const INDEX_VERSION = 1;
@@ -95,9 +95,9 @@ function survey(folder: IndexFolder, { dir, parts: stored, folders }: Manifest):
     return blocks ? [{ name, segment: new Segment(blocks), dead: new Set(dead) }] : [];
   });
   for (const { segment, dead } of parts) {
-    const [paths, stamps] = [segment.paths(), segment.stamps()];
-    for (let file = 0; file < paths.length; file++) {
-      if (dead.has(file) || hasStamp(`${dir}/${paths[file]}`, stamps, file * STAMP_LENGTH)) continue;
+    const paths = segment.paths();
+    for (const file of findChanged(dir, paths, segment.stamps())) {
+      if (dead.has(file)) continue;
       dead.add(file);
       changedPaths.push(paths[file] as string);
     }

@@ -42,7 +42,7 @@ export class IndexFolder {
     this.#open.push(descriptor);
     const stats = fstatSync(descriptor);
     const read = (offset: number, length: number): Uint8Array => {
-      const bytes = new Uint8Array(length);
+      const bytes = Buffer.allocUnsafeSlow(length);
       readSync(descriptor, bytes, 0, length, offset);
       return bytes;
     };

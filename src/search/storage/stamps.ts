@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 
 /** A stamp is four numbers that change whenever a file does: inode, size, mtime and ctime. */
-export const STAMP_LENGTH = 4;
+const STAMP_LENGTH = 4;
 
 const MISSING = [0, 0, 0, 0];
 /** Equal to no file's stamp. */
@@ -73,4 +73,44 @@ export function hasStamp(path: string, stamps: ArrayLike<number>, at: number): b
   return (
     stamp[3] === stamps[at + 3] && stamp[2] === stamps[at + 2] && stamp[1] === stamps[at + 1] && stamp[0] === stamps[at]
   );
+}
+
+/** The numbers of the files, given in order of path and relative to `dir`, that no longer have their stamp. */
+export function findChanged(dir: string, paths: readonly string[], stamps: Float64Array): number[] {
+  const changed: number[] = [];
+  // The system finds a bare name much sooner than a whole path. But the current folder belongs to the whole
+  // process, so it is borrowed only while nothing else is under way.
+  const home = process.getActiveResourcesInfo().length === 0 ? borrowableFolder() : undefined;
+  let [folder, isEntered] = ["", false];
+  try {
+    for (let file = 0; file < paths.length; file++) {
+      const path = paths[file] as string;
+      if (home !== undefined && !(folder !== "" && path.startsWith(folder))) {
+        folder = path.slice(0, path.lastIndexOf("/") + 1);
+        isEntered = enter(`${dir}/${folder}`);
+      }
+      if (!hasStamp(isEntered ? path.slice(folder.length) : `${dir}/${path}`, stamps, file * STAMP_LENGTH))
+        changed.push(file);
+    }
+  } finally {
+    if (home !== undefined) process.chdir(home);
+  }
+  return changed;
+}
+
+function borrowableFolder(): string | undefined {
+  try {
+    return process.platform !== "win32" && enter(process.cwd()) ? process.cwd() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function enter(folder: string): boolean {
+  try {
+    process.chdir(folder);
+    return true;
+  } catch {
+    return false;
+  }
 }
