@@ -36,12 +36,17 @@ export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
   }
   let text: string;
   try {
-    text = toLf(decodeText(bytes, "The file"));
+    text = decodeText(bytes, "The file");
   } catch (error) {
     if (!(error instanceof MemrepoError)) throw error;
     return brokenFile(path, "", 0, error.message);
   }
+  return parseMemoryText(path, text);
+}
 
+/** For text that is decoded, without a BOM, and within the size limit. */
+export function parseMemoryText(path: string, decoded: string): MemoryFile {
+  const text = toLf(decoded);
   const frontmatter = findFrontmatter(text);
   if (frontmatter.kind === "unclosed") {
     return brokenFile(path, text, 0, 'The frontmatter is not closed. Add a line "---" after the last field.');

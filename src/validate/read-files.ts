@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
+import { LIMITS } from "../limits.js";
 import { CONFIG_FILE } from "../store/layout.js";
-import { brokenFile, type MemoryFile } from "../store/memory-file.js";
+import { brokenFile, type MemoryFile, parseMemoryText } from "../store/memory-file.js";
 import { readMemoryFile } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { decodeText, toLf } from "../text/encoding.js";
@@ -7,16 +9,34 @@ import { isMarkdown, listTeamFiles, type TeamListing } from "./list-files.js";
 
 export { isMarkdown };
 
+const MOST_BYTES_PER_UNIT = 3;
+
 /** The team's files: the root's Markdown and its config. What cannot be read comes back with a `problem`. */
 export function readTeamFiles(root: Root, { tree, paths, skipped }: TeamListing = listTeamFiles(root)): MemoryFile[] {
   const config = tree.read(CONFIG_FILE);
   return [
     ...(config ? [toPlainFile(CONFIG_FILE, config)] : []),
-    ...paths.filter(isMarkdown).flatMap((path) => readMemoryFile(tree, path) ?? []),
+    ...paths.filter(isMarkdown).flatMap((path) => readPlainUtf8(root, path) ?? readMemoryFile(tree, path) ?? []),
     ...skipped.map(({ path, reason }) =>
       brokenFile(path, "", 0, `Not read: ${reason}. Move it into the root's folders.`),
     ),
   ];
+}
+
+/**
+ * Node reads UTF-8 in one native call, which is faster than reading bytes. The listing has shown that the path
+ * stays inside the root. Undefined leaves any other encoding, size or failure to the careful reader.
+ */
+function readPlainUtf8({ dir }: Root, path: string): MemoryFile | undefined {
+  let text: string;
+  try {
+    text = readFileSync(`${dir}/${path}`, "utf8");
+  } catch {
+    return undefined;
+  }
+  const mayBeTooLong = text.length * MOST_BYTES_PER_UNIT > LIMITS.fileBytes;
+  const isOtherEncoding = text.startsWith("\ufeff") || text.includes("\ufffd") || text.includes("\0");
+  return mayBeTooLong || isOtherEncoding ? undefined : parseMemoryText(path, text);
 }
 
 export function toPlainFile(path: string, bytes: Buffer): MemoryFile {
