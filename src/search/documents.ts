@@ -8,8 +8,13 @@ import type { Tree } from "../store/tree.js";
 import type { Turn } from "../store/turn.js";
 import { isYamlMap, type YamlValue } from "../store/yaml/simple.js";
 import { readDay } from "../text/dates.js";
-import { count } from "../text/lines.js";
-import type { SearchDocument } from "./search-index.js";
+import { count, oneLine } from "../text/lines.js";
+import type { DocumentText, SearchDocument } from "./search-index.js";
+
+/** A question mark ends a sentence only before a space, unlike the one in `a?.b` or in an address. */
+const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。！？\n])/;
+/** A run of ASCII, or two characters of a script that may have no spaces. */
+const WORD = /[!-~]+|[^\s!-~]{1,2}/g;
 
 interface FileDocuments {
   documents: SearchDocument[];
@@ -42,8 +47,23 @@ function memoryDocument(memory: Memory): SearchDocument {
   const lists = { tags: ifAny(tags), paths: ifAny(paths), supersedes: ifAny(supersedes) };
   return {
     facts: { id, path, layer, date, status, type, appliesTo, expires, ring, importance, confidence, ...lists },
-    text: { title, summary, keywords, body },
+    text: memoryText({ title, summary, keywords, body }),
   };
+}
+
+/** The same words score alike, whether they were filed under summary or body, or copied from one to the other. */
+export function memoryText(text: DocumentText): SearchDocument["text"] {
+  return withWhole(text, prepend(text.title, prepend(text.summary, text.body)));
+}
+
+function prepend(heading: string, text: string): string {
+  const start = oneLine(text.slice(0, 8 * heading.length)).replace(/^#+ /, "");
+  return start.startsWith(oneLine(heading).replace(/…$/, "")) ? text : `${heading}\n${text}`;
+}
+
+/** `whole` is indexed, but it repeats the other fields and so is not stored. */
+function withWhole(text: DocumentText, whole: string): SearchDocument["text"] {
+  return Object.defineProperty({ ...text, whole }, "toJSON", { value: (): DocumentText => text });
 }
 
 function sessionDocuments(evidence: EvidenceSession | undefined): FileDocuments {
@@ -59,9 +79,12 @@ function sessionDocuments(evidence: EvidenceSession | undefined): FileDocuments 
 
 export function turnDocument(session: string, path: string, { id, role, name, text, timestamp }: Turn): SearchDocument {
   const date = timestamp === undefined ? undefined : readDay(timestamp).day;
+  const said = { date, instant: Date.parse(timestamp ?? "") || undefined, words: text.match(WORD)?.length ?? 0 };
+  const questions = text.split(SENTENCE_BREAK).filter((sentence) => /[?？]$/.test(sentence));
+  const whole = `${name ?? ""}\n${text}`;
   return {
-    facts: { id: `${session}#${id}`, path, layer: "evidence", date, status: "active", role, speaker: name },
-    text: { title: "", summary: "", keywords: name ?? "", body: text },
+    facts: { id: `${session}#${id}`, path, layer: "evidence", status: "active", role, speaker: name, ...said },
+    text: withWhole({ title: "", summary: questions.join(" "), keywords: "", body: text }, whole),
   };
 }
 

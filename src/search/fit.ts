@@ -14,16 +14,17 @@ const OVERLAP_GROWTH = 0.65;
 const SHARE_OF_BEST = 0.4;
 
 /** The ranked documents that share enough specific words with a task for it not to be chance. */
-export function rankFitting(index: SearchIndex, task: Query, { accepts, limit }: Selection): Ranked[] {
+export function rankFitting(index: SearchIndex, task: Query, selection: Selection): Ranked[] {
   const { terms, substance } = weighSpecificity(task);
   const overlaps = measureOverlaps(index, terms);
   const needed = BASE_OVERLAP + OVERLAP_GROWTH * Math.log(Math.max(1, substance));
   const ranked = rank(index, task, {
-    accepts,
+    ...selection,
     isCandidate: (document) => (overlaps[document] ?? 0) >= needed,
-    limit,
   });
-  return ranked.filter(({ score }) => score >= SHARE_OF_BEST * (ranked[0]?.score ?? 0));
+  // Age and importance order what fits, and never decide whether it does.
+  const best = Math.max(...ranked.map(({ match }) => match));
+  return ranked.filter(({ match }) => match >= SHARE_OF_BEST * best);
 }
 
 function measureOverlaps(index: SearchIndex, terms: ReadonlyMap<string, number>): Float64Array {

@@ -22,8 +22,10 @@ export interface SearchOptions {
   since?: string;
   /** The last day, itself included. */
   until?: string;
-  /** Default: 10. */
+  /** Default: 10, or 50 for a time range. */
   limit?: number;
+  /** Gives each hit an `explanation` of its score. */
+  explain?: boolean;
 }
 
 export interface Filter extends Selection {
@@ -57,7 +59,7 @@ function readLayers(names: string[] | undefined): readonly Layer[] {
 }
 
 /** Undefined when the filter is not set. */
-function readList(name: string, value: OneOrMore | undefined): string[] | undefined {
+export function readList(name: string, value: OneOrMore | undefined): string[] | undefined {
   const items: unknown[] = [value ?? []].flat();
   if (!items.every((item) => typeof item === "string")) {
     throw new MemrepoError(

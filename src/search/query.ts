@@ -1,10 +1,11 @@
 import { isGram, tokenizeWords } from "../text/tokenize.js";
 import { findPeriods, type Period } from "./periods.js";
+import { findPhrases } from "./phrases.js";
 
 /** Single characters make one-character queries work, but say far less than the bigrams around them. */
 const UNIGRAM_WEIGHT = 0.3;
 
-/** Plain words: nothing in a query is an operator. */
+/** Plain words and quoted phrases: no word in a query is an operator. */
 export interface Query {
   /** Each distinct term with its weight. */
   terms: ReadonlyMap<string, number>;
@@ -12,13 +13,15 @@ export interface Query {
   words: ReadonlyArray<readonly string[]>;
   /** The days and months that the query names. */
   periods: readonly Period[];
+  /** What stands in quotes, as typed. Its words are among the terms too. */
+  phrases: readonly string[];
 }
 
 export function parseQuery(text: string): Query {
   const words = tokenizeWords(text);
   const terms = new Map<string, number>();
   for (const term of words.flat()) terms.set(term, isUnigram(term) ? UNIGRAM_WEIGHT : 1);
-  return { terms, words, periods: findPeriods(text) };
+  return { terms, words, periods: findPeriods(text), phrases: findPhrases(text) };
 }
 
 export function isUnigram(term: string): boolean {

@@ -1,58 +1,91 @@
+import type { Settings } from "../store/settings/definitions.js";
+import { utcDay } from "../text/dates.js";
 import { byCodeUnit } from "../text/lines.js";
-import { tokenize } from "../text/tokenize.js";
+import { highestMatchWeight, type Multipliers, multiply, weighMatch, weighMemory } from "./multipliers.js";
+import { holdsPhrases } from "./phrases.js";
 import type { Query } from "./query.js";
 import { scoreChosen, scoreText } from "./score-text.js";
 import type { Facts, SearchIndex } from "./search-index.js";
 
-const SPEAKER_BOOST = 1.8;
-const PERIOD_BOOST = 4;
-
-/** Here a date is when something happened. A durable memory's date is only when it was last reviewed. */
-const DATED_LAYERS = new Set(["evidence", "sessions", "rollout_summaries"]);
+/** Age, importance and phrases reorder the best matches alone, so that a search reads few documents. */
+const CONTENDERS = 25;
+const PHRASE_BOOST = 1.3;
 
 /** Scores are rounded, so that the order in which floats were added up never decides a tie. */
 const SCORE_DIGITS = 6;
 
-export interface Ranked {
+/** A score is the sum of the terms' scores, times every multiplier. */
+export interface Explanation {
+  /** Stemmed and folded, as the index holds them. Highest first. */
+  terms: Array<{ term: string; score: number }>;
+  /** Those that are 1 are left out. */
+  multipliers: Multipliers;
+}
+
+interface Scored {
   document: number;
   facts: Facts;
   score: number;
 }
 
+export interface Ranked extends Scored {
+  /** The score before age, importance and the like. */
+  match: number;
+  explain(): Explanation;
+}
+
 export interface Selection {
-  accepts(facts: Facts): boolean;
+  accepts(facts: Facts, document: number): boolean;
   /** A cheaper test that comes first, so that the facts of what fails it are never read. */
   isCandidate?(document: number): boolean;
   limit: number;
+  /** For the half-lives. Without it they are the defaults. */
+  settings?: Settings;
 }
 
 /** The best documents for a query. Equal scores go newest first, then by path and id. */
 export function rank(index: SearchIndex, query: Query, selection: Selection): Ranked[] {
-  const chosen = pickBest(index, query, selection);
-  const textScores = scoreChosen(
+  const { scores, multipliersOf } = scoreText(index, query);
+  const today = utcDay();
+  const contenders = pickBest(index, query, scores, { ...selection, limit: Math.max(selection.limit, CONTENDERS) });
+  const chosen = contenders
+    .map(({ document, facts, score }) => {
+      const merits = weighMemory(facts, today, selection.settings);
+      if (query.phrases.length > 0 && holdsPhrases(index.text(document), query.phrases)) merits.phrase = PHRASE_BOOST;
+      return { document, facts, merits, match: score, score: round(score * multiply(merits)) };
+    })
+    .sort(compareRanked)
+    .slice(0, selection.limit);
+
+  const termScores = scoreChosen(
     index,
     query,
     chosen.map(({ document }) => document),
   );
   return chosen
-    .map((hit) => ({ ...hit, score: round((textScores[hit.document] ?? 0) * boost(hit.facts, query)) }))
+    .map(({ document, facts, merits, match }): Ranked => {
+      const terms = termScores.get(document) ?? [];
+      const multipliers = { ...multipliersOf(document), ...weighMatch(facts, query), ...merits };
+      const score = round(terms.reduce((sum, term) => sum + term.score, 0) * multiply(multipliers));
+      return { document, facts, score, match, explain: () => tidy({ terms, multipliers }) };
+    })
     .sort(compareRanked);
 }
 
 /** The first pass, over every matching document. It reads the facts of as few as it can. */
-function pickBest(index: SearchIndex, query: Query, { accepts, isCandidate, limit }: Selection): Ranked[] {
-  const textScores = scoreText(index, query);
+function pickBest(index: SearchIndex, query: Query, textScores: Float64Array, selection: Selection): Scored[] {
+  const { accepts, isCandidate, limit } = selection;
   if (isCandidate)
     for (let document = 0; document < index.size; document++) if (!isCandidate(document)) textScores[document] = 0;
-  const highestBoost = (index.hasTurns ? SPEAKER_BOOST : 1) * (query.periods.length > 0 ? PERIOD_BOOST : 1);
-  let ranked: Ranked[] = [];
+  const highestWeight = highestMatchWeight(query, index.hasTurns);
+  let ranked: Scored[] = [];
   let scoreToBeat = 0;
   for (const document of bestFirst(textScores)) {
     const textScore = textScores[document] ?? 0;
-    if (round(textScore * highestBoost) < scoreToBeat) break;
+    if (round(textScore * highestWeight) < scoreToBeat) break;
     const facts = index.facts(document);
-    if (!accepts(facts)) continue;
-    ranked.push({ document, facts, score: round(textScore * boost(facts, query)) });
+    if (!accepts(facts, document)) continue;
+    ranked.push({ document, facts, score: round(textScore * multiply(weighMatch(facts, query))) });
     if (ranked.length !== limit && ranked.length < 2 * limit) continue;
     ranked = ranked.sort(compareRanked).slice(0, limit);
     scoreToBeat = ranked.at(-1)?.score ?? 0;
@@ -76,18 +109,19 @@ function* bestFirst(scores: Float64Array): Generator<number> {
   }
 }
 
-function boost({ speaker, layer, date }: Facts, { terms, periods }: Query): number {
-  const namesSpeaker = speaker !== undefined && tokenize(speaker).some((term) => terms.get(term) === 1);
-  const namesDate =
-    date !== undefined && DATED_LAYERS.has(layer) && periods.some(({ from, to }) => from <= date && date <= to);
-  return (namesSpeaker ? SPEAKER_BOOST : 1) * (namesDate ? PERIOD_BOOST : 1);
+function tidy({ terms, multipliers }: Explanation): Explanation {
+  const rounded = Object.entries(multipliers).map(([name, value]) => [name, round(value)] as const);
+  return {
+    terms: terms.map(({ term, score }) => ({ term, score: round(score) })).sort((a, b) => b.score - a.score),
+    multipliers: Object.fromEntries(rounded.filter(([, value]) => value !== 1)),
+  };
 }
 
 function round(score: number): number {
   return Number(score.toPrecision(SCORE_DIGITS));
 }
 
-function compareRanked(a: Ranked, b: Ranked): number {
+function compareRanked(a: Scored, b: Scored): number {
   return (
     b.score - a.score ||
     byCodeUnit(b.facts.date ?? "", a.facts.date ?? "") ||

@@ -1,35 +1,28 @@
+import { donorsOf, SessionScores, spread, type TermScores } from "./conversation.js";
+import { type Multipliers, multiply } from "./multipliers.js";
 import type { Query } from "./query.js";
 import type { Postings, SearchIndex } from "./search-index.js";
 
 /** Matching more of the query counts, but gently: a full multiplier favours long documents over apt ones. */
-const COORDINATION_POWER = 0.25;
+const COVERAGE_POWER = 0.25;
 
-/** The share of a turn's score that passes to the turn at each offset: an answer seldom repeats its question. */
-const NEIGHBOUR_SHARES = [
-  { offset: 1, share: 0.7 },
-  { offset: 2, share: 0.6 },
-  { offset: -1, share: 0.6 },
-];
-
-/** How well each document's words match the query, by document number; 0 is no match. */
-export function scoreText(index: SearchIndex, query: Query): Float64Array {
-  return combine(index, query, (term) => index.postings(term));
+interface TextScores {
+  /** By document number; 0 is no match. */
+  scores: Float64Array;
+  /** What the sum of a document's term scores was multiplied by. */
+  multipliersOf(document: number): Multipliers;
 }
 
-/** The same for a few documents, from MiniSearch's own scores. */
-export function scoreChosen(index: SearchIndex, query: Query, chosen: readonly number[]): Float64Array {
-  const donors = chosen.flatMap((document) =>
-    NEIGHBOUR_SHARES.flatMap(({ offset }) => index.neighbour(document, -offset) ?? []),
-  );
-  return combine(index, query, index.scorer([...new Set([...chosen, ...donors])]));
-}
-
-function combine(index: SearchIndex, query: Query, postingsOf: (term: string) => Postings): Float64Array {
+/** How well each document's words match the query. */
+export function scoreText(index: SearchIndex, query: Query): TextScores {
   const sums = new Float64Array(index.size);
   const matched = new Float64Array(index.size);
+  const sessions = index.hasTurns ? new SessionScores(index) : undefined;
   const reached: number[] = [];
   for (const [term, weight] of query.terms) {
-    const { documents, scores } = index.hasTurns ? spread(index, postingsOf(term)) : postingsOf(term);
+    const termScores = inContext(index, index.postings(term));
+    sessions?.add(termScores, weight);
+    const { documents, scores } = termScores;
     for (let at = 0; at < documents.length; at++) {
       const document = documents[at] as number;
       if (matched[document] === 0) reached.push(document);
@@ -37,26 +30,39 @@ function combine(index: SearchIndex, query: Query, postingsOf: (term: string) =>
       matched[document] = (matched[document] as number) + weight;
     }
   }
+
+  const coverage = (document: number): number => Math.max(1, matched[document] as number) ** COVERAGE_POWER;
+  const scores = new Float64Array(index.size);
   for (const document of reached) {
-    if ((matched[document] as number) > 1)
-      sums[document] = (sums[document] as number) * (matched[document] as number) ** COORDINATION_POWER;
+    const sum = sums[document] as number;
+    scores[document] = sum * coverage(document) * (sessions ? multiply(sessions.multipliersOf(document, sum)) : 1);
   }
-  return sums;
+  return {
+    scores,
+    multipliersOf: (document) => ({
+      coverage: coverage(document),
+      ...sessions?.multipliersOf(document, sums[document] as number),
+    }),
+  };
 }
 
-/** Gives each turn the better of its own score for a term and its share of a neighbour's. */
-function spread(index: SearchIndex, { documents, scores }: Postings): Pick<Postings, "documents" | "scores"> {
-  const best = new Float64Array(index.size);
-  const reached: number[] = [];
-  const offer = (document: number | undefined, score: number): void => {
-    if (document === undefined) return;
-    if (best[document] === 0) reached.push(document);
-    best[document] = Math.max(best[document] as number, score);
-  };
-  for (let at = 0; at < documents.length; at++) {
-    const [document, score] = [documents[at] as number, scores[at] as number];
-    offer(document, score);
-    for (const { offset, share } of NEIGHBOUR_SHARES) offer(index.neighbour(document, offset), score * share);
+/** Each term's score in a few documents, from MiniSearch itself. */
+export function scoreChosen(
+  index: SearchIndex,
+  query: Query,
+  chosen: readonly number[],
+): Map<number, Array<{ term: string; score: number }>> {
+  const postingsOf = index.scorer([...new Set(chosen.flatMap((document) => [document, ...donorsOf(index, document)]))]);
+  const parts = new Map(chosen.map((document) => [document, [] as Array<{ term: string; score: number }>]));
+  for (const [term, weight] of query.terms) {
+    const { documents, scores } = inContext(index, postingsOf(term));
+    for (let at = 0; at < documents.length; at++) {
+      parts.get(documents[at] as number)?.push({ term, score: weight * (scores[at] as number) });
+    }
   }
-  return { documents: reached, scores: reached.map((document) => best[document] as number) };
+  return parts;
+}
+
+function inContext(index: SearchIndex, postings: Postings): TermScores {
+  return index.hasTurns ? spread(index, postings) : postings;
 }

@@ -1,12 +1,12 @@
 import type { Layer } from "../store/layout.js";
 
-/** The fields that are searched. All but `body`, which comes last, are headings: they say what a document is about. */
-export const FIELDS = ["title", "summary", "keywords", "body"] as const;
+/** The fields that are searched. `whole` has all the prose; the others are headings, which add to its score. */
+export const FIELDS = ["title", "summary", "keywords", "whole"] as const;
 export type Field = (typeof FIELDS)[number];
 
-export const FIELD_WEIGHTS: Record<Field, number> = { title: 2, summary: 0.7, keywords: 0.7, body: 1 };
-/** Repeats soon stop counting, and a long document gets no floor under its score (`d`). */
-export const BM25 = { k: 0.8, b: 0.9, d: 0 };
+export const FIELD_WEIGHTS: Record<Field, number> = { title: 0.6, summary: 0.25, keywords: 0.7, whole: 1 };
+/** Length counts in full (`b`), and a long document gets no floor under its score (`d`). */
+export const BM25 = { k: 1.1, b: 1, d: 0 };
 
 /** What filters and the ranker know of a document without reading its text. Empty values are left out. */
 export interface Facts {
@@ -29,14 +29,19 @@ export interface Facts {
   confidence?: number | undefined;
   role?: string;
   speaker?: string | undefined;
+  /** When a turn was said, in milliseconds since 1970. */
+  instant?: number | undefined;
+  /** Roughly how many words a turn has. */
+  words?: number;
 }
 
-export type DocumentText = Record<Field, string>;
+/** The text that the index gives back. A turn has no title, and its summary is the questions that it asks. */
+export type DocumentText = Record<"title" | "summary" | "keywords" | "body", string>;
 
 /** A memory, a session note or one turn of evidence. */
 export interface SearchDocument {
   facts: Facts;
-  text: DocumentText;
+  text: DocumentText & Record<Field, string>;
 }
 
 /** The documents that hold one term, as parallel lists in no set order. */
@@ -46,6 +51,8 @@ export interface Postings {
   scores: ArrayLike<number>;
   /** 1 where the term is in a heading field, else 0. */
   inHeading: ArrayLike<number>;
+  /** The length of the last field that holds the term (for a turn, all of it), where the average is 1. */
+  lengths: ArrayLike<number>;
 }
 
 /** All that ranking and loading need from storage. No answer may depend on how documents are numbered. */

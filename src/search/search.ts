@@ -1,76 +1,83 @@
 import { MemrepoError } from "../errors.js";
-import type { Layer } from "../store/layout.js";
 import type { Root } from "../store/root.js";
-import { shorten } from "../text/lines.js";
-import { readOptions, type SearchOptions } from "./options.js";
+import { type SearchHit, toHit } from "./hit.js";
+import { readList, readOptions, type SearchOptions } from "./options.js";
 import { parseQuery, type Query } from "./query.js";
-import { type Ranked, rank } from "./rank.js";
-import type { DocumentText, Facts } from "./search-index.js";
-import { makeSnippet } from "./snippet.js";
+import { type Ranked, rank, type Selection } from "./rank.js";
+import type { SearchIndex } from "./search-index.js";
 import { withIndex } from "./with-index.js";
 
-export type { SearchOptions };
+export type { SearchHit, SearchOptions };
 
-const TURN_SUMMARY_LENGTH = 200;
-
-export interface SearchHit {
-  /** For a turn of evidence: `<session>#<turn id>`. */
-  id: string;
-  /** Relative to the root. */
-  path: string;
-  layer: Layer;
-  title: string;
-  summary: string;
-  /** One line of the text, around the match. */
-  snippet: string;
-  /** `YYYY-MM-DD`: a memory's last review, or the day of a turn. */
-  date: string | null;
-  /** `active`, or why the memory is not in force. */
-  status: string;
-  /** Comparable only within one result. */
-  score: number;
-}
+/** In characters. Of a longer query both ends are kept, since what is pasted tends to sit in the middle. */
+const LONGEST_QUERY = 4000;
+const RANGE_LIMIT = 50;
+/** In a longer query, a word that no document holds is more likely absent than misspelt. */
+const FEW_WORDS = 3;
 
 export interface SearchResult {
-  /** Best first. */
+  /** Best first; in a time range, oldest first. */
   hits: SearchHit[];
   warnings: string[];
 }
 
-export async function search(root: Root, text: string, options: SearchOptions = {}): Promise<SearchResult> {
-  if (typeof text !== "string" || text.trim() === "") {
+export async function search(root: Root, text = "", options: SearchOptions = {}): Promise<SearchResult> {
+  const isRange = typeof text !== "string" || text.trim() === "";
+  if (typeof text !== "string" || (isRange && options.since === undefined && options.until === undefined)) {
     throw new MemrepoError(
       "empty-query",
-      'The query is empty. Give some words, or see every memory with "memrepo list".',
+      'The query is empty. Give some words or a time range (--since, --until), or see every memory with "memrepo list".',
     );
   }
-  const filter = readOptions(options);
-  const query = parseQuery(text);
+  const filter = readOptions(isRange ? withRangeDefaults(options) : options);
   // Asking git costs a third of a search, so only a root that says it wants this pays for it.
   const review =
     root.settings.trust === "reviewed" ? await (await import("../store/review.js")).readTrust(root) : undefined;
-  return withIndex(root, { layers: filter.layers, overrides: review?.overrides }, (index, warnings) => {
+  return withIndex(root, { layers: filter.layers, overrides: review?.overrides }, async (index, warnings) => {
     warnings.push(...(review?.warnings ?? []));
-    if (query.terms.size === 0) {
-      warnings.push(
-        "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.",
-      );
-    }
-    return {
-      hits: rank(index, query, filter).map((ranked) => toHit(ranked, index.text(ranked.document), query)),
-      warnings,
-    };
+    if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
+    const selection = { ...filter, settings: root.settings };
+    const { query, ranked } = await find(index, keepEnds(text, warnings), selection, warnings);
+    const hits = ranked.map(({ document, facts, score, explain }) => ({
+      ...toHit(facts, index.text(document), query, score),
+      ...(options.explain && { explanation: explain() }),
+    }));
+    return { hits, warnings };
   });
 }
 
-function toHit({ facts, score }: Ranked, text: DocumentText, query: Query): SearchHit {
-  const { id, path, layer, date = null, status } = facts;
-  const title = text.title || describeTurn(facts);
-  const summary = text.summary || shorten(text.body, TURN_SUMMARY_LENGTH);
-  const snippet = makeSnippet([text.body, text.summary], query);
-  return { id, path, layer, title, summary, snippet, date, status, score };
+async function find(
+  index: SearchIndex,
+  text: string,
+  selection: Selection,
+  warnings: string[],
+): Promise<{ query: Query; ranked: Ranked[] }> {
+  let query = parseQuery(text);
+  if (query.terms.size === 0) {
+    warnings.push(
+      "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.",
+    );
+  }
+  if (query.phrases.length > 0) {
+    const ranked = (await import("./exact.js")).rankExact(index, query, selection, warnings);
+    if (ranked) return { query, ranked };
+  }
+  const unknown = query.words.filter(([term = ""]) => index.postings(term).documents.length === 0);
+  if (unknown.length > 0 && (query.words.length <= FEW_WORDS || unknown.length === query.words.length)) {
+    query = (await import("./near-terms.js")).addNearTerms(index, query, text, warnings);
+  }
+  return { query, ranked: rank(index, query, selection) };
 }
 
-function describeTurn({ speaker, role, date }: Facts): string {
-  return [speaker ?? role, date].filter(Boolean).join(", ");
+function withRangeDefaults(options: SearchOptions): SearchOptions {
+  return { ...options, layer: readList("layer", options.layer) ?? "evidence", limit: options.limit ?? RANGE_LIMIT };
+}
+
+function keepEnds(text: string, warnings: string[]): string {
+  if (text.length <= LONGEST_QUERY) return text;
+  const half = LONGEST_QUERY / 2;
+  warnings.push(
+    `The query has ${text.length} characters, so only its first and last ${half} were searched. Give the words that matter.`,
+  );
+  return `${text.slice(0, half)}\n${text.slice(-half)}`;
 }

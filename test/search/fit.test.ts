@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { memoryText } from "../../src/search/documents.js";
 import { rankFitting } from "../../src/search/fit.js";
 import { parseQuery } from "../../src/search/query.js";
 import { buildIndex } from "../support/reference-index.js";
@@ -46,7 +47,7 @@ describe.each([0, 10_000])("among %i other memories", (others) => {
   const index = buildIndex(
     [...NOTES, ...fillers].map(([id, title, body]) => ({
       facts: { id, path: id, layer: "learnings", date: undefined, status: "active" },
-      text: { title, summary: "", keywords: "", body },
+      text: memoryText({ title, summary: "", keywords: "", body }),
     })),
   );
 

@@ -30,19 +30,24 @@ export class ExcerptEngine extends MiniSearch {
   }
 
   scoreTerm(matches: readonly FieldMatches[]): Postings {
-    if (matches.every(({ frequencies }) => frequencies.size === 0)) return { documents: [], scores: [], inHeading: [] };
+    if (matches.every(({ frequencies }) => frequencies.size === 0))
+      return { documents: [], scores: [], inHeading: [], lengths: [] };
     this._index.set("term", new Map(matches.map(({ frequencies }, field) => [field, frequencies])));
     // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
     const boost = { ...FIELD_WEIGHTS };
     matches.forEach(({ total, frequencies }, field) => {
       const count = this._documentCount;
-      boost[FIELDS[field] ?? "body"] *= inverseFrequency(total, count) / inverseFrequency(frequencies.size, count);
+      boost[FIELDS[field] ?? "whole"] *= inverseFrequency(total, count) / inverseFrequency(frequencies.size, count);
     });
     const results = this.search("term", { boost, bm25: BM25 });
     return {
       documents: results.map(({ id }) => id),
       scores: results.map(({ score }) => score),
-      inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "body"))),
+      inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "whole"))),
+      lengths: results.map(({ id }) => {
+        const field = matches.findLastIndex(({ frequencies }) => frequencies.has(id));
+        return (this._fieldLength.get(id)?.[field] ?? 0) / (this._avgFieldLength[field] ?? 1);
+      }),
     };
   }
 }

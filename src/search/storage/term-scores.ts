@@ -18,7 +18,7 @@ export interface Population {
   isDead: Uint8Array;
 }
 
-const BODY = FIELDS.indexOf("body");
+const WHOLE = FIELDS.indexOf("whole");
 
 export function splitFields(packed: Uint32Array): Uint32Array[] {
   let end = 0;
@@ -35,6 +35,7 @@ interface Gathered {
   documents: Uint32Array;
   scores: Float64Array;
   inHeading: Uint8Array;
+  lengths: Float64Array;
 }
 
 /** BM25 for every document that holds a term. On typed arrays, since MiniSearch makes an object for each. */
@@ -49,6 +50,7 @@ export function scoreAll(lists: readonly TermList[], { count, averageLengths, is
     documents: new Uint32Array(most),
     scores: new Float64Array(most),
     inHeading: new Uint8Array(most),
+    lengths: new Float64Array(most),
   };
   for (const list of lists) {
     const places = new Uint32Array(list.fieldLengths.length / FIELDS.length);
@@ -57,11 +59,12 @@ export function scoreAll(lists: readonly TermList[], { count, averageLengths, is
       addField(found, places, list, field, weight, averageLengths[field] ?? 1, isDead);
     });
   }
-  const { length, documents, scores, inHeading } = found;
+  const { length, documents, scores, inHeading, lengths } = found;
   return {
     documents: documents.subarray(0, length),
     scores: scores.subarray(0, length),
     inHeading: inHeading.subarray(0, length),
+    lengths: lengths.subarray(0, length),
   };
 }
 
@@ -85,12 +88,14 @@ function addField(
     if (isDead[list.start + local]) continue;
     if (places[local] === 0) {
       found.documents[found.length] = list.start + local;
-      found.inHeading[found.length] = field === BODY ? 0 : 1;
+      found.inHeading[found.length] = field === WHOLE ? 0 : 1;
       places[local] = ++found.length;
     }
     const frequency = pairs[at + 1] as number;
-    const norm = k * (1 - b + (b * (list.fieldLengths[local * FIELDS.length + field] as number)) / averageLength);
+    const length = (list.fieldLengths[local * FIELDS.length + field] as number) / averageLength;
+    const norm = k * (1 - b + b * length);
     const place = (places[local] as number) - 1;
+    found.lengths[place] = length;
     found.scores[place] = (found.scores[place] as number) + weight * (d + (frequency * (k + 1)) / (frequency + norm));
   }
 }
