@@ -38,26 +38,30 @@ const NAMES: Array<[string, RegExp]> = [
 /** Runs of control characters other than tabs and line ends. */
 export function findControlCharacters(text: string): Hazard[] {
   if (!MAY_BE_CONTROL.test(text)) return [];
-  return Array.from(matchEach(CONTROL_RUN, text), ({ 0: run, index }) => ({
-    kind: describe("control character", run),
-    start: index,
-    end: index + run.length,
-  }));
+  return toHazards(matchEach(CONTROL_RUN, text), () => "control character");
 }
 
 /** Runs of characters that take no room or reorder the text, so that a model reads what a reviewer does not see. */
 export function findInvisibleCharacters(text: string): Hazard[] {
   if (!MAY_BE_INVISIBLE.test(text)) return [];
-  const found: Hazard[] = [];
-  const kinds = new Map<string, string>();
-  for (const { 0: run, index } of matchEach(INVISIBLE_RUN, text)) {
-    NEEDED.lastIndex = index;
-    if (NEEDED.test(text) && NEEDED.lastIndex === index + run.length) continue;
-    if (!kinds.has(run))
-      kinds.set(run, describe(NAMES.find(([, start]) => start.test(run))?.[0] ?? "invisible character", run));
-    found.push({ kind: kinds.get(run) as string, start: index, end: index + run.length });
+  const nameOf = (run: string): string => NAMES.find(([, start]) => start.test(run))?.[0] ?? "invisible character";
+  return toHazards(findNeedlessRuns(text), nameOf);
+}
+
+function* findNeedlessRuns(text: string): Generator<RegExpExecArray> {
+  for (const run of matchEach(INVISIBLE_RUN, text)) {
+    NEEDED.lastIndex = run.index;
+    if (!NEEDED.test(text) || NEEDED.lastIndex !== run.index + run[0].length) yield run;
   }
-  return found;
+}
+
+function toHazards(runs: Iterable<RegExpExecArray>, nameOf: (run: string) => string): Hazard[] {
+  // One file can hold half a million runs, so each is worded once.
+  const kinds = new Map<string, string>();
+  return Array.from(runs, ({ 0: run, index }) => {
+    if (!kinds.has(run)) kinds.set(run, describe(nameOf(run), run));
+    return { kind: kinds.get(run) as string, start: index, end: index + run.length };
+  });
 }
 
 function describe(name: string, run: string): string {

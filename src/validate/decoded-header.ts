@@ -20,8 +20,9 @@ let latest: { fields: object; header: DecodedHeader | null } | undefined;
 export function findInContent(file: MemoryFile, find: Find, describe: (kind: string) => string): Problem[] {
   const plain = find(file.text);
   if (plain.length === 0 && decodeHeader(file) === null) return [];
+  const messages = new Map([...new Set(plain.map(({ kind }) => kind))].map((kind) => [kind, describe(kind)]));
   return [
-    ...plain.map(({ kind, start }) => ({ at: start, message: describe(kind) })),
+    ...plain.map(({ kind, start }) => ({ at: start, message: messages.get(kind) as string })),
     ...findInDecodedHeader(file, find, plain).map(({ kind, at }) => ({ at, message: describe(kind) })),
   ];
 }

@@ -5,6 +5,9 @@ import { isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from 
 
 const FIELD_END = /\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?/.source;
 const SCHEME = /(?:(?:bearer|basic|token|bot|negotiate|apikey)[ \t]{1,8})?/.source;
+const URL_USER = /:\/\/[^\s:/]{0,200}:/.source;
+// It ends where another URL's login starts, so no stretch of text is read twice.
+const URL_PASSWORD = `(?:(?!${URL_USER})[^\\s"'\`]){1,300}`;
 const QUOTED_OR_BARE = /(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`]+))/.source;
 // Kubernetes, ECS and CI systems list variables as a name and a value.
 const SECRET_NAME = /[\w-]{0,60}(?:password|passwd|secret|token|[_-]key)/.source;
@@ -29,7 +32,7 @@ const PLACES: Place[] = [
   {
     kind: "url-password",
     cue: defineCue("@"),
-    pattern: /:\/\/[^\s:/]{0,200}:(?!\d{1,5}[/?])([^\s"'`]{1,300})@(?=[\w[$<{])/dg,
+    pattern: new RegExp(`${URL_USER}(?!\\d{1,5}[/?])(${URL_PASSWORD})@(?=[\\w[$<{])`, "dg"),
     isCertain: isPassword,
   },
   {
