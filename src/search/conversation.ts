@@ -6,19 +6,19 @@ import type { Postings, SearchIndex } from "./search-index.js";
  * An answer seldom repeats its question, and a speaker often carries on two turns later.
  */
 const SHARES = [
-  { offset: 0, stated: 1, asked: 0.6 },
-  { offset: 1, stated: 0.35, asked: 1 },
-  { offset: 2, stated: 0.5, asked: 0.5 },
-  { offset: -1, stated: 0.3, asked: 0.3 },
+  { offset: 0, stated: 1, asked: 0.5 },
+  { offset: 1, stated: 0.35, asked: 1.1 },
+  { offset: 2, stated: 0.5, asked: 0.3 },
+  { offset: -1, stated: 0.4, asked: 0.3 },
 ];
 
 /** BM25 favours short texts, which is right for notes and too much for talk. This takes a part of it back. */
-const LENGTH_POWER = 0.33;
+const LENGTH_POWER = 0.25;
 const LONGEST = 4;
 /** The part of a turn's score that comes from its session as a whole. */
 const SESSION_SHARE = 0.2;
 /** The first turn says what the session is for. */
-const OPENING_BOOST = 1.2;
+const OPENING_BOOST = 1.3;
 
 export type TermScores = Pick<Postings, "documents" | "scores">;
 

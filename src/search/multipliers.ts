@@ -14,7 +14,7 @@ const DATED_LAYERS = new Set(["evidence", "sessions", "rollout_summaries"]);
 
 /** "Thanks!" answers nothing: a turn with fewer words than this counts for less. */
 const FULL_TURN_WORDS = 60;
-const BREVITY_POWER = 0.2;
+const BREVITY_POWER = 0.15;
 
 /** The part of a score that never decays, so that age orders comparable hits and buries none. */
 const DECAY_FLOOR = 0.75;

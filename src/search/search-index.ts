@@ -4,9 +4,9 @@ import type { Layer } from "../store/layout.js";
 export const FIELDS = ["title", "summary", "keywords", "whole"] as const;
 export type Field = (typeof FIELDS)[number];
 
-export const FIELD_WEIGHTS: Record<Field, number> = { title: 0.6, summary: 0.25, keywords: 0.7, whole: 1 };
-/** Length counts in full (`b`), and a long document gets no floor under its score (`d`). */
-export const BM25 = { k: 1.1, b: 1, d: 0 };
+export const FIELD_WEIGHTS: Record<Field, number> = { title: 0.7, summary: 0.25, keywords: 0.7, whole: 1 };
+/** Repeats soon stop counting (`k`), length counts nearly in full (`b`), and a long document gets no floor under its score (`d`). */
+export const BM25 = { k: 0.9, b: 0.95, d: 0 };
 
 /** What filters and the ranker know of a document without reading its text. Empty values are left out. */
 export interface Facts {

@@ -25,6 +25,16 @@ test("an answer is found by its question, but not across sessions", () => {
   ]);
 });
 
+test("a question passes more to the next turn than a statement does, and a curt reply counts for less", () => {
+  const reply = { text: "It listens on 4100 ever since the move to the new cluster." };
+  const sessions = [
+    session("stated", [{ text: "Staging has a port." }, reply]),
+    session("asked", [{ text: "Staging has a port?" }, reply]),
+    session("curt", [{ text: "Staging has a port?" }, { text: "Yes." }]),
+  ];
+  expect(idsOf(sessions, "staging port").filter((id) => id.endsWith("2"))).toEqual(["asked#2", "curt#2", "stated#2"]);
+});
+
 test("a named speaker lifts their own turns over those that mention them", () => {
   const mention = session("a", [{ name: "Author", text: "Reviewer: rebase." }]);
   const own = session("b", [{ name: "Reviewer", text: "Rebase on main." }]);
