@@ -20,8 +20,8 @@ const idsOf = (sessions, query) => ranking(buildIndex(sessions.flat()), query).m
 test("an answer is found by its question, but not across sessions", () => {
   const first = session("a", [{ text: "Which port does staging use?" }, { text: "4100." }]);
   expect(idsOf([session("z", [{ text: "Bye." }]), first, session("b", [{ text: "Hello." }])], "staging port")).toEqual([
-    "a#1",
     "a#2",
+    "a#1",
   ]);
 });
 
