@@ -3,6 +3,7 @@ import { guessType } from "../distill/rules/index.js";
 import { MemrepoError, oneOf } from "../errors.js";
 import type { Decision, Draft } from "../gates/draft.js";
 import { Intake } from "../gates/intake.js";
+import { forbiddenPatterns } from "../safety/redact.js";
 import { applyPlan } from "../store/apply.js";
 import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";
 import { withLockUnless } from "../store/lock.js";
@@ -67,6 +68,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
     );
     const outcome = intake.admit(draft, {
       origin: "command",
+      forbidden: forbiddenPatterns(root.settings["redaction.patterns"]),
       supersedes,
       keepBoth: options.keepBoth,
       isLayerChosen: options.layer !== undefined,

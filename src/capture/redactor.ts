@@ -1,5 +1,4 @@
-import { MemrepoError } from "../errors.js";
-import { type RedactOptions, redact } from "../safety/redact.js";
+import { forbiddenPatterns, type RedactOptions, redact } from "../safety/redact.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { shortHash } from "../text/hash.js";
 
@@ -9,7 +8,7 @@ export class Redactor {
   #forNames: RedactOptions;
 
   constructor(settings: Settings) {
-    const forbidden = settings["redaction.patterns"].map(compilePattern);
+    const forbidden = forbiddenPatterns(settings["redaction.patterns"]);
     const enabled = settings["redaction.enabled"];
     this.#forText = { forbidden, detect: enabled ? "all" : "none" };
     this.#forNames = { forbidden, detect: enabled ? "labelled" : "none" };
@@ -24,19 +23,4 @@ export class Redactor {
     const { text, count } = redact(name, this.#forNames);
     return count > 0 ? `${text}-${shortHash(name, 6)}` : text;
   }
-}
-
-// The message gives the pattern's place and not its text, which is itself sensitive.
-function compilePattern(pattern: string, index: number): RegExp {
-  for (const flags of ["imu", "im"]) {
-    try {
-      return new RegExp(pattern, flags);
-    } catch {
-      // Unicode mode allows \p{…} but refuses needless escapes such as \-.
-    }
-  }
-  throw new MemrepoError(
-    "invalid-config",
-    `Entry ${index + 1} of redaction.patterns is not a regular expression. Mend or remove it; nothing was captured.`,
-  );
 }

@@ -31,6 +31,8 @@ function wantsJson(args: string[]): boolean {
 
 function usageError({ code, message }: CommanderError): MemrepoError {
   const cause = code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
+  const isText = code === "commander.unknownOption" && /^unknown option '[^']*\s/.test(cause);
+  if (isText) return new MemrepoError("usage", `${cause}. Put -- before text that starts with a hyphen.`);
   return new MemrepoError("usage", `${cause}. Add --help to see the usage.`);
 }
 

@@ -3,6 +3,7 @@ import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden
 import { findHiddenInstructions } from "../safety/hidden-instructions.js";
 import { findHomePaths } from "../safety/home-paths.js";
 import { findInjections } from "../safety/injection.js";
+import { redact } from "../safety/redact.js";
 import { findSecrets } from "../safety/secrets.js";
 import { findShellPayloads } from "../safety/shell-payloads.js";
 import type { Draft, Intent } from "./draft.js";
@@ -26,8 +27,11 @@ function allText({ title, summary, body, type, tags, paths, source, evidence }: 
   return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence].join("\n");
 }
 
-const safety: Gate = (draft, { rules = {} }) => {
+const safety: Gate = (draft, { rules = {}, forbidden = [] }) => {
   const text = allText(draft);
+  if (redact(text, { forbidden, detect: "none" }).count > 0) {
+    return "It holds text that you marked <private> or forbade in redaction.patterns.";
+  }
   const [secret] = findSecrets(text);
   if (secret) return `It holds a secret (${secret.kind}). Say where the value is kept instead.`;
   for (const [rule, find] of Object.entries(HAZARD_FINDERS)) {

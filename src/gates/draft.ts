@@ -25,6 +25,8 @@ export interface Intent {
   origin: "command" | "distiller";
   supersedes?: readonly string[];
   keepBoth?: boolean;
+  /** The user's own patterns for text that must never be stored. */
+  forbidden?: readonly RegExp[];
   /** The person named the layer, so the gates do not second-guess it. */
   isLayerChosen?: boolean;
   /** The policy's severities. Given for a person's own words; a distiller's meet every gate in full. */

@@ -1,4 +1,4 @@
-import type { Draft } from "../gates/draft.js";
+import type { Decision, Draft } from "../gates/draft.js";
 import { shortHash } from "../text/hash.js";
 
 /** Where a statement was made. */
@@ -21,11 +21,30 @@ export interface Candidate extends Proposal {
   /** `C1`, `C2` and so on; never reused. */
   id: string;
   state: "pending" | "proposed" | "landed" | "rejected";
-  /** Once promoted: the branch that carries it, unless it went into the working tree. */
-  branch?: string;
-  /** Once promoted: the round that records it, and the memory that holds it, if any. */
-  roundId?: string;
-  memoryId?: string;
+  /** The user has seen it as it is now. */
+  wasShown?: boolean;
+  promotion?: Promotion;
+}
+
+/** What a promotion did with a candidate. */
+export interface Promotion {
+  /** The name of the round that records it. Personal candidates are in none. */
+  round?: string | undefined;
+  /** The branch that carries the round, until that lands. */
+  branch?: string | undefined;
+  decision?: Decision;
+  destination?: string;
+  reasons: string[];
+  memoryId?: string | undefined;
+}
+
+export function isForTeam({ draft }: Proposal): boolean {
+  return draft.layer !== "personal";
+}
+
+/** Its promotion made a new file, which a reviewer can delete. */
+export function hasOwnFile({ promotion }: Candidate): boolean {
+  return promotion?.memoryId !== undefined && promotion.decision !== "revalidate" && promotion.decision !== "merge";
 }
 
 export type Destination = "core" | "platform" | "learnings" | "rollout_summaries" | "personal_memory";

@@ -1,6 +1,9 @@
+import { systemCode } from "../errors.js";
 import type { Decision } from "../gates/draft.js";
 import type { Outcome } from "../gates/intake.js";
+import { applyPlan } from "../store/apply.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
+import { withLock } from "../store/lock.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { Admission } from "./admission.js";
@@ -33,7 +36,29 @@ export interface InboxResult {
 }
 
 export async function inbox(root: Root): Promise<InboxResult> {
-  return describeInbox(root, new Inbox(root));
+  const read = (): [Inbox, InboxResult] => {
+    const box = new Inbox(root);
+    return [box, describeInbox(root, box)];
+  };
+  const [box, result] = read();
+  if (box.pending().every(({ wasShown }) => wasShown)) return result;
+  try {
+    return await withLock(root, async () => {
+      const [current, shown] = read();
+      markShown(current, shown);
+      await applyPlan(root, current.plan());
+      return shown;
+    });
+  } catch (error) {
+    // Looking must work on a read-only root, where nothing can be promoted anyway.
+    if (systemCode(error) === undefined) throw error;
+    return result;
+  }
+}
+
+export function markShown(box: Inbox, { candidates }: InboxResult): void {
+  const shown = new Set(candidates.map(({ candidate_id }) => candidate_id));
+  for (const candidate of box.pending()) if (shown.has(candidate.id)) box.update(candidate, { wasShown: true });
 }
 
 /** The pending candidates, each with the decision that the gates make on today's files. */

@@ -1,21 +1,22 @@
 import { MemrepoError } from "../errors.js";
-import { type Base, resolveCommit } from "../git/base.js";
+import { resolveCommit } from "../git/base.js";
 import { commitFiles, moveBranch } from "../git/commit.js";
-import { Admission } from "../inbox/admission.js";
-import type { Candidate } from "../inbox/candidate.js";
+import { isForTeam } from "../inbox/candidate.js";
 import { Inbox } from "../inbox/files.js";
-import { redact } from "../safety/redact.js";
+import { rejectDeleted, settleLanded } from "../inbox/settle.js";
 import { applyPlan } from "../store/apply.js";
+import { commitTree } from "../store/commit-tree.js";
 import { withLockUnless } from "../store/lock.js";
-import type { Plan } from "../store/plan.js";
 import { diffPlan } from "../store/plan-diff.js";
+import { findReview } from "../store/review.js";
 import { projectPath, type Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
-import { oneLine } from "../text/lines.js";
 import type { List } from "../text/list.js";
-import { type Admitted, type RoundRecord, recordRound } from "./round.js";
+import { assertNotCheckedOut, openBranches, tipWithReview } from "./open-branch.js";
+import { type PlannedPromotion, planPromotion } from "./plan.js";
+import type { Upstream } from "./publish.js";
 import { selectCandidates } from "./select.js";
-import { chooseTarget, TRY_HERE } from "./target.js";
+import { findPromotionBase, type Target, targetOnBase } from "./target.js";
 
 export interface PromoteOptions {
   /** Candidates to reject. No teammate's distiller proposes them again. */
@@ -26,6 +27,8 @@ export interface PromoteOptions {
   base?: string;
   /** Write into the working tree instead of a branch. */
   here?: boolean;
+  /** Push, and open a pull request or add to your open one. It takes only candidates that you have been shown. */
+  pr?: boolean;
   dryRun?: boolean;
 }
 
@@ -33,6 +36,7 @@ export interface PromoteResult {
   base: string | null;
   branch: string | null;
   commit: string | null;
+  /** The pull request, or the page on which to open it. */
   url: string | null;
   accepted: string[];
   rejected: string[];
@@ -47,95 +51,84 @@ export interface PromoteResult {
 }
 
 export async function promote(root: Root, named: List | undefined, options: PromoteOptions): Promise<PromoteResult> {
-  return withLockUnless(options.dryRun, root, async () => {
-    const box = new Inbox(root);
-    const { accepted, rejected } = selectCandidates(root, box, named, options.reject);
-    const needsBranch = [...accepted, ...rejected].some(isForTeam);
-    const { tree, base } = chooseTarget(root, { base: options.base, here: options.here || !needsBranch });
+  if (options.here && options.pr)
+    throw new MemrepoError("invalid-option", "--here and --pr exclude each other. Choose one.");
+  if (!options.pr) return withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options));
 
-    const admission = new Admission(root, tree);
-    const judged = accepted.map((candidate): Admitted => ({ candidate, outcome: admission.admit(candidate) }));
-    const admitted = judged.filter(({ outcome }) => outcome.decision !== "discard");
-    if (base) assertTargetsOnBase(root, base, admitted);
-
-    const record = stageRound(admission, admitted, rejected, options.reason, base?.commit ?? "");
-    const plan = admission.team.plan();
-    const branch = base && record ? `memory/${record.name}` : undefined;
-    for (const candidate of rejected) box.update(candidate, { state: "rejected" });
-    for (const { candidate, outcome } of admitted) {
-      const carrier = isForTeam(candidate) ? { branch, roundId: record?.id } : {};
-      const state = carrier.branch ? "proposed" : "landed";
-      box.update(candidate, { state, ...carrier, memoryId: outcome.memory?.id });
-    }
-
-    let commit: string | undefined;
-    if (!options.dryRun) {
-      // The branch comes first: if the inbox cannot be updated after it, the candidates are still there.
-      if (base && record && branch) commit = commitRound(root, base, branch, plan, record);
-      await applyPlan(root, [...(base ? [] : plan), ...admission.personalPlan(), ...box.plan()]);
-    }
-    return {
-      base: base?.name ?? null,
-      branch: branch ?? null,
-      commit: commit ?? null,
-      url: null,
-      accepted: admitted.map(({ candidate }) => candidate.id),
-      rejected: rejected.map(({ id }) => id),
-      refused: judged
-        .filter((entry) => !admitted.includes(entry))
-        .map(({ candidate, outcome }) => ({ candidate_id: candidate.id, reasons: outcome.reasons })),
-      files: plan.map(({ path }) => path),
-      privateFiles: admission.personalPlan().map(({ path }) => path),
-      diff: diffPlan(root, plan),
-      warnings: [...box.warnings, ...admission.team.warnings()],
-    };
-  });
-}
-
-function isForTeam({ draft }: Candidate): boolean {
-  return draft.layer !== "personal";
-}
-
-/** Adds the round's summary to the team's changes. Undefined when the team has no part in this round. */
-function stageRound(
-  { team }: Admission,
-  admitted: Admitted[],
-  rejected: Candidate[],
-  reason: string | undefined,
-  salt: string,
-): RoundRecord | undefined {
-  const round = {
-    accepted: admitted.filter(({ candidate }) => isForTeam(candidate)),
-    rejected: rejected.filter(isForTeam),
-    reason: redact(oneLine(reason ?? "")).text || "No reason given",
-    files: team.plan().map(({ path }) => path),
+  // The network is slow, so it is used outside the lock.
+  const { findUpstream, publishBranch } = await import("./publish.js");
+  const upstream = await findUpstream(root, findPromotionBase(root, options.base), options.dryRun);
+  const result = await withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options, upstream));
+  const { url, warning } =
+    result.branch && !options.dryRun ? await publishBranch(root, upstream, result.branch) : { url: undefined };
+  return {
+    ...result,
+    url: url ?? null,
+    warnings: [...result.warnings, ...upstream.warnings, ...(warning ? [warning] : [])],
   };
-  if (round.accepted.length + round.rejected.length === 0) return undefined;
-  const record = recordRound(round, salt);
-  team.stageRecord(record.path, record.bytes);
-  return record;
 }
 
-/** A candidate that changes a memory found only on this branch would otherwise land beside it, unrelated. */
-function assertTargetsOnBase(root: Root, base: Base, admitted: readonly Admitted[]): void {
-  const here = new Admission(root, folderTree(root.dir));
-  for (const { candidate, outcome } of admitted) {
-    const { decision, target } = here.admit(candidate);
-    if (target && !outcome.target && (decision === "upgrade" || decision === "merge")) {
-      throw new MemrepoError(
-        "base-lacks-target",
-        `${candidate.id} changes ${target.id}, which ${base.name} does not have as it is here. Merge that first, ${TRY_HERE}.`,
-      );
-    }
+async function promoteLocally(
+  root: Root,
+  named: List | undefined,
+  options: PromoteOptions,
+  upstream?: Upstream,
+): Promise<PromoteResult> {
+  const box = new Inbox(root);
+  settleLanded(root, box, upstream?.base ?? findReview(root, options.base).base);
+  const selection = selectCandidates(root, box, { named, reject: options.reject, onlyShown: options.pr });
+  const needsBranch = !options.here && [...selection.accepted, ...selection.rejected].some(isForTeam);
+  let target: Target = { tree: folderTree(root.dir) };
+  if (upstream) target = targetForPullRequest(root, box, upstream);
+  else if (needsBranch) target = targetOnBase(root, findPromotionBase(root, options.base));
+
+  const planned = planPromotion(root, box, selection, target, options.reason);
+  let commit: string | undefined;
+  if (!options.dryRun) {
+    // The branch comes first: if the inbox cannot be updated after it, the candidates are still there.
+    commit = advanceBranch(root, target, planned);
+    await applyPlan(root, [...(target.parent ? [] : planned.team), ...planned.personal, ...box.plan()]);
   }
+  return {
+    base: target.base?.name ?? null,
+    branch: planned.commit?.branch ?? target.branch ?? null,
+    commit: commit ?? null,
+    url: null,
+    accepted: planned.accepted.map(({ id }) => id),
+    rejected: selection.rejected.map(({ id }) => id),
+    refused: planned.refused,
+    files: planned.team.map(({ path }) => path),
+    privateFiles: planned.personal.map(({ path }) => path),
+    diff: diffPlan(root, planned.team),
+    warnings: [...box.warnings, ...planned.warnings],
+  };
 }
 
-function commitRound(root: Root, base: Base, branch: string, plan: Plan, { commitMessage }: RoundRecord): string {
-  // The name is a hash of the base and the round, so a branch of that name is this very promotion, interrupted.
-  const earlier = resolveCommit(root.project, `refs/heads/${branch}`);
-  if (earlier) return earlier;
-  const files = plan.map(({ path, after }) => ({ path: projectPath(root, path), content: after }));
-  const commit = commitFiles(root.project, base.commit, files, commitMessage);
-  moveBranch(root.project, branch, commit);
+function targetForPullRequest(root: Root, box: Inbox, { base, remote }: Upstream): Target {
+  const [branch, ...older] = openBranches(root.project, box);
+  if (branch === undefined) return targetOnBase(root, base);
+  if (older.length > 0)
+    box.warnings.push(`Only your newest memory branch is published; still open: ${older.join(", ")}.`);
+  const parent = tipWithReview(root.project, remote.name, branch);
+  const tree = commitTree(root, parent);
+  rejectDeleted(box, tree, branch);
+  return { tree, base, parent, branch };
+}
+
+/** Commits the round, if there is one, and points its branch at the result. */
+function advanceBranch(
+  root: Root,
+  { parent, branch: open }: Target,
+  { team, commit: round }: PlannedPromotion,
+): string | undefined {
+  const branch = round?.branch ?? open;
+  if (branch === undefined || parent === undefined) return undefined;
+  const current = resolveCommit(root.project, `refs/heads/${branch}`);
+  // A new branch's name is a hash of its base and its round, so one that exists is this very promotion, interrupted.
+  if (current && (!open || (!round && current === parent))) return current;
+  if (current) assertNotCheckedOut(root.project, branch);
+  const files = team.map(({ path, after }) => ({ path: projectPath(root, path), content: after }));
+  const commit = round ? commitFiles(root.project, parent, files, round.message) : parent;
+  moveBranch(root.project, branch, commit, current);
   return commit;
 }

@@ -1,78 +1,58 @@
-import type { Outcome } from "../gates/intake.js";
-import { type Candidate, destinationOf, fingerprintOf } from "../inbox/candidate.js";
-import { readPackageFile } from "../package-files.js";
+import { type Candidate, fingerprintOf, hasOwnFile } from "../inbox/candidate.js";
 import { LAYER_FOLDERS, MEMORIES } from "../store/layout.js";
 import { renderMemoryFile } from "../store/memory-file.js";
 import { localDay } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
-import { count, shorten } from "../text/lines.js";
-import { codeSpan, escapeMarkdown, markdownTable } from "../text/markdown.js";
-import { fillTemplate } from "../text/template.js";
+import { shorten } from "../text/lines.js";
+import { writeReport, writeSubject, writeTally } from "./report.js";
 
-export interface Admitted {
-  candidate: Candidate;
-  outcome: Outcome;
+/** The day and a hash, which names the round's summary and its branch. The same round on the same commit has the same name. */
+export function nameRound(candidates: readonly Candidate[], salt: string): string {
+  const identity = JSON.stringify([salt, candidates.map(({ id, draft, sightings }) => [id, draft, sightings])]);
+  return `${localDay()}-${shortHash(identity, 6)}`;
 }
 
-/** The team's part of one promotion. Personal candidates are never in it. */
-export interface Round {
-  accepted: Admitted[];
-  rejected: Candidate[];
-  /** Why the rejected ones were rejected. */
-  reason: string;
-  /** The memory files that it changes. */
-  files: string[];
+export function roundPath(name: string): string {
+  return `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
 }
 
-export interface RoundRecord {
-  id: string;
-  /** The day and a hash: it names the branch and the summary. */
-  name: string;
-  path: string;
-  bytes: Buffer;
-  commitMessage: string;
-}
-
-/** The round's rollout summary, which is its commit report. A rejection is recorded without its text. */
-export function recordRound(round: Round, salt: string): RoundRecord {
-  const { accepted, rejected, reason } = round;
-  const all = [...accepted.map(({ candidate }) => candidate), ...rejected];
-  const identity = JSON.stringify([salt, reason, all.map(({ id, draft, sightings }) => [id, draft, sightings])]);
-  const name = `${localDay()}-${shortHash(identity, 6)}`;
-  const id = `round-${name}`;
-  const tally = `${count(accepted.length, "candidate")} accepted, ${rejected.length} rejected`;
+/** The rollout summary of the team's candidates. Its header lets every distiller recognise what was turned down. */
+export function renderRound(name: string, candidates: readonly Candidate[], files: readonly string[]): Buffer {
+  const rejected = candidates.filter(({ state }) => state === "rejected");
+  const accepted = candidates.filter((candidate) => !rejected.includes(candidate));
+  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const fields = {
-    id,
+    id: `round-${name}`,
     title: `Promotion of ${localDay()}`,
-    summary: `${tally}.`,
+    summary: `${writeTally(candidates)}.`,
     type: "episode",
     created: localDay(),
-    rejected:
-      rejected.length > 0
-        ? rejected.map(({ draft }) => ({ fingerprint: fingerprintOf(draft.summary), reason }))
-        : undefined,
+    added: ifAny(
+      accepted
+        .filter(hasOwnFile)
+        .map(({ draft, promotion }) => ({ id: promotion?.memoryId, fingerprint: fingerprintOf(draft.summary) })),
+    ),
+    signals: ifAny(accepted.filter(({ isWeak }) => isWeak).map(({ draft }) => draft.summary)),
+    rejected: ifAny(
+      rejected.map(({ draft, promotion }) => ({
+        fingerprint: fingerprintOf(draft.summary),
+        reason: promotion?.reasons.join(" "),
+      })),
+    ),
   };
-  const path = `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
-  const subject = accepted.length === 1 && accepted[0] ? shorten(accepted[0].candidate.draft.title, 60) : tally;
-  const lines = accepted.map(
-    ({ candidate, outcome }) => `- ${outcome.decision}: ${shorten(candidate.draft.title, 70)}\n`,
+  return renderMemoryFile(
+    fields,
+    writeReport(
+      candidates,
+      files.map((path) => path.slice(MEMORIES.length + 1)),
+      "summary",
+    ),
   );
-  const commitMessage = [`memory: ${subject}\n`, lines.join(""), `Memory-Round: ${id}\n`].filter(Boolean).join("\n");
-  return { id, name, path, bytes: renderMemoryFile(fields, writeReport(round)), commitMessage };
 }
 
-function writeReport({ accepted, rejected, reason, files }: Round): string {
-  const rows = [
-    ...accepted.map(({ candidate, outcome }) => [
-      `${candidate.id}: ${escapeMarkdown(candidate.draft.summary)}`,
-      outcome.decision,
-      outcome.memory?.layer ?? destinationOf(candidate),
-      escapeMarkdown([candidate.why.replace(/[.。]?$/, "."), ...outcome.reasons].join(" ")),
-    ]),
-    ...rejected.map(({ id }) => [id, "rejected", "none", escapeMarkdown(reason)]),
-  ];
-  return fillTemplate(readPackageFile("templates/commit-report.md"), {
-    decisions: markdownTable(["candidate", "decision", "destination", "reason"], rows),
-    files: files.map((path) => `- ${codeSpan(path.slice(MEMORIES.length + 1))}`).join("\n") || "Only this summary.",
-  });
+export function writeCommitMessage(name: string, candidates: readonly Candidate[]): string {
+  const lines = candidates
+    .filter(({ state }) => state !== "rejected")
+    .map(({ draft, promotion }) => `- ${promotion?.decision}: ${shorten(draft.title, 70)}\n`);
+  return [`${writeSubject(candidates)}\n`, lines.join(""), `Memory-Round: round-${name}\n`].filter(Boolean).join("\n");
 }

@@ -1,3 +1,4 @@
+import { MemrepoError } from "../errors.js";
 import { matchEach } from "./secrets/match.js";
 import { findRandomStrings } from "./secrets/random.js";
 import { MARKER, mergeSpans, type Secret } from "./secrets/span.js";
@@ -71,4 +72,24 @@ function replaceSpans(text: string, spans: readonly Secret[]): string {
     position = end;
   }
   return result + text.slice(position);
+}
+
+/** The setting `redaction.patterns`, compiled. */
+export function forbiddenPatterns(sources: readonly string[]): RegExp[] {
+  return sources.map(compilePattern);
+}
+
+// The message gives the pattern's place and not its text, which is itself sensitive.
+function compilePattern(pattern: string, index: number): RegExp {
+  for (const flags of ["imu", "im"]) {
+    try {
+      return new RegExp(pattern, flags);
+    } catch {
+      // Unicode mode allows \p{…} but refuses needless escapes such as \-.
+    }
+  }
+  throw new MemrepoError(
+    "invalid-config",
+    `Entry ${index + 1} of redaction.patterns is not a regular expression. Mend or remove it; nothing was written.`,
+  );
 }

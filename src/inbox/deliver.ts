@@ -1,0 +1,48 @@
+import { applyPlan } from "../store/apply.js";
+import { commitTree } from "../store/commit-tree.js";
+import { withLockUnless } from "../store/lock.js";
+import { findReview } from "../store/review.js";
+import type { Root } from "../store/root.js";
+import { folderTree } from "../store/tree.js";
+import type { Proposal } from "./candidate.js";
+import { Inbox } from "./files.js";
+import { describeInbox, type InboxResult, markShown } from "./inbox.js";
+import { receiveProposal } from "./receive.js";
+import { readRejections } from "./rejections.js";
+import { settleLanded } from "./settle.js";
+
+export interface DeliveryOptions {
+  /** How far each session's evidence has now been distilled, in bytes. */
+  progress?: ReadonlyMap<string, number>;
+  /** Nobody will see the result, so the candidates do not count as shown. */
+  background?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Delivery extends InboxResult {
+  /** What was turned away. The text is left out, since it may be the reason. */
+  discarded: Array<{ evidence: string; reason: string }>;
+}
+
+/** The one way into the inbox, for every distiller. */
+export async function deliver(root: Root, proposals: readonly Proposal[], options: DeliveryOptions): Promise<Delivery> {
+  return withLockUnless(options.dryRun, root, async () => {
+    const box = new Inbox(root);
+    const { base } = findReview(root);
+    settleLanded(root, box, base);
+    const trees =
+      proposals.length === 0 ? [] : [folderTree(root.dir), ...(base ? [commitTree(root, base.commit)] : [])];
+    const isRejected = readRejections(trees);
+    const discarded = proposals.flatMap((proposal, index) => {
+      const reason = receiveProposal(root, box, proposal, isRejected);
+      const [seen] = proposal.sightings;
+      return reason ? { evidence: seen ? `${seen.session}#${seen.turn}` : `item ${index + 1}`, reason } : [];
+    });
+    box.writeProgress(new Map([...box.readProgress(), ...(options.progress ?? [])]));
+
+    const result = describeInbox(root, box);
+    if (!options.background) markShown(box, result);
+    if (!options.dryRun) await applyPlan(root, box.plan());
+    return { ...result, discarded };
+  });
+}
