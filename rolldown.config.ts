@@ -1,6 +1,5 @@
 import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
-import { lazyChildProcess } from "./scripts/lazy-child-process.js";
 import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
@@ -12,7 +11,6 @@ export default defineConfig([
     platform: "node",
     plugins: [
       omitKeyFileReader(),
-      lazyChildProcess(),
       // The command line holds the whole library, so its list covers both bundles.
       thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
       // npm 10 does not set the mode itself in a global install from git.

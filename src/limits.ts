@@ -6,4 +6,6 @@ export const LIMITS = {
   headerLength: 20_000,
   /** Folders below a layer, and lists or maps within a header. */
   nesting: 32,
+  /** Characters of a query or task. */
+  queryLength: 4000,
 } as const;

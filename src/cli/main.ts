@@ -1,17 +1,22 @@
-import { CommanderError } from "commander";
 import { MemrepoError } from "../index.js";
+import { COMMAND_GROUPS } from "./commands/index.js";
 import { printJson, printNotice } from "./output.js";
-import { buildProgram } from "./program.js";
+import { readPlainCall } from "./plain-call.js";
+import { runCommand } from "./run.js";
 
 async function main(typed: string[]): Promise<void> {
   const args = commandFirst(typed);
   try {
-    await (await buildProgram(args[0])).parseAsync(args, { from: "user" });
+    const load = Object.values(COMMAND_GROUPS).find((group) => Object.hasOwn(group, args[0] ?? ""))?.[args[0] ?? ""];
+    const spec = (await load?.())?.command;
+    const call = spec?.isOnEveryPrompt ? readPlainCall(spec, args.slice(1)) : undefined;
+    if (spec && call) await runCommand(spec, call.args, call.options);
+    else await (await import("./program.js")).runProgram(args);
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return;
-    const { code, message } = error instanceof CommanderError ? usageError(error) : asKnownError(error);
-    if (wantsJson(args)) printJson({ error: { code, message } });
-    else printNotice(`memrepo: ${message}`);
+    // A bug keeps its stack.
+    if (!(error instanceof MemrepoError)) throw error;
+    if (wantsJson(args)) printJson({ error: { code: error.code, message: error.message } });
+    else printNotice(`memrepo: ${error.message}`);
     process.exitCode = 2;
   }
 }
@@ -27,19 +32,6 @@ function wantsJson(args: string[]): boolean {
   return args.some(
     (arg, at) => arg === "--json" || arg === "--format=json" || (arg === "--format" && args[at + 1] === "json"),
   );
-}
-
-function usageError({ code, message }: CommanderError): MemrepoError {
-  const cause = code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
-  const isText = code === "commander.unknownOption" && /^unknown option '[^']*\s/.test(cause);
-  if (isText) return new MemrepoError("usage", `${cause}. Put -- before text that starts with a hyphen.`);
-  return new MemrepoError("usage", `${cause}. Add --help to see the usage.`);
-}
-
-// A bug keeps its stack.
-function asKnownError(error: unknown): MemrepoError {
-  if (error instanceof MemrepoError) return error;
-  throw error;
 }
 
 void main(process.argv.slice(2));

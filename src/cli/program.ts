@@ -1,12 +1,21 @@
-import { Command } from "commander";
-import { openMemory } from "../index.js";
+import { Command, CommanderError } from "commander";
+import { MemrepoError } from "../index.js";
 import { packageVersion } from "../package-files.js";
-import type { Call, CommandSpec } from "./command.js";
+import type { CommandSpec } from "./command.js";
 import { COMMAND_GROUPS } from "./commands/index.js";
-import { printJson, printNotice, printProgress, printResult } from "./output.js";
+import { runCommand } from "./run.js";
+
+export async function runProgram(args: string[]): Promise<void> {
+  try {
+    await (await buildProgram(args[0])).parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) throw usageError(error);
+  }
+}
 
 /** Builds the command line. When `wanted` names a command, only that one is loaded. */
-export async function buildProgram(wanted?: string): Promise<Command> {
+async function buildProgram(wanted?: string): Promise<Command> {
   const program = new Command("memrepo")
     .description("Memory for coding agents, kept as reviewed Markdown in your git repository.")
     .exitOverride()
@@ -30,22 +39,12 @@ function declareCommand(command: Command, spec: CommandSpec): void {
     .option("--root <folder>", "the memory root (default: MEMREPO_ROOT, else the nearest one)")
     .option("--json", "print one JSON object")
     .addHelpText("after", `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join("\n")}`)
-    .action(() => runCommand(command, spec));
+    .action(() => runCommand(spec, command.args, command.opts()));
 }
 
-async function runCommand(command: Command, spec: CommandSpec): Promise<void> {
-  const { root, json } = command.opts<{ root?: string; json?: boolean }>();
-  const options = command.opts() as Call<never>["options"];
-  const result = await spec.run({
-    args: command.args,
-    options,
-    open: () => openMemory({ root, onProgress: printProgress }),
-  });
-  if (json) printJson(result);
-  else {
-    printResult(spec.format(result, options));
-    for (const notice of spec.notices?.(result, options) ?? []) printNotice(notice);
-    for (const warning of (result as { warnings?: string[] }).warnings ?? []) printNotice(`warning: ${warning}`);
-  }
-  if (spec.hasFailed?.(result, options)) process.exitCode = 1;
+function usageError({ code, message }: CommanderError): MemrepoError {
+  const cause = code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
+  const isText = /^unknown option '[^']*\s/.test(cause);
+  const fix = isText ? "Put -- before text that starts with a hyphen" : "Add --help to see the usage";
+  return new MemrepoError("usage", `${cause}. ${fix}.`);
 }

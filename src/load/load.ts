@@ -1,4 +1,5 @@
 import { oneOf, wholeNumber } from "../errors.js";
+import { keepEnds } from "../search/query.js";
 import { AGENTS, MEMORIES } from "../store/layout.js";
 import { toProjectPath } from "../store/project-paths.js";
 import { type Review, readTrust, reviewedPaths } from "../store/review.js";
@@ -41,10 +42,11 @@ export async function load(root: Root, options: LoadOptions): Promise<LoadResult
 
 /** With a review that has no base, this is what loads once the branch is merged. */
 export async function loadUnder(review: Review, root: Root, options: LoadOptions): Promise<LoadResult> {
-  const request = toRequest(root, options);
+  const notices: string[] = [];
+  const request = toRequest(root, options, notices);
   const limits = toLimits(root, request.ring, options);
   const { items, omitted, warnings } = await selectItems(root, request, review);
-  warnings.push(...review.warnings);
+  warnings.push(...notices, ...review.warnings);
   const { text, tokens, included, dropped } = fitItems(markReviewed(root, items, review), ...limits);
   if (dropped.length > 0)
     warnings.push(`${count(dropped.length, "item")} did not fit the budget; --json names them all.`);
@@ -57,8 +59,8 @@ export async function loadUnder(review: Review, root: Root, options: LoadOptions
   };
 }
 
-function toRequest(root: Root, options: LoadOptions): Request {
-  const task = options.task?.trim() ?? "";
+function toRequest(root: Root, options: LoadOptions, warnings: string[]): Request {
+  const task = keepEnds(options.task?.trim() ?? "", warnings);
   const files = asList(options.path).map((path) => toProjectPath(root, path));
   return {
     ring: wholeNumber("ring", options.ring ?? Number(task !== "" || files.length > 0), 0, 3),

@@ -54,7 +54,7 @@ export async function selectItems(root: Root, request: Request, review: Review):
       const isCovered = (entry: Entry): boolean =>
         entry.paths !== undefined && globs?.coversAny(entry.paths, files) === true;
       const byPath = globs ? entriesIn(index, layers).filter(isIn(number)).filter(isCovered).sort(byPriority) : [];
-      const byTask = relevantTo(index, task, isIn(number));
+      const byTask = relevantTo(root, index, task, isIn(number));
       return [...byPath, ...byTask.filter(({ document }) => byPath.every((entry) => entry.document !== document))];
     }
 
@@ -83,7 +83,7 @@ export async function selectItems(root: Root, request: Request, review: Review):
     const [turns, warnings] = await withIndex(
       root,
       { layers: ["evidence"] },
-      (index, unread) => [selectTurns(index, task), unread] as const,
+      (index, unread) => [selectTurns(root, index, task), unread] as const,
     );
     selected.items.push(...turns);
     selected.warnings.push(...warnings);
@@ -92,7 +92,7 @@ export async function selectItems(root: Root, request: Request, review: Review):
 }
 
 /** The turns that fit the task or, with no task, those with which the latest session ended. */
-function selectTurns(index: SearchIndex, task: string): Item[] {
+function selectTurns(root: Root, index: SearchIndex, task: string): Item[] {
   const isSpoken = ({ role }: Facts): boolean => role !== "tool";
   const ends = (): Entry[] =>
     index
@@ -108,7 +108,9 @@ function selectTurns(index: SearchIndex, task: string): Item[] {
           (_, step) => index.neighbour(last, step + 1 - MOST_RELEVANT) ?? [],
         ).flat();
   const turns =
-    task === "" ? closing.map((turn) => entryOf(index, turn)).filter(isSpoken) : relevantTo(index, task, isSpoken);
+    task === ""
+      ? closing.map((turn) => entryOf(index, turn)).filter(isSpoken)
+      : relevantTo(root, index, task, isSpoken);
   return turns.map((turn) => turnItem(turn, index.text(turn.document).body));
 }
 
@@ -118,9 +120,9 @@ function currentRing(facts: Facts): number | undefined {
   return RETIRED.includes(facts.status) ? 3 : undefined;
 }
 
-function relevantTo(index: SearchIndex, task: string, accepts: (facts: Facts) => boolean): Entry[] {
+function relevantTo({ settings }: Root, index: SearchIndex, task: string, accepts: (facts: Facts) => boolean): Entry[] {
   if (task === "") return [];
-  return rankFitting(index, parseQuery(task), { accepts, limit: MOST_RELEVANT }).map(({ document }) =>
+  return rankFitting(index, parseQuery(task), { accepts, settings, limit: MOST_RELEVANT }).map(({ document }) =>
     entryOf(index, document),
   );
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.js";
 import { isGram, tokenizeWords } from "../text/tokenize.js";
 import { findPeriods, type Period } from "./periods.js";
 import { findPhrases } from "./phrases.js";
@@ -26,4 +27,14 @@ export function parseQuery(text: string): Query {
 
 export function isUnigram(term: string): boolean {
   return isGram(term) && [...term].length === 1;
+}
+
+/** Of an over-long query both ends are kept, since what is pasted tends to sit in the middle. */
+export function keepEnds(text: string, warnings: string[]): string {
+  if (text.length <= LIMITS.queryLength) return text;
+  const half = LIMITS.queryLength / 2;
+  warnings.push(
+    `The query has ${text.length} characters, so only its first and last ${half} were searched. Give the words that matter.`,
+  );
+  return `${text.slice(0, half)}\n${text.slice(-half)}`;
 }

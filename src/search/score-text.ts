@@ -3,9 +3,6 @@ import { type Multipliers, multiply } from "./multipliers.js";
 import type { Query } from "./query.js";
 import type { Postings, SearchIndex } from "./search-index.js";
 
-/** Matching more of the query counts, but gently: a full multiplier favours long documents over apt ones. */
-const COVERAGE_POWER = 0.25;
-
 interface TextScores {
   /** By document number; 0 is no match. */
   scores: Float64Array;
@@ -18,23 +15,23 @@ export function scoreText(index: SearchIndex, query: Query): TextScores {
   const sums = new Float64Array(index.size);
   const matched = new Float64Array(index.size);
   const sessions = index.hasTurns ? new SessionScores(index) : undefined;
-  const reached: number[] = [];
   for (const [term, weight] of query.terms) {
     const termScores = inContext(index, index.postings(term));
     sessions?.add(termScores, weight);
     const { documents, scores } = termScores;
     for (let at = 0; at < documents.length; at++) {
       const document = documents[at] as number;
-      if (matched[document] === 0) reached.push(document);
       sums[document] = (sums[document] as number) + weight * (scores[at] as number);
       matched[document] = (matched[document] as number) + weight;
     }
   }
 
-  const coverage = (document: number): number => Math.max(1, matched[document] as number) ** COVERAGE_POWER;
+  // Matching more of the query counts, but only by its fourth root: a full multiplier favours long documents.
+  const coverage = (document: number): number => Math.sqrt(Math.sqrt(Math.max(1, matched[document] as number)));
   const scores = new Float64Array(index.size);
-  for (const document of reached) {
+  for (let document = 0; document < sums.length; document++) {
     const sum = sums[document] as number;
+    if (sum === 0) continue;
     scores[document] = sum * coverage(document) * (sessions ? multiply(sessions.multipliersOf(document, sum)) : 1);
   }
   return {

@@ -2,15 +2,13 @@ import { MemrepoError } from "../errors.js";
 import type { Root } from "../store/root.js";
 import { type SearchHit, toHit } from "./hit.js";
 import { readList, readOptions, type SearchOptions } from "./options.js";
-import { parseQuery, type Query } from "./query.js";
+import { keepEnds, parseQuery, type Query } from "./query.js";
 import { type Ranked, rank, type Selection } from "./rank.js";
 import type { SearchIndex } from "./search-index.js";
 import { withIndex } from "./with-index.js";
 
 export type { SearchHit, SearchOptions };
 
-/** In characters. Of a longer query both ends are kept, since what is pasted tends to sit in the middle. */
-const LONGEST_QUERY = 4000;
 const RANGE_LIMIT = 50;
 /** In a longer query, a word that no document holds is more likely absent than misspelt. */
 const FEW_WORDS = 3;
@@ -71,13 +69,4 @@ async function find(
 
 function withRangeDefaults(options: SearchOptions): SearchOptions {
   return { ...options, layer: readList("layer", options.layer) ?? "evidence", limit: options.limit ?? RANGE_LIMIT };
-}
-
-function keepEnds(text: string, warnings: string[]): string {
-  if (text.length <= LONGEST_QUERY) return text;
-  const half = LONGEST_QUERY / 2;
-  warnings.push(
-    `The query has ${text.length} characters, so only its first and last ${half} were searched. Give the words that matter.`,
-  );
-  return `${text.slice(0, half)}\n${text.slice(-half)}`;
 }

@@ -11,7 +11,7 @@ export function findRoot(given: string | undefined, cwd: string): string {
   const named = given ?? (process.env.MEMREPO_ROOT || undefined);
   if (named !== undefined) return checkNamedRoot(resolve(cwd, named), given === undefined ? "MEMREPO_ROOT" : "--root");
 
-  const start = realpathSync(cwd);
+  const start = realpathSync.native(cwd);
   const top = locateGit(start)?.workTree;
   const home = realPath(homedir());
   for (let folder = start; ; folder = dirname(folder)) {
@@ -28,9 +28,9 @@ export function findRoot(given: string | undefined, cwd: string): string {
 }
 
 function checkNamedRoot(folder: string, origin: string): string {
-  if (isFolder(join(folder, MEMORIES))) return realpathSync(folder);
+  if (isFolder(join(folder, MEMORIES))) return realpathSync.native(folder);
   if (isFolder(join(folder, DEFAULT_ROOT))) return resolveInside(folder, DEFAULT_ROOT);
-  if (existsSync(join(folder, CONFIG_FILE))) return realpathSync(folder);
+  if (existsSync(join(folder, CONFIG_FILE))) return realpathSync.native(folder);
   const cause = existsSync(folder) ? `has no ${MEMORIES}/ folder` : "does not exist";
   throw new MemrepoError(
     "no-root",

@@ -95,7 +95,8 @@ export class Segment {
   /** The last block that starts at or before a term; -1 when there is none. */
   #blockFor(term: string): number {
     const { firstTerms } = this.header;
-    let [low, high] = [0, firstTerms.length];
+    let low = 0;
+    let high = firstTerms.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if ((firstTerms[middle] as string) <= term) low = middle + 1;

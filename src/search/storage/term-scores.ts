@@ -82,21 +82,26 @@ function addField(
   isDead: Uint8Array,
 ): void {
   const pairs = list.fields[field] as Uint32Array;
+  const { start, fieldLengths } = list;
+  const { documents, scores, inHeading, lengths } = found;
   const { k, b, d } = BM25;
+  const isHeading = field === WHOLE ? 0 : 1;
+  const stride = FIELDS.length;
   for (let at = 0; at < pairs.length; at += 2) {
     const local = pairs[at] as number;
-    if (isDead[list.start + local]) continue;
-    if (places[local] === 0) {
-      found.documents[found.length] = list.start + local;
-      found.inHeading[found.length] = field === WHOLE ? 0 : 1;
-      places[local] = ++found.length;
+    if (isDead[start + local]) continue;
+    let place = (places[local] as number) - 1;
+    if (place < 0) {
+      place = found.length++;
+      documents[place] = start + local;
+      inHeading[place] = isHeading;
+      places[local] = place + 1;
     }
     const frequency = pairs[at + 1] as number;
-    const length = (list.fieldLengths[local * FIELDS.length + field] as number) / averageLength;
+    const length = (fieldLengths[local * stride + field] as number) / averageLength;
     const norm = k * (1 - b + b * length);
-    const place = (places[local] as number) - 1;
-    found.lengths[place] = length;
-    found.scores[place] = (found.scores[place] as number) + weight * (d + (frequency * (k + 1)) / (frequency + norm));
+    lengths[place] = length;
+    scores[place] = (scores[place] as number) + weight * (d + (frequency * (k + 1)) / (frequency + norm));
   }
 }
 
@@ -109,9 +114,11 @@ export function matchesOf(
   return FIELDS.map((_, field) => {
     const frequencies = new Map<number, number>();
     for (const { fields, start, fieldLengths } of lists) {
-      for (const document of chosen) {
+      const pairs = fields[field] as Uint32Array;
+      for (let at = 0; pairs.length > 0 && at < chosen.length; at++) {
+        const document = chosen[at] as number;
         if (document < start || (document - start) * FIELDS.length >= fieldLengths.length) continue;
-        const frequency = frequencyOf(fields[field] as Uint32Array, document - start);
+        const frequency = frequencyOf(pairs, document - start);
         if (frequency > 0) frequencies.set(document, frequency);
       }
     }
@@ -130,7 +137,8 @@ function countLiving(lists: readonly TermList[], field: number, isDead: Uint8Arr
 }
 
 function frequencyOf(pairs: Uint32Array, local: number): number {
-  let [low, high] = [0, pairs.length / 2];
+  let low = 0;
+  let high = pairs.length / 2;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((pairs[2 * middle] as number) < local) low = middle + 1;
