@@ -14,12 +14,15 @@ export class BlockWriter {
   #buffer = Buffer.alloc(64 * 1024);
   #size = 0;
 
-  numbers(values: Uint32Array | Float64Array): BlockRef {
-    this.#reserve(values.byteLength).set(
-      new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
-      this.#size,
-    );
-    return this.#seal(values.byteLength);
+  integers(values: readonly number[]): BlockRef {
+    new Uint32Array(this.#reserve(values.length * WORD).buffer, this.#size, values.length).set(values);
+    return this.#seal(values.length * WORD);
+  }
+
+  floats(values: readonly number[]): BlockRef {
+    const bytes = new Uint8Array(Float64Array.from(values).buffer);
+    this.#reserve(bytes.length).set(bytes, this.#size);
+    return this.#seal(bytes.length);
   }
 
   text(text: string): BlockRef {
@@ -32,7 +35,7 @@ export class BlockWriter {
 
   /** Ends the file with a block that says where its header is. */
   finish(header: unknown): Buffer {
-    this.numbers(Uint32Array.from(this.json(header)));
+    this.integers(this.json(header));
     return this.#buffer.subarray(0, this.#size);
   }
 

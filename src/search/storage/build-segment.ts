@@ -1,7 +1,6 @@
-import MiniSearch from "minisearch";
-import { tokenize } from "../../text/tokenize.js";
 import { FIELDS, type SearchDocument } from "../search-index.js";
 import { BlockWriter } from "./blocks.js";
+import { PostingsEngine } from "./postings-engine.js";
 import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts } from "./segment.js";
 
 const TERMS_PER_BLOCK = 96;
@@ -17,17 +16,13 @@ export interface IndexedFile {
 /** Indexes files with MiniSearch, and lays its postings out so that a query can read one term at a time. */
 export function buildSegment(files: readonly IndexedFile[]): Buffer {
   const documents = files.flatMap((file) => file.documents);
-  const engine = new PostingsEngine({
-    fields: [...FIELDS],
-    tokenize: (text) => tokenize(text),
-    processTerm: (term) => term,
-  });
+  const engine = new PostingsEngine();
   for (const [id, { text }] of documents.entries()) engine.add({ id, ...text });
   const fieldLengths = engine.fieldLengths();
 
   const writer = new BlockWriter();
   const facts = documents.map(({ facts, text }): StoredFacts => ({ ...facts, text: writer.json(text) }));
-  const terms = Array.from(engine.postings(), ([term, postings]) => `${term} ${writer.numbers(postings).join(" ")}`);
+  const terms = Array.from(engine.postings(), ([term, postings]) => `${term} ${writer.integers(postings).join(" ")}`);
   // No term holds a space or anything that sorts before one, so the lines sort as their terms do.
   const termBlocks = inBlocks(terms.sort(), TERMS_PER_BLOCK);
   let documentCount = 0;
@@ -39,58 +34,18 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
   return writer.finish({
     paths: writer.text(files.map(({ path }) => path).join("\0")),
     layers: [...new Set(facts.map(({ layer }) => layer))],
-    stamps: writer.numbers(Float64Array.from(files.flatMap(({ stamp }) => stamp))),
-    firstDocuments: writer.numbers(Uint32Array.from([0, ...ends])),
-    fieldLengths: writer.numbers(Uint32Array.from(fieldLengths.flat())),
+    stamps: writer.floats(files.flatMap(({ stamp }) => stamp)),
+    firstDocuments: writer.integers([0, ...ends]),
+    fieldLengths: writer.integers(fieldLengths.flat()),
     fieldLengthTotals: FIELDS.map((_, field) => fieldLengths.reduce((sum, lengths) => sum + (lengths[field] ?? 0), 0)),
-    factBlocks: writer.numbers(
-      Uint32Array.from(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),
-    ),
-    termBlocks: writer.numbers(Uint32Array.from(termBlocks.flatMap((lines) => writer.text(`\n${lines.join("\n")}\n`)))),
+    factBlocks: writer.integers(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),
+    termBlocks: writer.integers(termBlocks.flatMap((lines) => writer.text(`\n${lines.join("\n")}\n`))),
     firstTerms: termBlocks.map(([line = ""]) => line.slice(0, line.indexOf(" "))),
     successors: facts.flatMap(({ id, status, supersedes }, document): SegmentHeader["successors"] =>
       supersedes?.length ? [[document, { id, status, supersedes }]] : [],
     ),
     warnings: files.flatMap(({ warnings }, file) => warnings.map((warning): [number, string] => [file, warning])),
   } satisfies SegmentHeader);
-}
-
-/** Reads MiniSearch's tables directly, which is why its version is pinned: `toJSON` would copy them all first. */
-class PostingsEngine extends MiniSearch {
-  // Its radix tree serves prefix search, which a segment does itself. A hash map builds several times faster.
-  protected override _index = new TermMap() as unknown as MiniSearch["_index"];
-
-  fieldLengths(): number[][] {
-    return [...this._fieldLength.values()];
-  }
-
-  *postings(): Generator<[string, Uint32Array]> {
-    for (const [term, byField] of this._index) {
-      let length = FIELDS.length;
-      for (const frequencies of byField.values()) length += 2 * frequencies.size;
-      const packed = new Uint32Array(length);
-      for (let field = 0, at = 0; field < FIELDS.length; field++) {
-        const frequencies = byField.get(field);
-        packed[at++] = frequencies?.size ?? 0;
-        frequencies?.forEach((frequency, document) => {
-          packed[at++] = document;
-          packed[at++] = frequency;
-        });
-      }
-      yield [term, packed];
-    }
-  }
-}
-
-class TermMap<Value> extends Map<string, Value> {
-  fetch(term: string, create: () => Value): Value {
-    let value = this.get(term);
-    if (value === undefined) {
-      value = create();
-      this.set(term, value);
-    }
-    return value;
-  }
 }
 
 function inBlocks<Item>(items: readonly Item[], size: number): Item[][] {
