@@ -4,6 +4,7 @@ import { realPath } from "../store/paths.js";
 import type { Root } from "../store/root.js";
 import { shortHash } from "../text/hash.js";
 import { slugify } from "../text/slug.js";
+import { compressSessions } from "./compress/compress.js";
 import { EvidenceWriter } from "./evidence-writer.js";
 import { FORMATS } from "./formats/index.js";
 import { Losses } from "./losses.js";
@@ -64,6 +65,7 @@ export async function capture(root: Root, source: string, options: CaptureOption
   await writer.flush();
 
   const warnings = losses.describe();
+  if (!options.dryRun) warnings.push(...(await compressSessions(root)));
   if (!root.settings["redaction.enabled"]) warnings.push("redaction.enabled is off, so secrets are stored as they are");
   const { sessions, turns, redactions } = writer.totals;
   return { sessions, turns, skipped: losses.skipped, redactions, warnings };

@@ -2,14 +2,14 @@ import { rankFitting } from "../search/fit.js";
 import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
-import { type Layer, TRACKED_LAYERS } from "../store/layout.js";
+import { DAILY_SUMMARY, type Layer, SESSION_SUMMARY, TRACKED_LAYERS } from "../store/layout.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { folderTree, overlayTree } from "../store/tree.js";
 import { byCodeUnit } from "../text/lines.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
-import { workPages } from "./work-pages.js";
+import { withoutRepeats, workPages } from "./work-pages.js";
 
 export interface Request {
   ring: number;
@@ -60,7 +60,7 @@ export async function selectItems(root: Root, request: Request, review: Review):
 
     function withNewest(chosen: Entry[], number: number): Entry[] {
       const isLeft = (entry: Entry): boolean => isIn(number)(entry) && chosen.every(({ path }) => path !== entry.path);
-      const rest = entriesIn(index, layers).filter(isLeft).sort(newestFirst);
+      const rest = entriesIn(index, layers).filter(isLeft).filter(isOffPages).sort(newestFirst);
       for (const { id } of rest.slice(MOST_RECENT)) omitted.push({ id, reason: `not among the newest ${MOST_RECENT}` });
       return [...chosen, ...rest.slice(0, MOST_RECENT)];
     }
@@ -69,8 +69,9 @@ export async function selectItems(root: Root, request: Request, review: Review):
     const items = ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent);
     if (ring >= 1) for (const entry of fitting(1)) items.push(memoryItem(whole(entry), 1));
     if (ring >= 2) {
-      items.push(...workPages(root, review, warnings));
-      for (const entry of withNewest(fitting(2), 2)) items.push(memoryItem(whole(entry), 2, entry.date));
+      const chosen = fitting(2).filter(({ type }) => type !== DAILY_SUMMARY);
+      const notes = withNewest(chosen, 2).map((entry) => memoryItem(whole(entry), 2, entry.date));
+      items.push(...withoutRepeats(workPages(root, review, warnings), notes));
     }
     if (ring >= 3) {
       const history = task === "" ? withNewest(fitting(3), 3) : fitting(3);
@@ -112,6 +113,11 @@ function selectTurns(root: Root, index: SearchIndex, task: string): Item[] {
       ? closing.map((turn) => entryOf(index, turn)).filter(isSpoken)
       : relevantTo(root, index, task, isSpoken);
   return turns.map((turn) => turnItem(turn, index.text(turn.document).body));
+}
+
+/** The session pages stand for capture's newest notes. */
+function isOffPages({ type }: Facts): boolean {
+  return type !== SESSION_SUMMARY && type !== DAILY_SUMMARY;
 }
 
 /** Undefined for what never loads, such as a draft. */

@@ -9,6 +9,8 @@ import { decodeText, toLf } from "../text/encoding.js";
 import { type Item, pageItem } from "./item.js";
 
 export const HANDOFF_ID = "handoff";
+/** A page's line about a session ends with the id of its note. */
+const NOTE_ID = /\((session-[^\s()]+)\)$/m;
 
 interface Page {
   id: string;
@@ -44,4 +46,16 @@ export function workPages(root: Root, { base, overrides }: Review, warnings: str
       return [];
     }
   });
+}
+
+/** Tells of each session once: on the `current` page, else in its own note, else in its line of the `recent` page. */
+export function withoutRepeats(pages: readonly Item[], notes: readonly Item[]): Item[] {
+  const current = NOTE_ID.exec(pages.find(({ id }) => id === "current")?.full ?? "")?.[1];
+  const told = new Set([current, ...notes.map(({ id }) => id)]);
+  const trimmed = pages.flatMap((page) => {
+    if (page.id !== "recent") return page;
+    const lines = page.full.split("\n").filter((line) => !told.has(NOTE_ID.exec(line)?.[1] ?? ""));
+    return lines.length > 1 ? { ...page, full: lines.join("\n") } : [];
+  });
+  return [...trimmed, ...notes.filter(({ id }) => id !== current)];
 }

@@ -57,3 +57,7 @@ export function isPrivate(layer: string | undefined): boolean {
 export function isMemoryPath(path: string): boolean {
   return /\.md$/i.test(path) && !/(?:^|\/)README\.md$/i.test(path);
 }
+
+/** The types of the notes that capture writes into the sessions layer. */
+export const SESSION_SUMMARY = "session-summary";
+export const DAILY_SUMMARY = "daily-summary";

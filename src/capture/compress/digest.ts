@@ -1,0 +1,116 @@
+import { extractStatements, isPersonal } from "../../distill/rules/index.js";
+import { anyOf } from "../../distill/rules/language.js";
+import { detectLanguage } from "../../distill/rules/languages/index.js";
+import { findOwnLines } from "../../distill/rules/own-words.js";
+import type { Turn } from "../../store/turn.js";
+import { oneLine, shorten } from "../../text/lines.js";
+
+/** What some turns come to. Every text is one short line that is safe after a label in Markdown. */
+export interface Digest {
+  asked: string[];
+  stated: string[];
+  /** The assistant's closing words; empty when it had none. */
+  outcome: string;
+  /** The last request, when no reply followed it. */
+  unanswered: string;
+}
+
+const LINE_LENGTH = 200;
+/** People and agents put the point first, and what follows at length is mostly pasted. */
+const READ_LENGTH = 4000;
+const LEAST_CONFIDENCE = 0.5;
+const SENTENCE_BREAK = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +|(?<=[。！？])/;
+const CJK = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
+const ENGLISH_FILLER = anyOf(`
+  ok(?:ay)?, yes, yeah, yep, no, nope, sure, please, thanks?, thx, you, continue, proceed, go, on, ahead, keep, going,
+  do, it, that, this, is, s, all, for, today, now, good, great, nice, cool, perfect, fine, looks?, sounds?, lgtm, hi,
+  hey, hello, bye, done, understood, got, will, noted, try, again, next, and, so, very, much, a, lot, to, me, re, welcome`);
+const CJK_FILLER = anyOf(`
+  好的?, 可以, 是的, 继续, 繼續, [谢謝]{2}你?, 没问题, 明白了?, 收到, 辛苦了, 今天就?到这里?, 你好, [请請吧了嗯对行],
+  はい, 了解(?:です|しました)?, 続けて(?:ください)?, お願いします, ありがとう(?:ございます|ございました)?, わかりました, 承知しました,
+  네, 응, 좋아요?, 계속(?:해\\s?줘|해\\s?주세요|하세요|해)?, 진행해\\s?(?:줘|주세요), 감사합니다, 고마워요?, 알겠습니다`);
+const FILLER = new RegExp(`\\b${ENGLISH_FILLER}\\b|${CJK_FILLER}|[^\\p{L}\\p{N}]`, "giu");
+const OFFER = /^(?:let me know|anything else|is there anything|feel free)/i;
+
+/** The requests, rules and outcome of some turns, without what is personal. */
+export function digestTurns(turns: readonly Turn[]): Digest {
+  const asked = new Set<string>();
+  const stated = new Set<string>();
+  let replies: string[] = [];
+  let unanswered = "";
+  let isReplyPersonal = false;
+  for (const turn of turns) {
+    const text = turn.text.slice(0, READ_LENGTH).normalize();
+    if (turn.role === "assistant") {
+      unanswered = "";
+      if (!isReplyPersonal) replies = [...replies.slice(-4), text];
+    } else if (turn.role === "user") {
+      const { request, rules, hasPersonal } = readHuman({ ...turn, text });
+      for (const rule of rules) stated.add(rule);
+      if (request) asked.add(request);
+      unanswered = request || unanswered;
+      // A reply tends to repeat what it was told.
+      isReplyPersonal = hasPersonal && !request;
+    }
+  }
+  const outcome = replies.reduceRight((found, reply) => found || readReply(reply), "");
+  return { asked: [...asked], stated: [...stated], outcome, unanswered };
+}
+
+function readHuman(turn: Turn): { request: string; rules: string[]; hasPersonal: boolean } {
+  const statements = extractStatements([turn]);
+  const sentences = findSentences(turn.text);
+  const noted = statements.filter(({ audience, confidence }) => audience !== "team" || confidence >= LEAST_CONFIDENCE);
+  const isNoted = (sentence: string): boolean =>
+    noted.some(({ quote }) => quote && (sentence.includes(oneLine(quote)) || oneLine(quote).includes(sentence)));
+  const impersonal = sentences.filter((sentence) => !isPersonal(sentence));
+  // Sentences beside one about private life often go on about it.
+  const usable = sentences.some(isPrivateLife) ? [] : impersonal.filter((sentence) => !isNoted(sentence));
+  return {
+    request: joinSentences(usable),
+    rules: noted.filter(({ audience }) => audience === "team").map(({ text }) => toNoteLine(text)),
+    hasPersonal: impersonal.length < sentences.length || statements.some(({ audience }) => audience !== "team"),
+  };
+}
+
+function readReply(text: string): string {
+  const sentences = findSentences(text.replace(/^#{1,6} .*/gm, "").replaceAll("**", ""));
+  if (sentences.some(isPrivateLife)) return "";
+  return joinSentences(sentences.filter((sentence) => !OFFER.test(sentence) && !isPersonal(sentence)));
+}
+
+function isPrivateLife(sentence: string): boolean {
+  const { language, folded } = detectLanguage(sentence);
+  return language.privateLife.test(folded);
+}
+
+/** The sentences that say something: no code, pasted text, greeting or "go on". */
+function findSentences(text: string): string[] {
+  return findOwnLines(text)
+    .flatMap((line) => oneLine(line.text).split(SENTENCE_BREAK))
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => sentence.replace(FILLER, "").length > 1);
+}
+
+/** As many of the opening sentences as fit a line. */
+function joinSentences(sentences: readonly string[]): string {
+  let line = "";
+  for (const sentence of sentences) {
+    const gap = line === "" || /[。！？：]$/.test(line) ? "" : /[.!?:;,]$/.test(line) ? " " : "; ";
+    const longer = line + gap + sentence;
+    if (line.length > LINE_LENGTH / 4 && longer.length > lineLength(longer)) break;
+    line = longer;
+  }
+  return toNoteLine(line);
+}
+
+function lineLength(text: string): number {
+  return CJK.test(text) ? LINE_LENGTH * 0.6 : LINE_LENGTH;
+}
+
+/** One short line that opens no link or HTML tag. Code marks stay, since agents read the notes unrendered. */
+export function toNoteLine(text: string): string {
+  return shorten(oneLine(text).replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, ""), lineLength(text))
+    .replace(/\[(?=\[)|\](?=[([:])/g, "$& ")
+    .replace(/<(?=[a-z/!?])/gi, "< ");
+}
