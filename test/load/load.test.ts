@@ -32,7 +32,7 @@ test.each([
   [{ path: ["src/billing/deep/money.ts", "db/001.sql"] }, ["cents", "sql"]],
   [{ path: ["src/billing-old/money.ts"] }, []],
   [{ ring: 0, task: "fix refund rounding" }, []],
-  [{ ring: 2 }, ["2026-01-05-round", "handoff"]],
+  [{ ring: 2 }, ["current", "2026-01-05-round", "handoff"]],
 ])("%j adds %j to Ring 0", async (options, added) => {
   expect(ids(await shop.memory.load(options))).toEqual(["rule", "memory_index", ...added]);
 });
