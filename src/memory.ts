@@ -46,7 +46,15 @@ export class Memrepo {
   }
 
   /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, or `-` for standard input. */
-  async capture(source: string, options: CaptureOptions = {}): Promise<CaptureResult> {
+  capture(source: string | undefined, options?: CaptureOptions): Promise<CaptureResult>;
+  /** Stores the past sessions that a host has kept of this project. */
+  capture(options: CaptureOptions & { from: string }): Promise<CaptureResult>;
+  async capture(first?: string | CaptureOptions, second: CaptureOptions = {}): Promise<CaptureResult> {
+    const [source, options] = splitOptional<string, CaptureOptions>(first, second);
+    if (source === undefined || options.from !== undefined) {
+      const { backfill } = await import("./capture/backfill/backfill.js");
+      return this.#run((root) => backfill(root, source, options));
+    }
     const { capture } = await import("./capture/capture.js");
     return this.#run((root) => capture(root, source, options));
   }

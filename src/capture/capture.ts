@@ -16,6 +16,8 @@ import { Source } from "./source.js";
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */
   session?: string;
+  /** Instead of one transcript, all that this host has kept of the project: `claude-code`, `codex`, `gemini-cli` or `cursor`. */
+  from?: string;
   dryRun?: boolean;
 }
 
@@ -28,6 +30,8 @@ export interface CaptureResult {
   skipped: number;
   /** Secrets removed from the added turns. */
   redactions: number;
+  /** With `from`: the transcripts that were read. */
+  transcripts?: number;
   warnings: string[];
 }
 
@@ -54,7 +58,10 @@ export async function capture(root: Root, source: string, options: CaptureOption
     }
     readable++;
     const id = raw.id === undefined ? String(log.position) : redactor.name(raw.id);
-    if (!(raw.idIsFinal && log.has(id))) writer.add(log, prepareTurn(raw, id, redactor, losses));
+    if (raw.isUndone && log.has(id))
+      losses.note("undone in the session after it was captured, and still stored", raw.line);
+    else if (raw.isUndone) losses.skip("undone in the session", raw.line);
+    else if (!(raw.idIsFinal && log.has(id))) writer.add(log, prepareTurn(raw, id, redactor, losses));
   }
 
   for await (const turns of readTranscript(input, losses)) {

@@ -1,14 +1,10 @@
+import { LIMITS } from "../limits.js";
 import type { Turn } from "../store/turn.js";
 import { shorten } from "../text/lines.js";
 import type { Losses } from "./losses.js";
 import type { PlacedTurn } from "./read-transcript.js";
 import type { Redactor } from "./redactor.js";
 import { readTimestamp } from "./timestamp.js";
-
-const MAX_TURN_LENGTH = 100_000;
-const MAX_NOTE_LENGTH = 300;
-/** How much of a tool's text is redacted to make its note: enough that the note ends far from this cut. */
-const NOTE_SOURCE_LENGTH = 8000;
 
 export interface PreparedTurn {
   turn: Turn;
@@ -18,13 +14,13 @@ export interface PreparedTurn {
 /** Makes a turn fit to store. Cutting comes after redaction, as half a secret is not recognised. */
 export function prepareTurn(raw: PlacedTurn, id: string, redactor: Redactor, losses: Losses): PreparedTurn {
   const isNote = raw.role === "tool";
-  const { text, count } = redactor.text(isNote ? raw.text.slice(0, NOTE_SOURCE_LENGTH) : raw.text);
-  const turn: Turn = { id, role: raw.role, text: isNote ? shorten(text, MAX_NOTE_LENGTH) : withoutMiddle(text) };
+  const { text, count } = redactor.text(isNote ? raw.text.slice(0, LIMITS.noteSourceLength) : raw.text);
+  const turn: Turn = { id, role: raw.role, text: isNote ? shorten(text, LIMITS.noteLength) : withoutMiddle(text) };
   if (!isNote && turn.text !== text)
-    losses.note(`cut to the first and last ${MAX_TURN_LENGTH / 2} characters`, raw.line);
+    losses.note(`cut to the first and last ${LIMITS.turnLength / 2} characters`, raw.line);
 
   const name = raw.name === undefined ? undefined : redactor.text(raw.name);
-  if (name) turn.name = shorten(name.text, MAX_NOTE_LENGTH);
+  if (name) turn.name = shorten(name.text, LIMITS.noteLength);
   const timestamp = readTimestamp(raw.timestamp);
   if (timestamp) turn.timestamp = timestamp;
   else if (raw.timestamp) losses.note("kept without its time; write timestamps as 2031-04-05T09:30:00Z", raw.line);
@@ -33,8 +29,8 @@ export function prepareTurn(raw: PlacedTurn, id: string, redactor: Redactor, los
 
 /** People write before and after what they paste. */
 function withoutMiddle(text: string): string {
-  if (text.length <= MAX_TURN_LENGTH) return text;
-  const [head, tail] = [text.slice(0, MAX_TURN_LENGTH / 2), text.slice(-MAX_TURN_LENGTH / 2)].map(wholeCharacters);
+  if (text.length <= LIMITS.turnLength) return text;
+  const [head, tail] = [text.slice(0, LIMITS.turnLength / 2), text.slice(-LIMITS.turnLength / 2)].map(wholeCharacters);
   return `${head}\n[…]\n${tail}`;
 }
 

@@ -1,11 +1,10 @@
+import { LIMITS } from "../limits.js";
+
 /** A top-level JSON object of a transcript, or why one could not be read. */
 export type Piece = { line: number } & ({ record: JsonObject; cut: boolean } | { problem: string });
 
 export type JsonObject = Record<string, unknown>;
 
-/** A string is cut here, so that a pasted image or log does not cost its record the words beside it. */
-const MAX_STRING_LENGTH = 1_000_000;
-const MAX_RECORD_LENGTH = 8_000_000;
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((character) => character.charCodeAt(0));
 const BETWEEN_RECORDS = /[\s[\],]/;
 const NOT_JSON = "not valid JSON";
@@ -64,7 +63,7 @@ export class RecordSplitter {
   #close(open: OpenRecord): Piece {
     const { line, json, cut } = open;
     this.#record = undefined;
-    if (json === undefined) return { line, problem: `over ${MAX_RECORD_LENGTH / 1e6} million characters` };
+    if (json === undefined) return { line, problem: `over ${LIMITS.recordLength / 1e6} million characters` };
     try {
       return { line, record: JSON.parse(json), cut };
     } catch {
@@ -118,18 +117,18 @@ class OpenRecord {
   #keep(text: string): void {
     if (this.json === undefined) return;
     this.json += text;
-    if (this.#stringStart !== -1 && this.json.length - this.#stringStart > MAX_STRING_LENGTH) {
+    if (this.#stringStart !== -1 && this.json.length - this.#stringStart > LIMITS.recordStringLength) {
       this.json = this.json.slice(0, findSafeCut(this.json, this.#stringStart));
       this.#droppingString = true;
       this.cut = true;
     }
-    if (this.json.length > MAX_RECORD_LENGTH) this.json = undefined;
+    if (this.json.length > LIMITS.recordLength) this.json = undefined;
   }
 }
 
 /** Backs up to a break between words: half an escape is not JSON, and half a secret is not recognised. */
 function findSafeCut(json: string, stringStart: number): number {
-  for (let position = stringStart + MAX_STRING_LENGTH; position > stringStart; position--) {
+  for (let position = stringStart + LIMITS.recordStringLength; position > stringStart; position--) {
     const code = json.charCodeAt(position);
     const startsEscape = code === BACKSLASH && json.charCodeAt(position - 1) !== BACKSLASH;
     if (startsEscape || code <= 0x20 || (code > 0x7e && code < 0xdc00)) return position;

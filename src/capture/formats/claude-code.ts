@@ -1,7 +1,15 @@
 import { stripInjected } from "../injected.js";
 import type { JsonObject } from "../record-splitter.js";
 import { describeCall, describeFailure, isObject, readBlocks, readLabel, readText, readTexts } from "./content.js";
-import type { RawTurn, Reading, RecordReader, TranscriptFormat } from "./format.js";
+import {
+  FROM_SUBAGENT,
+  type RawTurn,
+  type Reading,
+  type RecordReader,
+  type TranscriptFormat,
+  UNKNOWN_TYPE,
+} from "./format.js";
+import { OpenCalls } from "./open-calls.js";
 
 // Several of these repeat the prompt or whole messages, so only `user` and `assistant` records are ever read.
 const BOOKKEEPING = new Set([
@@ -13,7 +21,6 @@ const HOST_KEYS = ["sessionId", "uuid", "leafUuid", "messageId"];
 const NOT_SPOKEN_FLAGS = ["isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage"];
 const MACHINE_TAG = /command-(?:name|message|args)|(?:local-command|bash)-[a-z]+|task-notification|teammate-message/;
 const MACHINE_TEXT = new RegExp(`^\\s*(?:<(?:${MACHINE_TAG.source})[ >]|\\[Request interrupted by user)`);
-const MAX_OPEN_CALLS = 1000;
 
 export const claudeCode: TranscriptFormat = {
   name: "Claude Code",
@@ -24,13 +31,12 @@ export const claudeCode: TranscriptFormat = {
 };
 
 class ClaudeCodeReader implements RecordReader {
-  /** A result names its call only by id. */
-  #toolOfCall = new Map<unknown, string | undefined>();
+  #calls = new OpenCalls();
 
   read(record: JsonObject): Reading[] {
     const message = isMessage(record) ? record.message : readQueuedPrompt(record);
-    if (!message) return BOOKKEEPING.has(readType(record)) ? [] : [{ skipped: "of an unknown type" }];
-    if (record.isSidechain === true) return [{ skipped: "from a subagent, whose user is another model" }];
+    if (!message) return BOOKKEEPING.has(readType(record)) ? [] : [UNKNOWN_TYPE];
+    if (record.isSidechain === true) return [FROM_SUBAGENT];
     if (NOT_SPOKEN_FLAGS.some((flag) => record[flag] === true) || message.model === "<synthetic>") return [];
 
     const uuid = readLabel(record.uuid);
@@ -46,8 +52,7 @@ class ClaudeCodeReader implements RecordReader {
 
   #readAssistant({ content }: JsonObject): RawTurn[] {
     const calls = readBlocks(content, "tool_use");
-    if (this.#toolOfCall.size > MAX_OPEN_CALLS) this.#toolOfCall.clear();
-    for (const call of calls) this.#toolOfCall.set(call.id, readLabel(call.name));
+    for (const call of calls) this.#calls.open(call.id, call.name);
     const notes = calls.map((call): RawTurn => ({ role: "tool", text: describeCall(call.name, call.input) }));
     const text = readText(content);
     return text === "" ? notes : [{ role: "assistant", text }, ...notes];
@@ -57,14 +62,15 @@ class ClaudeCodeReader implements RecordReader {
     const results = readBlocks(content, "tool_result");
     if (results.length > 0 || record.toolUseResult !== undefined) {
       return results.flatMap(({ tool_use_id: call, is_error: failed, content: output }): RawTurn[] => {
-        const tool = this.#toolOfCall.get(call);
-        this.#toolOfCall.delete(call);
+        const tool = this.#calls.close(call);
         return failed === true ? [{ role: "tool", text: describeFailure(tool, output) }] : [];
       });
     }
     const isNotification = isObject(record.origin) && record.origin.kind === "task-notification";
     if (isNotification || record.promptSource === "system") return [];
-    const typed = readTexts(content).filter((text) => !MACHINE_TEXT.test(stripInjected(text)));
+    const typed = readTexts(content)
+      .map(stripInjected)
+      .filter((text) => !MACHINE_TEXT.test(text));
     return [{ role: "user", text: typed.join("\n") }];
   }
 }

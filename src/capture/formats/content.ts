@@ -12,8 +12,21 @@ export function readLabel(value: unknown): string | undefined {
   return typeof value === "string" || typeof value === "number" ? String(value).trim() || undefined : undefined;
 }
 
+/** A value that may be given as JSON text. Undefined if that text is not JSON. */
+export function parseJson(json: unknown): unknown {
+  try {
+    return typeof json === "string" ? JSON.parse(json) : json;
+  } catch {
+    return undefined;
+  }
+}
+
+export function readObjects(content: unknown): JsonObject[] {
+  return asList(content).filter(isObject);
+}
+
 export function readBlocks(content: unknown, type: string): JsonObject[] {
-  return asList(content).filter((block): block is JsonObject => isObject(block) && block.type === type);
+  return readObjects(content).filter((block) => block.type === type);
 }
 
 /** The words of a message, given as a string or as blocks. Thinking, images and tool results are not among them. */
@@ -32,7 +45,8 @@ export function readText(content: unknown): string {
 /** `Bash: pnpm test`: the tool and the one argument that says most about the call. */
 export function describeCall(tool: unknown, input: unknown): string {
   const name = readLabel(tool) ?? "Tool";
-  const argument = isObject(input) && TELLING_ARGUMENTS.map((key) => readLabel(input[key])).find(Boolean);
+  const argument =
+    isObject(input) && TELLING_ARGUMENTS.map((key) => readTexts(input[key]).join(" ").trim()).find(Boolean);
   return argument ? `${name}: ${argument}` : name;
 }
 

@@ -1,5 +1,6 @@
 import type { Turn } from "../../store/turn.js";
 import type { JsonObject } from "../record-splitter.js";
+import type { HeldTurns } from "./held-turns.js";
 
 /** A turn as its transcript has it: not yet cleaned, redacted or numbered. */
 export interface RawTurn {
@@ -11,22 +12,30 @@ export interface RawTurn {
   session?: string | undefined;
   name?: string | undefined;
   timestamp?: unknown;
+  /** Set when the turn was held back, and so is not from the record just read. */
+  line?: number;
+  /** The user took it back. */
+  isUndone?: boolean;
 }
 
 /** A turn, or why something was left out. The reason is shown to the user and quotes nothing of the transcript. */
 export type Reading = RawTurn | { skipped: string };
 
+export const FROM_SUBAGENT: Reading = { skipped: "from a subagent, whose user is another model" };
+export const UNKNOWN_TYPE: Reading = { skipped: "of an unknown type" };
+
 /** Reads one transcript, and may keep state from record to record. */
 export interface RecordReader {
   /** What the record adds: nothing for a host's bookkeeping or injected context. */
-  read(record: JsonObject): Reading[];
-  /** What was held back to the end, for a log whose later records rewrite earlier ones. */
-  finish?(): Reading[];
+  read(record: JsonObject, line: number): Reading[];
+  /** What is held back, for a log whose later records rewrite earlier ones. */
+  readonly held?: HeldTurns;
 }
 
 export interface TranscriptFormat {
   name: string;
   /** The first record that any format recognises decides the format of the whole transcript. */
   recognises(record: JsonObject): boolean;
-  createReader(): RecordReader;
+  /** `file` is undefined for standard input. */
+  createReader(file: string | undefined): RecordReader;
 }

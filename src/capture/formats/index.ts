@@ -1,6 +1,10 @@
 import { claudeCode } from "./claude-code.js";
+import { codex } from "./codex.js";
+import { copilot } from "./copilot.js";
+import { cursor } from "./cursor.js";
 import type { TranscriptFormat } from "./format.js";
+import { geminiCli } from "./gemini-cli.js";
 import { plain } from "./plain.js";
 
 /** In order of detection. The plain format accepts the most, so it stays last. */
-export const FORMATS: readonly TranscriptFormat[] = [claudeCode, plain];
+export const FORMATS: readonly TranscriptFormat[] = [claudeCode, codex, geminiCli, copilot, cursor, plain];

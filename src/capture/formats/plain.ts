@@ -1,5 +1,5 @@
 import type { JsonObject } from "../record-splitter.js";
-import { describeCall, describeFailure, isObject, readBlocks, readLabel, readText } from "./content.js";
+import { describeCall, describeFailure, isObject, parseJson, readBlocks, readLabel, readText } from "./content.js";
 import type { RawTurn, Reading, TranscriptFormat } from "./format.js";
 
 const ROLES = new Map<string, RawTurn["role"]>([
@@ -47,17 +47,9 @@ function readToolNotes(content: unknown, toolCalls: unknown): string[] {
   const failures = readBlocks(content, "tool_result").filter((result) => result.is_error === true);
   return [
     ...readBlocks(content, "tool_use").map((call) => describeCall(call.name, call.input)),
-    ...functions.filter(isObject).map((call) => describeCall(call.name, parseArguments(call.arguments))),
+    ...functions.filter(isObject).map((call) => describeCall(call.name, parseJson(call.arguments))),
     ...failures.map((result) => describeFailure(undefined, result.content)),
   ];
-}
-
-function parseArguments(json: unknown): unknown {
-  try {
-    return typeof json === "string" ? JSON.parse(json) : json;
-  } catch {
-    return undefined;
-  }
 }
 
 function readSession(fields: JsonObject): string | undefined {

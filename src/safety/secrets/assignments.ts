@@ -27,6 +27,11 @@ const ALONE_ON_NEXT_LINE = /(\r?\n[ \t]+)([^\s:]+)(?=\r?\n|$)/y;
 const REST_OF_LINE = /(?:(?! #|, ).)*/y;
 const SENTENCE_WORD = /\b(?:the|is|are|a|an|be|must|in|of|to|from|for|see|ask|not|your|password)\b/i;
 const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]+$/;
+const VERSION =
+  /(?:[~^=v]|[<>]=?)? ?\d{1,4}\.(?:\d{1,4}|[x*])(?:\.(?:\d{1,4}|[x*]))?(?:-(?:alpha|beta|rc|next)[.\d]{0,5})?/.source;
+const VERSION_RANGE = new RegExp(
+  `^(?:${VERSION}(?: (?:\\|\\| |- )?${VERSION}){0,4}|[~^]\\d{1,4}|latest|workspace:[*^~]|catalog:)$`,
+);
 // What comes before the name shows what ends the value: a query string, a connection string or an XML element.
 const TERMINATORS: Record<string, string> = { "?": "&", "&": "&", ";": ";", "<": "<" };
 const QUOTES = new Set("\"'`");
@@ -95,10 +100,16 @@ function isSuspect({ name, kind, operator, value }: Assignment): boolean {
   const isShellValue = operator === "=" && ENVIRONMENT_NAME.test(name) && !/[([]/.test(value.text);
   if (isPlaceholder(value.text) || (!value.quoted && !isShellValue && isCode(value.text))) return false;
   if (kind === "hint") return value.text.length >= 12 && looksGenerated(value.text);
+  if (kind === "secret" && isDependency(name, value.text)) return false;
   if (kind === "secret" && /^\d{1,5}$/.test(value.text)) return false;
   if (value.quoted || operator === "=" || !isPlainWord(value.text)) return true;
   // One plain word after a colon or a space is usually a sentence going on.
   return !SENTENCE_WORD.test(value.text) && (kind === "password" || (!isPlainWord(name) && value.text.length >= 8));
+}
+
+/** Packages have names such as `jsonwebtoken` and `next-auth-token`. */
+function isDependency(name: string, value: string): boolean {
+  return !ENVIRONMENT_NAME.test(name) && VERSION_RANGE.test(value);
 }
 
 function isCertain({ name, kind, value }: Assignment): boolean {
