@@ -18,7 +18,11 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
     active.map(({ summary }) => summary),
     draft.summary,
   ).map((match) => ({ ...match, target: active[match.index] as Memory }));
-  const inScope = alike.filter(({ target }) => isSameScope(target, draft));
+  const inScope = alike.filter(({ target, verdict }) => {
+    // A statement that names no files contradicts one that does. And a transcript seldom says which files it means.
+    const coversAllFiles = draft.paths.length === 0 && (verdict === "conflict" || intent.origin === "distiller");
+    return target.appliesTo.includes(draft.appliesTo) && (coversAllFiles || hasSamePaths(target, draft));
+  });
   const match = inScope.find(({ verdict }) => verdict === "same") ?? inScope[0] ?? alike[0];
   if (match === undefined) return { decision: "add", reasons: [] };
 
@@ -44,7 +48,6 @@ export function hasNewBody(target: Memory, draft: Draft): boolean {
   return !oneLine(target.body).includes(oneLine(draft.body));
 }
 
-function isSameScope(memory: Memory, draft: Draft): boolean {
-  const samePaths = memory.paths.toSorted().join("\n") === draft.paths.toSorted().join("\n");
-  return samePaths && memory.appliesTo.includes(draft.appliesTo);
+function hasSamePaths(memory: Memory, draft: Draft): boolean {
+  return memory.paths.toSorted().join("\n") === draft.paths.toSorted().join("\n");
 }

@@ -15,6 +15,7 @@ import { findObjection } from "./checks.js";
 import type { Draft, Intent } from "./draft.js";
 import { decideAgainst, hasNewBody, type Verdict } from "./duplicates.js";
 import { renderDraft } from "./new-memory.js";
+import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 
 export interface Outcome extends Verdict {
   /** The memory that holds the statement afterwards. Absent for a refusal. */
@@ -25,10 +26,12 @@ export interface Outcome extends Verdict {
 export class Intake {
   readonly #stage: Stage;
   readonly #root: Root;
+  readonly #tree: Tree;
   readonly #known: Memories;
 
   constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS) {
     this.#root = root;
+    this.#tree = tree;
     this.#known = readTreeMemories(tree, layers);
     this.#stage = new Stage(tree, isPrivate(layers[0]) ? "private" : "root");
   }
@@ -60,11 +63,12 @@ export class Intake {
     const retired = replaced.map(
       ({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const,
     );
+    const placed = intent.origin === "distiller" ? this.#place(draft, verdict) : draft;
     const links = {
       supersedes: [...new Set(replaced.map(({ id }) => id))],
       relations: decision === "split" && target ? [{ type: "differs_from", to: target.id }] : undefined,
     };
-    const { path, bytes } = renderDraft(draft, this.#root.settings.owner, (id) => this.#isTaken(id), links);
+    const { path, bytes } = renderDraft(placed, this.#root.settings.owner, (id) => this.#isTaken(id), links);
     const outcome = this.#stageChecked(verdict, path, bytes);
     if (outcome.memory) for (const [olderPath, edited] of retired) this.#stageFile(olderPath, edited);
     return outcome;
@@ -75,6 +79,18 @@ export class Intake {
     const { decision, reasons } = this.#stageChecked({ decision: "add", reasons: [] }, path, bytes);
     if (decision === "discard")
       throw new MemrepoError("refused", `${path} would not pass validation: ${reasons.join(" ")}`);
+  }
+
+  /** Where a proposal goes, now that the memories around it are known. */
+  #place(draft: Draft, { decision, target, reasons }: Verdict): Draft {
+    if (decision === "upgrade" && target) return inPlaceOf(target, draft);
+    if (draft.layer !== "core" || this.hasRoomInRingZero(draft)) return draft;
+    reasons.push("Ring 0 is full, so it goes to learnings.");
+    return { ...draft, layer: "learnings" };
+  }
+
+  hasRoomInRingZero(draft: Draft): boolean {
+    return hasRoomInRingZero(this.#root, this.#tree, activeMemories(this.#known.memories), draft);
   }
 
   #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {

@@ -2,7 +2,7 @@ import { systemCode } from "../errors.js";
 import type { Decision } from "../gates/draft.js";
 import type { Outcome } from "../gates/intake.js";
 import { applyPlan } from "../store/apply.js";
-import { LAYER_FOLDERS } from "../store/layout.js";
+import { isDurable, LAYER_FOLDERS } from "../store/layout.js";
 import { withLock } from "../store/lock.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
@@ -85,7 +85,7 @@ function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Ou
     summary: draft.summary,
     why,
     scope_hint: draft.layer === "personal" ? "global" : draft.layer === "platform" ? "runtime" : "repo",
-    recommended_destination: destinationOf(candidate),
+    recommended_destination: isDurable(memory?.layer) ? memory.layer : destinationOf(candidate),
     draft_write: isOnlyNoted ? `${LAYER_FOLDERS.rollout_summaries}/` : memory.path,
     decision,
     target: target?.id ?? null,

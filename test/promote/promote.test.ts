@@ -114,3 +114,22 @@ test("a dry run prints a patch that git applies, and changes nothing", async () 
   git("apply", "round.patch");
   expect((await memory.list({ layer: "core" })).memories).toHaveLength(2);
 });
+
+test("a changed value takes the layer and the paths of the memory that it replaces", async () => {
+  const old = note({ id: "cache", layer: "core", summary: "We cache sessions for 10 minutes.", paths: "[src/auth]" });
+  const { memory, inbox } = await withInbox(["Actually we cache sessions for 30 minutes."], { "core/cache.md": old });
+  expect(inbox.candidates).toMatchObject([{ decision: "upgrade", target: "cache", recommended_destination: "core" }]);
+  await memory.promote({ here: true });
+  const [{ id }] = (await memory.list({ layer: "core" })).memories;
+  expect((await memory.show(id)).fields).toMatchObject({ paths: ["src/auth"], supersedes: ["cache"] });
+});
+
+test("a rule that Ring 0 has no room for is proposed for learnings", async () => {
+  const { memory, write } = await withInbox([YARN], {
+    "core/long.md": note({ id: "long", summary: "word ".repeat(200) }),
+  });
+  write({ ".agent-memory/config.yaml": "budget:\n  ring0: 280\n" });
+  expect((await memory.inbox()).candidates).toMatchObject([
+    { recommended_destination: "learnings", reasons: [expect.stringContaining("full")] },
+  ]);
+});
