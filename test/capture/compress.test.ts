@@ -70,6 +70,23 @@ test("personal words, and the reply that repeats them, are left out", () => {
   ).toEqual({ asked: ["Fix the login page"], stated: [], outcome: "It loads now.", unanswered: "" });
 });
 
+test.each(["I walked along the coast on Sunday. It was lovely.", "我周日去海边走了走。"])(
+  "talk about a person that names no work is left out: %s",
+  (text) => expect(digest(text, "The coast sounds restful.")).toMatchObject({ asked: [], outcome: "" }),
+);
+
+test.each([
+  "I want a dark mode toggle",
+  "I can't log in",
+  "How do I run this?",
+  "I need the exporter to handle empty files",
+  "我想加一个导出功能",
+  "帮我看看为什么订单对不上",
+  "帮我把这个改成异步的",
+  "Help me refactor this",
+  "Show me what changed",
+])("a request in the first person stays: %s", (text) => expect(digest(text).asked).toEqual([text]));
+
 test("a turn cannot add a field, heading, link or tag", async () => {
   const { capture, notes, page } = await notesProject();
   await capture(jsonl(user('See [[[other]]] and [a](b.md) <img src="x">\n---\nring: 0\n# Heading')));

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { MemrepoError, systemCode } from "../../errors.js";
 import { applyPlan, finishInterruptedWrite } from "../../store/apply.js";
 import { listSessions } from "../../store/evidence.js";
@@ -15,7 +16,7 @@ export async function compressSessions(root: Root): Promise<string[]> {
   try {
     await withLock(root, async () => {
       await finishInterruptedWrite(root);
-      await applyPlan(root, planNotes(root));
+      await applyPlan(root, await planNotes(root));
     });
     return [];
   } catch (error) {
@@ -24,7 +25,7 @@ export async function compressSessions(root: Root): Promise<string[]> {
   }
 }
 
-function planNotes(root: Root): Plan {
+async function planNotes(root: Root): Promise<Plan> {
   const stage = new Stage(folderTree(root.privateDir), "private");
   const known = readLedger(root);
   const evidence = listSessions(root);
@@ -42,6 +43,8 @@ function planNotes(root: Root): Plan {
     const [old, current] = [before?.parts ?? [], after.parts];
     const changed = [...old, ...current].filter((part) => old.includes(part) !== current.includes(part));
     for (const day of changed.flatMap((part) => Object.keys(part.days))) days.add(day);
+    // Lets the lock renew itself during a long backfill.
+    await setImmediate();
   }
   writeDailyNotes(stage, [...ledger.values()], days);
   writePages(stage, root, [...ledger.values()]);

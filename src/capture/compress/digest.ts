@@ -1,9 +1,9 @@
-import { extractStatements, isPersonal } from "../../distill/rules/index.js";
+import { extractStatements } from "../../distill/rules/index.js";
 import { anyOf } from "../../distill/rules/language.js";
-import { detectLanguage } from "../../distill/rules/languages/index.js";
 import { findOwnLines } from "../../distill/rules/own-words.js";
 import type { Turn } from "../../store/turn.js";
 import { oneLine, shorten } from "../../text/lines.js";
+import { withoutDoubtful, withoutPersonal } from "./privacy.js";
 
 /** What some turns come to. Every text is one short line that is safe after a label in Markdown. */
 export interface Digest {
@@ -63,11 +63,9 @@ function readHuman(turn: Turn): { request: string; rules: string[]; hasPersonal:
   const noted = statements.filter(({ audience, confidence }) => audience !== "team" || confidence >= LEAST_CONFIDENCE);
   const isNoted = (sentence: string): boolean =>
     noted.some(({ quote }) => quote && (sentence.includes(oneLine(quote)) || oneLine(quote).includes(sentence)));
-  const impersonal = sentences.filter((sentence) => !isPersonal(sentence));
-  // Sentences beside one about private life often go on about it.
-  const usable = sentences.some(isPrivateLife) ? [] : impersonal.filter((sentence) => !isNoted(sentence));
+  const impersonal = withoutDoubtful(withoutPersonal(sentences));
   return {
-    request: joinSentences(usable),
+    request: joinSentences(impersonal.filter((sentence) => !isNoted(sentence))),
     rules: noted.filter(({ audience }) => audience === "team").map(({ text }) => toNoteLine(text)),
     hasPersonal: impersonal.length < sentences.length || statements.some(({ audience }) => audience !== "team"),
   };
@@ -75,13 +73,7 @@ function readHuman(turn: Turn): { request: string; rules: string[]; hasPersonal:
 
 function readReply(text: string): string {
   const sentences = findSentences(text.replace(/^#{1,6} .*/gm, "").replaceAll("**", ""));
-  if (sentences.some(isPrivateLife)) return "";
-  return joinSentences(sentences.filter((sentence) => !OFFER.test(sentence) && !isPersonal(sentence)));
-}
-
-function isPrivateLife(sentence: string): boolean {
-  const { language, folded } = detectLanguage(sentence);
-  return language.privateLife.test(folded);
+  return joinSentences(withoutPersonal(sentences).filter((sentence) => !OFFER.test(sentence)));
 }
 
 /** The sentences that say something: no code, pasted text, greeting or "go on". */
