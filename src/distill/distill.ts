@@ -1,16 +1,25 @@
+import { MemrepoError } from "../errors.js";
 import type { Proposal } from "../inbox/candidate.js";
 import { type Delivery, deliver } from "../inbox/deliver.js";
 import { Inbox } from "../inbox/files.js";
+import { hasModel } from "../model/ask.js";
 import { listSessions, readTurns } from "../store/evidence.js";
 import type { Root } from "../store/root.js";
 import type { Turn } from "../store/turn.js";
 import { count } from "../text/lines.js";
+import { distillList } from "./list/distill-list.js";
+import type { ListedCandidate } from "./list/item.js";
+import { ModelDistiller } from "./model/distiller.js";
 import { toProposal } from "./proposal.js";
 import { extractStatements } from "./rules/index.js";
 
 const TURNS_PER_BATCH = 200;
 
 export interface DistillOptions {
+  /** An agent's own list, taken instead of the evidence: a file, `-` for standard input, or the list itself. */
+  candidates?: string | readonly ListedCandidate[] | { candidates: readonly ListedCandidate[] };
+  /** Use the rules even though a model is set. */
+  rules?: boolean;
   /** Nobody will see the result, as in a hook, so its candidates do not count as shown. */
   background?: boolean;
   dryRun?: boolean;
@@ -18,8 +27,17 @@ export interface DistillOptions {
 
 export type DistillResult = Delivery;
 
-/** Reads the evidence that is new since the last call, and puts what is worth keeping in the inbox. */
+/** Puts what is worth keeping in the inbox, from an agent's list or from the evidence that is new since the last call. */
 export async function distill(root: Root, options: DistillOptions): Promise<DistillResult> {
+  if (options.candidates === undefined) return distillEvidence(root, options);
+  if (options.rules)
+    throw new MemrepoError("invalid-option", "--candidates and --rules exclude each other. Choose one.");
+  return distillList(root, options.candidates, options);
+}
+
+// Only the delivery takes the lock, so a slow model holds up no other command.
+async function distillEvidence(root: Root, options: DistillOptions): Promise<DistillResult> {
+  const model = !options.rules && hasModel(root.settings) ? new ModelDistiller(root) : undefined;
   const distilled = new Inbox(root).readProgress();
   const progress = new Map<string, number>();
   const proposals: Proposal[] = [];
@@ -30,14 +48,15 @@ export async function distill(root: Root, options: DistillOptions): Promise<Dist
     if (done === size) continue;
     const turns = readTurns(file, done < size ? done : 0);
     for (const batch of inBatches(turns)) {
-      for (const statement of extractStatements(batch)) proposals.push(toProposal(statement, session));
+      const statements = model ? await model.extract(batch) : extractStatements(batch);
+      for (const statement of statements) proposals.push(toProposal(statement, session));
     }
     progress.set(session, turns.offset);
     if (turns.damaged > 0) warnings.push(`Skipped ${count(turns.damaged, "damaged line")} in ${path}.`);
   }
 
   const delivery = await deliver(root, proposals, { ...options, progress });
-  return { ...delivery, warnings: [...warnings, ...delivery.warnings] };
+  return { ...delivery, warnings: [...warnings, ...(model?.warnings() ?? []), ...delivery.warnings] };
 }
 
 /** A batch ends after a human's turn, so that the assistant's words stay with the reply that they explain. */

@@ -4,7 +4,7 @@ import { toHeadline } from "../text/headline.js";
 import { shorten } from "../text/lines.js";
 import type { Statement } from "./statement.js";
 
-const WEAK_BELOW = 0.5;
+export const WEAK_BELOW = 0.5;
 
 export function toProposal(statement: Statement, session: string): Proposal {
   const { text, type, agent, confidence, importance, tags, why, turnId } = statement;

@@ -14,6 +14,8 @@ import { settleLanded } from "./settle.js";
 export interface DeliveryOptions {
   /** How far each session's evidence has now been distilled, in bytes. */
   progress?: ReadonlyMap<string, number>;
+  /** What to call each proposal that comes from no turn, should it be turned away. */
+  labels?: readonly string[];
   /** Nobody will see the result, so the candidates do not count as shown. */
   background?: boolean;
   dryRun?: boolean;
@@ -36,7 +38,9 @@ export async function deliver(root: Root, proposals: readonly Proposal[], option
     const discarded = proposals.flatMap((proposal, index) => {
       const reason = receiveProposal(root, box, proposal, isRejected);
       const [seen] = proposal.sightings;
-      return reason ? { evidence: seen ? `${seen.session}#${seen.turn}` : `item ${index + 1}`, reason } : [];
+      return reason
+        ? { evidence: seen ? `${seen.session}#${seen.turn}` : (options.labels?.[index] ?? `item ${index + 1}`), reason }
+        : [];
     });
     box.writeProgress(new Map([...box.readProgress(), ...(options.progress ?? [])]));
 

@@ -66,15 +66,20 @@ export async function config(
 function entryOf({ settings, settingSources }: Root, key: SettingName): SettingEntry {
   return {
     key,
-    value: settings[key],
+    value: toShown(key, settings[key]),
     source: settingSources[key] ?? "default",
     description: SETTINGS[key].description,
   };
 }
 
+function toShown(key: SettingName, value: SettingValue): SettingValue {
+  const setting: Setting = SETTINGS[key];
+  return setting.isSecret && value !== "" ? "(hidden)" : value;
+}
+
 function toSettingName(key: string | undefined): SettingName {
   if (key !== undefined && isSettingName(key)) return key;
-  const cause = key === undefined ? "Name a setting" : `There is no setting "${key}"`;
+  const cause = key === undefined ? "Name a setting" : `There is no setting "${key.replace(/[=\s].*/s, "…")}"`;
   throw new MemrepoError("unknown-setting", `${cause}; "memrepo config list" shows them all.`);
 }
 
@@ -105,7 +110,7 @@ async function set(
 
   const winner = root.settingSources[key];
   const overrider = winner === "environment" ? environmentName(key) : winner === "user" && !isOwn && userConfigFile();
-  const entry: SettingEntry = { ...entryOf(root, key), value, source: isOwn ? "user" : "project" };
+  const entry: SettingEntry = { ...entryOf(root, key), value: toShown(key, value), source: isOwn ? "user" : "project" };
   const warnings = overrider ? [`${overrider} also sets "${key}", and it takes precedence.`] : [];
   return { ...entry, settings: [entry], file, written: !options.dryRun, warnings };
 }

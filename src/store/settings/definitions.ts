@@ -12,9 +12,11 @@ export interface Setting<Value extends SettingValue = SettingValue> {
   choices?: readonly string[];
   /** `user`: a repository cannot set it. `project`: only config.yaml can. Otherwise both can. */
   only?: "user" | "project";
+  /** Its value is never printed. */
+  isSecret?: boolean;
 }
 
-type Extras = Pick<Setting, "only">;
+type Extras = Pick<Setting, "only" | "isSecret">;
 
 function integer(fallback: number, description: string, extras?: Extras): Setting<number> {
   return { kind: "integer", default: fallback, description, ...extras };
@@ -76,6 +78,13 @@ export const SETTINGS = {
   privateDir: text("A folder outside the work tree for private state, safe from git clean.", { only: "user" }),
   "redaction.enabled": toggle(true, "Remove secrets from transcripts before they are stored.", { only: "user" }),
   "redaction.patterns": list("Your own regular expressions for text that must never be stored.", { only: "user" }),
+  "model.endpoint": text("The address of an OpenAI-compatible server, such as http://localhost:11434.", {
+    only: "user",
+  }),
+  "model.name": text("The model to ask for.", { only: "user" }),
+  "model.apiKey": text("The endpoint's key, if it needs one.", { only: "user", isSecret: true }),
+  "model.command": text("claude, codex or a full path to one, used when no endpoint is set.", { only: "user" }),
+  "model.timeoutSeconds": integer(120, "Seconds to wait for one reply of the model.", { only: "user" }),
 } satisfies Record<string, Setting>;
 
 export type SettingName = keyof typeof SETTINGS;

@@ -114,7 +114,8 @@ function take({ settings, sources, problems }: ResolvedSettings, origin: Origin,
   } else if (setting.only === "project" && origin.source !== "project") {
     report("warning", `"${name}" is read only from the root's ${CONFIG_FILE}, so it is ignored here.`);
   } else if (value === undefined) {
-    report("error", `"${name}" is ${JSON.stringify(typed)}, but must be ${describeExpected(setting)}.`);
+    const found = setting.isSecret ? "of the wrong kind" : JSON.stringify(typed);
+    report("error", `"${name}" is ${found}, but must be ${describeExpected(setting)}.`);
   } else {
     Object.assign(settings, { [name]: value });
     sources[name] = origin.source;

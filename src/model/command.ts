@@ -1,0 +1,63 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, isAbsolute, join } from "node:path";
+import { readIfPresent } from "../store/paths.js";
+import type { Settings } from "../store/settings/definitions.js";
+import { expandHome } from "../store/settings/resolve.js";
+import { parseJson } from "./json.js";
+import { type Exit, findProgram, runProgram } from "./program.js";
+import { ModelError, type ModelRequest } from "./request.js";
+
+type Start = (args: string[], input: string) => Promise<Exit>;
+
+interface ClaudeResult {
+  is_error?: boolean;
+  subtype?: string;
+  result?: string;
+  structured_output?: unknown;
+}
+
+/** One reply from the user's own agent, run in an empty folder so that it loads nothing of the project. */
+export async function askCommand(settings: Settings, request: ModelRequest, timeoutMs: number): Promise<string> {
+  const command = expandHome(settings["model.command"]);
+  const client = isAbsolute(command) ? /claude|codex/i.exec(basename(command))?.[0].toLowerCase() : command;
+  if (client !== "claude" && client !== "codex") {
+    throw new ModelError("model.command must be claude, codex or a full path to one, without arguments");
+  }
+  const program = findProgram(command, request.project);
+  const modelArgs = settings["model.name"] ? ["--model", settings["model.name"]] : [];
+  const scratch = mkdtempSync(join(tmpdir(), "memrepo-model-"));
+  try {
+    const cwd = join(scratch, "empty");
+    mkdirSync(cwd);
+    const start: Start = (args, input) => runProgram(program, { args: [...args, ...modelArgs], input, cwd, timeoutMs });
+    return await (client === "claude" ? askClaude(start, request) : askCodex(start, request, scratch));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+async function askClaude(start: Start, { system, prompt, schema }: ModelRequest): Promise<string> {
+  const isolation = ["--safe-mode", "--tools", "", "--no-session-persistence"];
+  const output = ["--output-format", "json", "--json-schema", JSON.stringify(schema)];
+  const exit = await start(["-p", ...isolation, "--system-prompt", system, ...output], prompt);
+  const { is_error, subtype, result, structured_output } = parseJson<ClaudeResult>(exit.stdout) ?? {};
+  if (!exit.hasSucceeded || is_error || subtype !== "success") {
+    throw new ModelError(`claude failed: ${result || subtype || lastLine(exit)}`);
+  }
+  return structured_output ? JSON.stringify(structured_output) : String(result);
+}
+
+async function askCodex(start: Start, { system, prompt, schema }: ModelRequest, scratch: string): Promise<string> {
+  const [schemaFile, replyFile] = [join(scratch, "schema.json"), join(scratch, "reply.json")];
+  writeFileSync(schemaFile, JSON.stringify(schema));
+  const isolation = ["--ephemeral", "--disable", "hooks", "--disable", "shell_tool", "-s", "read-only"];
+  const output = ["--output-schema", schemaFile, "-o", replyFile];
+  const exit = await start(["exec", "--skip-git-repo-check", ...isolation, ...output, "-"], `${system}\n\n${prompt}`);
+  if (!exit.hasSucceeded) throw new ModelError(`codex failed: ${lastLine(exit)}`);
+  return readIfPresent(replyFile)?.toString() ?? exit.stdout;
+}
+
+function lastLine({ stderr }: Exit): string {
+  return stderr.trim().split("\n").at(-1) || "it gave no reason";
+}

@@ -1,0 +1,68 @@
+import type { Settings } from "../store/settings/definitions.js";
+import { parseJson } from "./json.js";
+import { MAX_REPLY_BYTES, ModelError, timedOut } from "./request.js";
+
+export interface Answer {
+  status: number;
+  text: string;
+  retryAfterMs: number;
+}
+
+/** Where the endpoint may serve `route`, likeliest first. People give its address with or without `/v1` and the route. */
+export function listAddresses(settings: Settings, route: string): URL[] {
+  const typed = settings["model.endpoint"];
+  const base = URL.canParse(typed) ? new URL(typed) : undefined;
+  if (!base || !/^https?:$/.test(base.protocol))
+    throw new ModelError("model.endpoint must start with http:// or https://");
+  if (base.username || base.password) throw new ModelError("model.endpoint holds a login; use model.apiKey instead");
+  const path = base.pathname.replace(/(?:\/chat\/completions)?\/?$/, "");
+  const prefixes = /\/v\d+$/.test(path) ? [path] : path === "" ? ["/v1", ""] : [path, `${path}/v1`];
+  return prefixes.map((prefix) => Object.assign(new URL(base), { pathname: `${prefix}/${route}` }));
+}
+
+/** Posts JSON with the user's key. A redirect is never followed, so neither key nor text goes anywhere else. */
+export async function post(settings: Settings, url: URL, body: object, timeoutMs: number): Promise<Answer> {
+  const key = settings["model.apiKey"];
+  if (/[^ -~]/.test(key)) throw new ModelError("model.apiKey holds a character that no key has; set it again");
+  const signal = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      body: JSON.stringify(body),
+      headers: { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) },
+      redirect: "manual",
+      signal,
+    });
+    const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || 0;
+    return { status: response.status, text: await readBody(response), retryAfterMs };
+  } catch (error) {
+    if (error instanceof ModelError) throw error;
+    if (signal.aborted) throw timedOut(url.origin, timeoutMs);
+    const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    throw new ModelError(`${url.origin} cannot be reached: ${code ?? message}`, 0);
+  }
+}
+
+async function readBody({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > MAX_REPLY_BYTES) throw new ModelError("its reply is too long");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+/** The error for an answer that is no success. */
+export function explainRefusal({ origin }: URL, { status, text, retryAfterMs }: Answer): ModelError {
+  const refusal = `${origin} answered ${status}`;
+  if (status < 400) return new ModelError(`${refusal}, a redirect; set model.endpoint to the final address`);
+  // What a server says of a wrong key often quotes part of it.
+  if (status === 401 || status === 403) return new ModelError(`${refusal}; check model.apiKey`);
+  const { error } = parseJson<{ error?: string | { message?: string } }>(text) ?? {};
+  const detail = typeof error === "string" ? error : error?.message;
+  const isPassing = status === 408 || status === 429 || status >= 500;
+  const advice = isPassing ? "" : "; check model.endpoint and model.name";
+  return new ModelError(`${refusal}${detail ? ` (${detail})` : ""}${advice}`, isPassing ? retryAfterMs : undefined);
+}

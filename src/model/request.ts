@@ -1,0 +1,30 @@
+import { MemrepoError } from "../errors.js";
+
+/** Far above any honest reply. */
+export const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+
+export interface ModelRequest {
+  /** The instructions. They are our own words, and are sent as they are. */
+  system: string;
+  /** The material. It is redacted before it is sent. */
+  prompt: string;
+  /** The reply's JSON Schema. For strict servers, every object requires all its keys and allows no others. */
+  schema: object;
+  /** The project's folder, in which no command is looked up. */
+  project?: string;
+}
+
+/** The model gave no usable reply. */
+export class ModelError extends MemrepoError {
+  /** Set when another try may succeed: the least time to wait before it. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, retryAfterMs?: number) {
+    super("model-failed", message);
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+export function timedOut(who: string, timeoutMs: number): ModelError {
+  return new ModelError(`${who} did not answer within ${timeoutMs / 1000} s; see model.timeoutSeconds`);
+}
