@@ -46,6 +46,13 @@ test.each([
   expect(await memory.distill({ candidates: join(dir, "list") })).toMatchObject({ candidates: [FACT], warnings: [] });
 });
 
+test("decomposed letters give the same memory as composed ones", async () => {
+  const { memory } = await project();
+  const item = { ...FACT, summary: "Café orders skip the queue." };
+  const distill = (summary) => memory.distill({ candidates: [{ ...item, summary }], dryRun: true });
+  expect(await distill(item.summary.normalize("NFD"))).toEqual(await distill(item.summary));
+});
+
 test("a faulty list is refused whole, with the place of the fault", async () => {
   const { memory, write, dir } = await project();
   const second = (item) => JSON.stringify([FACT, item]);

@@ -47,7 +47,7 @@ export function readItem(
   };
   const toText = (name: string, value: unknown, expected: string): string =>
     typeof value === "string" || typeof value === "number"
-      ? redact(String(value).toWellFormed()).trim()
+      ? redact(String(value).toWellFormed().normalize()).trim()
       : refuse(name, expected);
   const text = (name: string): string | undefined => toText(name, fields[name] ?? "", "text") || undefined;
   const list = (name: string): string[] =>
