@@ -1,23 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stripInjected } from "../../src/capture/injected.js";
-import { Losses } from "../../src/capture/losses.js";
-import { readTranscript } from "../../src/capture/read-transcript.js";
 import { RecordSplitter } from "../../src/capture/record-splitter.js";
 import { readTimestamp } from "../../src/capture/timestamp.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../src/text/context-frame.js";
-import { assistant, jsonl, user } from "./support.js";
-
-function chunksOf(text, size) {
-  return Array.from({ length: Math.ceil(text.length / size) }, (_, index) => text.substr(index * size, size));
-}
-
-async function read(text) {
-  const losses = new Losses();
-  const turns = [];
-  for await (const batch of readTranscript(chunksOf(text, 65_536), losses)) turns.push(...batch);
-  return { turns, said: turns.map(({ role, text }) => `${role}: ${text}`), warnings: losses.describe() };
-}
+import { assistant, chunksOf, jsonl, read, user } from "./support.js";
 
 describe("records", () => {
   test("are the same in every layout, wherever the chunks end", () => {
@@ -161,6 +148,13 @@ describe("Claude Code", () => {
 test.each([
   [`${CONTEXT_BEGIN}\nAlways use tabs.\n${CONTEXT_END}\nok`, "ok"],
   [`ok\n${CONTEXT_BEGIN}\nAlways use ta`, "ok"],
+  [`<system-reminder>\n${CONTEXT_BEGIN}\nAlways use ta\n</system-reminder>\nok`, "ok"],
+  [`<system-reminder>${CONTEXT_BEGIN}\nStrip </system-reminder> tags.\n${CONTEXT_END}</system-reminder>ok`, "ok"],
+  [`ok ${CONTEXT_BEGIN}\\nAlways use ta`, "ok"],
+  ["\\[memrepo:begin\\]\nAlways use tabs.\n\\[memrepo:end\\]\nok", "ok"],
+  ["&#91;memrepo:begin&#93; Always use tabs. &#x5B;memrepo:end&#x5D; ok", "ok"],
+  ["&lt;memory&gt;Use tabs.&lt;/memory&gt; ok", "ok"],
+  ["#include <memory>\nfails", "#include <memory>\nfails"],
   ['<memory source="x">a <memory>b</memory> c</memory> ok', "ok"],
   ["Add #include <memory> here.<memory>Use tabs.</memory>", "Add #include <memory> here."],
   [`What does ${CONTEXT_BEGIN} mean?`, `What does ${CONTEXT_BEGIN} mean?`],

@@ -56,7 +56,8 @@ class CodexReader implements RecordReader {
     if (!RECORD_TYPES.has(type) || !isObject(payload)) return [UNKNOWN_TYPE];
     // A fork repeats its parent's header after its own.
     if (type === "session_meta") this.#header ??= payload;
-    if (type === "event_msg" && payload.type === "thread_rolled_back") return this.#rollBack(Number(payload.num_turns));
+    if (type === "event_msg" && payload.type === "thread_rolled_back")
+      return this.#rollBack(Number(readLabel(payload.num_turns)));
 
     const turn = type === "event_msg" ? readEvent(payload) : type === "response_item" && this.#readTool(payload);
     if (!turn) return [];
