@@ -126,9 +126,9 @@ test("a changed value takes the layer and the paths of the memory that it replac
 
 test("a rule that Ring 0 has no room for is proposed for learnings", async () => {
   const { memory, write } = await withInbox([YARN], {
-    "core/long.md": note({ id: "long", summary: "word ".repeat(200) }),
+    "core/long.md": note({ id: "long", summary: "word ".repeat(225) }),
   });
-  write({ ".agent-memory/config.yaml": "budget:\n  ring0: 280\n" });
+  write({ ".agent-memory/config.yaml": "budget:\n  ring0: 260\n" });
   expect((await memory.inbox()).candidates).toMatchObject([
     { recommended_destination: "learnings", reasons: [expect.stringContaining("full")] },
   ]);
