@@ -16,6 +16,7 @@ export type { ShowResult } from "./lookup/show.js";
 export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 export type { InitOptions, InitResult } from "./scaffold/init.js";
 export type { SearchOptions, SearchResult } from "./search/search.js";
+export type { HookResult, SessionEvent } from "./session/event.js";
 export type { ConfigOptions, ConfigResult } from "./settings/config.js";
 export type { UpkeepResult } from "./upkeep/change.js";
 export type { MoveOptions, MoveResult } from "./upkeep/move.js";

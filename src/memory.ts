@@ -11,6 +11,7 @@ import type { LogOptions, LogResult } from "./lookup/log.js";
 import type { ShowResult } from "./lookup/show.js";
 import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
+import type { HookResult, SessionEvent } from "./session/event.js";
 import type { ConfigOptions, ConfigResult } from "./settings/config.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
@@ -152,6 +153,12 @@ export class Memrepo {
   ): Promise<ConfigResult> {
     const { config } = await import("./settings/config.js");
     return this.#runDespiteSettings((root) => config(root, action, key, value, options));
+  }
+
+  /** Does what a moment in an agent's session calls for. A failure is logged for `status`, not thrown. */
+  async hook(event: SessionEvent): Promise<HookResult> {
+    const { hook } = await import("./session/hook.js");
+    return this.#runDespiteSettings((root) => hook(root, event));
   }
 
   /** Runs a step on the root as it is now. */

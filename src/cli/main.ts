@@ -17,7 +17,8 @@ async function main(typed: string[]): Promise<void> {
     if (!(error instanceof MemrepoError)) throw error;
     if (wantsJson(args)) printJson({ error: { code: error.code, message: error.message } });
     else printNotice(`memrepo: ${error.message}`);
-    process.exitCode = 2;
+    // To a host, exit 2 means "block the prompt".
+    process.exitCode = args[0] === "hook" ? 0 : 2;
   }
 }
 

@@ -1,16 +1,15 @@
 import { oneOf, wholeNumber } from "../errors.js";
 import { keepEnds } from "../search/query.js";
-import { AGENTS, MEMORIES } from "../store/layout.js";
+import { AGENTS } from "../store/layout.js";
 import { toProjectPath } from "../store/project-paths.js";
-import { type Review, readTrust, reviewedPaths } from "../store/review.js";
+import { type Review, readTrust } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { count } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
 import { fitItems, type Size } from "./fit.js";
-import { type Item, UNREVIEWED_HEADING } from "./item.js";
+import { markReviewed } from "./reviewed.js";
 import { ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
-import { HANDOFF_ID } from "./work-pages.js";
 
 export interface LoadOptions {
   /** Load rings 0 to this one. Default: 0, or 1 given a task or a path. */
@@ -80,18 +79,4 @@ function toLimits({ settings }: Root, ring: number, { budget, maxBytes }: LoadOp
   const ringZero = ringZeroLimit(settings);
   if (ring > 0) return [{ tokens: settings["budget.load"], bytes }, ringZero];
   return [{ tokens: ringZero.tokens, bytes: Math.min(bytes, ringZero.bytes) }, ringZero];
-}
-
-/** What differs from the base goes last, under a heading that says so. */
-function markReviewed(root: Root, items: readonly Item[], review: Review): Item[] {
-  if (review.base === undefined) return [...items];
-  const tracked = new Set(
-    items.filter(({ id, path }) => id === HANDOFF_ID || path.startsWith(`${MEMORIES}/`)).map(({ path }) => path),
-  );
-  const reviewed = reviewedPaths(root, review, [...tracked]);
-  const isUnreviewed = ({ path }: Item): boolean => tracked.has(path) && !reviewed.has(path);
-  return [
-    ...items.filter((item) => !isUnreviewed(item)).map((item) => ({ ...item, reviewed: reviewed.has(item.path) })),
-    ...items.filter(isUnreviewed).map((item) => ({ ...item, section: UNREVIEWED_HEADING })),
-  ];
 }

@@ -13,6 +13,8 @@ import { withoutRepeats, workPages } from "./work-pages.js";
 
 export interface Request {
   ring: number;
+  /** 1 leaves out Ring 0, which a running session has already. */
+  firstRing?: 0 | 1;
   agent: string | undefined;
   task: string;
   files: string[];
@@ -65,8 +67,11 @@ export async function selectItems(root: Root, request: Request, review: Review):
       return [...chosen, ...rest.slice(0, MOST_RECENT)];
     }
 
-    const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
-    const items = ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent);
+    const items: Item[] = [];
+    if (request.firstRing !== 1) {
+      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
+      items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent));
+    }
     if (ring >= 1) for (const entry of fitting(1)) items.push(memoryItem(whole(entry), 1));
     if (ring >= 2) {
       const chosen = fitting(2).filter(({ type }) => type !== DAILY_SUMMARY);

@@ -19,33 +19,41 @@ interface Page {
   read(): Buffer | undefined;
 }
 
-/** The hand-off note, and the pages on current and recent sessions. */
-export function workPages(root: Root, { base, overrides }: Review, warnings: string[]): Item[] {
-  const handoffPath = relativePath(root.dir, `${root.project}/${HANDOFF_FILE}`);
-  const readHandoff = (): Buffer | undefined =>
+export function handoffItems(root: Root, { base, overrides }: Review, warnings: string[]): Item[] {
+  const read = (): Buffer | undefined =>
     base && overrides
       ? readBlobs(root.project, [`${base.commit}:${HANDOFF_FILE}`])[0]
       : folderTree(root.project).read(HANDOFF_FILE);
-  const privatePage = (id: string, name: string): Page => {
+  const path = relativePath(root.dir, `${root.project}/${HANDOFF_FILE}`);
+  return readPage({ id: HANDOFF_ID, path, name: `The hand-off note, in ${HANDOFF_FILE}`, read }, warnings);
+}
+
+/** The hand-off note, and the pages on current and recent sessions. */
+export function workPages(root: Root, review: Review, warnings: string[]): Item[] {
+  const privatePage = (id: string, name: string): Item[] => {
     const path = `${SIDECAR}/indexes/${id}.md`;
-    return { id, path, name: `${name}, in ${path}`, read: () => folderTree(root.privateDir).read(path) };
+    return readPage(
+      { id, path, name: `${name}, in ${path}`, read: () => folderTree(root.privateDir).read(path) },
+      warnings,
+    );
   };
-  const pages: Page[] = [
-    { id: HANDOFF_ID, path: handoffPath, name: `The hand-off note, in ${HANDOFF_FILE}`, read: readHandoff },
-    privatePage("current", "The latest session"),
-    privatePage("recent", "Recent sessions"),
+  return [
+    ...handoffItems(root, review, warnings),
+    ...privatePage("current", "The latest session"),
+    ...privatePage("recent", "Recent sessions"),
   ];
-  return pages.flatMap(({ id, path, name, read }) => {
-    try {
-      const bytes = read();
-      const text = bytes && toLf(decodeText(bytes, path)).trim();
-      return text ? [pageItem(id, path, 2, name, text)] : [];
-    } catch (error) {
-      if (!(error instanceof MemrepoError)) throw error;
-      warnings.push(`Skipped ${error.message}`);
-      return [];
-    }
-  });
+}
+
+function readPage({ id, path, name, read }: Page, warnings: string[]): Item[] {
+  try {
+    const bytes = read();
+    const text = bytes && toLf(decodeText(bytes, path)).trim();
+    return text ? [pageItem(id, path, 2, name, text)] : [];
+  } catch (error) {
+    if (!(error instanceof MemrepoError)) throw error;
+    warnings.push(`Skipped ${error.message}`);
+    return [];
+  }
 }
 
 /** Tells of each session once: on the `current` page, else in its own note, else in its line of the `recent` page. */

@@ -17,6 +17,7 @@ export const LAYERS = [...TRACKED_LAYERS, ...PRIVATE_LAYERS] as const;
 export const PROFILES = ["minimal", "full"] as const;
 export const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot"] as const;
 
+export type Agent = (typeof AGENTS)[number];
 export type DurableLayer = (typeof DURABLE_LAYERS)[number];
 export type Layer = (typeof LAYERS)[number];
 export type Profile = (typeof PROFILES)[number];

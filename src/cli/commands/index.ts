@@ -31,4 +31,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     retire: () => import("./retire.js"),
     move: () => import("./move.js"),
   },
+  Serve: {
+    hook: () => import("./hook.js"),
+  },
 };

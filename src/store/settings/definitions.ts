@@ -1,4 +1,4 @@
-import { PROFILES, type Profile } from "../layout.js";
+import { AGENTS, type Agent, PROFILES, type Profile } from "../layout.js";
 
 /** The newest layout of stored files that this release reads, and the one it writes. */
 export const FORMAT_VERSION = 1;
@@ -46,6 +46,22 @@ function halfLife(days: number, type: string): Setting<number> {
   return integer(days, `Days after which ${type} has half its weight in ranking; 0 for no decay.`);
 }
 
+export const SWITCHES = ["memory", "recall", "capture", "redaction"] as const;
+export type Switch = (typeof SWITCHES)[number];
+
+function agentSwitches(): Record<`agents.${Agent}.${Switch}`, Setting<boolean>> {
+  const entries = AGENTS.flatMap((agent) =>
+    SWITCHES.map((name) => {
+      const only = name === "redaction" ? "user" : undefined;
+      return [
+        `agents.${agent}.${name}`,
+        toggle(name !== "capture", `In place of ${name}.enabled, for ${agent}.`, { only }),
+      ];
+    }),
+  );
+  return Object.fromEntries(entries);
+}
+
 /** A dot in a name is a level of nesting in YAML. */
 export const SETTINGS = {
   format: integer(FORMAT_VERSION, "The version of the stored files' layout.", { only: "project" }),
@@ -85,6 +101,10 @@ export const SETTINGS = {
   "model.apiKey": text("The endpoint's key, if it needs one.", { only: "user", isSecret: true }),
   "model.command": text("claude, codex or a full path to one, used when no endpoint is set.", { only: "user" }),
   "model.timeoutSeconds": integer(120, "Seconds to wait for one reply of the model.", { only: "user" }),
+  "memory.enabled": toggle(true, "Give agents memory through hooks and MCP."),
+  "recall.enabled": toggle(true, "Add the memories that fit each prompt."),
+  "capture.enabled": toggle(false, "Capture and distil each session as it ends. connect turns this on."),
+  ...agentSwitches(),
 } satisfies Record<string, Setting>;
 
 export type SettingName = keyof typeof SETTINGS;

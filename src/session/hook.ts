@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { findCopilotTranscript } from "../capture/backfill/copilot-session.js";
+import { explainSystemError, systemCode } from "../errors.js";
+import { assertUsableSettings, type Root } from "../store/root.js";
+import { isSwitchedOn } from "../store/settings/switches.js";
+import type { HookResult, SessionEvent } from "./event.js";
+import { Given } from "./given.js";
+import { noteFailure, noteRun } from "./hook-log.js";
+
+const NOTHING: HookResult = { context: "" };
+
+/** Does what a moment in a session calls for. It touches no tracked file, and logs a failure instead of throwing it. */
+export async function hook(root: Root, event: SessionEvent): Promise<HookResult> {
+  try {
+    assertUsableSettings(root);
+    if (event.kind === "unreadable") throw new Error("The payload is not a JSON object from a known host.");
+    if (!isSwitchedOn(root, "memory", event.agent)) return NOTHING;
+    if (event.kind === "collect") return await (await import("./collect.js")).collect(root, event);
+    ifWritable(() => noteRun(root, event));
+    if (event.kind === "start") return await start(root, event);
+    return event.kind === "prompt" ? await prompt(root, event) : finish(root, event);
+  } catch (error) {
+    await noteFailure(root, event, String((explainSystemError(error) as Error).message));
+    return NOTHING;
+  }
+}
+
+async function start(root: Root, event: SessionEvent): Promise<HookResult> {
+  if (event.session && ifWritable(() => new Given(root, event).claimStart(event.source)) === false) return NOTHING;
+  const { text, warnings } = await (await import("./context.js")).contextAtStart(root, event);
+  for (const warning of warnings.slice(0, 3)) await noteFailure(root, event, warning).catch(() => undefined);
+  return { context: text };
+}
+
+async function prompt(root: Root, event: SessionEvent): Promise<HookResult> {
+  const given = new Given(root, event);
+  const { text, ids } = isSwitchedOn(root, "recall", event.agent)
+    ? await (await import("./context.js")).contextForPrompt(root, event, given.ids())
+    : { text: "", ids: [] };
+  const isFirst = !event.session || ifWritable(() => given.claimPrompt(ids)) !== false;
+  return isFirst && ids.length > 0 ? { context: text } : NOTHING;
+}
+
+function finish(root: Root, event: SessionEvent): HookResult {
+  const { agent, session, kind } = event;
+  if (!isSwitchedOn(root, "capture", agent)) return NOTHING;
+  // Copilot's last event does not say where the transcript is.
+  const transcript = event.transcript ?? (agent === "copilot" && session ? findCopilotTranscript(session) : undefined);
+  if (transcript && existsSync(transcript))
+    return { context: "", collect: { kind: "collect", agent, session, transcript } };
+  if (kind === "end" && new Given(root, event).isUnused()) return NOTHING;
+  throw new Error(
+    `Nothing was captured: the transcript ${transcript ? `${transcript} is missing` : "is missing from the payload"}.`,
+  );
+}
+
+/** On a read-only root, context still flows; only the bookkeeping is skipped. */
+function ifWritable<Result>(write: () => Result): Result | undefined {
+  try {
+    return write();
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+    return undefined;
+  }
+}
