@@ -1,25 +1,17 @@
 // Times search and load as whole processes, beside plain MiniSearch and ripgrep. Usage: npm run bench:speed [-- --large]
-import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { spawnSync } from "node:child_process";
+import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { markdownTable } from "../src/text/markdown.js";
-import { generateMemories, writeMemories } from "./support/memories.js";
+import { inProject, writePrompt } from "./support/project.js";
 import { CLI, compareProcesses, median, peakMegabytes, timeProcess } from "./support/timing.js";
 import { writeTranscript } from "./support/transcripts.js";
 
 const PLAIN_MINISEARCH = fileURLToPath(new URL("support/plain-minisearch.cjs", import.meta.url));
-const PROMPT_WORDS = 30;
 const EVIDENCE_TURNS = 20_000;
-
-/** Thirty words as the memories use them, from a memory that the root does not hold. */
-function writePrompt(): string {
-  const words = [...generateMemories(4, 99)].flatMap(({ summary }) => summary.split(" "));
-  return words.slice(0, PROMPT_WORDS).join(" ");
-}
 
 function timeRipgrep(cwd: string, prompt: string): number | undefined {
   const patterns = prompt.split(" ").flatMap((word) => ["-e", word]);
@@ -31,17 +23,7 @@ function timeRipgrep(cwd: string, prompt: string): number | undefined {
   return status === 0 ? performance.now() - start : undefined;
 }
 
-async function measure(cwd: string, memories: number): Promise<Record<string, string>> {
-  const git = (...args: string[]): Buffer =>
-    execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", ...args], {
-      cwd,
-    });
-  git("init", "-q", "-b", "main");
-  timeProcess([CLI, "init"], { cwd });
-  writeMemories(join(cwd, ".agent-memory"), memories);
-  git("add", "-A");
-  git("commit", "-q", "-m", "Add memory");
-
+async function measure(cwd: string): Promise<Record<string, string>> {
   const prompt = writePrompt();
   const search = [CLI, "search", prompt, "--json"];
   const first = timeProcess(search, { cwd });
@@ -82,9 +64,6 @@ async function measure(cwd: string, memories: number): Promise<Record<string, st
 const { values } = parseArgs({ options: { large: { type: "boolean" } } });
 const sizes = [1000, 10_000, ...(values.large ? [100_000] : [])];
 const columns: Array<Record<string, string>> = [];
-for (const memories of sizes) {
-  const cwd = mkdtempSync(join(tmpdir(), "memrepo-bench-"));
-  columns.push(await measure(cwd, memories).finally(() => rmSync(cwd, { recursive: true, force: true })));
-}
+for (const memories of sizes) columns.push(await inProject(memories, measure));
 const rows = Object.keys(columns[0] ?? {}).map((name) => [name, ...columns.map((column) => column[name] ?? "")]);
 console.log(markdownTable(["memories", ...sizes.map((size) => size.toLocaleString("en"))], rows));

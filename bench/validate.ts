@@ -1,35 +1,31 @@
 // Times `validate` through the built CLI. Usage: npm run bench:validate [-- --large]
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { markdownTable } from "../src/text/markdown.js";
-import { writeMemories } from "./support/memories.js";
+import { inProject } from "./support/project.js";
 import { CLI, median, timeBaseline, timeProcess } from "./support/timing.js";
 
 const TARGET = { memories: 10_000, ratio: 60 };
-const RUNS = 3;
+const RUNS = 5;
+
+type Measured = Record<"memories" | "ms" | "baseline" | "findings", number>;
 
 /** `validate` keeps no cache, so every run is a first one. */
-function measure(memories: number): { memories: number; ms: number; baseline: number; findings: number } {
-  const cwd = mkdtempSync(join(tmpdir(), "memrepo-bench-"));
-  try {
-    execFileSync("git", ["init", "-q"], { cwd });
-    timeProcess([CLI, "init"], { cwd });
-    writeMemories(join(cwd, ".agent-memory"), memories);
-    const baseline = timeBaseline();
-    const runs = Array.from({ length: RUNS }, () => timeProcess([CLI, "validate", "--json"], { cwd }));
-    const { files, findings } = JSON.parse(runs[0]?.stdout ?? "");
-    if (files < memories) throw new Error(`Only ${files} of ${memories} files were checked.`);
-    return { memories, ms: median(runs.map(({ ms }) => ms)), baseline, findings: findings.length };
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+function measure(cwd: string, memories: number): Measured {
+  const samples = Array.from({ length: RUNS }, () => ({
+    baseline: timeBaseline(),
+    ...timeProcess([CLI, "validate", "--json"], { cwd }),
+  }));
+  const { files, findings } = JSON.parse(samples[0]?.stdout ?? "");
+  if (files < memories) throw new Error(`Only ${files} of ${memories} files were checked.`);
+  const [ms, baseline] = [median(samples.map((run) => run.ms)), median(samples.map((run) => run.baseline))];
+  return { memories, ms, baseline, findings: findings.length };
 }
 
 const { values } = parseArgs({ options: { large: { type: "boolean" } } });
-const results = [1000, TARGET.memories, ...(values.large ? [100_000] : [])].map(measure);
+const results: Measured[] = [];
+for (const memories of [1000, TARGET.memories, ...(values.large ? [100_000] : [])]) {
+  results.push(await inProject(memories, (cwd) => measure(cwd, memories)));
+}
 const rows = results.map(({ memories, ms, baseline, findings }) =>
   [memories, ms, baseline, ms / baseline, (1000 * ms) / memories, findings].map((value) => value.toFixed(0)),
 );
