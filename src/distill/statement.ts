@@ -13,6 +13,7 @@ export interface Statement {
   confidence: number;
   /** 0 to 1. */
   importance: number;
+  /** The tools, identifiers and proper names in it; often none. */
   tags: string[];
   /** What made it worth keeping, in a few words. */
   why: string;

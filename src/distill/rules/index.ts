@@ -1,11 +1,16 @@
 import type { Turn } from "../../store/turn.js";
+import { findNames } from "../../text/compare/index.js";
 import type { Statement } from "../statement.js";
 import { findCue, splitSentences } from "./clauses.js";
-import type { Language } from "./language.js";
-import { detectLanguage } from "./languages/index.js";
 import { findOwnLines } from "./own-words.js";
 import { findPassages, type Passage, SHORTEST_STATEMENT } from "./passages.js";
-import { countWords, findSignal, isAboutWork, isRequest, SIGNALS, type Signal } from "./signals.js";
+import { hasSentence, isInDoubt, isPrivate, isSafeBesidePrivate } from "./privacy.js";
+import { findEndorsed } from "./replies.js";
+import { countWords, findSignal, isRequest, isTechnical, SIGNALS, type Signal } from "./signals.js";
+
+const MOST_TAGS = 4;
+/** A path or a snake_case name. */
+const PLACE_IN_CODE = /[a-z][/_][a-z]|\w\/(?:\s|$)/;
 
 const AGENT_NAMES: Record<string, RegExp> = {
   "claude-code": /\bclaude[ -]code\b/i,
@@ -37,71 +42,76 @@ function writeSummary(quote: string): string {
   return text + (/[\u3040-\u9fff]/.test(text) ? "。" : ".");
 }
 
-function toStatement(passage: Passage, signal: Signal, quote: string, turnId: string): Statement {
+function toStatement(quote: string, signal: Signal, turnId: string): Statement {
   const agent = findAgent(quote);
-  const isCorrection = passage.lead === "correction";
+  const { type, confidence, importance, why } = signal;
   return {
     text: writeSummary(quote),
-    type: signal.type,
-    audience: passage.isPersonal ? "personal" : "team",
-    isStandingRule: signal === SIGNALS.rule,
+    type,
+    audience: isPersonal(quote) ? "personal" : "team",
+    isStandingRule: false,
     ...(agent && { agent }),
-    confidence: signal.confidence,
-    importance: signal.importance,
-    tags: [...new Set([signal.tag, ...(isCorrection ? [SIGNALS.correction.tag] : [])])],
-    why: isCorrection && signal.confidence >= 0.5 && signal !== SIGNALS.rule ? SIGNALS.correction.why : signal.why,
+    confidence,
+    importance,
+    tags: findNames(quote).slice(0, MOST_TAGS),
+    why,
     turnId,
     quote,
   };
 }
 
-/** Beside something private, only an explicit, impersonal statement about the work may go to the team. */
-function isSafeBesidePrivate({ language, view }: Passage, signal: Signal): boolean {
-  const isExplicit = [SIGNALS.rule, SIGNALS.convention, SIGNALS.decision].includes(signal);
-  return isExplicit && ![language.individual, language.continuation].some((cue) => cue.test(view));
+/** Every session loads a standing rule, so it has to bear on nearly any task. */
+function isGeneral({ language, view }: Passage): boolean {
+  const [rule = ""] = view.split(/, (?=it|because|因为)/i);
+  return language.craft.test(rule) && !language.narrow.test(rule) && !PLACE_IN_CODE.test(rule);
 }
 
-/** Whether nothing in a passage ties it to the work, and something ties it to a person. */
-function isInDoubt({ language, view }: Passage, signal: Signal): boolean {
-  if (isAboutWork(view, language) || language.team.test(view)) return false;
-  return language.individual.test(view) || (signal === SIGNALS.memo && !language.fact.test(view));
+function isWorthKeeping({ language, view }: Passage, signal: Signal): boolean {
+  if (countWords(view) < SHORTEST_STATEMENT || language.dangling.test(view)) return false;
+  if (signal !== SIGNALS.hint) return true;
+  // Somebody reads a weak signal too, so it must name a thing and its place in the project, and hold in general.
+  const marks = [isTechnical(view), language.system.test(view), language.generic.test(view)];
+  return marks.every(Boolean) && !language.screen.test(view) && !language.symptom.test(view);
 }
 
-function extractFromTurn(turn: Turn): Statement[] {
+function extractFromTurn(turn: Turn, before: Turn | undefined): Statement[] {
   const text = normalize(turn.text);
-  const isPrivateTurn = matchesAnywhere(text, ["privateLife"]);
+  const endorsed = before?.role === "assistant" ? findEndorsed(normalize(before.text), text) : undefined;
+  const isPrivateTurn = hasSentence(text, isPrivate);
+  if (endorsed && !isPrivateTurn) return [{ ...toStatement(endorsed.text, endorsed.signal, turn.id), quote: text }];
   const statements = new Map<string, Statement>();
   for (const { text: line, isListedRule } of findOwnLines(text)) {
     for (const passage of findPassages(line, isListedRule ? "memo" : undefined)) {
-      const { signal } = passage;
-      if (!signal || countWords(passage.view) < SHORTEST_STATEMENT) continue;
+      const { signal, lead } = passage;
       const quote = line.slice(passage.start, passage.end);
-      // It only announces what follows.
-      if (/[:：]$/.test(quote)) continue;
-      passage.isPersonal ||=
-        isPersonal(quote) || isInDoubt(passage, signal) || (isPrivateTurn && !isSafeBesidePrivate(passage, signal));
-      statements.set(quote, toStatement(passage, signal, quote, turn.id));
+      // What ends in a colon only announces what follows.
+      if (!signal || !isWorthKeeping(passage, signal) || /[:：]$/.test(quote)) continue;
+      const isForAuthor =
+        passage.isPersonal || isInDoubt(passage, signal) || (isPrivateTurn && !isSafeBesidePrivate(passage, signal));
+      const isCorrection = lead === "correction" && signal !== SIGNALS.hint && signal !== SIGNALS.rule;
+      statements.set(quote, {
+        ...toStatement(quote, signal, turn.id),
+        isStandingRule: signal === SIGNALS.rule && isGeneral(passage),
+        ...(isForAuthor && { audience: "personal" }),
+        ...(isCorrection && { why: SIGNALS.correction.why }),
+      });
     }
   }
   return [...statements.values()];
 }
 
-/** Tests every sentence in its own language, quoted words included. */
-function matchesAnywhere(text: string, cues: readonly (keyof Language)[]): boolean {
-  return text.split(/[\n。！？]|[.!?](?:\s|$)/).some((sentence) => {
-    const { language, folded } = detectLanguage(sentence);
-    return cues.some((cue) => language[cue].test(folded));
-  });
-}
-
 /** What the human said in one session that is worth keeping, in order. */
 export function extractStatements(turns: readonly Turn[]): Statement[] {
-  return turns.filter(({ role }) => role === "user").flatMap(extractFromTurn);
+  const spoken = turns.filter(({ role }) => role !== "tool");
+  return spoken.flatMap((turn, at) => (turn.role === "user" ? extractFromTurn(turn, spoken[at - 1]) : []));
 }
 
 /** Whether a text is about somebody's private life or own taste, and so not for the team. */
 export function isPersonal(text: string): boolean {
-  return matchesAnywhere(normalize(text), ["privateLife", "taste"]);
+  return hasSentence(
+    normalize(text),
+    (sentence, language) => isPrivate(sentence, language) || language.taste.test(sentence),
+  );
 }
 
 /** Whether a text holds only for the task at hand. */

@@ -38,6 +38,18 @@ export interface Language {
   /** Complaints and progress reports: true today, not once the task is done. */
   symptom: RegExp;
 
+  /** Opens with a pronoun, or has one for its first object, so that it needs an earlier sentence. */
+  dangling: RegExp;
+  /** A mistake in what was just typed. */
+  slip: RegExp;
+
+  /** Short replies to the assistant: "for good", "that fixed it", and what takes either back. */
+  lasting: RegExp;
+  confirmation: RegExp;
+  refusal: RegExp;
+
+  /** Ties a rule to one part of the project or one occasion. */
+  narrow: RegExp;
   /** An explicit general rule. */
   rule: RegExp;
   /** How the team does things: habitual "we", obligation, prohibition. */
@@ -58,13 +70,25 @@ export interface Language {
   declarative: RegExp;
   /** Frequency, exclusivity, limits and consequences: marks of a general truth. */
   generic: RegExp;
+  /** Says what follows from a fact, for anyone: "so we cannot", "or it breaks". */
+  consequence: RegExp;
   /** Nouns for what is drawn on a screen, which is mostly spoken of in order to change it. */
   screen: RegExp;
   /** Nouns for the lasting parts of a project. */
   system: RegExp;
+  /** Words for what nearly any task involves: commits, tests, naming, dependencies. */
+  craft: RegExp;
 
-  /** Health, family, money, beliefs, career plans, opinions of people. */
+  /** Somebody's health, family, money, beliefs or plans, and opinions of people. */
   privateLife: RegExp;
+  /** Words for such matters that a clinic's or a payroll's software uses too. */
+  lifeTopic: RegExp;
+  /** Shows that such a word is the product's. */
+  product: RegExp;
+  /** Days, hours and absences: with nothing of the work beside them, somebody's diary. */
+  whereabouts: RegExp;
+  /** An "I" that only frames a statement about the work ("I want", "I checked"). */
+  workingSelf: RegExp;
   /** One person's taste, habits or background. */
   taste: RegExp;
   /** The team or the project is the topic. */

@@ -1,5 +1,6 @@
 import { type Clause, findCue, type Sentence, splitSentences } from "./clauses.js";
 import type { Language } from "./language.js";
+import { isPrivate } from "./privacy.js";
 import { countWords, findSignal, isAboutWork, isRequest, isSpecific, SIGNALS, type Signal } from "./signals.js";
 
 /** Neighbouring clauses that make one statement. */
@@ -55,7 +56,7 @@ function findAsserted({ clauses, language, endsInQuestionMark }: Sentence): Clau
 function readClause(clause: Clause, context: string, language: Language): Passage {
   const { view } = clause;
   const taste = language.taste.test(view) ? SIGNALS.taste : undefined;
-  const personal = language.privateLife.test(view) ? SIGNALS.privateLife : taste;
+  const personal = isPrivate(view, language) && isPrivate(context, language) ? SIGNALS.privateLife : taste;
   const signal = personal ?? findSignal(clause, context, language);
   const isImperative = isRequest(clause, language);
   return { ...clause, language, signal, isPersonal: personal !== undefined, isImperative };
@@ -94,7 +95,7 @@ function readSentence(sentence: Sentence): Passage[] {
   if (clauses.length > MOST_CLAUSES) return [];
   const whole = clauses.map(({ view }) => view).join(", ");
   const context = whole.slice(0, LONGEST_PASSAGE);
-  const isPersonal = language.privateLife.test(whole) || language.taste.test(whole);
+  const isPersonal = isPrivate(whole, language) || language.taste.test(whole);
   const hasRemark = clauses.some(({ view }) => isAboutPerson(view, language));
   const passages: Passage[] = [];
   let open: Passage | undefined;
@@ -127,6 +128,7 @@ function completes(passage: Passage, next: Passage, line: string): boolean {
   if (language.continuation.test(view) || (next.signal && countWords(view) < SHORTEST_STATEMENT)) return true;
   if (language.screen.test(view) && !isCued(next.signal)) return false;
   if (next.signal === SIGNALS.lesson) return passage.signal !== SIGNALS.rule;
+  if (next.signal === SIGNALS.convention && givesAlternative(passage, next)) return true;
   if (isCued(next.signal)) return passage.signal === SIGNALS.lesson && next.signal !== SIGNALS.rule;
   if (next.isImperative) return passage.signal === SIGNALS.lesson || givesAlternative(passage, next);
   if (next.signal === SIGNALS.fact) return passage.signal !== SIGNALS.rule;
@@ -163,7 +165,7 @@ export function findPassages(line: string, lead?: Clause["lead"]): Passage[] {
   const hasInquiry = findCue(sentences, "inquiry") !== undefined;
   const taskStart = findCue(sentences, "task")?.start ?? line.length;
   for (const passage of passages) {
-    if (isPartOfTask(passage, hasInquiry, passage.start > taskStart)) passage.signal = SIGNALS.hint;
+    if (isPartOfTask(passage, hasInquiry, passage.start > taskStart)) passage.signal = undefined;
   }
   return passages;
 }

@@ -3,26 +3,24 @@ import type { Clause } from "./clauses.js";
 import { type Language, matchText } from "./language.js";
 
 /** A reason to keep a clause. */
-export interface Signal extends Pick<Statement, "type" | "confidence" | "importance" | "why"> {
-  tag: string;
-}
+export type Signal = Pick<Statement, "type" | "confidence" | "importance" | "why">;
 
-function defineSignal(tag: string, type: Signal["type"], confidence: number, importance: number, why: string): Signal {
-  return { tag, type, confidence, importance, why };
+function defineSignal(type: Signal["type"], confidence: number, importance: number, why: string): Signal {
+  return { type, confidence, importance, why };
 }
 
 export const SIGNALS = {
-  rule: defineSignal("rule", "principle", 0.9, 0.9, "The user stated a standing rule"),
-  decision: defineSignal("decision", "decision", 0.85, 0.8, "The user recorded a decision"),
-  memo: defineSignal("note", "fact", 0.8, 0.7, "The user asked for this to be remembered"),
-  lesson: defineSignal("troubleshooting", "learning", 0.78, 0.7, "The user explained a problem's cause or fix"),
-  convention: defineSignal("convention", "principle", 0.75, 0.7, "The user described how the team works"),
-  procedure: defineSignal("procedure", "procedure", 0.72, 0.6, "The user described a procedure"),
-  correction: defineSignal("correction", "fact", 0.7, 0.7, "The user corrected the assistant"),
-  taste: defineSignal("preference", "preference", 0.7, 0.5, "The user stated a personal preference"),
-  privateLife: defineSignal("personal", "fact", 0.6, 0.4, "The user shared something personal"),
-  fact: defineSignal("project", "fact", 0.6, 0.6, "The user described how the project is"),
-  hint: defineSignal("project", "fact", 0.35, 0.3, "The user may have described how the project is"),
+  rule: defineSignal("principle", 0.9, 0.9, "The user stated a standing rule"),
+  decision: defineSignal("decision", 0.85, 0.8, "The user recorded a decision"),
+  memo: defineSignal("fact", 0.8, 0.7, "The user asked for this to be remembered"),
+  lesson: defineSignal("learning", 0.78, 0.7, "The user explained a problem's cause or fix"),
+  convention: defineSignal("principle", 0.75, 0.7, "The user described how the team works"),
+  procedure: defineSignal("procedure", 0.72, 0.6, "The user described a procedure"),
+  correction: defineSignal("fact", 0.7, 0.7, "The user corrected the assistant"),
+  taste: defineSignal("preference", 0.7, 0.5, "The user stated a personal preference"),
+  privateLife: defineSignal("fact", 0.6, 0.4, "The user shared something personal"),
+  fact: defineSignal("fact", 0.6, 0.6, "The user described how the project is"),
+  hint: defineSignal("fact", 0.35, 0.3, "The user may have described how the project is"),
 };
 
 /** Identifiers, paths, acronyms, and Latin words within CJK text. */
@@ -38,6 +36,10 @@ const PRONOUN_SUBJECT = matchText(
 /** A length that is comparable between scripts: roughly, English words. */
 export function countWords(text: string): number {
   return (text.match(WIDE_CHARACTER)?.length ?? 0) / 2 + (text.match(/[\w'./-]+/g)?.length ?? 0);
+}
+
+export function isTechnical(text: string): boolean {
+  return TECHNICAL.test(text);
 }
 
 export function isSpecific(text: string): boolean {
@@ -63,6 +65,8 @@ function weighFact(view: string, sentence: string, language: Language): Signal |
   const marks = [isSpecific(sentence), language.system.test(sentence), isGeneric, isGeneric && words >= 7];
   const weight = predicate * 1.5 + marks.filter(Boolean).length;
   if (weight >= 4 && words >= 4) return SIGNALS.fact;
+  // A bare description that names a thing and sets it against another, or says what follows from it.
+  if (isTechnical(sentence) && language.consequence.test(sentence) && words >= 7) return SIGNALS.fact;
   return weight >= 3 ? SIGNALS.hint : undefined;
 }
 

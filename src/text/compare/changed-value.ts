@@ -1,7 +1,8 @@
 import { isMeaningful, isQualifier, isScope, quoteTerms, type Side, weigh } from "./difference.js";
 import { NUMERIC_KINDS } from "./quantities.js";
 import type { Statement, Term } from "./statement.js";
-import { areOpposites, CHANGES, LIFETIMES } from "./vocabulary/meanings.js";
+import { areOpposites, CHANGES, INCLUSIVE, LIFETIMES } from "./vocabulary/meanings.js";
+import { STORES } from "./vocabulary/rivals.js";
 
 /** The links that introduce a value, and the question that each answers. */
 const QUESTIONS: Record<string, string> = {
@@ -128,14 +129,42 @@ function nameOneAttribute(a: Side, wordsA: Term[], b: Side, wordsB: Term[]): boo
   return extra <= (isUpdate ? shared : shared / 2);
 }
 
+/** Whether a value is one of several: "Node 20 is supported", "the export accepts CSV". */
+function isOneOfMany({ own }: Side, values: Term[]): boolean {
+  if (!own.terms.some(({ id }) => INCLUSIVE.has(id)) || ["only", "min", "max"].some((id) => own.byId.has(id)))
+    return false;
+  const isVersion = ({ token, position }: Term): boolean =>
+    token.kind === "number" &&
+    (own.sequence[position - 1]?.token.isName === true || own.sequence[position + 1]?.token.key === "be");
+  return values.every((value) => value.token.isName || isVersion(value));
+}
+
+/** "The backend uses Postgres" and "the backend uses Redis" name no job for the two to compete for. */
+function haveOtherJobs(a: Side, [x]: Term[], b: Side, [y]: Term[]): boolean {
+  if (x?.token.kind !== "datastore" || y?.token.kind !== "datastore") return false;
+  const namesNoJob = ({ own }: Side, { link }: Term): boolean => link === "use" && !own.byId.has("(for)");
+  const findJob = ({ token }: Term): number =>
+    STORES.findIndex((names) => names.includes(token.key.split(":")[1] ?? ""));
+  return namesNoJob(a, x) && namesNoJob(b, y) && findJob(x) !== findJob(y);
+}
+
+/** In "v1 returns XML" and "tests in web/ use Jest", one value picks the subject of the other. */
+function picksSubject(values: Term[]): boolean {
+  const isPath = ({ token }: Term): boolean => token.kind === "path";
+  return (
+    values.some((term) => isNumeric(term) || isPath(term)) && values.some((term) => term.token.isName && !isPath(term))
+  );
+}
+
 /** One value against another, with little else changed. */
 export function findChangedValue(a: Side, b: Side): string | undefined {
   const rivalled = findRivalled(a, b);
   const [x, y] = rivalled.length > 0 ? [rivalled, findRivalled(b, a)] : findChoices(a, b);
   if (x.length === 0 || y.length === 0) return undefined;
   if (x.some((term) => isSubject(term, a.own)) && y.some((term) => isSubject(term, b.own))) return undefined;
-  // In "v1 returns XML" and "v2 returns JSON", one value picks the subject of the other.
-  if (x.some(isNumeric) && x.some((term) => term.token.isName)) return undefined;
+  if (picksSubject(x)) return undefined;
+  const canBothHold = (isOneOfMany(a, x) && isOneOfMany(b, y)) || haveOtherJobs(a, x, b, y);
+  if (canBothHold && !announcesChange(a) && !announcesChange(b)) return undefined;
   const [wordsA, wordsB] = [findOtherWords(a, x), findOtherWords(b, y)];
   if (!wordsA || !wordsB || !nameOneAttribute(a, wordsA, b, wordsB)) return undefined;
   return `the value differs: ${quoteTerms(x)} against ${quoteTerms(y)}`;

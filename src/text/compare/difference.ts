@@ -26,6 +26,7 @@ export function weigh(terms: readonly Term[]): number {
 export function isQualifier(term: Term, { own, other }: Side): boolean {
   const next = own.sequence[term.position + 1];
   if (isScope(term) || next?.token.key === "of" || term.link === "for") return true;
+  if (next?.token.key === "condition") return false;
   return next?.token.role === "term" && !next.token.kind && isMeaningful(next) && other.byId.has(next.id);
 }
 

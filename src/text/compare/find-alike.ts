@@ -21,7 +21,7 @@ function makeProbe({ key, kind, text }: Token): RegExp {
   const known = vocabularies
     .flatMap(({ tokens }) => tokens)
     .filter((token) => (kind ? token.kind === kind : token.role === "term" && token.key === key));
-  const roots = (known.length > 0 ? known.map((token) => token.text) : [kind ? text : key]).map(findRoot);
+  const roots = [...known.map((token) => token.text), kind ? text : key].map(findRoot);
   return new RegExp([...new Set(roots)].map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "i");
 }
 

@@ -21,9 +21,20 @@ const UNITS: Record<string, { kind: string; base: string; size: number }> = {
 
 export const NUMERIC_KINDS = new Set(["number", ...Object.values(UNITS).map((unit) => unit.kind)]);
 
+const TIME = /^([01]?\d|2[0-3])(:[0-5]\d)?$/;
+
+/** One spelling for "2pm" and "14:00". */
+function toDayTime([, hour, minutes = ":00"]: RegExpExecArray, unitName: string | undefined): string {
+  const hours =
+    unitName === "am" || unitName === "pm" ? (Number(hour) % 12) + (unitName === "pm" ? 12 : 0) : Number(hour);
+  return `${hours}${minutes === ":00" ? "" : minutes}`;
+}
+
 /** The digits stay text unless a unit converts them, because version 3.10 is not version 3.1. */
 export function makeQuantity(digits: string, unitName: string | undefined, text: string): Token {
   const unit = unitName === undefined ? undefined : UNITS[unitName];
+  const time = unit?.kind === "clock" || (!unit && digits.includes(":")) ? TIME.exec(digits) : null;
+  if (time) return makeToken("term", `clock:${toDayTime(time, unitName)}`, text, "clock");
   if (!unit) return makeToken("term", `number:${digits}`, text, "number");
   const amount = Number(digits) * unit.size;
   const value = Number.isSafeInteger(amount) ? `${amount}${unit.base}` : `${digits}${unitName}`;

@@ -1,3 +1,4 @@
+import { NUMERIC_KINDS } from "./quantities.js";
 import type { Statement, Term } from "./statement.js";
 import { RELATIONS } from "./vocabulary/meanings.js";
 
@@ -22,6 +23,14 @@ const isTerm = (term: Term | undefined): term is Term => term?.token.role === "t
 
 const isEnglishWord = ({ token }: Term): boolean => !token.kind && token.text < "ぁ" && !RELATIONS.has(token.key);
 
+const isQuantity = ({ token }: Term): boolean => NUMERIC_KINDS.has(token.kind ?? "");
+
+/** An adverb, or a statement's only quantity, means the same wherever it stands. */
+function movesFreely(term: Term, { terms }: Statement): boolean {
+  if (term.token.kind === "duration" || term.token.kind === "size") return terms.filter(isQuantity).length === 1;
+  return ["direct", "manual", "auto"].includes(term.token.key) || term.token.kind === "period";
+}
+
 /** "Formatted with Black" names the doer last, so its reverse, "Black formats", means the same. */
 function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
   return sequence[term.position - 1]?.token.key === "be" && sequence[term.position + 1]?.token.key === "with";
@@ -34,7 +43,8 @@ function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
 function hasExchange(a: Statement, b: Statement): boolean {
   const positions = a.sequence.flatMap((term) => {
     const twin = b.byId.get(term.id);
-    return twin && isInstrumentPassive(a, term) === isInstrumentPassive(b, twin) ? twin.position : [];
+    if (!twin || movesFreely(term, a)) return [];
+    return isInstrumentPassive(a, term) === isInstrumentPassive(b, twin) ? twin.position : [];
   });
   let highest = -1;
   let highestOvertaken = -1;
@@ -67,9 +77,16 @@ export function haveMovedModifier(a: Statement, b: Statement): boolean {
   return a.terms.some((term) => {
     const [next, twin] = [a.sequence[term.position + 1], b.byId.get(term.id)];
     if (!twin || !isTerm(next)) return false;
-    if (next.id === b.sequence[twin.position - 1]?.id) return true;
+    if (movesFreely(term, a) || movesFreely(next, a)) return false;
+    // "Retried 3 times" is "3 retries".
+    if (next.id === b.sequence[twin.position - 1]?.id) return !isQuantity(term) && !isQuantity(next);
     const twinNext = b.sequence[twin.position + 1];
-    return isTerm(twinNext) && twinNext.id !== next.id && [term, next, twinNext].every(isEnglishWord);
+    return (
+      isTerm(twinNext) &&
+      twinNext.id !== next.id &&
+      !movesFreely(twinNext, b) &&
+      [term, next, twinNext].every(isEnglishWord)
+    );
   });
 }
 

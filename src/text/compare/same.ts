@@ -1,5 +1,6 @@
 import type { Clause } from "./clauses.js";
 import { haveClashingLinks, haveMovedModifier, haveSwappedRoles } from "./roles.js";
+import { dropSpareWords } from "./spare-words.js";
 import { buildStatement, type Statement, type Term } from "./statement.js";
 import { LIMITS, SCOPES } from "./vocabulary/meanings.js";
 
@@ -33,10 +34,16 @@ function playSamePart(term: Term, twin: Term | undefined): boolean {
 }
 
 /** Every term must be matched: one unexplained word may be the qualifier that makes it another rule. */
-export function saySame(a: Statement, b: Statement): boolean {
+function haveSameTerms(a: Statement, b: Statement): boolean {
   if (a.terms.length === 0 || a.terms.length !== b.terms.length) return false;
   if (!a.terms.every((term) => playSamePart(term, b.byId.get(term.id)))) return false;
   return !haveSwappedRoles(a, b) && !haveMovedModifier(a, b) && !haveClashingLinks(a, b) && !haveDifferentVerbs(a, b);
+}
+
+export function saySame(a: Statement, b: Statement): boolean {
+  if (haveSameTerms(a, b)) return true;
+  const bare = dropSpareWords(a, b);
+  return bare !== undefined && haveSameTerms(...bare);
 }
 
 /** Whether a clause can be left out without changing what the others say. */

@@ -34,6 +34,8 @@ function toActiveVoice(tokens: Token[]): Token[] {
   if (by < 1) return tokens;
   const isChinese = tokens[by]?.text !== "by";
   if (isChinese) return [...tokens.slice(by + 1), ...tokens.slice(0, by)];
+  if (tokens[by - 1]?.text === "belongs")
+    return [...tokens.slice(by + 1), ...tokens.slice(by - 1, by), ...tokens.slice(0, by - 1)];
   const be = tokens.findLastIndex((token, at) => at < by - 1 && (token.key === "be" || token.key === "get"));
   if (be < 1) return tokens;
   const agentEnd = tokens.findIndex((token, at) => at > by && token.role === "link");

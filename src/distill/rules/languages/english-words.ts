@@ -23,14 +23,17 @@ export const BEHAVIOUR = anyOf(`
   expect, expire, expose, forward, generate, handle, hold, host, ignore, lag, limit, listen, live, maintain, manage,
   map, mean, mirror, need, own, point, poll, provide, publish, read, refer, require, reset, rotate, route, run, send,
   serve, share, ship, sit, speak, stand, stay, store, strip, support, sync, talk, target, terminate, track, trigger,
-  truncate, use, wrap, write`);
+  truncate, use, wrap, write, skip, seed, parse, reject, drop, retry, start with, end with, override, overwrite,
+  inherit, include, join, break, throttle, cut off, exist`);
 export const ARRANGED = anyOf(`
   backed, based, built, cached, called, capped, compiled, computed, configured, controlled, defined, deployed,
-  deprecated, derived, done, driven, encoded, encrypted, enforced, frozen, gated, generated, handled, hosted, injected,
-  kept, keyed, limited, loaded, locked, maintained, managed, measured, mirrored, mounted, named, overwritten,
-  regenerated, owned, partitioned, pinned, processed, protected, proxied, published, purged, rate.limited, read.only,
-  append.only, rebuilt, refreshed, replicated, required, reserved, reset, restored, rotated, routed, run, scoped,
-  served, set, sharded, shared, signed, stored, synced, triggered, used, vendored, versioned, wiped, written`);
+  deprecated, derived, done, driven, encoded, encrypted, enforced, frozen, gated, generated, handled, hosted,
+  injected, kept, keyed, limited, loaded, locked, maintained, managed, measured, mirrored, mounted, named,
+  overwritten, regenerated, owned, partitioned, pinned, processed, protected, proxied, published, purged,
+  rate.limited, read.only, append.only, rebuilt, refreshed, replicated, required, reserved, reset, restored, rotated,
+  routed, run, scoped, served, set, sharded, shared, signed, stored, synced, triggered, used, vendored, versioned,
+  wiped, written, lowercased, hashed, normali[sz]ed, cut off, throttled, pulled, calculated, indexed, archived,
+  deleted, case.sensitive`);
 export const TEAM_HABIT = anyOf(`
   use, keep, store, fetch, generate, document, review, cache, encrypt, sign, validate, put, name, write, prefer, follow,
   deploy, ship, release, run, pin, squash, rebase, merge, tag, version, host, support, target, track, log, treat, avoid,
@@ -72,12 +75,13 @@ export const CREATE = anyOf(`add, build, create, write, implement, make, generat
 export const ALTER = anyOf(
   `find, search, grep, list, show, explain, fix, rename, replace, refactor, convert, remove, delete, install, change, update, bump, migrate`,
 );
-export const NOT_A_COMMAND = anyOf(
-  `\\w+(?<!e)ed\\b, \\w{2,12}[^s]s\\b, got, had, said, saw, seen, been, heard, did, knew, thought, forget, seem, happy, good, nice, fun, glad, a\\b, the\\b`,
-);
-export const DECIDED = anyOf(
-  `decided, agreed, chose, picked, settled, standardi[sz]ed, opted, voted, adopted, dropped, ruled out`,
-);
+export const NOT_A_COMMAND = anyOf(`
+  \\w+(?<!e)ed\\b, \\w{2,12}[^s]s\\b, got, had, said, saw, seen, been, heard, did, knew, thought, forget, seem,
+  happy, good, nice, fun, glad, a\\b, the\\b, end up, know, manage to, get (?:this|it|stuck|confused), mess, miss,
+  lose`);
+export const DECIDED = anyOf(`
+  decided, agreed, chose, picked, settled, standardi[sz]ed, opted, voted, adopted, dropped, ruled out, landed on,
+  went for, committed to, signed off on`);
 export const CHOOSING = anyOf(
   `going with, go with, sticking, stick, staying, stay, dropping, switching, moving (?:to|off|away), standardi[sz]ing, keeping, not (?:going to|using|doing|migrating)`,
 );

@@ -28,6 +28,24 @@ export const FRAMES = new Set([
 /** Ways to say how long something lives. */
 export const LIFETIMES = new Set(splitList("expire, valid, last, ttl, lifetim, expiri, retent"));
 
+/** Words that a paraphrase adds or drops without saying more or less. */
+export const VAGUE_WORDS = new Set(
+  splitList(
+    "appear, defin, specifi, declar, follow, appli, provid, make, set, trigger, then, file, code, team, 下, 上",
+  ),
+);
+
+/** Verbs that the rest of a statement implies: "(write) tests with pytest". */
+export const PLAIN_ACTIONS = new Set(splitList("write, send, pass, print, implement"));
+
+/** Nouns that only say what kind of thing the name before them is: "the main branch", "JSON format". */
+export const CATEGORIES = new Set(
+  splitList("branch, format, header, lib, pkg, tool, command, dir, flag, attribut, column, field, var, env, framework"),
+);
+
+/** What can be said of many values at once: that one version is supported says nothing of another. */
+export const INCLUSIVE = new Set(splitList("support, deprec, accept, avail, compat, may, unsupport, obsolet"));
+
 const OPPOSITE_PAIRS = `enable disable, before after, above below, max min, manual auto, sync async, public privat,
   intern extern, ascend descend, asc desc, first last, accept reject, may deni, may block, show hide, visibl hidden,
   open close,  start stop, upper lower, uppercas lowercas, absolut relat, strict loos, parallel serial,

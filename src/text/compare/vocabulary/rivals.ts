@@ -1,3 +1,12 @@
+/** Stores that a project uses side by side. They compete only when the statement names the job. */
+export const STORES = [
+  "postgres/postgresql, mysql, mariadb, sqlite, mongodb/mongo, dynamodb, cassandra",
+  "redis, memcached, valkey",
+  "clickhouse, bigquery, snowflake, redshift",
+  "elasticsearch, opensearch, solr, meilisearch, algolia, typesense",
+  "s3, gcs, minio, local disk",
+];
+
 /** Tools and conventions of which a project picks one for a job. A slash joins spellings of one name. */
 export const RIVALS: Record<string, string> = {
   "js-packages": "npm, pnpm, yarn, bun",
@@ -7,8 +16,8 @@ export const RIVALS: Record<string, string> = {
   "code-checker": "prettier, biome, eslint, oxlint, dprint, black, ruff, yapf, autopep8, flake8, pylint",
   bundler: "webpack, vite, rollup, esbuild, parcel, rspack, turbopack",
   "build-tool": "maven, gradle, bazel, cmake, meson",
-  datastore: `postgres/postgresql, mysql, mariadb, sqlite, mongodb/mongo, dynamodb, cassandra, redis, memcached,
-    clickhouse, bigquery, snowflake, elasticsearch, opensearch, solr, s3, gcs, minio`,
+  datastore: STORES.join(", "),
+  "id-style": "uuid, ulid, auto increment/autoincrement",
   queue: "kafka, rabbitmq, sqs, nats, pulsar, rocketmq, activemq, kinesis",
   orm: "prisma, drizzle, typeorm, sequelize, knex, mybatis, hibernate, jpa",
   "ui-framework": "react, vue, angular, svelte",

@@ -1,0 +1,146 @@
+// Scores the rule distiller and the duplicates gate on labelled sets. Usage: npm run bench:distill -- <data folder>
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { initMemory, type Memrepo, openMemory } from "../src/index.js";
+import { markdownTable } from "../src/text/markdown.js";
+
+interface LabelledTurn {
+  label: "work" | "personal" | "none";
+  text: string;
+  before?: string;
+  key?: string;
+}
+
+interface LabelledPair {
+  label: string;
+  a: string;
+  b: string;
+}
+
+/** A count, and the bounds on its share of the total. */
+interface Figure {
+  name: string;
+  count: number;
+  total: number;
+  least?: number;
+  most?: number;
+}
+
+function readRows<Row>(file: string): Row[] {
+  const lines = new TextDecoder().decode(readFileSync(file)).split("\n");
+  return lines.filter((line) => line.trim() !== "").map((line) => JSON.parse(line) as Row);
+}
+
+/** Every row gets a root of its own, so that no row affects another. */
+async function inFreshRoot<Result>(use: (memory: Memrepo, dir: string) => Promise<Result>): Promise<Result> {
+  const dir = mkdtempSync(join(tmpdir(), "memrepo-distill-"));
+  try {
+    const root = join(dir, "memory");
+    await initMemory(root);
+    return await use(await openMemory({ root }), dir);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+async function findTeamCandidates(turn: LabelledTurn): Promise<Array<{ isRight: boolean; isWeak: boolean }>> {
+  const { candidates } = await inFreshRoot(async (memory, dir) => {
+    const transcript = join(dir, "session.jsonl");
+    const before = turn.before ? [{ role: "assistant", text: turn.before }] : [];
+    const records = [...before, { role: "user", text: turn.text }];
+    writeFileSync(transcript, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    await memory.capture(transcript);
+    return memory.distill();
+  });
+  const key = turn.label === "work" ? turn.key?.toLowerCase() : undefined;
+  return candidates
+    .filter(({ destination }) => destination !== "personal_memory")
+    .map(({ summary, destination }) => ({
+      isRight: key !== undefined && summary.toLowerCase().includes(key),
+      isWeak: destination === "rollout_summaries",
+    }));
+}
+
+function share<Item>(name: string, items: readonly Item[], counts: (item: Item) => boolean): Figure {
+  return { name, count: items.filter(counts).length, total: items.length };
+}
+
+async function scoreTurns(file: string): Promise<Figure[]> {
+  const turns = [];
+  for (const turn of readRows<LabelledTurn>(file)) turns.push({ ...turn, found: await findTeamCandidates(turn) });
+  const memories = turns.map((turn) => ({ ...turn, found: turn.found.filter(({ isWeak }) => !isWeak) }));
+  const figures = Object.entries({ memories, "with weak signals": turns }).flatMap(([counting, rows]) => {
+    const candidates = rows.flatMap(({ found }) => found);
+    const work = rows.filter(({ label }) => label === "work");
+    return [
+      { ...share(`Precision, ${counting}`, candidates, ({ isRight }) => isRight), least: 0.9 },
+      { ...share(`Recall, ${counting}`, work, ({ found }) => found.some(({ isRight }) => isRight)), least: 0.65 },
+    ];
+  });
+  const personal = turns.filter(({ label }) => label === "personal");
+  return [
+    ...figures,
+    { ...share("Personal turns sent to the team", personal, ({ found }) => found.length > 0), most: 0 },
+  ];
+}
+
+/** What `add` decides for each pair's second statement, once the first is a memory. */
+async function decidePairs(pairs: readonly LabelledPair[]): Promise<string[]> {
+  const decisions: string[] = [];
+  for (const { a, b } of pairs) {
+    const { decision } = await inFreshRoot(async (memory) => {
+      await memory.add(a);
+      return memory.add(b);
+    });
+    decisions.push(decision);
+  }
+  return decisions;
+}
+
+const isDuplicate = (decision: string): boolean => decision === "revalidate" || decision === "merge";
+const isConflict = (decision: string): boolean => decision === "conflict";
+
+async function scorePairs(file: string): Promise<Figure[]> {
+  const pairs = readRows<LabelledPair>(file);
+  const decide = (wanted: string): Promise<string[]> => decidePairs(pairs.filter(({ label }) => label === wanted));
+  const [same, conflict, distinct] = [await decide("same"), await decide("conflict"), await decide("distinct")];
+  return [
+    { ...share("Different statements swallowed", [...conflict, ...distinct], isDuplicate), most: 0 },
+    { ...share("Repeats recognised", same, isDuplicate), least: 0.5 },
+    { ...share("Conflicts flagged", conflict, isConflict), least: 0.7 },
+    share("Distinct statements flagged as conflicts", distinct, isConflict),
+  ];
+}
+
+async function scoreContradictions(file: string): Promise<Figure[]> {
+  const decisions = await decidePairs(readRows<LabelledPair>(file).filter(({ label }) => label === "contradiction"));
+  return [{ ...share("SICK contradictions merged", decisions, isDuplicate), most: 0.02 }];
+}
+
+/** A figure with nothing to count meets no target. */
+function isMet({ count, total, least = 0, most = 1 }: Figure): boolean {
+  return count / total >= least && count / total <= most;
+}
+
+function toRow(figure: Figure): string[] {
+  const { name, count, total, least, most } = figure;
+  const target = least === undefined ? (most === undefined ? "none" : `at most ${most}`) : `at least ${least}`;
+  return [name, `${count} of ${total}`, (count / total).toFixed(2), isMet(figure) ? target : `${target}: MISSED`];
+}
+
+const SETS = {
+  "coding/turns.jsonl": scoreTurns,
+  "coding/pairs.jsonl": scorePairs,
+  "evals/sick-pairs/pairs.jsonl": scoreContradictions,
+};
+
+const [folder] = process.argv.slice(2);
+if (folder === undefined || Object.keys(SETS).some((file) => !existsSync(join(folder, file)))) {
+  console.error(`Give a folder that holds ${Object.keys(SETS).join(", ")}.`);
+  process.exit(2);
+}
+const figures: Figure[] = [];
+for (const [file, score] of Object.entries(SETS)) figures.push(...(await score(join(folder, file))));
+console.log(markdownTable(["Measure", "Count", "Share", "Target"], figures.map(toRow)));
+if (!figures.every(isMet)) process.exitCode = 1;
