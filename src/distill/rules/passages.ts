@@ -87,6 +87,9 @@ function breaksWith(open: Passage, next: Passage): boolean {
   if (next.end - open.start > LONGEST_PASSAGE) return true;
   if (open.signal || next.isPersonal) return false;
   if (open.isImperative) return !language.prohibition.test(view);
+  // A pronoun keeps its antecedent, and an opening that has none is left behind.
+  if (next.signal && language.dangling.test(next.view)) return false;
+  if (next.signal && next.signal !== SIGNALS.lesson && language.dangling.test(view)) return true;
   return next.signal !== SIGNALS.lesson && language.symptom.test(view);
 }
 
@@ -97,13 +100,13 @@ function readSentence(sentence: Sentence): Passage[] {
   const context = whole.slice(0, LONGEST_PASSAGE);
   const isPersonal = isPrivate(whole, language) || language.taste.test(whole);
   const hasRemark = clauses.some(({ view }) => isAboutPerson(view, language));
+  const isOfProject = isAboutWork(context.replace(language.team, ""), language);
   const passages: Passage[] = [];
   let open: Passage | undefined;
   for (const clause of findAsserted(sentence)) {
     const next = readClause(clause, context, language);
     const condition = clause.main ? clause.view.slice(0, -clause.main.length) : "";
-    next.isPersonal =
-      isPersonal || isAboutPerson(condition, language) || (hasRemark && !isAboutWork(context, language));
+    next.isPersonal = isPersonal || isAboutPerson(condition, language) || (hasRemark && !isOfProject);
     if (!next.isPersonal && !next.signal && isAboutPerson(clause.view, language)) open = undefined;
     else if (isAside(next) && (next.isImperative || open?.signal !== SIGNALS.lesson)) open = undefined;
     else if (open && !breaksWith(open, next)) extend(open, next);

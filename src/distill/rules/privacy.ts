@@ -37,5 +37,6 @@ export function isInDoubt({ language, view, isImperative }: Passage, signal: Sig
   }
   if (isOfWork || language.team.test(view)) return false;
   if (language.individual.test(view) || language.whereabouts.test(view)) return true;
-  return signal === SIGNALS.memo && !isImperative && !language.fact.test(view);
+  const isCommand = isImperative || view.search(language.rule) === 0;
+  return !isCommand && signal !== SIGNALS.lesson && !language.fact.test(view);
 }

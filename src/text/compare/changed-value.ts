@@ -1,7 +1,7 @@
 import { isMeaningful, isQualifier, isScope, quoteTerms, type Side, weigh } from "./difference.js";
 import { NUMERIC_KINDS } from "./quantities.js";
 import type { Statement, Term } from "./statement.js";
-import { areOpposites, CHANGES, INCLUSIVE, LIFETIMES } from "./vocabulary/meanings.js";
+import { areOpposites, BOUNDS, CHANGES, INCLUSIVE, LIFETIMES } from "./vocabulary/meanings.js";
 import { STORES } from "./vocabulary/rivals.js";
 
 /** The links that introduce a value, and the question that each answers. */
@@ -95,6 +95,9 @@ function findOtherWords(side: Side, values: Term[]): Term[] | undefined {
   const words = side.unshared.filter((term) => {
     if (chosen.has(term) || !isMeaningful(term) || (term.token.kind && !term.token.isName)) return false;
     if (LIFETIMES.has(term.id) && values[0]?.token.kind === "duration") return false;
+    const bound = BOUNDS.get(term.id);
+    if (bound && values.every(isNumeric) && side.other.terms.every(({ id }) => (BOUNDS.get(id) ?? bound) === bound))
+      return false;
     // A repeated word, as in "formatted with ruff format", adds nothing.
     return !side.other.byId.has(term.token.key);
   });

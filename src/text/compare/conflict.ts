@@ -2,7 +2,7 @@ import { findChangedValue, isNumeric } from "./changed-value.js";
 import { isMeaningful, isQualifier, quoteTerms, type Side, takeSide, weigh } from "./difference.js";
 import { haveSwappedRoles } from "./roles.js";
 import { buildStatement, type Statement, type Term } from "./statement.js";
-import { areOpposites, CHANGES } from "./vocabulary/meanings.js";
+import { areOpposites, CHANGES, VAGUE_WORDS } from "./vocabulary/meanings.js";
 
 /** Adding one of these to a statement reverses it. */
 const REVERSALS = new Set(["not", "without", "optional", "disable", "skip"]);
@@ -23,7 +23,8 @@ function deniesOther(denier: Side, asker: Side): boolean {
 }
 
 function findOddOne({ unshared }: Side): Term | undefined {
-  const candidates = unshared.length > 1 ? unshared.filter(isMeaningful) : unshared;
+  const candidates =
+    unshared.length > 1 ? unshared.filter((term) => isMeaningful(term) && !VAGUE_WORDS.has(term.id)) : unshared;
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 

@@ -21,6 +21,8 @@ interface Word {
 const UNITS = invertTable(ENGLISH.units);
 const PLAIN_WORD = /^[a-z']+$/;
 const PATH = /\/.|.\/|\\|^\.\w|\w\.[a-z]{1,5}$/;
+const BRITISH_OUR = /(?<=^(?:col|behavi|fav|flav|hon))our/;
+const BRITISH_ISE = /(?<=[a-z]{3}[lmnrt])is(?=e[ds]?$|ing$|ation)/;
 const MOST_CACHED_WORDS = 50_000;
 
 const rivalTokens = (): Token[] =>
@@ -52,7 +54,8 @@ export const getEnglishWords = buildOnce(() => {
 });
 
 function stemWord(lower: string): string {
-  return PLAIN_WORD.test(lower) ? stem(lower) : lower;
+  if (!PLAIN_WORD.test(lower)) return lower;
+  return stem(lower.replace(BRITISH_OUR, "or").replace(BRITISH_ISE, "iz"));
 }
 
 function readAlone(text: string, lower: string, stemmed: string): Token {

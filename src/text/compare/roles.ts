@@ -1,6 +1,6 @@
 import { NUMERIC_KINDS } from "./quantities.js";
 import type { Statement, Term } from "./statement.js";
-import { RELATIONS } from "./vocabulary/meanings.js";
+import { ACTIONS, RELATIONS } from "./vocabulary/meanings.js";
 
 /** Links that cannot stand for each other: "to the admin" is not "by the admin". */
 const CLASHING_LINKS = new Set([
@@ -19,6 +19,8 @@ const CLASHING_LINKS = new Set([
   "subject object",
 ]);
 
+const NOUN_OR_VERB = new Set(["test", "build", "log", "config", "cach", "doc", "updat", "monitor", "audit", "schedul"]);
+
 const isTerm = (term: Term | undefined): term is Term => term?.token.role === "term";
 
 const isEnglishWord = ({ token }: Term): boolean => !token.kind && token.text < "ぁ" && !RELATIONS.has(token.key);
@@ -29,6 +31,18 @@ const isQuantity = ({ token }: Term): boolean => NUMERIC_KINDS.has(token.kind ??
 function movesFreely(term: Term, { terms }: Statement): boolean {
   if (term.token.kind === "duration" || term.token.kind === "size") return terms.filter(isQuantity).length === 1;
   return ["direct", "manual", "auto"].includes(term.token.key) || term.token.kind === "period";
+}
+
+/** The means of doing something may come first or last: "use Zod to validate", "validate with Zod". */
+function isMeans({ link, position }: Term, { sequence }: Statement): boolean {
+  return (link === "use" || link === "with") && sequence[position - 1]?.token.key === link;
+}
+
+/** A verb and its object change places when the verb is made a noun: "validate requests", "request validation". */
+function isVerbMadeNoun({ token }: Term, twin: Term | undefined): boolean {
+  if (token.text >= "ぁ") return ACTIONS.has(token.key);
+  const spellings = [token.text.toLowerCase(), twin?.token.text.toLowerCase() ?? ""];
+  return spellings[0] !== spellings[1] && spellings.some((word) => /(?:ion|ment|ing|ed)s?$/.test(word));
 }
 
 /** "Formatted with Black" names the doer last, so its reverse, "Black formats", means the same. */
@@ -43,7 +57,7 @@ function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
 function hasExchange(a: Statement, b: Statement): boolean {
   const positions = a.sequence.flatMap((term) => {
     const twin = b.byId.get(term.id);
-    if (!twin || movesFreely(term, a)) return [];
+    if (!twin || movesFreely(term, a) || (term.link !== twin.link && isMeans(term, a) && isMeans(twin, b))) return [];
     return isInstrumentPassive(a, term) === isInstrumentPassive(b, twin) ? twin.position : [];
   });
   let highest = -1;
@@ -58,7 +72,9 @@ function hasExchange(a: Statement, b: Statement): boolean {
 
 function findObject({ sequence }: Statement, { token, position }: Term): string | undefined {
   const step = token.text < "ぁ" || token.text === "从" ? 1 : -1;
-  return [sequence[position + step], sequence[position + 2 * step]].find(isTerm)?.id;
+  const near = [sequence[position + step], sequence[position + 2 * step]].filter(isTerm);
+  // "合并代码前" and "代码合并前" are both before merging.
+  return (near.find((term) => step < 0 && ACTIONS.has(term.id)) ?? near[0])?.id;
 }
 
 /** Whether words that both statements use have changed places around a verb or a preposition. */
@@ -79,7 +95,13 @@ export function haveMovedModifier(a: Statement, b: Statement): boolean {
     if (!twin || !isTerm(next)) return false;
     if (movesFreely(term, a) || movesFreely(next, a)) return false;
     // "Retried 3 times" is "3 retries".
-    if (next.id === b.sequence[twin.position - 1]?.id) return !isQuantity(term) && !isQuantity(next);
+    if (next.id === b.sequence[twin.position - 1]?.id) {
+      if (isQuantity(term) || isQuantity(next)) return false;
+      // "Test the migration" is not "migrate the tests".
+      const isVerbOf = (verb: Term, object: Term): boolean =>
+        isVerbMadeNoun(verb, b.byId.get(verb.id)) && !ACTIONS.has(object.id) && !NOUN_OR_VERB.has(object.id);
+      return !isVerbOf(term, next) && !isVerbOf(next, term);
+    }
     const twinNext = b.sequence[twin.position + 1];
     return (
       isTerm(twinNext) &&
@@ -101,6 +123,7 @@ export function haveClashingLinks(a: Statement, b: Statement): boolean {
       return false;
     // "Raised to 5" and "raised by 5" differ, but any other link may introduce a value.
     if (term.token.kind && term.link !== "by" && twin.link !== "by") return false;
+    if (a.byId.has("(keep)") && b.byId.has("(keep)") && [term.link, twin.link].sort().join() === "as,in") return false;
     return CLASHING_LINKS.has(`${term.link} ${twin.link}`) || CLASHING_LINKS.has(`${twin.link} ${term.link}`);
   });
 }

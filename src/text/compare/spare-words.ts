@@ -1,5 +1,5 @@
 import { buildStatement, type Statement } from "./statement.js";
-import { CATEGORIES, PLAIN_ACTIONS, VAGUE_WORDS } from "./vocabulary/meanings.js";
+import { CATEGORIES, EMPTY_HEADS, PLAIN_ACTIONS, VAGUE_WORDS } from "./vocabulary/meanings.js";
 import type { Token } from "./vocabulary/vocabulary.js";
 
 /** The terms of `own` that `other` lacks and that may go unsaid, or nothing if any of them carries meaning. */
@@ -8,13 +8,15 @@ function findSpareWords(own: Statement, other: Statement): Set<Token> | undefine
   for (const { id, token, position, denied } of own.terms) {
     if (other.byId.has(id) || (other.byId.has(token.key) && !token.kind)) continue;
     const [previous, next] = [own.sequence[position - 1]?.token, own.sequence[position + 1]?.token];
-    const isCategory = CATEGORIES.has(token.key) && (previous?.isName === true || previous?.kind !== undefined);
+    const followsName = previous?.isName === true || previous?.kind !== undefined;
+    const isCategory = (CATEGORIES.has(token.key) && followsName) || (token.key === "port" && next?.kind === "number");
+    const isEmptyHead = EMPTY_HEADS.has(token.key) && previous?.role === "term" && next?.role !== "term";
     // "Write migrations" is not "run migrations", and "never send tokens" is not "never use tokens".
     const rivalVerbs = denied ? ["(run)", "(keep)", "(use)"] : ["(run)", "(keep)"];
     const isPlainAction = PLAIN_ACTIONS.has(token.key) && !rivalVerbs.some((verb) => other.byId.has(verb));
     // "Code review" is a kind of review.
     const qualifies = next?.role === "term" && ["code", "file", "team", "time"].includes(token.key) && position === 0;
-    if (qualifies || !(isCategory || isPlainAction || VAGUE_WORDS.has(token.key))) return undefined;
+    if (qualifies || !(isCategory || isEmptyHead || isPlainAction || VAGUE_WORDS.has(token.key))) return undefined;
     spare.add(token);
   }
   return spare;

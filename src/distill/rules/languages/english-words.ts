@@ -33,7 +33,7 @@ export const ARRANGED = anyOf(`
   rate.limited, read.only, append.only, rebuilt, refreshed, replicated, required, reserved, reset, restored, rotated,
   routed, run, scoped, served, set, sharded, shared, signed, stored, synced, triggered, used, vendored, versioned,
   wiped, written, lowercased, hashed, normali[sz]ed, cut off, throttled, pulled, calculated, indexed, archived,
-  deleted, case.sensitive`);
+  deleted, case.sensitive, created`);
 export const TEAM_HABIT = anyOf(`
   use, keep, store, fetch, generate, document, review, cache, encrypt, sign, validate, put, name, write, prefer, follow,
   deploy, ship, release, run, pin, squash, rebase, merge, tag, version, host, support, target, track, log, treat, avoid,

@@ -52,7 +52,7 @@ export const english: Language = {
     ^(?:actually|honestly|alright|fwiw|lol),
     ^(?:thanks|thank you|thx|great|nice|cool|good|perfect|sure|right|well|wait|fine|sorry|looks good|lgtm)${STOP},
     ^(?:one more thing|one thing|got it|(?:the )?(?:first|second|third|last) one|option \\w)${STOP},
-    ^(?:got it|understood)$, ^good (?:catch|point|job)${STOP}`),
+    ^(?:got it|understood)$, ^good (?:catch|point|job)${STOP}, ^(?:confusingly|annoyingly|unfortunately|basically)`),
   correction: matchWords(`
     ^(?:no+|nope|nah|wrong|incorrect|not quite|not like that|stop|correction)${STOP}, ^(?:nope|nah),
     ^no(?= (?:no|we|don't|do not|use|the|that's|that is|it's|our|never|always|this|you)\\b),
@@ -100,7 +100,7 @@ export const english: Language = {
     at the moment, atm, for the (?:moment|time being|demo),
     temporar(?:y|ily)(?! (?:files?|tables?|dir|folder|cred)\\w*), ^wip, (?:is|still|it's) (?:a )?wip,
     work in progress(?! (?:prs?|pull|commits?|branch(?:es)?|limits?)\\b), (?:is|still) in progress,
-    (?:for|in|on|during|finish) this ${UNIT_OF_WORK}, this (?:morning|afternoon|evening|week), tomorrow, yet$,
+    (?:for|in|on|during|finish) this ${UNIT_OF_WORK}, (?<!(?:agreed|decided) )this (?:morning|afternoon|evening|week), tomorrow, yet$,
     until (?:i|we're done), throwaway, one.off, never ?mind, todo(?=:),
     (?:i'm|i am|we're|we are) (?:currently|still|now|just) \\w+ing, currently (?:\\w+ing|broken|down|blocked),
     halfway through, (?:i'm|i am) (?:fixing|working on|debugging|refactoring|trying|testing|in the middle),
@@ -117,11 +117,11 @@ export const english: Language = {
     carry on, ^continue`),
   task: matchWords(`
     ${START}${CREATE} (?:an?|some|me|the|\\d+)${ONCE}, ${START}${ALTER}${ONCE},
-    ^in … (?:find|search|list|replace|rename)`),
+    ^in … (?:find|search|list|replace|rename), ${START}(?:add|implement) \\w+$`),
   inquiry: matchWords(`
     (?<!(?:that's|that is|which is) )why, find out, figure out, look into, investigate, debug, fix (?:it|that|this),
     (?:have|take) a look, what's (?:wrong|going on), any ideas?, twice, supposed to, so (?:fix|update|change),
-    re\\w{2,8} it$`),
+    re\\w{2,8} it$, use (?:it|that|them) (?:for|in) the`),
   deictic: matchWords(`
     (?:this|these|those)(?! (?:${PROJECT}|app|service|company|org|package|library|way)\\b),
     that (?:one|file|line|function|test|button|bit|part|thing), (?:you|u|i) (?:just|added|wrote|made|changed), your,
@@ -129,20 +129,20 @@ export const english: Language = {
     the (?:file|diff|screenshot|stack ?trace|error|output|link|pr), /tmp/\\w+,
     that (?:rename|change|commit|refactor|merge), ^(?:make sure )?it (?:should|must|never|always), screenshot, attached`),
   symptom: matchWords(`
-    still(?! (?:on|(?:run|use|support|need|depend|read|call|join|expect|send|ship|require)s?|rel(?:y|ies))\\b), again, broken,
-    (?<!cannot be |can't be )wrong, blank, weird, ugly, missing, typo, looks?, feels?, too (?:\\w+)$,
+    still(?! (?:on|(?:run|use|support|need|depend|read|call|have|join|expect|send|ship|require)s?|rel(?:y|ies))\\b),
+    again, broken, (?<!cannot be |can't be )wrong, blank, weird, ugly, missing, typo, looks?, feels?, too (?:\\w+)$,
     a (?:bit|little), kinda, not working, (?:doesn't|isn't|won't|didn't) (?:work|load|show|render|compile|start)\\w*,
     (?:is|are|keeps?) (?:not )?(?!\\w*thing|staging|string|billing|pending)\\w+ing,
     (?:is|are) (?:down|red|green|slow|off|fine|good|ok|done$|ready|empty|back|gone), crash(?:es|ed)?, fails?, failed,
-    hangs, undefined, nothing, now, (?:returns?|gives?|throws?|shows?) (?:an? )?(?:[45]\\d\\d|null|nan|\\w*error),
+    hangs, undefined, now, (?:returns?|gives?|throws?|shows?) (?:an? )?(?:[45]\\d\\d|null|nan|\\w*error),
     needs? (?:some|more|a better|fixing|updating|work), there's an?, yesterday, since the, suddenly, anymore,
     needs? \\w+ing, twice, duplicate, fine, goes away, needs to be, as expected, worst, best, annoying, messy,
     a mess, bad, terrible, awful, horrible, great, nice, unclear, useless, instead of, happy, stuck, (?:way|far) too,
-    is (?:up|live)$`),
+    is (?:up|live)$, nothing (?:happens|shows|works|changed|loads|renders)`),
 
   dangling: matchWords(`
     ^(?:it|they|that|those|them)(?:'s|'re)?(?! (?:is |was )?(?:our|team|company) (?:policy|convention|rule))(?! turn(?:s|ed) out),
-    ^(?:(?!(?:and|or|but|so|if|when|once|because|before|after|until|unless|without|to|that|which|is|are|was|were)\\b)[\\w-]{1,20} ){1,4}(?:it|them)(?=$|,| (?:that|this) way)`),
+    ^(?:(?!(?:and|or|but|so|if|when|once|because|before|after|until|unless|without|to|that|which|is|are|was|were)\\b)[\\w-]{1,20} ){1,5}(?:it|them)(?=$|,| (?:that|this) way| (?:with|in|on|to|for|from) [^,]+$)`),
   slip: matchWords(`
     typo, forgot, misspel\\w+, missing (?:import|await|comma|bracket|semicolon), off.by.one,
     wrong (?:file|branch|variable), my bad`),
@@ -202,7 +202,7 @@ export const english: Language = {
     (?:we're|we are|we\\x27ll|we will) ${CHOOSING},
     (?:let's go|let's stick|going|we went) with … (?:for|because|since|over|as),
     we (?:switched|moved|migrated) (?:…)?(?:to|from|off), as of (?:today|now), it's (?:decided|settled|official),
-    ^${WORD}(?: ${WORD})? it is$`),
+    ^${WORD}(?: ${WORD})? it is$, (?:that's|that is|it's) final`),
   lesson: matchWords(`
     turn(?:s|ed) out, root cause(?: is| was|(?=:| of| for)),
     (?:cause|culprit|problem|issue|bug|reason|fix|solution|trick|workaround) (?:…)?was,
@@ -241,7 +241,8 @@ export const english: Language = {
     (?:can't|cannot) (?:leave|exceed|talk|connect|run), comes? from,
     we (?:already )?have (?:no|one|two|three|separate), (?:is|are) ${WORD} only$,
     (?:isn't|aren't|is not|are not) (?:unique|nullable|thread.safe|idempotent|indexed|supported|reliable|stable|guaranteed),
-    is (?:our|the) only`),
+    is (?:our|the) only, (?:is|are) (?:just|only) (?:for|there), even though,
+    ^\\w+_\\w+ (?:in \\w+ )?(?:is|means) (?:the|an?), (?:old|legacy|existing) \\w+s (?:still )?(?:have|use)`),
   declarative: matchWords(`
     (?<=\\w )(?:is|are|has|have|has to|can only|can't|cannot|doesn't|won't|takes|returns|(?:only|always|never) \\w+s),
     \\w+ = \\w+, (?<=\\w )\\w{3,14}[^s]s (?:the|an?|every|all|any|its)`),
@@ -249,7 +250,7 @@ export const english: Language = {
     only, always, never, every\\w*, each, all, any\\w*, nightly, daily, weekly, hourly, monthly, per, by default,
     at most, max(?:imum)?, limit, utc, otherwise, because, so(?= \\w), not(?= \\w)(?<!(?:is|are|do|does) not),
     automatically, on purpose, by design, legacy, our, throughout, via, through, no direct, on every, the whole,
-    that's why, ${KIND}(?:are|have|${BEHAVIOUR}), requirement`),
+    that's why, ${KIND}(?:are|have|${BEHAVIOUR}), requirement, even though, locally, across the board`),
   consequence: matchWords(`
     so (?:we|you|u) (?:can't|cannot|have to|need|must|only), so (?:no|never|always|don't|only), otherwise, or else,
     or (?:it|they|the \\w+) (?:will|won't|breaks?|fails?), no matter, regardless, (?:key|join|filter|match) on,
@@ -293,7 +294,10 @@ export const english: Language = {
     (?:never|doesn't) \\w+ anything,
     (?:is|are) (?:so |such )?(?:an? )?(?:clueless|rude|sloppy|bully|creep|nightmare to), hates? (?:me|him|her),
     side (?:gig|hustle|business), came out as, coming out, never find out,
-    my (?:own )?(?:startup|loans?|lease|pension|taxes|court|trial|case|immigration|citizenship|passport|mental|mood|sleep|period|weight|diet|transition|sexuality|church|party)`),
+    my (?:own )?(?:startup|loans?|lease|pension|taxes|court|trial|case|immigration|citizenship|passport|mental|mood|sleep|period|weight|diet|transition|sexuality|church|party),
+    blames (?:me|the|us|every\\w+),
+    (?:always|never|keeps|constantly) (?:complain|yell|shout|interrupt|nitpick|whin|argu|slack|lie|forget|listen)(?:e?s|ing),
+    breaks the build and, passed over for, i don't drink`),
   lifeTopic: matchWords(`
     adhd, autis\\w+, dyslexi\\w+, bipolar, depress(?:ed|ion), anxiety, panic attacks?, ptsd, ocd, therap(?:y|ist),
     migraines?, insomnia, diabet\\w+, cancer, chemo\\w*, surgery, chronic\\w*, diagnosed with, allergic, pregnan\\w+,

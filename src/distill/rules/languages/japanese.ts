@@ -74,7 +74,8 @@ export const japanese: Language = {
   convention: matchText(`
     禁止, 厳禁, 必須, 統一, (?:る|う|く|す|ない)こと(?:です)?${END}, ては(?:いけ|なら|だめ|ダメ), ちゃ(?:だめ|ダメ),
     なければ(?:なら|いけ), べき, ルール, 規約, 決まり, 原則, 基本的に, ことになって, ようにして(?:い|る),
-    (?:うち|この${PROJECT}|弊社)(?:の${PROJECT})?(?:では|は), 直接…(?:ないで|しない)`),
+    (?:うち|この${PROJECT}|弊社)(?:の${PROJECT})?(?:では|は), 直接…(?:ないで|しない), 運用(?:なので|です|だ|にして),
+    避けて(?:い?る|います), 方針`),
   prohibition: matchText("禁止, 厳禁, ないで, ないこと, いけ(?:ない|ません), だめ, ダメ, 非推奨"),
   alternative: matchText("代わりに, を使って, 経由"),
   substitution: matchText("ではなく, じゃなく, の代わりに, は使わない"),
@@ -117,7 +118,7 @@ export const japanese: Language = {
   product: matchText(`
     テーブル, カラム, 項目, 画面, 機能, 患者, 従業員, ユーザー`),
   whereabouts: matchText(`
-    曜, 週末, 午[前後], 休[みんむ]`),
+    曜, 週末, 午[前後], 休[みんむ], \\d時`),
   workingSelf: matchText(`
     自分で`),
   taste: matchText(`

@@ -65,6 +65,11 @@ export const KOREAN: Vocabulary = {
     branch: "브랜치",
     dir: "디렉터리, 디렉토리, 폴더",
     team: "팀",
+    deploy: "배포",
+    review: "리뷰",
+    commit: "커밋",
+    approve: "승인",
+    send: "전송, 보낸다, 보내",
   },
   values: {
     "weekday:1": "월요일",

@@ -22,7 +22,7 @@ export const CHANGES = new Set(
 /** Words that can frame any value, so they say nothing about which attribute is meant. */
 export const FRAMES = new Set([
   ...CHANGES,
-  ...splitList("may, only, default, version, size, day, time, set, everi, after, code, 每"),
+  ...splitList("may, only, default, version, size, day, time, set, everi, after, threshold, budget, code, 每"),
 ]);
 
 /** Ways to say how long something lives. */
@@ -30,18 +30,27 @@ export const LIFETIMES = new Set(splitList("expire, valid, last, ttl, lifetim, e
 
 /** Words that a paraphrase adds or drops without saying more or less. */
 export const VAGUE_WORDS = new Set(
-  splitList(
-    "appear, defin, specifi, declar, follow, appli, provid, make, set, trigger, then, file, code, team, 下, 上",
-  ),
+  splitList("appear, defin, specifi, declar, follow, appli, provid, set, trigger, then, file, code, team, 下, 上"),
 );
 
 /** Verbs that the rest of a statement implies: "(write) tests with pytest". */
-export const PLAIN_ACTIONS = new Set(splitList("write, send, pass, print, implement"));
+export const PLAIN_ACTIONS = new Set(splitList("write, send, make, pass, print, implement"));
 
 /** Nouns that only say what kind of thing the name before them is: "the main branch", "JSON format". */
 export const CATEGORIES = new Set(
   splitList("branch, format, header, lib, pkg, tool, command, dir, flag, attribut, column, field, var, env, framework"),
 );
+
+/** Verbs that Chinese, Japanese and Korean put on either side of their object. */
+export const ACTIONS = new Set(
+  splitList("merge, commit, deploy, release, edit, delete, review, install, send, push, check, approve, print, redact"),
+);
+
+/** Nouns that add nothing to the noun before them: "network calls", "the token's value". */
+export const EMPTY_HEADS = new Set(splitList("call, element, valu, content, process, step, stuff, thing, 类, 值"));
+
+/** Words that bound a number, by the side they bound it on. */
+export const BOUNDS = new Map(Object.entries({ max: "upper", below: "upper", min: "lower", above: "lower" }));
 
 /** What can be said of many values at once: that one version is supported says nothing of another. */
 export const INCLUSIVE = new Set(splitList("support, deprec, accept, avail, compat, may, unsupport, obsolet"));

@@ -4,7 +4,7 @@ export const STORES = [
   "redis, memcached, valkey",
   "clickhouse, bigquery, snowflake, redshift",
   "elasticsearch, opensearch, solr, meilisearch, algolia, typesense",
-  "s3, gcs, minio, local disk",
+  "s3, gcs, minio, oss, cos, local disk",
 ];
 
 /** Tools and conventions of which a project picks one for a job. A slash joins spellings of one name. */
