@@ -5,6 +5,7 @@ import { findRoot } from "./store/find-root.js";
 
 export type { AddOptions, AddResult } from "./add/add.js";
 export type { CaptureOptions, CaptureResult } from "./capture/capture.js";
+export type { ConnectOptions, ConnectResult } from "./connect/connect.js";
 export type { DiffOptions, DiffResult } from "./diff/diff.js";
 export type { DistillOptions, DistillResult } from "./distill/distill.js";
 export { MemrepoError } from "./errors.js";

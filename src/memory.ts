@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AddOptions, AddResult } from "./add/add.js";
 import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
+import type { ConnectOptions, ConnectResult } from "./connect/connect.js";
 import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
@@ -142,6 +143,12 @@ export class Memrepo {
     const { log } = await import("./lookup/log.js");
     const [id, options] = splitOptional<string, LogOptions>(first, second);
     return this.#run((root) => log(root, id, options));
+  }
+
+  /** Adds hooks, the MCP server and skills to agent hosts' project settings, or takes them out again. */
+  async connect(hosts: List, options: ConnectOptions = {}): Promise<ConnectResult> {
+    const { connect } = await import("./connect/connect.js");
+    return this.#run((root) => connect(root, hosts, options));
   }
 
   /** Gets, sets or lists settings. */

@@ -6,4 +6,20 @@ export const claudeCode: Host = {
   recognises: (payload) => "hook_event_name" in payload,
   eventKind: kindByName,
   inject: injectAsHookOutput,
+  connection: {
+    hooksFile: ".claude/settings.json",
+    localHooksFile: ".claude/settings.local.json",
+    // Without a timeout of its own, an end hook is killed after 1.5 seconds.
+    events: {
+      SessionStart: { timeout: 15 },
+      UserPromptSubmit: { timeout: 10 },
+      PreCompact: { timeout: 10 },
+      SessionEnd: { timeout: 5 },
+    },
+    handler: { type: "command" },
+    layout: "grouped",
+    mcpFile: ".mcp.json",
+    skillsFolder: ".claude/skills",
+    trust: ["Start Claude Code at the top of the project, trust the folder, and approve the MCP server memrepo."],
+  },
 };

@@ -9,4 +9,22 @@ export const codex: Host = {
     /(?:^|[\\/])rollout-[^\\/]*$/.test(textIn(payload, "transcript_path") ?? ""),
   eventKind: kindByName,
   inject: injectAsHookOutput,
+  connection: {
+    hooksFile: ".codex/hooks.json",
+    // Codex warns of an end hook that asks for more than 3 seconds. A session left open ends only after 30 idle minutes.
+    events: {
+      SessionStart: { timeout: 15 },
+      UserPromptSubmit: { timeout: 10 },
+      PreCompact: { timeout: 10 },
+      SessionEnd: { timeout: 3 },
+    },
+    handler: { type: "command" },
+    layout: "grouped",
+    mcpFile: ".codex/config.toml",
+    skillsFolder: ".agents/skills",
+    trust: [
+      "Start Codex here and trust the project.",
+      "Approve each hook with /hooks. Until then Codex skips them without a word.",
+    ],
+  },
 };

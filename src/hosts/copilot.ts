@@ -15,6 +15,21 @@ export const copilot: Host = {
     return kind === "prompt" ? undefined : kind;
   },
   inject: (additionalContext) => ({ additionalContext }),
+  connection: {
+    hooksFile: ".github/hooks/memrepo.json",
+    // Its end event names no transcript, so each turn's end captures too.
+    events: {
+      sessionStart: { timeoutSec: 15 },
+      agentStop: { timeoutSec: 10 },
+      preCompact: { timeoutSec: 10 },
+      sessionEnd: { timeoutSec: 5 },
+    },
+    handler: { type: "command" },
+    layout: "flat",
+    mcpFile: ".mcp.json",
+    skillsFolder: ".agents/skills",
+    trust: ["Start Copilot CLI here and trust the folder."],
+  },
 };
 
 // Its own payloads do not name their event.

@@ -13,4 +13,21 @@ export const geminiCli: Host = {
       ...(payload.trigger === "manual" && { precompress: "stop" }),
     }),
   inject: injectAsHookOutput,
+  connection: {
+    hooksFile: ".gemini/settings.json",
+    // Timeouts are in milliseconds. Its end hook is not always awaited, so each turn's end captures too.
+    events: {
+      SessionStart: { timeout: 15_000 },
+      BeforeAgent: { timeout: 10_000 },
+      AfterAgent: { timeout: 10_000 },
+      SessionEnd: { timeout: 5000 },
+    },
+    handler: { name: "memrepo", type: "command" },
+    layout: "grouped",
+    mcpFile: ".gemini/settings.json",
+    skillsFolder: ".agents/skills",
+    trust: [
+      "Start Gemini CLI at the top of the project and trust the folder (headless: GEMINI_CLI_TRUST_WORKSPACE=true).",
+    ],
+  },
 };

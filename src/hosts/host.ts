@@ -12,6 +12,26 @@ export interface Host {
   eventKind(payload: Payload): SessionEvent["kind"] | undefined;
   /** The one object that makes this host add context. An extra key makes Codex drop it all. */
   inject(context: string, payload: Payload): object;
+  connection: Connection;
+}
+
+/** What `connect` writes for a host. Paths are relative to the project. */
+export interface Connection {
+  hooksFile: string;
+  /** A hooks file that the host expects to stay out of git. */
+  localHooksFile?: string;
+  /** Each event to hook, with its timeout in the host's own key and unit. */
+  events: Record<string, object>;
+  /** What every hook needs besides its command. */
+  handler?: object;
+  /** `grouped`: an event lists groups of hooks. `flat`: it lists the hooks, and the file has a version. */
+  layout: "grouped" | "flat";
+  mcpFile: string;
+  /** What the MCP entry needs besides its command. */
+  server?: object;
+  skillsFolder: string;
+  /** What each user must do before the host runs any of this. */
+  trust: string[];
 }
 
 const COMMON_EVENTS: Record<string, SessionEvent["kind"]> = {

@@ -6,6 +6,7 @@ type Commands = Record<string, () => Promise<{ command: CommandSpec }>>;
 export const COMMAND_GROUPS: Record<string, Commands> = {
   "Set up": {
     init: () => import("./init.js"),
+    connect: () => import("./connect.js"),
     config: () => import("./config.js"),
   },
   Write: {

@@ -1,0 +1,49 @@
+import type { ConnectOptions, ConnectResult } from "../../index.js";
+import type { CommandSpec } from "../command.js";
+
+export const command: CommandSpec<ConnectOptions, ConnectResult> = {
+  summary: "give coding agents this memory: hooks, MCP server and skills",
+  writes: true,
+  examples: ["memrepo connect claude-code codex", "memrepo connect cursor --local", "memrepo connect codex --remove"],
+  declare: (command) =>
+    command
+      .argument("<host...>", "claude-code, codex, gemini-cli, cursor, copilot, or agents-md for a pointer in AGENTS.md")
+      .option("--local", "for you alone: change no tracked file, and keep the new ones out of git")
+      .option("--remove", "undo the connection"),
+  run: async ({ args, options, open }) => (await open()).connect(args, options),
+  format(result, options) {
+    const { hosts, files, trust } = result;
+    const steps = trust.flatMap(({ host, steps }) => steps.map((step) => `  ${host}: ${step}`));
+    const commit = result.written && !options.local ? ["  Commit these changes to share them with the team."] : [];
+    const next = [...steps, ...commit];
+    return [
+      [
+        headline(hosts.join(", "), files.length > 0, options),
+        ...files.map(({ path, change }) => `  ${change} ${path}`),
+      ],
+      describeCapture(result, options),
+      next.length > 0 ? ["Next:", ...next] : [],
+    ]
+      .filter((lines) => lines.length > 0)
+      .map((lines) => lines.join("\n"))
+      .join("\n\n");
+  },
+};
+
+function headline(hosts: string, hasChanges: boolean, { remove, dryRun }: ConnectOptions): string {
+  if (!hasChanges) return `Nothing to ${remove ? "remove" : "change"} for ${hosts}.`;
+  if (dryRun) return `Would ${remove ? "disconnect" : "connect"} ${hosts}:`;
+  return `${remove ? "Disconnected" : "Connected"} ${hosts}:`;
+}
+
+function describeCapture({ capture }: ConnectResult, { local, dryRun }: ConnectOptions): string[] {
+  const set = (value: boolean): string => `memrepo config set capture.enabled ${value} --local`;
+  if (capture === undefined) return [];
+  if (capture === "off") return ["Capture stays off, as the settings say.", `To turn it on for yourself: ${set(true)}`];
+  const state =
+    capture === "on" ? "is on" : `${dryRun ? "would be" : "is now"} on for ${local ? "you" : "this project"}`;
+  return [
+    `Capture ${state}: sessions are stored privately, and their lessons wait in your inbox.`,
+    `To turn it off for yourself: ${set(false)}`,
+  ];
+}
