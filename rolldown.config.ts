@@ -3,12 +3,16 @@ import { defineConfig } from "rolldown";
 import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
+// Its main file is UMD, whose own `require` calls a bundler cannot follow.
+const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
+
 // Dependencies are bundled, and each dynamic import is a chunk, so a command loads only what it uses.
 export default defineConfig([
   {
     // CommonJS, because Node starts it about 10 ms sooner than a module, and hooks pay that on every prompt.
     input: ["src/cli/memrepo.ts", "src/cli/main.ts"],
     platform: "node",
+    resolve,
     plugins: [
       omitKeyFileReader(),
       // The command line holds the whole library, so its list covers both bundles.
@@ -29,6 +33,7 @@ export default defineConfig([
   {
     input: "src/index.ts",
     platform: "node",
+    resolve,
     plugins: [omitKeyFileReader()],
     output: { dir: "dist/lib", cleanDir: true, format: "esm", chunkFileNames: "[name].js" },
   },

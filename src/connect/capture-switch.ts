@@ -14,18 +14,20 @@ import type { Draft } from "./draft.js";
 
 export const CAPTURE = "capture.enabled";
 const COMMENT = "# Turned on by memrepo connect.";
-const BLOCK = new RegExp(`^${COMMENT}\\r?\\n${CAPTURE}: true$`, "m");
+// The nested form is read without the YAML library, which hooks cannot afford; the dotted one fits beside a "capture:" key.
+const FORMS = [["capture:", "  enabled: true"], [`${CAPTURE}: true`]];
+const BLOCK = /^# Turned on by memrepo connect\.\r?\ncapture(?::\r?\n {2}|\.)enabled: true$(?!\s*\n[ \t]+\S)/m;
 
 /** Turns capture on for the team, unless config.yaml has a word on it. Returns whether it did. */
 export function addTeamCapture(draft: Draft): boolean {
   let isAdded = false;
   draft.edit(projectPath(draft.root, CONFIG_FILE), (text, lineEnd) => {
     if (setsCapture(text)) return text;
-    const extended = appendBlock(text, [COMMENT, `${CAPTURE}: true`], lineEnd);
-    isAdded = setsCapture(extended);
+    const extended = FORMS.map((lines) => appendBlock(text, [COMMENT, ...lines], lineEnd)).find(setsCapture);
+    isAdded = extended !== undefined;
     if (!isAdded)
-      draft.warnings.add(`${CONFIG_FILE} cannot take one more line; run "memrepo config set ${CAPTURE} true".`);
-    return isAdded ? extended : text;
+      draft.warnings.add(`${CONFIG_FILE} cannot take more lines; run "memrepo config set ${CAPTURE} true".`);
+    return extended ?? text;
   });
   return isAdded;
 }

@@ -6,7 +6,7 @@ import { config } from "../settings/config.js";
 import { applyPlan } from "../store/apply.js";
 import { diffPlan } from "../store/plan-diff.js";
 import type { Root } from "../store/root.js";
-import { type List, toList } from "../text/list.js";
+import { asList, type List } from "../text/list.js";
 import { addTeamCapture, CAPTURE, removeOwnCapture, removeTeamCapture } from "./capture-switch.js";
 import { PROJECT_INSTALL } from "./commands.js";
 import { Draft } from "./draft.js";
@@ -37,7 +37,7 @@ export interface ConnectResult {
 
 export async function connect(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {
   const { local: isLocal = false, remove, dryRun } = options;
-  const targets = [...new Set(toList(hosts).map((host) => oneOf("host", host, TARGETS)))];
+  const targets = asList(hosts).map((host) => oneOf("host", host, TARGETS));
   if (targets.length === 0) throw new MemrepoError("invalid-option", `Name a host: ${TARGETS.join(", ")}.`);
 
   const [receipt, other] = [readReceipt(root, isLocal), readReceipt(root, !isLocal)];
