@@ -5,6 +5,7 @@ import type { ConnectOptions, ConnectResult } from "./connect/connect.js";
 import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
+import type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
 import type { InboxResult } from "./inbox/inbox.js";
 import type { LoadOptions, LoadResult } from "./load/load.js";
 import type { ListOptions, ListResult } from "./lookup/list.js";
@@ -116,6 +117,12 @@ export class Memrepo {
     const { promote } = await import("./promote/promote.js");
     const [candidates, options] = splitOptional<List, PromoteOptions>(first, second);
     return this.#run((root) => promote(root, candidates, options));
+  }
+
+  /** Reads or updates the hand-off note, docs/progress.md. */
+  async handoff(options: HandoffOptions = {}): Promise<HandoffResult> {
+    const { handoff } = await import("./handoff/handoff.js");
+    return this.#run((root) => handoff(root, options));
   }
 
   /** Confirms that a memory still holds: renews its date and its citations' hashes, and follows renamed code. */

@@ -15,6 +15,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     distill: () => import("./distill.js"),
     inbox: () => import("./inbox.js"),
     promote: () => import("./promote.js"),
+    handoff: () => import("./handoff.js"),
   },
   Read: {
     load: () => import("./load.js"),
@@ -33,6 +34,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     move: () => import("./move.js"),
   },
   Serve: {
+    mcp: () => import("./mcp.js"),
     hook: () => import("./hook.js"),
   },
 };

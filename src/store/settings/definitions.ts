@@ -102,6 +102,7 @@ export const SETTINGS = {
   "model.command": text("claude, codex or a full path to one, used when no endpoint is set.", { only: "user" }),
   "model.timeoutSeconds": integer(120, "Seconds to wait for one reply of the model.", { only: "user" }),
   "memory.enabled": toggle(true, "Give agents memory through hooks and MCP."),
+  "personal.share": toggle(false, "Let agents read your personal memory through MCP.", { only: "user" }),
   "recall.enabled": toggle(true, "Add the memories that fit each prompt."),
   "capture.enabled": toggle(false, "Capture and distil each session as it ends. connect turns this on."),
   ...agentSwitches(),
