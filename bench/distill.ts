@@ -55,8 +55,8 @@ async function findTeamCandidates(turn: LabelledTurn): Promise<Array<{ isRight: 
   });
   const key = turn.label === "work" ? turn.key?.toLowerCase() : undefined;
   return candidates
-    .filter(({ destination }) => destination !== "personal_memory")
-    .map(({ summary, destination }) => ({
+    .filter(({ recommended_destination: destination }) => destination !== "personal_memory")
+    .map(({ summary, recommended_destination: destination }) => ({
       isRight: key !== undefined && summary.toLowerCase().includes(key),
       isWeak: destination === "rollout_summaries",
     }));
