@@ -2,7 +2,7 @@
 export function appendBlock(text: string, lines: readonly string[], lineEnd: string): string {
   const block = lines.join(lineEnd);
   if (text === "") return block + lineEnd;
-  return text.endsWith("\n") ? text + lineEnd + block + lineEnd : text + lineEnd + lineEnd + block;
+  return /[\r\n]$/.test(text) ? text + lineEnd + block + lineEnd : text + lineEnd + lineEnd + block;
 }
 
 /** The reverse of `appendBlock`, wherever the block now stands. */
@@ -11,6 +11,6 @@ export function cutBlock(text: string, block: RegExp): string {
   if (!match) return text;
   const head = text.slice(0, match.index);
   const tail = text.slice(match.index + match[0].length);
-  if (tail === "") return head.replace(/(?:\r?\n){1,2}$/, "");
-  return head.replace(/(?<=\n)\r?\n$/, "") + tail.replace(/^\r?\n/, "");
+  if (tail === "") return head.replace(/(?:\r\n?|\n){1,2}$/, "");
+  return head.replace(/(?:(?<=\n)\r?\n|(?<=\r)\r)$/, "") + tail.replace(/^(?:\r\n?|\n)/, "");
 }

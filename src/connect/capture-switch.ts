@@ -16,7 +16,7 @@ export const CAPTURE = "capture.enabled";
 const COMMENT = "# Turned on by memrepo connect.";
 // The nested form is read without the YAML library, which hooks cannot afford; the dotted one fits beside a "capture:" key.
 const FORMS = [["capture:", "  enabled: true"], [`${CAPTURE}: true`]];
-const BLOCK = /^# Turned on by memrepo connect\.\r?\ncapture(?::\r?\n {2}|\.)enabled: true$(?!\s*\n[ \t]+\S)/m;
+const BLOCK = /^# Turned on by memrepo connect\.\s+capture(?::\s+|\.)enabled: true$(?!\s*\n[ \t]+\S)/m;
 
 /** Turns capture on for the team, unless config.yaml has a word on it. Returns whether it did. */
 export function addTeamCapture(draft: Draft): boolean {

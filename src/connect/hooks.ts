@@ -9,6 +9,7 @@ export function hooksPart(connection: Connection, path: string): Part {
 
   const add = (draft: Draft): void =>
     editJson(draft, path, (settings) => {
+      if (holdsOnlyVersion(settings)) draft.receipt.wasEmpty[versionKey] = "";
       if (layout === "flat" && settings.get(["version"]) === undefined) {
         settings.set(["version"], 1);
         draft.receipt.added.push(versionKey);
@@ -24,6 +25,7 @@ export function hooksPart(connection: Connection, path: string): Part {
 
   const remove = (draft: Draft): void =>
     editJson(draft, path, (settings) => {
+      const before = settings.text;
       for (const event of Object.keys(settings.get(["hooks"]) ?? {}).reverse()) {
         for (let hook = findOurHook(settings, event); hook; hook = findOurHook(settings, event)) {
           const isAloneInGroup = hook.length > 3 && listAt(settings, hook.slice(0, -1)).length === 1;
@@ -31,11 +33,18 @@ export function hooksPart(connection: Connection, path: string): Part {
         }
       }
       const { receipt } = draft;
-      if (receipt.added.includes(versionKey)) settings.remove(["version"]);
+      // The version may be ours with no note of it, as when --local made the file and the team took it over.
+      const isLeftOver = settings.text !== before && holdsOnlyVersion(settings) && !(versionKey in receipt.wasEmpty);
+      if (isLeftOver || receipt.added.includes(versionKey)) settings.remove(["version"]);
+      delete receipt.wasEmpty[versionKey];
       receipt.added = receipt.added.filter((key) => key !== versionKey);
     });
 
   return { kind: "hooks", path, add, remove };
+}
+
+function holdsOnlyVersion(settings: JsonSettings): boolean {
+  return Object.keys(settings.get([]) ?? {}).join() === "version";
 }
 
 function findOurHook(settings: JsonSettings, event: string): JsonPath | undefined {

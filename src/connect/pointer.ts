@@ -46,7 +46,7 @@ function remove(draft: Draft): void {
   if (isLink(draft)) return;
   draft.edit(FILE, (text) => {
     const present = findBlock(text);
-    return present ? text.slice(0, present.start) + text.slice(present.end).replace(/^(?:\r?\n){1,2}/, "") : text;
+    return present ? text.slice(0, present.start) + text.slice(present.end).replace(/^(?:\r\n?|\n){1,2}/, "") : text;
   });
 }
 

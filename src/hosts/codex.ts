@@ -11,7 +11,7 @@ export const codex: Host = {
   inject: injectAsHookOutput,
   connection: {
     hooksFile: ".codex/hooks.json",
-    // Codex warns of an end hook that asks for more than 3 seconds. A session left open ends only after 30 idle minutes.
+    // Codex warns of an end hook that asks for more than 3 seconds.
     events: {
       SessionStart: { timeout: 15 },
       UserPromptSubmit: { timeout: 10 },
