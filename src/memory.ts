@@ -15,6 +15,9 @@ import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
 import type { HookResult, SessionEvent } from "./session/event.js";
 import type { ConfigOptions, ConfigResult } from "./settings/config.js";
+import type { FilesResult } from "./status/files.js";
+import type { StatusResult } from "./status/result.js";
+import type { Switches } from "./status/switches.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
@@ -156,6 +159,24 @@ export class Memrepo {
   async connect(hosts: List, options: ConnectOptions = {}): Promise<ConnectResult> {
     const { connect } = await import("./connect/connect.js");
     return this.#run((root) => connect(root, hosts, options));
+  }
+
+  /** The health of the root, with the command that mends each problem. It marks no candidate as shown. */
+  async status(): Promise<StatusResult> {
+    const { status } = await import("./status/status.js");
+    return this.#runDespiteSettings(status);
+  }
+
+  /** The root's files and folders that are meant for people, those that cannot be read included. */
+  async files(): Promise<FilesResult> {
+    const { listFiles } = await import("./status/files.js");
+    return this.#runDespiteSettings(async (root) => listFiles(root));
+  }
+
+  /** The switches as they hold for you, in general and for each agent. */
+  async switches(): Promise<Switches> {
+    const { readSwitches } = await import("./status/switches.js");
+    return this.#runDespiteSettings(async (root) => readSwitches(root));
   }
 
   /** Gets, sets or lists settings. */

@@ -8,6 +8,8 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     init: () => import("./init.js"),
     connect: () => import("./connect.js"),
     config: () => import("./config.js"),
+    status: () => import("./status.js"),
+    console: () => import("./console.js"),
   },
   Write: {
     add: () => import("./add.js"),

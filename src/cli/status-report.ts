@@ -1,0 +1,78 @@
+import type { HostStatus, Problem, RingZeroUse, StatusResult } from "../status/result.js";
+import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
+import { SWITCHES, type Switch } from "../store/settings/definitions.js";
+import { count, oneLine } from "../text/lines.js";
+
+const BAR_CELLS = 20;
+const MOST_OF_A_KIND = 3;
+const LABEL_WIDTH = 10;
+
+export function formatStatus(status: StatusResult): string {
+  const { layers, inactive, waiting, branches, switches, problems } = status;
+  const tracked = TRACKED_LAYERS.map((layer) => `${layer} ${layers[layer]}`);
+  const own = PRIVATE_LAYERS.flatMap((layer) => (layers[layer] > 0 ? `${layer} ${layers[layer]}` : []));
+  const inbox = `${count(waiting.length, "candidate is", "candidates are")} waiting: memrepo inbox`;
+  const sections: Record<string, string[]> = {
+    Memories: [[...tracked, ...(inactive > 0 ? [`inactive ${inactive}`] : [])].join(", ")],
+    Private: own.length > 0 ? [own.join(", ")] : [],
+    "Ring 0": status.ringZero
+      .toSorted((first, second) => shareOf(second) - shareOf(first))
+      .slice(0, 1)
+      .map(describeRing),
+    Inbox: [waiting.length > 0 ? inbox : "empty"],
+    Branches: branches.length > 0 ? [...branches, "Not landed yet. To publish: memrepo promote --pr"] : [],
+    Switches: [describeSwitches(SWITCHES, switches.all)],
+    Agents: describeHosts(status),
+  };
+  const overview = Object.entries(sections).flatMap(([label, lines]) =>
+    lines.map((line, index) => (index === 0 ? label : "").padEnd(LABEL_WIDTH) + line),
+  );
+  const verdict = problems.length === 0 ? "All is well." : `${count(problems.length, "problem")}:`;
+  return [...overview, "", verdict, ...describeProblems(problems)].join("\n");
+}
+
+/** Whichever of the two budgets is nearer its end. */
+function shareOf({ tokens, bytes, budget, omitted }: RingZeroUse): number {
+  return omitted.length > 0 ? 1 : Math.min(1, Math.max(tokens / budget.tokens, bytes / budget.bytes) || 0);
+}
+
+function describeRing(use: RingZeroUse): string {
+  const { tokens, bytes, budget, agent } = use;
+  const bar = "█".repeat(Math.ceil(shareOf(use) * BAR_CELLS)).padEnd(BAR_CELLS, "░");
+  const isBytesNearer = bytes / budget.bytes > tokens / budget.tokens;
+  const size = isBytesNearer ? `${bytes} of ${budget.bytes} bytes` : `${tokens} of ${budget.tokens} tokens`;
+  return `${bar} ${size}${agent === "all" ? "" : ` for ${agent}`}`;
+}
+
+function describeSwitches(names: readonly Switch[], values: Record<Switch, boolean>): string {
+  return names.map((name) => `${name} ${values[name] ? "on" : "off"}`).join(", ");
+}
+
+function describeHosts({ hosts, switches }: StatusResult): string[] {
+  const lines = hosts.flatMap((host) => {
+    const { agent, connected, lastRun } = host;
+    const differing = SWITCHES.filter((name) => switches[agent][name] !== switches.all[name]);
+    if (!connected && !lastRun && differing.length === 0) return [];
+    const own = differing.length > 0 ? `; ${describeSwitches(differing, switches[agent])}` : "";
+    return `${agent.padEnd(12)} ${connected ? "connected" : "not connected"}, ${describeLastRun(host)}${own}`;
+  });
+  return hosts.some(({ connected }) => connected) ? lines : [...lines, "none connected: memrepo connect <agent>"];
+}
+
+function describeLastRun({ lastRun }: HostStatus): string {
+  const minutes = Math.floor((Date.now() - Date.parse(lastRun?.at ?? "")) / 60_000);
+  if (Number.isNaN(minutes)) return "no hook has run yet";
+  if (minutes < 1) return "last hook just now";
+  if (minutes < 60) return `last hook ${count(minutes, "minute")} ago`;
+  const hours = Math.floor(minutes / 60);
+  return `last hook ${hours < 48 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
+}
+
+function describeProblems(problems: Problem[]): string[] {
+  return [...new Set(problems.map(({ kind }) => kind))].flatMap((kind) => {
+    const alike = problems.filter((problem) => problem.kind === kind);
+    const shown = alike.slice(0, MOST_OF_A_KIND).flatMap(({ message, fix }) => [`! ${oneLine(message)}`, `  → ${fix}`]);
+    const more = alike.length - MOST_OF_A_KIND;
+    return more > 0 ? [...shown, `! And ${more} more of this kind.`, "  → memrepo status --json"] : shown;
+  });
+}
