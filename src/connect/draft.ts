@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { MemrepoError } from "../errors.js";
+import { MemrepoError, systemCode } from "../errors.js";
 import { gitRecords } from "../git/run.js";
 import { realPath, relativePath, resolveInside } from "../store/paths.js";
 import type { Plan } from "../store/plan.js";
@@ -46,7 +46,14 @@ export class Draft {
   }
 
   read(path: string): Buffer | undefined {
-    return this.#stage.read(this.realName(path));
+    try {
+      return this.#stage.read(this.realName(path));
+    } catch (error) {
+      // The system's own error does not name the file.
+      throw systemCode(error) === "EISDIR"
+        ? unusableSettings(path, "This is a folder where a file is expected")
+        : error;
+    }
   }
 
   /** Undefined content deletes the file. */

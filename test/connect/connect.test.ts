@@ -61,6 +61,7 @@ test("the command says what it turned on, what to trust, and that memrepo is not
 
 test.each([
   [".gemini/settings.json", '{\n"a": }', ".gemini/settings.json:2: This is not valid JSON"],
+  [".mcp.json/a", "", ".mcp.json: This is a folder"],
   [".mcp.json", "[]", "must be one JSON object"],
   [".claude/settings.json", '{"hooks":{"SessionEnd":{}}}', '"hooks.SessionEnd" must be an array'],
   [".codex/config.toml", "a = \n", ".codex/config.toml:1: This is not valid TOML"],
