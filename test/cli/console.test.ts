@@ -146,8 +146,11 @@ test.skipIf(!HAS_PTY)("in a real terminal, the editor gets its arguments and the
   const name = "-a $(touch made) 'b'.md";
   const { dir, root } = await project({ [`core/${name}`]: note({ id: "a", layer: "core" }) });
   const editor = folder();
-  editor.write({ "my editor.sh": 'printf "%s\\n" "$@" > "$NOTES/args"; stty -g > "$NOTES/editing"' });
-  const line = 'stty -g > "$NOTES/before"; "$NODE" "$CLI" console; code=$?; stty -g > "$NOTES/after"; exit $code';
+  editor.write({
+    "my editor.sh": 'printf "%s\\n" "$@" > "$NOTES/args"; stty -g > "$NOTES/editing"; echo typing; read line',
+  });
+  const line =
+    'trap : INT; stty -g > "$NOTES/before"; "$NODE" "$CLI" console; code=$?; stty -g > "$NOTES/after"; exit $code';
   const VISUAL = `sh "${editor.dir}/my editor.sh" --wait`;
   const env = {
     ...process.env,
@@ -166,7 +169,10 @@ test.skipIf(!HAS_PTY)("in a real terminal, the editor gets its arguments and the
 
   await seen("[edit]");
   child.stdin.write("\r");
-  await seen(/findings? in memories/);
+  await seen("typing");
+  // This Ctrl+C ends the editor alone.
+  child.stdin.write("\u0003");
+  await seen(/ended with an error[\s\S]*findings? in memories/);
   child.stdin.write("\u001b[C");
   await seen("Ring 0");
   child.stdin.write("\u0003");

@@ -1,6 +1,7 @@
 import { on } from "node:events";
 import { constants } from "node:os";
 import { emitKeypressEvents, type Interface, type Key } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import type { Screen } from "./state.js";
 
 // The alternate screen, with no cursor and no wrapping at the right edge.
@@ -9,6 +10,7 @@ const LEAVE = "\u001b[0m\u001b[?7h\u001b[?25h\u001b[?1049l";
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 /** How long a lone Esc waits for the rest of an arrow key. Node's default, half a second, feels broken. */
 const ESCAPE_MS = 80;
+const LATE_SIGNAL_MS = 50;
 
 const { stdin, stdout } = process;
 
@@ -44,6 +46,8 @@ export class Terminal {
     try {
       return await work();
     } finally {
+      // A Ctrl+C that ended the program may reach us after the news of its end.
+      await setTimeout(LATE_SIGNAL_MS);
       this.#take();
     }
   }
