@@ -39,9 +39,15 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
     return { decision: "conflict", target, reasons: [clash, waysOn] };
   }
   if (addsDetail || hasNewBody(target, draft)) {
+    if (target.origin)
+      return { decision: "split", target, reasons: [`It adds detail to ${target.id}, which is read-only.`] };
     return { decision: "merge", target, isBetterWorded: addsDetail, reasons: [`It adds detail to ${target.id}.`] };
   }
-  return { decision: "revalidate", target, reasons: [`${target.id} in ${target.layer} says this already.`] };
+  return {
+    decision: "revalidate",
+    target,
+    reasons: [`${target.id} in ${target.origin ?? target.layer} says this already.`],
+  };
 }
 
 export function hasNewBody(target: Memory, draft: Draft): boolean {

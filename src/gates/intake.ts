@@ -1,9 +1,11 @@
 import { mergeCites } from "../cite/header.js";
 import { MemrepoError } from "../errors.js";
 import { editFields, editText } from "../store/edit-fields.js";
+import { withInherited } from "../store/inherited.js";
 import { DURABLE_LAYERS, isPrivate, type Layer } from "../store/layout.js";
 import { activeMemories, type Memory } from "../store/memory.js";
 import { parseMemoryFile } from "../store/memory-file.js";
+import { findExtended } from "../store/origins.js";
 import type { Plan } from "../store/plan.js";
 import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
@@ -32,7 +34,8 @@ export class Intake {
   constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS) {
     this.#root = root;
     this.#tree = tree;
-    this.#known = readTreeMemories(tree, layers);
+    // Not the user's own root: what one person knows is no reason to keep it from the team.
+    this.#known = withInherited(readTreeMemories(tree, layers), isPrivate(layers[0]) ? [] : findExtended(root).origins);
     this.#stage = new Stage(tree, isPrivate(layers[0]) ? "private" : "root");
   }
 
@@ -55,14 +58,15 @@ export class Intake {
     if (decision === "conflict") return verdict;
     if (target && (decision === "revalidate" || decision === "merge")) {
       // Many sessions repeat a rule. Were each to touch its file, their pull requests would conflict.
-      if (decision === "revalidate" && intent.origin === "distiller") return { ...verdict, memory: target };
+      if (decision === "revalidate" && (intent.origin === "distiller" || target.origin))
+        return { ...verdict, memory: target };
       return this.#stageChecked(verdict, target.path, this.#refresh(target, draft, verdict));
     }
 
     if (decision === "upgrade" && target && replaced.length === 0) replaced.push(target);
-    const retired = replaced.map(
-      ({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const,
-    );
+    const retired = replaced
+      .filter(({ origin }) => origin === undefined)
+      .map(({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const);
     const placed = intent.origin === "distiller" ? this.#place(draft, verdict) : draft;
     const links = {
       supersedes: [...new Set(replaced.map(({ id }) => id))],
@@ -134,7 +138,10 @@ export class Intake {
   #stageFile(path: string, bytes: Buffer): Memory {
     const memory = parseMemoryFile(path, bytes).memory as Memory;
     this.#stage.write(path, bytes);
-    this.#known.memories = [...this.#known.memories.filter((known) => known.path !== path), memory];
+    this.#known.memories = [
+      ...this.#known.memories.filter((known) => known.origin !== undefined || known.path !== path),
+      memory,
+    ];
     return memory;
   }
 

@@ -19,6 +19,7 @@ export function changedFiles(
     "--name-only",
     "--no-renames",
     "--no-relative",
+    "--ignore-submodules=none",
     "-z",
     commit,
     "--",

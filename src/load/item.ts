@@ -7,6 +7,7 @@ import { oneLine, shorten } from "../text/lines.js";
 export interface Item {
   id: string;
   path: string;
+  origin?: string | undefined;
   ring: number;
   reviewed: boolean;
   /** The heading that it stands under. */
@@ -23,7 +24,7 @@ export const RING_HEADINGS = [
 ];
 export const UNREVIEWED_HEADING = "Unreviewed: differs from the reviewed branch";
 
-export type Told = Pick<Memory, "id" | "path" | "title" | "summary" | "body">;
+export type Told = Pick<Memory, "id" | "path" | "origin" | "title" | "summary" | "body">;
 type Content = Pick<Item, "full" | "brief">;
 
 function toItem(id: string, path: string, ring: number, { full, brief }: Content): Item {
@@ -38,12 +39,16 @@ function toItem(id: string, path: string, ring: number, { full, brief }: Content
   };
 }
 
-/** `label` is for what the reader must know first, such as a date or "superseded". */
-export function memoryItem({ id, path, title, summary, body }: Told, ring: number, label = ""): Item {
+/** `remark` is for what the reader must know first, such as a date or "superseded". */
+export function memoryItem({ id, path, origin, title, summary, body }: Told, ring: number, remark = ""): Item {
+  const label = [origin && `from ${origin}`, remark].filter(Boolean).join(", ");
   const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
   const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);
-  if (body === "" || oneLine(body) === oneLine(summary)) return toItem(id, path, ring, { full: lead, brief: lead });
-  return toItem(id, path, ring, { full: `${lead}\n${indent(body)}`, brief: `${lead} (more in ${oneLine(id)})` });
+  const hasMore = body !== "" && oneLine(body) !== oneLine(summary);
+  const content = hasMore
+    ? { full: `${lead}\n${indent(body)}`, brief: `${lead} (more in ${oneLine(id)})` }
+    : { full: lead, brief: lead };
+  return { ...toItem(id, path, ring, content), origin };
 }
 
 /** A file that is read as it stands, such as the hand-off note. */

@@ -30,7 +30,7 @@ export interface LoadResult {
   /** An estimate. */
   tokens: number;
   /** `brief` marks an item of which only the summary fitted. */
-  items: Array<{ id: string; path: string; ring: number; reviewed: boolean; brief: boolean }>;
+  items: Array<{ id: string; path: string; origin?: string; ring: number; reviewed: boolean; brief: boolean }>;
   omitted: Array<{ id: string; reason: string }>;
   warnings: string[];
 }
@@ -52,7 +52,14 @@ export async function loadUnder(review: Review, root: Root, options: LoadOptions
   return {
     text,
     tokens,
-    items: included.map(({ id, path, ring, reviewed, isBrief }) => ({ id, path, ring, reviewed, brief: isBrief })),
+    items: included.map(({ id, path, origin, ring, reviewed, isBrief }) => ({
+      id,
+      path,
+      ...(origin && { origin }),
+      ring,
+      reviewed,
+      brief: isBrief,
+    })),
     omitted: [...dropped.map(({ id }) => ({ id, reason: "over the budget" })), ...omitted],
     warnings,
   };

@@ -2,6 +2,7 @@ import { MemrepoError } from "../errors.js";
 import type { Facts } from "../search/search-index.js";
 import { findFrontmatter } from "../store/frontmatter.js";
 import { INDEX_FILE } from "../store/layout.js";
+import { rankOf } from "../store/origins.js";
 import { projectPath, type Root } from "../store/root.js";
 import type { Settings } from "../store/settings/definitions.js";
 import type { Tree } from "../store/tree.js";
@@ -25,9 +26,13 @@ export function ringZeroLimit(settings: Settings): Size {
   return { tokens: settings["budget.ring0"], bytes: settings["budget.bytes"] };
 }
 
-/** Most important first. No date counts, so that confirming a rule does not reorder the text and spoil prompt caches. */
+/** The project's own first, then the most important. No date counts, so that confirming a rule does not reorder the text and spoil prompt caches. */
 export function byPriority(first: Facts, second: Facts): number {
-  return (second.importance ?? 0.5) - (first.importance ?? 0.5) || byCodeUnit(first.path, second.path);
+  return (
+    rankOf(first.origin) - rankOf(second.origin) ||
+    (second.importance ?? 0.5) - (first.importance ?? 0.5) ||
+    byCodeUnit(first.path, second.path)
+  );
 }
 
 /** The rules for an agent among the active memories, then the map of the root. */

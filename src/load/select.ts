@@ -36,11 +36,11 @@ const RETIRED = ["deprecated", "superseded", "expired"];
 /** Everything that rings 0 to n offer for a request, before any budget. */
 export async function selectItems(root: Root, request: Request, review: Review): Promise<Selected> {
   const { ring, agent, task, files } = request;
-  const { overrides } = review;
+  const { overrides, origins } = review;
   const layers: Layer[] = ring >= 2 ? [...TRACKED_LAYERS, "sessions"] : [...TRACKED_LAYERS];
   const globs = files.length > 0 ? await import("./globs.js") : undefined;
 
-  const selected = await withIndex(root, { layers, overrides }, (index, warnings): Selected => {
+  const selected = await withIndex(root, { layers, overrides, origins }, (index, warnings): Selected => {
     const omitted: Selected["omitted"] = [];
     const isIn =
       (number: number) =>

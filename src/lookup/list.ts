@@ -1,6 +1,8 @@
 import { oneOf } from "../errors.js";
+import { withInherited } from "../store/inherited.js";
 import { type Layer, TRACKED_LAYERS } from "../store/layout.js";
-import { currentStatus, type Memory, STATUSES, supersededIds } from "../store/memory.js";
+import { type Memory, STATUSES, statusAmong } from "../store/memory.js";
+import { findOrigins } from "../store/origins.js";
 import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { asList, type List } from "../text/list.js";
@@ -19,6 +21,8 @@ export interface ListOptions {
 export interface ListedMemory {
   id: string;
   path: string;
+  /** The read-only root that it comes from, if it is not the project's own. */
+  origin?: string;
   layer: string;
   type: string;
   status: string;
@@ -41,14 +45,18 @@ export async function list(root: Root, options: ListOptions): Promise<ListResult
     oneOf("status", status, [...STATUSES, "expired", "all"]),
   );
   // A successor may live in a layer that is not being listed.
-  const { memories, problems } = readMemories(root, [...new Set([...TRACKED_LAYERS, ...layers])]);
-  const superseded = supersededIds(memories);
+  const { origins, warnings } = findOrigins(root);
+  const { memories, problems } = withInherited(
+    readMemories(root, [...new Set([...TRACKED_LAYERS, ...layers])]),
+    origins,
+  );
+  const statusOf = statusAmong(memories);
   const listed = memories
-    .map((memory) => toListed(memory, currentStatus(memory, superseded)))
+    .map((memory) => toListed(memory, statusOf(memory)))
     .filter(({ layer }) => passes(layers, [layer]))
     .filter(({ status }) => statuses.includes("all") || passes(statuses, [status]))
     .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags));
-  return { memories: listed, warnings: skippedWarnings(problems) };
+  return { memories: listed, warnings: [...skippedWarnings(problems), ...warnings] };
 }
 
 function passes(filter: List | undefined, values: readonly string[]): boolean {
@@ -56,6 +64,9 @@ function passes(filter: List | undefined, values: readonly string[]): boolean {
   return wanted.length === 0 || values.some((value) => wanted.includes(value.toLowerCase()));
 }
 
-export function toListed({ id, path, layer, type, title, summary, tags, date }: Memory, status: string): ListedMemory {
-  return { id, path, layer, type, status, title, summary, tags, date: date ?? null };
+export function toListed(
+  { id, path, origin, layer, type, title, summary, tags, date }: Memory,
+  status: string,
+): ListedMemory {
+  return { id, path, ...(origin && { origin }), layer, type, status, title, summary, tags, date: date ?? null };
 }

@@ -1,6 +1,7 @@
 import { MemrepoError } from "../errors.js";
+import { withInherited } from "../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
-import { currentStatus, supersededIds } from "../store/memory.js";
+import { statusAmong } from "../store/memory.js";
 import { findMemory, readMemories, skippedWarnings } from "../store/read-memories.js";
 import { readTrust, reviewedPaths } from "../store/review.js";
 import type { Root } from "../store/root.js";
@@ -21,16 +22,18 @@ export interface ShowResult extends ListedMemory {
 
 export async function show(root: Root, id: string): Promise<ShowResult> {
   const review = await readTrust(root);
-  const { base, overrides, warnings } = review;
-  const found = readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides);
+  const { base, overrides, origins = [], warnings } = review;
+  const found = withInherited(readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides), origins);
   if (overrides && !found.memories.some((known) => known.id === id || known.path === id)) {
     const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
     throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
   }
   const memory = findMemory(found, id);
   return {
-    ...toListed(memory, currentStatus(memory, supersededIds(found.memories))),
-    reviewed: !isPrivate(memory.layer) && reviewedPaths(root, review, [memory.path]).has(memory.path),
+    ...toListed(memory, statusAmong(found.memories)(memory)),
+    reviewed: memory.origin
+      ? origins.some(({ name, reviewed }) => name === memory.origin && reviewed)
+      : !isPrivate(memory.layer) && reviewedPaths(root, review, [memory.path]).has(memory.path),
     base: base?.name ?? null,
     supersededBy: found.memories.filter(({ supersedes }) => supersedes.includes(memory.id)).map((newer) => newer.id),
     fields: memory.fields,

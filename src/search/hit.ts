@@ -13,6 +13,8 @@ export interface SearchHit {
   /** Relative to the root. */
   path: string;
   layer: Layer;
+  /** The read-only root that it comes from, if it is not the project's own. `path` is relative to that root. */
+  origin?: string | undefined;
   title: string;
   summary: string;
   /** One line of the text, around the match. */
@@ -28,12 +30,12 @@ export interface SearchHit {
 }
 
 export function toHit(facts: Facts, text: DocumentText, query: Query, score: number): SearchHit {
-  const { id, path, layer, date = null, status } = facts;
+  const { id, path, layer, origin, date = null, status } = facts;
   const isTurn = layer === "evidence";
   const title = isTurn ? describeTurn(facts) : text.title;
   const summary = isTurn ? shorten(text.body, TURN_SUMMARY_LENGTH) : text.summary;
   const snippet = makeSnippet(isTurn ? [text.body] : [text.body, text.summary], query);
-  return { id, path, layer, title, summary, snippet, date, status, score };
+  return { id, path, layer, ...(origin && { origin }), title, summary, snippet, date, status, score };
 }
 
 function describeTurn({ speaker, role, date }: Facts): string {

@@ -1,3 +1,4 @@
+import { rankOf } from "../store/origins.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { utcDay } from "../text/dates.js";
 import { byCodeUnit } from "../text/lines.js";
@@ -124,6 +125,7 @@ function round(score: number): number {
 function compareRanked(a: Scored, b: Scored): number {
   return (
     b.score - a.score ||
+    rankOf(a.facts.origin) - rankOf(b.facts.origin) ||
     byCodeUnit(b.facts.date ?? "", a.facts.date ?? "") ||
     byCodeUnit(a.facts.path, b.facts.path) ||
     byCodeUnit(a.facts.id, b.facts.id)

@@ -14,6 +14,8 @@ export interface Facts {
   /** Relative to the root. The turns of a session share one. */
   path: string;
   layer: Layer;
+  /** The read-only root that it comes from, if any. */
+  origin?: string | undefined;
   /** A calendar day, as YYYY-MM-DD. */
   date?: string | undefined;
   /** As of now: expiry and successors count. */

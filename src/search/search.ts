@@ -1,4 +1,6 @@
 import { MemrepoError } from "../errors.js";
+import { findOrigins } from "../store/origins.js";
+import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { type SearchHit, toHit } from "./hit.js";
 import { readList, readOptions, type SearchOptions } from "./options.js";
@@ -29,10 +31,15 @@ export async function search(root: Root, text = "", options: SearchOptions = {})
   }
   const filter = readOptions(isRange ? withRangeDefaults(options) : options);
   // Asking git costs a third of a search, so only a root that says it wants this pays for it.
-  const review =
-    root.settings.trust === "reviewed" ? await (await import("../store/review.js")).readTrust(root) : undefined;
-  return withIndex(root, { layers: filter.layers, overrides: review?.overrides }, async (index, warnings) => {
-    warnings.push(...(review?.warnings ?? []));
+  const {
+    origins,
+    overrides,
+    warnings: notices,
+  }: Omit<Review, "base"> = root.settings.trust === "reviewed"
+    ? await (await import("../store/review.js")).readTrust(root)
+    : findOrigins(root);
+  return withIndex(root, { layers: filter.layers, overrides, origins }, async (index, warnings) => {
+    warnings.push(...notices);
     if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
     const selection = { ...filter, settings: root.settings };
     const { query, ranked } = await find(index, keepEnds(text, warnings), selection, warnings);

@@ -1,4 +1,5 @@
 import type { Layer } from "../store/layout.js";
+import type { Origin } from "../store/origins.js";
 import type { Root } from "../store/root.js";
 import type { Overrides } from "../store/tree.js";
 import type { SearchIndex } from "./search-index.js";
@@ -12,6 +13,7 @@ export interface IndexScope {
   layers: readonly Layer[];
   /** Other versions of some tracked files. */
   overrides?: Overrides | undefined;
+  origins?: readonly Origin[] | undefined;
 }
 
 /**
@@ -37,20 +39,22 @@ export async function withIndex<Result>(
 async function openIndex(
   root: Root,
   folder: IndexFolder,
-  { layers, overrides }: IndexScope,
+  { layers, overrides, origins = [] }: IndexScope,
   afresh: boolean,
 ): Promise<[SearchIndex, string[]]> {
   const placed: PlacedPart[] = [];
   const warnings: string[] = [];
-  for (const collection of collectionsFor(root, layers)) {
+  for (const collection of collectionsFor(root, layers, origins)) {
     const opened = await openCollection(root, folder, collection, afresh);
+    const { origin } = collection;
     let { parts } = opened;
-    if (overrides?.size && collection.layers.includes("core")) {
+    if (overrides?.size && origin === undefined && collection.layers.includes("core")) {
       parts = (await import("./storage/update.js")).applyOverrides(root, parts, overrides);
     }
-    placed.push(...parts.map((part) => ({ ...part, layers: collection.layers })));
+    placed.push(...parts.map((part) => ({ ...part, layers: collection.layers, origin })));
     const ofFiles = parts.flatMap(({ segment, dead }) => segment.header.warnings.filter(([file]) => !dead.has(file)));
-    warnings.push(...opened.warnings, ...ofFiles.map(([, warning]) => warning).sort());
+    const unread = [...opened.warnings, ...ofFiles.map(([, warning]) => warning).sort()];
+    warnings.push(...unread.map((warning) => (origin ? `${origin}: ${warning}` : warning)));
   }
   return [new SegmentedIndex(placed), warnings];
 }

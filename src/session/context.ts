@@ -33,7 +33,7 @@ export async function contextAtStart(root: Root, { agent }: SessionEvent): Promi
   const marked = markReviewed(root, [...items, ...handoffItems(root, review, warnings)], review);
   const limit = limitOf(root, root.settings["budget.load"]);
   const { text } = fitItems([...waitingItems(root), ...marked], limit, ringZeroLimit(root.settings));
-  return { text, ids: [], warnings };
+  return { text, ids: [], warnings: [...warnings, ...(review.overrides ? [] : review.warnings)] };
 }
 
 /** What Ring 1 has for a prompt, less what the session has been given. */

@@ -1,6 +1,7 @@
 import { readDay, utcDay } from "../text/dates.js";
 import { shorten } from "../text/lines.js";
 import { isDurable, type Layer } from "./layout.js";
+import { rankOf } from "./origins.js";
 import type { YamlMap, YamlValue } from "./yaml/simple.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
@@ -11,6 +12,8 @@ export interface Memory {
   id: string;
   /** Relative to the root. */
   path: string;
+  /** The read-only root that it comes from, if it is not the project's own. `path` is then relative to that root. */
+  origin?: string | undefined;
   /** From the folder, whatever the header says. */
   layer: Layer;
   title: string;
@@ -89,9 +92,15 @@ export function currentStatus(
   return expires !== undefined && expires < utcDay() ? "expired" : "active";
 }
 
+/** Gives the current status of any of these memories. One from another root cannot supersede the project's. */
+export function statusAmong(memories: readonly Memory[]): (memory: Memory) => string {
+  const byRank = [0, 1, 2].map((rank) => supersededIds(memories.filter(({ origin }) => rankOf(origin) <= rank)));
+  return (memory: Memory): string => currentStatus(memory, byRank[rankOf(memory.origin)] ?? new Set());
+}
+
 export function activeMemories(memories: readonly Memory[]): Memory[] {
-  const superseded = supersededIds(memories);
-  return memories.filter((memory) => currentStatus(memory, superseded) === "active");
+  const statusOf = statusAmong(memories);
+  return memories.filter((memory) => statusOf(memory) === "active");
 }
 
 export function textOf(value: YamlValue | undefined): string {

@@ -57,7 +57,8 @@ export function findMemory({ memories, problems }: Memories, reference: string):
   const id = reference.normalize("NFC");
   const matches = memories.filter((memory) => memory.id === id || memory.path === reference);
   const [match, twin] = matches;
-  if (match && !twin) return match;
+  // The project's own come first, and may share an id or a path with another root's.
+  if (match && (!twin || twin.origin !== match.origin)) return match;
   if (match) {
     const paths = matches.map(({ path }) => path).join(" and ");
     throw new MemrepoError("duplicate-id", `The id "${id}" is in ${paths}. Name one by its path, or change one id.`);

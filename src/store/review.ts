@@ -1,9 +1,11 @@
 import { MemrepoError } from "../errors.js";
 import { type Base, findBase, requireBase, resolveCommit } from "../git/base.js";
 import { changedFiles } from "../git/changes.js";
+import { locateGit } from "../git/locate.js";
 import { blobId, listCommit, readBlobs } from "../git/objects.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { CONFIG_FILE, MEMORIES } from "./layout.js";
+import { findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
 import { relativePath } from "./paths.js";
 import { projectPath, type Root } from "./root.js";
 import type { Settings } from "./settings/definitions.js";
@@ -18,6 +20,8 @@ export interface Review {
   base: Base | undefined;
   /** Under `trust: reviewed`: the base's version of every file under `memories/` that differs here. */
   overrides?: Overrides;
+  /** The other roots to read. */
+  origins?: Origin[];
   warnings: string[];
 }
 
@@ -31,8 +35,34 @@ export function findReview(root: Root, named: string = root.settings.base): Revi
   }
 }
 
-/** Finds the base and applies its `trust` setting, which a branch can tighten but not loosen. */
+/** What may be read: the base, its `trust` setting applied, and the other roots. */
 export async function readTrust(root: Root): Promise<Review> {
+  const review = await applyTrust(root);
+  const found = findOrigins(root);
+  const { base, overrides } = review;
+  const listed = found.origins.some(({ name }) => name !== USER_ORIGIN) ? (await settingsAt(root, base))?.extends : [];
+  const origins = found.origins.map((origin) => ({
+    ...origin,
+    reviewed: base && listed?.includes(origin.name) && isUnchanged(root, base, origin),
+  }));
+  const heldBack = origins.filter(({ name, reviewed }) => overrides && !reviewed && name !== USER_ORIGIN);
+  const notices = heldBack.map(
+    ({ name }) => `trust is reviewed, so ${name} is left out: it differs from ${base?.name}.`,
+  );
+  const warnings = [...review.warnings, ...found.warnings, ...notices];
+  return { ...review, origins: origins.filter((origin) => !heldBack.includes(origin)), warnings };
+}
+
+function isUnchanged({ project }: Root, { commit }: Base, { dir }: Origin): boolean {
+  // Git sees a submodule only as a whole.
+  const top = locateGit(dir)?.workTree;
+  return (
+    changedFiles(project, commit, { within: relativePath(project, top && top !== project ? top : dir) }).length === 0
+  );
+}
+
+/** A branch can tighten the base's `trust` setting, but not loosen it. */
+async function applyTrust(root: Root): Promise<Review> {
   let review = findReview(root);
   let named = root.settings.base;
   let isStrict = root.settings.trust === "reviewed";

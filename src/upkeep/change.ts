@@ -1,8 +1,11 @@
+import { MemrepoError } from "../errors.js";
 import { applyPlan } from "../store/apply.js";
 import { editFields } from "../store/edit-fields.js";
+import { withInherited } from "../store/inherited.js";
 import { isPrivate, layerOf, TRACKED_LAYERS } from "../store/layout.js";
 import { withLockUnless } from "../store/lock.js";
 import type { Memory } from "../store/memory.js";
+import { findOrigins } from "../store/origins.js";
 import { type FileChange, isSameContent, type Plan } from "../store/plan.js";
 import { diffPlan } from "../store/plan-diff.js";
 import { findMemory, layerTree, readMemories, skippedWarnings } from "../store/read-memories.js";
@@ -47,7 +50,13 @@ export async function changeMemory<Details>(
 ): Promise<UpkeepResult & Details> {
   return withLockUnless(dryRun, root, async () => {
     const found = readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"]);
-    const memory = findMemory(found, String(id));
+    const memory = findMemory(withInherited(found, findOrigins(root).origins), String(id));
+    if (memory.origin) {
+      throw new MemrepoError(
+        "read-only",
+        `${memory.id} comes from ${memory.origin}, which is read-only here. Change it there, or replace it with "memrepo add --supersedes".`,
+      );
+    }
     const bytes = layerTree(root, memory.layer).read(memory.path) ?? Buffer.alloc(0);
     const proposal = propose({ memory, bytes, all: found.memories });
     const changes = proposal.plan.filter(({ before, after }) => !isSameContent(before, after));

@@ -1,5 +1,7 @@
+import { readInherited } from "../store/inherited.js";
 import { textOf } from "../store/memory.js";
 import type { MemoryFile } from "../store/memory-file.js";
+import { findExtended } from "../store/origins.js";
 import { isDurableMemory } from "./header.js";
 import { oncePerRoot } from "./once-per-root.js";
 import type { CheckedRoot, FieldPath } from "./rule.js";
@@ -27,7 +29,12 @@ export function findUnknownSuperseded(checked: CheckedRoot): Array<Superseded & 
   );
 }
 
-export const knownIds = oncePerRoot(({ files }): Set<string> => new Set([...files.values()].map(idOf)));
+/** While an extended root is missing, any id may be one of its own; `missing-extends` reports that instead. */
+export const knownIds = oncePerRoot(({ root, files }): Pick<Set<string>, "has"> => {
+  const { origins, warnings } = findExtended(root);
+  if (warnings.length > 0) return { has: (id: string): boolean => !looksLikePath(id) };
+  return new Set([...[...files.values()].map(idOf), ...readInherited(origins).memories.map(({ id }) => id)]);
+});
 
 // A broken file has its own finding, and should not cause one in every file that names it.
 function idOf({ memory, fields, problem, text }: MemoryFile): string {

@@ -2,8 +2,10 @@ import type { ListedMemory, ListOptions, ListResult } from "../../lookup/list.js
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList } from "../command.js";
 
-function describe({ id, layer, type, status, date, summary }: ListedMemory): string {
-  const facts = [layer, type, status === "active" ? "" : status, date].filter(Boolean).join(", ");
+function describe({ id, origin, layer, type, status, date, summary }: ListedMemory): string {
+  const facts = [layer, origin && `from ${origin}`, type, status === "active" ? "" : status, date]
+    .filter(Boolean)
+    .join(", ");
   return `${id} (${facts})\n  ${oneLine(summary)}`;
 }
 

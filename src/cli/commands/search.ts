@@ -33,7 +33,10 @@ export const command: CommandSpec<SearchOptions, SearchResult> = {
 function formatHit(hit: SearchHit, position: number): string {
   const { id, path, layer, title, snippet, date, status } = hit;
   // A turn's title holds its date already.
-  const labels = layer === "evidence" ? [layer] : [layer, date, status !== "active" && status].filter(Boolean);
+  const labels =
+    layer === "evidence"
+      ? [layer]
+      : [layer, hit.origin && `from ${hit.origin}`, date, status !== "active" && status].filter(Boolean);
   const place = layer === "evidence" ? id : path;
   return [`${position + 1}. ${title} (${labels.join(", ")})`, snippet, place, ...formatScore(hit)]
     .map(oneLine)

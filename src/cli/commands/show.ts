@@ -1,5 +1,6 @@
 import type { ShowResult } from "../../lookup/show.js";
 import { isPrivate } from "../../store/layout.js";
+import { USER_ORIGIN } from "../../store/origins.js";
 import { writeFields } from "../../store/yaml/write.js";
 import type { CommandSpec } from "../command.js";
 
@@ -8,10 +9,11 @@ export const command: CommandSpec<object, ShowResult> = {
   examples: ["memrepo show store-money-as-integer-cents-3f9a1c"],
   declare: (command) => command.argument("<id>", "its id, or its path in the root"),
   run: async ({ args: [id = ""], open }) => (await open()).show(id),
-  format({ path, layer, status, reviewed, base, supersededBy, fields, body }) {
+  format({ path, origin, layer, status, reviewed, base, supersededBy, fields, body }) {
     const remarks = [
       supersededBy.length > 0 && status === "superseded" ? `superseded by ${supersededBy.join(", ")}` : status,
-      ...(base && !reviewed && !isPrivate(layer) ? [`unreviewed: differs from ${base}`] : []),
+      ...(origin ? [`from ${origin}, read-only`] : []),
+      ...(base && !reviewed && !isPrivate(layer) && origin !== USER_ORIGIN ? [`unreviewed: differs from ${base}`] : []),
     ];
     return [`${path} (${remarks.join("; ")})\n`, writeFields(fields), body].filter(Boolean).join("\n");
   },

@@ -1,4 +1,5 @@
-import { isMemoryPath, LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
+import { DURABLE_LAYERS, isMemoryPath, LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
+import type { Origin } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { checksum } from "./blocks.js";
 import type { IndexFolder } from "./folder.js";
@@ -14,6 +15,7 @@ export interface Collection {
   /** The folder that its paths are relative to. */
   dir: string;
   layers: readonly Layer[];
+  origin?: string;
 }
 
 /** A segment, less the files that have changed or gone since it was built. */
@@ -46,7 +48,7 @@ export interface Survey {
   folders: Manifest["folders"] | undefined;
 }
 
-export function collectionsFor(root: Root, layers: readonly Layer[]): Collection[] {
+export function collectionsFor(root: Root, layers: readonly Layer[], origins: readonly Origin[]): Collection[] {
   // The tracked layers come together, since a memory in one may supersede a memory in another.
   // Worktrees share the private folder but not these files, so the name tells roots apart.
   const tracked = { name: `tracked-${nameOf(root.dir)}`, dir: root.dir, layers: TRACKED_LAYERS };
@@ -55,7 +57,13 @@ export function collectionsFor(root: Root, layers: readonly Layer[]): Collection
     dir: root.privateDir,
     layers: [layer],
   }));
-  return [tracked, ...own].filter((collection: Collection) =>
+  const inherited = origins.map(({ name, dir }) => ({
+    name: `origin-${nameOf(dir)}`,
+    dir,
+    layers: DURABLE_LAYERS,
+    origin: name,
+  }));
+  return [tracked, ...inherited, ...own].filter((collection: Collection) =>
     collection.layers.some((layer) => layers.includes(layer)),
   );
 }

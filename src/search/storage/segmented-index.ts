@@ -1,5 +1,6 @@
 import { isPrivate, LAYER_FOLDERS, type Layer } from "../../store/layout.js";
 import { currentStatus, supersededIds } from "../../store/memory.js";
+import { rankOf } from "../../store/origins.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
 import type { Part } from "./collection.js";
 import { ExcerptEngine } from "./final-scores.js";
@@ -9,6 +10,7 @@ import { matchesOf, type Population, scoreAll, splitFields, type TermList } from
 export interface PlacedPart extends Part {
   /** The layers of its collection. */
   layers: readonly Layer[];
+  origin: string | undefined;
 }
 
 interface Numbered extends PlacedPart {
@@ -25,7 +27,7 @@ export class SegmentedIndex implements SearchIndex {
   readonly #population: Population;
   readonly #lists = new Map<string, TermList[]>();
   readonly #postings = new Map<string, Postings>();
-  readonly #superseded = new Map<boolean, Set<string>>();
+  readonly #superseded = new Map<number, Set<string>>();
   /** Per document: 0, or a number that the turns of one session share. Undefined when there are no turns. */
   readonly #sessions: Uint32Array | undefined;
 
@@ -86,10 +88,10 @@ export class SegmentedIndex implements SearchIndex {
   }
 
   facts(document: number): Facts {
-    const { segment, start } = this.#partOf(document);
-    const facts = segment.facts(document - start);
-    const status = currentStatus(facts, this.#supersededBy(isPrivate(facts.layer)));
-    return status === facts.status ? facts : { ...facts, status };
+    const part = this.#partOf(document);
+    const facts = part.segment.facts(document - part.start);
+    const status = currentStatus(facts, this.#supersededIn(standingOf(part)));
+    return status === facts.status && part.origin === undefined ? facts : { ...facts, status, origin: part.origin };
   }
 
   text(document: number): DocumentText {
@@ -119,19 +121,18 @@ export class SegmentedIndex implements SearchIndex {
     return this.#parts.findLast(({ start }) => start <= document) as Numbered;
   }
 
-  /** Private notes are kept apart, so that an unreviewed one cannot supersede a tracked memory. */
-  #supersededBy(byPrivate: boolean): Set<string> {
+  #supersededIn(standing: number): Set<string> {
     const ids =
-      this.#superseded.get(byPrivate) ??
+      this.#superseded.get(standing) ??
       supersededIds(
         this.#parts
-          .filter(({ layers }) => isPrivate(layers[0]) === byPrivate)
+          .filter((part) => standingOf(part) <= standing)
           .flatMap(({ segment, start }) =>
             segment.header.successors.filter(([document]) => !this.#isDead[start + document]),
           )
           .map(([, facts]) => facts),
       );
-    this.#superseded.set(byPrivate, ids);
+    this.#superseded.set(standing, ids);
     return ids;
   }
 
@@ -147,6 +148,11 @@ export class SegmentedIndex implements SearchIndex {
     this.#lists.set(term, lists);
     return lists;
   }
+}
+
+/** Nothing supersedes what stands before it: the project, then other roots, then private notes. */
+function standingOf({ layers, origin }: PlacedPart): number {
+  return isPrivate(layers[0]) ? Number.POSITIVE_INFINITY : rankOf(origin);
 }
 
 function documentsOf({ firstDocuments }: Segment, file: number): number[] {

@@ -67,6 +67,9 @@ export const SETTINGS = {
   format: integer(FORMAT_VERSION, "The version of the stored files' layout.", { only: "project" }),
   profile: choice<Profile>(PROFILES, "The folders that the root must have.", { only: "project" }),
   base: text("The reviewed branch. Default: the remote's default branch, else main or master."),
+  extends: list("Read-only roots beneath this one: submodules, folders or packages of the project.", {
+    only: "project",
+  }),
   trust: choice(
     ["all", "reviewed"],
     "With reviewed, agents get only what is on the base, and no change of this branch.",

@@ -21,6 +21,7 @@ import { invalidConfig } from "./invalid-config.js";
 import { invalidDate } from "./invalid-date.js";
 import { invalidWaiver } from "./invalid-waiver.js";
 import { layerMismatch } from "./layer-mismatch.js";
+import { missingExtends } from "./missing-extends.js";
 import { missingFolder } from "./missing-folder.js";
 import { missingFrontmatter } from "./missing-frontmatter.js";
 import { nameClash } from "./name-clash.js";
@@ -69,6 +70,7 @@ export const RULES: readonly Rule[] = [
   invalidDate,
   invalidWaiver,
   layerMismatch,
+  missingExtends,
   missingFolder,
   missingFrontmatter,
   nameClash,
