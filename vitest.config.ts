@@ -1,11 +1,14 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+const CLIENTS = "test/clients/*.test.ts";
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
+    // Only "npm run test:clients" runs the real agent clients.
+    include: mode === "clients" ? [CLIENTS] : ["test/**/*.test.ts", `!${CLIENTS}`],
     setupFiles: ["test/support/isolate.ts"],
     // Tests start real processes; this only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

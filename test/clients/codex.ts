@@ -1,0 +1,44 @@
+import { installedPath } from "./install.js";
+
+const PROGRAM = [process.execPath, installedPath("@openai/codex/bin/codex.js")];
+
+const userSettings = (url, project) => `
+model = "mock"
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+otel = { exporter = "none", metrics_exporter = "none" }
+features = { plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false }
+model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+`;
+
+function response(item) {
+  const id = `resp_${item.type}`;
+  return [
+    { type: "response.created", response: { id } },
+    { type: "response.output_item.done", item },
+    { type: "response.completed", response: { id, usage: { input_tokens: 10, output_tokens: 10, total_tokens: 20 } } },
+  ];
+}
+
+export const codex = {
+  host: "codex",
+  ask(user, { url, prompt, project, resume }) {
+    user.home.write({ ".codex/config.toml": userSettings(url, project) });
+    const command = resume ? ["exec", "resume", "--last"] : ["exec"];
+    // The flag stands in for approving each hook in /hooks, which needs a terminal.
+    return user.run([...PROGRAM, ...command, "--dangerously-bypass-hook-trust", prompt], { MOCK_KEY: "dummy" });
+  },
+  endpoint: /^\/v1\/responses$/,
+  memrepoTools: ({ tools = [] }) =>
+    tools
+      .filter(({ name }) => name?.startsWith("mcp__memrepo"))
+      .flatMap((group) => group.tools.map(({ name }) => ({ name, namespace: group.name }))),
+  say: (text) => response({ type: "message", role: "assistant", content: [{ type: "output_text", text }] }),
+  callTool: (tool, input) =>
+    response({ type: "function_call", call_id: "call_1", ...tool, arguments: JSON.stringify(input) }),
+};

@@ -1,0 +1,30 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+export const ANSWER = "That is all from the mock model.";
+
+/**
+ * Speaks a client's protocol on loopback, and keeps the requests. Given a `call`, it first asks for that
+ * memrepo tool, if the request lists it. Otherwise, and after that, it says `ANSWER`.
+ */
+export async function mockModel(client, call = undefined) {
+  const requests = [];
+  let pending = call;
+  const server = createServer(async (request, response) => {
+    if (request.method !== "POST" || !client.endpoint.test(request.url)) return response.writeHead(404).end();
+    const body = await json(request);
+    requests.push(body);
+    const tool = pending && client.memrepoTools(body).find(({ name }) => name.endsWith(pending.tool));
+    const events = tool ? client.callTool(tool, pending.input) : client.say(ANSWER);
+    if (tool) pending = undefined;
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(
+      events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join(""),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return { requests, url: `http://127.0.0.1:${(server.address() as { port: number }).port}` };
+}
