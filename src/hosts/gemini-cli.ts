@@ -13,6 +13,8 @@ export const geminiCli: Host = {
       ...(payload.trigger === "manual" && { precompress: "stop" }),
     }),
   inject: injectAsHookOutput,
+  // Headless, it puts start context before the user's prompt, and on resuming drops that whole message as injected.
+  defersStart: true,
   connection: {
     hooksFile: ".gemini/settings.json",
     // Timeouts are in milliseconds. Its end hook is not always awaited, so each turn's end captures too.

@@ -23,6 +23,7 @@ export async function answerHook(input: string, root: string | undefined): Promi
       agent: host?.agent,
       session: textIn(payload, "conversation_id", "session_id", "sessionId"),
       source: textIn(payload, "source"),
+      defersStart: host?.defersStart,
       prompt: textIn(payload, "prompt"),
       transcript: textIn(payload, "transcript_path", "transcriptPath"),
     };

@@ -12,6 +12,8 @@ export interface Host {
   eventKind(payload: Payload): SessionEvent["kind"] | undefined;
   /** The one object that makes this host add context. An extra key makes Codex drop it all. */
   inject(context: string, payload: Payload): object;
+  /** Context does harm at the start, so it waits for the first prompt. */
+  defersStart?: boolean;
   connection: Connection;
 }
 

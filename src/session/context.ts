@@ -62,7 +62,7 @@ function limitOf({ settings }: Root, tokens: number): Size {
   return { tokens, bytes: Math.min(HOST_CAP_BYTES, settings["budget.bytes"]) };
 }
 
-/** Hosts also send prompts of their own, and Gemini CLI puts the start hook's context before the first one. */
+/** Hosts also send prompts of their own, and Gemini CLI puts any start hook's context before the first one. */
 function humanWords(prompt: string): string {
   if (prompt.startsWith("<task-notification>")) return "";
   const end = Math.max(

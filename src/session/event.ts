@@ -11,6 +11,8 @@ export interface SessionEvent {
   session?: string | undefined;
   /** Why it starts, such as `startup`, `resume`, `compact` or `clear`. */
   source?: string | undefined;
+  /** What the start would give comes with the first prompt after it. */
+  defersStart?: boolean | undefined;
   prompt?: string | undefined;
   /** The file that holds the session's transcript. */
   transcript?: string | undefined;

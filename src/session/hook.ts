@@ -8,6 +8,8 @@ import { Given } from "./given.js";
 import { noteFailure, noteRun } from "./hook-log.js";
 
 const NOTHING: HookResult = { context: "" };
+/** Stands for a deferred start among the ids that a session was given. No memory can have this id. */
+const START_ID = ":start";
 
 /** Does what a moment in a session calls for. It touches no tracked file, and logs a failure instead of throwing it. */
 export async function hook(root: Root, event: SessionEvent): Promise<HookResult> {
@@ -27,18 +29,24 @@ export async function hook(root: Root, event: SessionEvent): Promise<HookResult>
 
 async function start(root: Root, event: SessionEvent): Promise<HookResult> {
   if (event.session && ifWritable(() => new Given(root, event).claimStart(event.source)) === false) return NOTHING;
+  return event.defersStart ? NOTHING : { context: await startText(root, event) };
+}
+
+async function startText(root: Root, event: SessionEvent): Promise<string> {
   const { text, warnings } = await (await import("./context.js")).contextAtStart(root, event);
   for (const warning of warnings.slice(0, 3)) await noteFailure(root, event, warning).catch(() => undefined);
-  return { context: text };
+  return text;
 }
 
 async function prompt(root: Root, event: SessionEvent): Promise<HookResult> {
   const given = new Given(root, event);
+  const known = given.ids();
+  const opening = event.defersStart && !known.has(START_ID) ? await startText(root, event) : "";
   const { text, ids } = isSwitchedOn(root, "recall", event.agent)
-    ? await (await import("./context.js")).contextForPrompt(root, event, given.ids())
+    ? await (await import("./context.js")).contextForPrompt(root, event, known)
     : { text: "", ids: [] };
-  const isFirst = !event.session || ifWritable(() => given.claimPrompt(ids)) !== false;
-  return isFirst && ids.length > 0 ? { context: text } : NOTHING;
+  const isFirst = !event.session || ifWritable(() => given.claimPrompt(opening ? [START_ID, ...ids] : ids)) !== false;
+  return isFirst ? { context: [opening, ids.length > 0 && text].filter(Boolean).join("\n") } : NOTHING;
 }
 
 function finish(root: Root, event: SessionEvent): HookResult {

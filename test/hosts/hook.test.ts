@@ -53,8 +53,8 @@ test("each host is known by its payload, and answered in its own shape with its 
   expect(hook(claude("SessionStart", { session_id: "c", transcript_path: "/x/rollout-1.jsonl" }))).toEqual(
     wrapped("SessionStart", told("codex")),
   );
-  expect(hook(claude("SessionStart", { session_id: "g", timestamp }))).toEqual(
-    wrapped("SessionStart", told("gemini-cli")),
+  expect(hook(claude("BeforeAgent", { session_id: "g", timestamp, prompt: "hello" }))).toEqual(
+    wrapped("BeforeAgent", told("gemini-cli")),
   );
   expect(
     hook({ hook_event_name: "sessionStart", conversation_id: "u", cwd: undefined, workspace_roots: [dir] }),
@@ -87,8 +87,22 @@ test("a prompt gets what fits it, once, until the context is compacted", async (
 test("Gemini CLI's prefix of our own context is not taken for the prompt", async () => {
   const { hook } = await shop();
   const ask = (prompt) => hook(claude("BeforeAgent", { timestamp: "t", prompt }));
+  ask("hello");
   expect(ask("<hook_context>Refund rounding uses integer cents.</hook_context>\n\nhello")).toEqual({});
   expect(ask("<hook_context>x</hook_context>\n\nfix the refund rounding")).toEqual(wrapped("BeforeAgent", /cents/));
+});
+
+test("Gemini CLI gets the start's context with the first prompt after each start, even with recall off", async () => {
+  const { hook, write } = await shop();
+  const start = (source) => hook(claude("SessionStart", { timestamp: "t", source }));
+  const ask = (prompt) => hook(claude("BeforeAgent", { timestamp: "t", prompt }));
+  expect(start("startup")).toEqual({});
+  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /imperative.*integer cents/s));
+  expect(ask("the refund rounding is still off")).toEqual({});
+  write({ ".agent-memory/config.yaml": "recall:\n  enabled: false\n" });
+  expect(start("resume")).toEqual({});
+  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /^(?!.*cents).*imperative/s));
+  expect(ask("hello")).toEqual({});
 });
 
 test("of two hooks that fire at once, one speaks", async () => {
