@@ -1,0 +1,144 @@
+import { type Block, BOLD_DEPTH, sizeOf } from "./blocks.js";
+import { isRule } from "./kind.js";
+import { isDependent } from "./title.js";
+import { isLeadIn, toLabel } from "./wording.js";
+
+// In tokens.
+const TINY = 40;
+const SMALL = 120;
+const LARGE = 450;
+const MOST_MERGED = 3;
+
+/** The blocks of one memory. */
+export interface Part {
+  /** The headings that it stands under, its own last. */
+  path: Block[];
+  blocks: Block[];
+  /** `whole` and `start` begin at their own heading; `siblings` hold their headings among the blocks. */
+  shape: "whole" | "start" | "continuation" | "siblings";
+}
+
+interface Branch {
+  path: Block[];
+  own: Block[];
+  children: Branch[];
+}
+
+/** Each choice looks only at a section and its neighbours, so that an edit does not ripple through the file. */
+export function divideBlocks(blocks: Block[]): Part[] {
+  const root: Branch = { path: [], own: [], children: [] };
+  const open = [root];
+  for (const [index, block] of blocks.entries()) {
+    if (!isHeading(block, blocks[index - 1], blocks[index + 1])) {
+      open.at(-1)?.own.push(block.type === "heading" ? { ...block, type: "prose" } : block);
+      continue;
+    }
+    while ((open.at(-1)?.path.at(-1)?.depth ?? 0) >= block.depth) open.pop();
+    const parent = open.at(-1) ?? root;
+    const branch = { path: [...parent.path, block], own: [], children: [] };
+    parent.children.push(branch);
+    open.push(branch);
+  }
+  return divideBranch(root);
+}
+
+/** A bold line with nothing under it, or one that a lead-in announces, is only emphasis. */
+function isHeading(block: Block, before: Block | undefined, next: Block | undefined): boolean {
+  if (block.depth !== BOLD_DEPTH) return block.type === "heading";
+  return next !== undefined && next.type !== "heading" && !(before?.type === "prose" && isLeadIn(before.text));
+}
+
+function contentOf({ own, children }: Branch): Block[] {
+  return [...own, ...children.flatMap(withHeading)];
+}
+
+function withHeading(branch: Branch): Block[] {
+  return [...branch.path.slice(-1), ...contentOf(branch)];
+}
+
+function leansOnParent({ path }: Branch): boolean {
+  return path.length > 1 && isDependent(toLabel(path.at(-1)?.text ?? ""));
+}
+
+function staysWhole(branch: Branch): boolean {
+  const { path, children } = branch;
+  const size = sizeOf(contentOf(branch));
+  if (size > LARGE || path.length === 0) return false;
+  const standing = children.filter((child) => !leansOnParent(child) && child.path.at(-1)?.depth !== BOLD_DEPTH);
+  if (standing.length === 0) return true;
+  if (path.at(-1)?.depth === 1 && branch.own.length === 0 && children.length === 1) return false;
+  const substantial = standing.filter((child) => sizeOf(contentOf(child)) >= TINY * 1.5);
+  return size <= SMALL || (substantial.length <= 1 && size <= SMALL * 2 && path.at(-1)?.depth !== 1);
+}
+
+function divideBranch(branch: Branch): Part[] {
+  const { path, children } = branch;
+  const content = contentOf(branch);
+  if (content.every((block) => block.type === "heading")) return [];
+  if (staysWhole(branch)) return [{ path, blocks: content, shape: "whole" }];
+  const [first, ...others] = attachDependents([{ ...branch, children: [] }, ...children]);
+  const runs = cutLong(first ? contentOf(first) : [], path.length === 0 ? LARGE * 0.6 : LARGE);
+  const opening = runs.length === 1 ? "whole" : "start";
+  const own = runs.map((blocks, index): Part => ({ path, blocks, shape: index === 0 ? opening : "continuation" }));
+  return [...own, ...groupTiny(others).flatMap((group) => divideGroup(path, group))];
+}
+
+/** "Example" and "Why" go with what they follow. */
+function attachDependents(branches: Branch[]): Branch[] {
+  const attached: Branch[] = [];
+  for (const branch of branches) {
+    const last = attached.at(-1);
+    const isBold = branch.path.at(-1)?.depth === BOLD_DEPTH;
+    const leans = last && leansOnParent(branch) && (isBold || attached.length === 1);
+    if (leans && last.own.length > 0) last.own = [...last.own, ...withHeading(branch)];
+    else attached.push({ ...branch });
+  }
+  return attached;
+}
+
+function groupTiny(siblings: Branch[]): Branch[][] {
+  const groups: Branch[][] = [];
+  let openKind: boolean | undefined;
+  for (const sibling of siblings) {
+    const content = contentOf(sibling);
+    const kind = content.length > 0 && sizeOf(content) < TINY ? isRule(content, []) : undefined;
+    const last = groups.at(-1);
+    if (last && kind !== undefined && kind === openKind && last.length < MOST_MERGED) last.push(sibling);
+    else groups.push([sibling]);
+    openKind = kind;
+  }
+  return groups;
+}
+
+function divideGroup(path: Block[], group: Branch[]): Part[] {
+  if (group.length === 1) return group.flatMap(divideBranch);
+  return [{ path, blocks: group.flatMap(withHeading), shape: "siblings" }];
+}
+
+/** Halves a run at its most natural joint until the parts fit or no joint is left. */
+function cutLong(blocks: Block[], limit: number): Block[][] {
+  const sizes = blocks.map((block) => sizeOf([block]));
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  let best = { index: 0, score: 0 };
+  let before = 0;
+  for (const [index, block] of blocks.entries()) {
+    const smaller = Math.min(before, total - before);
+    const previous = blocks[index - 1];
+    const strength = previous && total > limit && smaller >= TINY * 1.5 ? rateJoint(previous, block, total) : 0;
+    const score = strength && strength + smaller / total;
+    if (score > best.score) best = { index, score };
+    before += sizes[index] ?? 0;
+  }
+  if (best.index === 0) return blocks.length > 0 ? [blocks] : [];
+  return [...cutLong(blocks.slice(0, best.index), limit), ...cutLong(blocks.slice(best.index), limit)];
+}
+
+/** 0 where two blocks belong together. */
+function rateJoint(before: Block, after: Block, total: number): number {
+  if (before.type === "heading" || (before.type === "prose" && isLeadIn(before.text))) return 0;
+  if (after.type === "heading") return isDependent(toLabel(after.text)) ? Number(total > LARGE * 2) * 0.1 : 1;
+  if (after.type === "prose") return before.type === "prose" ? 0.5 : 0.7;
+  // Steps are followed in order, so they are parted last.
+  if (after.type === "item" && before.type !== "prose") return /^\s*\d/.test(after.text) && total < LARGE * 2 ? 0 : 0.3;
+  return after.type === before.type && total > LARGE * 2 ? 0.1 : 0;
+}
