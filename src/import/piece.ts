@@ -21,6 +21,14 @@ export interface SourceFile {
   /** Absolute. */
   file: string;
   text: string;
+  /** Its path from the top of the project that it was written for, where that is not `name`. */
+  place?: string;
+  /** The places of the instruction files that link to it or import it, and so lend it their reach. */
+  loadedBy?: string[];
+  /** The host in whose own folder it lies, outside any project. */
+  host?: "claude-code" | "codex" | "gemini-cli";
+  /** Whether a folder that it names is this project's, worktrees included. */
+  isProjectFolder?: (folder: string) => boolean;
 }
 
 /** What a format's reader makes of a part of a file. */
@@ -50,4 +58,6 @@ export interface Format {
   recognises(source: SourceFile): boolean;
   /** `project` is the absolute path of the project that it is imported into. */
   read(source: SourceFile, project: string): Reading;
+  /** Whether its host loaded the file in every session. */
+  isAlwaysLoaded?(source: SourceFile): boolean;
 }
