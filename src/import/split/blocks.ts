@@ -2,7 +2,7 @@ import type { RootContent } from "mdast";
 import { parseMarkdown } from "../../text/markdown-tree.js";
 import { countTokens } from "../../text/tokens.js";
 import type { Lines } from "../piece.js";
-import { findFenceEnd, type Line, readFence, repairFences } from "./fences.js";
+import { findPeer, type Line, readFence, repairFences } from "./fences.js";
 
 /** Whole lines of the source that are never parted. A list is a run of items. */
 export interface Block {
@@ -18,6 +18,10 @@ export const BOLD_DEPTH = 7;
 
 type Span = Pick<Block, "type"> & { start: number; end: number; depth?: number };
 
+/** Generous, so that a busy machine splits a file as an idle one does. */
+const PARSE_LIMIT_MS = 3000;
+const LONGEST_PARAGRAPH = 1500;
+const HTML_HEADING = /^<h([1-6])\b[^<>]*>[^\n]*<\/h\1>$/i;
 const BOLD_LINE = /^(?:\*\*([^*]{1,80})\*\*|__([^_]{1,80})__)[:：]? *$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const TYPES: Partial<Record<RootContent["type"], Block["type"]>> = {
@@ -29,7 +33,7 @@ const TYPES: Partial<Record<RootContent["type"], Block["type"]>> = {
 
 export function readBlocks(text: string, firstLine: number): Block[] {
   const lines = repairFences(text.split("\n").map((line, index) => ({ text: line, number: firstLine + index })));
-  const tree = parseMarkdown(lines.map((line) => line.text).join("\n"));
+  const tree = parseMarkdown(lines.map((line) => line.text).join("\n"), PARSE_LIMIT_MS);
   const spans = tree ? tree.children.flatMap((node) => toSpans(node, lines)) : scanSpans(lines);
   let taken = 0;
   return spans.flatMap(({ type, start, end, depth = 0 }) => {
@@ -66,6 +70,8 @@ function toSpans(node: RootContent, lines: Line[]): Span[] {
   if (node.type === "heading" && !isAccident) return [{ type: "heading", start, end, depth: node.depth }];
   if (isAccident) return [...paragraphSpans(lines, start, end - 1), { type: "break", start: end - 1, end }];
   if (node.type === "paragraph") return paragraphSpans(lines, start, end);
+  const depth = node.type === "html" && HTML_HEADING.exec(node.value.trim())?.[1];
+  if (depth) return [{ type: "heading", start, end, depth: Number(depth) }];
   return [{ type: TYPES[node.type] ?? "prose", start, end }];
 }
 
@@ -82,9 +88,17 @@ function paragraphSpans(lines: Line[], start: number, end: number): Span[] {
   const table = rule < 1 ? end : from + rule - 1;
   return [
     { type: "heading", start, end: from, depth: BOLD_DEPTH },
-    { type: "prose", start: from, end: table },
+    ...proseSpans(lines, from, table),
     { type: "table", start: table, end },
   ];
+}
+
+/** A wall of text may be parted wherever a line ends a sentence. */
+function proseSpans(lines: Line[], start: number, end: number): Span[] {
+  const own = lines.slice(start, end);
+  const isWall = own.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_PARAGRAPH;
+  const ends = isWall ? own.flatMap(({ text }, index) => (/[.!?。！？]$/.test(text) ? start + index + 1 : [])) : [];
+  return [...ends, end].map((stop, index) => ({ type: "prose", start: ends[index - 1] ?? start, end: stop }));
 }
 
 /** For a text that the parser gives up on: headings, fences, items, and runs of other lines. */
@@ -93,14 +107,15 @@ function scanSpans(lines: Line[]): Span[] {
   for (let start = 0; start < lines.length; start += 1) {
     const text = lines[start]?.text ?? "";
     if (text.trim() === "") continue;
-    const end = readFence(text) ? findFenceEnd(lines, start) + 1 || lines.length : start + 1;
+    const fence = readFence(text);
+    const end = (fence ? findPeer(lines, start, fence) : start) + 1;
     const depth = /^#{1,6}(?= )/.exec(text)?.[0].length;
     const last = spans.at(-1);
     const continues = (last?.type === "item" && /^\s/.test(text)) || (last?.type === "prose" && last.end === start);
     if (depth) spans.push({ type: "heading", start, end, depth });
     else if (/^(?:[-*+]|\d+[.)]) /.test(text)) spans.push({ type: "item", start, end });
     else if (last && continues) last.end = end;
-    else spans.push({ type: end > start + 1 ? "code" : "prose", start, end });
+    else spans.push({ type: fence ? "code" : "prose", start, end });
     start = end - 1;
   }
   return spans;

@@ -15,7 +15,7 @@ const FENCE = /^([ \t]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}(?!`)|~{3,}(?!~))(.*)$
 const MARKDOWN_INFO = /^(?:markdown|mdx?|mdc)\b/i;
 // One `#` starts a comment in too many languages to tell anything.
 const SUBHEADING = /^#{2,6} +\S/;
-const PROSE = /^(?:[-*] |\d+\. |\*\*)?(?:\p{Lu}\p{Ll}* [^;={}]+[.:]|\p{Lo}[^;={}]+[。：.:])\**$/u;
+const PROSE = /^(?:[-*] |\d+\. |\*\*)?(?:\p{Lu}\p{Ll}*(?: [^;={}]+[.:]|:)|\p{Lo}[^;={}]+[。：.:])\**$/u;
 /** Looking further for a lost end would make a file of nothing but openings quadratic. */
 const LONGEST_REPAIR = 500;
 
@@ -25,46 +25,44 @@ export function readFence(line: string): Fence | undefined {
   return { prefix, marks, info: info.trim() };
 }
 
-/** The index of the line that ends the fence opened at `start`, or -1. */
-export function findFenceEnd(lines: Line[], start: number): number {
-  const open = readFence(lines[start]?.text ?? "");
-  for (let index = start + 1; open && index < lines.length; index += 1) {
-    if (readPeer(lines[index], open)?.info === "") return index;
+/** The index of the next fence line that could end the one opened at `start`, were it bare; or the text's end. */
+export function findPeer(lines: Line[], start: number, open: Fence): number {
+  for (let index = start + 1; index < lines.length; index += 1) {
+    const fence = fenceAt(lines, index);
+    const isLevel = fence && fence.prefix.trim() === "" && fence.prefix.length < open.prefix.length + 4;
+    if (isLevel && fence.marks.startsWith(open.marks)) return index;
   }
-  return -1;
+  return lines.length;
 }
 
 /** Makes fences what their author meant: closes one left open, and lengthens one that holds others. */
 export function repairFences(source: Line[]): Line[] {
   const lines = [...source];
-  let isUnbalanced = endsInFence(lines);
   for (let start = 0; start < lines.length; start += 1) {
-    const open = readFence(lines[start]?.text ?? "");
+    const open = fenceAt(lines, start);
     if (!open || isIndentedCode(lines, start, open)) continue;
-    const end = findFenceEnd(lines, start);
-    const inside = lines.slice(start + 1, end === -1 ? undefined : end);
-    const nextOpening = inside.findIndex((line) => readPeer(line, open));
+    const peer = findPeer(lines, start, open);
+    const inside = lines.slice(start + 1, peer);
+    const resumed = findResumption(inside);
     const isMarkdown = MARKDOWN_INFO.test(open.info);
-    const outerEnd = nextOpening !== -1 && (isMarkdown || !open.info) ? findOuterEnd(lines, start, open) : -1;
-    const hasSwallowed = isUnbalanced && !isMarkdown && inside.some((_, index) => isSubheading(inside, index));
-    if (outerEnd !== -1 && !hasSwallowed) {
-      for (const index of [start, outerEnd]) lengthen(lines, index, open);
+    const isClosed = fenceAt(lines, peer)?.info === "";
+    const mayNest = !isClosed && (isMarkdown || !open.info || resumed === undefined);
+    const outerEnd = mayNest ? findOuterEnd(lines, start, open) : undefined;
+    if (outerEnd !== undefined) {
+      lengthen(lines, start, outerEnd, open);
       start = outerEnd;
-    } else if (end === -1 || nextOpening !== -1 || hasSwallowed) {
-      start += 1 + guessLength(nextOpening === -1 ? inside : inside.slice(0, nextOpening));
+    } else if (isClosed && (resumed === undefined || isMarkdown || !isOutOfStep(lines, peer, open))) start = peer;
+    else {
+      start += 2 + inside.slice(0, resumed).findLastIndex(({ text }) => text.trim() !== "");
       const text = open.prefix.replace(/\S/g, " ") + open.marks;
       lines.splice(start, 0, { text, number: lines[start - 1]?.number ?? 0 });
-      isUnbalanced &&= endsInFence(lines.slice(start + 1, start + LONGEST_REPAIR));
-    } else start = end;
+    }
   }
   return lines;
 }
 
-/** A fence line that could end `open`, were it bare. */
-function readPeer(line: Line | undefined, open: Fence): Fence | undefined {
-  const fence = readFence(line?.text ?? "");
-  const isLevel = fence && fence.prefix.trim() === "" && fence.prefix.length < open.prefix.length + 4;
-  return isLevel && fence.marks.startsWith(open.marks) ? fence : undefined;
+function fenceAt(lines: Line[], index: number): Fence | undefined {
+  return readFence(lines[index]?.text ?? "");
 }
 
 function isIndentedCode(lines: Line[], index: number, { prefix }: Fence): boolean {
@@ -73,38 +71,45 @@ function isIndentedCode(lines: Line[], index: number, { prefix }: Fence): boolea
   return !/^ *(?:[-*+]|\d+[.)]) /.test(above.findLast(({ text }) => /^ {0,1}\S/.test(text))?.text ?? "");
 }
 
-function endsInFence(lines: Line[]): boolean {
-  for (let index = 0; index < lines.length; index += 1) {
-    if (!readFence(lines[index]?.text ?? "")) continue;
-    index = findFenceEnd(lines, index);
-    if (index === -1) return true;
+/** Whether an odd number of bare fences follows `end`, which then opens a block instead of ending one. */
+function isOutOfStep(lines: Line[], end: number, open: Fence): boolean {
+  let bare = 0;
+  let last = end;
+  for (let next = findPeer(lines, end, open); fenceAt(lines, next)?.info === ""; next = findPeer(lines, next, open)) {
+    if (next > end + LONGEST_REPAIR) return false;
+    bare += 1;
+    last = next;
   }
-  return false;
+  return bare % 2 === 1 && findOuterEnd(lines, last, open) === undefined;
 }
 
-function findOuterEnd(lines: Line[], start: number, open: Fence): number {
+/** The end of a fence whose inner fences each name their language. */
+function findOuterEnd(lines: Line[], start: number, open: Fence): number | undefined {
+  const last = Math.min(lines.length, start + LONGEST_REPAIR);
   let depth = 1;
-  for (let index = start + 1; index < start + LONGEST_REPAIR; index += 1) {
-    const fence = readPeer(lines[index], open);
-    if (fence) depth += fence.info ? 1 : -1;
-    if (depth === 0) return index;
+  for (let index = findPeer(lines, start, open); index < last; index = findPeer(lines, index, open)) {
+    depth += fenceAt(lines, index)?.info ? 1 : -1;
+    if (depth > 0) continue;
+    // A bare fence that has a blank line above and text below opens a block.
+    const opens = lines[index - 1]?.text.trim() === "" && Boolean(lines[index + 1]?.text.trim());
+    return opens ? undefined : index;
   }
-  return -1;
+  return undefined;
 }
 
-function lengthen(lines: Line[], index: number, { marks }: Fence): void {
-  const line = lines[index];
-  if (line) lines[index] = { ...line, text: line.text.replace(marks, marks + marks.charAt(0)) };
+function lengthen(lines: Line[], start: number, end: number, open: Fence): void {
+  const longest = Math.max(...lines.slice(start, end + 1).map(({ text }) => readFence(text)?.marks.length ?? 0));
+  const marks = open.marks.charAt(0).repeat(longest + 1);
+  for (const index of [start, end]) {
+    const line = lines[index];
+    if (line) lines[index] = { ...line, text: line.text.replace(/`+|~+/, marks) };
+  }
 }
 
-function isSubheading(lines: Line[], index: number): boolean {
-  return SUBHEADING.test(lines[index]?.text ?? "") && lines[index - 1]?.text.trim() === "";
-}
-
-/** Code ends where a heading or a sentence follows a blank line. */
-function guessLength(inside: Line[]): number {
-  const resumed = inside.findIndex(
-    ({ text }, index) => isSubheading(inside, index) || (inside[index - 1]?.text.trim() === "" && PROSE.test(text)),
+/** Where text seems to go on: at a heading or a sentence after a blank line. */
+function findResumption(inside: Line[]): number | undefined {
+  const index = inside.findIndex(
+    ({ text }, at) => inside[at - 1]?.text.trim() === "" && (SUBHEADING.test(text) || PROSE.test(text)),
   );
-  return inside.slice(0, resumed === -1 ? undefined : resumed).findLastIndex(({ text }) => text.trim() !== "") + 1;
+  return index === -1 ? undefined : index;
 }

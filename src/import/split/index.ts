@@ -2,12 +2,15 @@ import { toLf } from "../../text/encoding.js";
 import { toTitle } from "../../text/headline.js";
 import type { Lines, Reading, Section } from "../piece.js";
 import { type Block, readBlocks } from "./blocks.js";
+import { findSubject } from "./gist.js";
 import { isRule } from "./kind.js";
 import { findDefinitions, siftBlocks } from "./noise.js";
 import { divideBlocks, type Part } from "./outline.js";
-import { findSubject, summarise } from "./summary.js";
-import { composeTitle } from "./title.js";
-import { toLabel } from "./wording.js";
+import { summarise } from "./summary.js";
+import { composeTitle, namesTheFile } from "./title.js";
+import { clip, toLabel } from "./wording.js";
+
+const SUBJECT_WIDTH = 56;
 
 interface SplitOptions {
   /** The file's name, a last resort for titles. */
@@ -22,10 +25,19 @@ type Skipped = Reading["skipped"];
 export function splitMarkdown(text: string, options: SplitOptions): { sections: Section[]; skipped: Skipped } {
   const blocks = readBlocks(toLf(text).replace(/^\ufeff/, ""), options.firstLine ?? 1);
   const { content, definitions, skipped } = siftBlocks(blocks);
-  const sections = divideBlocks(content).map((part) => toSection(part, definitions, options.name));
+  const blockAbove = new Map(content.map(({ lines }, index) => [lines[0], content[index - 1]]));
+  const sections = divideBlocks(content).map((part) => {
+    const section = toSection(part, definitions, options.name);
+    // The first section under a heading with no text of its own takes that line, if its title has the words.
+    for (const heading of part.path.toReversed()) {
+      const isNext = blockAbove.get(section.lines[0])?.lines[0] === heading.lines[0];
+      if (isNext && isHeldBy(heading, section.title)) section.lines[0] = heading.lines[0];
+    }
+    return section;
+  });
   const isCovered = ({ lines: [line] }: Block): boolean =>
     sections.some(({ lines }) => lines[0] <= line && line <= lines[1]);
-  for (const { lines } of content.filter((block) => block.type === "heading" && !isCovered(block))) {
+  for (const { lines } of content.filter((block) => !isCovered(block))) {
     skipped.push({ lines, reason: "a heading with no text of its own" });
   }
   const used = new Set(sections.flatMap(({ body }) => findDefinitions(body, definitions)));
@@ -45,16 +57,10 @@ function toSection(part: Part, definitions: Block[], fileName: string): Section 
   const { summary, body } = summarise(blocks);
 
   const heading = shape === "whole" || shape === "start" ? path.at(-1) : undefined;
-  const keptHeading = heading && saysMoreThan(heading, title) ? heading.text : "";
+  const keptHeading =
+    heading && !isHeldBy(heading, title) && !namesTheFile(toLabel(heading.text), title) ? heading.text : "";
   const links = findDefinitions([keptHeading, summary, body].join("\n"), definitions).map(({ text }) => text);
   const lines: Lines = [(heading ?? blocks[0])?.lines[0] ?? 0, blocks.at(-1)?.lines[1] ?? 0];
-  // The first text under a heading that has none of its own takes that heading's line, if its title has the words.
-  for (const above of path.toReversed()) {
-    const isNamed = title.includes(toLabel(above.text)) && !saysMoreThan(above, title);
-    if (isNamed && above.lines[0] < lines[0] && lines[0] - above.lines[1] <= 2 && shape !== "continuation") {
-      lines[0] = above.lines[0];
-    }
-  }
   return {
     title,
     summary: summary || title,
@@ -67,16 +73,15 @@ function toSection(part: Part, definitions: Block[], fileName: string): Section 
 
 /** What tells a part from the others under the same heading. */
 function nameOwnSubject({ blocks, shape }: Part): string {
-  if (shape === "continuation") return toTitle(findSubject(blocks));
+  if (shape === "continuation") return clip(toTitle(findSubject(blocks)), SUBJECT_WIDTH);
   if (shape !== "siblings") return "";
   const headings = blocks.filter(({ type, depth }) => type === "heading" && depth <= (blocks[0]?.depth ?? 0));
   return headings.map(({ text }) => toLabel(text)).join(", ");
 }
 
-/** A heading stays in the body when the title leaves out its link or, if it is long, some of its words. */
-function saysMoreThan({ text }: Block, title: string): boolean {
-  const label = toLabel(text);
-  return /\][([]|<a /.test(text) || (label.length > 40 && !title.includes(label));
+/** Whether a title has all that a heading says: it has no room for links, or for a very long heading. */
+function isHeldBy({ text }: Block, title: string): boolean {
+  return !/\][([]|<(?:a|img) /.test(text) && title.includes(toLabel(text));
 }
 
 function joinSkips(skipped: Skipped): Skipped {

@@ -1,7 +1,7 @@
 import { type Block, sizeOf } from "./blocks.js";
 import { toPlain } from "./wording.js";
 
-const LONGEST_RULE = 400;
+const LONGEST_RULE = 320;
 const MOST_CODE = 0.3;
 
 const VERBS = `add adhere apply ask avoid be call check choose commit confirm consider create declare define delete
@@ -30,7 +30,7 @@ const GENERAL_TOPIC = new RegExp(
   "i",
 );
 const OCCASIONAL_TOPIC =
-  /\b(?:adding|creating|how to|set ?up|install\w*|releas\w+|deploy\w*|troubleshoot\w*|debug\w*|migrat\w+|next steps|todo|examples?)\b|发版|发布|部署|安装|リリース|手順|배포|릴리[스즈]|설치/i;
+  /\b(?:adding|creating|how to|set ?up|install\w*|releas\w+|deploy\w*|troubleshoot\w*|debug\w*|migrat\w+|next steps|known|limitations|status|changelog|history|todo|examples?)\b|发版|发布|部署|安装|リリース|手順|배포|릴리[스즈]|설치/i;
 
 /** Short, mostly imperative, and about any task. `topics` are the headings above it, its own last. */
 export function isRule(blocks: Block[], topics: string[]): boolean {

@@ -1,13 +1,17 @@
 import { type Block, BOLD_DEPTH, sizeOf } from "./blocks.js";
 import { isRule } from "./kind.js";
 import { isDependent } from "./title.js";
-import { isLeadIn, toLabel } from "./wording.js";
+import { isLeadIn, toLabel, widthOf } from "./wording.js";
 
 // In tokens.
 const TINY = 40;
 const SMALL = 120;
 const LARGE = 450;
 const MOST_MERGED = 3;
+const REFERS_BACK =
+  /^\**(?:(?:Exceptions?|This|That|These|It|Then|Otherwise|However|So|Or)\b|こ[のれう]|そ[のれ]|例外|这样|然后|否则|이렇게|그러)/;
+const PLAIN_LABEL =
+  /^(?!.*(?:following|如下|以下))(?:[^\s.。,，:：]+(?: [^\s.。,，:：]+){0,5}|[^\s.。,，:：]+(?: \S+){0,2}[:：])$/;
 
 /** The blocks of one memory. */
 export interface Part {
@@ -25,7 +29,8 @@ interface Branch {
 }
 
 /** Each choice looks only at a section and its neighbours, so that an edit does not ripple through the file. */
-export function divideBlocks(blocks: Block[]): Part[] {
+export function divideBlocks(source: Block[]): Part[] {
+  const blocks = source.filter(({ depth }) => depth > 0 && depth < BOLD_DEPTH).length > 1 ? source : markLabels(source);
   const root: Branch = { path: [], own: [], children: [] };
   const open = [root];
   for (const [index, block] of blocks.entries()) {
@@ -42,6 +47,14 @@ export function divideBlocks(blocks: Block[]): Part[] {
   return divideBranch(root);
 }
 
+/** In a file that does without headings, a few words on a line above a list serve as one. */
+function markLabels(blocks: Block[]): Block[] {
+  return blocks.map((block, index) => {
+    const isLabel = block.type === "prose" && blocks[index + 1]?.type === "item" && PLAIN_LABEL.test(block.text);
+    return isLabel && widthOf(block.text) <= 45 ? { ...block, type: "heading", depth: BOLD_DEPTH } : block;
+  });
+}
+
 /** A bold line with nothing under it, or one that a lead-in announces, is only emphasis. */
 function isHeading(block: Block, before: Block | undefined, next: Block | undefined): boolean {
   if (block.depth !== BOLD_DEPTH) return block.type === "heading";
@@ -56,6 +69,12 @@ function withHeading(branch: Branch): Block[] {
   return [...branch.path.slice(-1), ...contentOf(branch)];
 }
 
+/** Some people write a rule as a heading, with nothing under it. */
+function isStatement({ path, own, children }: Branch): boolean {
+  const label = toLabel(path.at(-1)?.text ?? "");
+  return own.length + children.length === 0 && (label.split(" ").length > 2 || widthOf(label) - label.length > 5);
+}
+
 function leansOnParent({ path }: Branch): boolean {
   return path.length > 1 && isDependent(toLabel(path.at(-1)?.text ?? ""));
 }
@@ -64,6 +83,7 @@ function staysWhole(branch: Branch): boolean {
   const { path, children } = branch;
   const size = sizeOf(contentOf(branch));
   if (size > LARGE || path.length === 0) return false;
+  if (contentOf(branch).every(({ type }) => type === "heading")) return children.some(isStatement);
   const standing = children.filter((child) => !leansOnParent(child) && child.path.at(-1)?.depth !== BOLD_DEPTH);
   if (standing.length === 0) return true;
   if (path.at(-1)?.depth === 1 && branch.own.length === 0 && children.length === 1) return false;
@@ -74,7 +94,10 @@ function staysWhole(branch: Branch): boolean {
 function divideBranch(branch: Branch): Part[] {
   const { path, children } = branch;
   const content = contentOf(branch);
-  if (content.every((block) => block.type === "heading")) return [];
+  if (content.length === 0) {
+    const saysSomething = isStatement(branch);
+    return saysSomething ? [{ path: path.slice(0, -1), blocks: path.slice(-1), shape: "siblings" }] : [];
+  }
   if (staysWhole(branch)) return [{ path, blocks: content, shape: "whole" }];
   const [first, ...others] = attachDependents([{ ...branch, children: [] }, ...children]);
   const runs = cutLong(first ? contentOf(first) : [], path.length === 0 ? LARGE * 0.6 : LARGE);
@@ -89,8 +112,10 @@ function attachDependents(branches: Branch[]): Branch[] {
   for (const branch of branches) {
     const last = attached.at(-1);
     const isBold = branch.path.at(-1)?.depth === BOLD_DEPTH;
-    const leans = last && leansOnParent(branch) && (isBold || attached.length === 1);
-    if (leans && last.own.length > 0) last.own = [...last.own, ...withHeading(branch)];
+    const leans = leansOnParent(branch) && (isBold || attached.length === 1);
+    const isAnnounced = last && sizeOf(last.own) < TINY && isLeadIn(last.own.at(-1)?.text ?? "");
+    if (last?.own.length && last.children.length === 0 && (leans || isAnnounced))
+      last.own = [...last.own, ...withHeading(branch)];
     else attached.push({ ...branch });
   }
   return attached;
@@ -101,7 +126,8 @@ function groupTiny(siblings: Branch[]): Branch[][] {
   let openKind: boolean | undefined;
   for (const sibling of siblings) {
     const content = contentOf(sibling);
-    const kind = content.length > 0 && sizeOf(content) < TINY ? isRule(content, []) : undefined;
+    const isTiny = content.length > 0 ? sizeOf(content) < TINY : isStatement(sibling);
+    const kind = isTiny ? isRule(content, []) : undefined;
     const last = groups.at(-1);
     if (last && kind !== undefined && kind === openKind && last.length < MOST_MERGED) last.push(sibling);
     else groups.push([sibling]);
@@ -135,10 +161,14 @@ function cutLong(blocks: Block[], limit: number): Block[][] {
 
 /** 0 where two blocks belong together. */
 function rateJoint(before: Block, after: Block, total: number): number {
+  const lastResort = total > LARGE * 2 ? 0.1 : 0;
   if (before.type === "heading" || (before.type === "prose" && isLeadIn(before.text))) return 0;
-  if (after.type === "heading") return isDependent(toLabel(after.text)) ? Number(total > LARGE * 2) * 0.1 : 1;
+  if (before.type === "html" && !/<\/(?!summary)\w+>\s*$/.test(before.text)) return 0;
+  if (after.type === "prose" && REFERS_BACK.test(after.text)) return lastResort;
+  if (after.type === "html" && /^<details/.test(after.text)) return 0.7;
+  if (after.type === "heading") return isDependent(toLabel(after.text)) ? lastResort : 1;
   if (after.type === "prose") return before.type === "prose" ? 0.5 : 0.7;
   // Steps are followed in order, so they are parted last.
   if (after.type === "item" && before.type !== "prose") return /^\s*\d/.test(after.text) && total < LARGE * 2 ? 0 : 0.3;
-  return after.type === before.type && total > LARGE * 2 ? 0.1 : 0;
+  return after.type === before.type ? lastResort : 0;
 }

@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/lines.js";
+import { oneLine, shorten } from "../../text/lines.js";
 
 const CODE_SPAN = /(``[^\n]{1,300}?``|`[^`]{1,300}`)/;
 const LINK = /!?\[([^[\]]{0,300})\](?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])/g;
@@ -6,6 +6,7 @@ const EMPHASIS = /(?<![\w*/])(\*{1,3}|_{1,3})(?=[^\s*_/.])(.{1,300}?)(?<=[^\s/])
 const TAG =
   /<\/?(?:a|b|i|p|em|strong|br|img|div|span|sub|sup|kbd|code|h[1-6]|details|summary)\b[^<>]*>|<!--[^<>]*-->/gi;
 const EMOJI = /\d\ufe0f?\u20e3|(?![©®™↔])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{RI}|\ufe0f|\u200d(?!\p{L})/gu;
+const ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const LINE_MARKER = /^[ \t]*(?:> ?)*(?:\[![A-Z]+\]|(?:[-*+]|\d{1,9}[.)])[ \t]+)?/gm;
 const NUMBERING =
   /^(?:\d{1,2}(?:\.\d{1,2})*(?:[.)] |[、．）])|\d(?:\.\d)+ |[(（]\d+[)）]|[一二三四五六七八九十]+[、.]|[①-⑳]|[IVX]+\. )/;
@@ -23,18 +24,32 @@ export function unwrap(text: string): string {
 
 /** One line without markup, but for code spans. */
 export function toPlain(markdown: string): string {
+  // A tag that is never closed is being talked about.
+  const hasHtml = /<\/|<(?:br|img|!--)/.test(markdown);
+  return editOutsideCode(unwrap(markdown.replace(LINE_MARKER, "")), (text) =>
+    dropMarks(text.replace(LINK, "$1").replace(TAG, hasHtml ? " " : "$&")).replace(ESCAPE, "$1"),
+  );
+}
+
+/** One line with every word and link. */
+export function toUnemphasised(markdown: string): string {
+  return editOutsideCode(unwrap(markdown), dropMarks);
+}
+
+function dropMarks(text: string): string {
+  return text
+    .replace(/(?<!\/)\*\*(?![/ ])([^*]{1,300})\*\*/g, "$1")
+    .replace(EMPHASIS, (all, marks: string, inner: string) => (marks === "__" && /^[a-z]+$/.test(inner) ? all : inner));
+}
+
+function editOutsideCode(text: string, edit: (text: string) => string): string {
   const spans: string[] = [];
-  const masked = unwrap(markdown.replace(LINE_MARKER, "").replaceAll("\0", ""))
+  const masked = text
+    .replaceAll("\0", "")
     .split(CODE_SPAN)
     .map((part, index) => (index % 2 === 1 ? `\0${spans.push(part) - 1}\0` : part))
     .join("");
-  const plain = masked
-    .replace(LINK, "$1")
-    .replace(TAG, " ")
-    .replace(/\*\*(?![/ ])([^*]{1,300})\*\*/g, "$1")
-    .replace(EMPHASIS, (all, marks: string, inner: string) => (marks === "__" && /^[a-z]+$/.test(inner) ? all : inner))
-    .replace(/\\([!-/:-@[-`{-~])/g, "$1");
-  return oneLine(plain.replace(/\0(\d+)\0/g, (_, index: string) => spans[Number(index)] ?? ""));
+  return oneLine(edit(masked).replace(/\0(\d+)\0/g, (_, index: string) => spans[Number(index)] ?? ""));
 }
 
 /** A heading or a phrase, as a title has it: no markup, numbering or emoji. */
@@ -65,8 +80,20 @@ export function findSentenceEnds(text: string): number[] {
   return findJoints(text, SENTENCE_END);
 }
 
+/** With the next ones, while it is too short to say anything. */
 export function firstSentence(text: string): string {
-  return text.slice(0, findSentenceEnds(text)[0]);
+  return text.slice(
+    0,
+    findSentenceEnds(text).find((end) => end > 20 || widthOf(text.slice(0, end)) > 20),
+  );
+}
+
+/** Cut to a width, with no code span left open. */
+export function clip(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const short = shorten(text, Math.max(2, Math.floor((width * text.length) / widthOf(text))));
+  const closed = short.replace(/[,;:，、]…$/, "…");
+  return closed.split("`").length % 2 === 0 ? `${closed}\`` : closed;
 }
 
 /** A CJK character says about as much as two letters. */
