@@ -10,6 +10,7 @@ export type { DiffOptions, DiffResult } from "./diff/diff.js";
 export type { DistillOptions, DistillResult } from "./distill/distill.js";
 export { MemrepoError } from "./errors.js";
 export type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
+export type { ImportOptions, ImportResult } from "./import/result.js";
 export type { InboxResult } from "./inbox/inbox.js";
 export type { LoadOptions, LoadResult } from "./load/load.js";
 export type { ListOptions, ListResult } from "./lookup/list.js";

@@ -6,6 +6,7 @@ import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
 import type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
+import type { ImportOptions, ImportResult } from "./import/result.js";
 import type { InboxResult } from "./inbox/inbox.js";
 import type { LoadOptions, LoadResult } from "./load/load.js";
 import type { ListOptions, ListResult } from "./lookup/list.js";
@@ -99,6 +100,15 @@ export class Memrepo {
   async add(text: string, options: AddOptions = {}): Promise<AddResult> {
     const { add } = await import("./add/add.js");
     return this.#run((root) => add(root, text, options));
+  }
+
+  /** Splits legacy instruction and memory files into memories, in the working tree. Default: the project's own. */
+  import(options?: ImportOptions): Promise<ImportResult>;
+  import(paths: List | undefined, options?: ImportOptions): Promise<ImportResult>;
+  async import(first?: List | ImportOptions, second: ImportOptions = {}): Promise<ImportResult> {
+    const { importFiles } = await import("./import/import.js");
+    const [paths, options] = splitOptional<List, ImportOptions>(first, second);
+    return this.#run((root) => importFiles(root, paths, options));
   }
 
   /** Turns new evidence into candidates, and returns the inbox. */

@@ -27,8 +27,13 @@ export function renderDraft(
   links: Fields = {},
 ): NewMemory {
   const id = freeId(draft, isTaken);
+  const bytes = renderMemoryFile({ ...draftFields(draft, id, owner), ...links }, draft.body);
+  return { id, path: `${LAYER_FOLDERS[draft.layer]}/${id}.md`, bytes };
+}
+
+export function draftFields(draft: Draft, id: string, owner: string): Fields {
   const isRule = draft.layer === "core";
-  const fields: Fields = {
+  return {
     id,
     title: draft.title,
     summary: draft.summary,
@@ -51,13 +56,11 @@ export function renderDraft(
     cites: draft.cites?.length ? draft.cites : undefined,
     confidence: draft.confidence,
     importance: draft.importance,
-    ...links,
   };
-  return { id, path: `${LAYER_FOLDERS[draft.layer]}/${id}.md`, bytes: renderMemoryFile(fields, draft.body) };
 }
 
 // The hash keeps ids apart across branches with no shared counter, and makes names such as "con" safe on Windows.
-function freeId({ title, summary, body, layer, appliesTo, paths }: Draft, isTaken: (id: string) => boolean): string {
+export function freeId({ title, summary, body, layer, appliesTo, paths }: Draft, isTaken: (id: string) => boolean): string {
   const slug = slugify(title) || "memory";
   for (let attempt = 0; ; attempt += 1) {
     const id = `${slug}-${shortHash(JSON.stringify([title, summary, body, layer, appliesTo, paths, attempt]), 6)}`;

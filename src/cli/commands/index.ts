@@ -7,6 +7,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
   "Set up": {
     init: () => import("./init.js"),
     connect: () => import("./connect.js"),
+    import: () => import("./import.js"),
     config: () => import("./config.js"),
     status: () => import("./status.js"),
     console: () => import("./console.js"),

@@ -1,0 +1,62 @@
+import type { ImportOptions, ImportResult } from "../../index.js";
+import { isPrivate, LAYERS } from "../../store/layout.js";
+import { count } from "../../text/lines.js";
+import type { CommandSpec } from "../command.js";
+
+const RESOLUTIONS = { keep: "skipped", replace: "replaced that one", both: "kept both" };
+
+export const command: CommandSpec<ImportOptions, ImportResult> = {
+  summary: "split CLAUDE.md, AGENTS.md and other legacy files into memories; the files stay as they are",
+  writes: true,
+  examples: ["memrepo import --dry-run", "memrepo import CLAUDE.md .cursor/rules --on-conflict replace", "memrepo import notes --encoding gbk"],
+  declare: (command) =>
+    command
+      .argument("[path...]", "files or folders (default: the project's own instruction and memory files)")
+      .option("--on-conflict <choice>", "for a statement that contradicts a memory: keep that one (default), replace it, or both")
+      .option("--encoding <name>", "of the files that are not Unicode, such as gbk or shift_jis"),
+  run: async ({ args, options, open }) => (await open()).import(args, options),
+  format(result, { dryRun }) {
+    const { skipped, conflicts, mended, drafts, gone, handoff } = result;
+    const withReason = ({ source, reason }: { source: string; reason: string }): string => `${source}  ${reason}`;
+    const unchanged = skipped.filter(({ isUnchanged }) => isUnchanged).length;
+    return [
+      ...LAYERS.map((layer) => listLayer(result, layer)),
+      list("Added to docs/progress.md", handoff),
+      list("Merged as duplicates", skipped.filter(({ id, isUnchanged }) => id && !isUnchanged).map(withReason)),
+      list("Skipped", skipped.filter(({ id }) => !id).map(withReason)),
+      list("Conflicts", conflicts.map((each) => `${withReason(each)} (${RESOLUTIONS[each.resolution]})`)),
+      list("Mended", mended.map(withReason)),
+      list('Drafts, which load once you set "status: active"', drafts.map((each) => `${each.id}  ${withReason(each)}`)),
+      list('Gone from their source, and kept ("memrepo retire <id>" retires one)', gone.map(({ id, source }) => `${source}  ${id}`)),
+      unchanged > 0 ? `${count(unchanged, "section")} unchanged since an earlier import.` : "",
+      conclude(result, dryRun),
+    ]
+      .filter(Boolean)
+      .join("\n\n");
+  },
+  hasFailed: ({ sources, skipped }) => sources.length === 0 && skipped.length > 0,
+};
+
+function list(heading: string, lines: readonly string[]): string {
+  return lines.length === 0 ? "" : [`${heading} (${lines.length}):`, ...lines].join("\n  ");
+}
+
+function listLayer({ imported }: ImportResult, name: string): string {
+  const lines = imported
+    .filter(({ layer }) => layer === name)
+    .map(({ source, id, supersedes }) => `${source}  ${id}${supersedes.length > 0 ? ` (replaces ${supersedes.join(", ")})` : ""}`);
+  return list(`To ${name}${isPrivate(name) ? ", private to this clone" : ""}`, lines);
+}
+
+function conclude({ sources, imported, tokens, diff }: ImportResult, dryRun: boolean | undefined): string {
+  if (sources.length === 0) return 'Found nothing to import. Name a file or a folder: "memrepo import docs/notes.md".';
+  if (diff === "") return "Nothing new to import.";
+  const amount = `${count(imported.length, "memory", "memories")} from ${count(sources.length, "file")}`;
+  return [
+    dryRun ? `Dry run: would import ${amount}.` : `Imported ${amount}. No source was changed.`,
+    `Tokens loaded in every session: ${tokens.before} in always-on files before, ${tokens.after} in Ring 0 after.`,
+    dryRun
+      ? "Next: run it without --dry-run."
+      : "Next: review the new files (git status), commit them, then trim the old files to what was skipped or is private.",
+  ].join("\n");
+}
