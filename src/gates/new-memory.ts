@@ -60,7 +60,10 @@ export function draftFields(draft: Draft, id: string, owner: string): Fields {
 }
 
 // The hash keeps ids apart across branches with no shared counter, and makes names such as "con" safe on Windows.
-export function freeId({ title, summary, body, layer, appliesTo, paths }: Draft, isTaken: (id: string) => boolean): string {
+export function freeId(
+  { title, summary, body, layer, appliesTo, paths }: Draft,
+  isTaken: (id: string) => boolean,
+): string {
   const slug = slugify(title) || "memory";
   for (let attempt = 0; ; attempt += 1) {
     const id = `${slug}-${shortHash(JSON.stringify([title, summary, body, layer, appliesTo, paths, attempt]), 6)}`;

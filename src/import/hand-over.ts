@@ -15,7 +15,10 @@ const LONGEST_ITEM = 200;
 /** By a section's title. The first that matches counts, since "not done" and "未完成" hold "done" and "完成". */
 const TITLES: Array<[SectionName, RegExp]> = [
   ["blocked", /block|known (?:issue|bug|problem)|阻塞|已知问题|ブロック|既知の|차단|알려진/i],
-  ["next", /next|left|remain|to.?do|in progress|not done|focus|下一步|待办|未完|进行中|次|残|다음|남은|할 ?일|진행 ?중/i],
+  [
+    "next",
+    /next|left|remain|to.?do|in progress|not done|focus|下一步|待办|未完|进行中|次|残|다음|남은|할 ?일|진행 ?중/i,
+  ],
   ["done", /done|complete|finished|what works|recent change|完成|完了|완료/i],
 ];
 const BULLET = /^(?:[-*+]|\d+[.)]) +(?:\[([ xX])\] +)?(.+)/gm;
@@ -47,7 +50,8 @@ export function planHandoff(root: Root, entries: readonly Entry[]): { plan: Plan
 function listItems({ draft: { title, summary, body } }: Entry): Array<[SectionName, string]> {
   const [byTitle] = TITLES.find(([, pattern]) => pattern.test(title)) ?? [];
   const bullets = [...body.replace(CODE_BLOCK, "").matchAll(BULLET)];
-  const items = bullets.length > 0 ? bullets.map(([, box, text = ""]) => ({ box, text })) : [{ box: "", text: summary }];
+  const items =
+    bullets.length > 0 ? bullets.map(([, box, text = ""]) => ({ box, text })) : [{ box: "", text: summary }];
   return items.flatMap(({ box, text }): Array<[SectionName, string]> => {
     const isTicked = box?.toLowerCase() === "x" || text.startsWith("✅");
     const list = isTicked ? "done" : box === " " && byTitle !== "blocked" ? "next" : byTitle;

@@ -69,14 +69,22 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
       })),
       ...report,
       handoff: handoff.items,
-      tokens: { before: files.reduce((sum, { tokens }) => sum + tokens, 0), after: measureRingZero(root, staying, rendered) },
+      tokens: {
+        before: files.reduce((sum, { tokens }) => sum + tokens, 0),
+        after: measureRingZero(root, staying, rendered),
+      },
       written: !options.dryRun && plan.length > 0,
       diff: diffPlan(root, plan),
     };
   });
 }
 
-function renderAll(root: Root, { newcomers, names, replaced }: Reconciled, policy: CompiledPolicy, report: Report): Rendered[] {
+function renderAll(
+  root: Root,
+  { newcomers, names, replaced }: Reconciled,
+  policy: CompiledPolicy,
+  report: Report,
+): Rendered[] {
   const rendered = newcomers.map((newcomer) => {
     const { id, entry } = newcomer;
     if (entry.hazard) report.drafts.push({ id, source: entry.source, reason: `It holds ${entry.hazard}.` });
@@ -84,7 +92,8 @@ function renderAll(root: Root, { newcomers, names, replaced }: Reconciled, polic
   });
   // Each passed alone, but a team's schema may ask more of the layer or the links that it has been given since.
   const [error] = findErrors(rendered, policy);
-  if (error) throw new MemrepoError("refused", `Nothing was imported: ${error[0]} would not pass validation. ${error[1]}`);
+  if (error)
+    throw new MemrepoError("refused", `Nothing was imported: ${error[0]} would not pass validation. ${error[1]}`);
   return rendered;
 }
 

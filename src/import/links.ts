@@ -58,7 +58,8 @@ export function relink(root: Root, { id, entry, copies, layer }: Newcomer, names
     .flatMap(({ piece }) => piece.relations ?? [])
     .flatMap(({ type, to: name }) => {
       const to = findId(name);
-      if (to === undefined) note(`Left out the relation "${type}" to "${name}", which is no shared memory of this import.`);
+      if (to === undefined)
+        note(`Left out the relation "${type}" to "${name}", which is no shared memory of this import.`);
       return to === undefined || to === id ? [] : { type, to };
     });
   return { summary: rewrite(entry.draft.summary), body: rewrite(entry.draft.body), relations };

@@ -15,9 +15,9 @@ const SPACING_CONTROL = /[\v\f\x85]/;
  * Mends a whole file before it is split, since a title may cut a secret short and a private span may cross sections.
  * Every line keeps its number.
  */
-export function mendFile(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
+export function mendFile(text: string, findOthers: (text: string) => Hazard[], onMend: OnMend): string {
   const visible = removeHidden(text, onMend);
-  const spans = [...findClosedPrivateSpans(visible), ...findSecrets(visible), ...findForbidden(visible, forbidden)];
+  const spans = [...findClosedPrivateSpans(visible), ...findSecrets(visible), ...findOthers(visible)];
   return redactSpans(visible, spans, onMend);
 }
 
@@ -48,12 +48,15 @@ function redactSpans(text: string, spans: readonly Hazard[], onMend: OnMend): st
   return replaceSpans(text, mergeSpans(spans), (found, kind, line) => {
     const marker = `[REDACTED:${kind}]`;
     const isSecret = kind !== "private" && kind !== "forbidden";
-    onMend(isSecret ? `Redacted a secret (${kind}). The source still holds it: replace it.` : `Redacted ${kind} text.`, line);
+    onMend(
+      isSecret ? `Redacted a secret (${kind}). The source still holds it: replace it.` : `Redacted ${kind} text.`,
+      line,
+    );
     return (MARKER.test(marker) ? marker : "[REDACTED:secret]") + found.replace(/[^\n]+/g, "");
   });
 }
 
-function findForbidden(text: string, patterns: readonly RegExp[]): Hazard[] {
+export function findForbidden(text: string, patterns: readonly RegExp[]): Hazard[] {
   return patterns
     .flatMap(({ source, flags }) => [...text.matchAll(new RegExp(source, `${flags.replace(/[gy]/g, "")}g`))])
     .flatMap(({ 0: match, index: start }) => (match ? { kind: "forbidden", start, end: start + match.length } : []));

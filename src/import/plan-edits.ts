@@ -31,7 +31,10 @@ export function planEdits(root: Root, live: readonly Memory[], decisions: Decisi
     const isListOfNames = ![source ?? ""].flat().some(isYamlMap);
     const after = editFields(memory.path, before, {
       status: isReplaced ? "superseded" : undefined,
-      source: copies.length > 0 && isListOfNames ? [...new Set([...listOf(source), ...copies.map((copy) => copy.source)])] : undefined,
+      source:
+        copies.length > 0 && isListOfNames
+          ? [...new Set([...listOf(source), ...copies.map((copy) => copy.source)])]
+          : undefined,
       imported: copies.length > 0 || memory.fields.imported ? [...marks, ...copies.map(({ mark }) => mark)] : undefined,
     });
     return fileChange(memory.path, before, after);

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { guessType } from "../distill/rules/index.js";
 import type { Draft } from "../gates/draft.js";
+import type { Hazard } from "../safety/hazard.js";
 import { forbiddenPatterns } from "../safety/redact.js";
 import { findShellPayloads } from "../safety/shell-payloads.js";
 import { policyError } from "../store/policy.js";
@@ -12,7 +13,7 @@ import type { CompiledPolicy } from "../validate/compile-policy.js";
 import { mapInTime } from "../validate/time-limit.js";
 import { type Entry, flatten, nameLines, wholeText } from "./entry.js";
 import { readSource } from "./formats/index.js";
-import { mendFile, mendValue, shortenHomes } from "./mend.js";
+import { findForbidden, mendFile, mendValue, type OnMend, shortenHomes } from "./mend.js";
 import type { Piece, SourceFile } from "./piece.js";
 import type { Report } from "./result.js";
 
@@ -31,16 +32,15 @@ const RELATIVE_LINK = /\]\((?![a-z]+:|[#/])/i;
 export function readEntries(root: Root, found: SourceFile, policy: CompiledPolicy, report: Report): ReadFile {
   const name = shortenHomes(found.name);
   const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
-  const mend = ({ text }: SourceFile): string =>
-    mendFile(text, [...forbidden, ...policy.secretPatterns], (reason, line) =>
-      report.mended.push({ source: `${name}:${line}`, reason }),
-    );
   const tooSlow = (): Error =>
     policyError(policy.origin, `secret_patterns did not finish on ${name}. Look for a nested repeat such as (a+)+.`);
+  const findOthers = (text: string): Hazard[] => [
+    ...findForbidden(text, forbidden),
+    ...mapInTime(policy.secretPatterns, (pattern) => findForbidden(text, [pattern]), tooSlow).flat(),
+  ];
+  const onMend: OnMend = (reason, line) => void report.mended.push({ source: `${name}:${line}`, reason });
   // A marker across quotes or escapes would break a record, so JSON is mended value by value alone.
-  let text = found.text;
-  if (!JSON_FILE.test(name))
-    text = policy.secretPatterns.length > 0 ? (mapInTime([found], mend, tooSlow)[0] as string) : mend(found);
+  const text = JSON_FILE.test(name) ? found.text : mendFile(found.text, findOthers, onMend);
 
   const file = { ...found, text };
   const { pieces, skipped, format, alwaysLoaded } = readSource(file, root.project);

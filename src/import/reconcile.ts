@@ -40,7 +40,10 @@ export function reconcile(root: Root, incoming: Incoming, policy: CompiledPolicy
   const passed = screenEntries(root, fresh, policy, report);
   const ownLive = live.filter(({ origin }) => origin === undefined);
   const orphans = findOrphans(ownLive, incoming.entries, incoming.isRead);
-  const taken = new Set([...memories.map(({ id }) => id), ...[...memories, ...problems].map(({ path }) => posix.basename(path, ".md"))]);
+  const taken = new Set([
+    ...memories.map(({ id }) => id),
+    ...[...memories, ...problems].map(({ path }) => posix.basename(path, ".md")),
+  ]);
   const earlier = pairWithEarlier(passed, orphans);
   const decisions = decideEntries(passed, { live, earlier, taken, onConflict: incoming.onConflict }, report);
 

@@ -3,8 +3,8 @@ import { isDurable, LAYER_FOLDERS } from "../store/layout.js";
 import { renderMemoryFile } from "../store/memory-file.js";
 import type { Root } from "../store/root.js";
 import type { Fields } from "../store/yaml/write.js";
-import type { Headline } from "../text/headline.js";
 import { localDay } from "../text/dates.js";
+import type { Headline } from "../text/headline.js";
 import type { Newcomer } from "./entry.js";
 
 export interface Rendered {

@@ -8,11 +8,18 @@ const RESOLUTIONS = { keep: "skipped", replace: "replaced that one", both: "kept
 export const command: CommandSpec<ImportOptions, ImportResult> = {
   summary: "split CLAUDE.md, AGENTS.md and other legacy files into memories; the files stay as they are",
   writes: true,
-  examples: ["memrepo import --dry-run", "memrepo import CLAUDE.md .cursor/rules --on-conflict replace", "memrepo import notes --encoding gbk"],
+  examples: [
+    "memrepo import --dry-run",
+    "memrepo import CLAUDE.md .cursor/rules --on-conflict replace",
+    "memrepo import notes --encoding gbk",
+  ],
   declare: (command) =>
     command
       .argument("[path...]", "files or folders (default: the project's own instruction and memory files)")
-      .option("--on-conflict <choice>", "for a statement that contradicts a memory: keep that one (default), replace it, or both")
+      .option(
+        "--on-conflict <choice>",
+        "for a statement that contradicts a memory: keep that one (default), replace it, or both",
+      )
       .option("--encoding <name>", "of the files that are not Unicode, such as gbk or shift_jis"),
   run: async ({ args, options, open }) => (await open()).import(args, options),
   format(result, { dryRun }) {
@@ -24,10 +31,19 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
       list("Added to docs/progress.md", handoff),
       list("Merged as duplicates", skipped.filter(({ id, isUnchanged }) => id && !isUnchanged).map(withReason)),
       list("Skipped", skipped.filter(({ id }) => !id).map(withReason)),
-      list("Conflicts", conflicts.map((each) => `${withReason(each)} (${RESOLUTIONS[each.resolution]})`)),
+      list(
+        "Conflicts",
+        conflicts.map((each) => `${withReason(each)} (${RESOLUTIONS[each.resolution]})`),
+      ),
       list("Mended", mended.map(withReason)),
-      list('Drafts, which load once you set "status: active"', drafts.map((each) => `${each.id}  ${withReason(each)}`)),
-      list('Gone from their source, and kept ("memrepo retire <id>" retires one)', gone.map(({ id, source }) => `${source}  ${id}`)),
+      list(
+        'Drafts, which load once you set "status: active"',
+        drafts.map((each) => `${each.id}  ${withReason(each)}`),
+      ),
+      list(
+        'Gone from their source, and kept ("memrepo retire <id>" retires one)',
+        gone.map(({ id, source }) => `${source}  ${id}`),
+      ),
       unchanged > 0 ? `${count(unchanged, "section")} unchanged since an earlier import.` : "",
       conclude(result, dryRun),
     ]
@@ -44,7 +60,10 @@ function list(heading: string, lines: readonly string[]): string {
 function listLayer({ imported }: ImportResult, name: string): string {
   const lines = imported
     .filter(({ layer }) => layer === name)
-    .map(({ source, id, supersedes }) => `${source}  ${id}${supersedes.length > 0 ? ` (replaces ${supersedes.join(", ")})` : ""}`);
+    .map(
+      ({ source, id, supersedes }) =>
+        `${source}  ${id}${supersedes.length > 0 ? ` (replaces ${supersedes.join(", ")})` : ""}`,
+    );
   return list(`To ${name}${isPrivate(name) ? ", private to this clone" : ""}`, lines);
 }
 

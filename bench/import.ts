@@ -1,0 +1,131 @@
+// Imports real repositories through the built CLI. Usage: npm run bench:import -- <folder of repositories>
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { ImportResult, LoadResult, ValidateResult } from "../src/index.js";
+import { parseMemoryFile } from "../src/store/memory-file.js";
+import { markdownTable } from "../src/text/markdown.js";
+import { countTokens } from "../src/text/tokens.js";
+import { CLI, median, timeProcess } from "./support/timing.js";
+
+const LEAST_KEPT = 0.98;
+const LARGE_FILE_TOKENS = 2500;
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|\p{N}+/gu;
+
+type Task = { isGiven: boolean; share: number; taskShare: number };
+
+const [folder] = process.argv.slice(2);
+if (folder === undefined) throw new Error("Name a folder that holds one repository in each subfolder.");
+const scratch = mkdtempSync(join(tmpdir(), "memrepo-import-"));
+Object.assign(process.env, { HOME: scratch, USERPROFILE: scratch, XDG_CONFIG_HOME: scratch });
+
+function run<Result>(cwd: string, ...args: string[]): Result {
+  return JSON.parse(timeProcess([CLI, ...args, "--json"], { cwd }).stdout);
+}
+
+function makeProject(from?: string): string {
+  const cwd = mkdtempSync(join(scratch, "project-"));
+  if (from) cpSync(from, cwd, { recursive: true, verbatimSymlinks: true });
+  execFileSync("git", ["init", "-q"], { cwd });
+  run(cwd, "init");
+  return cwd;
+}
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+
+function readMemory(cwd: string, path: string): string {
+  const { title, summary, body, paths, tags } =
+    parseMemoryFile(path, readFileSync(join(cwd, ".agent-memory", path))).memory ?? {};
+  return [title, summary, body, paths, tags].join("\n");
+}
+
+/** Each use of a word in a source must be met by a use in the memories that hold parts of that source. */
+function countKept(cwd: string, { sources, imported, skipped }: ImportResult): { words: number; kept: number } {
+  const total = { words: 0, kept: 0 };
+  for (const { source: file } of sources) {
+    const isOfFile = ({ source }: { source: string }): boolean => source.startsWith(`${file}:`);
+    const ids = [...imported, ...skipped].filter(isOfFile).map(({ id }) => id);
+    const texts = ids
+      .flatMap((id) => imported.filter((memory) => memory.id === id))
+      .map(({ path }) => readMemory(cwd, path));
+    const stock = new Map<string, number>();
+    for (const word of wordsOf(texts.join("\n"))) stock.set(word, (stock.get(word) ?? 0) + 1);
+    for (const word of wordsOf(readFileSync(resolve(cwd, file), "utf8"))) {
+      const left = stock.get(word) ?? 0;
+      stock.set(word, left - 1);
+      total.words += 1;
+      total.kept += Number(left > 0);
+    }
+  }
+  return total;
+}
+
+/** One task for each shared section of a large file that starts at a heading: that heading, as it is written. */
+function runTasks(cwd: string, { imported, tokens: { after } }: ImportResult): Task[] {
+  return imported.flatMap(({ id, source, layer }) => {
+    const [, file = "", line] = /^(.+):(\d+)(?:-\d+)?$/.exec(source) ?? [];
+    const text = readFileSync(resolve(cwd, file), "utf8");
+    const heading = /^#+ +(.+)/.exec(text.split("\n")[Number(line) - 1] ?? "")?.[1];
+    const fileTokens = countTokens(text);
+    if (layer !== "learnings" || heading === undefined || fileTokens < LARGE_FILE_TOKENS) return [];
+    const loaded = run<LoadResult>(cwd, "load", `--task=${heading}`);
+    const isGiven = loaded.items.some((item) => item.id === id) && !loaded.text.includes(`(more in ${id})`);
+    return { isGiven, share: loaded.tokens / fileTokens, taskShare: (loaded.tokens - after) / fileTokens };
+  });
+}
+
+const percent = (share: number, digits = 0): string => `${(100 * share).toFixed(digits)}%`;
+
+function describeTasks(tasks: readonly Task[]): string[] {
+  if (tasks.length === 0) return ["", "", ""];
+  const given = tasks.filter(({ isGiven }) => isGiven);
+  const shares = [given.map(({ share }) => share), given.map(({ taskShare }) => taskShare)];
+  return [`${given.length} of ${tasks.length}`, ...shares.map((values) => percent(median(values)))];
+}
+
+const rows: string[][] = [];
+const allTasks: Task[] = [];
+try {
+  for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
+    const repository = resolve(folder, name);
+    const [inside, outside] = [makeProject(repository), makeProject()];
+    const results = [run<ImportResult>(inside, "import"), run<ImportResult>(outside, "import", repository)] as const;
+    // An error makes `validate` exit with 1, which stops the run.
+    const warnings = [inside, outside].map((cwd) => run<ValidateResult>(cwd, "validate").findings.length);
+    const shares = [countKept(inside, results[0]), countKept(outside, results[1])].map(
+      ({ words, kept }) => kept / words,
+    );
+    if (!shares.every((share) => share >= LEAST_KEPT) || run<ImportResult>(inside, "import").written) {
+      console.error(
+        `${name}: under ${percent(LEAST_KEPT)} of its words were kept, or a second import wrote something.`,
+      );
+      process.exitCode = 1;
+    }
+    const { imported, tokens } = results[0];
+    const tasks = runTasks(inside, results[0]);
+    allTasks.push(...tasks);
+    const kept = shares.map((share) => percent(share, 1)).join(" / ");
+    rows.push([
+      name,
+      String(imported.length),
+      kept,
+      warnings.join(" / "),
+      `${tokens.before} → ${tokens.after}`,
+      ...describeTasks(tasks),
+    ]);
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
+const header = [
+  "repository",
+  "memories",
+  "words kept",
+  "warnings",
+  "tokens a session",
+  "sections given",
+  "load / file",
+  "beyond Ring 0",
+];
+console.log(markdownTable(header, [...rows, ["all", "", "", "", "", ...describeTasks(allTasks)]]));
