@@ -106,7 +106,7 @@ describe("what is unsafe", () => {
     const result = await repo.memory.import();
     expect(JSON.stringify(result)).not.toMatch(/a1B2c3|dev42|bluebird|\u200b/i);
     expect(repo.text(result.imported[0])).toMatch(
-      /\[REDACTED:[a-z-]+\] from ~\/tools for \[REDACTED:forbidden\][^]*your-key-here/,
+      /\[REDACTED:[a-z-]+\] from ~\/tools for \[REDACTED:forbidden\].*your-key-here/s,
     );
     expect([result.mended.length, await repo.findings()]).toEqual([4, []]);
   });
