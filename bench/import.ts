@@ -13,6 +13,7 @@ const LEAST_KEPT = 0.98;
 const LARGE_FILE_TOKENS = 2500;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|\p{N}+/gu;
 
+type Words = Record<"words" | "kept" | "skipped", number>;
 type Task = { isGiven: boolean; share: number; taskShare: number };
 
 const [folder] = process.argv.slice(2);
@@ -40,22 +41,39 @@ function readMemory(cwd: string, path: string): string {
   return [title, summary, body, paths, tags].join("\n");
 }
 
-/** Each use of a word in a source must be met by a use in the memories that hold parts of that source. */
-function countKept(cwd: string, { sources, imported, skipped }: ImportResult): { words: number; kept: number } {
-  const total = { words: 0, kept: 0 };
+/** Each use of a word in a source must be met by a use in its memories, or stand on a line that is reported as skipped. */
+function countWords(cwd: string, { sources, imported, skipped }: ImportResult): Words {
+  const total = { words: 0, kept: 0, skipped: 0 };
   for (const { source: file } of sources) {
     const isOfFile = ({ source }: { source: string }): boolean => source.startsWith(`${file}:`);
     const ids = [...imported, ...skipped].filter(isOfFile).map(({ id }) => id);
-    const texts = ids
-      .flatMap((id) => imported.filter((memory) => memory.id === id))
-      .map(({ path }) => readMemory(cwd, path));
+    const memories = ids.flatMap((id) => imported.filter((memory) => memory.id === id));
     const stock = new Map<string, number>();
-    for (const word of wordsOf(texts.join("\n"))) stock.set(word, (stock.get(word) ?? 0) + 1);
-    for (const word of wordsOf(readFileSync(resolve(cwd, file), "utf8"))) {
-      const left = stock.get(word) ?? 0;
-      stock.set(word, left - 1);
-      total.words += 1;
-      total.kept += Number(left > 0);
+    for (const word of memories.flatMap(({ path }) => wordsOf(readMemory(cwd, path))))
+      stock.set(word, (stock.get(word) ?? 0) + 1);
+    const ranges = skipped
+      .filter((part) => isOfFile(part) && !part.id)
+      .map(({ source }) =>
+        source
+          .slice(file.length + 1)
+          .split("-")
+          .map(Number),
+      );
+    const lines = readFileSync(resolve(cwd, file), "utf8")
+      .split("\n")
+      .map((text, index) => ({
+        words: wordsOf(text),
+        isSkipped: ranges.some(([first = 0, last = first]) => index + 1 >= first && index + 1 <= last),
+      }));
+    // Skipped lines come last, so that they use up no word of another line.
+    for (const { words, isSkipped } of lines.sort((a, b) => Number(a.isSkipped) - Number(b.isSkipped))) {
+      for (const word of words) {
+        const left = stock.get(word) ?? 0;
+        stock.set(word, left - 1);
+        total.words += 1;
+        if (left > 0) total.kept += 1;
+        else if (isSkipped) total.skipped += 1;
+      }
     }
   }
   return total;
@@ -93,23 +111,24 @@ try {
     const results = [run<ImportResult>(inside, "import"), run<ImportResult>(outside, "import", repository)] as const;
     // An error makes `validate` exit with 1, which stops the run.
     const warnings = [inside, outside].map((cwd) => run<ValidateResult>(cwd, "validate").findings.length);
-    const shares = [countKept(inside, results[0]), countKept(outside, results[1])].map(
-      ({ words, kept }) => kept / words,
-    );
-    if (!shares.every((share) => share >= LEAST_KEPT) || run<ImportResult>(inside, "import").written) {
+    const counts = [countWords(inside, results[0]), countWords(outside, results[1])];
+    const isLossy = counts.some(({ words, kept, skipped }) => kept + skipped < LEAST_KEPT * words);
+    if (isLossy || run<ImportResult>(inside, "import").written) {
       console.error(
-        `${name}: under ${percent(LEAST_KEPT)} of its words were kept, or a second import wrote something.`,
+        `${name}: under ${percent(LEAST_KEPT)} of its words were kept or reported, or a second import wrote something.`,
       );
       process.exitCode = 1;
     }
     const { imported, tokens } = results[0];
     const tasks = runTasks(inside, results[0]);
     allTasks.push(...tasks);
-    const kept = shares.map((share) => percent(share, 1)).join(" / ");
+    const kept = counts.map(({ words, kept }) => (words === 0 ? "none found" : percent(kept / words, 1))).join(" / ");
+    const lost = counts.map(({ words, kept, skipped }) => words - kept - skipped).join(" / ");
     rows.push([
       name,
       String(imported.length),
       kept,
+      lost,
       warnings.join(" / "),
       `${tokens.before} → ${tokens.after}`,
       ...describeTasks(tasks),
@@ -122,6 +141,7 @@ const header = [
   "repository",
   "memories",
   "words kept",
+  "words unreported",
   "warnings",
   "tokens a session",
   "sections given",

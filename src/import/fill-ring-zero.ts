@@ -16,8 +16,8 @@ const MOST_LINES_READ = 30;
 const CODE_OR_TABLE = /^\s*(?:```|~~~|\|)/;
 const BULLET = /^\s*(?:[-*+]|\d+[.)]) +(?:\[[ x]\] )?|\*\*/g;
 
-/** Moves always-on newcomers to core or platform, the most rule-like first, while their whole text fits. */
-export function fillRingZero(root: Root, newcomers: readonly Newcomer[], active: readonly Memory[]): void {
+/** Moves always-on newcomers to core or platform, the most rule-like first, while their whole text fits. Gives the rest. */
+export function fillRingZero(root: Root, newcomers: readonly Newcomer[], active: readonly Memory[]): Newcomer[] {
   const limit = ringZeroLimit(root.settings);
   const tree = folderTree(root.dir);
   const used = AGENTS.map((agent) => ({
@@ -48,6 +48,7 @@ export function fillRingZero(root: Root, newcomers: readonly Newcomer[], active:
     }
     newcomer.layer = appliesTo === "all" ? "core" : "platform";
   }
+  return newcomers.filter(isForRingZero);
 }
 
 function isForRingZero({ entry, copies, earlier, layer }: Newcomer): boolean {

@@ -14,9 +14,11 @@ import { diffPlan } from "../store/plan-diff.js";
 import { readPolicy } from "../store/policy.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
+import { count, shorten } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
 import { fileChange } from "../upkeep/change.js";
 import { type CompiledPolicy, compilePolicy } from "../validate/compile-policy.js";
+import type { Newcomer } from "./entry.js";
 import { fillRingZero } from "./fill-ring-zero.js";
 import { planHandoff } from "./hand-over.js";
 import { relink } from "./links.js";
@@ -47,7 +49,7 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
     const { newcomers, replaced } = reconciled;
     const staying = activeMemories(reconciled.live).filter(({ id }) => !replaced.has(id));
     const standing = newcomers.filter(({ id }) => !replaced.has(id));
-    fillRingZero(root, standing, staying);
+    report.warnings.push(...describeLeftOut(fillRingZero(root, standing, staying)));
     const rendered = renderAll(root, reconciled, policy, report);
     // A source is never changed, even when it is the hand-off note.
     const handoff = planHandoff(root, isHandoffRead ? [] : standing.map(({ entry }) => entry));
@@ -77,6 +79,14 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
       diff: diffPlan(root, plan),
     };
   });
+}
+
+function describeLeftOut(rules: readonly Newcomer[]): string[] {
+  if (rules.length === 0) return [];
+  const names = shorten(rules.map(({ entry }) => entry.source).join(", "), 200);
+  return [
+    `Ring 0 has no room for ${count(rules.length, "always-on section")}, which will load by task instead: ${names}. "memrepo move <id> core" moves one in.`,
+  ];
 }
 
 function renderAll(

@@ -42,7 +42,7 @@ export function relink(root: Root, { id, entry, copies, layer }: Newcomer, names
   const rebase = (url: string): string | undefined => {
     const [, path = "", rest = ""] = /^([^#?]*)(.*)$/s.exec(url) ?? [];
     const isOwn = isInside(root.project, entry.file.file);
-    const file = resolve(isOwn ? dirname(entry.file.file) : root.project, decodePath(path));
+    const file = resolve(root.project, dirname(isOwn ? entry.file.file : (entry.file.place ?? "")), decodePath(path));
     // Agents start at the top of the project, so a nested file's links are often written from there.
     const found = [file, resolve(root.project, decodePath(path))].find(
       (each) => isInside(root.project, each) && existsSync(each),

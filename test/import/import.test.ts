@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { folder, note, project } from "../support/project.js";
 
 const LOG = ".agent-memory/memories/memory_change_log.md";
@@ -36,8 +36,8 @@ describe("a first import", () => {
     const section = (n) =>
       `## Queue q${n}\n\nNever drain queue q${n} by hand.\n\n- Always page team t${n} before you restart its worker.\n`;
     const repo = await withFiles({ "AGENTS.md": Array.from({ length: 90 }, (_, n) => section(n)).join("\n") });
-    const { imported, tokens } = await repo.memory.import();
-    expect(imported).toHaveLength(90);
+    const { imported, tokens, warnings } = await repo.memory.import();
+    expect(warnings).toEqual([expect.stringContaining("Ring 0 has no room")]);
     expect(new Set(imported.map(({ layer }) => layer))).toEqual(new Set(["core", "learnings"]));
     const loaded = await repo.memory.load();
     expect([loaded.omitted, loaded.text.includes("(more in")]).toEqual([[], false]);
@@ -101,8 +101,8 @@ describe("what is unsafe", () => {
     const token = `ghp_${"a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"}`;
     const repo = await withFiles({
       "CLAUDE.md": `## Deploy\n\nDeploy with ${token} from /home/dev42/tools\u200b for Bluebird.\n\nSet API_KEY=your-key-here.\n`,
-      ".agent-memory/config.yaml": "redaction:\n  patterns: [bluebird]\n",
     });
+    vi.stubEnv("MEMREPO_REDACTION_PATTERNS", "bluebird");
     const result = await repo.memory.import();
     expect(JSON.stringify(result)).not.toMatch(/a1B2c3|dev42|bluebird|\u200b/i);
     expect(repo.text(result.imported[0])).toMatch(

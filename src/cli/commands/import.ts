@@ -3,6 +3,8 @@ import { isPrivate, LAYERS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
 
+type Remark = { source: string; reason: string };
+
 const RESOLUTIONS = { keep: "skipped", replace: "replaced that one", both: "kept both" };
 
 export const command: CommandSpec<ImportOptions, ImportResult> = {
@@ -24,18 +26,17 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
   run: async ({ args, options, open }) => (await open()).import(args, options),
   format(result, { dryRun }) {
     const { skipped, conflicts, mended, drafts, gone, handoff } = result;
-    const withReason = ({ source, reason }: { source: string; reason: string }): string => `${source}  ${reason}`;
     const unchanged = skipped.filter(({ isUnchanged }) => isUnchanged).length;
     return [
       ...LAYERS.map((layer) => listLayer(result, layer)),
       list("Added to docs/progress.md", handoff),
       list("Merged as duplicates", skipped.filter(({ id, isUnchanged }) => id && !isUnchanged).map(withReason)),
-      list("Skipped", skipped.filter(({ id }) => !id).map(withReason)),
+      list("Skipped", byReason(skipped.filter(({ id }) => !id)).map(withReason)),
       list(
         "Conflicts",
         conflicts.map((each) => `${withReason(each)} (${RESOLUTIONS[each.resolution]})`),
       ),
-      list("Mended", mended.map(withReason)),
+      list("Mended", byReason(mended).map(withReason)),
       list(
         'Drafts, which load once you set "status: active"',
         drafts.map((each) => `${each.id}  ${withReason(each)}`),
@@ -53,8 +54,24 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
   hasFailed: ({ sources, skipped }) => sources.length === 0 && skipped.length > 0,
 };
 
+function withReason({ source, reason }: Remark): string {
+  return `${source}  ${reason}`;
+}
+
+/** One remark for all the lines of a file that share a reason, such as its dividers. */
+function byReason(remarks: readonly Remark[]): Remark[] {
+  const joined = new Map<string, Remark>();
+  for (const { source, reason } of remarks) {
+    const [, file, lines] = /^(.*):([\d-]+)$/.exec(source) ?? [];
+    const key = JSON.stringify([file ?? source, lines === undefined, reason]);
+    const earlier = joined.get(key);
+    joined.set(key, { source: earlier && lines ? `${earlier.source},${lines}` : source, reason });
+  }
+  return [...joined.values()];
+}
+
 function list(heading: string, lines: readonly string[]): string {
-  return lines.length === 0 ? "" : [`${heading} (${lines.length}):`, ...lines].join("\n  ");
+  return lines.length === 0 ? "" : [`${heading}:`, ...lines].join("\n  ");
 }
 
 function listLayer({ imported }: ImportResult, name: string): string {
