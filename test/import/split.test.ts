@@ -86,6 +86,16 @@ describe("fences", () => {
     expect(told(file(open, "", next))).toEqual(told(file(open, "```\n", next)));
   });
 
+  test.each([
+    "**Afterwards**",
+    "---\n\n## Ship",
+    "Run it again only when the lock file\nhas changed.",
+    "完成后再发布。",
+  ])("one left open ends before %j", (next) => {
+    const text = (close: string) => `## Build\n\n\`\`\`sh\nmake\n${close}\n${next}\n\n${about("ship")}`;
+    expect(told(text(""))).toEqual(told(text("```\n")));
+  });
+
   test("hide what looks like a heading, even around an inner fence", () => {
     const text = `## Template\n\n\`\`\`markdown\n## Steps\n\n\`\`\`sh\nmake\n\`\`\`\n\n## Result\n\`\`\`\n\n## Mail\n\n${about("mail")}`;
     expect(titles(text)).toEqual(["Template", "Mail"]);

@@ -13,9 +13,15 @@ interface Fence {
 
 const FENCE = /^([ \t]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}(?!`)|~{3,}(?!~))(.*)$/;
 const MARKDOWN_INFO = /^(?:markdown|mdx?|mdc)\b/i;
-// One `#` starts a comment in too many languages to tell anything.
-const SUBHEADING = /^#{2,6} +\S/;
-const PROSE = /^(?:[-*] |\d+\. |\*\*)?(?:\p{Lu}\p{Ll}*(?: [^;={}]+[.:]|:)|\p{Lo}[^;={}]+[。：.:])\**$/u;
+const TEXT_STARTS = [
+  // One `#` starts a comment in too many languages to tell anything.
+  /^#{2,6} +\S/,
+  /^(?:[-*] |\d+\. )?\*\*[^*]+\*\*/,
+  /^\[[^\]]+\]: \S+$/,
+  /^(?:[-*] |\d+\. )?\p{Lu}\p{Ll}*(?: [^;={}]+[.:]|:)$/u,
+  /^\p{Lu}\p{Ll}+(?: \p{Ll}+,?){2} [^;={}]+$/u,
+  /^(?:[-*] |\d+\. )?["「]?\p{Lo}[^;={}]+[。：.:]$/u,
+];
 /** Looking further for a lost end would make a file of nothing but openings quadratic. */
 const LONGEST_REPAIR = 500;
 
@@ -109,7 +115,8 @@ function lengthen(lines: Line[], start: number, end: number, open: Fence): void 
 /** Where text seems to go on: at a heading or a sentence after a blank line. */
 function findResumption(inside: Line[]): number | undefined {
   const index = inside.findIndex(
-    ({ text }, at) => inside[at - 1]?.text.trim() === "" && (SUBHEADING.test(text) || PROSE.test(text)),
+    ({ text }, at) => inside[at - 1]?.text.trim() === "" && TEXT_STARTS.some((start) => start.test(text)),
   );
-  return index === -1 ? undefined : index;
+  if (index === -1) return undefined;
+  return inside[index - 2]?.text === "---" ? index - 2 : index;
 }

@@ -5,7 +5,7 @@ import { findSentenceEnds, toLabel, toPlain } from "./wording.js";
 const CONTENTS_HEADING = /^(?:(?:table of )?contents|toc|index|目录|目錄|目次|목차)$/i;
 const ANCHOR_LINE = /^[ \t]*(?:[-*+]|\d+[.)]) +\**\[[^\]]+\]\(#[^)]*\)\**\s*$/;
 const IMAGE = /\[!\[[^[\]]*\][([][^()[\]]*[)\]]\][([][^()[\]]*[)\]]|!\[[^[\]]*\]\([^()]*\)/g;
-const BADGE = /shields\.io|badge|badgen/i;
+const BADGE = /shields\.io|badge|^\[!\[/i;
 const LAYOUT_TAG = /<\/?(?:div|p|br|hr|center)\b[^<>]*>/gi;
 const THIS_FILE =
   /^(?:this (?:file|document)|本文件|本文档|此文件|该文件|この(?:ファイル|ドキュメント)|이 (?:파일|문서))/i;
