@@ -13,6 +13,7 @@ import type { ListOptions, ListResult } from "./lookup/list.js";
 import type { LogOptions, LogResult } from "./lookup/log.js";
 import type { ShowResult } from "./lookup/show.js";
 import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
+import type { RecallOptions, RecallResult } from "./recall/recall.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
 import type { HookResult, SessionEvent } from "./session/event.js";
 import type { ConfigOptions, ConfigResult } from "./settings/config.js";
@@ -82,6 +83,15 @@ export class Memrepo {
   async load(options: LoadOptions = {}): Promise<LoadResult> {
     const { load } = await import("./load/load.js");
     return this.#run((root) => load(root, options));
+  }
+
+  /** "What happened before?": one text, within a budget, drawn from every layer. */
+  recall(options?: RecallOptions): Promise<RecallResult>;
+  recall(query: string | undefined, options?: RecallOptions): Promise<RecallResult>;
+  async recall(first?: string | RecallOptions, second: RecallOptions = {}): Promise<RecallResult> {
+    const { recall } = await import("./recall/recall.js");
+    const [query = "", options] = splitOptional<string, RecallOptions>(first, second);
+    return this.#run((root) => recall(root, query, options));
   }
 
   /** One memory, by its id or its path. */

@@ -12,15 +12,35 @@ const PLAIN_TOKEN = new RegExp(String.raw`(${CJK}+)|[[\p{L}\p{N}]--${CJK}]+`, "g
 
 /** The library with its default settings, on a new root in the empty folder `dir`. */
 export async function memrepo(corpus: readonly BeirDocument[], dir: string): Promise<Ranker> {
+  const { memory, areTurns } = await storeCorpus(corpus, dir);
+  const options = { limit: DEPTH, ...(areTurns && { layer: "evidence" }) };
+  // Ids are positions, so that a corpus's own ids can neither match a query nor be unfit for a file name.
+  return async (query) => (await memory.search(query, options)).hits.map(({ id }) => idAt(corpus, id));
+}
+
+/** The turns of a conversation that `recall` gives whole, with its default budget. */
+export async function recalledTurns(corpus: readonly BeirDocument[], dir: string): Promise<Ranker> {
+  const { memory } = await storeCorpus(corpus, dir);
+  return async (query) => {
+    const { text, items } = await memory.recall(query);
+    const turns = items.filter(({ path }) => path.endsWith(".jsonl")).map(({ id }) => idAt(corpus, id));
+    const isWhole = ({ text: said }: BeirDocument): boolean =>
+      text.includes(said.replace(/\s+/g, " ").trim().slice(-30));
+    return corpus.filter((document) => turns.includes(document._id) && isWhole(document)).map(({ _id }) => _id);
+  };
+}
+
+async function storeCorpus(
+  corpus: readonly BeirDocument[],
+  dir: string,
+): Promise<{ memory: Memrepo; areTurns: boolean }> {
   const root = join(dir, ".agent-memory");
   await initMemory({ root });
   const memory = await openMemory({ root });
   const areTurns = corpus.every(({ metadata }) => metadata?.speaker !== undefined);
   if (areTurns) await captureTurns(memory, corpus, dir);
   else writeMemories(root, corpus);
-  const options = { limit: DEPTH, ...(areTurns && { layer: "evidence" }) };
-  // Ids are positions, so that a corpus's own ids can neither match a query nor be unfit for a file name.
-  return async (query) => (await memory.search(query, options)).hits.map(({ id }) => idAt(corpus, id));
+  return { memory, areTurns };
 }
 
 export function plainMiniSearch(corpus: readonly BeirDocument[]): Ranker {

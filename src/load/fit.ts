@@ -67,6 +67,9 @@ function fitWithin(items: readonly Item[], limit: Size, ringZeroLimit: Size, res
     if (item.isBrief && spend(item, sum(sizeOf(item.full), sizeOf(item.brief), -1))) item.isBrief = false;
   }
 
+  // Priority decided what fits; the text keeps each section together.
+  const order = [...sections];
+  included.sort((first, second) => order.indexOf(first.section) - order.indexOf(second.section));
   const text = items.length === 0 ? "" : render(included, pointer(dropped, names));
   return { text, tokens: countTokens(text), included, dropped };
 }

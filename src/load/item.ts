@@ -25,6 +25,7 @@ export const RING_HEADINGS = [
 export const UNREVIEWED_HEADING = "Unreviewed: differs from the reviewed branch";
 
 export type Told = Pick<Memory, "id" | "path" | "origin" | "title" | "summary" | "body">;
+type TurnFacts = Pick<Facts, "id" | "path" | "role" | "speaker" | "date">;
 type Content = Pick<Item, "full" | "brief">;
 
 function toItem(id: string, path: string, ring: number, { full, brief }: Content): Item {
@@ -57,8 +58,15 @@ export function pageItem(id: string, path: string, ring: number, name: string, t
   return toItem(id, path, ring, { full, brief: `- ${name}` });
 }
 
-export function turnItem({ id, path, role, speaker, date }: Facts, text: string): Item {
-  const lead = oneLine(`- ${date ? `(${date})` : ""} ${speaker ?? role} said:`);
+export function lineItem(id: string, path: string, ring: number, text: string): Item {
+  const line = `- ${oneLine(text)}`;
+  return toItem(id, path, ring, { full: line, brief: line });
+}
+
+export function turnItem({ id, path, role, speaker, date }: TurnFacts, text: string): Item {
+  // A whole UUID costs as much as a short turn; `items` has the full id.
+  const source = id.replace(/([0-9a-f]{8})[0-9a-f-]{20,}/g, "$1");
+  const lead = oneLine(`- (${date ? `${date}, ` : ""}${source}) ${speaker ?? role}:`);
   return toItem(id, path, 3, { full: `${lead} ${oneLine(text)}`, brief: `${lead} ${shorten(text, 200)}` });
 }
 

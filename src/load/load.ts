@@ -4,12 +4,14 @@ import { AGENTS } from "../store/layout.js";
 import { toProjectPath } from "../store/project-paths.js";
 import { type Review, readTrust } from "../store/review.js";
 import type { Root } from "../store/root.js";
-import { count } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
 import { fitItems, type Size } from "./fit.js";
+import { type LoadResult, toLoadResult } from "./result.js";
 import { markReviewed } from "./reviewed.js";
 import { ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
+
+export type { LoadResult };
 
 export interface LoadOptions {
   /** Load rings 0 to this one. Default: 0, or 1 given a task or a path. */
@@ -25,16 +27,6 @@ export interface LoadOptions {
   maxBytes?: number;
 }
 
-export interface LoadResult {
-  text: string;
-  /** An estimate. */
-  tokens: number;
-  /** `brief` marks an item of which only the summary fitted. */
-  items: Array<{ id: string; path: string; origin?: string; ring: number; reviewed: boolean; brief: boolean }>;
-  omitted: Array<{ id: string; reason: string }>;
-  warnings: string[];
-}
-
 export async function load(root: Root, options: LoadOptions): Promise<LoadResult> {
   return loadUnder(await readTrust(root), root, options);
 }
@@ -46,23 +38,7 @@ export async function loadUnder(review: Review, root: Root, options: LoadOptions
   const limits = toLimits(root, request.ring, options);
   const { items, omitted, warnings } = await selectItems(root, request, review);
   warnings.push(...notices, ...review.warnings);
-  const { text, tokens, included, dropped } = fitItems(markReviewed(root, items, review), ...limits);
-  if (dropped.length > 0)
-    warnings.push(`${count(dropped.length, "item")} did not fit the budget; --json names them all.`);
-  return {
-    text,
-    tokens,
-    items: included.map(({ id, path, origin, ring, reviewed, isBrief }) => ({
-      id,
-      path,
-      ...(origin && { origin }),
-      ring,
-      reviewed,
-      brief: isBrief,
-    })),
-    omitted: [...dropped.map(({ id }) => ({ id, reason: "over the budget" })), ...omitted],
-    warnings,
-  };
+  return toLoadResult(fitItems(markReviewed(root, items, review), ...limits), omitted, warnings);
 }
 
 function toRequest(root: Root, options: LoadOptions, warnings: string[]): Request {

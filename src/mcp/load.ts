@@ -11,11 +11,9 @@ export const load: Tool<{ task?: string; path?: string[]; budget?: number }> = {
 };
 
 export const recall: Tool<{ query?: string; budget?: number }> = {
-  description: "What happened before: hand-off note, sessions and past turns. Without a query, the latest work.",
+  description: "What happened before: decisions, sessions and past turns. Without a query, the latest work.",
   properties: { query: TEXT, budget: BUDGET },
-  async run({ query, budget }, { memory, agent }) {
-    return toAnswer(await memory.load({ ring: query?.trim() ? 3 : 2, task: query, budget, agent, maxBytes }));
-  },
+  run: async ({ query, budget }, { memory }) => toAnswer(await memory.recall(query, { budget })),
 };
 
 function toAnswer({ text, warnings }: LoadResult): Answer {

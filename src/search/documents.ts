@@ -46,7 +46,21 @@ function memoryDocument(memory: Memory): SearchDocument {
   const keywords = [id, ...tags, ...paths, ...citedNames(fields.cites), ...valuesOf(fields.attributes)].join("\n");
   const lists = { tags: ifAny(tags), paths: ifAny(paths), supersedes: ifAny(supersedes) };
   return {
-    facts: { id, path, layer, date, status, type, appliesTo, expires, ring, importance, confidence, ...lists },
+    facts: {
+      id,
+      path,
+      layer,
+      date,
+      created: readDay(textOf(fields.created)).day,
+      status,
+      type,
+      appliesTo,
+      expires,
+      ring,
+      importance,
+      confidence,
+      ...lists,
+    },
     text: memoryText({ title, summary, keywords, body }),
   };
 }

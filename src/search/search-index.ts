@@ -25,6 +25,7 @@ export interface Facts {
   appliesTo?: string[] | undefined;
   paths?: string[] | undefined;
   supersedes?: string[] | undefined;
+  created?: string | undefined;
   expires?: string | undefined;
   ring?: number | undefined;
   importance?: number | undefined;
@@ -76,4 +77,7 @@ export interface SearchIndex {
   /** The turn `offset` places later (or earlier) in the same session, if there is one. */
   neighbour(document: number, offset: number): number | undefined;
   documentsIn(layers: readonly Layer[]): number[];
+  documentsOfType(type: string): number[];
+  /** The documents that name an id in `supersedes`. */
+  successorsOf(id: string): number[];
 }

@@ -23,6 +23,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
   Read: {
     load: () => import("./load.js"),
     search: () => import("./search.js"),
+    recall: () => import("./recall.js"),
     show: () => import("./show.js"),
     list: () => import("./list.js"),
     log: () => import("./log.js"),

@@ -41,11 +41,20 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
     factBlocks: writer.integers(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),
     termBlocks: writer.integers(termBlocks.flatMap((lines) => writer.text(`\n${lines.join("\n")}\n`))),
     firstTerms: termBlocks.map(([line = ""]) => line.slice(0, line.indexOf(" "))),
+    types: [...groupByType(facts)].map(([type, members]) => [type, writer.integers(members)]),
     successors: facts.flatMap(({ id, status, supersedes }, document): SegmentHeader["successors"] =>
       supersedes?.length ? [[document, { id, status, supersedes }]] : [],
     ),
     warnings: files.flatMap(({ warnings }, file) => warnings.map((warning): [number, string] => [file, warning])),
   } satisfies SegmentHeader);
+}
+
+function groupByType(facts: readonly StoredFacts[]): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  for (const [document, { type }] of facts.entries()) {
+    if (type && !groups.get(type)?.push(document)) groups.set(type, [document]);
+  }
+  return groups;
 }
 
 function inBlocks<Item>(items: readonly Item[], size: number): Item[][] {

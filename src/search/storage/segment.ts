@@ -20,6 +20,8 @@ export interface SegmentHeader {
   /** The same for the blocks of sorted terms. Each line there is a term, and the offset and length of its postings. */
   termBlocks: BlockRef;
   firstTerms: string[];
+  /** For each type, its documents. */
+  types: Array<[type: string, documents: BlockRef]>;
   /** The documents that supersede others. */
   successors: Array<[document: number, facts: Pick<Facts, "id" | "status" | "supersedes">]>;
   warnings: Array<[file: number, warning: string]>;
@@ -68,6 +70,11 @@ export class Segment {
       this.#facts.set(block, facts);
     }
     return facts[document % FACTS_PER_BLOCK] as StoredFacts;
+  }
+
+  documentsOfType(type: string): number[] {
+    const [, documents] = this.header.types.find(([known]) => known === type) ?? [];
+    return documents ? [...this.#blocks.integers(documents)] : [];
   }
 
   text(document: number): DocumentText {

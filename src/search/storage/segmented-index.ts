@@ -117,6 +117,21 @@ export class SegmentedIndex implements SearchIndex {
     });
   }
 
+  documentsOfType(type: string): number[] {
+    return this.#living((segment) => segment.documentsOfType(type));
+  }
+
+  successorsOf(id: string): number[] {
+    return this.#living(({ header }) =>
+      header.successors.flatMap(([document, { supersedes }]) => (supersedes?.includes(id) ? document : [])),
+    );
+  }
+
+  #living(pick: (segment: Segment) => number[]): number[] {
+    const documents = this.#parts.flatMap(({ segment, start }) => pick(segment).map((document) => start + document));
+    return documents.filter((document) => !this.#isDead[document]);
+  }
+
   #partOf(document: number): Numbered {
     return this.#parts.findLast(({ start }) => start <= document) as Numbered;
   }

@@ -80,6 +80,7 @@ export const SETTINGS = {
   }),
   "budget.ring0": integer(2000, "Tokens that Ring 0 may take."),
   "budget.load": integer(4000, "Tokens that one load may take."),
+  "budget.recall": integer(2000, "Tokens that one recall may take."),
   "budget.bytes": integer(9500, "Bytes of context at session start. Agent hosts cut what exceeds 10,000."),
   "halfLife.default": halfLife(90, "a memory of any other type"),
   "halfLife.principle": halfLife(90, "a principle outside core and platform"),

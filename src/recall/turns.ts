@@ -1,0 +1,56 @@
+import { readSummarisedOffsets } from "../capture/compress/ledger.js";
+import { type Item, turnItem } from "../load/item.js";
+import { rank } from "../search/rank.js";
+import type { Facts } from "../search/search-index.js";
+import { withIndex } from "../search/with-index.js";
+import { type EvidenceSession, listSessions, readTurns } from "../store/evidence.js";
+import type { Root } from "../store/root.js";
+import type { Turn } from "../store/turn.js";
+import type { Question } from "./memories.js";
+
+const MOST_MATCHES = 60;
+const LATEST_TURNS = 8;
+const TAIL_BYTES = 64 * 1024;
+const SESSIONS_COMPARED = 20;
+
+/** The turns that best match a question. */
+export async function matchingTurns(root: Root, { query, asOf }: Question, warnings: string[]): Promise<Item[]> {
+  if (query.terms.size === 0) return [];
+  const accepts = ({ role, date }: Facts): boolean => role !== "tool" && (asOf === undefined || (date ?? asOf) <= asOf);
+  const found = await withIndex(root, { layers: ["evidence"] }, (index, unread) => {
+    const items = rank(index, query, { accepts, limit: MOST_MATCHES }).map(({ facts, document }) =>
+      turnItem(facts, index.text(document).body),
+    );
+    return { items, unread };
+  });
+  warnings.push(...found.unread);
+  return found.items;
+}
+
+/** The last turns of the latest session that no full summary covers yet, in the order they were said. */
+export function latestTurns(root: Root): Item[] {
+  const summarised = readSummarisedOffsets(root);
+  const tailOf = ({ session, file, size }: EvidenceSession): Turn[] =>
+    [...readTurns(file, Math.max(summarised.get(session) ?? 0, size - TAIL_BYTES))].filter(
+      ({ role }) => role !== "tool",
+    );
+  // A backfill writes old sessions last, so the turns' own times decide among the files written lately.
+  const [latest] = listSessions(root)
+    .sort((first, second) => second.mtimeMs - first.mtimeMs)
+    .slice(0, SESSIONS_COMPARED)
+    .map((evidence) => ({ ...evidence, turns: tailOf(evidence) }))
+    .map((evidence) => ({
+      ...evidence,
+      endedAt: Date.parse(evidence.turns.at(-1)?.timestamp ?? "") || evidence.mtimeMs,
+    }))
+    .sort((first, second) => second.endedAt - first.endedAt);
+  if (latest === undefined) return [];
+  return latest.turns
+    .slice(-LATEST_TURNS)
+    .map(({ id, role, name, timestamp, text }) =>
+      turnItem(
+        { id: `${latest.session}#${id}`, path: latest.path, role, speaker: name, date: timestamp?.slice(0, 10) },
+        text,
+      ),
+    );
+}
