@@ -3,7 +3,7 @@ import { ringOf } from "../load/ring-zero.js";
 import type { Query } from "../search/query.js";
 import { rank } from "../search/rank.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
-import { isDurable, SESSION_SUMMARY } from "../store/layout.js";
+import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../store/layout.js";
 import type { Root } from "../store/root.js";
 import { byCodeUnit } from "../text/lines.js";
 import type { Intent } from "./intent.js";
@@ -23,7 +23,7 @@ export type MemoryOffers = Record<
 export const CRYSTAL_WINDOW = 4;
 const MOST_HITS = 60;
 const MOST_OF_A_KIND = 15;
-const NEWEST_SESSIONS = 4;
+const MOST_NOTES = 3;
 /** A match far behind the best one is a side issue. */
 const SHARE_OF_BEST = 0.3;
 
@@ -73,10 +73,15 @@ export function offerMemories(root: Root, index: SearchIndex, { query, intent, a
       isOpenEnded ? window : ofType("crystal").filter((document) => window.includes(document) || intent === "history"),
     ),
     sessions: items([
-      ...hitsWhere(({ layer, type }) => (layer === "sessions" || layer === "rollout_summaries") && type !== "crystal"),
-      ...(isOpenEnded ? newest(SESSION_SUMMARY).slice(0, NEWEST_SESSIONS) : []),
+      ...hitsWhere(isNote).slice(0, MOST_NOTES),
+      ...(isOpenEnded ? newest(SESSION_SUMMARY).slice(0, MOST_NOTES) : []),
     ]),
   };
+}
+
+// A daily summary only lists its sessions' notes.
+function isNote({ layer, type }: Facts): boolean {
+  return (layer === "sessions" || layer === "rollout_summaries") && type !== "crystal" && type !== DAILY_SUMMARY;
 }
 
 function toItem(index: SearchIndex, document: number, status: string): Item {

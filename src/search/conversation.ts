@@ -12,8 +12,6 @@ const SHARES = [
   { offset: -1, stated: 0.4, asked: 0.3 },
 ];
 
-/** BM25 favours short texts, which is right for notes and too much for talk. This takes a part of it back. */
-const LENGTH_POWER = 0.25;
 const LONGEST = 4;
 /** The part of a turn's score that comes from its session as a whole. */
 const SESSION_SHARE = 0.2;
@@ -29,63 +27,71 @@ export function donorsOf(index: SearchIndex, document: number): number[] {
 
 /** Gives each turn the best of its own score for a term and its shares of its neighbours'. */
 export function spread(index: SearchIndex, { documents, scores, inHeading, lengths }: Postings): TermScores {
-  const best = new Float64Array(index.size);
-  const reached: number[] = [];
-  const offer = (document: number | undefined, score: number): void => {
-    if (document === undefined) return;
-    if (best[document] === 0) reached.push(document);
-    best[document] = Math.max(best[document] as number, score);
-  };
-  for (let at = 0; at < documents.length; at++) {
-    const document = documents[at] as number;
-    if (!isTurn(index, document)) {
-      offer(document, scores[at] as number);
-      continue;
-    }
-    const score = (scores[at] as number) * Math.min(lengths[at] as number, LONGEST) ** LENGTH_POWER;
-    for (const { offset, stated, asked } of SHARES) {
-      offer(index.neighbour(document, offset), score * (inHeading[at] ? asked : stated));
+  const { sessions } = index;
+  const most = Math.min(index.size, documents.length * SHARES.length);
+  const reached = { documents: new Uint32Array(most), scores: new Float64Array(most) };
+  // Per document: its place in `reached`, plus one.
+  const places = new Uint32Array(index.size);
+  let length = 0;
+  for (const { offset, stated, asked } of SHARES) {
+    for (let at = 0; at < documents.length; at++) {
+      const donor = documents[at] as number;
+      const document = donor + offset;
+      let score = scores[at] as number;
+      if (sessions[donor] === 0 ? offset !== 0 : document < 0 || sessions[document] !== sessions[donor]) continue;
+      // BM25 favours short texts, which is right for notes and too much for talk. The fourth root takes a part of it back.
+      if (sessions[donor] !== 0)
+        score *= (inHeading[at] ? asked : stated) * Math.sqrt(Math.sqrt(Math.min(lengths[at] as number, LONGEST)));
+      if (places[document] === 0) {
+        reached.documents[length] = document;
+        places[document] = ++length;
+      }
+      const place = (places[document] as number) - 1;
+      if (score > (reached.scores[place] as number)) reached.scores[place] = score;
     }
   }
-  return { documents: reached, scores: reached.map((document) => best[document] as number) };
+  return { documents: reached.documents.subarray(0, length), scores: reached.scores };
 }
 
 /** How well each session matches a query: for each term, its best turn counts. */
 export class SessionScores {
-  /** Per turn, the first turn of its session, under which the session's score is kept. */
-  readonly #openings: Int32Array;
-  readonly #scores: Float64Array;
+  readonly #sessions: ArrayLike<number>;
+  readonly #scores = new Map<number, number>();
+  readonly #best: Float64Array;
 
   constructor(index: SearchIndex) {
-    this.#scores = new Float64Array(index.size);
-    this.#openings = new Int32Array(index.size).fill(-1);
-    for (let document = 0; document < index.size; document++) {
-      const before = index.neighbour(document, -1);
-      if (isTurn(index, document))
-        this.#openings[document] = before === undefined ? document : (this.#openings[before] as number);
-    }
+    this.#sessions = index.sessions;
+    this.#best = new Float64Array(index.size + 1);
   }
 
   add({ documents, scores }: TermScores, weight: number): void {
-    const best = new Map<number, number>();
+    const touched: number[] = [];
     for (let at = 0; at < documents.length; at++) {
-      const opening = this.#openings[documents[at] as number] as number;
-      if (opening >= 0) best.set(opening, Math.max(best.get(opening) ?? 0, scores[at] as number));
+      const session = this.#sessions[documents[at] as number] as number;
+      if (this.#best[session] === 0) touched.push(session);
+      this.#best[session] = Math.max(this.#best[session] as number, scores[at] as number);
     }
-    for (const [opening, score] of best) this.#scores[opening] = (this.#scores[opening] as number) + weight * score;
+    for (const session of touched) {
+      this.#scores.set(session, (this.#scores.get(session) ?? 0) + weight * (this.#best[session] as number));
+      this.#best[session] = 0;
+    }
   }
 
   /** For a document whose own terms add up to `sum`. */
-  multipliersOf(document: number, sum: number): Multipliers {
-    const opening = this.#openings[document] as number;
-    if (opening < 0) return {};
-    return {
-      session: 1 - SESSION_SHARE + (SESSION_SHARE * (this.#scores[opening] as number)) / sum,
-      opening: opening === document ? OPENING_BOOST : 1,
-    };
+  weightOf(document: number, sum: number): number {
+    const session = this.#sessions[document] as number;
+    if (session === 0) return 1;
+    return (
+      (1 - SESSION_SHARE + (SESSION_SHARE * (this.#scores.get(session) ?? 0)) / sum) * this.#openingBoost(document)
+    );
   }
-}
 
-function isTurn(index: SearchIndex, document: number): boolean {
-  return index.neighbour(document, 0) !== undefined;
+  multipliersOf(document: number, sum: number): Multipliers {
+    const opening = this.#openingBoost(document);
+    return { session: this.weightOf(document, sum) / opening, opening };
+  }
+
+  #openingBoost(document: number): number {
+    return this.#sessions[document] === document + 1 ? OPENING_BOOST : 1;
+  }
 }

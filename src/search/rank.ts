@@ -10,6 +10,8 @@ import type { Facts, SearchIndex } from "./search-index.js";
 
 /** Age, importance and phrases reorder the best matches alone, so that a search reads few documents. */
 const CONTENDERS = 25;
+/** Speaker, date and brevity reorder this many matches at the least: all of a small corpus, and the top of a large one. */
+const MOST_WEIGHED = 500;
 const PHRASE_BOOST = 1.3;
 
 /** Scores are rounded, so that the order in which floats were added up never decides a tie. */
@@ -81,11 +83,17 @@ function pickBest(index: SearchIndex, query: Query, textScores: Float64Array, se
   const highestWeight = highestMatchWeight(query, index.hasTurns);
   let ranked: Scored[] = [];
   let scoreToBeat = 0;
+  let toWeigh = Math.max(MOST_WEIGHED, 2 * limit) * (query.periods.length > 0 ? 10 : 1);
+  let lastScore = 0;
   for (const document of bestFirst(textScores)) {
     const textScore = textScores[document] ?? 0;
     if (round(textScore * highestWeight) < scoreToBeat) break;
+    // Never stop within a tie, or the numbering of documents would decide it.
+    if (toWeigh <= 0 && round(textScore) < lastScore) break;
     const facts = index.facts(document);
     if (!accepts(facts, document)) continue;
+    toWeigh -= 1;
+    lastScore = round(textScore);
     ranked.push({ document, facts, score: round(textScore * multiply(weighMatch(facts, query))) });
     if (ranked.length !== limit && ranked.length < 2 * limit) continue;
     ranked = ranked.sort(compareRanked).slice(0, limit);

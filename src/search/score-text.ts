@@ -1,7 +1,10 @@
 import { donorsOf, SessionScores, spread, type TermScores } from "./conversation.js";
-import { type Multipliers, multiply } from "./multipliers.js";
+import type { Multipliers } from "./multipliers.js";
 import type { Query } from "./query.js";
 import type { Postings, SearchIndex } from "./search-index.js";
+
+/** A word of more turns than this says nothing about the turns around them, and spreading it is slow. */
+const MOST_SPREAD = 5000;
 
 interface TextScores {
   /** By document number; 0 is no match. */
@@ -16,7 +19,7 @@ export function scoreText(index: SearchIndex, query: Query): TextScores {
   const matched = new Float64Array(index.size);
   const sessions = index.hasTurns ? new SessionScores(index) : undefined;
   for (const [term, weight] of query.terms) {
-    const termScores = inContext(index, index.postings(term));
+    const termScores = inContext(index, term, index.postings(term));
     sessions?.add(termScores, weight);
     const { documents, scores } = termScores;
     for (let at = 0; at < documents.length; at++) {
@@ -32,7 +35,7 @@ export function scoreText(index: SearchIndex, query: Query): TextScores {
   for (let document = 0; document < sums.length; document++) {
     const sum = sums[document] as number;
     if (sum === 0) continue;
-    scores[document] = sum * coverage(document) * (sessions ? multiply(sessions.multipliersOf(document, sum)) : 1);
+    scores[document] = sum * coverage(document) * (sessions ? sessions.weightOf(document, sum) : 1);
   }
   return {
     scores,
@@ -52,7 +55,7 @@ export function scoreChosen(
   const postingsOf = index.scorer([...new Set(chosen.flatMap((document) => [document, ...donorsOf(index, document)]))]);
   const parts = new Map(chosen.map((document) => [document, [] as Array<{ term: string; score: number }>]));
   for (const [term, weight] of query.terms) {
-    const { documents, scores } = inContext(index, postingsOf(term));
+    const { documents, scores } = inContext(index, term, postingsOf(term));
     for (let at = 0; at < documents.length; at++) {
       parts.get(documents[at] as number)?.push({ term, score: weight * (scores[at] as number) });
     }
@@ -60,6 +63,6 @@ export function scoreChosen(
   return parts;
 }
 
-function inContext(index: SearchIndex, postings: Postings): TermScores {
-  return index.hasTurns ? spread(index, postings) : postings;
+function inContext(index: SearchIndex, term: string, postings: Postings): TermScores {
+  return index.hasTurns && index.postings(term).documents.length <= MOST_SPREAD ? spread(index, postings) : postings;
 }

@@ -66,6 +66,8 @@ export interface SearchIndex {
   readonly count: number;
   /** False when no document has a neighbour. */
   readonly hasTurns: boolean;
+  /** Per document: for a turn, the number of its session's first turn plus one; else 0. Empty without turns. */
+  readonly sessions: ArrayLike<number>;
   /** Every document that holds a term: the first pass, which picks the candidates. */
   postings(term: string): Postings;
   /** The same for a few documents alone, scored by MiniSearch: the scores that count. */

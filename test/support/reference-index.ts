@@ -30,6 +30,9 @@ export function buildIndex(documents) {
     size: documents.length,
     count: documents.length,
     hasTurns: [...documents.keys()].some(isTurn),
+    sessions: documents.map(({ facts }) =>
+      facts.layer === "evidence" ? documents.findIndex((other) => other.facts.path === facts.path) + 1 : 0,
+    ),
     postings,
     scorer: () => postings,
     termsStartingWith: (prefix) => terms.filter((term) => term.startsWith(prefix)),

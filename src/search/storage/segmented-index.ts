@@ -62,6 +62,10 @@ export class SegmentedIndex implements SearchIndex {
     this.#population = { count, averageLengths: totals.map((total) => total / count), isDead: this.#isDead };
   }
 
+  get sessions(): ArrayLike<number> {
+    return this.#sessions ?? [];
+  }
+
   get hasTurns(): boolean {
     return this.#sessions !== undefined;
   }
