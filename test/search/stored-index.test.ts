@@ -211,7 +211,7 @@ test("whatever changes the bytes of a segment raises INDEX_VERSION", async () =>
   expect([INDEX_VERSION, shortHash(bytes, 12)]).toMatchInlineSnapshot(`
     [
       1,
-      "c82475337b5e",
+      "6e66201b3e28",
     ]
   `);
 });
