@@ -3,6 +3,7 @@ import { guessType } from "../distill/rules/index.js";
 import { MemrepoError, oneOf } from "../errors.js";
 import type { Decision, Draft } from "../gates/draft.js";
 import { Intake } from "../gates/intake.js";
+import { ENTITY } from "../graph/entity.js";
 import { forbiddenPatterns } from "../safety/redact.js";
 import { applyPlan } from "../store/apply.js";
 import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";
@@ -12,13 +13,14 @@ import { readPolicy } from "../store/policy.js";
 import { toProjectPath } from "../store/project-paths.js";
 import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
-import { readDay } from "../text/dates.js";
 import { toHeadline } from "../text/headline.js";
 import { oneLine } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
+import { type DetailOptions, leadingName, toDay, toDetails } from "./details.js";
 import { findSurprises } from "./surprises.js";
 
-export interface AddOptions {
+export interface AddOptions extends DetailOptions {
+  /** For an entity, its name. */
   title?: string;
   /** Default: `learnings`. */
   layer?: "core" | "platform" | "learnings" | "personal";
@@ -96,23 +98,26 @@ function toDraft(root: Root, text: string, options: AddOptions): Draft {
   }
   const headline = toHeadline(text.toWellFormed());
   const evidence = asList(options.evidence);
+  const details = toDetails(root, options);
+  const isEntity = options.type ? oneLine(options.type).toLowerCase() === ENTITY : details.category !== undefined;
+  if (!isEntity && (details.category || details.aliases || details.attributes)) {
+    throw new MemrepoError(
+      "invalid-option",
+      "--category, --alias and --attribute describe an entity. Use --type entity.",
+    );
+  }
   return {
     ...headline,
-    title: oneLine(options.title ?? "") || headline.title,
+    title: oneLine(options.title ?? "") || (isEntity && leadingName(headline.summary)) || headline.title,
     layer: oneOf("layer", options.layer ?? "learnings", [...DURABLE_LAYERS, "personal"]),
-    type: oneLine(options.type ?? "") || guessType(headline.summary),
+    type: isEntity ? ENTITY : oneLine(options.type ?? "") || guessType(headline.summary),
     appliesTo: oneOf("agent", options.appliesTo ?? "all", ["all", ...AGENTS]),
     tags: asList(options.tag),
     paths: asList(options.path).map((path) => toProjectPath(root, path)),
     cites: makeCitations(root, options.cite),
     source: ["memrepo add"],
     evidence: evidence.length > 0 ? evidence : ["Stated by its author"],
-    expires: options.expires === undefined ? undefined : toDay(options.expires),
+    expires: options.expires === undefined ? undefined : toDay("--expires", options.expires),
+    details,
   };
-}
-
-function toDay(typed: string): string {
-  const { day, problem } = readDay(typed);
-  if (day === undefined) throw new MemrepoError("invalid-option", `--expires "${typed}" ${problem}.`);
-  return day;
 }

@@ -2,16 +2,20 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Draft } from "../gates/draft.js";
 import type { Outcome } from "../gates/intake.js";
+import { ENTITY } from "../graph/entity.js";
 import { isInside, relativePath } from "../store/paths.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";
 import type { AddOptions } from "./add.js";
+import { leadingName } from "./details.js";
 
 /** The ways in which an accepted `add` does less than its author will assume. */
 export function findSurprises(root: Root, draft: Draft, options: AddOptions, outcome: Outcome): string[] {
   if (outcome.memory === undefined) return [];
   const isPast = draft.expires !== undefined && draft.expires < localDay();
+  const isNameless = draft.type === ENTITY && !options.title && leadingName(draft.summary) === undefined;
   return [
+    ...(isNameless ? [`The entity's name is its title, "${draft.title}". Give a shorter one with --title.`] : []),
     ...(isPast ? [`It expired on ${draft.expires}, so it does not load. Give a later day with --expires.`] : []),
     ...draft.paths.flatMap((path) => misplacedPath(root, path)),
     ...unusedOptions(draft, options, outcome),

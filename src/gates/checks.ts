@@ -23,8 +23,11 @@ const HAZARD_FINDERS = {
   "pipe-to-shell": findShellPayloads,
 };
 
-function allText({ title, summary, body, type, tags, paths, source, evidence }: Draft): string {
-  return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence].join("\n");
+function allText({ title, summary, body, type, tags, paths, source, evidence, details = {} }: Draft): string {
+  const { category = "", aliases = [], attributes = {}, relations = [] } = details;
+  const pairs = Object.entries(attributes).map((pair) => pair.join("="));
+  const ofEntity = [category, ...aliases, ...pairs, ...relations.map((relation) => relation.type)];
+  return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence, ...ofEntity].join("\n");
 }
 
 const safety: Gate = (draft, { rules = {}, forbidden = [] }) => {

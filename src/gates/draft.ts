@@ -1,4 +1,5 @@
 import type { Citation } from "../cite/citation.js";
+import type { Details } from "../graph/entity.js";
 import type { DurableLayer } from "../store/layout.js";
 import type { Policy } from "../store/policy.js";
 import type { Headline } from "../text/headline.js";
@@ -17,6 +18,8 @@ export interface Draft extends Headline {
   confidence?: number;
   importance?: number;
   expires?: string;
+  /** Its relations, and an entity's category, aliases and attributes. */
+  details?: Details;
 }
 
 /** How a draft came to the gates, and what its author has already decided. */

@@ -1,7 +1,9 @@
+import { ENTITY } from "../graph/entity.js";
 import type { Memory } from "../store/memory.js";
 import { findAlike } from "../text/compare/index.js";
 import { oneLine } from "../text/lines.js";
 import type { Decision, Draft, Intent } from "./draft.js";
+import { decideEntity, hasNewDetails } from "./entities.js";
 
 export interface Verdict {
   decision: Decision;
@@ -10,10 +12,13 @@ export interface Verdict {
   reasons: string[];
   /** For `merge`: the draft's summary says all that the target's does, and more. */
   isBetterWorded?: boolean;
+  /** For `merge`: another statement about the same entity, for its body. */
+  addition?: string | undefined;
 }
 
 /** The last gate: how a draft relates to the active memories. */
 export function decideAgainst(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
+  if (draft.type === ENTITY) return decideEntity(active, draft, intent);
   const alike = findAlike(
     active.map(({ summary }) => summary),
     draft.summary,
@@ -38,7 +43,7 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
     const waysOn = `Replace that one with --supersedes ${target.id}, or keep both with --keep-both.`;
     return { decision: "conflict", target, reasons: [clash, waysOn] };
   }
-  if (addsDetail || hasNewBody(target, draft)) {
+  if (addsDetail || hasNewBody(target, draft) || hasNewDetails(target, draft)) {
     if (target.origin)
       return { decision: "split", target, reasons: [`It adds detail to ${target.id}, which is read-only.`] };
     return { decision: "merge", target, isBetterWorded: addsDetail, reasons: [`It adds detail to ${target.id}.`] };

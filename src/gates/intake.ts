@@ -16,6 +16,7 @@ import { checkFile } from "../validate/check-file.js";
 import { findObjection } from "./checks.js";
 import type { Draft, Intent } from "./draft.js";
 import { decideAgainst, hasNewBody, type Verdict } from "./duplicates.js";
+import { inheritDetails, mergeDetails } from "./entities.js";
 import { renderDraft } from "./new-memory.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 
@@ -68,9 +69,14 @@ export class Intake {
       .filter(({ origin }) => origin === undefined)
       .map(({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const);
     const placed = intent.origin === "distiller" ? this.#place(draft, verdict) : draft;
+    const details = inheritDetails(draft, replaced[0]);
     const links = {
+      ...details,
       supersedes: [...new Set(replaced.map(({ id }) => id))],
-      relations: decision === "split" && target ? [{ type: "differs_from", to: target.id }] : undefined,
+      relations:
+        decision === "split" && target
+          ? [...(details.relations ?? []), { type: "differs_from", to: target.id }]
+          : details.relations,
     };
     const { path, bytes } = renderDraft(placed, this.#root.settings.owner, (id) => this.#isTaken(id), links);
     const outcome = this.#stageChecked(verdict, path, bytes);
@@ -110,7 +116,7 @@ export class Intake {
   }
 
   /** The target's file with today's date and whatever the draft adds to it. */
-  #refresh(target: Memory, draft: Draft, { isBetterWorded }: Verdict): Buffer {
+  #refresh(target: Memory, draft: Draft, { isBetterWorded, addition }: Verdict): Buffer {
     const tags = [...new Set([...target.tags, ...draft.tags])];
     const edited = editFields(target.path, this.#bytes(target.path), {
       summary: isBetterWorded ? draft.summary : undefined,
@@ -118,9 +124,11 @@ export class Intake {
       tags: tags.length > target.tags.length ? tags : undefined,
       cites: draft.cites?.length ? mergeCites(target, draft.cites) : undefined,
       expires: draft.expires,
+      ...mergeDetails(target, draft),
     });
-    if (!hasNewBody(target, draft)) return edited;
-    return editText(edited, (text, lineEnd) => text.trimEnd() + `\n\n${draft.body}\n`.replaceAll("\n", lineEnd));
+    const added = [addition, hasNewBody(target, draft) && draft.body].filter(Boolean).join("\n\n");
+    if (added === "") return edited;
+    return editText(edited, (text, lineEnd) => text.trimEnd() + `\n\n${added}\n`.replaceAll("\n", lineEnd));
   }
 
   /** Nothing is staged that `validate` would reject for a new reason. */

@@ -56,6 +56,7 @@ export function draftFields(draft: Draft, id: string, owner: string): Fields {
     cites: draft.cites?.length ? draft.cites : undefined,
     confidence: draft.confidence,
     importance: draft.importance,
+    ...draft.details,
   };
 }
 

@@ -1,4 +1,5 @@
 import { oneOf } from "../errors.js";
+import { type Details, readDetails } from "../graph/entity.js";
 import { withInherited } from "../store/inherited.js";
 import { type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { type Memory, STATUSES, statusAmong } from "../store/memory.js";
@@ -14,11 +15,13 @@ export interface ListOptions {
   layer?: List;
   type?: List;
   tag?: List;
+  /** Only entities of these kinds. */
+  category?: List;
   /** Default: `active`. Also `expired` and `all`. */
   status?: List;
 }
 
-export interface ListedMemory {
+export interface ListedMemory extends Details {
   id: string;
   path: string;
   /** The read-only root that it comes from, if it is not the project's own. */
@@ -55,7 +58,8 @@ export async function list(root: Root, options: ListOptions): Promise<ListResult
     .map((memory) => toListed(memory, statusOf(memory)))
     .filter(({ layer }) => passes(layers, [layer]))
     .filter(({ status }) => statuses.includes("all") || passes(statuses, [status]))
-    .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags));
+    .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags))
+    .filter(({ category = "" }) => passes(options.category, [category]));
   return { memories: listed, warnings: [...skippedWarnings(problems), ...warnings] };
 }
 
@@ -65,8 +69,20 @@ function passes(filter: List | undefined, values: readonly string[]): boolean {
 }
 
 export function toListed(
-  { id, path, origin, layer, type, title, summary, tags, date }: Memory,
+  { id, path, origin, layer, type, title, summary, tags, date, fields }: Memory,
   status: string,
 ): ListedMemory {
-  return { id, path, ...(origin && { origin }), layer, type, status, title, summary, tags, date: date ?? null };
+  return {
+    id,
+    path,
+    ...(origin && { origin }),
+    layer,
+    type,
+    status,
+    title,
+    summary,
+    tags,
+    date: date ?? null,
+    ...readDetails(fields),
+  };
 }

@@ -1,4 +1,5 @@
 import { MemrepoError } from "../errors.js";
+import { findEntity } from "../graph/entity.js";
 import { withInherited } from "../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
 import { statusAmong } from "../store/memory.js";
@@ -24,13 +25,16 @@ export async function show(root: Root, id: string): Promise<ShowResult> {
   const review = await readTrust(root);
   const { base, overrides, origins = [], warnings } = review;
   const found = withInherited(readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides), origins);
-  if (overrides && !found.memories.some((known) => known.id === id || known.path === id)) {
+  const statusOf = statusAmong(found.memories);
+  const isId = found.memories.some((known) => known.id === id.normalize("NFC") || known.path === id);
+  const named = isId ? undefined : findEntity(found.memories, id, statusOf);
+  if (overrides && !isId && !named) {
     const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
     throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
   }
-  const memory = findMemory(found, id);
+  const memory = named ?? findMemory(found, id);
   return {
-    ...toListed(memory, statusAmong(found.memories)(memory)),
+    ...toListed(memory, statusOf(memory)),
     reviewed: memory.origin
       ? origins.some(({ name, reviewed }) => name === memory.origin && reviewed)
       : !isPrivate(memory.layer) && reviewedPaths(root, review, [memory.path]).has(memory.path),

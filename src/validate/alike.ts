@@ -1,3 +1,4 @@
+import { ENTITY, entitiesNamed } from "../graph/entity.js";
 import type { Memory } from "../store/memory.js";
 import { type Comparison, findAlikePairs } from "../text/compare/index.js";
 import { currentMemories, listRelations } from "./memories.js";
@@ -20,6 +21,7 @@ export const findAlikeMemories = oncePerRoot((checked): AlikePair[] =>
         second: group[second] as Memory,
       })),
     )
+    .filter(({ first, second }) => !areOtherEntities(first, second))
     // A copy with the same id has its own finding.
     .filter(
       ({ first, second }) => first.id !== second.id && !differsFrom(first, second) && !differsFrom(second, first),
@@ -35,6 +37,10 @@ function groupByScope(memories: readonly Memory[]): Memory[][] {
     else groups.set(scope, [memory]);
   }
   return [...groups.values()];
+}
+
+function areOtherEntities(first: Memory, second: Memory): boolean {
+  return first.type === ENTITY && second.type === ENTITY && entitiesNamed([first], second.title).length === 0;
 }
 
 function differsFrom(memory: Memory, other: Memory): boolean {

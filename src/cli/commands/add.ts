@@ -16,11 +16,12 @@ export const command: CommandSpec<AddOptions, AddResult> = {
     'memrepo add "Amounts are integers in cents, never floats." --path "src/billing/**"',
     'memrepo add "Refunds round half to even." --cite src/billing/money.ts#toCents',
     'memrepo add "The API listens on port 4100." --supersedes the-api-listens-on-port-3000-1f0c2e',
+    'memrepo add "ledger: keeps the books." --type entity --category service --relation located_in=eu-west-1',
   ],
   declare: (command) =>
     command
       .argument("<text...>", "the statement, then any detail after a blank line; - reads standard input")
-      .option("--title <text>", "default: the start of the text")
+      .option("--title <text>", "an entity's name, too (default: the start of the text)")
       .option("--layer <layer>", "core, platform, learnings or personal (default: learnings)")
       .option("--type <type>", "such as decision, fact or procedure (default: guessed)")
       .option("--tag <tags>", "comma-separated, or repeated", commaList)
@@ -29,6 +30,14 @@ export const command: CommandSpec<AddOptions, AddResult> = {
       .option("--applies-to <agent>", "claude-code, codex, gemini-cli, cursor or copilot (default: all)")
       .option("--evidence <text>", "why it holds; may be repeated", repeated)
       .option("--expires <date>", "the last day on which it holds")
+      .option("--category <kind>", "an entity's kind, such as service, person or region")
+      .option("--alias <name>", "another name of the entity; may be repeated", repeated)
+      .option("--attribute <key=value>", "a fact about the entity; may be repeated", repeated)
+      .option(
+        "--relation <type=target>",
+        "to an id or a name, then ,since=<date> ,until=<date>; may be repeated",
+        repeated,
+      )
       .option("--supersedes <ids>", "the memories that it replaces", commaList)
       .option("--keep-both", "write it even though a memory says the same or the opposite"),
   run: async ({ args, options, open }) => (await open()).add(readText(args), options),

@@ -1,21 +1,34 @@
+import { describeAttributes } from "../../graph/entity.js";
 import type { ListedMemory, ListOptions, ListResult } from "../../lookup/list.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList } from "../command.js";
 
-function describe({ id, origin, layer, type, status, date, summary }: ListedMemory): string {
-  const facts = [layer, origin && `from ${origin}`, type, status === "active" ? "" : status, date]
+function describe(memory: ListedMemory): string {
+  const { id, origin, layer, type, category, status, date, summary, aliases, attributes } = memory;
+  const facts = [layer, origin && `from ${origin}`, type, category, status === "active" ? "" : status, date]
     .filter(Boolean)
     .join(", ");
-  return `${id} (${facts})\n  ${oneLine(summary)}`;
+  const lines = [
+    `${id} (${facts})`,
+    summary,
+    aliases && `also called ${aliases.join(", ")}`,
+    describeAttributes(attributes),
+  ];
+  return lines.flatMap((line) => (line ? oneLine(line) : [])).join("\n  ");
 }
 
 export const command: CommandSpec<ListOptions, ListResult> = {
   summary: "list memories",
-  examples: ["memrepo list --layer core", "memrepo list --type decision --status all"],
+  examples: [
+    "memrepo list --layer core",
+    "memrepo list --type decision --status all",
+    "memrepo list --type entity --category service",
+  ],
   declare: (command) =>
     command
       .option("--layer <layers>", "default: the four tracked layers; also sessions, personal, all", commaList)
       .option("--type <types>", "only these types", commaList)
+      .option("--category <kinds>", "only entities of these kinds", commaList)
       .option("--tag <tags>", "only memories with one of these tags", commaList)
       .option("--status <statuses>", "active (default), draft, deprecated, superseded, expired or all", commaList),
   run: async ({ options, open }) => (await open()).list(options),

@@ -7,7 +7,7 @@ import type { CommandSpec } from "../command.js";
 export const command: CommandSpec<object, ShowResult> = {
   summary: "print one memory",
   examples: ["memrepo show store-money-as-integer-cents-3f9a1c"],
-  declare: (command) => command.argument("<id>", "its id, or its path in the root"),
+  declare: (command) => command.argument("<id>", "its id, its path in the root, or an entity's name or alias"),
   run: async ({ args: [id = ""], open }) => (await open()).show(id),
   format({ path, origin, layer, status, reviewed, base, supersededBy, fields, body }) {
     const remarks = [

@@ -1,0 +1,71 @@
+import { oneLine } from "../text/lines.js";
+
+/** The nouns that say what a name stands for, as in "the ledger service". */
+const KIND_NOUNS: Record<string, string> = {
+  service: "service microservice 服务 服務 サービス 서비스",
+  package: "package library 软件包 套件 パッケージ ライブラリ 패키지 라이브러리",
+  module: "module 模块 模組 モジュール 모듈",
+  database: "database 数据库 資料庫 データベース 데이터베이스",
+  team: "team 团队 團隊 チーム 팀",
+  region: "region 区域 區域 リージョン 리전",
+  environment: "environment 环境 環境 환경",
+  cluster: "cluster 集群 叢集 クラスター クラスタ 클러스터",
+  room: "room 机房 機房",
+};
+const KINDS = new Map(
+  Object.entries(KIND_NOUNS).flatMap(([kind, nouns]) => nouns.split(" ").map((noun) => [noun, kind] as const)),
+);
+const KIND_SUFFIX = new RegExp(`^(.+?)(?: |(?=[^ -~]))(${[...KINDS.keys()].join("|")})$`, "i");
+const MOST_NEAR = 5;
+
+export interface Name {
+  name: string;
+  /** From the noun that followed it. */
+  kind: string | undefined;
+}
+
+/** Takes the article and the noun off "the ledger service". */
+export function splitName(phrase: string): Name {
+  const text = oneLine(phrase.normalize("NFKC").replaceAll("`", "")).replace(/^(?:the|our) /i, "");
+  const [, name = text, noun = ""] = KIND_SUFFIX.exec(text) ?? [];
+  return { name, kind: KINDS.get(noun.toLowerCase()) };
+}
+
+/** Equal for the ways of writing one name: "Billing API", "billing-api" and "the billing_api service". */
+export function nameKey(phrase: string): string {
+  const { name, kind } = splitName(phrase);
+  // A team is often called after what it owns.
+  return (kind === "team" ? `${name} team` : name).toLowerCase().replace(/[ _-]+/g, "-");
+}
+
+/** Whether a text has the name as a whole: "ledger" is not in "ledger-ui". */
+export function nameFinder(names: readonly string[]): (text: string) => boolean {
+  const spellings = names
+    .map((name) => nameKey(name))
+    .filter((key) => key.length > 1)
+    .map((key) => key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("-", "[ _-]"))
+    .map((key) => `${/^\w/.test(key) ? "(?<![\\w/@-])" : ""}${key}${/\w$/.test(key) ? "(?![./-]?\\w)" : ""}`);
+  const pattern = new RegExp(spellings.join("|") || "(?!)", "i");
+  return (text: string): boolean => pattern.test(text.normalize("NFKC"));
+}
+
+/** A sentence that offers the names closest to a mistyped one, or nothing. */
+export function suggestNames(typed: string, names: Iterable<string>): string {
+  const key = nameKey(typed);
+  const wanted = pairsOf(key);
+  const near = [...new Set(names)]
+    .map((name) => {
+      const other = nameKey(name);
+      const pairs = pairsOf(other);
+      const shared = [...pairs].filter((pair) => wanted.has(pair)).length;
+      return { name, likeness: (2 * shared) / (pairs.size + wanted.size) + (other.includes(key) ? 0.5 : 0) };
+    })
+    .filter(({ likeness }) => likeness >= 0.4)
+    .sort((first, second) => second.likeness - first.likeness)
+    .slice(0, MOST_NEAR);
+  return near.length > 0 ? ` Did you mean ${near.map(({ name }) => `"${name}"`).join(", ")}?` : "";
+}
+
+function pairsOf(key: string): Set<string> {
+  return new Set(Array.from({ length: key.length + 1 }, (_, at) => ` ${key} `.slice(at, at + 2)));
+}
