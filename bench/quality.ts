@@ -1,11 +1,11 @@
-// Scores search on BEIR folders, beside three baselines. Usage: npm run bench:quality -- [--ripgrep] <folder…>
+// Scores search on BEIR folders, beside three baselines. Usage: npm run bench:quality -- [--ripgrep] [--semantic] <folder…>
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { escapeMarkdown, markdownTable } from "../src/text/markdown.js";
 import { type BeirDocument, DEPTH, findCorpora, judge, type Ranker, readCorpus, readQueries } from "./support/beir.js";
-import { bigramBm25, memrepo, plainMiniSearch, ripgrep } from "./support/rankers.js";
+import { bigramBm25, memrepo, plainMiniSearch, ripgrep, semantic } from "./support/rankers.js";
 
 type System = (corpus: readonly BeirDocument[], dir: string) => Ranker | Promise<Ranker>;
 
@@ -26,15 +26,20 @@ async function measure(system: System, corpora: readonly string[]): Promise<stri
   return `${percent("ndcg")} / ${percent("recall")}`;
 }
 
-const { values, positionals } = parseArgs({ options: { ripgrep: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { ripgrep: { type: "boolean" }, semantic: { type: "boolean" } },
+  allowPositionals: true,
+});
 const sets = positionals.map((folder) => ({ folder, corpora: findCorpora(folder) }));
 if (sets.length === 0 || sets.some(({ corpora }) => corpora.length === 0)) {
   console.error("Give folders that hold corpus.jsonl, queries.jsonl and qrels.tsv, or folders of such folders.");
   process.exit(2);
 }
 
+const server = values.semantic ? await (await import("./support/embedding-server.js")).serveEmbeddings() : undefined;
 const systems: Record<string, System> = {
   memrepo,
+  ...(server && { "with meaning": semantic(server.url), "meaning alone": semantic(server.url, 100) }),
   "plain MiniSearch": plainMiniSearch,
   "bigram BM25": bigramBm25,
   // Optional, since it takes a process for each query.
@@ -46,4 +51,5 @@ for (const { folder, corpora } of sets) {
   for (const system of Object.values(systems)) row.push(await measure(system, corpora));
   rows.push(row);
 }
+server?.close();
 console.log(markdownTable([`nDCG@${DEPTH} / recall@${DEPTH}`, ...Object.keys(systems)], rows));

@@ -20,6 +20,7 @@ export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 export type { RecallOptions, RecallResult } from "./recall/recall.js";
 export type { InitOptions, InitResult } from "./scaffold/init.js";
 export type { SearchOptions, SearchResult } from "./search/search.js";
+export type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
 export type { HookResult, SessionEvent } from "./session/event.js";
 export type { ConfigOptions, ConfigResult } from "./settings/config.js";
 export type { FilesResult } from "./status/files.js";

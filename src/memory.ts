@@ -15,6 +15,7 @@ import type { ShowResult } from "./lookup/show.js";
 import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 import type { RecallOptions, RecallResult } from "./recall/recall.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
+import type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
 import type { HookResult, SessionEvent } from "./session/event.js";
 import type { ConfigOptions, ConfigResult } from "./settings/config.js";
 import type { FilesResult } from "./status/files.js";
@@ -51,6 +52,12 @@ export class Memrepo {
   async search(query: string, options?: SearchOptions): Promise<SearchResult> {
     const { search } = await import("./search/search.js");
     return this.#run((root) => search(root, query, options));
+  }
+
+  /** Fetches the vectors that semantic search lacks, however long that takes. */
+  async embed(options: EmbedOptions = {}): Promise<EmbedResult> {
+    const { embed } = await import("./search/semantic/embed.js");
+    return this.#run((root) => embed(root, options));
   }
 
   /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, or `-` for standard input. */

@@ -15,7 +15,28 @@ export async function memrepo(corpus: readonly BeirDocument[], dir: string): Pro
   const { memory, areTurns } = await storeCorpus(corpus, dir);
   const options = { limit: DEPTH, ...(areTurns && { layer: "evidence" }) };
   // Ids are positions, so that a corpus's own ids can neither match a query nor be unfit for a file name.
-  return async (query) => (await memory.search(query, options)).hits.map(({ id }) => idAt(corpus, id));
+  return async (query) => {
+    const { hits, warnings } = await memory.search(query, options);
+    const failure = warnings.find((warning) => warning.startsWith("Semantic search fell back"));
+    if (failure) throw new Error(failure);
+    return hits.map(({ id }) => idAt(corpus, id));
+  };
+}
+
+/** The same with an embeddings endpoint, which has all the time it needs. */
+export function semantic(endpoint: string, weight?: number): typeof memrepo {
+  const settings = { ENDPOINT: endpoint, TIMEOUT_SECONDS: "0", WEIGHT: String(weight ?? "") };
+  return async (corpus, dir) => {
+    const ranker = await memrepo(corpus, dir);
+    return async (query) => {
+      for (const [name, value] of Object.entries(settings)) process.env[`MEMREPO_EMBEDDINGS_${name}`] = value;
+      try {
+        return await ranker(query);
+      } finally {
+        for (const name of Object.keys(settings)) delete process.env[`MEMREPO_EMBEDDINGS_${name}`];
+      }
+    };
+  };
 }
 
 /** The turns of a conversation that `recall` gives whole, with its default budget. */

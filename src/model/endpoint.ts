@@ -1,5 +1,5 @@
 import type { Settings } from "../store/settings/definitions.js";
-import { type Answer, explainRefusal, listAddresses, post } from "./http.js";
+import { type Answer, explainRefusal, isWrongAddress, listAddresses, post } from "./http.js";
 import { parseJson } from "./json.js";
 import { ModelError, type ModelRequest } from "./request.js";
 
@@ -19,23 +19,18 @@ const dialects = new WeakMap<Settings, Dialect>();
 /** One chat completion from an OpenAI-compatible server. */
 export async function askEndpoint(settings: Settings, request: ModelRequest, timeoutMs: number): Promise<string> {
   const dialect = dialects.get(settings) ?? {
-    addresses: listAddresses(settings, "chat/completions"),
+    addresses: listAddresses(settings, "model"),
     takesSchema: true,
   };
   dialects.set(settings, dialect);
   for (;;) {
     const url = dialect.addresses[0] as URL;
-    const answer = await post(settings, url, toBody(settings["model.name"], request, dialect), timeoutMs);
+    const answer = await post(settings, "model", url, toBody(settings["model.name"], request, dialect), timeoutMs);
     if (answer.status < 300) return readContent(answer);
     if (isWrongAddress(answer) && dialect.addresses.length > 1) dialect.addresses.shift();
     else if (dialect.takesSchema && mayRefuseSchema(answer)) dialect.takesSchema = false;
-    else throw explainRefusal(url, answer);
+    else throw explainRefusal("model", url, answer);
   }
-}
-
-// An unknown model is a 404 too, and its message is the one that helps.
-function isWrongAddress({ status, text }: Answer): boolean {
-  return (status === 404 || status === 405) && !/\bmodel/i.test(text);
 }
 
 function mayRefuseSchema({ status, text }: Answer): boolean {

@@ -3,6 +3,9 @@ import { MemrepoError } from "../errors.js";
 /** Far above any honest reply. */
 export const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
+/** The group of settings that describes an endpoint. */
+export type Service = "model" | "embeddings";
+
 export interface ModelRequest {
   /** The instructions. They are our own words, and are sent as they are. */
   system: string;
@@ -25,6 +28,8 @@ export class ModelError extends MemrepoError {
   }
 }
 
-export function timedOut(who: string, timeoutMs: number): ModelError {
-  return new ModelError(`${who} did not answer within ${timeoutMs / 1000} s; see model.timeoutSeconds`);
+export class ModelTimeout extends ModelError {}
+
+export function timedOut(who: string, timeoutMs: number, service: Service = "model"): ModelError {
+  return new ModelTimeout(`${who} did not answer within ${timeoutMs / 1000} s; see ${service}.timeoutSeconds`);
 }

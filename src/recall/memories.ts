@@ -1,7 +1,7 @@
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
 import type { Query } from "../search/query.js";
-import { rank } from "../search/rank.js";
+import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../store/layout.js";
 import type { Root } from "../store/root.js";
@@ -13,6 +13,7 @@ export interface Question {
   intent: Intent;
   /** Answer as things stood on this day. */
   asOf: string | undefined;
+  rank: Ranker;
 }
 
 export type MemoryOffers = Record<
@@ -26,15 +27,24 @@ const MOST_OF_A_KIND = 15;
 const MOST_NOTES = 3;
 /** A match far behind the best one is a side issue. */
 const SHARE_OF_BEST = 0.3;
+/** Meaning alone scores too little for that share, so the very nearest are kept as well. */
+const VERY_NEAR = 0.8;
 
 /** What the memory files offer for a question, layer by layer. */
-export function offerMemories(root: Root, index: SearchIndex, { query, intent, asOf }: Question): MemoryOffers {
+export async function offerMemories(
+  root: Root,
+  index: SearchIndex,
+  { query, intent, asOf, rank }: Question,
+  warnings: string[],
+): Promise<MemoryOffers> {
   const statusOf = (facts: Facts): string => (asOf ? statusOn(index, facts, asOf) : facts.status);
   const isKnown = (facts: Facts): boolean => statusOf(facts) !== "draft";
   const ranked =
-    query.terms.size === 0 ? [] : rank(index, query, { accepts: isKnown, limit: MOST_HITS, settings: root.settings });
+    query.terms.size === 0
+      ? []
+      : await rank(index, query, { accepts: isKnown, limit: MOST_HITS, settings: root.settings }, warnings);
   const hits = ranked
-    .filter(({ score }) => score >= SHARE_OF_BEST * (ranked[0]?.score ?? 0))
+    .filter(({ score, nearness = 0 }) => score >= SHARE_OF_BEST * (ranked[0]?.score ?? 0) || nearness >= VERY_NEAR)
     .map(({ document }) => document);
 
   const isActive = (document: number): boolean => statusOf(index.facts(document)) === "active";

@@ -7,6 +7,7 @@ import { type LoadResult, toLoadResult } from "../load/result.js";
 import { markReviewed } from "../load/reviewed.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
+import { chooseRanker } from "../search/ranker.js";
 import { withIndex } from "../search/with-index.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { readTrust } from "../store/review.js";
@@ -48,7 +49,12 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
   const review = await readTrust(root);
   const warnings = [...review.warnings];
   const { intent, subject } = readIntent(keepEnds(typed, warnings));
-  const question: Question = { query: parseQuery(subject), intent, asOf: readAsOf(options.asOf) };
+  const question: Question = {
+    query: parseQuery(subject),
+    intent,
+    asOf: readAsOf(options.asOf),
+    rank: await chooseRanker(root),
+  };
   const isOpenEnded = intent === "current" || question.query.terms.size === 0;
   /** What is true only today has no place in an answer about an earlier day. */
   const ofToday = (items: Item[]): Item[] =>
@@ -59,7 +65,7 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
   const [files, unread] = await withIndex(
     root,
     { ...review, layers },
-    (index, notices) => [offerMemories(root, index, question), notices] as const,
+    async (index, notices) => [await offerMemories(root, index, question, notices), notices] as const,
   );
   warnings.push(...unread);
   const box = new Inbox(root);

@@ -1,6 +1,5 @@
 import { readSummarisedOffsets } from "../capture/compress/ledger.js";
 import { type Item, turnItem } from "../load/item.js";
-import { rank } from "../search/rank.js";
 import type { Facts } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
 import { type EvidenceSession, listSessions, readTurns } from "../store/evidence.js";
@@ -14,13 +13,12 @@ const TAIL_BYTES = 64 * 1024;
 const SESSIONS_COMPARED = 20;
 
 /** The turns that best match a question. */
-export async function matchingTurns(root: Root, { query, asOf }: Question, warnings: string[]): Promise<Item[]> {
+export async function matchingTurns(root: Root, { query, asOf, rank }: Question, warnings: string[]): Promise<Item[]> {
   if (query.terms.size === 0) return [];
   const accepts = ({ role, date }: Facts): boolean => role !== "tool" && (asOf === undefined || (date ?? asOf) <= asOf);
-  const found = await withIndex(root, { layers: ["evidence"] }, (index, unread) => {
-    const items = rank(index, query, { accepts, limit: MOST_MATCHES }).map(({ facts, document }) =>
-      turnItem(facts, index.text(document).body),
-    );
+  const found = await withIndex(root, { layers: ["evidence"] }, async (index, unread) => {
+    const ranked = await rank(index, query, { accepts, limit: MOST_MATCHES }, unread);
+    const items = ranked.map(({ facts, document }) => turnItem(facts, index.text(document).body));
     return { items, unread };
   });
   warnings.push(...found.unread);

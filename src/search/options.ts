@@ -52,7 +52,7 @@ export function readOptions(options: SearchOptions): Filter {
   };
 }
 
-function readLayers(names: string[] | undefined): readonly Layer[] {
+export function readLayers(names: string[] | undefined): readonly Layer[] {
   if (names === undefined) return TRACKED_LAYERS;
   for (const name of names) oneOf("layer", name, [...LAYERS, ALL]);
   return LAYERS.filter((layer) => names.includes(layer) || names.includes(ALL));

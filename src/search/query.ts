@@ -8,6 +8,8 @@ const UNIGRAM_WEIGHT = 0.3;
 
 /** Plain words and quoted phrases: no word in a query is an operator. */
 export interface Query {
+  /** As typed. */
+  text: string;
   /** Each distinct term with its weight. */
   terms: ReadonlyMap<string, number>;
   /** The terms again, grouped by the word they came from. */
@@ -22,7 +24,7 @@ export function parseQuery(text: string): Query {
   const words = tokenizeWords(text);
   const terms = new Map<string, number>();
   for (const term of words.flat()) terms.set(term, isUnigram(term) ? UNIGRAM_WEIGHT : 1);
-  return { terms, words, periods: findPeriods(text), phrases: findPhrases(text) };
+  return { text, terms, words, periods: findPeriods(text), phrases: findPhrases(text) };
 }
 
 export function isUnigram(term: string): boolean {

@@ -17,12 +17,14 @@ const PHRASE_BOOST = 1.3;
 /** Scores are rounded, so that the order in which floats were added up never decides a tie. */
 const SCORE_DIGITS = 6;
 
-/** A score is the sum of the terms' scores, times every multiplier. */
+/** A score by words is the sum of the terms' scores, times every multiplier. */
 export interface Explanation {
   /** Stemmed and folded, as the index holds them. Highest first. */
   terms: Array<{ term: string; score: number }>;
   /** Those that are 1 are left out. */
   multipliers: Multipliers;
+  /** With semantic search, the score is `words` plus `meaning`. `similarity` is the cosine. */
+  semantic?: { words: number; meaning: number; similarity: number };
 }
 
 interface Scored {
@@ -34,6 +36,8 @@ interface Scored {
 export interface Ranked extends Scored {
   /** The score before age, importance and the like. */
   match: number;
+  /** With semantic search: from 0 for an unrelated text to 1 for the one nearest in meaning. */
+  nearness?: number;
   explain(): Explanation;
 }
 
@@ -118,7 +122,7 @@ function* bestFirst(scores: Float64Array): Generator<number> {
   }
 }
 
-function tidy({ terms, multipliers }: Explanation): Explanation {
+export function tidy({ terms, multipliers }: Explanation): Explanation {
   const rounded = Object.entries(multipliers).map(([name, value]) => [name, round(value)] as const);
   return {
     terms: terms.map(({ term, score }) => ({ term, score: round(score) })).sort((a, b) => b.score - a.score),
@@ -126,11 +130,11 @@ function tidy({ terms, multipliers }: Explanation): Explanation {
   };
 }
 
-function round(score: number): number {
+export function round(score: number): number {
   return Number(score.toPrecision(SCORE_DIGITS));
 }
 
-function compareRanked(a: Scored, b: Scored): number {
+export function compareRanked(a: Scored, b: Scored): number {
   return (
     b.score - a.score ||
     rankOf(a.facts.origin) - rankOf(b.facts.origin) ||

@@ -5,7 +5,8 @@ import type { Root } from "../store/root.js";
 import { type SearchHit, toHit } from "./hit.js";
 import { readList, readOptions, type SearchOptions } from "./options.js";
 import { keepEnds, parseQuery, type Query } from "./query.js";
-import { type Ranked, rank, type Selection } from "./rank.js";
+import type { Ranked, Selection } from "./rank.js";
+import { chooseRanker, type Ranker } from "./ranker.js";
 import type { SearchIndex } from "./search-index.js";
 import { withIndex } from "./with-index.js";
 
@@ -38,11 +39,12 @@ export async function search(root: Root, text = "", options: SearchOptions = {})
   }: Omit<Review, "base"> = root.settings.trust === "reviewed"
     ? await (await import("../store/review.js")).readTrust(root)
     : findOrigins(root);
+  const rank = await chooseRanker(root);
   return withIndex(root, { layers: filter.layers, overrides, origins }, async (index, warnings) => {
     warnings.push(...notices);
     if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
     const selection = { ...filter, settings: root.settings };
-    const { query, ranked } = await find(index, keepEnds(text, warnings), selection, warnings);
+    const { query, ranked } = await find(rank, index, keepEnds(text, warnings), selection, warnings);
     const hits = ranked.map(({ document, facts, score, explain }) => ({
       ...toHit(facts, index.text(document), query, score),
       ...(options.explain && { explanation: explain() }),
@@ -52,6 +54,7 @@ export async function search(root: Root, text = "", options: SearchOptions = {})
 }
 
 async function find(
+  rank: Ranker,
   index: SearchIndex,
   text: string,
   selection: Selection,
@@ -71,7 +74,7 @@ async function find(
   if (unknown.length > 0 && (query.words.length <= FEW_WORDS || unknown.length === query.words.length)) {
     query = (await import("./near-terms.js")).addNearTerms(index, query, text, warnings);
   }
-  return { query, ranked: rank(index, query, selection) };
+  return { query, ranked: await rank(index, query, selection, warnings) };
 }
 
 function withRangeDefaults(options: SearchOptions): SearchOptions {

@@ -36,6 +36,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     revalidate: () => import("./revalidate.js"),
     retire: () => import("./retire.js"),
     move: () => import("./move.js"),
+    embed: () => import("./embed.js"),
   },
   Serve: {
     mcp: () => import("./mcp.js"),

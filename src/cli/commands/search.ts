@@ -47,5 +47,11 @@ function formatScore({ score, explanation }: SearchHit): string[] {
   if (explanation === undefined) return [];
   const terms = explanation.terms.map((part) => `${part.term} ${part.score.toFixed(2)}`);
   const multipliers = Object.entries(explanation.multipliers).map(([name, value]) => ` × ${name} ${value.toFixed(2)}`);
-  return [`score ${score.toFixed(2)} = (${terms.join(" + ")})${multipliers.join("")}`];
+  const ofWords = `(${terms.join(" + ")})${multipliers.join("")}`;
+  if (explanation.semantic === undefined) return [`score ${score.toFixed(2)} = ${ofWords}`];
+  const { words, meaning, similarity } = explanation.semantic;
+  return [
+    `score ${score.toFixed(2)} = words ${words.toFixed(2)} + meaning ${meaning.toFixed(2)} (cosine ${similarity.toFixed(2)})`,
+    ...(terms.length > 0 ? [`words from ${ofWords}`] : []),
+  ];
 }

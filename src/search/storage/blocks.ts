@@ -20,7 +20,10 @@ export class BlockWriter {
   }
 
   floats(values: readonly number[]): BlockRef {
-    const bytes = new Uint8Array(Float64Array.from(values).buffer);
+    return this.bytes(new Uint8Array(Float64Array.from(values).buffer));
+  }
+
+  bytes(bytes: Uint8Array | Int8Array): BlockRef {
     this.#reserve(bytes.length).set(bytes, this.#size);
     return this.#seal(bytes.length);
   }
@@ -81,6 +84,10 @@ export class BlockReader {
 
   floats(ref: BlockRef): Float64Array {
     return new Float64Array(this.#verified(ref), 0, ref[1] / (2 * WORD));
+  }
+
+  signedBytes(ref: BlockRef): Int8Array {
+    return new Int8Array(this.#verified(ref), 0, ref[1]);
   }
 
   text(ref: BlockRef): string {

@@ -17,19 +17,20 @@ import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import type { Root } from "../../store/root.js";
 import { BlockReader } from "./blocks.js";
 
-const FOLDER = `${SIDECAR}/indexes/search`;
 /** Another process may be about to publish what it wrote a moment ago. */
 const ORPHAN_AGE_MS = 30 * 60 * 1000;
 
-/** The files of the index. It is only a cache, so a failure to read or write one is never an error. */
+/** The files of an index. It is only a cache, so a failure to read or write one is never an error. */
 export class IndexFolder {
   readonly #root: Root;
+  readonly #path: string;
   readonly #dir: string | undefined;
   readonly #open: number[] = [];
 
-  constructor(root: Root) {
+  constructor(root: Root, name: "search" | "vectors" = "search") {
     this.#root = root;
-    this.#dir = attempt(() => locateInside(root.privateDir, FOLDER));
+    this.#path = `${SIDECAR}/indexes/${name}`;
+    this.#dir = attempt(() => locateInside(root.privateDir, this.#path));
   }
 
   /** The file stays readable until `close`, even if another process replaces or removes it. */
@@ -51,7 +52,7 @@ export class IndexFolder {
 
   /** Puts a whole file in place at once. False on a read-only root or a full disk. */
   publish(name: string, bytes: Buffer): boolean {
-    const draft = attempt(() => preparePrivateFile(this.#root, `${FOLDER}/${name}.${uniqueSuffix()}`));
+    const draft = attempt(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
     if (draft === undefined) return false;
     const isPublished = attempt(() => {
       writeFileSync(draft, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });

@@ -105,6 +105,16 @@ export const SETTINGS = {
   "model.apiKey": text("The endpoint's key, if it needs one.", { only: "user", isSecret: true }),
   "model.command": text("claude, codex or a full path to one, used when no endpoint is set.", { only: "user" }),
   "model.timeoutSeconds": integer(120, "Seconds to wait for one reply of the model.", { only: "user" }),
+  "embeddings.endpoint": text("An OpenAI-compatible server that lets search and recall match by meaning too.", {
+    only: "user",
+  }),
+  "embeddings.model": text("The embedding model to ask for.", { only: "user" }),
+  "embeddings.apiKey": text("The embeddings endpoint's key, if it needs one.", { only: "user", isSecret: true }),
+  "embeddings.weight": integer(30, "The percent of a score that meaning decides; 0 for words alone.", { only: "user" }),
+  "embeddings.minSimilarity": integer(20, "The cosine, in percent, up to which a text counts as unrelated.", {
+    only: "user",
+  }),
+  "embeddings.timeoutSeconds": integer(5, "Seconds that one search or recall may wait for vectors.", { only: "user" }),
   "memory.enabled": toggle(true, "Give agents memory through hooks and MCP."),
   "personal.share": toggle(false, "Let agents read your personal memory through MCP.", { only: "user" }),
   "recall.enabled": toggle(true, "Add the memories that fit each prompt."),
