@@ -6,6 +6,7 @@ import { findRoot } from "./store/find-root.js";
 export type { AddOptions, AddResult } from "./add/add.js";
 export type { CaptureOptions, CaptureResult } from "./capture/capture.js";
 export type { ConnectOptions, ConnectResult } from "./connect/connect.js";
+export type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
 export type { DiffOptions, DiffResult } from "./diff/diff.js";
 export type { DistillOptions, DistillResult } from "./distill/distill.js";
 export { MemrepoError } from "./errors.js";

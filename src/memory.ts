@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { AddOptions, AddResult } from "./add/add.js";
 import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
 import type { ConnectOptions, ConnectResult } from "./connect/connect.js";
+import type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
 import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
@@ -171,6 +172,12 @@ export class Memrepo {
   async move(id: string, layer: MoveLayer, options: MoveOptions = {}): Promise<MoveResult> {
     const { move } = await import("./upkeep/move.js");
     return this.#run((root) => move(root, id, layer, options));
+  }
+
+  /** Proposes scenarios, crystals and merges in the inbox, and brings personal memory up to date. */
+  async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult> {
+    const { consolidate } = await import("./consolidate/consolidate.js");
+    return this.#run((root) => consolidate(root, options));
   }
 
   /** What happened to one memory, or to all, from git's history: newest first. */

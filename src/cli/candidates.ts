@@ -1,3 +1,4 @@
+import type { Delivery } from "../inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../inbox/inbox.js";
 import { readPackageFile } from "../package-files.js";
 import { count } from "../text/lines.js";
@@ -16,4 +17,9 @@ export function formatCandidates({ candidates }: InboxResult): string {
     candidates: candidates.map(describe).join("\n"),
     example: last.candidate_id,
   });
+}
+
+export function formatDelivery(result: Delivery): string {
+  const discards = result.discarded.map(({ evidence, reason }) => `Discarded ${evidence}: ${reason}`);
+  return [...discards, formatCandidates(result)].join("\n");
 }

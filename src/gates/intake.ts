@@ -1,5 +1,6 @@
 import { mergeCites } from "../cite/header.js";
 import { MemrepoError } from "../errors.js";
+import { isDigest } from "../store/digest.js";
 import { editFields, editText } from "../store/edit-fields.js";
 import { withInherited } from "../store/inherited.js";
 import { DURABLE_LAYERS, isPrivate, type Layer } from "../store/layout.js";
@@ -19,6 +20,7 @@ import { decideAgainst, hasNewBody, type Verdict } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
 import { renderDraft } from "./new-memory.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
+import { applyRevision, type Revision } from "./revision.js";
 
 export interface Outcome extends Verdict {
   /** The memory that holds the statement afterwards. Absent for a refusal. */
@@ -84,6 +86,18 @@ export class Intake {
     return outcome;
   }
 
+  /** Makes all of a revision's changes, or none. */
+  revise(revision: Revision): Outcome {
+    const { decision, changes } = revision;
+    const active = activeMemories(this.#known.memories);
+    const files = applyRevision(revision, active, (path) => this.#stage.read(path));
+    if (typeof files === "string") return { decision: "discard", reasons: [files] };
+    const reasons = files.flatMap(([path, bytes]) => this.#newErrors(path, bytes));
+    if (reasons.length > 0) return { decision: "discard", reasons };
+    const [memory] = files.map(([path, bytes]) => this.#stageFile(path, bytes));
+    return { decision, reasons, memory, target: active.find(({ id }) => id === changes.at(-1)?.id) };
+  }
+
   /** Adds a file that is not a memory of its own, such as a round's summary, under the same checks. */
   stageRecord(path: string, bytes: Buffer): void {
     const { decision, reasons } = this.#stageChecked({ decision: "add", reasons: [] }, path, bytes);
@@ -106,7 +120,12 @@ export class Intake {
   #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {
     const active = activeMemories(this.#known.memories);
     const [target] = replaced;
-    if (target === undefined) return decideAgainst(active, draft, intent);
+    if (target === undefined)
+      return decideAgainst(
+        active.filter((memory) => !isDigest(memory)),
+        draft,
+        intent,
+      );
     const successor = active.find(({ supersedes }) => replaced.some(({ id }) => supersedes.includes(id)));
     if (successor && !replaced.includes(successor)) {
       const reason = `${successor.id} has replaced that memory already. Use --supersedes ${successor.id}.`;
@@ -133,14 +152,18 @@ export class Intake {
 
   /** Nothing is staged that `validate` would reject for a new reason. */
   #stageChecked(verdict: Verdict, path: string, bytes: Buffer): Outcome {
+    const reasons = this.#newErrors(path, bytes);
+    if (reasons.length > 0) return { decision: "discard", reasons };
+    return { ...verdict, memory: this.#stageFile(path, bytes) };
+  }
+
+  #newErrors(path: string, bytes: Buffer): string[] {
     const errorsOf = (content: Buffer | undefined): string[] =>
       (content ? checkFile(this.#root, path, content) : []).flatMap(({ severity, rule, message }) =>
         severity === "error" ? [`${message} (${rule})`] : [],
       );
     const earlier = errorsOf(this.#stage.read(path));
-    const reasons = errorsOf(bytes).filter((error) => !earlier.includes(error));
-    if (reasons.length > 0) return { decision: "discard", reasons };
-    return { ...verdict, memory: this.#stageFile(path, bytes) };
+    return errorsOf(bytes).filter((error) => !earlier.includes(error));
   }
 
   #stageFile(path: string, bytes: Buffer): Memory {

@@ -19,7 +19,8 @@ export class Admission {
     this.#personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
   }
 
-  admit({ draft, isWeak }: Proposal): Outcome {
+  admit({ draft, isWeak, revision }: Proposal): Outcome {
+    if (revision) return this.team.revise(revision);
     if (draft.layer === "personal") return this.#personal.admit(draft, PROPOSED);
     if (!isWeak) return this.team.admit(draft, PROPOSED);
     const objection = findObjection(draft, PROPOSED);

@@ -1,4 +1,6 @@
 import type { Decision, Draft } from "../gates/draft.js";
+import type { Revision } from "../gates/revision.js";
+import { CRYSTAL } from "../store/digest.js";
 import { shortHash } from "../text/hash.js";
 
 /** Where a statement was made. */
@@ -14,13 +16,18 @@ export interface Proposal {
   /** Too weak for a memory: it is only noted in the round's summary. */
   isWeak: boolean;
   sightings: Sighting[];
+  /** Set by `consolidate`: the change itself, which the draft then only describes. */
+  revision?: Revision;
 }
 
-/** A proposal in the inbox. It goes from `pending` to `proposed`, then to `landed` or `rejected`. */
+/**
+ * A proposal in the inbox. It goes from `pending` to `proposed`, then to `landed` or `rejected`.
+ * A pending revision that is no longer called for is `withdrawn`.
+ */
 export interface Candidate extends Proposal {
   /** `C1`, `C2` and so on; never reused. */
   id: string;
-  state: "pending" | "proposed" | "landed" | "rejected";
+  state: "pending" | "proposed" | "landed" | "rejected" | "withdrawn";
   /** The user has seen it as it is now. */
   wasShown?: boolean;
   promotion?: Promotion;
@@ -43,7 +50,8 @@ export function isForTeam({ draft }: Proposal): boolean {
 }
 
 /** Its promotion made a new file, which a reviewer can delete. */
-export function hasOwnFile({ promotion }: Candidate): boolean {
+export function hasOwnFile({ promotion, revision }: Candidate): boolean {
+  if (revision && revision.changes[0].newPath === undefined) return false;
   return promotion?.memoryId !== undefined && promotion.decision !== "revalidate" && promotion.decision !== "merge";
 }
 
@@ -51,7 +59,12 @@ export type Destination = "core" | "platform" | "learnings" | "rollout_summaries
 
 export function destinationOf({ draft, isWeak }: Proposal): Destination {
   if (draft.layer === "personal") return "personal_memory";
-  return isWeak ? "rollout_summaries" : draft.layer;
+  return isWeak || draft.type === CRYSTAL ? "rollout_summaries" : draft.layer;
+}
+
+/** What a round's summary records of a proposal, so that it is known again. */
+export function identityOf({ draft, revision }: Proposal): string {
+  return fingerprintOf(revision?.key ?? draft.summary);
 }
 
 /** Recognises a statement again without holding its text. Case, width, spacing and punctuation do not count. */

@@ -1,14 +1,13 @@
 import { applyPlan } from "../store/apply.js";
-import { commitTree } from "../store/commit-tree.js";
 import { withLockUnless } from "../store/lock.js";
 import { findReview } from "../store/review.js";
 import type { Root } from "../store/root.js";
-import { folderTree } from "../store/tree.js";
 import type { Proposal } from "./candidate.js";
 import { Inbox } from "./files.js";
 import { describeInbox, type InboxResult, markShown } from "./inbox.js";
 import { receiveProposal } from "./receive.js";
-import { readRejections } from "./rejections.js";
+import { judgingTrees, readRejections } from "./rejections.js";
+import { receiveRevision, withdrawOthers } from "./revisions.js";
 import { settleLanded } from "./settle.js";
 
 export interface DeliveryOptions {
@@ -18,6 +17,8 @@ export interface DeliveryOptions {
   labels?: readonly string[];
   /** Nobody will see the result, so the candidates do not count as shown. */
   background?: boolean;
+  /** These are all the revisions that are due, so any other that is pending is out of date. */
+  withdrawsOthers?: boolean;
   dryRun?: boolean;
 }
 
@@ -32,10 +33,14 @@ export async function deliver(root: Root, proposals: readonly Proposal[], option
     const box = new Inbox(root);
     const { base } = findReview(root);
     settleLanded(root, box, base);
-    const trees =
-      proposals.length === 0 ? [] : [folderTree(root.dir), ...(base ? [commitTree(root, base.commit)] : [])];
+    const trees = proposals.length === 0 ? [] : judgingTrees(root, base);
     const isRejected = readRejections(trees);
+    if (options.withdrawsOthers) withdrawOthers(box, proposals);
     const discarded = proposals.flatMap((proposal, index) => {
+      if (proposal.revision) {
+        receiveRevision(box, proposal, proposal.revision, trees);
+        return [];
+      }
       const reason = receiveProposal(root, box, proposal, isRejected);
       const [seen] = proposal.sightings;
       return reason

@@ -73,8 +73,8 @@ export class Inbox {
 }
 
 function isCandidate(stored: unknown): stored is Candidate {
-  const { draft, why, state, sightings } = (stored ?? {}) as Partial<Candidate>;
-  if (!draft) return false;
+  const { draft, why, state, sightings, revision } = (stored ?? {}) as Partial<Candidate>;
+  if (!draft || (revision && !(revision.basis && revision.changes?.[0]?.fields))) return false;
   const texts = [why, state, draft.title, draft.summary, draft.body, draft.type, draft.appliesTo];
   const lists = [sightings, draft.tags, draft.paths, draft.source, draft.evidence];
   const isLayerKnown = ["core", "platform", "learnings", "personal"].includes(draft.layer);

@@ -67,7 +67,7 @@ function isSameTurn(first: Sighting, second: Sighting): boolean {
 function findTwins(candidates: readonly Candidate[], proposal: Proposal): Candidate[] {
   const { summary, appliesTo } = proposal.draft;
   const peers = candidates.filter(
-    (peer) => isForTeam(peer) === isForTeam(proposal) && peer.draft.appliesTo === appliesTo,
+    (peer) => !peer.revision && isForTeam(peer) === isForTeam(proposal) && peer.draft.appliesTo === appliesTo,
   );
   return findAlike(
     peers.map(({ draft }) => draft.summary),

@@ -1,8 +1,16 @@
+import type { Base } from "../git/base.js";
+import { commitTree } from "../store/commit-tree.js";
 import { textOf } from "../store/memory.js";
 import { readTreeMemories } from "../store/read-memories.js";
-import type { Tree } from "../store/tree.js";
+import type { Root } from "../store/root.js";
+import { folderTree, type Tree } from "../store/tree.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../store/yaml/simple.js";
 import { idsIn } from "./settle.js";
+
+/** Where the team's verdicts are recorded: in the working tree, and on the base. */
+export function judgingTrees(root: Root, base: Base | undefined): Tree[] {
+  return [folderTree(root.dir), ...(base ? [commitTree(root, base.commit)] : [])];
+}
 
 /**
  * Says whether the team has turned down a fingerprint, going by the rounds' summaries: it was rejected, or it was

@@ -4,11 +4,12 @@ import { Admission } from "../inbox/admission.js";
 import { type Candidate, destinationOf, isForTeam } from "../inbox/candidate.js";
 import type { Inbox } from "../inbox/files.js";
 import { forbiddenPatterns, redact } from "../safety/redact.js";
+import { roundPath } from "../store/layout.js";
 import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { oneLine } from "../text/lines.js";
-import { nameRound, renderRound, roundPath, writeCommitMessage } from "./round.js";
+import { nameRound, renderRound, writeCommitMessage } from "./round.js";
 import type { Selection } from "./select.js";
 import { type Target, TRY_HERE } from "./target.js";
 

@@ -1,5 +1,5 @@
-import { type Candidate, fingerprintOf, hasOwnFile } from "../inbox/candidate.js";
-import { LAYER_FOLDERS, MEMORIES } from "../store/layout.js";
+import { type Candidate, hasOwnFile, identityOf } from "../inbox/candidate.js";
+import { MEMORIES } from "../store/layout.js";
 import { renderMemoryFile } from "../store/memory-file.js";
 import { localDay } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
@@ -10,10 +10,6 @@ import { writeReport, writeSubject, writeTally } from "./report.js";
 export function nameRound(candidates: readonly Candidate[], salt: string): string {
   const identity = JSON.stringify([salt, candidates.map(({ id, draft, sightings }) => [id, draft, sightings])]);
   return `${localDay()}-${shortHash(identity, 6)}`;
-}
-
-export function roundPath(name: string): string {
-  return `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
 }
 
 /** The rollout summary of the team's candidates. Its header lets every distiller recognise what was turned down. */
@@ -30,13 +26,13 @@ export function renderRound(name: string, candidates: readonly Candidate[], file
     added: ifAny(
       accepted
         .filter(hasOwnFile)
-        .map(({ draft, promotion }) => ({ id: promotion?.memoryId, fingerprint: fingerprintOf(draft.summary) })),
+        .map((candidate) => ({ id: candidate.promotion?.memoryId, fingerprint: identityOf(candidate) })),
     ),
     signals: ifAny(accepted.filter(({ isWeak }) => isWeak).map(({ draft }) => draft.summary)),
     rejected: ifAny(
-      rejected.map(({ draft, promotion }) => ({
-        fingerprint: fingerprintOf(draft.summary),
-        reason: promotion?.reasons.join(" "),
+      rejected.map((candidate) => ({
+        fingerprint: identityOf(candidate),
+        reason: candidate.promotion?.reasons.join(" "),
       })),
     ),
   };

@@ -62,3 +62,8 @@ export function isMemoryPath(path: string): boolean {
 /** The types of the notes that capture writes into the sessions layer. */
 export const SESSION_SUMMARY = "session-summary";
 export const DAILY_SUMMARY = "daily-summary";
+
+/** The file of a round's summary. */
+export function roundPath(name: string): string {
+  return `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
+}

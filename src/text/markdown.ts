@@ -17,3 +17,10 @@ export function codeSpan(text: string): string {
 export function markdownTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
   return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
+
+/** Like `escapeMarkdown`, but a code span stays one: inside it nothing comes alive anyway. */
+export function escapeProse(text: string): string {
+  const spans = oneLine(text).split(/((?<![`\\])`[^`]+`(?!`))/);
+  const escapeKeepingSpaces = (part: string): string => part.replace(/\S(?:.*\S)?/, escapeMarkdown);
+  return spans.map((part, at) => (at % 2 === 1 ? part : escapeKeepingSpaces(part))).join("");
+}

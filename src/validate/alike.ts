@@ -1,4 +1,5 @@
 import { ENTITY, entitiesNamed } from "../graph/entity.js";
+import { isDigest } from "../store/digest.js";
 import type { Memory } from "../store/memory.js";
 import { type Comparison, findAlikePairs } from "../text/compare/index.js";
 import { currentMemories, listRelations } from "./memories.js";
@@ -10,23 +11,27 @@ interface AlikePair extends Pick<Comparison, "verdict" | "reason"> {
 }
 
 /** Current memories for the same agents and files whose summaries agree or clash, unless both were kept on purpose. */
-export const findAlikeMemories = oncePerRoot((checked): AlikePair[] =>
-  groupByScope(currentMemories(checked))
-    .filter((group) => group.length > 1)
-    .flatMap((group) =>
-      findAlikePairs(group.map(({ summary }) => summary)).map(({ verdict, reason, first, second }) => ({
-        verdict,
-        reason,
-        first: group[first] as Memory,
-        second: group[second] as Memory,
-      })),
-    )
-    .filter(({ first, second }) => !areOtherEntities(first, second))
-    // A copy with the same id has its own finding.
-    .filter(
-      ({ first, second }) => first.id !== second.id && !differsFrom(first, second) && !differsFrom(second, first),
-    ),
-);
+export function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
+  return (
+    groupByScope(active.filter((memory) => !isDigest(memory)))
+      .filter((group) => group.length > 1)
+      .flatMap((group) =>
+        findAlikePairs(group.map(({ summary }) => summary)).map(({ verdict, reason, first, second }) => ({
+          verdict,
+          reason,
+          first: group[first] as Memory,
+          second: group[second] as Memory,
+        })),
+      )
+      .filter(({ first, second }) => !areOtherEntities(first, second))
+      // A copy with the same id has its own finding.
+      .filter(
+        ({ first, second }) => first.id !== second.id && !differsFrom(first, second) && !differsFrom(second, first),
+      )
+  );
+}
+
+export const findAlikeMemories = oncePerRoot((checked): AlikePair[] => findAlikeAmong(currentMemories(checked)));
 
 function groupByScope(memories: readonly Memory[]): Memory[][] {
   const groups = new Map<string, Memory[]>();

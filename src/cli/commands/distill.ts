@@ -1,5 +1,5 @@
 import type { DistillOptions, DistillResult } from "../../distill/distill.js";
-import { formatCandidates } from "../candidates.js";
+import { formatDelivery } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<DistillOptions, DistillResult> = {
@@ -14,9 +14,5 @@ export const command: CommandSpec<DistillOptions, DistillResult> = {
       )
       .option("--rules", "use the rules even though a model is set"),
   run: async ({ options, open }) => (await open()).distill(options),
-  format: (result) =>
-    [
-      ...result.discarded.map(({ evidence, reason }) => `Discarded ${evidence}: ${reason}`),
-      formatCandidates(result),
-    ].join("\n"),
+  format: formatDelivery,
 };

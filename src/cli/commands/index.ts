@@ -37,6 +37,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     retire: () => import("./retire.js"),
     move: () => import("./move.js"),
     embed: () => import("./embed.js"),
+    consolidate: () => import("./consolidate.js"),
   },
   Serve: {
     mcp: () => import("./mcp.js"),
