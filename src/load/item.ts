@@ -1,6 +1,7 @@
 import type { Facts } from "../search/search-index.js";
 import type { Memory } from "../store/memory.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../text/context-frame.js";
+import { isExcerpt } from "../text/headline.js";
 import { oneLine, shorten } from "../text/lines.js";
 
 /** One thing that an agent may be told. It is given whole or in brief, and never cut. */
@@ -46,8 +47,11 @@ export function memoryItem({ id, path, origin, title, summary, body }: Told, rin
   const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
   const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);
   const hasMore = body !== "" && oneLine(body) !== oneLine(summary);
+  // A summary that only quotes a list would have it said twice.
+  const isSaidBelow = hasMore && isTitleNew && isExcerpt(summary, body);
+  const head = isSaidBelow ? oneLine(`- ${label && `(${label})`} ${title}:`) : lead;
   const content = hasMore
-    ? { full: `${lead}\n${indent(body)}`, brief: `${lead} (more in ${oneLine(id)})` }
+    ? { full: `${head}\n${indent(body)}`, brief: `${lead} (more in ${oneLine(id)})` }
     : { full: lead, brief: lead };
   return { ...toItem(id, path, ring, content), origin };
 }

@@ -1,4 +1,7 @@
 import type { Format, Piece, Reading, Section, SourceFile } from "../piece.js";
+import { readBlocks } from "../split/blocks.js";
+import { toGist } from "../split/gist.js";
+import { toLabel } from "../split/wording.js";
 import { addSections, openNote } from "./note.js";
 import { blankLines, type Chapter, headingText, listBlocks, listChapters, outermost, sliceLines } from "./outline.js";
 import { takePersonalChapters } from "./personal.js";
@@ -68,5 +71,14 @@ function toHandoff(whole: string, { title, lines }: Chapter): Piece[] {
   }
   return Object.entries(items)
     .filter(([, list]) => list.length > 0)
-    .map(([state, list]) => ({ title: state, summary: title, body: list.join("\n"), lines, destination: "handoff" }));
+    .map(([state, list]) => {
+      const body = list.join("\n");
+      return {
+        title: state,
+        summary: `${toLabel(title)}: ${toGist(readBlocks(body, 1))}`,
+        body,
+        lines,
+        destination: "handoff",
+      };
+    });
 }

@@ -1,5 +1,5 @@
 import type { YamlMap } from "../../store/yaml/simple.js";
-import { toHeadline } from "../../text/headline.js";
+import { isExcerpt, toHeadline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import type { Lines, Piece, Reading, Section, SourceFile } from "../piece.js";
 import { splitMarkdown } from "../split/index.js";
@@ -79,6 +79,5 @@ function summarise(text: string): ReturnType<typeof toHeadline> {
 /** Puts the author's own description in the place of the summary, which moves to the body unless it is there. */
 export function withSummary({ summary, body }: Piece, description: string): Pick<Piece, "summary" | "body"> {
   if (description === "") return { summary, body };
-  const isInBody = oneLine(body).includes(summary.replace(/…$/, ""));
-  return { summary: oneLine(description), body: isInBody ? body : `${summary}\n\n${body}`.trim() };
+  return { summary: oneLine(description), body: isExcerpt(summary, body) ? body : `${summary}\n\n${body}`.trim() };
 }

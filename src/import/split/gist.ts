@@ -1,13 +1,11 @@
 import type { Block } from "./blocks.js";
 import { isDiagram, isShell, listCodePoints, readTable } from "./listings.js";
 import { isDependent } from "./title.js";
-import { clip, findJoints, firstSentence, isLeadIn, toLabel, toPlain, trimStop, widthOf } from "./wording.js";
+import { clipAtSentence, findJoints, firstSentence, isLeadIn, toLabel, toPlain, trimStop, widthOf } from "./wording.js";
 
-const GIST_WIDTH = 190;
+const GIST_WIDTH = 220;
 const POINT_WIDTH = 110;
 const TERM_WIDTH = 45;
-/** Beyond this many entries, naming them all says more than explaining the first. */
-const MOST_EXPLAINED = 4;
 
 const TERM_END = /:(?= )|：| [-–—→] |——/g;
 const ASIDE = /^(?:note|important|warning|critical|tip|always|never|avoid|注意|重要|重点)$/i;
@@ -22,11 +20,10 @@ export function toGist(blocks: Block[]): string {
   const ownSummary = labels.findIndex((label) => SUMMARY_HEADING.test(label));
   if (ownSummary !== -1) return describeUnder(blocks, ownSummary, GIST_WIDTH);
   const topics = labels.filter((label) => label && !isDependent(label));
-  if (labels[0] && topics.length > MOST_EXPLAINED) return fitPoints(topics, GIST_WIDTH, ", ");
   if (labels[0] && topics.length > 1) {
     const describeTopic = (label: string, index: number): string[] =>
-      topics.includes(label) ? [explain(label, describeUnder(blocks, index, GIST_WIDTH))] : [];
-    return sharePoints(labels.flatMap(describeTopic), GIST_WIDTH + 50);
+      topics.includes(label) ? [explain(label, describeUnder(blocks, index, POINT_WIDTH))] : [];
+    return explainFirst(labels.flatMap(describeTopic), topics, GIST_WIDTH);
   }
   return describe(blocks, GIST_WIDTH);
 }
@@ -58,7 +55,7 @@ function describeUnder(blocks: Block[], heading: number, width: number): string 
 function describe(blocks: Block[], width: number): string {
   const [first, second] = blocks;
   if (first && !second && first.type !== "code" && first.type !== "table" && isFlat(first.text)) {
-    return clip(toPlain(first.text), width);
+    return clipAtSentence(toPlain(first.text), width);
   }
   const isLead = first?.type === "heading" || (first?.type === "prose" && isLeadIn(first.text));
   if (!first || !second || !isLead) return listPoints(blocks, width);
@@ -77,10 +74,9 @@ function listPoints(blocks: Block[], width: number): string {
   for (const point of blocks.filter(isTelling).flatMap(pointsOf).filter(Boolean)) {
     points.push(isLeadIn(points.at(-1) ?? "") ? explain(points.pop() ?? "", point) : point);
   }
-  const terms = points.map(findTerm).filter((term) => term !== undefined);
-  if (terms.length < Math.max(2, points.length * 0.7)) return fitPoints(points, width);
-  if (points.length <= MOST_EXPLAINED) return sharePoints(points, width);
-  return widthOf(points.join("; ")) <= width ? fitPoints(points, width) : fitPoints(terms, width, ", ");
+  const terms = points.map(findTerm);
+  const isGlossary = terms[0] && new Set(terms.filter(Boolean)).size >= Math.max(2, points.length * 0.7);
+  return isGlossary ? explainFirst(points, terms, width) : fitPoints(points, width);
 }
 
 function pointsOf({ type, text }: Block): string[] {
@@ -114,21 +110,28 @@ function explain(term: string, detail: string): string {
   return [trimStop(term), detail].filter(Boolean).join(": ");
 }
 
-/** As many points as fit, and a sign if there are more. */
+/** As many whole points as fit, and a sign if there are more. Only the first is ever cut. */
 function fitPoints(all: string[], width: number, separator = "; "): string {
-  const points = [...new Set(all.map(trimStop))];
-  const kept: string[] = [];
-  for (const point of points) {
-    const clipped = clip(point, kept.length === 0 ? Math.max(width, POINT_WIDTH) : POINT_WIDTH);
-    if (kept.length > 0 && widthOf([...kept, clipped].join(separator)) > width) break;
-    kept.push(clipped);
+  const [first = "", ...others] = new Set(all.map(trimStop));
+  const kept = [clipAtSentence(first, Math.max(width, POINT_WIDTH))];
+  for (const point of others) {
+    if (isCut(kept.at(-1)) || widthOf([...kept, point].join(separator)) > width) break;
+    kept.push(point);
   }
-  const text = kept.join(separator);
-  return kept.length < points.length && !/…`?$/.test(text) ? `${text}${separator}…` : text;
+  const text = kept.map(trimStop).join(separator);
+  return kept.length <= others.length && !isCut(text) ? `${text}${separator}…` : text;
 }
 
-/** Every point, each cut to its share of the width. */
-function sharePoints(points: string[], width: number): string {
-  const share = widthOf(points.join("; ")) <= width ? width : Math.max(width / points.length, TERM_WIDTH + 15);
-  return points.map((point) => clip(trimStop(point), share)).join("; ");
+/** The first points whole, and the others by their terms alone. */
+function explainFirst(points: string[], terms: Array<string | undefined>, width: number): string {
+  const named = (from: number): string[] => terms.slice(from).filter((term) => term !== undefined);
+  const withWhole = (count: number): string =>
+    [...points.slice(0, count).map(trimStop), named(count).join(", ")].filter(Boolean).join("; ");
+  let count = 0;
+  while (count < points.length && widthOf(withWhole(count + 1)) <= width) count += 1;
+  return count > 0 ? withWhole(count) : fitPoints(named(0), width, ", ");
+}
+
+function isCut(text = ""): boolean {
+  return /…`?$/.test(text);
 }

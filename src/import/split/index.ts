@@ -1,5 +1,4 @@
 import { toLf } from "../../text/encoding.js";
-import { toTitle } from "../../text/headline.js";
 import type { Lines, Reading, Section } from "../piece.js";
 import { type Block, readBlocks } from "./blocks.js";
 import { findSubject } from "./gist.js";
@@ -10,7 +9,9 @@ import { summarise } from "./summary.js";
 import { composeTitle, namesTheFile } from "./title.js";
 import { clip, toLabel } from "./wording.js";
 
-const SUBJECT_WIDTH = 56;
+const SUBJECT_WIDTH = 60;
+/** Lines. A longer gap is text that another memory has taken. */
+const WIDEST_GAP = 4;
 
 interface SplitOptions {
   /** The file's name, a last resort for titles. */
@@ -31,7 +32,8 @@ export function splitMarkdown(text: string, options: SplitOptions): { sections: 
     // The first section under a heading with no text of its own takes that line, if its title has the words.
     for (const heading of part.path.toReversed()) {
       const isNext = blockAbove.get(section.lines[0])?.lines[0] === heading.lines[0];
-      if (isNext && isHeldBy(heading, section.title)) section.lines[0] = heading.lines[0];
+      const isNear = section.lines[0] - heading.lines[1] <= WIDEST_GAP;
+      if (isNext && isNear && isHeldBy(heading, section.title)) section.lines[0] = heading.lines[0];
     }
     return section;
   });
@@ -73,7 +75,7 @@ function toSection(part: Part, definitions: Block[], fileName: string): Section 
 
 /** What tells a part from the others under the same heading. */
 function nameOwnSubject({ blocks, shape }: Part): string {
-  if (shape === "continuation") return clip(toTitle(findSubject(blocks)), SUBJECT_WIDTH);
+  if (shape === "continuation") return clip(findSubject(blocks), SUBJECT_WIDTH);
   if (shape !== "siblings") return "";
   const headings = blocks.filter(({ type, depth }) => type === "heading" && depth <= (blocks[0]?.depth ?? 0));
   return headings.map(({ text }) => toLabel(text)).join(", ");

@@ -5,7 +5,7 @@ const COMMENT = /^(?:#+|\/\/+|\/\*+|--) +(?=\S)/;
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|cmd)\b/i;
 const DIAGRAM = /^\s*(?:graph|flowchart) [A-Z]{2}\s*$/m;
 const DIAGRAM_LABEL = /[[{]"?([^[\]{}"\n]{2,40})"?[\]}]/g;
-const TREE_ENTRY = /^([│| ]*)[├└]─+ ?(\S+)/;
+const TREE_ENTRY = /^([│| ]*)[├└][─→]+ ?(\S+)/;
 
 /** The cells that have words, row by row, the header first. */
 export function readTable(table: string): string[][] {
@@ -23,7 +23,10 @@ export function isShell(code: string): boolean {
 
 /** What says most in a listing: a diagram's labels, a tree's top entries, commands, comments, or outermost lines. */
 export function listCodePoints(code: string): string[] {
-  if (isDiagram(code)) return [[...new Set([...code.matchAll(DIAGRAM_LABEL)].map((match) => match[1]))].join(", ")];
+  if (isDiagram(code)) {
+    const labels = [...code.matchAll(DIAGRAM_LABEL)].map(([, label = ""]) => label.replace(/<br.*/i, ""));
+    return [[...new Set(labels)].join(", ")];
+  }
   const lines = code.split("\n").filter((line) => /\p{L}/u.test(line) && !readFence(line));
   const entries = lines.map((line) => TREE_ENTRY.exec(line)).filter((entry) => entry !== null);
   const top = entries.filter((entry) => entry[1] === entries[0]?.[1]);

@@ -1,13 +1,17 @@
 import { type Block, BOLD_DEPTH, sizeOf } from "./blocks.js";
-import { isRule } from "./kind.js";
-import { isDependent } from "./title.js";
+import { isDirective, isRule } from "./kind.js";
+import { isQualifier } from "./title.js";
 import { isLeadIn, toLabel, widthOf } from "./wording.js";
 
 // In tokens.
 const TINY = 40;
 const SMALL = 120;
 const LARGE = 450;
+/** What its author put under one heading is parted only beyond this. */
+const LARGEST_WHOLE = 700;
 const MOST_MERGED = 3;
+/** A heading this wide is a sentence. */
+const STATEMENT_WIDTH = 32;
 const REFERS_BACK =
   /^\**(?:(?:Exceptions?|This|That|These|It|Then|Otherwise|However|So|Or)\b|こ[のれう]|そ[のれ]|例外|这样|然后|否则|이렇게|그러)/;
 const PLAIN_LABEL =
@@ -72,21 +76,30 @@ function withHeading(branch: Branch): Block[] {
 /** Some people write a rule as a heading, with nothing under it. */
 function isStatement({ path, own, children }: Branch): boolean {
   const label = toLabel(path.at(-1)?.text ?? "");
-  return own.length + children.length === 0 && (label.split(" ").length > 2 || widthOf(label) - label.length > 5);
+  if (own.length + children.length > 0) return false;
+  const isPhrase = label.split(" ").length > 2 || widthOf(label) - label.length > 3;
+  return isPhrase && (isDirective(label) || widthOf(label) >= STATEMENT_WIDTH || /^(?:we|i) /i.test(label));
 }
 
 function leansOnParent({ path }: Branch): boolean {
-  return path.length > 1 && isDependent(toLabel(path.at(-1)?.text ?? ""));
+  return path.length > 1 && isQualifier(toLabel(path.at(-1)?.text ?? ""));
 }
 
 function staysWhole(branch: Branch): boolean {
   const { path, children } = branch;
   const size = sizeOf(contentOf(branch));
-  if (size > LARGE || path.length === 0) return false;
+  if (size > LARGEST_WHOLE || path.length === 0) return false;
   if (contentOf(branch).every(({ type }) => type === "heading")) return children.some(isStatement);
   const standing = children.filter((child) => !leansOnParent(child) && child.path.at(-1)?.depth !== BOLD_DEPTH);
   if (standing.length === 0) return true;
   if (path.at(-1)?.depth === 1 && branch.own.length === 0 && children.length === 1) return false;
+  // Rules go to Ring 0 and reference does not, so the topics of a short file stay apart too.
+  const isRules = (child: Branch): boolean =>
+    isRule(
+      contentOf(child),
+      child.path.map(({ text }) => toLabel(text)),
+    );
+  if (path.length === 1 && path[0]?.depth === 1 && new Set(standing.map(isRules)).size > 1) return false;
   const substantial = standing.filter((child) => sizeOf(contentOf(child)) >= TINY * 1.5);
   return size <= SMALL || (substantial.length <= 1 && size <= SMALL * 2 && path.at(-1)?.depth !== 1);
 }
@@ -100,7 +113,9 @@ function divideBranch(branch: Branch): Part[] {
   }
   if (staysWhole(branch)) return [{ path, blocks: content, shape: "whole" }];
   const [first, ...others] = attachDependents([{ ...branch, children: [] }, ...children]);
-  const runs = cutLong(first ? contentOf(first) : [], path.length === 0 ? LARGE * 0.6 : LARGE);
+  const lead = first ? contentOf(first) : [];
+  const limit = path.length === 0 ? LARGE * 0.6 : sizeOf(lead) > LARGEST_WHOLE ? LARGE : LARGEST_WHOLE;
+  const runs = cutLong(lead, limit);
   const opening = runs.length === 1 ? "whole" : "start";
   const own = runs.map((blocks, index): Part => ({ path, blocks, shape: index === 0 ? opening : "continuation" }));
   return [...own, ...groupTiny(others).flatMap((group) => divideGroup(path, group))];
@@ -114,7 +129,11 @@ function attachDependents(branches: Branch[]): Branch[] {
     const isBold = branch.path.at(-1)?.depth === BOLD_DEPTH;
     const leans = leansOnParent(branch) && (isBold || attached.length === 1);
     const isAnnounced = last && sizeOf(last.own) < TINY && isLeadIn(last.own.at(-1)?.text ?? "");
-    if (last?.own.length && last.children.length === 0 && (leans || isAnnounced))
+    // A bold line in a section mostly labels a detail of what stands above it.
+    const isDetail =
+      isBold && branch.path.length > 1 && last && Math.min(sizeOf(last.own), sizeOf(contentOf(branch))) < SMALL * 1.5;
+    const hasRoom = last && sizeOf([...last.own, ...contentOf(branch)]) <= LARGEST_WHOLE;
+    if (last?.own.length && last.children.length === 0 && (leans || isAnnounced || (isDetail && hasRoom)))
       last.own = [...last.own, ...withHeading(branch)];
     else attached.push({ ...branch });
   }
@@ -145,12 +164,15 @@ function divideGroup(path: Block[], group: Branch[]): Part[] {
 function cutLong(blocks: Block[], limit: number): Block[][] {
   const sizes = blocks.map((block) => sizeOf([block]));
   const total = sizes.reduce((sum, size) => sum + size, 0);
+  const isList = sizeOf(blocks.filter(({ type }) => type === "item")) > total / 2;
   let best = { index: 0, score: 0 };
   let before = 0;
   for (const [index, block] of blocks.entries()) {
     const smaller = Math.min(before, total - before);
     const previous = blocks[index - 1];
-    const strength = previous && total > limit && smaller >= TINY * 1.5 ? rateJoint(previous, block, total) : 0;
+    const isInShortList = !isList && previous?.type === "item" && block.type === "item";
+    const mayCut = previous && total > limit && smaller >= TINY * 1.5 && !isInShortList;
+    const strength = mayCut ? rateJoint(previous, block, total) : 0;
     const score = strength && strength + smaller / total;
     if (score > best.score) best = { index, score };
     before += sizes[index] ?? 0;
@@ -166,7 +188,7 @@ function rateJoint(before: Block, after: Block, total: number): number {
   if (before.type === "html" && !/<\/(?!summary)\w+>\s*$/.test(before.text)) return 0;
   if (after.type === "prose" && REFERS_BACK.test(after.text)) return lastResort;
   if (after.type === "html" && /^<details/.test(after.text)) return 0.7;
-  if (after.type === "heading") return isDependent(toLabel(after.text)) ? lastResort : 1;
+  if (after.type === "heading") return isQualifier(toLabel(after.text)) ? lastResort : 1;
   if (after.type === "prose") return before.type === "prose" ? 0.5 : 0.7;
   // Steps are followed in order, so they are parted last.
   if (after.type === "item" && before.type !== "prose") return /^\s*\d/.test(after.text) && total < LARGE * 2 ? 0 : 0.3;

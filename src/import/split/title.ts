@@ -34,6 +34,11 @@ export function isDependent(label: string): boolean {
   return DEPENDENT.test(label);
 }
 
+/** Whether a heading such as "Exception: local files" qualifies what comes before it, which misleads without it. */
+export function isQualifier(label: string): boolean {
+  return DEPENDENT.test(label.replace(/ ?\d* ?[:：].*/, ""));
+}
+
 /** Whether all that the title leaves out of a heading is a name such as "AGENTS.md". */
 export function namesTheFile(label: string, title: string): boolean {
   return (

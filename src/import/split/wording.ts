@@ -13,6 +13,11 @@ const NUMBERING =
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf)|^\d{1,2})[.!?](?= [^\p{Ll}])|[。！？](?![）」』)*])/gu;
 const ENCLOSED =
   /`[^`]{1,300}`|\*\*[^*]{1,300}\*\*|\[[^[\]]{0,300}\]|\([^()]{0,300}\)|（[^（）]{0,300}）|"[^"]{0,200}"/g;
+const LONGEST_ENCLOSED = 300;
+const CLAUSE_END = /[,;](?= )|[，；、]/g;
+const WORD_END = / |[\p{Script=Han}\p{Script=Hiragana}](?=[^\p{Script=Han}\p{Script=Hiragana}])/gu;
+const DANGLING =
+  /(?: (?:an?|the|and|or|of|to|in|on|for|with|from|by|as|at|through|before|after|only|->|→))*[,;:，；、]?$/;
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
 const UNSPACED = "[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}，。、]";
 const UNSPACED_WRAP = new RegExp(`(?<=${UNSPACED})\\n[ \\t]*(?=${UNSPACED})`, "gu");
@@ -88,12 +93,23 @@ export function firstSentence(text: string): string {
   );
 }
 
-/** Cut to a width, with no code span left open. */
+/** Cut to a width: after a clause if one ends late enough, else between words, with no code span left open. */
 export function clip(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
-  const short = shorten(text, Math.max(2, Math.floor((width * text.length) / widthOf(text))));
-  const closed = short.replace(/[,;:，、]…$/, "…");
-  return closed.split("`").length % 2 === 0 ? `${closed}\`` : closed;
+  let end = Math.min(text.length, Math.floor(width));
+  while (end > 2 && widthOf(text.slice(0, end)) >= width) end -= 1;
+  const lastBefore = (joint: RegExp): number | undefined =>
+    findJoints(text.slice(0, end + LONGEST_ENCLOSED), joint).findLast((offset) => offset <= end && offset > end / 2);
+  const joint = lastBefore(CLAUSE_END) ?? lastBefore(WORD_END);
+  const short = joint ? `${text.slice(0, joint).trimEnd().replace(DANGLING, "")}…` : shorten(text, Math.max(2, end));
+  return short.split("`").length % 2 === 0 ? `${short}\`` : short;
+}
+
+/** The whole sentences that fit, or the first one cut. */
+export function clipAtSentence(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const end = findSentenceEnds(text).findLast((offset) => offset <= width && widthOf(text.slice(0, offset)) <= width);
+  return end !== undefined && end > width / 5 ? text.slice(0, end) : clip(text, width);
 }
 
 /** A CJK character says about as much as two letters. */
