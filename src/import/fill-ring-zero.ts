@@ -56,9 +56,7 @@ function isForRingZero({ entry, copies, earlier, layer }: Newcomer): boolean {
   if (earlier) return earlier.layer === "core" || earlier.layer === "platform";
   const { summary, paths, appliesTo } = entry.draft;
   const isAlways = [entry, ...copies].some(({ piece }) => piece.destination === "always");
-  // A command or a path may hold an agent's name without being about that agent.
-  const prose = summary.replace(/`[^`]*`/g, "");
-  return isAlways && paths.length === 0 && !isTaskState(prose) && (appliesTo !== "all" || !findAgent(prose));
+  return isAlways && paths.length === 0 && !isTaskState(summary) && (appliesTo !== "all" || !findAgent(summary));
 }
 
 /** The share of its lines that tell an agent what to do. */

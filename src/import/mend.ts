@@ -9,6 +9,8 @@ import { findSecrets } from "../safety/secrets.js";
 export type OnMend = (reason: string, line: number) => void;
 
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 const SPACING_CONTROL = /[\v\f\x85]/;
 
 /**
@@ -37,11 +39,24 @@ export function shortenHomes(text: string, onMend?: OnMend): string {
 }
 
 function removeHidden(text: string, onMend: OnMend): string {
-  const spans = mergeSpans([...findControlCharacters(text), ...findInvisibleCharacters(text)]);
-  return replaceSpans(text, spans, (found, kind, line) => {
+  const plain = replaceSpans(text, findColourCodes(text), (_, kind, line) => {
+    onMend(`Removed ${kind}.`, line);
+    return "";
+  });
+  const spans = mergeSpans([...findControlCharacters(plain), ...findInvisibleCharacters(plain)]);
+  return replaceSpans(plain, spans, (found, kind, line) => {
     onMend(`Removed ${kind}.`, line);
     return SPACING_CONTROL.test(found) ? " " : "";
   });
+}
+
+function findColourCodes(text: string): Hazard[] {
+  const kind = "a terminal's colour code";
+  return [...text.matchAll(COLOUR_CODE)].map(({ 0: code, index }) => ({
+    kind,
+    start: index,
+    end: index + code.length,
+  }));
 }
 
 function redactSpans(text: string, spans: readonly Hazard[], onMend: OnMend): string {

@@ -79,6 +79,12 @@ function readJson(file: string, name: string): unknown {
     // The parser's own message quotes the file, which may be any file of the project.
     const offset = /position (\d+)/.exec(String(error))?.[1];
     const place = offset === undefined ? name : `${name}:${positionAt(text, Number(offset)).line}`;
-    throw policyError(place, "this is not valid JSON. Look for a comment, a stray comma or a missing quote.");
+    throw policyError(place, `this is not valid JSON. ${adviseOnJson(text)}`);
   }
+}
+
+function adviseOnJson(text: string): string {
+  if (text.trim() === "") return "The file is empty: write {} in it, or delete it.";
+  if (/^\s*```/.test(text)) return "It is inside a code fence: delete the ``` lines.";
+  return "Look for a comment, a stray comma or a missing quote.";
 }

@@ -44,6 +44,18 @@ describe("a first import", () => {
     expect(tokens.after).toBeLessThan(1600);
   });
 
+  test("gives Ring 0 a list once, also one that names a package after an agent", async () => {
+    const rules = [
+      "Always run `codex-usage-report` before a commit:",
+      "  - with the flag --all",
+      "- Never push to main.",
+    ];
+    const repo = await withFiles({ "AGENTS.md": `## Style\n\n- ${rules.join("\n")}\n` });
+    await repo.memory.import();
+    expect((await repo.memory.load()).text).toContain(`- Style:\n  - ${rules.join("\n  ")}\n`);
+    expect(await repo.findings()).toEqual([]);
+  });
+
   test("merges whole copies, and keeps sections that only open alike", async () => {
     const other = RELEASE.replace("make release", "make publish");
     const repo = await withFiles({ "AGENTS.md": `${RULES}\n${RELEASE}`, "CLAUDE.md": `${other}\n${RULES}` });

@@ -46,6 +46,33 @@ describe("sections", () => {
     expect(new Set(sections.map(({ title }) => title)).size).toBe(sections.length);
   });
 
+  test.each([
+    ["**Exception: local files**", "Local files may break this rule."],
+    ["**例外1:**", "ローカルファイルは対象外です。"],
+    ["**How to decide:**", "- Count the callers."],
+  ])("keep %s with the rule that it qualifies", (label, text) => {
+    const rule = [about("a"), about("b"), about("c"), about("d"), about("e")].join("\n\n");
+    expect(titles(`# Acme\n## Mail\n${about("m")}\n## Hooks\n\n${rule}\n\n${label}\n\n${text}`)).toEqual([
+      "Acme: Mail",
+      "Acme: Hooks",
+    ]);
+  });
+
+  test("part a short file's rules from its reference", () => {
+    const { sections } = split("# Shop\n## Style\n- Never push to main.\n## Ports\nThe app is on 3000.");
+    expect(sections.map(({ kind }) => kind)).toEqual(["rule", "reference"]);
+  });
+
+  test.each(["# Acme\n## Project layout notes", "# [앱 이름]\n## 데이터베이스 구성"])(
+    "are not made of an empty template: %j",
+    (text) => {
+      expect(split(text)).toEqual({
+        sections: [],
+        skipped: [{ lines: [1, 2], reason: "a heading with no text of its own" }],
+      });
+    },
+  );
+
   test("are found in a wall of text", () => {
     const wall = Array.from({ length: 12 }, (_, n) => about(`no${n}`)).join("\n");
     expect(split(wall).sections.length).toBeGreaterThan(2);
@@ -121,6 +148,17 @@ describe("wording", () => {
     expect(told(`## Setup\n\n${body}`)).toEqual([{ title: "Setup", summary, body }]);
   });
 
+  test("explains the first entries whole, and names the others", () => {
+    const entry = (name) => `${name}: runs every night on the build machine, and pages its owner when it fails`;
+    const list = ["Mail", "Sync", "Audit", "Purge"].map((name) => `- ${entry(name)}`).join("\n");
+    expect(told(`## Jobs\n${list}`)[0]?.summary).toBe(`${entry("Mail")}; ${entry("Sync")}; Audit, Purge`);
+  });
+
+  test("cuts a long Chinese sentence after a clause", () => {
+    const clause = "每个队列都由 `drain_worker` 在夜间清空";
+    expect(told(`## 队列\n- ${Array(12).fill(clause).join("，")}。`)[0]?.summary).toMatch(/^每个队列.+在夜间清空…$/);
+  });
+
   test("says a short section once", () => {
     expect(told("## Style\n- **Tabs** only\n- Skip `**/*.gen.ts`")).toEqual([
       { title: "Style", summary: "Tabs only; Skip `**/*.gen.ts`", body: "" },
@@ -132,6 +170,11 @@ describe("wording", () => {
     ["## 代码规范\n- 不要吞掉异常。\n- 函数必须简短。", "rule"],
     ["## 規約\n- 例外を握りつぶさないこと。\n- 必ず型を書く。", "rule"],
     ["## 규칙\n- 예외를 무시하지 마세요.\n- 반드시 타입을 적는다.", "rule"],
+    ["## 依存\n- 日付には標準ライブラリを使用\n- 公開関数には説明を付与", "rule"],
+    ["## 改动\n- 不重构无关的代码。\n- 只改必须改的行。", "rule"],
+    ["## Code conventions\n- Formatter: Biome\n- Modules: ESM", "rule"],
+    ["## Important notes\n- Never edit the lock file.\n- CI is slow.\n- The site is static.", "rule"],
+    ["Run the tests like this:\n\n    make test ARGS=--all-packages\n\nAlways lint.", "rule"],
     ["## Layout\n- The server is in `api/`.\n- The site is in `web/`.", "reference"],
     ["## Releasing\n- Run the release job.\n- Never tag by hand.", "reference"],
   ])("tells the kind of %j", (text, kind) => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { editFields } from "../../src/store/edit-fields.js";
 import { parseMemoryFile } from "../../src/store/memory-file.js";
+import { readYaml } from "../../src/store/yaml/read.js";
 import { note } from "../support/project.js";
 
 const PATH = "memories/learnings/a.md";
@@ -22,4 +23,15 @@ test.each([
       lineEnd,
     );
   expect(String(editFields(PATH, Buffer.from(file()), { tags: ["a", "b", "no"] }))).toBe(file('- "no"'));
+});
+
+test("no-break spaces are plain ones in a line's layout, and text in a value", () => {
+  const typed = "budget:~\n~~ring0:~1200\ntags:\n  -~a\nowner:~web~team\n".replaceAll("~", "\u00a0");
+  expect(readYaml(typed).fields).toEqual({ budget: { ring0: "1200" }, tags: ["a"], owner: "web\u00a0team" });
+  const edited = editFields(PATH, Buffer.from(`---\n${typed}---\n`), { owner: "api" });
+  expect(parseMemoryFile(PATH, edited).memory.fields.owner).toBe("api");
+});
+
+test("YAML in a code fence is refused with that cause", () => {
+  expect(readYaml("```yaml\nformat: 1\n```\n").problem.message).toContain("inside a code fence");
 });

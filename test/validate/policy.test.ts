@@ -65,6 +65,8 @@ test.each(["http://json-schema.org/draft-07/schema#", "https://json-schema.org/d
 
 test.each([
   ['{\n"rules": {},\n}', "not valid JSON"],
+  [" \n", "The file is empty"],
+  ["```json\n{}\n```", "inside a code fence"],
   ["null", "the policy must be object"],
   [{ allowed_scopes: "repo" }, "allowed_scopes must be array"],
   [{ rules: { secret: "warn" } }, "error, warning, off"],

@@ -28,7 +28,9 @@ function normalize(text: string): string {
 
 /** The agent that a text names, when it names only one. */
 export function findAgent(text: string): string | undefined {
-  const named = Object.entries(AGENT_NAMES).filter(([, name]) => name.test(text));
+  // A package such as `codex-usage-report` only has an agent in its name.
+  const prose = text.replace(/\b[a-z\d]{1,40}(?:-[a-z\d]{1,40}){2,8}\b(?<!-(?:specific|only))/g, "");
+  const named = Object.entries(AGENT_NAMES).filter(([, name]) => name.test(prose));
   return named.length === 1 ? named[0]?.[0] : undefined;
 }
 

@@ -12,6 +12,8 @@ export interface Decoded {
 
 /** By how much the best reading must beat the next. */
 const LEAD = 0.2;
+const CHARACTERS_PER_ZERO = 500;
+const LINE_LAYOUT = /^[ \u00a0]*(?:(?:#{1,6}|[-*+>]|\d+[.)]|[\w-]+:)[ \u00a0])?/gm;
 const WAY_ON = "Name its encoding with --encoding, or save it as UTF-8.";
 
 export function assertKnownEncoding(encoding: string): void {
@@ -26,8 +28,16 @@ export function assertKnownEncoding(encoding: string): void {
 /** A file's text with `\n` line ends. `chosen` is the user's word for files that are not Unicode. */
 export function decodeSource(bytes: Buffer, name: string, chosen?: string): Decoded {
   const decoded = decodeAny(bytes, name, chosen);
-  if (decoded.text.includes("\0")) throw refusal(name, "is not text, or is UTF-32. Save it as UTF-8.");
-  return { ...decoded, text: toLf(decoded.text.replace(/^\uFEFF+/, "")) };
+  if (decoded.text.includes("\0") && !hasStrayZeros(decoded.text))
+    throw refusal(name, "is not text, or is UTF-32. Save it as UTF-8.");
+  const text = toLf(decoded.text.replace(/^\uFEFF+/, ""));
+  // Text copied from a web page has no-break spaces where Markdown needs plain ones.
+  return { ...decoded, text: text.replace(LINE_LAYOUT, (layout) => layout.replaceAll("\u00a0", " ")) };
+}
+
+/** As a crash or a fixed-width export leaves them. They are removed later, with the other control characters. */
+function hasStrayZeros(text: string): boolean {
+  return (text.match(/\0+/g) ?? []).length <= 1 + text.length / CHARACTERS_PER_ZERO;
 }
 
 function decodeAny(bytes: Buffer, name: string, chosen: string | undefined): Decoded {
@@ -40,10 +50,16 @@ function decodeAny(bytes: Buffer, name: string, chosen: string | undefined): Dec
 
 /** UTF-16 that opens with CJK shows itself only later, by the zero beside each ASCII character. */
 function findUnmarked(bytes: Buffer): string | undefined {
-  if (!bytes.includes(0)) return isUtf8(bytes) ? "utf-8" : undefined;
+  if (!bytes.includes(0)) return findUtf8(bytes);
   const isText = (encoding: string): boolean =>
     /^(?=[^\n]*\n)[\P{C}\t\r\n\u200d]*$/u.test(tryDecode(bytes, encoding) ?? "");
-  return ["utf-16le", "utf-16be"].find(isText) ?? "latin1";
+  return (
+    ["utf-16le", "utf-16be"].find(isText) ?? (hasStrayZeros(bytes.toString("latin1")) ? findUtf8(bytes) : "latin1")
+  );
+}
+
+function findUtf8(bytes: Buffer): string | undefined {
+  return isUtf8(bytes) ? "utf-8" : undefined;
 }
 
 function decodeAs(bytes: Buffer, name: string, encoding: string): Decoded {

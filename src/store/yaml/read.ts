@@ -9,6 +9,8 @@ export interface YamlProblem {
 
 export type YamlReading = { fields: YamlMap; problem?: undefined } | { fields?: undefined; problem: YamlProblem };
 
+const LINE_LAYOUT = /^[ \u00a0]*(?:-[ \u00a0])?(?:[\w.-]+:[ \u00a0])?/gm;
+const FENCE = /^\s*```/;
 const QUOTE_IT = "put the value in double quotes";
 const ADVICE: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: `a value holds ": "; ${QUOTE_IT}`,
@@ -27,6 +29,8 @@ export function readYaml(text: string): YamlReading {
 export function readFullYaml(text: string): YamlReading {
   const document = parseYamlDocument(text);
   const [error] = document.errors;
+  if (error && FENCE.test(text))
+    return { problem: { message: "it is inside a code fence; delete the ``` lines", offset: 0 } };
   if (error) {
     const unclosed = /end with a ([\]}])/.exec(error.message)?.[1];
     // The parser notices an open bracket only on a later line.
@@ -52,7 +56,9 @@ function toText(value: unknown, depth: number): YamlValue {
 }
 
 export function parseYamlDocument(text: string): Document.Parsed {
-  return parseDocument(text, { schema: "failsafe", prettyErrors: false, logLevel: "error" });
+  // Text copied from a web page has no-break spaces where YAML needs plain ones. The swap keeps every offset.
+  const spaced = text.replace(LINE_LAYOUT, (layout) => layout.replaceAll("\u00a0", " "));
+  return parseDocument(spaced, { schema: "failsafe", prettyErrors: false, logLevel: "error" });
 }
 
 /** The offset of the value at `path`, or of its nearest parent that exists. Undefined when none does. */

@@ -4,8 +4,8 @@ export interface YamlMap {
   [key: string]: YamlValue;
 }
 
-// Whatever needs the full parser wherever it stands: tabs, control characters and rare line breaks.
-const UNUSUAL = /[^\n\x20-\x7e\u00a0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
+// Whatever needs the full parser wherever it stands: tabs, control characters, no-break spaces and rare line breaks.
+const UNUSUAL = /[^\n\x20-\x7e\u00a1-\u2027\u202a-\ufefe\uff00-\ufffd]/;
 const KEY = /^[A-Za-z][\w-]{0,200}:(?: |$)/;
 const BLANK = /^ *(?:#|$)/;
 const NESTED = /^-? /;
