@@ -1,5 +1,5 @@
 import { basisOf } from "../gates/revision.js";
-import { CRYSTAL, CRYSTAL_WINDOW, isDigest, memberOf } from "../store/digest.js";
+import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, memberOf } from "../store/digest.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
 import { listOf, type Memory, textOf } from "../store/memory.js";
 import { shortHash } from "../text/hash.js";
@@ -110,7 +110,7 @@ function toLine(memory: Memory, durable: readonly Memory[], { labels, before }: 
     (other) => memory.supersedes.includes(other.id) && !isDigest(other) && !other.fields.waive,
   );
   const earlier = older ? before(escapeProse(older.title)) : "";
-  return `- ${labels[kindOf(memory)]}${escapeProse(memory.summary)}${earlier} [[${memory.id}]]`;
+  return `- ${labels[kindOf(memory)]}${escapeProse(gistOf(memory))}${earlier} [[${memory.id}]]`;
 }
 
 function commonTopics(memories: readonly Memory[]): string[] {
@@ -119,6 +119,7 @@ function commonTopics(memories: readonly Memory[]): string[] {
     for (const topic of memory.tags.length > 0 ? memory.tags : areasOf(memory).slice(0, 1))
       counts.set(topic, (counts.get(topic) ?? 0) + 1);
   return [...counts]
+    .filter(([, amount]) => amount > 1)
     .sort(([, first], [, second]) => second - first)
     .slice(0, MOST_TOPICS)
     .map(([topic]) => topic);

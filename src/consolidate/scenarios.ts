@@ -1,6 +1,6 @@
 import { draftFields } from "../gates/new-memory.js";
 import { basisOf } from "../gates/revision.js";
-import { memberOf, quotes, SCENARIO } from "../store/digest.js";
+import { gistOf, memberOf, quotes, SCENARIO } from "../store/digest.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
 import { listOf, type Memory, textOf } from "../store/memory.js";
 import { localDay } from "../text/dates.js";
@@ -10,7 +10,7 @@ import { escapeProse } from "../text/markdown.js";
 import { slugify } from "../text/slug.js";
 import type { Cluster } from "./clusters.js";
 import { derivedDraft, propose, type RevisionProposal } from "./proposal.js";
-import type { Topic } from "./topics.js";
+import { type Topic, withoutHeading } from "./topics.js";
 import { wordingFor } from "./wording.js";
 
 /** Rules come before facts, and facts before stories. */
@@ -34,7 +34,7 @@ export function proposeScenario(cluster: Cluster, owner: string): RevisionPropos
 function proposeNew(topic: Topic, members: readonly Memory[], owner: string): RevisionProposal {
   const summary = summarise(topic, members);
   const title = topic.name || summary.slice(0, -1);
-  const body = members.map(toLine).join("\n");
+  const body = members.map((member) => toLine(member, topic)).join("\n");
   const draft = derivedDraft({ title, summary, body, type: SCENARIO }, "A digest of the memories that it links");
   const id = `${slugify(`${SCENARIO} ${topic.name}`)}-${shortHash(topic.key, 6)}`;
   const fields = { ...draftFields(draft, id, owner), topic: topic.key };
@@ -58,9 +58,13 @@ function proposeRefresh(topic: Topic, scenario: Memory, members: readonly Memory
     const member = unlisted.get(id);
     unlisted.delete(id);
     if (member === undefined) return [];
-    return quotes(line, member.summary) ? line : toLine(member);
+    return quotes(line, member) ? line : toLine(member, topic);
   });
-  lines.splice(lines.findLastIndex(memberOf) + 1 || lines.length, 0, ...[...unlisted.values()].map(toLine));
+  lines.splice(
+    lines.findLastIndex(memberOf) + 1 || lines.length,
+    0,
+    ...[...unlisted.values()].map((member) => toLine(member, topic)),
+  );
   const body = lines.join("\n").trim();
   if (body === scenario.body.trim()) return undefined;
 
@@ -98,8 +102,16 @@ function summarise({ kind, name }: Topic, members: readonly Memory[]): string {
   return kind === "area" ? wording.area(name) : wording.subject(name);
 }
 
-function toLine({ id, summary }: Memory): string {
-  return `- ${escapeProse(summary)} [[${id}]]`;
+/** A section's summary leans on its heading, so that comes first. */
+function toLine(member: Memory, topic: Topic): string {
+  const gist = gistOf(member);
+  const heading = withoutHeading(member).replace(/…$/, "");
+  const isNeeded = member.fields.imported && heading !== topic.name && !lettersOf(gist).includes(lettersOf(heading));
+  return `- ${escapeProse(isNeeded ? `${heading}: ${gist}` : gist)} [[${member.id}]]`;
+}
+
+function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[\s\p{P}\p{S}]+/gu, "");
 }
 
 /** Imported memories keep the order of their file. */

@@ -16,24 +16,32 @@ export interface Topic {
 
 /** Folders that nearly every project has, and that say nothing of a subject. */
 const CONTAINERS = /^(?:\.|src|source|lib|apps?|packages|pkg|internal|crates|modules|services)$/;
-const HEADING = /^(.{2,60}?)(?:: |：)./;
+const HEADING = /^(.{2,60}?)(?:: |：)(?=.)/;
 
 /** Gives the topics of any of these memories. What counts as a topic depends on them all. */
 export function topicsAmong(memories: readonly Memory[]): (memory: Memory) => Topic[] {
   const headingOf = headingsAmong(memories);
   const wordsOf = findSubjectWords(memories.map(({ title, summary }) => `${title}. ${summary}`));
   return (memory: Memory): Topic[] => {
-    const { title, summary, tags, type } = memory;
+    const { summary, body, tags, type } = memory;
+    const title = withoutHeading(memory);
+    // The summary of a long text names much in passing.
+    const subject = body === "" ? summary : title;
     const topics = [
       ...headingOf(memory).map((name) => toTopic("heading", name)),
       ...areasOf(memory).map((name) => toTopic("area", name)),
       ...tags.map((name) => toTopic("tag", name)),
-      ...findNames(summary).map((name) => toTopic("name", asWritten(name, summary))),
+      ...findNames(subject).flatMap((name) => (name.length > 2 ? toTopic("name", asWritten(name, subject)) : [])),
       ...wordsOf(title).map(({ text, stem }) => toTopic("word", text, stem)),
       ...(type === "preference" ? [toTopic("preferences", "")] : []),
     ];
     return topics.filter(({ key }, at) => topics.findIndex((other) => other.key === key) === at);
   };
+}
+
+/** An imported section's own title, less that of the section around it. */
+export function withoutHeading({ title, fields }: Memory): string {
+  return fields.imported ? title.replace(HEADING, "") : title;
 }
 
 // A tag, a name and a word that are spelt alike are one topic.
@@ -50,16 +58,22 @@ function asWritten(name: string, text: string): string {
 
 /** Titles such as "Testing: Fixtures" keep their heading. One that spans most of its file only names the file. */
 function headingsAmong(memories: readonly Memory[]): (memory: Memory) => string[] {
-  const fileOf = ({ fields }: Memory): string => listOf(fields.source)[0]?.replace(/:[\d-]+$/, "") ?? "";
-  const nameOf = ({ title }: Memory): string | undefined => HEADING.exec(title)?.[1];
-  const counts = new Map<string, number>();
-  for (const memory of memories.filter(({ fields }) => fields.imported !== undefined))
-    for (const key of [fileOf(memory), `${fileOf(memory)}\n${nameOf(memory)}`])
-      counts.set(key, (counts.get(key) ?? 0) + 1);
+  const placeOf = ({ title, fields }: Memory): { name?: string; file: string; line: number } => {
+    const [, file = "", line = 0] =
+      (fields.imported && /^(.*):(\d+)[-\d]*$/.exec(listOf(fields.source)[0] ?? "")) || [];
+    return { name: HEADING.exec(title)?.[1], file, line: Number(line) };
+  };
+  const spans = new Map<string, [number, number]>();
+  for (const { name, file, line } of memories.map(placeOf)) {
+    for (const key of [file, `${file}\n${name}`]) {
+      const [first, last] = spans.get(key) ?? [line, line];
+      spans.set(key, [Math.min(first, line), Math.max(last, line)]);
+    }
+  }
+  const lengthOf = (key: string): number => (spans.get(key)?.[1] ?? 0) - (spans.get(key)?.[0] ?? 0);
   return (memory: Memory): string[] => {
-    const name = nameOf(memory);
-    const share = (counts.get(`${fileOf(memory)}\n${name}`) ?? 0) / (counts.get(fileOf(memory)) ?? 1);
-    return name === undefined || share > 0.5 ? [] : [name];
+    const { name, file } = placeOf(memory);
+    return name === undefined || lengthOf(`${file}\n${name}`) > 0.75 * lengthOf(file) ? [] : [name];
   };
 }
 

@@ -2,11 +2,13 @@ import { rankFitting } from "../search/fit.js";
 import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
+import { CRYSTAL, isDigest } from "../store/digest.js";
 import { DAILY_SUMMARY, type Layer, SESSION_SUMMARY, TRACKED_LAYERS } from "../store/layout.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { folderTree, overlayTree } from "../store/tree.js";
 import { byCodeUnit } from "../text/lines.js";
+import { crystalWindow, readDigest } from "./digests.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
 import { withoutRepeats, workPages } from "./work-pages.js";
@@ -15,6 +17,8 @@ export interface Request {
   ring: number;
   /** 1 leaves out Ring 0, which a running session has already. */
   firstRing?: 0 | 1;
+  /** The ids that the session has been given. */
+  given?: ReadonlySet<string>;
   agent: string | undefined;
   task: string;
   files: string[];
@@ -42,10 +46,11 @@ export async function selectItems(root: Root, request: Request, review: Review):
 
   const selected = await withIndex(root, { layers, overrides, origins }, (index, warnings): Selected => {
     const omitted: Selected["omitted"] = [];
+    const window = ring >= 2 ? crystalWindow(index, isActive).map((crystal) => entryOf(index, crystal)) : [];
     const isIn =
       (number: number) =>
       (facts: Facts): boolean =>
-        isForAgent(facts, agent) && currentRing(facts) === number;
+        isForAgent(facts, agent) && currentRing(facts, window) === number;
     const whole = (entry: Entry): Entry & ReturnType<SearchIndex["text"]> => ({
       ...entry,
       ...index.text(entry.document),
@@ -67,20 +72,33 @@ export async function selectItems(root: Root, request: Request, review: Review):
       return [...chosen, ...rest.slice(0, MOST_RECENT)];
     }
 
+    /** Digests come after the single memories, and repeat none that the reader has. */
+    function toItems(entries: Entry[], number: number, remarkOn: (entry: Entry) => string = () => ""): Item[] {
+      const told = new Set([...(request.given ?? []), ...[...items, ...entries].map(({ id }) => id)]);
+      const skips = (member: Facts): boolean => ringOf(member) === 0 || told.has(member.id);
+      const singles = entries.filter((entry) => !isDigest(entry)).map(whole);
+      const digests = entries.filter(isDigest).flatMap((entry) => {
+        const text = number === 3 ? index.text(entry.document) : readDigest(index, entry.document, { isActive, skips });
+        return text ? { ...entry, ...text } : [];
+      });
+      return [...singles, ...digests].map((entry) => memoryItem(entry, number, remarkOn(entry)));
+    }
+
     const items: Item[] = [];
     if (request.firstRing !== 1) {
       const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
       items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent));
     }
-    if (ring >= 1) for (const entry of fitting(1)) items.push(memoryItem(whole(entry), 1));
+    if (ring >= 1) items.push(...toItems(fitting(1), 1));
     if (ring >= 2) {
-      const chosen = fitting(2).filter(({ type }) => type !== DAILY_SUMMARY);
-      const notes = withNewest(chosen, 2).map((entry) => memoryItem(whole(entry), 2, entry.date));
+      const chosen = fitting(2).filter(({ type }) => type !== DAILY_SUMMARY && type !== CRYSTAL);
+      const others = withNewest([...window, ...chosen], 2).slice(window.length);
+      const notes = [window.filter(isIn(2)), others].flatMap((entries) => toItems(entries, 2, ({ date = "" }) => date));
       items.push(...withoutRepeats(workPages(root, review, warnings), notes));
     }
     if (ring >= 3) {
       const history = task === "" ? withNewest(fitting(3), 3) : fitting(3);
-      for (const entry of history) items.push(memoryItem(whole(entry), 3, entry.status.replace("active", "")));
+      items.push(...toItems(history, 3, ({ status }) => status.replace("active", "")));
     }
     return { items, omitted, warnings };
   });
@@ -126,9 +144,19 @@ function isOffPages({ type }: Facts): boolean {
 }
 
 /** Undefined for what never loads, such as a draft. */
-function currentRing(facts: Facts): number | undefined {
-  if (facts.status === "active") return ringOf(facts);
+function currentRing(facts: Facts, window: readonly Facts[]): number | undefined {
+  if (isActive(facts)) return isCompressed(facts, window) ? 3 : ringOf(facts);
   return RETIRED.includes(facts.status) ? 3 : undefined;
+}
+
+/** A crystal stands for the rounds before it, until newer ones push it out of the window. */
+function isCompressed({ id, type, path, date = "" }: Facts, window: readonly Facts[]): boolean {
+  if (type === CRYSTAL) return window.every((crystal) => crystal.path !== path);
+  return type === "episode" && id.startsWith("round-") && date < (window[0]?.date ?? "");
+}
+
+function isActive({ status }: Facts): boolean {
+  return status === "active";
 }
 
 function relevantTo({ settings }: Root, index: SearchIndex, task: string, accepts: (facts: Facts) => boolean): Entry[] {

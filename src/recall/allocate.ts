@@ -6,6 +6,8 @@ export interface Source {
   items: Item[];
   /** Its part of the budget, before what earlier layers leave. */
   share: number;
+  /** Its items list what other layers also offer, so a line counts as said only if it is sure to be shown. */
+  isDigests?: boolean;
 }
 
 /** A statement shorter than this turns up inside others by chance. */
@@ -20,10 +22,10 @@ const FRAMING =
  */
 export function allocate(sources: readonly Source[], budget: number): { items: Item[]; repeats: Item[] } {
   const said = new Said();
-  const [first, later, repeats]: [Item[], Item[], Item[]] = [[], [], []];
+  const [first, later, last, repeats]: [Item[], Item[], Item[], Item[]] = [[], [], [], []];
   const total = sources.reduce((sum, { share }) => sum + share, 0);
   let room = 0;
-  for (const { items, share } of sources) {
+  for (const { items, share, isDigests } of sources) {
     room += (budget * share) / total;
     for (const offered of items) {
       const item = said.without(offered);
@@ -33,15 +35,16 @@ export function allocate(sources: readonly Source[], budget: number): { items: I
           (text, isBrief) => countTokens(text) <= (isBrief || items.length === 1 ? room : room / 2),
         );
       if (item === undefined) repeats.push(offered);
-      else if (form === undefined) later.push(offered);
+      else if (form === undefined) (isDigests ? last : later).push(offered);
       else {
         room -= countTokens(form);
-        first.push({ ...item, brief: form });
-        said.add(item.full);
+        const full = isDigests ? form : item.full;
+        first.push({ ...item, full, brief: form });
+        said.add(full);
       }
     }
   }
-  for (const offered of later) {
+  for (const offered of [...later, ...last]) {
     const item = said.without(offered);
     if (item) said.add(item.full);
     (item ? first : repeats).push(item ?? offered);
@@ -67,7 +70,8 @@ class Said {
     const fresh = rest.filter((line) => !this.#has(line));
     if (fresh.every((line) => line.trim() === "") && (this.#has(lead) || (rest.length > 0 && lead.endsWith(":"))))
       return undefined;
-    return fresh.length === rest.length ? item : { ...item, full: [lead, ...fresh].join("\n") };
+    const brief = item.brief.split("\n").filter((line, at) => at === 0 || fresh.includes(line));
+    return { ...item, full: [lead, ...fresh].join("\n"), brief: brief.join("\n") };
   }
 
   #has(line: string): boolean {

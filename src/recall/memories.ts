@@ -1,8 +1,10 @@
+import { crystalWindow, readDigest } from "../load/digests.js";
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
 import type { Query } from "../search/query.js";
 import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
+import { CRYSTAL, isDigest, SCENARIO } from "../store/digest.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../store/layout.js";
 import type { Root } from "../store/root.js";
 import { byCodeUnit } from "../text/lines.js";
@@ -21,10 +23,11 @@ export type MemoryOffers = Record<
   Item[]
 >;
 
-export const CRYSTAL_WINDOW = 4;
 const MOST_HITS = 60;
 const MOST_OF_A_KIND = 15;
 const MOST_NOTES = 3;
+const MOST_DIGESTS = 4;
+const BEST_MEMORIES = 2;
 /** A match far behind the best one is a side issue. */
 const SHARE_OF_BEST = 0.3;
 /** Meaning alone scores too little for that share, so the very nearest are kept as well. */
@@ -57,30 +60,46 @@ export async function offerMemories(
     hits.filter((document) => isActive(document) && test(index.facts(document)));
   const ofType = (type: string): number[] => hitsWhere((facts) => facts.type === type);
   const isOpenEnded = intent === "current" || query.terms.size === 0;
-  const window = newest("crystal").slice(0, CRYSTAL_WINDOW);
+  const isInForce = (facts: Facts): boolean => statusOf(facts) === "active";
+  const window = crystalWindow(index, isInForce);
 
   // A question about an old decision may share no word with the new one, which must still be the answer.
-  const retired = hits.filter((document) => isDurable(index.facts(document).layer) && !isActive(document));
+  const retired = hits.filter((document) => isSingle(index.facts(document)) && !isActive(document));
   const successors = retired.flatMap((document) => successorsOf(index, document)).filter(isActive);
-  const singles = hitsWhere(
-    ({ layer, type = "" }) => isDurable(layer) && !["scenario", "anchor", "crystal"].includes(type),
-  );
+  const singles = hitsWhere((facts) => isSingle(facts) && facts.type !== "anchor");
+
+  // Its length keeps a scenario's score down, so it also counts when it lists one of the best memories.
+  const links = singles.slice(0, BEST_MEMORIES).map((document) => `[[${index.facts(document).id}]]`);
+  const scenarios = ranked
+    .map(({ document }) => document)
+    .filter((document) => index.facts(document).type === SCENARIO && isActive(document))
+    .filter((document) => hits.includes(document) || links.some((link) => index.text(document).body.includes(link)));
 
   const items = (documents: readonly number[]): Item[] =>
     [...new Set(documents)]
       .slice(0, MOST_OF_A_KIND)
       .map((document) => toItem(index, document, statusOf(index.facts(document))));
+  const hitIds = new Set(hits.map((document) => index.facts(document).id));
+  /** In brief, a digest has only the lines that the question asks for. */
+  const digests = (documents: readonly number[]): Item[] =>
+    documents.slice(0, MOST_DIGESTS).flatMap((document) => {
+      const [whole, asked] = [undefined, ({ id }: Facts): boolean => !hitIds.has(id)].map((skips) => {
+        const text = readDigest(index, document, { isActive: isInForce, skips });
+        return text && toItem(index, document, "active", text);
+      });
+      return whole ? { ...whole, brief: asked?.full ?? whole.brief } : [];
+    });
   return {
     persona: items([
       ...hitsWhere(({ layer }) => layer === "personal"),
       ...newest("persona").filter((document) => index.facts(document).layer === "personal"),
     ]),
-    scenarios: items(ofType("scenario")),
+    scenarios: digests(scenarios),
     anchors: items([...ofType("anchor"), ...(isOpenEnded ? newest("anchor") : [])]),
     memories: items([...singles.slice(0, 1), ...successors, ...singles]),
     retired: items(intent === "history" && !asOf ? retired : []),
-    crystals: items(
-      isOpenEnded ? window : ofType("crystal").filter((document) => window.includes(document) || intent === "history"),
+    crystals: digests(
+      isOpenEnded ? window : ofType(CRYSTAL).filter((document) => window.includes(document) || intent === "history"),
     ),
     sessions: items([
       ...hitsWhere(isNote).slice(0, MOST_NOTES),
@@ -89,15 +108,19 @@ export async function offerMemories(
   };
 }
 
-// A daily summary only lists its sessions' notes.
-function isNote({ layer, type }: Facts): boolean {
-  return (layer === "sessions" || layer === "rollout_summaries") && type !== "crystal" && type !== DAILY_SUMMARY;
+function isSingle(facts: Facts): boolean {
+  return isDurable(facts.layer) && !isDigest(facts);
 }
 
-function toItem(index: SearchIndex, document: number, status: string): Item {
+// A daily summary only lists its sessions' notes.
+function isNote({ layer, type }: Facts): boolean {
+  return (layer === "sessions" || layer === "rollout_summaries") && type !== CRYSTAL && type !== DAILY_SUMMARY;
+}
+
+function toItem(index: SearchIndex, document: number, status: string, text = index.text(document)): Item {
   const facts = index.facts(document);
   const label = [facts.date, status !== "active" && status, facts.id].filter(Boolean).join(", ");
-  const item = memoryItem({ ...facts, ...index.text(document) }, status === "active" ? ringOf(facts) : 3, label);
+  const item = memoryItem({ ...facts, ...text }, status === "active" ? ringOf(facts) : 3, label);
   // The label has the id already.
   return { ...item, brief: item.full.split("\n")[0] ?? "" };
 }

@@ -80,7 +80,8 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
 
   const sources = (Object.keys(LAYERS) as Array<keyof typeof LAYERS>).map((name) => {
     const [section, shares] = LAYERS[name];
-    return { share: shares[intent], items: offers[name].map((item) => ({ ...item, section })) };
+    const isDigests = name === "scenarios" || name === "crystals";
+    return { share: shares[intent], isDigests, items: offers[name].map((item) => ({ ...item, section })) };
   });
   const { items, repeats } = allocate(sources, budget);
   const fitted = fitItems(markReviewed(root, items, review), { tokens: budget, bytes: Number.POSITIVE_INFINITY });

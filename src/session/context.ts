@@ -48,7 +48,7 @@ export async function contextForPrompt(
     .slice(0, MOST_NAMED_FILES)
     .map(([, path = ""]) => path);
   const review = await readTrust(root);
-  const { items } = await selectItems(root, { ring: 1, firstRing: 1, agent, task, files }, review);
+  const { items } = await selectItems(root, { ring: 1, firstRing: 1, given, agent, task, files }, review);
   const fresh = markReviewed(
     root,
     items.filter(({ id }) => !given.has(id)),
