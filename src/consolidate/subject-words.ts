@@ -32,7 +32,7 @@ const chineseWords = new Intl.Segmenter("zh", { granularity: "word" });
 export function findSubjectWords(texts: readonly string[]): (title: string) => SubjectWord[] {
   const nouns = new Set(texts.flatMap(nounsIn).map(stemOf));
   return (title: string): SubjectWord[] =>
-    [...(title.match(/\b[A-Za-z]{4,}\b(?![-_./`])/g) ?? []), ...(/[^ -~]/.test(title) ? nounsIn(title) : [])]
+    [...(title.match(/\b[A-Za-z]{4,}\b(?![-_/`]|\.\w)/g) ?? []), ...(/[^ -~]/.test(title) ? nounsIn(title) : [])]
       .map((text) => ({ text: text.toLowerCase(), stem: stemOf(text) }))
       .filter(({ stem }) => stem !== "" && nouns.has(stem) && !VAGUE.has(stem));
 }

@@ -175,8 +175,8 @@ describe("with a model", () => {
   async function consolidateWith(answer) {
     const team = await project(BILLING);
     const model = await standInModel(answer);
-    await team.memory.config("set", "model.endpoint", model.endpoint, { local: true });
-    await team.memory.config("set", "model.name", "stand-in", { local: true });
+    await team.memory.config("set", "model.endpoint", model.url, { user: true });
+    await team.memory.config("set", "model.name", "stand-in", { user: true });
     return { team, model, result: await team.memory.consolidate() };
   }
 
