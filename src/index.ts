@@ -17,6 +17,7 @@ export type { LoadOptions, LoadResult } from "./load/load.js";
 export type { ListOptions, ListResult } from "./lookup/list.js";
 export type { LogOptions, LogResult } from "./lookup/log.js";
 export type { ShowResult } from "./lookup/show.js";
+export type { PersonaOptions, PersonaResult } from "./personal/persona.js";
 export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 export type { RecallOptions, RecallResult } from "./recall/recall.js";
 export type { InitOptions, InitResult } from "./scaffold/init.js";

@@ -13,6 +13,7 @@ import type { LoadOptions, LoadResult } from "./load/load.js";
 import type { ListOptions, ListResult } from "./lookup/list.js";
 import type { LogOptions, LogResult } from "./lookup/log.js";
 import type { ShowResult } from "./lookup/show.js";
+import type { PersonaAction, PersonaOptions, PersonaResult } from "./personal/persona.js";
 import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
 import type { RecallOptions, RecallResult } from "./recall/recall.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
@@ -112,6 +113,17 @@ export class Memrepo {
   async list(options: ListOptions = {}): Promise<ListResult> {
     const { list } = await import("./lookup/list.js");
     return this.#run((root) => list(root, options));
+  }
+
+  /** Gets, sets or lists your private preferences, by exact key. */
+  async persona(
+    action: PersonaAction,
+    key?: string,
+    value?: string,
+    options: PersonaOptions = {},
+  ): Promise<PersonaResult> {
+    const { persona } = await import("./personal/persona.js");
+    return this.#run((root) => persona(root, action, key, value, options));
   }
 
   /** Takes one statement through the gates, into the working tree. */

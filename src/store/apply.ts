@@ -5,6 +5,7 @@ import { MemrepoError } from "../errors.js";
 import { journalFile } from "./journal.js";
 import { withLock } from "./lock.js";
 import { readIfPresent } from "./paths.js";
+import { assertPersonalIsIgnored } from "./personal-guard.js";
 import { changedFile, type FileChange, isSameContent, type Place, type Plan } from "./plan.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "./private.js";
 import type { Root } from "./root.js";
@@ -12,6 +13,7 @@ import type { Root } from "./root.js";
 /** Makes all of a plan's changes, or none. */
 export async function applyPlan(root: Root, plan: Plan): Promise<void> {
   if (plan.length === 0) return;
+  assertPersonalIsIgnored(root, plan);
   await withLock(root, () => {
     finishJournal(root);
     const edited = plan.find((change) => !holds(root, change, change.before));

@@ -1,18 +1,13 @@
 import { LAYER_FOLDERS } from "../../store/layout.js";
-import { renderMemoryFile } from "../../store/memory-file.js";
+import { isSealed, renderSealed } from "../../store/sealed.js";
 import type { Stage } from "../../store/stage.js";
 import type { Fields } from "../../store/yaml/write.js";
-import { shortHash } from "../../text/hash.js";
-
-const CHECKSUM_LINE = /^checksum: "?(\w+)"?\n/m;
 
 /** Writes a note as `name`, or beside it when a person wrote or edited the file of that name. Returns its id. */
 export function writeNote(stage: Stage, name: string, fields: Fields, lines: readonly string[]): string {
   let id = name;
   for (let copy = 2; !isReplaceable(stage, id); copy++) id = `${name}-${copy}`;
-  const body = lines.join("\n");
-  const checksum = checksumOf(renderMemoryFile({ id, ...fields }, body).toString());
-  stage.write(notePath(id), renderMemoryFile({ id, ...fields, checksum }, body));
+  stage.write(notePath(id), renderSealed({ id, ...fields }, lines.join("\n")));
   return id;
 }
 
@@ -21,12 +16,8 @@ export function removeNote(stage: Stage, id: string): void {
 }
 
 function isReplaceable(stage: Stage, id: string): boolean {
-  const text = stage.read(notePath(id))?.toString();
-  return text === undefined || CHECKSUM_LINE.exec(text)?.[1] === checksumOf(text.replace(CHECKSUM_LINE, ""));
-}
-
-function checksumOf(text: string): string {
-  return shortHash(text, 8);
+  const bytes = stage.read(notePath(id));
+  return bytes === undefined || isSealed(bytes);
 }
 
 function notePath(id: string): string {

@@ -27,6 +27,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     show: () => import("./show.js"),
     list: () => import("./list.js"),
     log: () => import("./log.js"),
+    persona: () => import("./persona.js"),
   },
   Check: {
     validate: () => import("./validate.js"),
