@@ -4,6 +4,8 @@ import { Inbox } from "../inbox/files.js";
 import { judgingTrees, readRejections } from "../inbox/rejections.js";
 import { isKnownRevision } from "../inbox/revisions.js";
 import { hasModel } from "../model/ask.js";
+import { consolidatePersonal } from "../personal/consolidate.js";
+import type { PersonaEntry } from "../personal/entries.js";
 import { TRACKED_LAYERS } from "../store/layout.js";
 import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import { findReview } from "../store/review.js";
@@ -21,13 +23,26 @@ export interface ConsolidateOptions {
 export interface ConsolidateResult extends Delivery {
   /** How many of each kind are left for a later run, so that one review stays short. */
   deferred: { merges: number; promotions: number; scenarios: number };
+  /** The persona entries that this run adds or changes. */
+  persona: PersonaEntry[];
+  /** The files of personal memory that change. They are never committed. */
+  privateFiles: string[];
 }
 
 /** What one review can be asked to read. */
 const MOST = { merges: 20, promotions: 10, scenarios: 10 };
 
-/** Proposes scenarios, crystals, merges and promotions in the inbox. It changes no tracked file. */
+/** It changes no tracked file: the team's part goes to the inbox, and the user's into personal memory. */
 export async function consolidate(root: Root, options: ConsolidateOptions): Promise<ConsolidateResult> {
+  const { persona, files, warnings } = await consolidatePersonal(root, options);
+  const team = await proposeToTeam(root, options);
+  return { ...team, persona, privateFiles: files, warnings: [...new Set([...team.warnings, ...warnings])] };
+}
+
+async function proposeToTeam(
+  root: Root,
+  options: ConsolidateOptions,
+): Promise<Omit<ConsolidateResult, "persona" | "privateFiles">> {
   const { memories, problems } = readMemories(root, TRACKED_LAYERS);
   const box = new Inbox(root);
   const trees = judgingTrees(root, findReview(root).base);
@@ -56,5 +71,5 @@ export async function consolidate(root: Root, options: ConsolidateOptions): Prom
     warnings.push(
       `${count(later, "more proposal waits", "more proposals wait")}. Run "memrepo consolidate" again when these have landed.`,
     );
-  return { ...delivery, deferred, warnings: [...new Set([...warnings, ...delivery.warnings])] };
+  return { ...delivery, deferred, warnings: [...warnings, ...delivery.warnings] };
 }
