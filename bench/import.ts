@@ -36,9 +36,9 @@ function makeProject(from?: string): string {
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
 function readMemory(cwd: string, path: string): string {
-  const { title, summary, body, paths, tags } =
+  const { title, summary, body, paths, tags, fields } =
     parseMemoryFile(path, readFileSync(join(cwd, ".agent-memory", path))).memory ?? {};
-  return [title, summary, body, paths, tags].join("\n");
+  return [title, summary, body, paths, tags, fields?.description].join("\n");
 }
 
 /** Each use of a word in a source must be met by a use in its memories, or stand on a line that is reported as skipped. */
@@ -112,10 +112,11 @@ try {
     // An error makes `validate` exit with 1, which stops the run.
     const warnings = [inside, outside].map((cwd) => run<ValidateResult>(cwd, "validate").findings.length);
     const counts = [countWords(inside, results[0]), countWords(outside, results[1])];
-    const isLossy = counts.some(({ words, kept, skipped }) => kept + skipped < LEAST_KEPT * words);
+    // An empty template has nothing to keep, and passes if all of it is reported.
+    const isLossy = counts.some(({ words, kept, skipped }) => kept < LEAST_KEPT * words && skipped < words);
     if (isLossy || run<ImportResult>(inside, "import").written) {
       console.error(
-        `${name}: under ${percent(LEAST_KEPT)} of its words were kept or reported, or a second import wrote something.`,
+        `${name}: under ${percent(LEAST_KEPT)} of its words were kept, or a second import wrote something.`,
       );
       process.exitCode = 1;
     }

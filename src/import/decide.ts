@@ -23,6 +23,8 @@ export interface Decisions {
   replaced: Set<string>;
 }
 
+const ID_TITLE_BYTES = 60;
+
 type Keeper = Memory | Newcomer;
 type Match = Claim["alike"][number] & { keeper: Keeper };
 
@@ -53,7 +55,7 @@ export function decideEntries(entries: readonly Entry[], situation: Situation, r
     }
     const links = settleConflicts(claim, matches, situation.onConflict, report);
     if (links === undefined) continue;
-    const id = freeId(entry.draft, (name) => situation.taken.has(name));
+    const id = freeId({ ...entry.draft, title: toIdTitle(entry.draft.title) }, (name) => situation.taken.has(name));
     const newcomer: Newcomer = { id, entry, copies: [], layer: homeLayer(entry.piece), ...links };
     for (const older of links.supersedes) decisions.replaced.add(older);
     replaceEarlier(newcomer, earlier, decisions);
@@ -62,6 +64,11 @@ export function decideEntries(entries: readonly Entry[], situation: Situation, r
     decisions.newcomers.push(newcomer);
   }
   return decisions;
+}
+
+/** An id has room for few CJK characters, and a title's context would take them all. */
+function toIdTitle(title: string): string {
+  return Buffer.byteLength(title) > ID_TITLE_BYTES ? title.replace(/^.+?: /, "") : title;
 }
 
 function replaceEarlier(newcomer: Newcomer, earlier: Memory | undefined, { replaced }: Decisions): void {

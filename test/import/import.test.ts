@@ -85,6 +85,21 @@ describe("a first import", () => {
     expect([mended.length, await repo.findings()]).toEqual([1, []]);
   });
 
+  test("names a file after its own heading when the whole title is too long", async () => {
+    const text = `## パフォーマンス最適化パターン\n\n### イベント移譲\n\n${"親の要素がイベントを受け取ります。".repeat(30)}`;
+    const repo = await withFiles({ "CLAUDE.md": text });
+    expect((await repo.memory.import()).imported).toMatchObject([{ id: expect.stringMatching(/^イベント移譲-/) }]);
+  });
+
+  test("passes over a submodule that the project extends", async () => {
+    const repo = await withFiles({
+      "vendor/org/.git": "",
+      "vendor/org/.agent-memory/memories/memory_index.md": "# Map\n",
+      ".agent-memory/config.yaml": "extends: [vendor/org]\n",
+    });
+    expect(repo.json(["import"])).toMatchObject({ skipped: [], exit: 0 });
+  });
+
   test("turns names into ids", async () => {
     const records = [
       { type: "entity", name: "Ledger", entityType: "service", observations: ["Books every refund"] },
@@ -158,6 +173,11 @@ describe("a conflict", () => {
     expect(imported).toHaveLength(resolution === "keep" ? 0 : 1);
     expect((await repo.memory.search("dev server port")).hits).toHaveLength(active);
     expect([(await repo.memory.import({ onConflict })).written, await repo.findings()]).toEqual([false, []]);
+  });
+
+  test.each(["", "# Shop\n\n"])("is found in a short section beside another (%j)", async (title) => {
+    const repo = await withFiles({ "CLAUDE.md": `${title}${CLASH}\n## Mail\n\nMail goes out at noon.\n` }, existing);
+    expect(await repo.memory.import()).toMatchObject({ conflicts: [{ target: "port" }], imported: { length: 1 } });
   });
 
   test("between files is settled once", async () => {

@@ -34,7 +34,7 @@ describe("sections", () => {
   });
 
   test("merge when tiny, and keep an example with its rule", () => {
-    const text = `## Ports\nThe app is on 3000.\n## Owners\nThe web team.\n## Retries\n${about("retry")}\n### Example\n${about("x")}`;
+    const text = `## Ports\n3000 and 3001\n## Owners\nThe web team\n## Retries\n${about("retry")}\n### Example\n${about("x")}`;
     expect(titles(text)).toEqual(["Ports, Owners", "Retries"]);
   });
 

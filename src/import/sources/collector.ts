@@ -54,6 +54,11 @@ export class Collector {
     return this.ownPlaces.some((place) => isInside(place, path));
   }
 
+  /** Whether it is another repository whose memory the project reads already. */
+  isExtended(folder: string): boolean {
+    return existsSync(join(folder, ".git")) && this.ownPlaces.some((place) => dirname(place) === folder);
+  }
+
   nameOf(path: string): string {
     if (isInside(this.project, path)) return relativePath(this.project, path) || ".";
     const home = [homedir(), realPath(homedir())].find((folder) => folder && isInside(folder, path));

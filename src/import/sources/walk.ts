@@ -20,7 +20,7 @@ export function listFiles(collector: Collector, start: string, area: Area): stri
   function visit(path: string, isLink: boolean): void {
     const place = relativePath(area.top, path);
     const isHosts = HOST_FOLDER.test(place) || place === "memory";
-    if (NEVER_ENTERED.test(basename(path)) || collector.isOwn(path)) return;
+    if (NEVER_ENTERED.test(basename(path)) || collector.isOwn(path) || collector.isExtended(path)) return;
     if (isLink) {
       const target = locateInside(area.boundary, path);
       if (!target) collector.skip(path, "it is a link to a folder outside, which is not followed");

@@ -1,7 +1,7 @@
 import { type Block, BOLD_DEPTH, sizeOf } from "./blocks.js";
 import { isDirective, isRule } from "./kind.js";
 import { isQualifier } from "./title.js";
-import { isLeadIn, toLabel, widthOf } from "./wording.js";
+import { isLeadIn, toLabel, toPlain, widthOf } from "./wording.js";
 
 // In tokens.
 const TINY = 40;
@@ -93,13 +93,8 @@ function staysWhole(branch: Branch): boolean {
   const standing = children.filter((child) => !leansOnParent(child) && child.path.at(-1)?.depth !== BOLD_DEPTH);
   if (standing.length === 0) return true;
   if (path.at(-1)?.depth === 1 && branch.own.length === 0 && children.length === 1) return false;
-  // Rules go to Ring 0 and reference does not, so the topics of a short file stay apart too.
-  const isRules = (child: Branch): boolean =>
-    isRule(
-      contentOf(child),
-      child.path.map(({ text }) => toLabel(text)),
-    );
-  if (path.length === 1 && path[0]?.depth === 1 && new Set(standing.map(isRules)).size > 1) return false;
+  // The topics of a short file stay apart too: each has its own layer, duplicates and conflicts.
+  if (path.at(-1)?.depth === 1 && standing.length > 1) return false;
   const substantial = standing.filter((child) => sizeOf(contentOf(child)) >= TINY * 1.5);
   return size <= SMALL || (substantial.length <= 1 && size <= SMALL * 2 && path.at(-1)?.depth !== 1);
 }
@@ -140,12 +135,19 @@ function attachDependents(branches: Branch[]): Branch[] {
   return attached;
 }
 
+/** A sentence stays alone, however short, so that a duplicate or a conflict of it is found. */
+function isFragment(blocks: Block[]): boolean {
+  const isSentence = ({ type, text }: Block): boolean =>
+    type !== "code" && (/[.!。！]$/.test(text) || isDirective(toPlain(text)));
+  return sizeOf(blocks) < TINY && !blocks.some(isSentence);
+}
+
 function groupTiny(siblings: Branch[]): Branch[][] {
   const groups: Branch[][] = [];
   let openKind: boolean | undefined;
   for (const sibling of siblings) {
     const content = contentOf(sibling);
-    const isTiny = content.length > 0 ? sizeOf(content) < TINY : isStatement(sibling);
+    const isTiny = content.length > 0 ? isFragment(content) : isStatement(sibling);
     const kind = isTiny ? isRule(content, []) : undefined;
     const last = groups.at(-1);
     if (last && kind !== undefined && kind === openKind && last.length < MOST_MERGED) last.push(sibling);
