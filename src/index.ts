@@ -10,6 +10,7 @@ export type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consol
 export type { DiffOptions, DiffResult } from "./diff/diff.js";
 export type { DistillOptions, DistillResult } from "./distill/distill.js";
 export { MemrepoError } from "./errors.js";
+export type { GraphOptions, GraphResult } from "./graph/graph.js";
 export type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
 export type { ImportOptions, ImportResult } from "./import/result.js";
 export type { InboxResult } from "./inbox/inbox.js";

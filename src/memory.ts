@@ -6,6 +6,7 @@ import type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consol
 import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError } from "./errors.js";
+import type { GraphOptions, GraphResult } from "./graph/graph.js";
 import type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
 import type { ImportOptions, ImportResult } from "./import/result.js";
 import type { InboxResult } from "./inbox/inbox.js";
@@ -103,7 +104,16 @@ export class Memrepo {
     return this.#run((root) => recall(root, query, options));
   }
 
-  /** One memory, by its id or its path. */
+  /** The neighbours and facts of a memory or an entity, by its id or name. Without one, all entities. */
+  graph(options?: GraphOptions): Promise<GraphResult>;
+  graph(name: string | undefined, options?: GraphOptions): Promise<GraphResult>;
+  async graph(first?: string | GraphOptions, second: GraphOptions = {}): Promise<GraphResult> {
+    const { graph } = await import("./graph/graph.js");
+    const [name, options] = splitOptional<string, GraphOptions>(first, second);
+    return this.#run((root) => graph(root, name, options));
+  }
+
+  /** One memory, by its id, its path, or an entity's name. */
   async show(id: string): Promise<ShowResult> {
     const { show } = await import("./lookup/show.js");
     return this.#run((root) => show(root, id));

@@ -38,15 +38,23 @@ export function nameKey(phrase: string): string {
   return (kind === "team" ? `${name} team` : name).toLowerCase().replace(/[ _-]+/g, "-");
 }
 
-/** Whether a text has the name as a whole: "ledger" is not in "ledger-ui". */
-export function nameFinder(names: readonly string[]): (text: string) => boolean {
+/** Tests whether a text in NFKC has one of the names as a whole: "ledger" is not in "ledger-ui". */
+export function nameFinder(
+  names: readonly string[],
+  { withNoun = false, matchCase = false }: { withNoun?: boolean; matchCase?: boolean } = {},
+): (text: string) => boolean {
   const spellings = names
-    .map((name) => nameKey(name))
-    .filter((key) => key.length > 1)
-    .map((key) => key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("-", "[ _-]"))
-    .map((key) => `${/^\w/.test(key) ? "(?<![\\w/@-])" : ""}${key}${/\w$/.test(key) ? "(?![./-]?\\w)" : ""}`);
-  const pattern = new RegExp(spellings.join("|") || "(?!)", "i");
-  return (text: string): boolean => pattern.test(text.normalize("NFKC"));
+    .map((name) => {
+      const bare = splitName(name);
+      return withNoun || bare.kind === "team" ? name.normalize("NFKC") : bare.name;
+    })
+    .filter((name) => name.length > 1)
+    .map((name) => {
+      const letters = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/[ _-]+/g, "`?[ _-]");
+      return `${/^\w/.test(name) ? "(?<![\\w/@.-])" : ""}${letters}${/\w$/.test(name) ? "(?![./-]?\\w)" : ""}`;
+    });
+  const pattern = new RegExp(spellings.join("|") || "(?!)", matchCase ? "" : "i");
+  return (text: string): boolean => pattern.test(text);
 }
 
 /** A sentence that offers the names closest to a mistyped one, or nothing. */

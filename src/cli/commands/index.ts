@@ -26,6 +26,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     recall: () => import("./recall.js"),
     show: () => import("./show.js"),
     list: () => import("./list.js"),
+    graph: () => import("./graph.js"),
     log: () => import("./log.js"),
     persona: () => import("./persona.js"),
   },
