@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { localInstant } from "../../src/text/dates.js";
 import { note, project } from "../support/project.js";
@@ -118,10 +120,29 @@ test("case 6: the day is the user's, and instants carry an offset", async () => 
   }
 });
 
+test("case 6: whether a memory has expired is the same in every zone", async () => {
+  const { memory } = await project({
+    "core/ended.md": note({ id: "ended", layer: "core", last_reviewed: "2031-01-01", expires: "2031-01-08" }),
+    "core/last-day.md": note({ id: "last-day", layer: "core", last_reviewed: "2031-01-01", expires: "2031-01-09" }),
+  });
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date("2031-01-09T20:00Z") });
+  try {
+    for (const zone of ["Pacific/Auckland", "UTC", "Pacific/Honolulu"]) {
+      vi.stubEnv("TZ", zone);
+      expect((await memory.validate()).findings).toMatchObject([{ rule: "expired", path: "memories/core/ended.md" }]);
+      expect((await memory.load()).items).toMatchObject([{ id: "last-day" }, { id: "memory_index" }]);
+    }
+  } finally {
+    vi.useRealTimers();
+    vi.unstubAllEnvs();
+  }
+});
+
 test("case 7: any text gives a distinct name that is safe on Windows", async () => {
-  const { memory } = await project();
+  const { memory, root } = await project();
   const ids = [];
   for (const text of ["缓存规则", "发布流程", "🧪", "con"]) ids.push((await memory.add(text)).id);
+  expect(readdirSync(join(root, "memories/learnings"))).toEqual(expect.arrayContaining(ids.map((id) => `${id}.md`)));
   expect(ids.map((id) => id.replace(/-[0-9a-f]{6}$/, "-hash"))).toEqual([
     "缓存规则-hash",
     "发布流程-hash",

@@ -164,8 +164,8 @@ describe("memrepo capture", () => {
     expect((await turns()).map(({ text }) => text)).toEqual(texts);
   });
 
-  test("streams a transcript larger than its heap, to the rule at its end", async () => {
-    const { write, json, turns } = await captureProject();
+  test("case 23: streams a transcript of twice its heap, to the rule at its end, and names the torn last line", async () => {
+    const { write, json, turns, memory } = await captureProject();
     const output = (size) => jsonl(assistant([{ type: "thinking", thinking: "x".repeat(size) }, "Done."]));
     write({
       "chat.jsonl": `${output(40e6)}${output(1e5).repeat(300)}${jsonl(user("Never push to main."))}{"role":"user","con`,
@@ -174,5 +174,6 @@ describe("memrepo capture", () => {
     expect(result).toMatchObject({ exit: 0, turns: 302, skipped: 1 });
     expect(result.warnings).toContain("1 record skipped: cut off by the end of the file (line 303)");
     expect((await turns()).at(-1).text).toBe("Never push to main.");
+    expect((await memory.distill()).candidates).toMatchObject([{ summary: "Never push to main." }]);
   });
 });

@@ -4,6 +4,7 @@ import { stripInjected } from "../../src/capture/injected.js";
 import { RecordSplitter } from "../../src/capture/record-splitter.js";
 import { readTimestamp } from "../../src/capture/timestamp.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../src/text/context-frame.js";
+import { runs } from "../support/property.js";
 import { assistant, chunksOf, jsonl, read, user } from "./support.js";
 
 describe("records", () => {
@@ -20,7 +21,7 @@ describe("records", () => {
       const pieces = chunksOf(layout(list), size).flatMap((chunk) => [...splitter.push(chunk)]);
       expect([...pieces, ...splitter.end()].map((piece) => piece.record)).toEqual(JSON.parse(JSON.stringify(list)));
     });
-    fc.assert(property, { seed: 11 });
+    fc.assert(property, runs(100));
   });
 
   test("a line torn at any point costs only itself", async () => {

@@ -7,6 +7,7 @@ import { JsonSettings } from "../../src/connect/json-settings.js";
 import { openMemory } from "../../src/index.js";
 import { decodeText } from "../../src/text/encoding.js";
 import { folder, project } from "../support/project.js";
+import { runs } from "../support/property.js";
 import { ALL, snapshot } from "./support.js";
 
 const OWN_HOOK = { hooks: [{ type: "command", command: "./lint.sh" }] };
@@ -27,21 +28,43 @@ const SAVED_AS = {
   "UTF-16": (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),
 };
 
-test.each(Object.keys(SAVED_AS))("connecting twice, then removing, restores every byte: %s", async (format) => {
-  const { dir, write, memory } = await project();
-  write(Object.fromEntries(Object.entries(EXISTING).map(([path, text]) => [path, SAVED_AS[format](text)])));
-  mkdirSync(join(dir, ".github"));
+test.each(Object.keys(SAVED_AS))(
+  "case 20: connecting twice, then removing, restores every byte: %s",
+  async (format) => {
+    const { dir, write, memory } = await project();
+    write(Object.fromEntries(Object.entries(EXISTING).map(([path, text]) => [path, SAVED_AS[format](text)])));
+    mkdirSync(join(dir, ".github"));
+    const before = snapshot(dir);
+
+    await memory.connect(ALL);
+    const connected = snapshot(dir);
+    const textOf = (path) => decodeText(Buffer.from(connected[path], "latin1"), path);
+    expect(parse(textOf(".claude/settings.json")).hooks.SessionStart).toEqual([OWN_HOOK, expect.anything()]);
+    expect(textOf(".gemini/settings.json")).toContain('"theme": "dark", // for now');
+    if (format === "BOM and CRLF") expect(textOf(".gemini/settings.json")).not.toMatch(/(?<!\r)\n/);
+    expect(await memory.connect(ALL)).toMatchObject({ written: false, files: [], capture: "on" });
+
+    for (const host of ALL) await memory.connect(host, { remove: true });
+    expect(snapshot(dir)).toEqual(before);
+  },
+);
+
+test("case 20: the user's own hook stays first in each host's list, at every step", async () => {
+  const { dir, write, read, memory } = await project();
+  const own = [
+    ["claude-code", ".claude/settings.json", "SessionStart", OWN_HOOK],
+    ["codex", ".codex/hooks.json", "SessionStart", OWN_HOOK],
+    ["gemini-cli", ".gemini/settings.json", "SessionStart", OWN_HOOK],
+    ["cursor", ".cursor/hooks.json", "sessionStart", { command: "./lint.sh" }],
+  ] as const;
+  for (const [, path, event, hook] of own) write({ [path]: JSON.stringify({ hooks: { [event]: [hook] } }) });
   const before = snapshot(dir);
-
-  await memory.connect(ALL);
-  const connected = snapshot(dir);
-  const textOf = (path) => decodeText(Buffer.from(connected[path], "latin1"), path);
-  expect(parse(textOf(".claude/settings.json")).hooks.SessionStart).toEqual([OWN_HOOK, expect.anything()]);
-  expect(textOf(".gemini/settings.json")).toContain('"theme": "dark", // for now');
-  if (format === "BOM and CRLF") expect(textOf(".gemini/settings.json")).not.toMatch(/(?<!\r)\n/);
-  expect(await memory.connect(ALL)).toMatchObject({ written: false, files: [], capture: "on" });
-
-  for (const host of ALL) await memory.connect(host, { remove: true });
+  for (const remove of [false, false, true]) {
+    for (const [host, path, event, hook] of own) {
+      await memory.connect(host, { remove });
+      expect(JSON.parse(read(path)).hooks[event]).toEqual(remove ? [hook] : [hook, expect.anything()]);
+    }
+  }
   expect(snapshot(dir)).toEqual(before);
 });
 
@@ -121,5 +144,5 @@ test("in any layout of JSON, a removal is the reverse of an insertion", () => {
     settings.remove(["hooks", "Start", earlier.length]);
     expect(settings.text).toBe(text);
   });
-  fc.assert(property, { seed: 20, numRuns: 500 });
+  fc.assert(property, runs(500));
 });

@@ -53,6 +53,15 @@ test("added, changed and retired memories, by ring and agent, and not what the b
   );
 });
 
+test("case 9: a committed name with Chinese and a space is printed as it is, not as git quotes it", async () => {
+  const { memory, commit, writeMemories } = await onBranch({});
+  const path = "memories/learnings/重试 策略.md";
+  writeMemories({ "learnings/重试 策略.md": note({ id: "retry", last_reviewed: "2020-01-01" }) });
+  commit();
+  expect((await memory.diff()).added).toMatchObject([{ id: "retry", path }]);
+  expect((await memory.revalidate("retry", { dryRun: true })).diff).toContain(path);
+});
+
 test("a rule that pushes another out of Ring 0, and a change of config, are shown", async () => {
   const long = (word) => `${word} `.repeat(60).trim();
   const { memory, writeMemories, write } = await onBranch(

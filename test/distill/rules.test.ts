@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { extractStatements, guessType, isPersonal, isTaskState } from "../../src/distill/rules/index.js";
+import { runs } from "../support/property.js";
 
 const extract = (text: string) => extractStatements([{ id: "t1", role: "user", text }]);
 const forTeam = (text: string) => extract(text).filter((s) => s.audience === "team" && s.confidence >= 0.5);
@@ -256,7 +257,7 @@ it("quotes only what was typed, whatever the turn", () => {
   );
   const turn = fc.array(piece, { maxLength: 12 }).map((pieces) => pieces.join(""));
   const isQuoted = (text: string) => extract(text).every(({ quote }) => quote !== "" && text.includes(quote));
-  fc.assert(fc.property(turn, isQuoted), { seed: 1, numRuns: 500 });
+  fc.assert(fc.property(turn, isQuoted), runs(500));
 });
 
 it("finds the rule after a megabyte of noise", () => {

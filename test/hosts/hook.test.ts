@@ -147,7 +147,13 @@ test.each([
   },
 );
 
-test("case 22: a missing transcript, a faulty payload and a faulty config are logged, and block nothing", async () => {
+test.each(["Stop", "SessionEnd"])("case 22: %s without its transcript succeeds, and status tells", async (name) => {
+  const { hook, run } = await shop();
+  expect(hook(claude(name))).toEqual({});
+  expect(run(["status"]).stdout).toContain("/none/s1.jsonl is missing");
+});
+
+test("a missing transcript, a faulty payload and a faulty config are logged, and block nothing", async () => {
   const { hook, failures, write } = await shop();
   expect([hook(claude("SessionEnd")), hook("{not json")]).toEqual([{}, {}]);
   write({ ".agent-memory/config.yaml": "trust: sometimes\n" });

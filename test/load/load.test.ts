@@ -60,6 +60,7 @@ test("case 14: a superseded memory never loads, even if its file still says acti
   expect(result.text).not.toContain("3000");
   const named = [...ids(result), ...result.omitted.map(({ id }) => id)];
   expect(named.filter((id) => id.startsWith("filler"))).toHaveLength(200);
+  expect((await memory.load({ budget: 100_000 })).text).not.toContain("3000");
 });
 
 test("case 15: sixty long rules give whole items by priority within the cap, and a pointer to the rest", async () => {

@@ -59,7 +59,11 @@ test("the reading tools serve memories and turns, as the files are at each call"
   expect(await text("search", { query: "walrus", layer: ["evidence"] })).toContain("- a#b#1 ");
   expect(await text("get", { id: "a#b#1" })).toContain("The walrus job ran twice last night.");
   expect(await call("get", { id: "a#b#2" })).toEqual(failure("no turn"));
+});
 
+test("case 13: a running server follows a switch of branch", async () => {
+  const repo = await project(MEMORIES);
+  const { text } = await connect(repo);
   repo.git("switch", "-qc", "other");
   repo.writeMemories({ "learnings/otter.md": note({ id: "otter" }) });
   repo.commit();

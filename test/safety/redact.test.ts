@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { redact } from "../../src/safety/redact.js";
 import { findSecrets } from "../../src/safety/secrets.js";
+import { runs } from "../support/property.js";
 
 const body = ["q7Rw", "2Lz9", "Vb4n", "K8sT", "1mXe", "6HdY", "3pGc", "5JuA", "0fNi"].join("");
 const short = body.slice(0, 12);
@@ -145,7 +146,7 @@ describe("redact", () => {
       expect(redact(once)).toEqual({ text: once, count: 0 });
       expect(findSecrets(once)).toEqual([]);
     });
-    fc.assert(property, { seed: 7, numRuns: 2000 });
+    fc.assert(property, runs(2000));
   });
 
   test("removes an exported value whatever surrounds its line", () => {
@@ -153,7 +154,7 @@ describe("redact", () => {
     const property = fc.property(noise, value, noise, (before, secret, after) => {
       expect(redact(`${before}\nexport SHOP_API_KEY=${secret}\n${after}`).text).not.toContain(secret);
     });
-    fc.assert(property, { seed: 7, numRuns: 1000 });
+    fc.assert(property, runs(1000));
   });
 });
 

@@ -5,6 +5,7 @@ import { findPeriods } from "../../src/search/periods.js";
 import { parseQuery } from "../../src/search/query.js";
 import { rank } from "../../src/search/rank.js";
 import { makeSnippet } from "../../src/search/snippet.js";
+import { runs } from "../support/property.js";
 import { buildIndex } from "../support/reference-index.js";
 
 function session(name, turns) {
@@ -70,7 +71,7 @@ test("neither the order of documents, the limit nor indexing only the query's te
     const narrow = buildIndex(documents.toReversed().flat());
     expect(ranking(narrow, query, limit)).toEqual(ranking(buildIndex(documents.flat()), query).slice(0, limit));
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  fc.assert(property, runs(150));
 });
 
 test.each([

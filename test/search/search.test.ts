@@ -15,17 +15,35 @@ describe("matching", async () => {
     cited: { cites: "[{ path: src/money.ts, symbol: toCents }]", tags: "[billing]" },
   });
 
+  async function expectFirst(id, queries) {
+    for (const query of queries) expect((await hitIds(memory, query))[0], query).toBe(id);
+  }
+
   test.each([
     ["zh", ["缓存", "缓"]],
     ["ja", ["キャッシュ", "ｷｬｯｼｭ", "まえ", "キ"]],
     ["ko", ["캐시", "캐", "배포"]],
-    ["pin", ["@acme/ui-kit", "ui-kit", "4.2.1", "ADR-0031", "RETRY_MAX", "RETRY_MAX=5", "flushQueue", "flush queue"]],
-    ["dist", ["do NOT edit dist/", '"edit AND (dist', "-dist", "edited"]],
+  ])("case 10: a word or one character finds the %s note: %j", expectFirst);
+
+  test("case 11: each identifier, whole or in words, puts its note ahead of one with the same parts", () =>
+    expectFirst("pin", [
+      "@acme/ui-kit",
+      "ui-kit",
+      "4.2.1",
+      "ADR-0031",
+      "RETRY_MAX",
+      "RETRY_MAX=5",
+      "flushQueue",
+      "flush queue",
+    ]));
+
+  test("case 12: nothing in a query is an operator", () =>
+    expectFirst("dist", ["do NOT edit dist/", '"edit AND (dist', "-dist", "edited"]));
+
+  test.each([
     ["heading", ["webhook"]],
     ["cited", ["toCents", "money.ts", "billing"]],
-  ])("%s comes first for %j", async (id, queries) => {
-    for (const query of queries) expect((await hitIds(memory, query))[0], query).toBe(id);
-  });
+  ])("%s comes first for %j", expectFirst);
 
   test("the scaffold's own files are not hits", async () => {
     expect(await memory.search("memory layer ring folder", { layer: "all" })).toEqual({ hits: [], warnings: [] });
@@ -89,7 +107,7 @@ describe("filters", async () => {
   });
 });
 
-test("a BOM, CRLF or UTF-16 changes no hit", async () => {
+test("case 1: a BOM, CRLF or UTF-16 changes no hit", async () => {
   const clean = note({ id: "cache", title: "缓存 rule" }, "Clear the cache.\n\nThen deploy.");
   const { memory, writeMemories } = await project({ "learnings/cache.md": clean });
   const expected = await memory.search("deploy 缓存");
@@ -101,7 +119,7 @@ test("a BOM, CRLF or UTF-16 changes no hit", async () => {
   }
 });
 
-test("a broken file is named while the rest are served", async () => {
+test("case 3: a broken file is named while the rest are served", async () => {
   const { memory } = await projectWith({
     one: "Vacuum weekly.",
     two: "Vacuum after imports.",

@@ -14,13 +14,15 @@ const PATH = "memories/learnings/a.md";
 const clean = note({ id: "a", title: "缓存 # ours", status: "active # checked", extra: "kept" }, "One\n\nTwo");
 const crlf = (text) => text.replaceAll("\n", "\r\n");
 
-describe.each([
+const SAVED_WITH: Array<[string, (text: string) => Buffer]> = [
   ["a BOM", (text) => Buffer.from(`\uFEFF${text}`)],
   ["CRLF", (text) => Buffer.from(crlf(text))],
   ["UTF-16LE", (text) => Buffer.from(`\uFEFF${crlf(text)}`, "utf16le")],
   ["UTF-16BE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
   ["UTF-16 and no BOM", (text) => Buffer.from(text, "utf16le")],
-])("case 1: a memory saved with %s", (_, save) => {
+];
+
+describe.each(SAVED_WITH)("case 1: a memory saved with %s", (_, save) => {
   test("reads as the clean file", () => {
     expect(parseMemoryFile(PATH, save(clean))).toEqual(parseMemoryFile(PATH, Buffer.from(clean)));
   });
@@ -29,6 +31,20 @@ describe.each([
     const expected = clean.replace("active #", "superseded #").replace("kept\n", "kept\ntags: [x]\n");
     expect(editFields(PATH, save(clean), { status: "superseded", tags: ["x"] })).toEqual(save(expected));
   });
+});
+
+test("case 1: saving a memory and its cited file another way changes no hash", async () => {
+  const { memory, write, read, commit } = await project();
+  const code = "export function toCents(amount) {\n  return amount * 100;\n}\n";
+  write({ "money.ts": code });
+  const { id, path } = await memory.add("Amounts are integer cents.", { layer: "core", cite: ["money.ts#toCents"] });
+  commit();
+  const [text, shown, loaded] = [read(`.agent-memory/${path}`), await memory.show(id), await memory.load()];
+  for (const [, save] of SAVED_WITH) {
+    write({ "money.ts": save(code), [`.agent-memory/${path}`]: save(text) });
+    expect([await memory.show(id), await memory.load()]).toEqual([shown, loaded]);
+    expect((await memory.validate()).findings).toEqual([]);
+  }
 });
 
 test.each([

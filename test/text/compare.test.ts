@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compareStatements, findAlike, findAlikePairs } from "../../src/text/compare/index.js";
+import { runs } from "../support/property.js";
 
 const SAME = [
   ["Invites are valid for two days.", "invites expire after 48 hours"],
@@ -112,7 +113,7 @@ describe("compareStatements", () => {
     const sentence = fc.constantFrom(...[...SAME, ...CONFLICTS, ...DISTINCT].flatMap((row) => row.slice(0, 2)));
     const text = fc.oneof(sentence, fc.string({ unit: "grapheme" }));
     const isSymmetric = (a: string, b: string) => compareStatements(a, b).verdict === compareStatements(b, a).verdict;
-    fc.assert(fc.property(text, text, isSymmetric), { seed: 1, numRuns: 500 });
+    fc.assert(fc.property(text, text, isSymmetric), runs(500));
     expect([...SAME, ...CONFLICTS, ...DISTINCT].filter(([a = "", b = ""]) => !isSymmetric(a, b))).toEqual([]);
   });
 

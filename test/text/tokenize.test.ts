@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tokenize, tokenizeWords } from "../../src/text/tokenize.js";
+import { runs } from "../support/property.js";
 
 test.each([
   ["The builds were failing", ["build", "fail"]],
@@ -59,7 +60,7 @@ test("the ASCII path agrees with the Unicode path", () => {
   const text = fc.string({ unit: fc.constantFrom(..."abeCFSsv019_-./:'+# \n"), maxLength: 40 });
   fc.assert(
     fc.property(text, (ascii) => void expect(tokenize(`${ascii}。`)).toEqual(tokenize(ascii))),
-    { seed: 1, numRuns: 500 },
+    runs(500),
   );
 });
 

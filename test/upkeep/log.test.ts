@@ -5,7 +5,7 @@ import { folder, note, project } from "../support/project.js";
 
 const OLD = { id: "a", last_reviewed: "2020-01-01" };
 
-test("a memory's whole life, to its deletion", async () => {
+test("case 9: a memory's whole life, to its deletion, under a Chinese name with a space", async () => {
   const { memory, commit, writeMemories, git, run } = await project({ "learnings/重试 策略.md": note(OLD) });
   writeMemories({ "learnings/重试 策略.md": note(OLD, "More.") });
   commit("Say more");

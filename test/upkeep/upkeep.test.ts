@@ -16,7 +16,7 @@ test("revalidate and retire keep every other byte, and a dry run writes nothing"
   );
 });
 
-test("a broken file is refused with its line, and a secret is no reason", async () => {
+test("case 2: a broken file is refused with its line, and a secret is no reason", async () => {
   const { memory, json, git } = await project({
     "learnings/a.md": note({ id: "a", title: "Fix: retry loop" }),
     "learnings/b.md": note({ id: "b" }),

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseLinks, scanLinks } from "../../src/validate/links/read-links.js";
 import { note, project } from "../support/project.js";
+import { runs } from "../support/property.js";
 
 async function check(body, others = {}) {
   const { memory, write } = await project({
@@ -75,6 +76,6 @@ test("the quick scan misses no link that the parser finds", () => {
       const scanned = scanLinks(text)?.map(({ target }) => target);
       if (scanned) expect(scanned).toEqual(expect.arrayContaining(parseLinks(text).map(({ target }) => target)));
     }),
-    { seed: 1, numRuns: 1000 },
+    runs(1000),
   );
 });

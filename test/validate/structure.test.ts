@@ -27,6 +27,14 @@ test("a draft replaces nothing yet", async () => {
   expect(brief(await check(notes({ id: "old" }, ...drafts)))).toEqual([]);
 });
 
+test.skipIf(process.platform !== "linux")("case 8: two names that differ only in case are an error", async () => {
+  const twins = { "learnings/Cache.md": note({ id: "disk" }), "learnings/cache.md": note({ id: "browser" }) };
+  expect(await check(twins)).toMatchObject({
+    ok: false,
+    findings: [{ rule: "name-clash", severity: "error", message: expect.stringContaining("Cache.md") }],
+  });
+});
+
 test.skipIf(process.platform !== "linux")("names must survive a checkout on any system", async () => {
   const names = [
     "Cache.md",

@@ -30,21 +30,40 @@ describe("frontmatter", () => {
     expect(stdout).toContain("2 errors, 0 warnings");
   });
 
-  test("text that looks like a number or a date stays text, and a blank optional field is absent", async () => {
-    const fields = { id: "12e3456", title: "2031-04-05", tags: "[1.10]", ring: "2", confidence: ".5", expires: "" };
+  test("case 4: text that looks like a number or a date stays text, and 30 February is an error", async () => {
+    const { memory } = await project({
+      "learnings/a.md": note({ id: "12e3456", title: "2031-04-05", tags: "[1.10]" }),
+      "learnings/b.md": note({ id: "b", last_reviewed: "2026-02-30" }),
+    });
+    expect((await memory.show("12e3456")).fields).toMatchObject({ id: "12e3456", title: "2031-04-05", tags: ["1.10"] });
+    expect(await memory.validate()).toMatchObject({
+      ok: false,
+      findings: [{ rule: "invalid-date", severity: "error", path: "memories/learnings/b.md" }],
+    });
+  });
+
+  test("a number may be written as text, and a blank optional field is absent", async () => {
+    const fields = { id: "a", ring: "2", confidence: ".5", expires: "" };
     expect(places(await check({ "learnings/a.md": note(fields) }))).toEqual([]);
   });
 
-  test("a clear slip is a warning, which fails only when strict", async () => {
-    const { memory } = await project({
+  test("case 5: a clear slip is understood, warned of and mended; a date with two readings is an error", async () => {
+    const { memory, read, writeMemories } = await project({
       "learnings/a.md": note({ id: "a", status: "Active", last_reviewed: "2026/4/19" }),
     });
+    expect((await memory.search("about know")).hits).toMatchObject([{ status: "active", date: "2026-04-19" }]);
     const result = await memory.validate();
     expect(places(result)).toEqual([
       "nonstandard-value memories/learnings/a.md:14:16",
       "nonstandard-value memories/learnings/a.md:16:9",
     ]);
     expect([result.ok, (await memory.validate({ strict: true })).ok]).toEqual([true, false]);
+
+    writeMemories({ "learnings/b.md": note({ id: "b", last_reviewed: "04/05/2026" }) });
+    expect((await memory.validate({ fix: true })).findings).toMatchObject([
+      { severity: "error", path: "memories/learnings/b.md", message: expect.stringContaining("ambiguous") },
+    ]);
+    expect(read(".agent-memory/memories/learnings/a.md")).toBe(note({ id: "a", last_reviewed: "2026-04-19" }));
   });
 
   test.each([
