@@ -1,5 +1,6 @@
 import { MemrepoError } from "../errors.js";
-import { findEntity } from "../graph/entity.js";
+import { findEntity, namesOf } from "../graph/entity.js";
+import { suggestNames } from "../graph/names.js";
 import { withInherited } from "../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
 import { statusAmong } from "../store/memory.js";
@@ -31,6 +32,10 @@ export async function show(root: Root, id: string): Promise<ShowResult> {
   if (overrides && !isId && !named) {
     const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
     throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
+  }
+  const near = isId || named || found.problems.length > 0 ? "" : suggestNames(id, found.memories.flatMap(namesOf));
+  if (near && !found.memories.some((known) => known.id.startsWith(id))) {
+    throw new MemrepoError("unknown-id", `No memory has the id or name "${id}".${near}`);
   }
   const memory = named ?? findMemory(found, id);
   return {

@@ -15,6 +15,7 @@ import type { Root } from "../store/root.js";
 import { readDay } from "../text/dates.js";
 import { tokenize } from "../text/tokenize.js";
 import { allocate } from "./allocate.js";
+import { offerFacts } from "./facts.js";
 import { type Intent, readIntent } from "./intent.js";
 import { offerMemories, type Question } from "./memories.js";
 import { latestTurns, matchingTurns } from "./turns.js";
@@ -33,6 +34,7 @@ const LAYERS = {
   persona: ["About you", { current: 1, history: 1, topic: 1 }],
   scenarios: ["Scenarios", { current: 1, history: 2, topic: 3 }],
   memories: ["Memories", { current: 2, history: 4, topic: 6 }],
+  facts: ["Facts", { current: 0, history: 1, topic: 1 }],
   anchors: ["Anchors", { current: 1, history: 1, topic: 1 }],
   handoff: ["Hand-off", { current: 5, history: 1, topic: 1 }],
   retired: ["No longer in force", { current: 0, history: 2, topic: 0 }],
@@ -62,11 +64,11 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
 
   const mayShare = root.settings["personal.share"];
   const layers: Layer[] = [...TRACKED_LAYERS, "sessions", ...(mayShare ? (["personal"] as const) : [])];
-  const [files, unread] = await withIndex(
-    root,
-    { ...review, layers },
-    async (index, notices) => [await offerMemories(root, index, question, notices), notices] as const,
-  );
+  const [files, unread] = await withIndex(root, { ...review, layers }, async (index, notices) => {
+    const memories = await offerMemories(root, index, question, notices);
+    const facts = await offerFacts(root, review, index, { ...question, subject }, notices);
+    return [{ ...memories, facts }, notices] as const;
+  });
   warnings.push(...unread);
   const box = new Inbox(root);
   const offers: Record<keyof typeof LAYERS, Item[]> = {

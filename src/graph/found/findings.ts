@@ -1,3 +1,4 @@
+import { isDigest } from "../../store/digest.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { ENTITY } from "../entity.js";
 import { type Claim, type GraphNode, MENTIONS, type Source } from "../model.js";
@@ -19,9 +20,6 @@ interface Passage {
   node?: GraphNode;
 }
 
-/** These only repeat other memories, and would keep what those once said alive. */
-const DIGESTS = ["scenario", "crystal"];
-
 /** Adds the entities and relations that prose states to a network, and finds mentions when asked for them. */
 export class Findings {
   readonly #network: Network;
@@ -34,7 +32,8 @@ export class Findings {
   constructor(network: Network, turns: readonly SaidTurn[]) {
     this.#network = network;
     for (const { memory, node } of network.witnesses) {
-      if (DIGESTS.includes(memory.type) || memory.layer === "rollout_summaries") continue;
+      // These only repeat other memories, and would keep alive what those once said.
+      if (isDigest(memory) || memory.layer === "rollout_summaries") continue;
       const { title, summary, body } = memory;
       // A title is often the summary cut short, which may say something else.
       const parts = [summary.startsWith(title.replace(/…$/, "")) ? "" : title, summary, body];

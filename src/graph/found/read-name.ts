@@ -45,7 +45,7 @@ const COMPOUND =
   /^(?:non|self|well|in|on|off|per|long|short|high|low|open)-|-(?:party|based|level|side|time|only|in|on|up|off|out|facing|specific|wide|like|to)\b/i;
 /** The same in Chinese, Japanese and Korean, where such words are also glued to the front of a noun. */
 const COMMON_CJK =
-  /[这這那该該此每各某哪个個些的了是在把被我你他她它们們和与與或不没沒有给給让讓从從都也就还還请請]|^[新旧舊本微全同他别別]|^(?:其他|其它|所有|外部|内部|內部|上游|下游|后端|前端|后台|第三方|当前|提供|启动|重启|部署|调用|停止|检查|更新|修改|既存|対象|複数|クラウド|マイクロ|ウェブ|バックエンド|모든|다른|해당|외부|내부|기존|우리|여러|어떤|무슨|전체|신규|마이크로|지금|현재|이번)|[은는을를의한된할에]$/;
+  /[这這那该該此每各某哪个個些的了是在把被我你他她它们們和与與或不没沒有给給让讓从從都也就还還请請]|^[新旧舊本微全同他别別]|^(?:其他|其它|所有|主要|特[别別]|相[关關]|公共|基[础礎]|外部|内部|內部|上游|下游|后端|前端|后台|第三方|当前|提供|启动|重启|部署|调用|停止|检查|更新|修改|既存|対象|複数|クラウド|マイクロ|ウェブ|バックエンド|[이그저]런|항상|먼저|일단|모든|다른|해당|외부|내부|기존|우리|여러|어떤|무슨|전체|신규|마이크로|지금|현재|이번)|[은는을를의한된할에]$/;
 
 /** Reads a phrase that must be a name and nothing else. */
 export function readName(written: string): FoundName | undefined {

@@ -21,9 +21,9 @@ const LONGEST_SENTENCE = 400;
 
 const NOUN_NAMES = [
   /\b(?:[Tt]he|[Oo]ur) `?[A-Za-z][\w-]{1,40}`? (?:service|package|library)\b(?![-']| (?:accounts?|workers?|layer|manager|names?|mesh|level|json|version)\b)/,
-  // In Chinese, nothing but the start of a clause or a particle shows where a name begins.
   /(?<![\w`-])`?[A-Za-z][\w-]{1,40}`? ?(?:服[务務](?![器端商])|サービス|パッケージ|ライブラリ|서비스|패키지|라이브러리)/,
-  /(?<=^|[\s,。;:、在把的和由给])[\u4e00-\u9fff]{2}服[务務](?![器端商])/,
+  // Chinese has no spaces, and 服务 is a verb too, so a particle must show on each side that this is a name.
+  /(?<=^|[\s,。;:、在把的和由给])[\u4e00-\u9fff]{2}服[务務](?=[里裡中的是会會只在挂掛有没沒不])/,
   /(?<![\u30a1-\u30fc\u4e00-\u9fff])[\u30a1-\u30fc\u4e00-\u9fff]{2,10}サービス/,
   /(?<![가-힣])[가-힣]{2,4} 서비스/,
 ];
