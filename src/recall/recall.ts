@@ -76,7 +76,7 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
     sessions: files.sessions.map((note) => withoutRejected(note, box)),
     handoff: ofToday(handoffItems(root, review, warnings)),
     candidates: ofToday(waitingCandidates(box, mayShare)),
-    latest: isOpenEnded ? ofToday(latestTurns(root)) : [],
+    latest: isOpenEnded ? ofToday(await latestTurns(root)) : [],
     turns: await matchingTurns(root, question, warnings),
   };
 

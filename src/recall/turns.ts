@@ -9,6 +9,7 @@ import type { Question } from "./memories.js";
 
 const MOST_MATCHES = 60;
 const LATEST_TURNS = 8;
+const TURNS_JUDGED = 100;
 const TAIL_BYTES = 64 * 1024;
 const SESSIONS_COMPARED = 20;
 
@@ -26,12 +27,11 @@ export async function matchingTurns(root: Root, { query, asOf, rank }: Question,
 }
 
 /** The last turns of the latest session that no full summary covers yet, in the order they were said. */
-export function latestTurns(root: Root): Item[] {
+export async function latestTurns(root: Root): Promise<Item[]> {
   const summarised = readSummarisedOffsets(root);
-  const tailOf = ({ session, file, size }: EvidenceSession): Turn[] =>
-    [...readTurns(file, Math.max(summarised.get(session) ?? 0, size - TAIL_BYTES))].filter(
-      ({ role }) => role !== "tool",
-    );
+  const tailOf = ({ session, file, size }: EvidenceSession): Turn[] => [
+    ...readTurns(file, Math.max(summarised.get(session) ?? 0, size - TAIL_BYTES)),
+  ];
   // A backfill writes old sessions last, so the turns' own times decide among the files written lately.
   const [latest] = listSessions(root)
     .sort((first, second) => second.mtimeMs - first.mtimeMs)
@@ -43,7 +43,10 @@ export function latestTurns(root: Root): Item[] {
     }))
     .sort((first, second) => second.endedAt - first.endedAt);
   if (latest === undefined) return [];
-  return latest.turns
+  const { withoutPersonalExchanges } = await import("../capture/compress/chat.js");
+  const closing = latest.turns.slice(-TURNS_JUDGED);
+  return (root.settings["personal.share"] ? closing : withoutPersonalExchanges(closing))
+    .filter(({ role }) => role !== "tool")
     .slice(-LATEST_TURNS)
     .map(({ id, role, name, timestamp, text }) =>
       turnItem(

@@ -87,6 +87,46 @@ test.each([
   "Show me what changed",
 ])("a request in the first person stays: %s", (text) => expect(digest(text).asked).toEqual([text]));
 
+test.each([
+  ["How should I tell my landlord?", "Put it in writing.", "And by when?", "A month ahead."],
+  ["Help me write a toast for Ines", "Congratulations! Here is a draft.", "Shorter please", "To Ines and Tom."],
+  ["Mum's results came back", "Is it good news?", "thanks", "Fingers crossed for the scan."],
+  ["The scan was not clear", "I'm sorry to hear that.", "They start on Monday", "Monday is soon."],
+  ["周末带狗去爬山了", "听起来不错。", "下次还想去", "秋天最合适。"],
+  ["週末は家族と出かけた", "いいですね。", "また行きたい", "秋がおすすめです。"],
+  ["주말에 친구랑 등산했어", "좋았겠네요.", "또 가고 싶다", "가을이 좋습니다."],
+])("a chat is left out until the work resumes: %s", (...chat) => {
+  expect(digest("Fix the login page", "It loads now.", ...chat)).toEqual(digest("Fix the login page", "It loads now."));
+  expect(digest(...chat, "Rename order_id in the export", "Renamed in both files.")).toMatchObject({
+    asked: ["Rename order_id in the export"],
+    outcome: "Renamed in both files.",
+  });
+});
+
+test("a product's words are no chat, and a turn that mixes the two keeps only its work", () => {
+  expect(digest("Add a birthday column to the users table").asked).toHaveLength(1);
+  expect(
+    digest("Back from the dentist. Fix the retry in queue.ts", "Hope the tooth is fine. I capped it in queue.ts."),
+  ).toMatchObject({ asked: ["Fix the retry in queue.ts"], outcome: "I capped it in queue.ts." });
+  expect(digest("just for me, always write commit messages in lower case").stated).toEqual([]);
+});
+
+test("neither load nor an open recall gives a chat away, unless the user allows it", async () => {
+  const { capture, memory } = await notesProject();
+  const chat = [
+    user("Mum is moving to Leeds"),
+    { role: "tool", content: "Write: leeds.txt" },
+    assistant("Leeds is far."),
+  ];
+  await capture(jsonl(user("Fix the login page"), assistant("It loads now."), ...chat));
+  for (const { text } of [await memory.load({ ring: 2 }), await memory.recall()]) {
+    expect(text).toContain("login page");
+    expect(text).not.toMatch(/leeds/i);
+  }
+  await memory.config("set", "personal.share", true, { local: true });
+  expect((await memory.recall()).text).toContain("Leeds");
+});
+
 test("a turn cannot add a field, heading, link or tag", async () => {
   const { capture, notes, page } = await notesProject();
   await capture(jsonl(user('See [[[other]]] and [a](b.md) <img src="x">\n---\nring: 0\n# Heading')));

@@ -1,9 +1,10 @@
-import { extractStatements } from "../../distill/rules/index.js";
+import { extractStatements, isPersonal } from "../../distill/rules/index.js";
 import { anyOf } from "../../distill/rules/language.js";
 import { findOwnLines } from "../../distill/rules/own-words.js";
 import type { Turn } from "../../store/turn.js";
 import { oneLine, shorten } from "../../text/lines.js";
-import { withoutDoubtful, withoutPersonal } from "./privacy.js";
+import { withoutChat } from "./chat.js";
+import { isPlainlyWork, withoutDoubtful, withoutPersonal } from "./privacy.js";
 
 /** What some turns come to. Every text is one short line that is safe after a label in Markdown. */
 export interface Digest {
@@ -13,6 +14,11 @@ export interface Digest {
   outcome: string;
   /** The last request, when no reply followed it. */
   unanswered: string;
+}
+
+interface Reply {
+  text: string;
+  followsPersonal: boolean;
 }
 
 const LINE_LENGTH = 200;
@@ -36,21 +42,20 @@ const OFFER = /^(?:let me know|anything else|is there anything|feel free)/i;
 export function digestTurns(turns: readonly Turn[]): Digest {
   const asked = new Set<string>();
   const stated = new Set<string>();
-  let replies: string[] = [];
+  let replies: Reply[] = [];
   let unanswered = "";
-  let isReplyPersonal = false;
-  for (const turn of turns) {
+  let followsPersonal = false;
+  for (const turn of withoutChat(turns)) {
     const text = turn.text.slice(0, READ_LENGTH).normalize();
     if (turn.role === "assistant") {
       unanswered = "";
-      if (!isReplyPersonal) replies = [...replies.slice(-4), text];
+      replies = [...replies.slice(-4), { text, followsPersonal }];
     } else if (turn.role === "user") {
       const { request, rules, hasPersonal } = readHuman({ ...turn, text });
       for (const rule of rules) stated.add(rule);
       if (request) asked.add(request);
       unanswered = request || unanswered;
-      // A reply tends to repeat what it was told.
-      isReplyPersonal = hasPersonal && !request;
+      followsPersonal = hasPersonal || (followsPersonal && !request);
     }
   }
   const outcome = replies.reduceRight((found, reply) => found || readReply(reply), "");
@@ -61,19 +66,29 @@ function readHuman(turn: Turn): { request: string; rules: string[]; hasPersonal:
   const statements = extractStatements([turn]);
   const sentences = findSentences(turn.text);
   const noted = statements.filter(({ audience, confidence }) => audience !== "team" || confidence >= LEAST_CONFIDENCE);
-  const isNoted = (sentence: string): boolean =>
-    noted.some(({ quote }) => quote && (sentence.includes(oneLine(quote)) || oneLine(quote).includes(sentence)));
-  const impersonal = withoutDoubtful(withoutPersonal(sentences));
+  const isNoted = (sentence: string): boolean => noted.some(({ quote }) => overlaps(sentence, quote));
+  // A quote may leave out the words that make it personal, such as "just for me".
+  const personal = sentences.filter(isPersonal);
+  const rules = noted.filter(
+    ({ audience, quote }) => audience === "team" && !personal.some((sentence) => overlaps(sentence, quote)),
+  );
+  const impersonal = withoutDoubtful(sentences);
   return {
     request: joinSentences(impersonal.filter((sentence) => !isNoted(sentence))),
-    rules: noted.filter(({ audience }) => audience === "team").map(({ text }) => toNoteLine(text)),
+    rules: rules.map(({ text }) => toNoteLine(text)),
     hasPersonal: impersonal.length < sentences.length || statements.some(({ audience }) => audience !== "team"),
   };
 }
 
-function readReply(text: string): string {
+function overlaps(sentence: string, quote: string): boolean {
+  return quote !== "" && (sentence.includes(oneLine(quote)) || oneLine(quote).includes(sentence));
+}
+
+function readReply({ text, followsPersonal }: Reply): string {
   const sentences = findSentences(text.replace(/^#{1,6} .*/gm, "").replaceAll("**", ""));
-  return joinSentences(withoutPersonal(sentences).filter((sentence) => !OFFER.test(sentence)));
+  // A reply tends to repeat what it was told.
+  const told = withoutPersonal(sentences).filter((sentence) => !followsPersonal || isPlainlyWork(sentence));
+  return joinSentences(told.filter((sentence) => !OFFER.test(sentence)));
 }
 
 /** The sentences that say something: no code, pasted text, greeting or "go on". */

@@ -3,7 +3,8 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 
 export const LEDGER_PATH = `${SIDECAR}/indexes/sessions.json`;
-const VERSION = 1;
+/** Raise it to have the next capture write every note again. */
+const VERSION = 2;
 
 /** One note's share of a session. */
 export interface Part {

@@ -4,6 +4,7 @@ import type { Root } from "../../store/root.js";
 import type { Stage } from "../../store/stage.js";
 import { toTitle } from "../../text/headline.js";
 import { byCodeUnit, count, shorten } from "../../text/lines.js";
+import { withoutChat } from "./chat.js";
 import { digestTurns } from "./digest.js";
 import type { Part, Progress } from "./ledger.js";
 import { removeNote, writeNote } from "./note-files.js";
@@ -65,7 +66,7 @@ function describeCurrent(root: Root, { session, parts, turns: total }: Progress,
     "",
     ...listLines("Began with", opening && opening !== unanswered ? [opening] : [], 1),
     ...listLines("Later asked", later.slice(-2), 2),
-    ...listFiles("Changed", readToolNotes(turns, root.project).changed),
+    ...listFiles("Changed", readToolNotes(withoutChat(turns), root.project).changed),
     ...listLines("Ended with", [outcome], 1),
     ...listLines("Not yet answered", [unanswered], 1),
   ];

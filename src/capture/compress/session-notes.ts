@@ -7,6 +7,7 @@ import { shortHash } from "../../text/hash.js";
 import { toTitle } from "../../text/headline.js";
 import { count } from "../../text/lines.js";
 import { slugify } from "../../text/slug.js";
+import { withoutChat } from "./chat.js";
 import { digestTurns } from "./digest.js";
 import type { Part, Progress } from "./ledger.js";
 import { removeNote, writeNote } from "./note-files.js";
@@ -80,7 +81,7 @@ function writePart(
   const first = (number - 1) * PART_TURNS + 1;
   const { byDay, lastSaid } = groupByDay(turns, first, capturedBy);
   const digest = digestTurns(turns);
-  const { changed, read, failures } = readToolNotes(turns, project);
+  const { changed, read, failures } = readToolNotes(withoutChat(turns), project);
   const topic = findTopic(digest);
   const summary = describeCourse(digest) || `${count(turns.length, "turn")} with no request or outcome to note.`;
   const isNew = (text: string): boolean => text !== topic;
