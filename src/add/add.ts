@@ -1,13 +1,15 @@
 import { makeCitations } from "../cite/make.js";
 import { guessType } from "../distill/rules/index.js";
 import { MemrepoError, oneOf } from "../errors.js";
-import type { Decision, Draft } from "../gates/draft.js";
-import { Intake } from "../gates/intake.js";
+import type { Decision, Draft, Intent } from "../gates/draft.js";
+import { Intake, type Outcome } from "../gates/intake.js";
 import { ENTITY } from "../graph/entity.js";
 import { forbiddenPatterns } from "../safety/redact.js";
+import { isAnchor } from "../store/anchor.js";
 import { applyPlan } from "../store/apply.js";
 import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";
 import { withLockUnless } from "../store/lock.js";
+import type { Plan } from "../store/plan.js";
 import { diffPlan } from "../store/plan-diff.js";
 import { readPolicy } from "../store/policy.js";
 import { toProjectPath } from "../store/project-paths.js";
@@ -63,21 +65,16 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
     throw new MemrepoError("invalid-option", "--supersedes and --keep-both exclude each other. Choose one.");
   }
   return withLockUnless(options.dryRun, root, async () => {
-    const intake = new Intake(
-      root,
-      layerTree(root, draft.layer),
-      draft.layer === "personal" ? ["personal"] : undefined,
-    );
-    const outcome = intake.admit(draft, {
+    const intent: Intent = {
       origin: "command",
       forbidden: forbiddenPatterns(root.settings["redaction.patterns"]),
       supersedes,
       keepBoth: options.keepBoth,
       isLayerChosen: options.layer !== undefined,
       rules: readPolicy(root).rules,
-    });
+    };
+    const { outcome, plan, warnings } = admit(root, draft, intent);
     const { decision, memory, target, reasons } = outcome;
-    const plan = intake.plan();
     if (!options.dryRun) await applyPlan(root, plan);
     return {
       decision,
@@ -87,14 +84,32 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       target: target?.id ?? null,
       reasons,
       diff: diffPlan(root, plan),
-      warnings: [...intake.warnings(), ...findSurprises(root, draft, options, outcome)],
+      warnings: [...warnings, ...findSurprises(root, draft, options, outcome)],
     };
   });
+}
+
+function admit(root: Root, draft: Draft, intent: Intent): { outcome: Outcome; plan: Plan; warnings: string[] } {
+  const intake = new Intake(root, layerTree(root, draft.layer), draft.layer === "personal" ? ["personal"] : undefined);
+  const outcome = intake.admit(draft, intent);
+  const { decision, target } = outcome;
+  const isKnown = target !== undefined && (decision === "revalidate" || decision === "merge");
+  if (!isKnown || !isAnchor(draft.type) || isAnchor(target.type))
+    return { outcome, plan: intake.plan(), warnings: intake.warnings() };
+  // Confirming an ordinary memory would leave the author without the anchor that they asked for.
+  const reason = `${target.id} says this already, and is no anchor. Replace it with --supersedes ${target.id}, or keep both with --keep-both.`;
+  return { outcome: { decision: "conflict", target, reasons: [reason] }, plan: [], warnings: intake.warnings() };
 }
 
 function toDraft(root: Root, text: string, options: AddOptions): Draft {
   if (typeof text !== "string" || text.trim() === "") {
     throw new MemrepoError("empty-text", 'There is no text to add. Give it in quotes: memrepo add "Use pnpm here."');
+  }
+  if (isAnchor(options.type) && options.expires !== undefined) {
+    throw new MemrepoError(
+      "invalid-option",
+      "An anchor does not expire. Leave out --expires, or choose another --type.",
+    );
   }
   const headline = toHeadline(text.toWellFormed());
   const evidence = asList(options.evidence);

@@ -4,6 +4,7 @@ import type { Draft } from "../../gates/draft.js";
 import { destinationOf, type Proposal } from "../../inbox/candidate.js";
 import { type Delivery, type DeliveryOptions, deliver } from "../../inbox/deliver.js";
 import { Inbox } from "../../inbox/files.js";
+import { isAnchor } from "../../store/anchor.js";
 import { toProjectPath } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
 import { toLf } from "../../text/encoding.js";
@@ -36,6 +37,12 @@ export async function distillList(root: Root, source: unknown, options: Delivery
     if (item.decision === "discard") {
       warnings.push(`${label} is left out: its decision is discard.`);
       return [];
+    }
+    if (isAnchor(item.type)) {
+      warnings.push(
+        `${label} is proposed as a decision: only a person makes an anchor, with memrepo add --type anchor.`,
+      );
+      item.type = "decision";
     }
     // The inbox prints less than it holds, so an item that comes back from it is completed from there.
     const twin = known.find((candidate) => isEcho(item, candidate));

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { REPLY_SCHEMA } from "../../src/distill/model/finding.js";
+import { readReply } from "../../src/model/reply.js";
+import { note, project } from "../support/project.js";
+
+const FOUNDING = "The ledger was built for one bakery.";
+
+test("an anchor neither decays nor falls due, whatever the config says", async () => {
+  const old = (id, type, day) => note({ id, title: "Ledger", summary: FOUNDING, type, last_reviewed: day });
+  const { memory, write, read } = await project({
+    "learnings/old.md": old("old", "Anchor", "2001-01-01"),
+    "learnings/new.md": old("new", "anchor", "2025-01-01"),
+    "learnings/not.md": old("not", "fact", "2001-01-01"),
+  });
+  write({ ".agent-memory/config.yaml": `${read(".agent-memory/config.yaml")}\nhalfLife.anchor: 1\n` });
+  const scores = Object.fromEntries((await memory.search("bakery")).hits.map(({ id, score }) => [id, score]));
+  expect(scores.old).toBe(scores.new);
+  expect(scores.old).toBeGreaterThan(scores.not);
+  const overdue = (await memory.validate()).findings.filter(({ rule }) => rule === "review-overdue");
+  expect(overdue.map(({ path }) => path)).toEqual(["memories/learnings/not.md"]);
+});
+
+test("add makes an anchor, and never passes an ordinary memory off as one", async () => {
+  const { memory } = await project({ "learnings/known.md": note({ id: "known", summary: FOUNDING }) });
+  expect(await memory.add(FOUNDING, { type: "anchor" })).toMatchObject({ decision: "conflict", written: false });
+  const { id } = await memory.add(FOUNDING, { type: "anchor", supersedes: "known" });
+  expect(await memory.add(FOUNDING, { type: "anchor" })).toMatchObject({ decision: "revalidate", id });
+  await expect(memory.add(FOUNDING, { type: "anchor", expires: "2099-01-01" })).rejects.toThrow("does not expire");
+});
+
+test("neither an agent's list nor a model can propose one", async () => {
+  const { memory } = await project();
+  const item = { summary: FOUNDING, why: "It explains the schema" };
+  const { candidates, warnings } = await memory.distill({ candidates: [{ ...item, type: " ANCHOR " }] });
+  expect(candidates).toMatchObject([{ type: "decision" }]);
+  expect(warnings).toEqual([expect.stringContaining("only a person makes an anchor")]);
+
+  const rest = { quote: FOUNDING, audience: "team", general_rule: false, applies_to: "all", tags: [] };
+  const reply = JSON.stringify({ candidates: [{ ...item, ...rest, confidence: 1, importance: 1, type: "anchor" }] });
+  expect(() => readReply(reply, REPLY_SCHEMA)).toThrow(/type must be equal to one of the allowed values/);
+});
