@@ -20,6 +20,7 @@ export type { LogOptions, LogResult } from "./lookup/log.js";
 export type { ShowResult } from "./lookup/show.js";
 export type { PersonaOptions, PersonaResult } from "./personal/persona.js";
 export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
+export type { PruneOptions, PruneResult } from "./prune/prune.js";
 export type { RecallOptions, RecallResult } from "./recall/recall.js";
 export type { InitOptions, InitResult } from "./scaffold/init.js";
 export type { SearchOptions, SearchResult } from "./search/search.js";

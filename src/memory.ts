@@ -16,6 +16,7 @@ import type { LogOptions, LogResult } from "./lookup/log.js";
 import type { ShowResult } from "./lookup/show.js";
 import type { PersonaAction, PersonaOptions, PersonaResult } from "./personal/persona.js";
 import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
+import type { PruneOptions, PruneResult } from "./prune/prune.js";
 import type { RecallOptions, RecallResult } from "./recall/recall.js";
 import type { SearchOptions, SearchResult } from "./search/search.js";
 import type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
@@ -200,6 +201,12 @@ export class Memrepo {
   async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult> {
     const { consolidate } = await import("./consolidate/consolidate.js");
     return this.#run((root) => consolidate(root, options));
+  }
+
+  /** Removes the private state that is past your retention, unless it is undistilled or still referenced. */
+  async prune(options: PruneOptions = {}): Promise<PruneResult> {
+    const { prune } = await import("./prune/prune.js");
+    return this.#run((root) => prune(root, options));
   }
 
   /** What happened to one memory, or to all, from git's history: newest first. */

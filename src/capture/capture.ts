@@ -3,6 +3,7 @@ import { MemrepoError } from "../errors.js";
 import { realPath } from "../store/paths.js";
 import type { Root } from "../store/root.js";
 import { shortHash } from "../text/hash.js";
+import { count } from "../text/lines.js";
 import { slugify } from "../text/slug.js";
 import { compressSessions } from "./compress/compress.js";
 import { EvidenceWriter } from "./evidence-writer.js";
@@ -18,6 +19,8 @@ export interface CaptureOptions {
   session?: string;
   /** Instead of one transcript, all that this host has kept of the project: `claude-code`, `codex`, `gemini-cli` or `cursor`. */
   from?: string;
+  /** Also stores the turns that `prune` removed. */
+  restore?: boolean;
   dryRun?: boolean;
 }
 
@@ -42,7 +45,7 @@ export async function capture(root: Root, source: string, options: CaptureOption
     throw new MemrepoError("invalid-option", "The session name is empty. Give one, or omit it.");
   const input = new Source(source);
   const redactor = new Redactor(root.settings);
-  const writer = new EvidenceWriter(root, options.dryRun === true);
+  const writer = new EvidenceWriter(root, options.dryRun === true, options.restore === true);
   const losses = new Losses();
   let unnamedSession: string | undefined;
   let readable = 0;
@@ -61,7 +64,8 @@ export async function capture(root: Root, source: string, options: CaptureOption
     if (raw.isUndone && log.has(id))
       losses.note("undone in the session after it was captured, and still stored", raw.line);
     else if (raw.isUndone) losses.skip("undone in the session", raw.line);
-    else if (!(raw.idIsFinal && log.has(id))) writer.add(log, prepareTurn(raw, id, redactor, losses));
+    else if (!(raw.idIsFinal && (log.has(id) || log.leavesOut(id))))
+      writer.add(log, prepareTurn(raw, id, redactor, losses));
   }
 
   for await (const turns of readTranscript(input, losses)) {
@@ -72,6 +76,8 @@ export async function capture(root: Root, source: string, options: CaptureOption
   await writer.flush();
 
   const warnings = losses.describe();
+  if (writer.pruned > 0)
+    warnings.push(`Left out ${count(writer.pruned, "turn")} that prune removed. To store them again, add --restore.`);
   if (!options.dryRun) warnings.push(...(await compressSessions(root)));
   if (!root.settings["redaction.enabled"]) warnings.push("redaction.enabled is off, so secrets are stored as they are");
   const { sessions, turns, redactions } = writer.totals;

@@ -17,6 +17,7 @@ export class EvidenceWriter {
   constructor(
     readonly root: Root,
     readonly dryRun: boolean,
+    readonly restores: boolean,
   ) {}
 
   get isFull(): boolean {
@@ -29,8 +30,13 @@ export class EvidenceWriter {
     return { sessions: grown.length, turns, redactions: this.#redactions };
   }
 
+  /** The turns that were left out because `prune` had removed them. */
+  get pruned(): number {
+    return [...this.#logs.values()].reduce((sum, log) => sum + log.pruned, 0);
+  }
+
   open(session: string): SessionLog {
-    const log = this.#logs.get(session) ?? new SessionLog(this.root, session);
+    const log = this.#logs.get(session) ?? new SessionLog(this.root, session, this.restores);
     this.#logs.set(session, log);
     return log;
   }

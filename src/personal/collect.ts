@@ -8,7 +8,7 @@ import { compareStatements } from "../text/compare/index.js";
 import { localDay } from "../text/dates.js";
 import { byCodeUnit, shorten } from "../text/lines.js";
 import { hearTurn, kindOf } from "./hear.js";
-import { isTrackPath, PERSONA_FOLDER } from "./paths.js";
+import { isPersonaEntry, isTrackPath } from "./paths.js";
 import { type Signal, turnOf } from "./signal.js";
 import type { TrackState } from "./state.js";
 
@@ -90,9 +90,9 @@ function hearWithCandidates(turn: Turn, candidates: readonly Candidate[]): Array
 /** What the user added, imported or accepted from an agent's list. What was distilled has its turns already. */
 function fromMemories(memories: readonly Memory[], state: TrackState): Signal[] {
   const fresh = activeMemories(memories).filter(
-    ({ id, path, fields }) =>
+    ({ id, path, type, fields }) =>
       !isTrackPath(path) &&
-      !path.startsWith(`${PERSONA_FOLDER}/`) &&
+      !isPersonaEntry({ path, type }) &&
       !state.taken.has(id) &&
       !listOf(fields.source).some((source) => source.startsWith("session ")),
   );

@@ -9,7 +9,7 @@ import type { Stage } from "../store/stage.js";
 import type { Fields } from "../store/yaml/write.js";
 import { shortHash } from "../text/hash.js";
 import { slugify } from "../text/slug.js";
-import { PERSONA_FOLDER } from "./paths.js";
+import { isPersonaEntry, PERSONA_FOLDER } from "./paths.js";
 
 export interface PersonaEntry {
   key: string;
@@ -29,7 +29,7 @@ export function findEntries(
   memories: readonly Memory[],
 ): Array<{ entry: PersonaEntry; isActive: boolean }> {
   const statusOf = statusAmong(memories);
-  return memories.filter(isEntry).map((memory) => {
+  return memories.filter(isPersonaEntry).map((memory) => {
     const { path, fields, summary, date = null } = memory;
     const entry: PersonaEntry = {
       key: (textOf(fields.key) || path.replace(/^.*\/|\.md$/gi, "")).normalize(),
@@ -41,10 +41,6 @@ export function findEntries(
     };
     return { entry, isActive: statusOf(memory) === "active" };
   });
-}
-
-export function isEntry({ path, type }: Pick<Memory, "path"> & { type?: string | undefined }): boolean {
-  return type === "persona" || path.startsWith(`${PERSONA_FOLDER}/`);
 }
 
 /** The key names the file where every file system allows it. */

@@ -55,6 +55,7 @@ function mayBePersonal(text: string): boolean {
   return [language.taste, language.privateLife, language.lifeTopic].some((cue) => cue.test(folded)) || isMixed(text);
 }
 
+/** Each sentence of such a turn is read in its own language, so the cues of one do not decide. */
 function isMixed(text: string): boolean {
   return /[\u3040-\ud7af]/.test(text) && /[a-z]+ [a-z]+ [a-z]/i.test(text);
 }

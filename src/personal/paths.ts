@@ -9,3 +9,8 @@ export const PATTERNS_FOLDER = `${PERSONAL}/patterns`;
 export function isTrackPath(path: string): boolean {
   return [LOGS_FOLDER, REVIEWS_FOLDER, PATTERNS_FOLDER].some((folder) => path.startsWith(`${folder}/`));
 }
+
+/** For a file of personal memory. One that was typed into the folder needs no header. */
+export function isPersonaEntry({ path, type }: { path: string; type?: string | undefined }): boolean {
+  return type === "persona" || path.startsWith(`${PERSONA_FOLDER}/`);
+}

@@ -2,12 +2,14 @@ import { findAlikePairs } from "../text/compare/index.js";
 import { daysBetween } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
 import { byCodeUnit } from "../text/lines.js";
+import { groupBy } from "../text/list.js";
 import { slugify } from "../text/slug.js";
 import { KINDS, type Kind, occasionOf, type Signal } from "./signal.js";
 import { findStances } from "./topics.js";
 
 const STABLE_OCCASIONS = 3;
 const STABLE_DAYS = 7;
+const KEY_WORDS = 5;
 const LEAD_IN = /^(?:personally-)?(?:id?-(?:(?:really|personally|much|usually|generally|would)-)*)/;
 
 /** One thing, and every time that it was said. */
@@ -95,7 +97,7 @@ function groupAlike(signals: readonly Signal[], toPattern: (key: string, said: S
   const patterns = new Map<number, Pattern>();
   for (const [at, said] of groupBy(signals, (_, index) => firstOf(index))) {
     const { text } = signals[at] as Signal;
-    const slug = slugify(text).replace(LEAD_IN, "");
+    const slug = slugify(text).replace(LEAD_IN, "").split("-").slice(0, KEY_WORDS).join("-");
     const key = slug === "" || keys.has(slug) ? `${slug || "preference"}-${shortHash(text, 6)}` : slug;
     keys.add(key);
     patterns.set(at, toPattern(key, said));
@@ -107,13 +109,4 @@ function groupAlike(signals: readonly Signal[], toPattern: (key: string, said: S
     other.rivals.add(one);
   }
   return [...patterns.values()];
-}
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item, at: number) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const [at, item] of items.entries()) {
-    const key = keyOf(item, at);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,6 +1,7 @@
 import { utcDay } from "../text/dates.js";
 import { byCodeUnit } from "../text/lines.js";
-import { groupBy, holds, latestOf, type Pattern, recurs, settledBy } from "./patterns.js";
+import { groupBy } from "../text/list.js";
+import { holds, latestOf, type Pattern, recurs, settledBy } from "./patterns.js";
 import type { Signal } from "./signal.js";
 import type { Wording } from "./wording.js";
 

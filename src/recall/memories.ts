@@ -1,6 +1,7 @@
 import { crystalWindow, readDigest } from "../load/digests.js";
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
+import { isPersonaEntry, isTrackPath } from "../personal/paths.js";
 import type { Query } from "../search/query.js";
 import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
@@ -91,8 +92,11 @@ export async function offerMemories(
     });
   return {
     persona: items([
-      ...hitsWhere(({ layer }) => layer === "personal"),
-      ...newest("persona").filter((document) => index.facts(document).layer === "personal"),
+      ...hitsWhere(({ layer, path }) => layer === "personal" && !isTrackPath(path)),
+      ...index
+        .documentsIn(["personal"])
+        .filter((document) => isActive(document) && isPersonaEntry(index.facts(document)))
+        .sort((first, second) => newestFirst(index.facts(first), index.facts(second))),
     ]),
     scenarios: digests(scenarios),
     anchors: items([...ofType("anchor"), ...(isOpenEnded ? newest("anchor") : [])]),

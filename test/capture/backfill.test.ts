@@ -40,6 +40,20 @@ async function setUp(without = "") {
   return { home, shop, places, sessions, memory: await openMemory({ root }) };
 }
 
+test("a backfill says that it leaves pruned sessions out, and restores them when asked", async () => {
+  const { home, shop, sessions, memory } = await setUp();
+  const record = claude("user", "Hi", { cwd: shop.dir, sessionId: "old", timestamp: "2020-01-01T12:00:00Z" });
+  home.write({ [`.claude/projects/${slug(shop.dir)}/old.jsonl`]: jsonl(record) });
+  vi.stubEnv("MEMREPO_RETENTION_EVIDENCE_DAYS", "30");
+  await memory.capture({ from: "claude-code" });
+  await memory.distill();
+  await memory.prune();
+  const { warnings } = await memory.capture({ from: "claude-code" });
+  expect([warnings, await sessions()]).toEqual([[expect.stringContaining("1 turn that prune removed")], []]);
+  await memory.capture({ from: "claude-code", restore: true });
+  expect(await sessions()).toEqual(["old"]);
+});
+
 test("Claude Code: this project's sessions alone, despite bad files", async () => {
   const { home, shop, places, sessions, memory } = await setUp();
   vi.stubEnv("CLAUDE_CONFIG_DIR", join(home.dir, "moved"));

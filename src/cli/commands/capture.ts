@@ -14,7 +14,8 @@ export const command: CommandSpec<CaptureOptions, CaptureResult> = {
     command
       .argument("[file]", "the transcript, or - for standard input; its format is detected")
       .option("--from <host>", "this project's past sessions in claude-code, codex, gemini-cli or cursor")
-      .option("--session <id>", "the session to store it under (default: the transcript's own)"),
+      .option("--session <id>", "the session to store it under (default: the transcript's own)")
+      .option("--restore", "also store the turns that prune removed"),
   run: async ({ args: [file], options, open }) => (await open()).capture(file, options),
   format({ sessions, turns, redactions, transcripts }, { dryRun }) {
     if (transcripts === 0) return "Nothing captured.";

@@ -40,6 +40,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     move: () => import("./move.js"),
     embed: () => import("./embed.js"),
     consolidate: () => import("./consolidate.js"),
+    prune: () => import("./prune.js"),
   },
   Serve: {
     mcp: () => import("./mcp.js"),

@@ -46,6 +46,11 @@ function halfLife(days: number, type: string): Setting<number> {
   return integer(days, `Days after which ${type} has half its weight in ranking; 0 for no decay.`);
 }
 
+/** Only the user's, so that no clone can make them lose data. */
+function retention(days: number, what: string): Setting<number> {
+  return integer(days, `Days after which prune may remove ${what}; 0 for never.`, { only: "user" });
+}
+
 export const SWITCHES = ["memory", "recall", "capture", "redaction"] as const;
 export type Switch = (typeof SWITCHES)[number];
 
@@ -94,7 +99,9 @@ export const SETTINGS = {
   "halfLife.scenario": halfLife(180, "a scenario"),
   "halfLife.crystal": halfLife(180, "a crystal"),
   "halfLife.persona": halfLife(365, "a persona entry"),
-  "halfLife.anchor": halfLife(0, "an anchor"),
+  "retention.evidenceDays": retention(0, "a session's evidence"),
+  "retention.sessionDays": retention(0, "session and daily notes"),
+  "retention.hookDays": retention(30, "the record of what a session was told"),
   privateDir: text("A folder outside the work tree for private state, safe from git clean.", { only: "user" }),
   "redaction.enabled": toggle(true, "Remove secrets from transcripts before they are stored.", { only: "user" }),
   "redaction.patterns": list("Your own regular expressions for text that must never be stored.", { only: "user" }),
