@@ -23,6 +23,9 @@ const SYSTEM_CAUSES: Record<string, string> = {
   ENOSPC: "the disk is full; free some space and try again",
   EDQUOT: "the disk quota is used up; free some space and try again",
   EFBIG: "the file would be larger than the system allows",
+  EIO: "the disk reports an error",
+  EBUSY: "another program is using it; close that and try again",
+  EMFILE: "too many files are open; raise the limit with ulimit -n",
   ENOENT: "it does not exist; check the path",
   EISDIR: "it is a folder where a file is expected",
   ENOTDIR: "a part of its path is a file where a folder is expected",
@@ -37,6 +40,15 @@ export function explainSystemError(error: unknown): unknown {
   if (cause === undefined) return error;
   const { path = "a file" } = error as { path?: string };
   return new MemrepoError("file-system", `Cannot use ${path}: ${cause}.`);
+}
+
+/** Runs some work on a file, so that a failure names it. The system's error names no file after a write, or a scratch one. */
+export function naming<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw systemCode(error) === undefined ? error : Object.assign(error as Error, { path });
+  }
 }
 
 /** Checks an option against its allowed values. */

@@ -271,8 +271,8 @@ export class Memrepo {
   async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
     try {
       const root = { ...(await readRoot(this.root)), onProgress: this.#onProgress };
-      if (existsSync(journalFile(root))) await (await import("./store/apply.js")).finishInterruptedWrite(root);
-      return await step(root);
+      if (!existsSync(journalFile(root))) return await step(root);
+      return await (await import("./store/resume.js")).afterInterruptedWrite(root, step);
     } catch (error) {
       throw explainSystemError(error);
     }

@@ -1,5 +1,4 @@
 import { rmSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { isMap, parseDocument } from "yaml";
 import { editText } from "../store/edit-fields.js";
 import { CONFIG_FILE } from "../store/layout.js";
@@ -7,6 +6,7 @@ import { readIfPresent } from "../store/paths.js";
 import { projectPath, type Root } from "../store/root.js";
 import { userConfigFile } from "../store/settings/resolve.js";
 import { flattenSettings } from "../store/settings/values.js";
+import { writeWholeFile } from "../store/whole-file.js";
 import { readYaml } from "../store/yaml/read.js";
 import { toLf } from "../text/encoding.js";
 import { appendBlock, cutBlock } from "./block.js";
@@ -57,5 +57,5 @@ export function removeOwnCapture(root: Root): void {
     return rest.replace(/(?:^|(?<=\n)\n?)\{\}\n$/, "").replaceAll("\n", lineEnd);
   });
   if (after.length === 0) rmSync(userConfigFile());
-  else if (!after.equals(bytes)) writeFileAtomic.sync(userConfigFile(), after);
+  else if (!after.equals(bytes)) writeWholeFile(userConfigFile(), after);
 }

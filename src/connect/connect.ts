@@ -4,6 +4,7 @@ import { MemrepoError, oneOf } from "../errors.js";
 import { HOSTS } from "../hosts/index.js";
 import { config } from "../settings/config.js";
 import { applyPlan } from "../store/apply.js";
+import { withLockUnless, withUserConfigLock } from "../store/lock.js";
 import { diffPlan } from "../store/plan-diff.js";
 import type { Root } from "../store/root.js";
 import { asList, type List } from "../text/list.js";
@@ -27,6 +28,8 @@ export interface ConnectResult {
   written: boolean;
   /** Paths are relative to the project. */
   files: Array<{ path: string; change: "created" | "changed" | "removed" }>;
+  /** Tracked files that `local` left unchanged. While there are any, the work is only partly done. */
+  skipped: string[];
   diff: string;
   /** After connecting a host: whether this user's sessions are captured. `off` is someone's explicit setting. */
   capture?: "turned-on" | "on" | "off";
@@ -36,6 +39,10 @@ export interface ConnectResult {
 }
 
 export async function connect(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {
+  return withLockUnless(options.dryRun, root, () => changeConnection(root, hosts, options));
+}
+
+async function changeConnection(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {
   const { local: isLocal = false, remove, dryRun } = options;
   const targets = asList(hosts).map((host) => oneOf("host", host, TARGETS));
   if (targets.length === 0) throw new MemrepoError("invalid-option", `Name a host: ${TARGETS.join(", ")}.`);
@@ -48,11 +55,12 @@ export async function connect(root: Root, hosts: List, options: ConnectOptions):
   const plan = draft.plan();
 
   if (!dryRun) {
+    // The user's settings and git's are outside the plan. In this order, running the command again completes it.
+    if (hadOwnCapture && !receipt.added.includes(CAPTURE)) await withUserConfigLock(() => removeOwnCapture(root));
     await applyPlan(root, plan);
     draft.removeEmptiedFolders();
     setExcluded(root, excluded);
     if (isLocal && capture === "turned-on") await config(root, "set", CAPTURE, true, { local: true });
-    if (hadOwnCapture && !receipt.added.includes(CAPTURE)) removeOwnCapture(root);
   }
   const connected = remove ? [] : HOSTS.toReversed().filter(({ agent }) => targets.includes(agent));
   return {
@@ -62,6 +70,7 @@ export async function connect(root: Root, hosts: List, options: ConnectOptions):
       path,
       change: after ? (before ? "changed" : "created") : "removed",
     })),
+    skipped: [...draft.skipped],
     diff: diffPlan(root, plan),
     ...(capture && { capture }),
     trust: connected.map(({ agent, connection }) => ({ host: agent, steps: connection.trust })),

@@ -23,6 +23,7 @@ export class Draft {
   readonly receipt: Receipt;
   readonly isLocal: boolean;
   readonly warnings = new Set<string>();
+  readonly skipped = new Set<string>();
   /** Every file that holds, or would hold, a part of the connection. */
   readonly visited = new Set<string>();
   readonly #stage: Stage;
@@ -62,6 +63,7 @@ export class Draft {
     if (this.isLocal && this.isTracked(name)) {
       const advice = 'Use connect without --local, or your own settings in the host ("memrepo hook", "memrepo mcp").';
       this.warnings.add(`${path} is tracked by git, so --local left it unchanged. ${advice}`);
+      this.skipped.add(path);
       return;
     }
     if (content && !this.read(name)) this.#noteEmptyFolder(name);

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { readIfPresent } from "../store/paths.js";
 import type { Root } from "../store/root.js";
+import { writeWholeFile } from "../store/whole-file.js";
 import { appendBlock, cutBlock } from "./block.js";
 
 /** Makes these the files that `--local` keeps out of git. */
@@ -20,5 +20,5 @@ export function setExcluded({ git }: Root, paths: readonly string[]): void {
   const after = paths.length > 0 ? appendBlock(rest, [begin, ...patterns, end], "\n") : rest;
   if (after === before) return;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, after);
+  writeWholeFile(file, after);
 }

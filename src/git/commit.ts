@@ -40,7 +40,18 @@ function assertIdentity(workTree: string): void {
   );
 }
 
-/** Points a branch at a commit, provided it is still at `expected`, or does not exist when that is undefined. */
-export function moveBranch(workTree: string, branch: string, commit: string, expected?: string): void {
-  git(workTree, ["update-ref", "-m", "memrepo promote", `refs/heads/${branch}`, commit, expected ?? ""]);
+export interface BranchMove {
+  branch: string;
+  commit: string;
+  /** Where the branch must still be. Undefined: it must not exist. */
+  from: string | undefined;
+}
+
+export function moveBranch(workTree: string, { branch, commit, from }: BranchMove): void {
+  git(workTree, ["update-ref", "-m", "memrepo promote", `refs/heads/${branch}`, commit, from ?? ""]);
+}
+
+export function hasMoved(workTree: string, { branch, commit }: BranchMove): boolean {
+  const args = ["merge-base", "--is-ancestor", "--end-of-options", commit, `refs/heads/${branch}`];
+  return tryGit(workTree, args) !== undefined;
 }

@@ -3,25 +3,31 @@ import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
 import { Stage } from "../store/stage.js";
 import { folderTree } from "../store/tree.js";
+import { decodeText } from "../text/encoding.js";
 import type { Candidate, Proposal } from "./candidate.js";
 
-// One file a candidate: damage to one loses no other, and the file names alone tell which numbers are used.
+// One file a candidate: damage to one loses no other,.
 const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
 const PROGRESS_FILE = `${FOLDER}/distilled.json`;
+// The highest number is also kept apart, so that deleting its candidate does not free it.
+const COUNTER_FILE = `${FOLDER}/counter.json`;
+const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];
 
 /** The private inbox, read once; changes to it collect as a plan. */
 export class Inbox {
   readonly candidates: Candidate[] = [];
   readonly warnings: string[] = [];
   readonly #stage: Stage;
-  #lastNumber = 0;
+  #lastNumber: number;
 
   constructor(root: Root) {
     const tree = folderTree(root.privateDir);
     this.#stage = new Stage(tree, "private");
-    const numbers = tree.list(FOLDER).files.flatMap((path) => /\/C(\d{1,9})\.json$/.exec(path)?.[1] ?? []);
+    const { last } = (this.#readJson(COUNTER_FILE) ?? {}) as { last?: unknown };
+    this.#lastNumber = /^\d{1,8}$/.test(String(last)) ? Number(last) : 0;
+    const numbers = tree.list(FOLDER).files.flatMap((path) => /\/C([1-9]\d{0,8})\.json$/.exec(path)?.[1] ?? []);
     for (const number of numbers.map(Number).sort((first, second) => first - second)) {
-      this.#lastNumber = number;
+      this.#lastNumber = Math.max(this.#lastNumber, number);
       const path = `${FOLDER}/C${number}.json`;
       const stored = this.#readJson(path);
       if (isCandidate(stored)) this.candidates.push({ ...stored, id: `C${number}` });
@@ -35,6 +41,7 @@ export class Inbox {
 
   add(proposal: Proposal): void {
     this.#lastNumber += 1;
+    this.#writeJson(COUNTER_FILE, { last: this.#lastNumber });
     const candidate: Candidate = { id: `C${this.#lastNumber}`, state: "pending", ...proposal };
     this.candidates.push(candidate);
     this.update(candidate, {});
@@ -61,7 +68,7 @@ export class Inbox {
   #readJson(path: string): unknown {
     const bytes = this.#stage.read(path);
     try {
-      return JSON.parse(String(bytes));
+      return bytes && JSON.parse(decodeText(bytes, path));
     } catch {
       return undefined;
     }
@@ -73,10 +80,19 @@ export class Inbox {
 }
 
 function isCandidate(stored: unknown): stored is Candidate {
-  const { draft, why, state, sightings, revision } = (stored ?? {}) as Partial<Candidate>;
+  const { draft, why, state, sightings, revision, promotion } = (stored ?? {}) as Partial<Candidate>;
   if (!draft || (revision && !(revision.basis && revision.changes?.[0]?.fields))) return false;
-  const texts = [why, state, draft.title, draft.summary, draft.body, draft.type, draft.appliesTo];
-  const lists = [sightings, draft.tags, draft.paths, draft.source, draft.evidence];
-  const isLayerKnown = ["core", "platform", "learnings", "personal"].includes(draft.layer);
-  return isLayerKnown && texts.every((text) => typeof text === "string") && lists.every(Array.isArray);
+  const texts = [why, draft.title, draft.summary, draft.body, draft.type, draft.appliesTo];
+  const lists = [texts, draft.tags, draft.paths, draft.source, draft.evidence, promotion ? promotion.reasons : []];
+  return (
+    STATES.includes(state) &&
+    ["core", "platform", "learnings", "personal"].includes(draft.layer) &&
+    lists.every(isListOfText) &&
+    Array.isArray(sightings) &&
+    sightings.every((seen) => isListOfText([seen?.session, seen?.turn]))
+  );
+}
+
+function isListOfText(list: unknown): boolean {
+  return Array.isArray(list) && list.every((item) => typeof item === "string");
 }

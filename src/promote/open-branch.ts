@@ -2,8 +2,10 @@ import { MemrepoError } from "../errors.js";
 import { resolveCommit } from "../git/base.js";
 import { commitFiles } from "../git/commit.js";
 import { readBlobs } from "../git/objects.js";
+import { isBeingRebased } from "../git/rebase.js";
 import { git, gitRecords, tryGit } from "../git/run.js";
 import type { Inbox } from "../inbox/files.js";
+import type { Root } from "../store/root.js";
 
 /** The branches of the user's promotions that have not landed, newest first. */
 export function openBranches(workTree: string, box: Inbox): string[] {
@@ -43,9 +45,12 @@ export function tipWithReview(workTree: string, remote: string, branch: string):
   );
 }
 
-/** Moving a branch that is checked out would leave its files behind. */
-export function assertNotCheckedOut(workTree: string, branch: string): void {
-  const where = git(workTree, ["for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`]);
+/** Moving a branch that is checked out would leave its files behind, and a rebase of it could not end. */
+export function assertNotCheckedOut(root: Root, branch: string): void {
+  if (root.git && isBeingRebased(root.git, branch)) {
+    throw new MemrepoError("branch-in-use", `${branch} is being rebased. Finish or abort the rebase, then try again.`);
+  }
+  const where = git(root.project, ["for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`]);
   if (where === "") return;
   throw new MemrepoError(
     "branch-in-use",

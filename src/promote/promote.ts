@@ -1,6 +1,6 @@
 import { MemrepoError } from "../errors.js";
 import { resolveCommit } from "../git/base.js";
-import { commitFiles, moveBranch } from "../git/commit.js";
+import { type BranchMove, commitFiles } from "../git/commit.js";
 import { isForTeam } from "../inbox/candidate.js";
 import { Inbox } from "../inbox/files.js";
 import { rejectDeleted, settleLanded } from "../inbox/settle.js";
@@ -85,9 +85,10 @@ async function promoteLocally(
   const planned = planPromotion(root, box, selection, target, options.reason);
   let commit: string | undefined;
   if (!options.dryRun) {
-    // The branch comes first: if the inbox cannot be updated after it, the candidates are still there.
-    commit = advanceBranch(root, target, planned);
-    await applyPlan(root, [...(target.parent ? [] : planned.team), ...planned.personal, ...box.plan()]);
+    const move = commitRound(root, target, planned);
+    const plan = [...(target.parent ? [] : planned.team), ...planned.personal, ...box.plan()];
+    await applyPlan(root, plan, move?.commit === move?.from ? undefined : move);
+    commit = move?.commit;
   }
   return {
     base: target.base?.name ?? null,
@@ -115,20 +116,19 @@ function targetForPullRequest(root: Root, box: Inbox, { base, remote }: Upstream
   return { tree, base, parent, branch };
 }
 
-/** Commits the round, if there is one, and points its branch at the result. */
-function advanceBranch(
+/** Commits the round, if there is one, and says where its branch is to go. */
+function commitRound(
   root: Root,
   { parent, branch: open }: Target,
   { team, commit: round }: PlannedPromotion,
-): string | undefined {
+): BranchMove | undefined {
   const branch = round?.branch ?? open;
   if (branch === undefined || parent === undefined) return undefined;
   const current = resolveCommit(root.project, `refs/heads/${branch}`);
-  // A new branch's name is a hash of its base and its round, so one that exists is this very promotion, interrupted.
-  if (current && (!open || (!round && current === parent))) return current;
-  if (current) assertNotCheckedOut(root.project, branch);
+  // A new branch's name is a hash of its base and its round, so one that exists is this very promotion.
+  if (current && (!open || (!round && current === parent))) return { branch, commit: current, from: current };
+  if (current) assertNotCheckedOut(root, branch);
   const files = team.map(({ path, after }) => ({ path: projectPath(root, path), content: after }));
   const commit = round ? commitFiles(root.project, parent, files, round.message) : parent;
-  moveBranch(root.project, branch, commit, current);
-  return commit;
+  return { branch, commit, from: current };
 }

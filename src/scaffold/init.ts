@@ -15,6 +15,7 @@ import {
   type Profile,
   SIDECAR,
 } from "../store/layout.js";
+import { finishInterruptedWrite } from "../store/lock.js";
 import { realPath, relativePath, resolveInside } from "../store/paths.js";
 import type { FileChange } from "../store/plan.js";
 import { readRoot } from "../store/root.js";
@@ -53,7 +54,9 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const cwd = options.cwd ?? process.cwd();
   const wantsCi = options.ci || options.ciSource !== undefined;
   const named = options.root ?? process.env.MEMREPO_ROOT;
-  const root = await readRoot((wantsCi && !named && findExistingRoot(cwd)) || chooseFolder(named, cwd));
+  const dir = (wantsCi && !named && findExistingRoot(cwd)) || chooseFolder(named, cwd);
+  if (!options.dryRun) await finishInterruptedWrite(await readRoot(dir));
+  const root = await readRoot(dir);
   const configured = root.settingSources.profile && root.settings.profile;
   // A root in use only gets its workflow: a new config.yaml would change how it is judged.
   const isInUse = wantsCi && options.profile === undefined && existsSync(join(root.dir, INDEX_FILE));

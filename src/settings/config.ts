@@ -1,12 +1,10 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { join } from "node:path";
 import { isMap, isScalar, parseDocument } from "yaml";
 import { MemrepoError, oneOf } from "../errors.js";
 import { applyPlan } from "../store/apply.js";
 import { editText } from "../store/edit-fields.js";
 import { CONFIG_FILE } from "../store/layout.js";
-import { withLockUnless } from "../store/lock.js";
+import { withLockUnless, withUserConfigLock } from "../store/lock.js";
 import { readIfPresent } from "../store/paths.js";
 import { PRIVATE_FILE_MODE } from "../store/private.js";
 import type { Root } from "../store/root.js";
@@ -21,6 +19,7 @@ import {
 import { describeSettingProblem, type SettingSource, userConfigFile } from "../store/settings/resolve.js";
 import { describeExpected, readSettingValue } from "../store/settings/values.js";
 import { folderTree } from "../store/tree.js";
+import { writeWholeFile } from "../store/whole-file.js";
 import { toLf } from "../text/encoding.js";
 
 export interface ConfigOptions {
@@ -59,7 +58,11 @@ export async function config(
     return { settings: (Object.keys(SETTINGS) as SettingName[]).map((name) => entryOf(root, name)), warnings };
   }
   const name = toSettingName(key);
-  if (action === "set") return withLockUnless(options.dryRun, root, () => set(root, name, value, options));
+  if (action === "set") {
+    const work = (): Promise<ConfigResult> => set(root, name, value, options);
+    const isOwn = isOwnSetting(SETTINGS[name], options);
+    return isOwn && !options.dryRun ? withUserConfigLock(work) : withLockUnless(options.dryRun, root, work);
+  }
   return { ...entryOf(root, name), settings: [entryOf(root, name)], warnings };
 }
 
@@ -83,6 +86,10 @@ function toSettingName(key: string | undefined): SettingName {
   throw new MemrepoError("unknown-setting", `${cause}; "memrepo config list" shows them all.`);
 }
 
+function isOwnSetting({ only }: Setting, { user, local }: ConfigOptions): boolean {
+  return Boolean(user || local) || only === "user";
+}
+
 async function set(
   root: Root,
   key: SettingName,
@@ -95,7 +102,7 @@ async function set(
   if (value === undefined) throw new MemrepoError("invalid-option", `"${key}" must be ${describeExpected(setting)}.`);
   if (key === "format")
     throw new MemrepoError("invalid-option", '"format" describes the stored files; only memrepo changes it.');
-  const isOwn = options.user || options.local || setting.only === "user";
+  const isOwn = isOwnSetting(setting, options);
   if (isOwn && setting.only === "project") {
     throw new MemrepoError("invalid-option", `"${key}" belongs to the project. Leave out --user and --local.`);
   }
@@ -103,10 +110,8 @@ async function set(
   const file = isOwn ? userConfigFile() : join(root.dir, CONFIG_FILE);
   const before = isOwn ? readIfPresent(file) : folderTree(root.dir).read(CONFIG_FILE);
   const after = withSetting(file, before, options.local ? ["projects", root.mainProject] : [], key, value);
-  if (!options.dryRun && isOwn) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, after, { mode: PRIVATE_FILE_MODE });
-  } else if (!options.dryRun) await applyPlan(root, [{ place: "root", path: CONFIG_FILE, before, after }]);
+  if (!options.dryRun && isOwn) writeWholeFile(file, after, PRIVATE_FILE_MODE);
+  else if (!options.dryRun) await applyPlan(root, [{ place: "root", path: CONFIG_FILE, before, after }]);
 
   const winner = root.settingSources[key];
   const overrider = winner === "environment" ? environmentName(key) : winner === "user" && !isOwn && userConfigFile();

@@ -1,11 +1,13 @@
-import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { naming } from "../errors.js";
 import { fromFileStem, isShortened, toFileStem } from "./evidence-names.js";
 import { LAYER_FOLDERS } from "./layout.js";
 import { isMissing, readIfPresent } from "./paths.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
 import type { Root } from "./root.js";
 import type { Turn } from "./turn.js";
+import { writeWholeFile } from "./whole-file.js";
 
 const EXTENSION = ".jsonl";
 const NAME_EXTENSION = ".name";
@@ -29,7 +31,7 @@ export interface EvidenceSession {
 export interface TurnReader extends Iterable<Turn> {
   /** The byte after the last line read, current during the loop too. Give it as `fromByte` to resume. */
   offset: number;
-  /** Lines passed over because they are not turns, such as the remains of an interrupted write. */
+  /** Lines passed over because they are not turns. */
   damaged: number;
 }
 
@@ -75,13 +77,18 @@ export function readTurns(file: string, fromByte = 0): TurnReader {
 export function appendTurns(root: Root, session: string, turns: readonly Turn[]): number {
   const stem = toFileStem(session);
   if (isShortened(stem)) {
-    writeFileSync(preparePrivateFile(root, toPath(stem + NAME_EXTENSION)), session, { mode: PRIVATE_FILE_MODE });
+    writeWholeFile(preparePrivateFile(root, toPath(stem + NAME_EXTENSION)), session, PRIVATE_FILE_MODE);
   }
-  const descriptor = openSync(preparePrivateFile(root, toPath(stem + EXTENSION)), "a+", PRIVATE_FILE_MODE);
+  const file = preparePrivateFile(root, toPath(stem + EXTENSION));
+  const descriptor = openSync(file, "a+", PRIVATE_FILE_MODE);
   try {
+    dropUnfinishedTurn(file, descriptor);
     const lines = turns.map((turn) => `${JSON.stringify(turn)}\n`).join("");
-    writeFileSync(descriptor, endsMidLine(descriptor) ? `\n${lines}` : lines);
+    naming(file, () => writeFileSync(descriptor, endsMidLine(descriptor) ? `\n${lines}` : lines));
     return fstatSync(descriptor).size;
+  } catch (error) {
+    dropUnfinishedTurn(file, descriptor);
+    throw error;
   } finally {
     closeSync(descriptor);
   }
@@ -89,6 +96,16 @@ export function appendTurns(root: Root, session: string, turns: readonly Turn[])
 
 function toPath(name: string): string {
   return `${LAYER_FOLDERS.evidence}/${name}`;
+}
+
+/** Cuts off the half line that a kill or a full disk has left. No reader has gone past it, and nobody was told it was stored. */
+function dropUnfinishedTurn(file: string, descriptor: number): void {
+  if (!endsMidLine(descriptor)) return;
+  let start = 0;
+  for (const { text, end, complete } of readLines(file, 0)) {
+    if (complete) start = end;
+    else if (text?.startsWith("{") && !parseTurn(text)) truncateSync(file, start);
+  }
 }
 
 function endsMidLine(descriptor: number): boolean {

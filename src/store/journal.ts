@@ -3,7 +3,7 @@ import { SIDECAR } from "./layout.js";
 import type { Root } from "./root.js";
 
 /**
- * Where a write of several files is recorded until it is complete.
+ * Where a write is recorded until it is complete.
  * In git it lies in git's own folder, so that a clone cannot bring one along.
  */
 export function journalFile(root: Root): string {

@@ -130,7 +130,7 @@ describe("capture", () => {
     await capture(jsonl(user(long), user("two")), { session: "s" });
     const after = readTurns(file, before.offset);
     expect([...after]).toEqual([{ id: "2", role: "user", text: "two" }]);
-    expect(after).toMatchObject({ offset: statSync(file).size, damaged: 1 });
+    expect(after).toMatchObject({ offset: statSync(file).size, damaged: 0 });
   });
 
   test("refuses what is not a transcript", async () => {

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { MemrepoError, systemCode } from "../../errors.js";
-import { applyPlan, finishInterruptedWrite } from "../../store/apply.js";
+import { explainSystemError, MemrepoError, systemCode } from "../../errors.js";
+import { applyPlan } from "../../store/apply.js";
 import { listSessions } from "../../store/evidence.js";
 import { withLock } from "../../store/lock.js";
 import type { Plan } from "../../store/plan.js";
@@ -14,14 +14,13 @@ import { summariseSession } from "./session-notes.js";
 /** Brings the session notes, daily notes and pages up to the evidence. Returns warnings: the turns are safe either way. */
 export async function compressSessions(root: Root): Promise<string[]> {
   try {
-    await withLock(root, async () => {
-      await finishInterruptedWrite(root);
-      await applyPlan(root, await planNotes(root));
-    });
+    await withLock(root, async () => applyPlan(root, await planNotes(root)));
     return [];
   } catch (error) {
     if (!(error instanceof MemrepoError) && systemCode(error) === undefined) throw error;
-    return [`The turns are stored, but the session notes wait for the next capture: ${(error as Error).message}`];
+    return [
+      `The turns are stored, but the session notes wait for the next capture: ${(explainSystemError(error) as Error).message}`,
+    ];
   }
 }
 

@@ -12,14 +12,15 @@ export const command: CommandSpec<ConnectOptions, ConnectResult> = {
       .option("--remove", "undo the connection"),
   run: async ({ args, options, open }) => (await open()).connect(args, options),
   format(result, options) {
-    const { hosts, files, trust } = result;
+    const { files, skipped, trust } = result;
     const steps = trust.flatMap(({ host, steps }) => steps.map((step) => `  ${host}: ${step}`));
     const commit = result.written && !options.local ? ["  Commit these changes to share them with the team."] : [];
     const next = [...steps, ...commit];
     return [
       [
-        headline(hosts.join(", "), files.length > 0, options),
+        headline(result, options),
         ...files.map(({ path, change }) => `  ${change} ${path}`),
+        ...skipped.map((path) => `  skipped ${path}, which git tracks`),
       ],
       describeCapture(result, options),
       next.length > 0 ? ["Next:", ...next] : [],
@@ -30,8 +31,12 @@ export const command: CommandSpec<ConnectOptions, ConnectResult> = {
   },
 };
 
-function headline(hosts: string, hasChanges: boolean, { remove, dryRun }: ConnectOptions): string {
-  if (!hasChanges) return `Nothing to ${remove ? "remove" : "change"} for ${hosts}.`;
+function headline({ hosts: names, files, skipped }: ConnectResult, { remove, dryRun }: ConnectOptions): string {
+  const hosts = names.join(", ");
+  if (skipped.length > 0) {
+    return `${dryRun ? "Would not" : "Could not"} fully ${remove ? "disconnect" : "connect"} ${hosts}:`;
+  }
+  if (files.length === 0) return `Nothing to ${remove ? "remove" : "change"} for ${hosts}.`;
   if (dryRun) return `Would ${remove ? "disconnect" : "connect"} ${hosts}:`;
   return `${remove ? "Disconnected" : "Connected"} ${hosts}:`;
 }
