@@ -34,13 +34,18 @@ export function findEntries(
     const entry: PersonaEntry = {
       key: (textOf(fields.key) || path.replace(/^.*\/|\.md$/gi, "")).normalize(),
       value: summary,
-      setBy: isSealed(stage.read(path) ?? Buffer.alloc(0)) ? "consolidation" : "user",
+      setBy: isLearnt(stage.read(path) ?? Buffer.alloc(0)) ? "consolidation" : "user",
       evidence: listOf(fields.evidence),
       date,
       path,
     };
     return { entry, isActive: statusOf(memory) === "active" };
   });
+}
+
+/** Promoting a contrary preference marks an entry as superseded. That is no edit, and must not block its key for good. */
+export function isLearnt(bytes: Buffer): boolean {
+  return isSealed(Buffer.from(bytes.toString().replace(/^status: superseded$/m, "status: active")));
 }
 
 /** The key names the file where every file system allows it. */

@@ -1,8 +1,8 @@
 import type { Memory } from "../store/memory.js";
 import type { Root } from "../store/root.js";
-import { isSealed, renderSealed } from "../store/sealed.js";
+import { renderSealed } from "../store/sealed.js";
 import type { Stage } from "../store/stage.js";
-import { entryFields, entryPath, findEntries, findUnsafe, type PersonaEntry } from "./entries.js";
+import { entryFields, entryPath, findEntries, findUnsafe, isLearnt, type PersonaEntry } from "./entries.js";
 import { latestOf, type Pattern } from "./patterns.js";
 
 /** Evidence keeps its sessions from `prune`, so an entry names only its first turn and its latest. */
@@ -28,7 +28,7 @@ export function learnPersona(
     const isSame = before?.equals(after) === true;
     const objection = isSame ? undefined : findUnsafe(root, entry.value);
     if (objection) warnings.push(`The preference in ${entry.evidence[0]} makes no persona entry. ${objection}`);
-    if (objection || (before && !isSealed(before))) return false;
+    if (objection || (before && !isLearnt(before))) return false;
     kept.add(entry.path);
     stage.write(entry.path, after);
     return !isSame;

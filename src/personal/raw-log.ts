@@ -1,8 +1,10 @@
+import { stripVTControlCharacters } from "node:util";
 import { editText } from "../store/edit-fields.js";
 import type { Stage } from "../store/stage.js";
 import type { Tree } from "../store/tree.js";
 import { readDay } from "../text/dates.js";
 import { decodeText } from "../text/encoding.js";
+import { oneLine } from "../text/lines.js";
 import { escapeMarkdown } from "../text/markdown.js";
 import { kindOf } from "./hear.js";
 import { blankPage } from "./page-files.js";
@@ -15,7 +17,7 @@ const ARCHIVE = /\/raw_signals-(\d+)\.md$/;
 /** A fuller log moves its signals to a numbered file, long before it is too large to be read as a memory. */
 const MOST_LINES = 500;
 const LINE = /^\s*[-*+]\s+(?<typed>\d{1,4}[-/.年년] ?\d\d?[-/.月월] ?\d{1,4}[日일]?)[\s:：·-]*(?<rest>\S.*)/;
-const SOURCE = / · `([^`]+)`\s*$/;
+const SOURCE = /\s·\s`([^`]+)`/;
 const KIND_BY_LABEL = new Map(WORDINGS.flatMap(({ kinds }) => KINDS.map((kind) => [kinds[kind], kind] as const)));
 
 /** The log of raw signals. All else is worked out from it, so a line that the user deletes is forgotten everywhere. */
@@ -74,7 +76,8 @@ export class RawLog {
   }
 
   /** A line of ours, or a dated one that the user typed. */
-  #parse(line: string, place: string): Signal | undefined {
+  #parse(saved: string, place: string): Signal | undefined {
+    const line = stripVTControlCharacters(saved).replaceAll("\0", "");
     const { typed, rest } = LINE.exec(line)?.groups ?? {};
     if (typed === undefined || rest === undefined) return undefined;
     const { day, problem } = readDay(typed);
@@ -82,7 +85,7 @@ export class RawLog {
       this.warnings.push(`Skipped ${place}: "${typed}" ${problem}.`);
       return undefined;
     }
-    const [label = "", ...words] = rest.replace(SOURCE, "").split(" · ");
+    const [label = "", ...words] = oneLine(rest.replace(SOURCE, "")).split(" · ");
     const kind = KIND_BY_LABEL.get(label);
     const text = (kind ? words : [label, ...words])
       .join(" · ")

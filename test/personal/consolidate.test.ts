@@ -103,6 +103,20 @@ test("what the user set, edited or retired is never overwritten", async () => {
   expect(await values()).toEqual({ editor: "Helix", indentation: "Tabs, width 8" });
 });
 
+test("an entry that a promotion superseded gives way to the new preference", async () => {
+  const { say, consolidate, values, memory } = await talkingProject();
+  for (const session of ["a", "b"]) await say(session, "2026-03-02", "I prefer tabs.");
+  await consolidate();
+  await say("c", "2026-04-01", "I prefer spaces.");
+  expect((await memory.distill()).candidates.at(-1)?.decision).toBe("upgrade");
+  await memory.promote();
+  await consolidate();
+  expect(await values()).toEqual({});
+  await say("d", "2026-04-02", "I prefer spaces.");
+  await consolidate();
+  expect(await values()).toEqual({ indentation: "I prefer spaces." });
+});
+
 test("a signal that is deleted or rejected is forgotten everywhere", async () => {
   const { say, consolidate, values, page, writePage, memory } = await withTabs();
   for (const session of ["c", "d"]) await say(session, "2026-03-11", "I prefer vim.");
@@ -119,7 +133,10 @@ test("a signal that is deleted or rejected is forgotten everywhere", async () =>
 
 test("the user's own notes stay, and their dated lines count, however the file was saved", async () => {
   const { say, consolidate, values, page, writePage } = await talkingProject();
-  writePage("logs/raw_signals", "\ufeff# Mine\r\n\r\n* 2026/3/1: I prefer vim.\r\n- 01/02/2026 I prefer zsh.\r\n");
+  writePage(
+    "logs/raw_signals",
+    "\ufeff# Mine\r\n\r\n*\u00a02026/3/1:\u00a0I\u00a0prefer vim.\r\n- 01/02/2026 I prefer zsh.\r\n",
+  );
   writePage("reviews/weekly", "# Weekly\n\nSleep more.\n");
   await say("a`1", "2026-03-02", "I prefer vim, <b>really</b> [a](b).");
   expect((await consolidate()).warnings).toEqual([
