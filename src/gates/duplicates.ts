@@ -16,6 +16,9 @@ export interface Verdict {
   addition?: string | undefined;
 }
 
+/** What a person set down on purpose, or what is worked out from their own log. */
+const CHOSEN_TYPES = ["anchor", "persona"];
+
 /** The last gate: how a draft relates to the active memories. */
 export function decideAgainst(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
   if (draft.type === ENTITY) return decideEntity(active, draft, intent);
@@ -36,6 +39,15 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
   if (inScope.length === 0) {
     return { decision: "split", target, reasons: [`It is like ${target.id}, but for other files or another agent.`] };
   }
+  const hasNews = addsDetail || hasNewBody(target, draft) || hasNewDetails(target, draft);
+  if (intent.origin === "distiller" && CHOSEN_TYPES.includes(target.type) && (verdict === "conflict" || hasNews)) {
+    const relation = verdict === "conflict" ? "contradicts" : "adds detail to";
+    return {
+      decision: "split",
+      target,
+      reasons: [`It ${relation} the ${target.type} ${target.id}, which no proposal changes.`],
+    };
+  }
   if (verdict === "conflict") {
     const clash = `It contradicts ${target.id} ("${target.summary}"): ${reason}.`;
     // A proposal replaces nothing until a person has reviewed it; a command would take effect at once.
@@ -43,7 +55,7 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
     const waysOn = `Replace that one with --supersedes ${target.id}, or keep both with --keep-both.`;
     return { decision: "conflict", target, reasons: [clash, waysOn] };
   }
-  if (addsDetail || hasNewBody(target, draft) || hasNewDetails(target, draft)) {
+  if (hasNews) {
     if (target.origin)
       return { decision: "split", target, reasons: [`It adds detail to ${target.id}, which is read-only.`] };
     return { decision: "merge", target, isBetterWorded: addsDetail, reasons: [`It adds detail to ${target.id}.`] };

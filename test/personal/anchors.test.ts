@@ -39,3 +39,15 @@ test("neither an agent's list nor a model can propose one", async () => {
   const reply = JSON.stringify({ candidates: [{ ...item, ...rest, confidence: 1, importance: 1, type: "anchor" }] });
   expect(() => readReply(reply, REPLY_SCHEMA)).toThrow(/type must be equal to one of the allowed values/);
 });
+
+test("a proposal that contradicts an anchor goes beside it, and says so", async () => {
+  const anchor = note({ id: "holds", type: "anchor", summary: "Seat holds expire after 10 minutes." });
+  const { memory, read } = await project({ "learnings/holds.md": anchor });
+  const item = { summary: "Seat holds expire after 15 minutes.", why: "The user said so" };
+  const { candidates } = await memory.distill({ candidates: [item] });
+  expect(candidates).toMatchObject([
+    { decision: "split", reasons: [expect.stringContaining("contradicts the anchor")] },
+  ]);
+  await memory.promote({ here: true });
+  expect(read(".agent-memory/memories/learnings/holds.md")).toBe(anchor);
+});
