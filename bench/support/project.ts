@@ -14,18 +14,21 @@ export async function inProject<Result>(
 ): Promise<Result> {
   const [cwd = "", home = ""] = ["bench", "home"].map((name) => mkdtempSync(join(tmpdir(), `memrepo-${name}-`)));
   Object.assign(process.env, { HOME: home, XDG_CONFIG_HOME: home });
-  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"];
-  const git = (...args: string[]): Buffer => execFileSync("git", [...identity, ...args], { cwd });
   try {
-    git("init", "-q", "-b", "main");
+    execFileSync("git", ["init", "-q", "-b", "main"], { cwd });
     timeProcess([CLI, "init"], { cwd });
     writeMemories(join(cwd, ".agent-memory"), memories);
-    git("add", "-A");
-    git("commit", "-q", "-m", "Add memory");
+    commitAll(cwd, "Add memory");
     return await work(cwd);
   } finally {
     for (const folder of [cwd, home]) rmSync(folder, { recursive: true, force: true });
   }
+}
+
+export function commitAll(cwd: string, message: string): void {
+  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"];
+  execFileSync("git", ["add", "-A"], { cwd });
+  execFileSync("git", [...identity, "commit", "-q", "-m", message], { cwd });
 }
 
 /** Thirty words as the memories use them: one memory's summary, filled up from memories that the root does not hold. */

@@ -9,7 +9,7 @@ export function graphText({ subject, nodes, facts, timeline, turns }: GraphResul
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const nameOf = (id: string): string => {
     const { name = id, type = "", summary } = byId.get(id) ?? {};
-    const hasTwin = nodes.some((other) => other.name === name && other.id !== id && other.summary !== undefined);
+    const hasTwin = nodes.some((other) => other.name === name && other.id !== id && other.status === "active");
     return summary !== undefined && (type !== ENTITY || hasTwin) ? id : name;
   };
   const state = (fact: GraphFact, span = ""): string =>

@@ -1,14 +1,15 @@
 import { ENTITY } from "../graph/entity.js";
+import { nameKey } from "../graph/names.js";
 import type { Item } from "../load/item.js";
 import type { SearchIndex } from "../search/search-index.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
-import { tokenize } from "../text/tokenize.js";
 import { MOST_FILES, readEntityFiles } from "./entity-files.js";
 import type { Question } from "./memories.js";
 
 /** These fields of a header, with the lines that continue them. */
 const NAME_FIELDS = /(?<=^["']?(?:title|aliases)["']? *:).*(?:\r?\n[ -].*)*/gm;
+const YAML_MARKS = /[,[\]"'\\#\r]|\n *-?/;
 
 /** What the graph knows of the entities that a question names. `subject` is the question's text. */
 export async function offerFacts(
@@ -20,9 +21,11 @@ export async function offerFacts(
 ): Promise<Item[]> {
   const entities = query.terms.size === 0 ? [] : index.documentsOfType(ENTITY);
   const files = entities.length === 0 ? [] : readEntityFiles(root, review, index, entities, query);
-  const candidates = files.filter(({ text }) =>
-    tokenize(text.match(NAME_FIELDS)?.join("\n") ?? "").some((term) => query.terms.has(term)),
-  );
+  const asked = subject
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[ _-]+/g, "-");
+  const candidates = files.filter(({ text }) => mayBeNamed(text, asked));
   if (candidates.length === 0) return [];
   const { tellFacts } = await import("./tell-facts.js");
   const items = tellFacts(files, candidates, subject, asOf);
@@ -32,4 +35,10 @@ export async function offerFacts(
     );
   }
   return items;
+}
+
+/** A quick look at an unparsed file, so that only the few that pass need parsing. */
+function mayBeNamed(text: string, asked: string): boolean {
+  const pieces = text.match(NAME_FIELDS)?.flatMap((value) => value.split(YAML_MARKS)) ?? [];
+  return pieces.some((piece) => piece.trim() !== "" && asked.includes(nameKey(piece)));
 }

@@ -66,7 +66,7 @@ test.each([
   ],
   ["库存服务里没有校验，在 gateway 服务加", "service 库存, service gateway"],
   ["まず認証サービスを直す。결제 서비스도.", "service 認証, service 결제"],
-  ["the new service, the whole package, the ci service account, https://x.io/a/b.js, /etc/a/b.json, and/or", ""],
+  ["the new service, the fastest package, the ci service account, https://x.io/a/b.js, /etc/a/b.json, and/or", ""],
   ["重启服务，已经在上线服务，这个服务，邮件服务器，外部サービス, 모든 서비스", ""],
 ])("the names in %s", (text, expected) => {
   const names = findNames(toProse(text)).map(({ category, name }) => `${category} ${name}`);

@@ -36,9 +36,8 @@ const COMMON_WORDS = new Set(
   affected relevant corresponding specific particular given following above small large big full empty missing legacy
   standard official target source root parent child top backend frontend web cloud background customer micro test mock
   fake dummy in on of to and or for as is use uses
-  npm pip python node go rust java javascript typescript js ts client system dedicated managed hosted published`.split(
-    /\s+/,
-  ),
+  npm pip python node go rust java javascript typescript js ts client system dedicated managed hosted published
+  best worst fastest slowest smallest largest biggest simplest oldest newest popular core base`.split(/\s+/),
 );
 /** An adjective such as "third-party" has the shape of an identifier. */
 const COMPOUND =

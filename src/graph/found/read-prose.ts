@@ -43,9 +43,9 @@ export function toProse(text: string): string {
 
 /** The services, packages and files that a text names. */
 export function findNames(prose: string): FoundName[] {
-  return NAME_FINDERS.flatMap(([cue, pattern]) => (cue.test(prose) && prose.match(pattern)) || []).flatMap(
-    (phrase) => readName(phrase.replace(/^\.\//, "")) ?? [],
-  );
+  return NAME_FINDERS.flatMap(([cue, pattern]) => (cue.test(prose) && prose.match(pattern)) || [])
+    .flatMap((phrase) => readName(phrase.replace(/^\.\//, "")) ?? [])
+    .filter(({ category }) => category !== undefined);
 }
 
 /** The relations that a text plainly states. `lookUp` gives the names that are known to be entities. */
