@@ -6,6 +6,8 @@ export type Piece = { line: number } & ({ record: JsonObject; cut: boolean } | {
 export type JsonObject = Record<string, unknown>;
 
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((character) => character.charCodeAt(0));
+const [COLON, COMMA, OPEN_LIST, CLOSE_LIST] = [...":,[]"].map((character) => character.charCodeAt(0));
+const SPACE = " ".charCodeAt(0);
 const BETWEEN_RECORDS = /[\s[\],]/;
 const NOT_JSON = "not valid JSON";
 
@@ -39,7 +41,8 @@ export class RecordSplitter {
   }
 
   *#pushLinePart(text: string): Generator<Piece> {
-    if (this.#record?.isOneLine && this.#atLineStart && text.startsWith("{")) yield this.#drop(this.#record);
+    if (this.#record && this.#atLineStart && text.startsWith("{") && !this.#record.mayHoldNextLine)
+      yield this.#drop(this.#record);
     let position = 0;
     while (position < text.length && !this.#skippingLine) {
       if (this.#record) {
@@ -79,6 +82,10 @@ class OpenRecord {
   json: string | undefined = "";
   cut = false;
   #depth = 0;
+  #openLists = 0;
+  /** The last character outside strings and spacing. */
+  #lastSign = 0;
+  #isPretty = false;
   #escaped = false;
   /** Where in `json` the open string starts, or -1 outside strings. */
   #stringStart = -1;
@@ -86,9 +93,16 @@ class OpenRecord {
 
   constructor(readonly line: number) {}
 
-  /** A pretty-printed record has its brace alone on the first line. Any other ends where a line opens a new one. */
-  get isOneLine(): boolean {
-    return !/^\{\s*\n\s*"/.test(this.json?.slice(0, 80) ?? "");
+  /**
+   * Whether a line that opens an object belongs to this record, or shows that it was torn. It belongs only to a
+   * pretty-printed one, which has its brace alone on the first line, and only where JSON allows a value.
+   */
+  get mayHoldNextLine(): boolean {
+    const isInList = this.#lastSign === OPEN_LIST || (this.#lastSign === COMMA && this.#openLists > 0);
+    if (!isInList && this.#lastSign !== COLON) return false;
+    // Kept, since each look at a growing text copies it.
+    this.#isPretty ||= /^\{\s*\n\s*"/.test(this.json?.slice(0, 80) ?? "");
+    return this.#isPretty;
   }
 
   /** Takes text from `start`, and returns the position where it stopped. */
@@ -98,9 +112,12 @@ class OpenRecord {
     while (position < text.length && this.state === "open") {
       const code = text.charCodeAt(position++);
       if (this.#stringStart === -1) {
+        if (code > SPACE) this.#lastSign = code;
         if (code === QUOTE) this.#stringStart = (this.json?.length ?? 0) + position - kept;
         else if (code === OPEN) this.#depth++;
         else if (code === CLOSE && --this.#depth === 0) this.state = "closed";
+        else if (code === OPEN_LIST) this.#openLists++;
+        else if (code === CLOSE_LIST) this.#openLists--;
       } else if (code === NEWLINE) this.state = "torn";
       else if (this.#escaped) this.#escaped = false;
       else if (code === BACKSLASH) this.#escaped = true;

@@ -170,6 +170,7 @@ describe("memrepo capture", () => {
     write({
       "chat.jsonl": `${output(40e6)}${output(1e5).repeat(300)}${jsonl(user("Never push to main."))}{"role":"user","con`,
     });
+    // 70 MB, of which the first line alone would not fit.
     const result = json(["capture", "chat.jsonl"], { env: { NODE_OPTIONS: "--max-old-space-size=32" } });
     expect(result).toMatchObject({ exit: 0, turns: 302, skipped: 1 });
     expect(result.warnings).toContain("1 record skipped: cut off by the end of the file (line 303)");

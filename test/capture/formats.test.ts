@@ -4,7 +4,7 @@ import { stripInjected } from "../../src/capture/injected.js";
 import { RecordSplitter } from "../../src/capture/record-splitter.js";
 import { readTimestamp } from "../../src/capture/timestamp.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../src/text/context-frame.js";
-import { runs } from "../support/property.js";
+import { anyCharacter, runs, textOf } from "../support/property.js";
 import { assistant, chunksOf, jsonl, read, user } from "./support.js";
 
 describe("records", () => {
@@ -14,6 +14,7 @@ describe("records", () => {
       (list) => jsonl(...list),
       (list) => JSON.stringify(list),
       (list) => JSON.stringify(list, undefined, 2).replaceAll("\n", "\r\n"),
+      (list) => JSON.stringify(list, undefined, 1).replace(/^ +/gm, ""),
       (list) => list.map((record) => JSON.stringify(record, undefined, "\t")).join("\n"),
     );
     const property = fc.property(records, layouts, fc.integer({ min: 1, max: 40 }), (list, layout, size) => {
@@ -31,6 +32,41 @@ describe("records", () => {
       expect(said).toEqual(["user: one", "user: two"]);
       expect(warnings).toEqual(["1 record skipped: not valid JSON (line 2)"]);
     }
+  });
+
+  test("a pretty-printed record that ends after any field costs only itself", async () => {
+    const pretty = (record) => `${JSON.stringify(record, undefined, 2)}\n`;
+    const lines = pretty(assistant("Done.", { id: 7 })).split("\n");
+    for (const count of [1, 2, 3, 4]) {
+      const { said, warnings } = await read(`${lines.slice(0, count).join("\n")}\n${pretty(user("next"))}`);
+      expect([said, warnings]).toEqual([["user: next"], ["1 record skipped: not valid JSON (line 1)"]]);
+    }
+  });
+
+  test("lines of junk cost no whole record, wherever the chunks end", () => {
+    const junk = textOf(6, [...'{}[]",:\\ \r\0x', '"a"', '{"a":']);
+    // After a lone brace, the lines that follow may be one pretty-printed record.
+    const lines = fc.array(
+      fc.oneof(
+        junk.filter((line) => !/\{\s*$/.test(line)),
+        fc.constant(undefined),
+      ),
+      { maxLength: 8 },
+    );
+    const property = fc.property(lines, fc.integer({ min: 1, max: 40 }), (list, size) => {
+      const text = list.map((line, n) => `${line ?? JSON.stringify({ whole: n })}\n`).join("");
+      const splitter = new RecordSplitter();
+      const pieces = chunksOf(text, size).flatMap((chunk) => [...splitter.push(chunk)]);
+      expect(pieces.filter((piece) => piece.record?.whole !== undefined)).toMatchObject(
+        list.flatMap((line, n) => (line === undefined ? { record: { whole: n }, line: n + 1 } : [])),
+      );
+    });
+    fc.assert(property, runs(1000));
+  });
+
+  test("a pretty-printed session of 140,000 lines is no hang", async () => {
+    const messages = Array(35_000).fill(user("word ".repeat(30)));
+    expect((await read(JSON.stringify({ messages }, undefined, 2))).turns).toHaveLength(35_000);
   });
 
   test("a huge image does not cost a message its words", async () => {
@@ -161,4 +197,32 @@ test.each([
   [`What does ${CONTEXT_BEGIN} mean?`, `What does ${CONTEXT_BEGIN} mean?`],
 ])("injected context leaves %j as %j", (text, kept) => {
   expect(stripInjected(text)).toBe(kept);
+});
+
+test("our own context is removed whole, whatever it quotes", () => {
+  const tags = ["<memory>", "</memory>", "<system-reminder>", "</system-reminder>", "&lt;memory&gt;", "\n"];
+  // A backslash before the marker counts as its escape.
+  const words = textOf(4, anyCharacter, ["\n", "ok"]).filter((text) => !text.endsWith("\\"));
+  const property = fc.property(words, textOf(6, tags, anyCharacter), words, (before, quoted, after) => {
+    expect(stripInjected(`${before}${CONTEXT_BEGIN}\n${quoted}\n${CONTEXT_END}${after}`)).toBe((before + after).trim());
+  });
+  fc.assert(property, runs(200));
+});
+
+test("a timestamp is an instant that every machine reads alike, or nothing", () => {
+  const two = fc.nat(61).map((n) => `${n}`.padStart(2, "0"));
+  const zone = fc.oneof(
+    fc.constantFrom("", "Z", " UTC"),
+    two.map((hours) => `+${hours}:30`),
+  );
+  const typed = fc
+    .tuple(fc.integer({ min: 1, max: 13 }), fc.integer({ min: 27, max: 32 }), two, two, zone)
+    .map(([month, day, hour, minute, offset]) => `2031-${month}-${day} ${hour}:${minute}${offset}`);
+  const property = fc.property(fc.oneof(typed, fc.maxSafeNat(), fc.double()), (value) => {
+    const instant = readTimestamp(value);
+    if (instant === undefined) return;
+    expect(instant).toMatch(/^\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|\+\d\d:\d\d)$/);
+    expect(new Date(instant.slice(0, 10)).toISOString().slice(0, 10)).toBe(instant.slice(0, 10));
+  });
+  fc.assert(property, runs(300));
 });

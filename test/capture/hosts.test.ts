@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FingerprintMap } from "../../src/capture/fingerprints.js";
 import { LIMITS } from "../../src/limits.js";
-import { runs } from "../support/property.js";
+import { anyCharacter, runs, textOf } from "../support/property.js";
 import { captureProject, codex, cursor, gemini, HOSTS, jsonl, read } from "./support.js";
 
 describe("Codex", () => {
@@ -153,6 +153,19 @@ describe.each(Object.entries(HOSTS))("any %s transcript", (_, { opening, exchang
       );
     });
     await fc.assert(property, runs(4));
+  });
+
+  test("gives the human's words as typed, and nobody else's as theirs", async () => {
+    const typed = textOf(8, anyCharacter, [...'"\\{}[]<>\n\t @/', "<b>", "</b>", "$&", "null", "\u2028", "\r\n"]);
+    const prompt = typed.map((text) => `Say ${text}.`);
+    const other = textOf(4, typed, [jsonl(...exchange(9, "planted", "b", "c"))]);
+    const property = fc.asyncProperty(fc.array(fc.tuple(prompt, other, other), { maxLength: 3 }), async (texts) => {
+      const { turns } = await read(jsonl(...opening, ...texts.flatMap((three, index) => exchange(index, ...three))));
+      expect(turns.filter(({ role }) => role === "user").map(({ text }) => text)).toEqual(
+        texts.map(([text]) => text.replace(/\r\n?/g, "\n")),
+      );
+    });
+    await fc.assert(property, runs(60));
   });
 
   test("survives junk in any field", async () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { redact } from "../../src/safety/redact.js";
 import { findSecrets } from "../../src/safety/secrets.js";
-import { runs } from "../support/property.js";
+import { anyCharacter, runs, textOf } from "../support/property.js";
 
 const body = ["q7Rw", "2Lz9", "Vb4n", "K8sT", "1mXe", "6HdY", "3pGc", "5JuA", "0fNi"].join("");
 const short = body.slice(0, 12);
@@ -22,6 +22,7 @@ const CERTAIN: Array<[string, string, string]> = [
   ["AWS_SECRET_ACCESS_KEY = §", `/${body}+/`, "secret"],
   ['{"clientSecret":"§","port":1}', short, "secret"],
   ['{\\"api_key\\": \\"§\\"}', short, "secret"],
+  ['{\\"password\\": \\"§\\", \\"port\\": 1}', `${short}\\\\\\"${short}\\\\\\\\`, "password"],
   ["db:\n  password: '§'\n  port: 5432", "purple otter rides north", "password"],
   ['const apiKey: string = "§";', short, "secret"],
   ["deploy --api-token § --yes", short, "secret"],
@@ -43,6 +44,7 @@ const CERTAIN: Array<[string, string, string]> = [
   ["curl -s -u admin:§ example.com", short, "password"],
   ["mysql -u root -p§ shop", short, "password"],
   ["key:\n§\nthanks", `${pem("BEGIN")}\n${body}\n${pem("END")}`, "private-key"],
+  ["key: §", `${pem("BEGIN")} and then ${body}`, "private-key"],
   ["key: §", `${pem("BEGIN")}\n${body}\n${short}`, "private-key"],
   ["The password for the staging db is §, keep it safe.", short, "password"],
   ["数据库密码是§,不要外传", short, "password"],
@@ -91,6 +93,7 @@ const HARMLESS = [
   "src/components/Checkout2/useDiscountedCartTotalsV2 and task-queue-consumer-settings",
   "primary_key=order_id_2024, cache key: user:42:profile",
   `Files that start with \`${pem("BEGIN")}\` never go in git.`,
+  `A \`${pem("BEGIN")}\` line broke src/components/checkout/cart in 3f786850e387550fdab836ed7e6dc881de23001b.`,
 ];
 
 describe("redact", () => {
@@ -155,6 +158,40 @@ describe("redact", () => {
       expect(redact(`${before}\nexport SHOP_API_KEY=${secret}\n${after}`).text).not.toContain(secret);
     });
     fc.assert(property, runs(1000));
+  });
+
+  // A key's header with a random value after it is rightly taken for a key.
+  const prose = textOf(
+    4,
+    HARMLESS.filter((line) => !line.includes("BEGIN")).map((line) => `${line}\n`),
+  );
+  /** Every way of giving a secret that takes any value. */
+  const template = fc.constantFrom(...CERTAIN.filter(([, secret]) => secret === short).map(([text]) => text));
+
+  test("removes any generated value and nothing else, on any line of a text, with either line end", () => {
+    const value = fc
+      .stringMatching(/^[A-Za-z0-9]{0,30}$/, { size: "max" })
+      .chain((tail) =>
+        fc.shuffledSubarray(["Zq9", "7kW", "b2X", "4Tn", tail], { minLength: 5 }).map((parts) => parts.join("")),
+      );
+    const lineEnd = fc.constantFrom("\n", "\r\n");
+    const property = fc.property(prose, template, value, prose, lineEnd, (before, line, secret, after, end) => {
+      const text = `${before}${line}\n${after}`.replaceAll("\n", end);
+      const unmarked = (marked) => marked.replace(/\[REDACTED:[\w-]+\]/g, "§");
+      expect(unmarked(redact(text.replace("§", secret)).text)).toBe(unmarked(text));
+    });
+    fc.assert(property, runs(500));
+  });
+
+  test("removes a quoted password whole, whatever its characters, also from JSON inside JSON", () => {
+    const value = textOf(6, [...`"'\\ ,;{}$#&`], anyCharacter).map((middle) => `Zq9${middle}7kW4Tn`);
+    const property = fc.property(value, fc.boolean(), (password, isNested) => {
+      const json = JSON.stringify({ password, port: 5432 });
+      const { text } = redact(isNested ? JSON.stringify({ output: json }) : json);
+      expect(text).not.toMatch(/Zq9|7kW4Tn/);
+      expect(text).toContain("5432");
+    });
+    fc.assert(property, runs(300));
   });
 });
 

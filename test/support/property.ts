@@ -1,4 +1,24 @@
-/** Seeded and quick. For a long run: PROPERTY_SCALE=100 PROPERTY_SEED=7 npx vitest run */
+import fc from "fast-check";
+
+/** Seeded and quick. docs/testing.md says how to run the properties long. */
 export function runs(count: number) {
-  return { seed: Number(process.env.PROPERTY_SEED ?? 1), numRuns: count * Number(process.env.PROPERTY_SCALE ?? 1) };
+  return { seed: setting("PROPERTY_SEED"), numRuns: Math.ceil(count * setting("PROPERTY_SCALE")) };
 }
+
+function setting(name: string) {
+  const value = Number(process.env[name] ?? 1);
+  if (!(value > 0)) throw new Error(`${name} must be a number above 0.`);
+  return value;
+}
+
+/** Up to `maxLength` pieces in a row. Each argument is a list of pieces or a generator, and they are equally likely. */
+export function textOf(maxLength: number, ...sources) {
+  const piece = fc.oneof(...sources.map((source) => (Array.isArray(source) ? fc.constantFrom(...source) : source)));
+  // Without a size, fast-check stops at about ten items whatever the maximum.
+  return fc.array(piece, { maxLength, size: "max" }).map((pieces) => pieces.join(""));
+}
+
+/** Any code point, though mostly from the first plane: drawn evenly, nearly all would be unassigned. */
+export const anyCharacter = fc
+  .oneof(...[0x7f, 0x24f, 0x33ff, 0xffff, 0x2ffff].map((max) => fc.nat(max).map((n) => (n * 7919) % (max + 1))))
+  .map((code) => String.fromCodePoint(code).toWellFormed());

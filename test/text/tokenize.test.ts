@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tokenize, tokenizeWords } from "../../src/text/tokenize.js";
-import { runs } from "../support/property.js";
+import { anyCharacter, runs, textOf } from "../support/property.js";
 
 test.each([
   ["The builds were failing", ["build", "fail"]],
@@ -34,6 +34,7 @@ test.each([
   ["wrote broken indices", "writes breaking index"],
   ["v4.2.1", "4.2.1"],
   ["Acme™", "acme"],
+  ["ΟΔΟΣ.txt", "οδός.txt"],
 ])("%s reads as %s", (written, plain) => {
   expect(tokenize(written)).toEqual(tokenize(plain));
 });
@@ -49,6 +50,10 @@ test("a name is found however it is cased", () => {
   expect(tokenize("GitHub flushQueue")).toEqual(expect.arrayContaining(tokenize("github FLUSHQUEUE")));
 });
 
+test("a long word is cut between characters", () => {
+  expect(tokenize(`x${"𐐨".repeat(60)}`)).toEqual([`x${"𐐨".repeat(47)}`]);
+});
+
 test("terms are grouped by word", () => {
   expect(tokenizeWords("the ui-kit 缓存")).toEqual([
     ["uikit", "ui", "kit"],
@@ -62,6 +67,71 @@ test("the ASCII path agrees with the Unicode path", () => {
     fc.property(text, (ascii) => void expect(tokenize(`${ascii}。`)).toEqual(tokenize(ascii))),
     runs(500),
   );
+});
+
+const anyText = textOf(
+  12,
+  anyCharacter,
+  [
+    "a",
+    "The",
+    "flushQueue",
+    "v4.2",
+    "C",
+    "++",
+    "n't",
+    "é",
+    "ß",
+    "İ",
+    "ΟΣ",
+    "й",
+    "缓",
+    "が",
+    "ｶﾞ",
+    "한",
+    "𐐀".repeat(49),
+  ],
+  [..." _-./'\n", "::", "\u0301", "\u3099", "\u200d", "\u00ad"],
+);
+
+test("every term is fit for a line of the index file", () => {
+  const isUnfit = (term) => !/^[^\0- \p{Surrogate}]{1,200}$/u.test(term);
+  fc.assert(
+    fc.property(anyText, (text) => void expect(tokenize(text).filter(isUnfit)).toEqual([])),
+    runs(1000),
+  );
+});
+
+test("composed and decomposed text give the same terms", () => {
+  const property = fc.property(anyText, (text) => {
+    for (const form of ["NFC", "NFD"]) expect(tokenize(text.normalize(form))).toEqual(tokenize(text));
+  });
+  fc.assert(property, runs(1000));
+});
+
+test("a text keeps its terms whatever stands on the next line", () => {
+  const property = fc.property(anyText, anyText, (first, second) => {
+    expect(tokenize(`${first}\n${second}`)).toEqual([...tokenize(first), ...tokenize(second)]);
+  });
+  fc.assert(property, runs(500));
+});
+
+test("a word of any script is found in capitals and in small letters", () => {
+  const hasTwoCases = (letter) => letter.toUpperCase() !== letter && letter.toUpperCase().toLowerCase() === letter;
+  const word = textOf(6, [..."aeéßøıİσςΩάйЁǆ"], anyCharacter.filter(hasTwoCases));
+  const property = fc.property(word, (text) => {
+    expect(tokenize(text.toUpperCase())).toEqual(tokenize(text.toLowerCase()));
+  });
+  fc.assert(property, runs(500));
+});
+
+test("any part of a Chinese, Japanese or Korean sentence has only terms of the whole", () => {
+  const characters = fc.array(fc.constantFrom(..."缓存𠮷々のがキャー캐시를、。 "), { maxLength: 8 });
+  const property = fc.property(characters, characters, characters, (...parts) => {
+    const whole = tokenize(parts.flat().join(""));
+    expect(tokenize(parts[1].join("")).filter((term) => !whole.includes(term))).toEqual([]);
+  });
+  fc.assert(property, runs(300));
 });
 
 test.each(["a", "a.", "aB", "1", "缓", "e\u0301"])("a huge run of %s gives short terms", (unit) => {

@@ -9,8 +9,8 @@ export interface Value {
 
 const QUOTED = [
   /("""|''')([\s\S]*?)(?:\1|$)/y,
-  // JSON inside a JSON string.
-  /(\\")(.*?)(?:\\"|$)/my,
+  // JSON inside a JSON string, where the value's own escapes are escaped again.
+  /(\\")((?:\\\\\\?[^\r\n]|(?!\\")[^\r\n])*)/y,
   /(")((?:[^"\\\r\n]|\\.)*)/y,
   /(')((?:[^'\\\r\n]|\\.|'')*)/y,
   /(`)([^`\r\n]*)/y,

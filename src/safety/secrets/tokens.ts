@@ -74,11 +74,17 @@ export function* findPrivateKeys(text: string): Generator<Suspect> {
     if (start < covered) continue;
     const bodyStart = start + header.length;
     const opening = text.slice(bodyStart, bodyStart + 300);
-    if (PROSE_GOES_ON.test(opening) && !KEY_MATERIAL.test(opening)) continue;
+    if (PROSE_GOES_ON.test(opening) && !holdsBase64(opening)) continue;
     KEY_END.lastIndex = bodyStart;
     const closed = KEY_END.test(text);
     covered = closed ? KEY_END.lastIndex : text.length;
     const certain = KEY_MATERIAL.test(text.slice(bodyStart, covered)) || (!closed && !opening.startsWith("`"));
     yield { kind: "private-key", start, end: covered, certain };
   }
+}
+
+/** Two in five characters of base64 are capitals. A long path, name or commit hash has far fewer. */
+function holdsBase64(text: string): boolean {
+  const runs = text.split(/[^A-Za-z0-9+/]+/).filter((run) => KEY_MATERIAL.test(run));
+  return runs.some((run) => run.replace(/[^A-Z]/g, "").length >= run.length / 5);
 }

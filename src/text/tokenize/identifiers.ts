@@ -18,6 +18,7 @@ const VERSION_PREFIX = /^v(?=\d+\.\d)/;
 
 /** Anything longer is an encoded blob, which its start identifies well enough. */
 const LONGEST_PIECE = 96;
+const HALF_CHARACTER = /[\ud800-\udbff]$/;
 const CACHE_SIZE = 50_000;
 const cache = new Map<string, readonly string[]>();
 
@@ -50,5 +51,7 @@ function pieceTerms(piece: string, level: number): string[] {
 }
 
 function spell(piece: string): string {
-  return piece.slice(0, LONGEST_PIECE).toLowerCase().replace(WORD_JOINER, "").replace(VERSION_PREFIX, "");
+  const start = piece.length > LONGEST_PIECE ? piece.slice(0, LONGEST_PIECE).replace(HALF_CHARACTER, "") : piece;
+  // Σ has two small forms, and which one it gets depends on what follows.
+  return start.toLowerCase().replaceAll("ς", "σ").replace(WORD_JOINER, "").replace(VERSION_PREFIX, "");
 }
