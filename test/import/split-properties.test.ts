@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitMarkdown } from "../../src/import/split/index.js";
+import { runs } from "../support/property.js";
 
 // Each % becomes a word that occurs nowhere else, so that a lost one shows.
 const TIDY = [
@@ -37,9 +38,9 @@ const documents = (parts: string[], gaps: string[]) =>
         .join("")
         .replaceAll("%", () => `w${next++}x`);
     });
-const options = { seed: 7, numRuns: 200 };
+const options = runs(200);
 
-test("every line is in one section, with its words, or is skipped", { timeout: 20_000 }, () => {
+test("every line is in one section, with its words, or is skipped", () => {
   const property = fc.property(documents([...TIDY, ...BROKEN], ["\n", "\n\n"]), (text) => {
     const { sections, skipped } = splitMarkdown(text, { name: "AGENTS.md" });
     const lost = text.split("\n").filter((line, index) => {
@@ -54,7 +55,7 @@ test("every line is in one section, with its words, or is skipped", { timeout: 2
   fc.assert(property, options);
 });
 
-test("fences stay balanced", { timeout: 20_000 }, () => {
+test("fences stay balanced", () => {
   const property = fc.property(documents([...TIDY, "```js\n%"], ["\n\n"]), (text) => {
     for (const { body } of splitMarkdown(text, { name: "AGENTS.md" }).sections) {
       let open = "";

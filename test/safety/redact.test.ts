@@ -14,6 +14,9 @@ const CERTAIN: Array<[string, string, string]> = [
   ["密钥§不要提交", `sk-proj-${body}`, "api-key"],
   ["id §.", `AKIA${body.toUpperCase().slice(0, 16)}`, "aws-key"],
   ['"a\\n§"', `xoxb-1234567890-${body}`, "slack-token"],
+  ["a\\0§", `ghp_${body}`, "github-token"],
+  ["a\\u003d§", `ghp_${body}`, "github-token"],
+  ["\x1b[1;32m§\x1b[0m", `AKIA${body.toUpperCase().slice(0, 16)}`, "aws-key"],
   ["(§)", `eyJ${body}.eyJ${body}.${body}`, "jwt"],
   ["export SHOP_API_KEY=§ && make", short, "secret"],
   ["SHOP_API_KEY=§然后重启", short, "secret"],
@@ -165,8 +168,10 @@ describe("redact", () => {
     4,
     HARMLESS.filter((line) => !line.includes("BEGIN")).map((line) => `${line}\n`),
   );
-  /** Every way of giving a secret that takes any value. */
-  const template = fc.constantFrom(...CERTAIN.filter(([, secret]) => secret === short).map(([text]) => text));
+  /** Every way of giving a secret that takes any value. With a long one, a flag glued to it goes too. */
+  const template = fc.constantFrom(
+    ...CERTAIN.filter(([text, secret]) => secret === short && !text.includes("-p§")).map(([text]) => text),
+  );
 
   test("removes any generated value and nothing else, on any line of a text, with either line end", () => {
     const value = fc

@@ -33,6 +33,7 @@ test.each([
   ["de\u00adploy doesn\u2019t", "deploy"],
   ["wrote broken indices", "writes breaking index"],
   ["v4.2.1", "4.2.1"],
+  ["ǽ\u3099".normalize("NFD"), "ǽ\u3099"],
   ["Acme™", "acme"],
   ["ΟΔΟΣ.txt", "οδός.txt"],
 ])("%s reads as %s", (written, plain) => {

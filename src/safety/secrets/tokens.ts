@@ -37,8 +37,8 @@ const SHAPES: Record<string, Record<string, RegExp>> = {
 };
 // A Telegram token has the bot's number ahead of its prefix.
 const BOT_TOKEN = /\d{8,10}:AA[\w-]{30,}/;
-// Pasted JSON and URLs put an escape such as \n or %20 right before a token.
-const TOKEN_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))/;
+// Pasted JSON, URLs and terminal output put an escape such as \n, %3D or a colour code right before a token.
+const TOKEN_START = /(?:(?<![A-Za-z])|(?<=\\[nrt]|(?:%|\\x|\\u00)[\dA-Fa-f]{2}|\[[\d;]{0,20}m))/;
 const NAMED_SHAPES = Object.entries(SHAPES).map(([kind, shapes]) => {
   const sources = Object.entries(shapes).map(
     ([prefixes, rest]) => anyOf(prefixes.replaceAll(".", "\\.")) + rest.source,
