@@ -45,6 +45,7 @@ export class Memrepo {
 
   readonly #onProgress: ((message: string) => void) | undefined;
 
+  /** @internal Use `openMemory`. */
   constructor(root: string, onProgress?: (message: string) => void) {
     this.root = root;
     this.#onProgress = onProgress;
@@ -230,13 +231,13 @@ export class Memrepo {
     return this.#runDespiteSettings(status);
   }
 
-  /** The root's files and folders that are meant for people, those that cannot be read included. */
+  /** @internal For the console: the files that are meant for people, those that cannot be read included. */
   async files(): Promise<FilesResult> {
     const { listFiles } = await import("./status/files.js");
     return this.#runDespiteSettings(async (root) => listFiles(root));
   }
 
-  /** The switches as they hold for you, in general and for each agent. */
+  /** @internal For the console: the switches alone, without the cost of `status`. */
   async switches(): Promise<Switches> {
     const { readSwitches } = await import("./status/switches.js");
     return this.#runDespiteSettings(async (root) => readSwitches(root));

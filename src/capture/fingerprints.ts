@@ -3,7 +3,7 @@ const COUNTING_NUMBER = /^[1-9]\d{0,8}$/;
 const PAGE_SIZE = 256;
 
 /** A 53-bit hash, never 0. It tells texts apart; it is not meant to resist forgery. */
-export function fingerprint(text: string): number {
+function fingerprint(text: string): number {
   let low = 0x811c9dc5;
   let high = text.length;
   for (let index = 0; index < text.length; index++) {

@@ -5,7 +5,17 @@ import type { CommandSpec } from "./command.js";
 import { COMMAND_GROUPS } from "./commands/index.js";
 import { runCommand } from "./run.js";
 
-export async function runProgram(args: string[]): Promise<void> {
+const FIRST_STEPS = `
+Examples:
+  memrepo init && memrepo connect claude-code codex
+  memrepo add "Amounts are integers in cents, never floats."
+  memrepo inbox && memrepo promote --pr
+  memrepo recall "why did we leave Redis?"
+
+"memrepo <command> --help" shows a command's flags and examples.`;
+
+export async function runProgram(typed: string[]): Promise<void> {
+  const args = typed[0] === "help" ? [...typed.slice(1, 2), "--help"] : typed;
   try {
     await (await buildProgram(args[0])).parseAsync(args, { from: "user" });
   } catch (error) {
@@ -15,10 +25,13 @@ export async function runProgram(args: string[]): Promise<void> {
 }
 
 /** Builds the command line. When `wanted` names a command, only that one is loaded. */
-async function buildProgram(wanted?: string): Promise<Command> {
+export async function buildProgram(wanted?: string): Promise<Command> {
   const program = new Command("memrepo")
     .description("Memory for coding agents, kept as reviewed Markdown in your git repository.")
     .exitOverride()
+    .helpCommand(false)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText("after", FIRST_STEPS)
     .configureOutput({ outputError: () => undefined });
   const all = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, load]) => ({ group, name, load })),

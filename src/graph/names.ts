@@ -1,4 +1,5 @@
 import { oneLine } from "../text/lines.js";
+import { didYouMean } from "../text/suggest.js";
 
 /** The nouns that say what a name stands for, as in "the ledger service". */
 const KIND_NOUNS: Record<string, string> = {
@@ -59,21 +60,5 @@ export function nameFinder(
 
 /** A sentence that offers the names closest to a mistyped one, or nothing. */
 export function suggestNames(typed: string, names: Iterable<string>): string {
-  const key = nameKey(typed);
-  const wanted = pairsOf(key);
-  const near = [...new Set(names)]
-    .map((name) => {
-      const other = nameKey(name);
-      const pairs = pairsOf(other);
-      const shared = [...pairs].filter((pair) => wanted.has(pair)).length;
-      return { name, likeness: (2 * shared) / (pairs.size + wanted.size) + (other.includes(key) ? 0.5 : 0) };
-    })
-    .filter(({ likeness }) => likeness >= 0.4)
-    .sort((first, second) => second.likeness - first.likeness)
-    .slice(0, MOST_NEAR);
-  return near.length > 0 ? ` Did you mean ${near.map(({ name }) => `"${name}"`).join(", ")}?` : "";
-}
-
-function pairsOf(key: string): Set<string> {
-  return new Set(Array.from({ length: key.length + 1 }, (_, at) => ` ${key} `.slice(at, at + 2)));
+  return didYouMean(typed, names, { most: MOST_NEAR, keyOf: nameKey });
 }

@@ -17,7 +17,7 @@ export interface Item {
   brief: string;
 }
 
-export const RING_HEADINGS = [
+const RING_HEADINGS = [
   "Ring 0: always",
   "Ring 1: for this task",
   "Ring 2: recent work",

@@ -21,6 +21,7 @@ import { describeExpected, readSettingValue } from "../store/settings/values.js"
 import { folderTree } from "../store/tree.js";
 import { writeWholeFile } from "../store/whole-file.js";
 import { toLf } from "../text/encoding.js";
+import { didYouMean } from "../text/suggest.js";
 
 export interface ConfigOptions {
   /** Write to your own config, for every project. */
@@ -82,8 +83,10 @@ function toShown(key: SettingName, value: SettingValue): SettingValue {
 
 function toSettingName(key: string | undefined): SettingName {
   if (key !== undefined && isSettingName(key)) return key;
-  const cause = key === undefined ? "Name a setting" : `There is no setting "${key.replace(/[=\s].*/s, "…")}"`;
-  throw new MemrepoError("unknown-setting", `${cause}; "memrepo config list" shows them all.`);
+  const name = key?.replace(/[=\s].*/s, "…");
+  const cause = name === undefined ? "Name a setting" : `There is no setting "${name}"`;
+  const hint = didYouMean(name ?? "", Object.keys(SETTINGS));
+  throw new MemrepoError("unknown-setting", `${cause}; "memrepo config list" shows them all.${hint}`);
 }
 
 function isOwnSetting({ only }: Setting, { user, local }: ConfigOptions): boolean {

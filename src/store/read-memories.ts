@@ -1,4 +1,5 @@
 import { MemrepoError, systemCode } from "../errors.js";
+import { didYouMean } from "../text/suggest.js";
 import { isMemoryPath, isPrivate, LAYER_FOLDERS, type Layer } from "./layout.js";
 import type { Memory } from "./memory.js";
 import { brokenFile, describeProblem, type FileProblem, type MemoryFile, parseMemoryFile } from "./memory-file.js";
@@ -65,8 +66,8 @@ export function findMemory({ memories, problems }: Memories, reference: string):
   }
   const broken = problems.find(({ path }) => path === reference || path.normalize("NFC").endsWith(`/${id}.md`));
   if (broken) throw new MemrepoError("broken-file", describeProblem(broken));
-  const alike = memories.find((memory) => id !== "" && memory.id.includes(id));
-  const hint = alike ? `Did you mean "${alike.id}"?` : '"memrepo list" shows the ids.';
+  const ids = memories.map((memory) => memory.id);
+  const hint = didYouMean(id, ids) || ' "memrepo list" shows the ids.';
   const unread = problems[0] ? ` It may be in a file that cannot be read: ${describeProblem(problems[0])}` : "";
-  throw new MemrepoError("unknown-id", `No memory has the id "${id}". ${hint}${unread}`);
+  throw new MemrepoError("unknown-id", `No memory has the id "${id}".${hint}${unread}`);
 }

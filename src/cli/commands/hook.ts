@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { answerHook } from "../../hosts/hook.js";
 import { decodeText } from "../../text/encoding.js";
+import { answerHook } from "../answer-hook.js";
 import type { CommandSpec } from "../command.js";
 
 function readInput(): string {

@@ -1,4 +1,6 @@
-import type { FilesResult, InboxResult, StatusResult, Switches } from "../../index.js";
+import type { InboxResult, StatusResult } from "../../index.js";
+import type { FilesResult } from "../../status/files.js";
+import type { Switches } from "../../status/switches.js";
 
 export const TABS = ["edit", "status", "toggle", "open", "inbox"] as const;
 export type Tab = (typeof TABS)[number];

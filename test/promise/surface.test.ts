@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, test } from "vitest";
+import { buildProgram } from "../../src/cli/program.js";
+import * as library from "../../src/index.js";
+import { SETTINGS } from "../../src/store/settings/definitions.js";
+import { RULES } from "../../src/validate/rules/index.js";
+import { CLI, tempDir } from "../support/project.js";
+import { argumentsOf, renderCommands } from "./commands.js";
+
+// Programs rely on everything in these snapshots. A change may add lines; one that drops or alters a line breaks them.
+
+test("commands, flags, settings, rule ids and MCP tools", async () => {
+  const client = new Client({ name: "test", version: "1.0.0" });
+  const env = process.env as Record<string, string>;
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: tempDir(), env }),
+  );
+  onTestFinished(() => client.close());
+
+  const lines = [
+    ...(await buildProgram()).commands.flatMap((command) =>
+      [argumentsOf(command).join(" "), ...command.options.map(({ flags }) => flags)].map((part) =>
+        `memrepo ${command.name()} ${part}`.trim(),
+      ),
+    ),
+    ...Object.keys(library).map((name) => `export ${name}`),
+    ...Object.keys(SETTINGS).map((name) => `setting ${name}`),
+    ...RULES.map(({ id }) => `rule ${id}`),
+    ...(await client.listTools()).tools.flatMap(({ name, inputSchema: { properties = {}, required = [] } }) =>
+      Object.entries<{ type?: string }>(properties).map(
+        ([input, { type }]) => `tool ${name} ${input}${required.includes(input) ? "" : "?"}: ${type ?? "enum"}`,
+      ),
+    ),
+  ];
+  await expect(`${lines.sort().join("\n")}\n`).toMatchFileSnapshot("surface.txt");
+});
+
+test("the library's methods, options and JSON fields", async () => {
+  const declarations = readFileSync("dist/types/index.d.ts", "utf8")
+    .replace(/\/\*\*[\s\S]*?\*\/|^\/\/#.*/gm, "")
+    .replace(/^export \{ (.*) \};$/m, (_, names) => `export {\n  ${names.replaceAll(", ", ",\n  ")}\n};`)
+    .replace(/\n\s*(?=\n)/g, "");
+  await expect(declarations.trimStart()).toMatchFileSnapshot("types.txt");
+});
+
+test("docs/commands.md is what the commands say of themselves", async () => {
+  await expect(await renderCommands(await buildProgram())).toMatchFileSnapshot("../../docs/commands.md");
+});
