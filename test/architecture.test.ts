@@ -14,13 +14,14 @@ const ROWS = [
   "capture inbox",
   "gates",
   "validate",
-  "graph load cite",
-  "search",
+  "graph load",
+  "search cite",
   "model statements",
   "store",
   "git",
   "safety",
   "text",
+  "paths",
   "errors limits package-files",
 ].map((row) => row.split(" "));
 

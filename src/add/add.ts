@@ -1,10 +1,10 @@
 import { makeCitations } from "../cite/make.js";
-import { guessType } from "../distill/rules/index.js";
 import { MemrepoError, oneOf } from "../errors.js";
 import type { Decision, Draft, Intent } from "../gates/draft.js";
 import { Intake, type Outcome } from "../gates/intake.js";
 import { ENTITY } from "../graph/entity.js";
 import { forbiddenPatterns } from "../safety/redact.js";
+import { guessType } from "../statements/index.js";
 import { isAnchor } from "../store/anchor.js";
 import { applyPlan } from "../store/apply.js";
 import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { Draft } from "../gates/draft.js";
 import type { Outcome } from "../gates/intake.js";
 import { ENTITY } from "../graph/entity.js";
-import { isInside, relativePath } from "../store/paths.js";
+import { isInside, relativePath } from "../paths.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";
 import type { AddOptions } from "./add.js";

@@ -1,6 +1,6 @@
 import { parse } from "node:path";
 import { MemrepoError } from "../errors.js";
-import { realPath } from "../store/paths.js";
+import { realPath } from "../paths.js";
 import type { Root } from "../store/root.js";
 import { shortHash } from "../text/hash.js";
 import { count } from "../text/lines.js";

@@ -1,5 +1,5 @@
+import { readIfPresent } from "../paths.js";
 import { appendTurns, evidenceFile, readTurns } from "../store/evidence.js";
-import { readIfPresent } from "../store/paths.js";
 import { privateFile } from "../store/private.js";
 import { markOf, type PrunedTurns, parsePruned, prunedPath } from "../store/pruned.js";
 import type { Root } from "../store/root.js";

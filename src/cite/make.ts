@@ -1,5 +1,5 @@
 import { MemrepoError } from "../errors.js";
-import { resolveInside } from "../store/paths.js";
+import { resolveInside } from "../paths.js";
 import { toProjectPath } from "../store/project-paths.js";
 import type { Root } from "../store/root.js";
 import { count } from "../text/lines.js";

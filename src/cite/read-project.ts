@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { systemCode } from "../errors.js";
-import { locateInside } from "../store/paths.js";
+import { locateInside } from "../paths.js";
 import type { Root } from "../store/root.js";
 import type { ReadProject } from "./citation.js";
 

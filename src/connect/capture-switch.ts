@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { isMap, parseDocument } from "yaml";
+import { readIfPresent } from "../paths.js";
 import { editText } from "../store/edit-fields.js";
 import { CONFIG_FILE } from "../store/layout.js";
-import { readIfPresent } from "../store/paths.js";
 import { projectPath, type Root } from "../store/root.js";
 import { userConfigFile } from "../store/settings/resolve.js";
 import { flattenSettings } from "../store/settings/values.js";

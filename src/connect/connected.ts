@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { HOSTS } from "../hosts/index.js";
+import { locateInside, readIfPresent } from "../paths.js";
 import type { Agent } from "../store/layout.js";
-import { locateInside, readIfPresent } from "../store/paths.js";
 import type { Root } from "../store/root.js";
 
 export interface HostConnection {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { MemrepoError, systemCode } from "../errors.js";
 import { gitRecords } from "../git/run.js";
-import { realPath, relativePath, resolveInside } from "../store/paths.js";
+import { realPath, relativePath, resolveInside } from "../paths.js";
 import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
 import { Stage } from "../store/stage.js";

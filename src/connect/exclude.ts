@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readIfPresent } from "../store/paths.js";
+import { readIfPresent } from "../paths.js";
 import type { Root } from "../store/root.js";
 import { writeWholeFile } from "../store/whole-file.js";
 import { appendBlock, cutBlock } from "./block.js";

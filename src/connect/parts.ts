@@ -1,5 +1,5 @@
 import { HOSTS } from "../hosts/index.js";
-import { locateInside } from "../store/paths.js";
+import { locateInside } from "../paths.js";
 import type { Draft, Part } from "./draft.js";
 import { hooksPart } from "./hooks.js";
 import { pointerPart } from "./pointer.js";

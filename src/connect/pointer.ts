@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import { MemrepoError } from "../errors.js";
+import { locateInside, readIfPresent } from "../paths.js";
 import { INDEX_FILE } from "../store/layout.js";
-import { locateInside, readIfPresent } from "../store/paths.js";
 import { projectPath } from "../store/root.js";
 import { unusualRoot } from "./commands.js";
 import { type Draft, type Part, unusableSettings } from "./draft.js";

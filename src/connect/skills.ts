@@ -1,5 +1,5 @@
 import { packagePath } from "../package-files.js";
-import { locateInside } from "../store/paths.js";
+import { locateInside } from "../paths.js";
 import { folderTree } from "../store/tree.js";
 import { toLf } from "../text/encoding.js";
 import { shortHash } from "../text/hash.js";

@@ -1,8 +1,8 @@
-import { draftFields } from "../gates/new-memory.js";
 import { basisOf } from "../gates/revision.js";
 import { gistOf, memberOf, quotes, SCENARIO } from "../store/digest.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
 import { listOf, type Memory, textOf } from "../store/memory.js";
+import { draftFields } from "../store/new-memory.js";
 import { localDay } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
 import { byCodeUnit, count } from "../text/lines.js";

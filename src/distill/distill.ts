@@ -3,6 +3,7 @@ import type { Proposal } from "../inbox/candidate.js";
 import { type Delivery, deliver } from "../inbox/deliver.js";
 import { Inbox } from "../inbox/files.js";
 import { hasModel } from "../model/ask.js";
+import { extractStatements } from "../statements/index.js";
 import { listSessions, readTurns } from "../store/evidence.js";
 import type { Root } from "../store/root.js";
 import type { Turn } from "../store/turn.js";
@@ -11,7 +12,6 @@ import { distillList } from "./list/distill-list.js";
 import type { ListedCandidate } from "./list/item.js";
 import { ModelDistiller } from "./model/distiller.js";
 import { toProposal } from "./proposal.js";
-import { extractStatements } from "./rules/index.js";
 
 const TURNS_PER_BATCH = 200;
 

@@ -1,8 +1,8 @@
 import type { Draft } from "../gates/draft.js";
 import type { Proposal } from "../inbox/candidate.js";
+import type { Statement } from "../statements/statement.js";
 import { toHeadline } from "../text/headline.js";
 import { shorten } from "../text/lines.js";
-import type { Statement } from "./statement.js";
 
 export const WEAK_BELOW = 0.5;
 

@@ -1,4 +1,3 @@
-import { isPersonal, isTaskState } from "../distill/rules/index.js";
 import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-characters.js";
 import { findHiddenInstructions } from "../safety/hidden-instructions.js";
 import { findHomePaths } from "../safety/home-paths.js";
@@ -6,6 +5,7 @@ import { findInjections } from "../safety/injection.js";
 import { redact } from "../safety/redact.js";
 import { findSecrets } from "../safety/secrets.js";
 import { findShellPayloads } from "../safety/shell-payloads.js";
+import { isPersonal, isTaskState } from "../statements/index.js";
 import type { Draft, Intent } from "./draft.js";
 
 /** Says why a draft must not be written, or nothing when it may pass. */

@@ -6,6 +6,7 @@ import { withInherited } from "../store/inherited.js";
 import { DURABLE_LAYERS, isPrivate, type Layer } from "../store/layout.js";
 import { activeMemories, type Memory } from "../store/memory.js";
 import { parseMemoryFile } from "../store/memory-file.js";
+import { renderDraft } from "../store/new-memory.js";
 import { findExtended } from "../store/origins.js";
 import type { Plan } from "../store/plan.js";
 import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../store/read-memories.js";
@@ -18,7 +19,6 @@ import { findObjection } from "./checks.js";
 import type { Draft, Intent } from "./draft.js";
 import { decideAgainst, hasNewBody, type Verdict } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
-import { renderDraft } from "./new-memory.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 import { applyRevision, type Revision } from "./revision.js";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readIfPresent } from "../store/paths.js";
+import { readIfPresent } from "../paths.js";
 import type { GitLocation } from "./locate.js";
 import { gitRecords } from "./run.js";
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent } from "../store/paths.js";
+import { readIfPresent } from "../paths.js";
 import type { GitLocation } from "./locate.js";
 
 /** In any worktree. HEAD is detached meanwhile, so git does not list the branch as checked out. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { citesOf } from "../cite/citation.js";
-import { parseLinks, scanLinks } from "../validate/links/read-links.js";
+import { parseLinks, scanLinks } from "../text/read-links.js";
 import { ENTITY } from "./entity.js";
 import { type GraphNode, LINKS_TO } from "./model.js";
 import type { Network } from "./network.js";

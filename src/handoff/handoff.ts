@@ -1,10 +1,10 @@
 import { findObjection } from "../gates/checks.js";
 import type { Draft, Intent } from "../gates/draft.js";
+import { readIfPresent, relativePath, resolveInside } from "../paths.js";
 import { forbiddenPatterns } from "../safety/redact.js";
 import { applyPlan } from "../store/apply.js";
 import { HANDOFF_FILE } from "../store/layout.js";
 import { withLockUnless } from "../store/lock.js";
-import { readIfPresent, relativePath, resolveInside } from "../store/paths.js";
 import type { Plan } from "../store/plan.js";
 import { diffPlan } from "../store/plan-diff.js";
 import { readPolicy } from "../store/policy.js";

@@ -1,6 +1,6 @@
-import { freeId } from "../gates/new-memory.js";
 import { isDurable, isPrivate } from "../store/layout.js";
 import type { Memory } from "../store/memory.js";
+import { freeId } from "../store/new-memory.js";
 import { addsNoBody, type Claim, compareClaims } from "./claims.js";
 import { type Entry, homeLayer, type Newcomer } from "./entry.js";
 import type { OnConflict, Report } from "./result.js";

@@ -1,7 +1,7 @@
-import { findAgent, guessType, isTaskState } from "../distill/rules/index.js";
 import { type Size, sizeOf } from "../load/fit.js";
 import { memoryItem } from "../load/item.js";
 import { ringZeroItems, ringZeroLimit } from "../load/ring-zero.js";
+import { findAgent, guessType, isTaskState } from "../statements/index.js";
 import { AGENTS } from "../store/layout.js";
 import type { Memory } from "../store/memory.js";
 import type { Root } from "../store/root.js";

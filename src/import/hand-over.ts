@@ -1,7 +1,7 @@
 import { editProgress } from "../handoff/edit-progress.js";
 import { readSections, SECTIONS, type SectionName } from "../handoff/sections.js";
+import { readIfPresent, resolveInside } from "../paths.js";
 import { HANDOFF_FILE } from "../store/layout.js";
-import { readIfPresent, resolveInside } from "../store/paths.js";
 import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isInside, relativePath } from "../paths.js";
 import { isPrivate, LAYER_FOLDERS, type Layer } from "../store/layout.js";
-import { isInside, relativePath } from "../store/paths.js";
 import type { Root } from "../store/root.js";
 import { codeSpan } from "../text/markdown.js";
 import { listNodes, parseMarkdown } from "../text/markdown-tree.js";
-import { decodePath, parseLinks } from "../validate/links/read-links.js";
+import { decodePath, parseLinks } from "../text/read-links.js";
 import type { Entry, Newcomer } from "./entry.js";
 import type { Linked } from "./render.js";
 import type { Report } from "./result.js";

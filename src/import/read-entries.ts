@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { guessType } from "../distill/rules/index.js";
 import type { Draft } from "../gates/draft.js";
 import type { Hazard } from "../safety/hazard.js";
 import { forbiddenPatterns } from "../safety/redact.js";
 import { findShellPayloads } from "../safety/shell-payloads.js";
+import { guessType } from "../statements/index.js";
 import { policyError } from "../store/policy.js";
 import type { Root } from "../store/root.js";
 import { shortHash } from "../text/hash.js";

@@ -1,6 +1,6 @@
-import { draftFields } from "../gates/new-memory.js";
 import { isDurable, LAYER_FOLDERS } from "../store/layout.js";
 import { renderMemoryFile } from "../store/memory-file.js";
+import { draftFields } from "../store/new-memory.js";
 import type { Root } from "../store/root.js";
 import type { Fields } from "../store/yaml/write.js";
 import { localDay } from "../text/dates.js";

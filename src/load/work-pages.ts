@@ -1,7 +1,7 @@
 import { MemrepoError } from "../errors.js";
 import { readBlobs } from "../git/objects.js";
+import { relativePath } from "../paths.js";
 import { HANDOFF_FILE, SIDECAR } from "../store/layout.js";
-import { relativePath } from "../store/paths.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";

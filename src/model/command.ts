@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
-import { readIfPresent } from "../store/paths.js";
+import { readIfPresent } from "../paths.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { expandHome } from "../store/settings/resolve.js";
 import { parseJson } from "./json.js";

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { systemCode } from "../errors.js";
 import { locateGit } from "../git/locate.js";
-import { isInside } from "../store/paths.js";
+import { isInside } from "../paths.js";
 import { MAX_REPLY_BYTES, ModelError, timedOut } from "./request.js";
 
 export interface Program {

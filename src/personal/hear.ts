@@ -1,8 +1,8 @@
-import { extractStatements, guessType, isPersonal } from "../distill/rules/index.js";
-import { matchText } from "../distill/rules/language.js";
-import { detectLanguage } from "../distill/rules/languages/index.js";
-import { findOwnLines } from "../distill/rules/own-words.js";
-import { hasSentence, isPrivate } from "../distill/rules/privacy.js";
+import { extractStatements, guessType, isPersonal } from "../statements/index.js";
+import { matchText } from "../statements/language.js";
+import { detectLanguage } from "../statements/languages/index.js";
+import { findOwnLines } from "../statements/own-words.js";
+import { hasSentence, isPrivate } from "../statements/privacy.js";
 import type { Turn } from "../store/turn.js";
 import { oneLine } from "../text/lines.js";
 import type { Kind, Signal } from "./signal.js";

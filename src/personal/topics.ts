@@ -1,4 +1,4 @@
-import { anyOf, matchText } from "../distill/rules/language.js";
+import { anyOf, matchText } from "../statements/language.js";
 
 /** A matter on which a person has one choice at a time. */
 interface Topic {

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { MemrepoError, oneOf } from "../errors.js";
 import { locateGit } from "../git/locate.js";
 import { packagePath } from "../package-files.js";
+import { realPath, relativePath, resolveInside } from "../paths.js";
 import { applyPlan } from "../store/apply.js";
 import { findRoot } from "../store/find-root.js";
 import {
@@ -16,7 +17,6 @@ import {
   SIDECAR,
 } from "../store/layout.js";
 import { finishInterruptedWrite } from "../store/lock.js";
-import { realPath, relativePath, resolveInside } from "../store/paths.js";
 import type { FileChange } from "../store/plan.js";
 import { readRoot } from "../store/root.js";
 import { folderTree } from "../store/tree.js";

@@ -1,6 +1,6 @@
 import { appendFileSync, statSync, writeFileSync } from "node:fs";
+import { readIfPresent } from "../paths.js";
 import { AGENTS, type Agent, SIDECAR } from "../store/layout.js";
-import { readIfPresent } from "../store/paths.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "../store/private.js";
 import type { Root } from "../store/root.js";
 import { localInstant } from "../text/dates.js";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { isMap, isScalar, parseDocument } from "yaml";
 import { MemrepoError, oneOf } from "../errors.js";
+import { readIfPresent } from "../paths.js";
 import { applyPlan } from "../store/apply.js";
 import { editText } from "../store/edit-fields.js";
 import { CONFIG_FILE } from "../store/layout.js";
 import { withLockUnless, withUserConfigLock } from "../store/lock.js";
-import { readIfPresent } from "../store/paths.js";
 import { PRIVATE_FILE_MODE } from "../store/private.js";
 import type { Root } from "../store/root.js";
 import {

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { locateInside, realPath, relativePath } from "../paths.js";
 import {
   CONFIG_FILE,
   isMemoryPath,
@@ -13,7 +14,6 @@ import {
   SIDECAR,
   TRACKED_LAYERS,
 } from "../store/layout.js";
-import { locateInside, realPath, relativePath } from "../store/paths.js";
 import { readMemoryFile } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { folderTree, type Tree } from "../store/tree.js";

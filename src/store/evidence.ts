@@ -1,9 +1,9 @@
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { naming } from "../errors.js";
+import { isMissing, readIfPresent } from "../paths.js";
 import { fromFileStem, isShortened, toFileStem } from "./evidence-names.js";
 import { LAYER_FOLDERS } from "./layout.js";
-import { isMissing, readIfPresent } from "./paths.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
 import type { Root } from "./root.js";
 import type { Turn } from "./turn.js";

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { MemrepoError } from "../errors.js";
 import { locateGit } from "../git/locate.js";
+import { realPath, resolveInside } from "../paths.js";
 import { CONFIG_FILE, DEFAULT_ROOT, INDEX_FILE, MEMORIES } from "./layout.js";
-import { realPath, resolveInside } from "./paths.js";
 
 /** The real path of the root: the given folder, else `MEMREPO_ROOT`, else the nearest one at or above `cwd`. */
 export function findRoot(given: string | undefined, cwd: string): string {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { isInside, locateInside, realPath, relativePath } from "../paths.js";
 import { DEFAULT_ROOT, MEMORIES } from "./layout.js";
-import { isInside, locateInside, realPath, relativePath } from "./paths.js";
 import type { Root } from "./root.js";
 
 export const USER_ORIGIN = "~/.agent-memory";

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { MemrepoError } from "../errors.js";
 import { locateGit } from "../git/locate.js";
 import { gitRecords, tryGit } from "../git/run.js";
+import { realPath, relativePath } from "../paths.js";
 import { layerOf, PERSONAL } from "./layout.js";
-import { realPath, relativePath } from "./paths.js";
 import { changedFile, type Plan } from "./plan.js";
 import type { Root } from "./root.js";
 

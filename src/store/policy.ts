@@ -4,10 +4,10 @@ import { Ajv } from "ajv";
 import { MemrepoError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { readPackageFile } from "../package-files.js";
+import { isInside, readIfPresent, realPath, resolveInside } from "../paths.js";
 import { decodeText } from "../text/encoding.js";
 import { positionAt } from "../text/lines.js";
 import { POLICY_FILE } from "./layout.js";
-import { isInside, readIfPresent, realPath, resolveInside } from "./paths.js";
 import type { Root } from "./root.js";
 
 /** The bundled checks/policy.json, with the keys that a team's own policy replaces. */

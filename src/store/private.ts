@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { locateGit } from "../git/locate.js";
+import { readIfPresent, relativePath, resolveInside } from "../paths.js";
 import { PRIVATE_PATTERNS } from "./layout.js";
-import { readIfPresent, relativePath, resolveInside } from "./paths.js";
 import type { Root } from "./root.js";
 
 export const PRIVATE_FILE_MODE = 0o600;

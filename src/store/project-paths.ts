@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from "node:path";
 import { MemrepoError } from "../errors.js";
-import { realPath, relativePath } from "./paths.js";
+import { realPath, relativePath } from "../paths.js";
 import type { Root } from "./root.js";
 
 /** A path or glob as someone typed it, made relative to the project with `/`. */

@@ -3,10 +3,10 @@ import { type Base, findBase, requireBase, resolveCommit } from "../git/base.js"
 import { changedFiles } from "../git/changes.js";
 import { locateGit } from "../git/locate.js";
 import { blobId, listCommit, readBlobs } from "../git/objects.js";
+import { relativePath } from "../paths.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { CONFIG_FILE, MEMORIES } from "./layout.js";
 import { findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
-import { relativePath } from "./paths.js";
 import { projectPath, type Root } from "./root.js";
 import type { Settings } from "./settings/definitions.js";
 import { resolveSettings } from "./settings/resolve.js";

@@ -1,9 +1,9 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { MemrepoError } from "../errors.js";
 import { type GitLocation, locateGit, mainWorkTree } from "../git/locate.js";
+import { readIfPresent, relativePath, resolveInside } from "../paths.js";
 import { shortHash } from "../text/hash.js";
 import { CONFIG_FILE, DEFAULT_ROOT } from "./layout.js";
-import { readIfPresent, relativePath, resolveInside } from "./paths.js";
 import type { Settings } from "./settings/definitions.js";
 import {
   describeSettingProblem,

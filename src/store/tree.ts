@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../limits.js";
-import { isMissing, locateInside, readIfPresent, resolveInside } from "./paths.js";
+import { isMissing, locateInside, readIfPresent, resolveInside } from "../paths.js";
 
 export interface Listing {
   /** Sorted, relative to the root. */

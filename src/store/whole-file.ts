@@ -13,8 +13,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { naming } from "../errors.js";
+import { isMissing, realPath } from "../paths.js";
 import { shortHash } from "../text/hash.js";
-import { isMissing, realPath } from "./paths.js";
 
 // Not write-file-atomic: its synchronous form takes a short write, as on a filling disk, for a whole one.
 

@@ -1,11 +1,11 @@
 import { MemrepoError, oneOf } from "../errors.js";
 import { findObjection } from "../gates/checks.js";
 import type { Draft } from "../gates/draft.js";
-import { renderDraft } from "../gates/new-memory.js";
 import { editFields } from "../store/edit-fields.js";
 import { AGENTS, isDurable, isPrivate, LAYER_FOLDERS, TRACKED_LAYERS } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";
 import { parseMemoryFile } from "../store/memory-file.js";
+import { renderDraft } from "../store/new-memory.js";
 import { readPolicy } from "../store/policy.js";
 import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { MemrepoError } from "../errors.js";
 import { gitRecords } from "../git/run.js";
+import { locateInside } from "../paths.js";
 import { CONFIG_FILE, MEMORIES, PERSONAL, SIDECAR } from "../store/layout.js";
-import { locateInside } from "../store/paths.js";
 import type { Root } from "../store/root.js";
 import { folderTree, type Listing, type Tree } from "../store/tree.js";
 

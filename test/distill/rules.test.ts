@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { extractStatements, guessType, isPersonal, isTaskState } from "../../src/distill/rules/index.js";
+import { extractStatements, guessType, isPersonal, isTaskState } from "../../src/statements/index.js";
 import { runs } from "../support/property.js";
 
 const extract = (text: string) => extractStatements([{ id: "t1", role: "user", text }]);

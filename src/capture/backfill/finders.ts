@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent } from "../../store/paths.js";
+import { readIfPresent } from "../../paths.js";
 import { count } from "../../text/lines.js";
 import { isCodexSubagent } from "../formats/codex.js";
 import { isObject, parseJson } from "../formats/content.js";

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { locateGit } from "../../git/locate.js";
 import { tryGit } from "../../git/run.js";
-import { isInside, realPath } from "../../store/paths.js";
+import { isInside, realPath } from "../../paths.js";
 import type { Root } from "../../store/root.js";
 
 /** The folders in which a session is this project's. */

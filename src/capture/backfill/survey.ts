@@ -2,7 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { explainSystemError, MemrepoError, systemCode } from "../../errors.js";
-import { isMissing } from "../../store/paths.js";
+import { isMissing } from "../../paths.js";
 import { type JsonObject, RecordSplitter } from "../record-splitter.js";
 import { Source } from "../source.js";
 import type { ProjectFolders } from "./project-folders.js";

@@ -1,6 +1,6 @@
-import { isPersonal } from "../../distill/rules/index.js";
-import { matchText } from "../../distill/rules/language.js";
-import { findOwnLines } from "../../distill/rules/own-words.js";
+import { isPersonal } from "../../statements/index.js";
+import { matchText } from "../../statements/language.js";
+import { findOwnLines } from "../../statements/own-words.js";
 import type { Turn } from "../../store/turn.js";
 import { isAboutLife, isDoubtful, isPlainlyWork } from "./privacy.js";
 

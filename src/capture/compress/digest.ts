@@ -1,6 +1,6 @@
-import { extractStatements, isPersonal } from "../../distill/rules/index.js";
-import { anyOf } from "../../distill/rules/language.js";
-import { findOwnLines } from "../../distill/rules/own-words.js";
+import { extractStatements, isPersonal } from "../../statements/index.js";
+import { anyOf } from "../../statements/language.js";
+import { findOwnLines } from "../../statements/own-words.js";
 import type { Turn } from "../../store/turn.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import { withoutChat } from "./chat.js";

@@ -1,8 +1,8 @@
-import { isPersonal } from "../../distill/rules/index.js";
-import { type Language, matchText, matchWords } from "../../distill/rules/language.js";
-import { detectLanguage } from "../../distill/rules/languages/index.js";
-import { isPrivate } from "../../distill/rules/privacy.js";
-import { isAboutWork } from "../../distill/rules/signals.js";
+import { isPersonal } from "../../statements/index.js";
+import { type Language, matchText, matchWords } from "../../statements/language.js";
+import { detectLanguage } from "../../statements/languages/index.js";
+import { isPrivate } from "../../statements/privacy.js";
+import { isAboutWork } from "../../statements/signals.js";
 
 /** The words that put a request in the first person. They tell nothing about the person. */
 const OWN_REQUEST = new RegExp(

@@ -1,8 +1,8 @@
 import type { Draft } from "../../gates/draft.js";
-import { isAboutPerson } from "../about-person.js";
-import { statesGeneralRule } from "../general-rule.js";
+import { isAboutPerson } from "../../statements/about-person.js";
+import { statesGeneralRule } from "../../statements/general-rule.js";
+import { findAgent, isPersonal } from "../../statements/index.js";
 import { WEAK_BELOW } from "../proposal.js";
-import { findAgent, isPersonal } from "../rules/index.js";
 import type { ListedCandidate } from "./item.js";
 
 export interface Route extends Pick<Draft, "layer" | "appliesTo"> {

@@ -1,6 +1,6 @@
+import { findOwnLines } from "../../statements/own-words.js";
 import type { Turn } from "../../store/turn.js";
 import { shorten } from "../../text/lines.js";
-import { findOwnLines } from "../rules/own-words.js";
 
 /** In UTF-8 bytes, which follow tokens across scripts. With the prompt and a reply it suits a window of 4,096 tokens. */
 const CHUNK_BYTES = 7000;

@@ -1,11 +1,11 @@
 import { askModel, redactForModel } from "../../model/ask.js";
 import { ModelError } from "../../model/request.js";
 import { readPackageFile } from "../../package-files.js";
+import { extractStatements } from "../../statements/index.js";
+import type { Statement } from "../../statements/statement.js";
 import type { Root } from "../../store/root.js";
 import type { Turn } from "../../store/turn.js";
 import { count } from "../../text/lines.js";
-import { extractStatements } from "../rules/index.js";
-import type { Statement } from "../statement.js";
 import { type Excerpt, toChunks, toPrompt } from "./chunks.js";
 import { type Finding, REPLY_SCHEMA, verifyFinding } from "./finding.js";
 

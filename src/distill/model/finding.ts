@@ -1,12 +1,12 @@
+import { isAboutPerson } from "../../statements/about-person.js";
+import { statesGeneralRule } from "../../statements/general-rule.js";
+import { extractStatements, isPersonal } from "../../statements/index.js";
+import { countWords } from "../../statements/signals.js";
+import type { Statement } from "../../statements/statement.js";
 import { AGENTS } from "../../store/layout.js";
 import { oneLine } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
 import { tokenize } from "../../text/tokenize.js";
-import { isAboutPerson } from "../about-person.js";
-import { statesGeneralRule } from "../general-rule.js";
-import { extractStatements, isPersonal } from "../rules/index.js";
-import { countWords } from "../rules/signals.js";
-import type { Statement } from "../statement.js";
 import type { Excerpt } from "./chunks.js";
 
 const SHORTEST_QUOTE = 2;

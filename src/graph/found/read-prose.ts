@@ -1,4 +1,4 @@
-import { isPersonal } from "../../distill/rules/index.js";
+import { isPersonal } from "../../statements/index.js";
 import { ALL_PHRASINGS, CUE, HEDGE, OWNS, RENAMED } from "./phrasings.js";
 import { FILE, type FoundName, readName, SCOPED_PACKAGE } from "./read-name.js";
 

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { isInside } from "../../store/paths.js";
+import { isInside } from "../../paths.js";
 import { expandHome } from "../../store/settings/resolve.js";
 import type { Format, Lines, Reading, SourceFile } from "../piece.js";
 import { addSections, type Note, openNote, skipLines } from "./note.js";

@@ -1,4 +1,4 @@
-import { isAboutPerson } from "../../distill/about-person.js";
+import { isAboutPerson } from "../../statements/about-person.js";
 import { toHeadline } from "../../text/headline.js";
 import { addSections, type Note } from "./note.js";
 import { blankLines, keepLines, listBlocks, listChapters, outermost, sliceLines } from "./outline.js";

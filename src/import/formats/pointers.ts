@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { locateInside } from "../../store/paths.js";
+import { locateInside } from "../../paths.js";
 import type { Lines, SourceFile } from "../piece.js";
 import { fileNameOf, MEMORY_FILE } from "./places.js";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { relativePath } from "../../store/paths.js";
+import { relativePath } from "../../paths.js";
 import { count } from "../../text/lines.js";
 import { DATED_FILE, MEMORY_FILE, PLACES, TEXT_FILE } from "../formats/places.js";
 import type { Area, Collector } from "./collector.js";

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { explainSystemError, MemrepoError } from "../../errors.js";
-import { isInside, realPath, resolveInside } from "../../store/paths.js";
+import { isInside, realPath, resolveInside } from "../../paths.js";
 import type { Root } from "../../store/root.js";
 import { expandHome } from "../../store/settings/resolve.js";
 import { count } from "../../text/lines.js";

@@ -5,7 +5,7 @@ import type { ProjectFolders } from "../../capture/backfill/project-folders.js";
 import { findFoldersOfSlug } from "../../capture/backfill/slugs.js";
 import { hostFolder } from "../../capture/backfill/survey.js";
 import { isObject, parseJson } from "../../capture/formats/content.js";
-import { isInside, readIfPresent, realPath } from "../../store/paths.js";
+import { isInside, readIfPresent, realPath } from "../../paths.js";
 import type { SourceFile } from "../piece.js";
 
 type Host = NonNullable<SourceFile["host"]>;

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { tryGit } from "../../git/run.js";
+import { isInside, locateInside, realPath, relativePath } from "../../paths.js";
 import { INDEX_FILE } from "../../store/layout.js";
-import { isInside, locateInside, realPath, relativePath } from "../../store/paths.js";
 import type { Area, Collector } from "./collector.js";
 
 /** The folders in which hosts keep rules and memory. People often hide them from git, or link them. */

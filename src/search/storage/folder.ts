@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { MemrepoError, systemCode } from "../../errors.js";
+import { locateInside } from "../../paths.js";
 import { SIDECAR } from "../../store/layout.js";
-import { locateInside } from "../../store/paths.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import type { Root } from "../../store/root.js";
 import { BlockReader } from "./blocks.js";

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { MemrepoError } from "../../errors.js";
+import { readIfPresent, realPath } from "../../paths.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { positionAt } from "../../text/lines.js";
 import { CONFIG_FILE } from "../layout.js";
-import { readIfPresent, realPath } from "../paths.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import {
   environmentName,

@@ -1,10 +1,10 @@
-import { guessType } from "../../distill/rules/index.js";
 import type { Draft } from "../../gates/draft.js";
-import { renderDraft } from "../../gates/new-memory.js";
+import { guessType } from "../../statements/index.js";
 import { editFields } from "../../store/edit-fields.js";
 import type { DurableLayer } from "../../store/layout.js";
 import { type Memory, textOf } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
+import { renderDraft } from "../../store/new-memory.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
 import { toTitle } from "../../text/headline.js";
 import type { CompiledPolicy } from "../compile-policy.js";

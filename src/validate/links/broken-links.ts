@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { isInside, locateInside } from "../../store/paths.js";
+import { isInside, locateInside } from "../../paths.js";
+import { type Link, parseLinks, scanLinks } from "../../text/read-links.js";
 import { oncePerRoot } from "../once-per-root.js";
 import type { CheckedFile, CheckedRoot } from "../rule.js";
 import { knownIds } from "../supersedes.js";
-import { type Link, parseLinks, scanLinks } from "./read-links.js";
 
 interface BrokenLinks {
   /** Offsets are into the file's text. */

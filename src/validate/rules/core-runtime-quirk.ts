@@ -1,4 +1,4 @@
-import { findAgent } from "../../distill/rules/index.js";
+import { findAgent } from "../../statements/index.js";
 import type { FileRule, Problem } from "../rule.js";
 
 const PATH = "memories/core/sandbox.md";

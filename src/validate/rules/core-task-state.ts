@@ -1,4 +1,4 @@
-import { isTaskState } from "../../distill/rules/index.js";
+import { isTaskState } from "../../statements/index.js";
 import { shorten } from "../../text/lines.js";
 import type { FileRule, Problem } from "../rule.js";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { locateInside } from "../../paths.js";
 import { INDEX_FILE, MEMORIES } from "../../store/layout.js";
-import { locateInside } from "../../store/paths.js";
 import type { Root } from "../../store/root.js";
 import { listIndexEntries } from "../index-entries.js";
 import { quote, type RootProblem, type RootRule } from "../rule.js";

@@ -1,12 +1,12 @@
-import type { Turn } from "../../store/turn.js";
-import { findNames } from "../../text/compare/index.js";
-import type { Statement } from "../statement.js";
+import type { Turn } from "../store/turn.js";
+import { findNames } from "../text/compare/index.js";
 import { findCue, splitSentences } from "./clauses.js";
 import { findOwnLines } from "./own-words.js";
 import { findPassages, type Passage, SHORTEST_STATEMENT } from "./passages.js";
 import { hasSentence, isInDoubt, isPrivate, isSafeBesidePrivate } from "./privacy.js";
 import { findEndorsed } from "./replies.js";
 import { countWords, findSignal, isRequest, isTechnical, SIGNALS, type Signal } from "./signals.js";
+import type { Statement } from "./statement.js";
 
 const MOST_TAGS = 4;
 /** A path or a snake_case name. */

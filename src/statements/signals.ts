@@ -1,6 +1,6 @@
-import type { Statement } from "../statement.js";
 import type { Clause } from "./clauses.js";
 import { type Language, matchText } from "./language.js";
+import type { Statement } from "./statement.js";
 
 /** A reason to keep a clause. */
 export type Signal = Pick<Statement, "type" | "confidence" | "importance" | "why">;

@@ -1,4 +1,4 @@
-import { isPersonal } from "./rules/index.js";
+import { isPersonal } from "./index.js";
 
 /** How an agent or a model names the human, and what the human would have said. */
 const FIRST_PERSON: ReadonlyArray<[RegExp, string]> = [

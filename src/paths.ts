@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { MemrepoError, systemCode } from "../errors.js";
+import { MemrepoError, systemCode } from "./errors.js";
 
 /** A relative path with `/`, as every output has it. Empty when both are the same. */
 export function relativePath(from: string, to: string): string {
