@@ -14,7 +14,7 @@ export interface EntityFile {
   text: string;
 }
 
-/** The index holds neither aliases nor relations, so some files must be read. This bounds the time that takes. */
+/** The index holds no relations, so some files must be read. This bounds the time that takes. */
 export const MOST_FILES = 200;
 
 /** Reads the files of these entities; if there are too many, of those that have most of the query's words. */

@@ -1,7 +1,7 @@
 import { MemrepoError, systemCode } from "../errors.js";
 import { type EvidenceSession, listSessions, readTurns } from "../store/evidence.js";
 import { layerOf } from "../store/layout.js";
-import { type Memory, textOf } from "../store/memory.js";
+import { listOf, type Memory, textOf } from "../store/memory.js";
 import { readMemoryFile, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Tree } from "../store/tree.js";
@@ -43,7 +43,8 @@ export function documentReader(root: Root, tree: Tree): (path: string) => FileDo
 function memoryDocument(memory: Memory): SearchDocument {
   const { id, path, layer, date, status, type, tags, title, summary, body, paths, fields } = memory;
   const { appliesTo, supersedes, expires, ring, importance, confidence } = memory;
-  const keywords = [id, ...tags, ...paths, ...citedNames(fields.cites), ...valuesOf(fields.attributes)].join("\n");
+  const names = [...listOf(fields.aliases), ...citedNames(fields.cites), ...valuesOf(fields.attributes)];
+  const keywords = [id, ...tags, ...paths, ...names].join("\n");
   const lists = { tags: ifAny(tags), paths: ifAny(paths), supersedes: ifAny(supersedes) };
   return {
     facts: {

@@ -198,3 +198,10 @@ test("evidence is searched only when asked for, and a damaged line is named", as
   });
   expect(await hitIds(memory, "importer", { layer: "all", until: "2031-01-09" })).toEqual([]);
 });
+
+test("an entity is found by its alias", async () => {
+  const { memory } = await project({
+    "learnings/ledger.md": note({ id: "ledger", type: "entity", aliases: "[账本]" }),
+  });
+  expect((await memory.search("账本")).hits).toMatchObject([{ id: "ledger" }]);
+});

@@ -210,7 +210,7 @@ test("whatever changes the bytes of a segment raises INDEX_VERSION", async () =>
   const bytes = buildSegment([{ path, stamp: [1, 2, 3, 4], ...read(path) }]);
   expect([INDEX_VERSION, shortHash(bytes, 12)]).toMatchInlineSnapshot(`
     [
-      2,
+      3,
       "6e66201b3e28",
     ]
   `);
