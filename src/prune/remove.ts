@@ -20,6 +20,9 @@ const DERIVED = /\/(?:search|vectors)\/(?:evidence|sessions)[.-][^/]+$/;
 
 /** Removes files, and all that remembers their words or a place in them. The caller holds the locks. */
 export async function removeFiles(root: Root, items: readonly Expired[]): Promise<void> {
+  const isIndexed = items.some(({ kind }) => kind !== "hook");
+  // Before, since after a kill nothing would be left to prune; and after, since a search may have run meanwhile.
+  if (isIndexed) dropIndexes(root);
   let [batch, bytes]: [Expired[], number] = [[], 0];
   for (const item of items) {
     batch.push(item);
@@ -28,7 +31,7 @@ export async function removeFiles(root: Root, items: readonly Expired[]): Promis
     await applyPlan(root, planRemoval(root, batch));
     [batch, bytes] = [[], 0];
   }
-  if (items.some(({ kind }) => kind !== "hook")) dropIndexes(root);
+  if (isIndexed) dropIndexes(root);
 }
 
 function planRemoval(root: Root, items: readonly Expired[]): Plan {

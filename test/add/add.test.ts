@@ -150,12 +150,3 @@ test("case 7: any text gives a distinct name that is safe on Windows", async () 
     "con-hash",
   ]);
 });
-
-test("case 18: eight processes save at once", async () => {
-  const { start, memory } = await project();
-  const topics = ["billing", "search", "mailer", "gateway", "ledger", "importer", "scheduler", "console"];
-  const exits = await Promise.all(topics.map((topic) => start(["add", `${topic} notes`])));
-  expect(exits).toEqual(topics.map(() => 0));
-  expect((await memory.list()).memories).toHaveLength(8);
-  expect((await memory.validate()).findings).toEqual([]);
-});

@@ -76,13 +76,16 @@ test.each([
 });
 
 test("--local shows nothing in git, leaves tracked files alone, and is undone", async () => {
-  const { dir, git, read, write, commit, memory } = await project();
+  const { dir, git, read, write, commit, memory, run } = await project();
   write({ ".mcp.json": "{}\n" });
   commit();
   const before = snapshot(dir);
   const { capture, warnings } = await memory.connect(ALL, { local: true });
   expect(capture).toBe("turned-on");
   expect(warnings).toContainEqual(expect.stringContaining(".mcp.json is tracked"));
+  expect(run(["connect", "claude-code", "--local"]).stdout).toMatch(
+    /^Could not fully connect claude-code:\n {2}skipped \.mcp\.json/,
+  );
   expect(read(".claude/settings.local.json")).toContain("memrepo hook");
   expect(git("status", "--porcelain")).toBe("");
   expect(await memory.config("get", "capture.enabled")).toMatchObject({ value: true, source: "user" });

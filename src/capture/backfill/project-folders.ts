@@ -1,4 +1,5 @@
-import { isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { locateGit } from "../../git/locate.js";
 import { tryGit } from "../../git/run.js";
 import { isInside, realPath } from "../../paths.js";
@@ -13,7 +14,8 @@ export interface ProjectFolders {
 }
 
 export function findProjectFolders({ project, git }: Root): ProjectFolders {
-  const listing = (git && tryGit(project, ["worktree", "list", "--porcelain"])) ?? "";
+  const hasWorktrees = git !== undefined && existsSync(join(git.commonDir, "worktrees"));
+  const listing = (hasWorktrees && tryGit(project, ["worktree", "list", "--porcelain"])) || "";
   const listed = [...listing.matchAll(/^worktree (.+)$(?!\nbare)/gm)].flatMap(([, path]) => path ?? []);
   const tops = [...new Set([project, ...listed].flatMap((top) => [top, realPath(top) ?? top]))];
   const repository = git && realPath(git.commonDir);
