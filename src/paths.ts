@@ -34,13 +34,29 @@ function isLink(path: string): boolean {
   }
 }
 
-/** The real location of `path` in `folder`; undefined when `..` or a link leads out of it, or into git's own files. */
+const PRIVATE_FOLDER = /(?:^|\/)(?:memory-sidecar\/(?:indexes|sessions|evidence)|personal_memory)(?:\/|$)/i;
+
+/** Whether a path is, or passes through, a private folder of some root. */
+export function isInPrivateFolder(path: string): boolean {
+  return PRIVATE_FOLDER.test(path);
+}
+
+/**
+ * The real location of `path` in `folder`. Undefined when `..` or a link leads out of it or into git's own files, and
+ * when a link leads to or from a private file, which could then be shared, overwritten or deleted under another name.
+ */
 export function locateInside(folder: string, path: string): string | undefined {
   if (path.includes("\0")) return undefined;
   const realFolder = realPath(folder);
-  const file = realPath(resolve(folder, path));
+  const typed = resolve(folder, path);
+  const file = realPath(typed);
   if (!realFolder || !file || !isInside(realFolder, file)) return undefined;
-  return /(?:^|\/)\.git(?:\/|$)/i.test(relativePath(realFolder, file)) ? undefined : file;
+  const real = relativePath(realFolder, file);
+  if (/(?:^|\/)\.git(?:\/|$)/i.test(real)) return undefined;
+  if (file === typed) return file;
+  const named = relativePath(isInside(folder, typed) ? folder : realFolder, typed);
+  const isLinked = named.normalize() !== real.normalize();
+  return isLinked && (isInPrivateFolder(named) || isInPrivateFolder(real)) ? undefined : file;
 }
 
 /** As `locateInside`, but a path that leads out is an error. */
@@ -49,7 +65,7 @@ export function resolveInside(folder: string, path: string): string {
   if (file !== undefined) return file;
   throw new MemrepoError(
     "outside-project",
-    `${path} does not lead to a place inside ${folder}. memrepo follows no path or link out of it; use a real file there.`,
+    `${path} does not lead to a place inside ${folder}. memrepo follows no path or link out of it, and reaches no private file through a link; use a real file there.`,
   );
 }
 

@@ -1,13 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
+import { posix } from "node:path";
 import { systemCode } from "../errors.js";
-import { locateInside } from "../paths.js";
+import { isInPrivateFolder, locateInside } from "../paths.js";
 import type { Root } from "../store/root.js";
 import type { ReadProject } from "./citation.js";
 
 // Far above any source file, and below what a string can hold.
 const MOST_BYTES = 64 * 1024 * 1024;
 
-/** Reads each file of the working tree once. Whatever is not a readable file inside the project counts as missing. */
+/** Reads each file of the working tree once. Whatever is not a shared, readable file inside the project counts as missing. */
 export function projectReader({ project }: Root): ReadProject {
   const known = new Map<string, Buffer | undefined>();
   return (path: string): Buffer | undefined => {
@@ -18,7 +19,8 @@ export function projectReader({ project }: Root): ReadProject {
 
 function readInside(project: string, path: string): Buffer | undefined {
   try {
-    const file = locateInside(project, path);
+    // A citation's hash is committed, and a short text can be guessed from it.
+    const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);
     const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false });
     return file && stats?.isFile() && stats.size <= MOST_BYTES ? readFileSync(file) : undefined;
   } catch (error) {

@@ -1,6 +1,6 @@
 import { findObjection } from "../gates/checks.js";
 import type { Draft, Intent } from "../gates/draft.js";
-import { readIfPresent, relativePath, resolveInside } from "../paths.js";
+import { relativePath } from "../paths.js";
 import { forbiddenPatterns } from "../safety/redact.js";
 import { applyPlan } from "../store/apply.js";
 import { HANDOFF_FILE } from "../store/layout.js";
@@ -9,6 +9,7 @@ import type { Plan } from "../store/plan.js";
 import { diffPlan } from "../store/plan-diff.js";
 import { readPolicy } from "../store/policy.js";
 import type { Root } from "../store/root.js";
+import { folderTree } from "../store/tree.js";
 import { localDay } from "../text/dates.js";
 import { decodeText, detectFormat, encodeText, toLf } from "../text/encoding.js";
 import { oneLine } from "../text/lines.js";
@@ -36,7 +37,7 @@ export async function handoff(root: Root, options: HandoffOptions): Promise<Hand
   const reasons = findRefusals(root, options);
   const isUpdate = reasons.length === 0 && SECTIONS.some((name) => options[name] !== undefined);
   return withLockUnless(options.dryRun || !isUpdate, root, async () => {
-    const before = readIfPresent(resolveInside(root.project, HANDOFF_FILE));
+    const before = folderTree(root.project).read(HANDOFF_FILE);
     const old = before ? decodeText(before, HANDOFF_FILE) : "";
     const { text, dropped } = isUpdate ? editProgress(old, options, localDay()) : { text: old, dropped: [] };
     const after = encodeText(text, detectFormat(before ?? Buffer.alloc(0)));

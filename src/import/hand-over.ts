@@ -1,9 +1,9 @@
 import { editProgress } from "../handoff/edit-progress.js";
 import { readSections, SECTIONS, type SectionName } from "../handoff/sections.js";
-import { readIfPresent, resolveInside } from "../paths.js";
 import { HANDOFF_FILE } from "../store/layout.js";
 import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
+import { folderTree } from "../store/tree.js";
 import { localDay } from "../text/dates.js";
 import { decodeText, detectFormat, encodeText } from "../text/encoding.js";
 import { oneLine } from "../text/lines.js";
@@ -18,7 +18,7 @@ const BULLET = /^- (.+)/gm;
 export function planHandoff(root: Root, entries: readonly Entry[]): { plan: Plan; items: string[] } {
   const offered = entries.filter(({ piece, hazard }) => piece.destination === "handoff" && !hazard).flatMap(listItems);
   if (offered.length === 0) return { plan: [], items: [] };
-  const before = readIfPresent(resolveInside(root.project, HANDOFF_FILE));
+  const before = folderTree(root.project).read(HANDOFF_FILE);
   const old = before ? decodeText(before, HANDOFF_FILE) : "";
   const sections = readSections(old);
   const held = (name: SectionName): string[] => sections[name]?.items.map(({ text }) => text) ?? [];

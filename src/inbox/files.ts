@@ -6,11 +6,13 @@ import { folderTree } from "../store/tree.js";
 import { decodeText } from "../text/encoding.js";
 import type { Candidate, Proposal } from "./candidate.js";
 
-// One file a candidate: damage to one loses no other,.
+// One file a candidate: damage to one loses no other.
 const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
 const PROGRESS_FILE = `${FOLDER}/distilled.json`;
 // The highest number is also kept apart, so that deleting its candidate does not free it.
 const COUNTER_FILE = `${FOLDER}/counter.json`;
+const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
+const NEW_MEMORY = /^memories\/(?:learnings|rollout_summaries)\/[^/\\]+\.md$/;
 const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];
 
 /** The private inbox, read once; changes to it collect as a plan. */
@@ -88,8 +90,19 @@ function isCandidate(stored: unknown): stored is Candidate {
     STATES.includes(state) &&
     ["core", "platform", "learnings", "personal"].includes(draft.layer) &&
     lists.every(isListOfText) &&
+    isWithinBounds({ revision, promotion }) &&
     Array.isArray(sightings) &&
     sightings.every((seen) => isListOfText([seen?.session, seen?.turn]))
+  );
+}
+
+/** The file may have come with a clone, so it may name only a promotion's own branch, and only files of memory. */
+function isWithinBounds({ revision, promotion }: Pick<Candidate, "revision" | "promotion">): boolean {
+  const changes = revision?.changes ?? [];
+  return (
+    (promotion?.branch === undefined || PROMOTION_BRANCH.test(promotion.branch)) &&
+    Array.isArray(changes) &&
+    changes.every((change) => change?.fields && (change.newPath === undefined || NEW_MEMORY.test(change.newPath)))
   );
 }
 

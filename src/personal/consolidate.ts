@@ -1,7 +1,7 @@
 import { Inbox } from "../inbox/files.js";
 import { applyPlan } from "../store/apply.js";
 import { isMemoryPath } from "../store/layout.js";
-import { assertPersonalIsIgnored } from "../store/personal-guard.js";
+import { assertPlanStaysPrivate } from "../store/private-guard.js";
 import { layerTree, readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { Stage } from "../store/stage.js";
@@ -47,7 +47,7 @@ export async function consolidatePersonal(root: Root, options: PersonalOptions =
   log.append(fresh, wording);
   // Staged before the model is asked, so that a prune in the meantime makes this plan fail, and is not undone by it.
   writeState(stage, state);
-  assertPersonalIsIgnored(root, stage.plan());
+  assertPlanStaysPrivate(root, stage.plan());
 
   const patterns = findPatterns(log.signals);
   const held = patterns.filter(holds);
@@ -67,7 +67,7 @@ export async function consolidatePersonal(root: Root, options: PersonalOptions =
   writeState(stage, { ...state, prose });
 
   const plan = stage.plan();
-  if (options.dryRun) assertPersonalIsIgnored(root, plan);
+  if (options.dryRun) assertPlanStaysPrivate(root, plan);
   else await applyPlan(root, plan);
   return { persona, files: plan.map(({ path }) => path).filter(isMemoryPath), warnings };
 }

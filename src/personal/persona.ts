@@ -3,7 +3,7 @@ import { applyPlan } from "../store/apply.js";
 import { editFields } from "../store/edit-fields.js";
 import { withLockUnless } from "../store/lock.js";
 import { renderMemoryFile } from "../store/memory-file.js";
-import { assertPersonalIsIgnored } from "../store/personal-guard.js";
+import { assertPlanStaysPrivate } from "../store/private-guard.js";
 import { layerTree, readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { Stage } from "../store/stage.js";
@@ -80,7 +80,7 @@ async function setEntry(root: Root, key: string, value: string, dryRun: boolean 
   const before = known?.setBy === "consolidation" ? undefined : stage.read(path);
   const fields = entryFields(entry);
   stage.write(path, before ? editFields(path, before, fields) : renderMemoryFile(fields, ""));
-  if (dryRun) assertPersonalIsIgnored(root, stage.plan());
+  if (dryRun) assertPlanStaysPrivate(root, stage.plan());
   else await applyPlan(root, stage.plan());
   return { entries: [entry], key, value, written: !dryRun, warnings };
 }

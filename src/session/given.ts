@@ -1,5 +1,6 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../store/private.js";
+import { assertStaysPrivate } from "../store/private-guard.js";
 import type { Root } from "../store/root.js";
 import type { SessionEvent } from "./event.js";
 import { HOOKS_FOLDER, readRecords } from "./hook-log.js";
@@ -56,7 +57,10 @@ export class Given {
   /** Returns the entries before the new one. */
   #append(step: string, ids: string[]): Entry[] {
     const entry: Entry = { step, ids, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
-    appendFileSync(preparePrivateFile(this.#root, this.#path), `\n${JSON.stringify(entry)}`, {
+    const file = preparePrivateFile(this.#root, this.#path);
+    // Once a session, since asking git takes a process.
+    if (!existsSync(file)) assertStaysPrivate(this.#root, [this.#path]);
+    appendFileSync(file, `\n${JSON.stringify(entry)}`, {
       mode: PRIVATE_FILE_MODE,
     });
     const entries = this.#read();

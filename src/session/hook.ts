@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { findCopilotTranscript } from "../capture/backfill/copilot-session.js";
-import { explainSystemError, systemCode } from "../errors.js";
+import { explainSystemError, MemrepoError, systemCode } from "../errors.js";
 import { assertUsableSettings, type Root } from "../store/root.js";
 import { isSwitchedOn } from "../store/settings/switches.js";
 import type { HookResult, SessionEvent } from "./event.js";
@@ -62,12 +62,12 @@ function finish(root: Root, event: SessionEvent): HookResult {
   );
 }
 
-/** On a read-only root, context still flows; only the bookkeeping is skipped. */
+/** Where the records cannot be written, as on a read-only root, context still flows; only the bookkeeping is skipped. */
 function ifWritable<Result>(write: () => Result): Result | undefined {
   try {
     return write();
   } catch (error) {
-    if (systemCode(error) === undefined) throw error;
+    if (systemCode(error) === undefined && !(error instanceof MemrepoError)) throw error;
     return undefined;
   }
 }

@@ -24,7 +24,9 @@ export function preparePrivateFile(root: Root, path: string): string {
 function excludePrivateState(root: Root): void {
   const git = locateGit(root.privateDir);
   if (git === undefined) return;
-  const folder = relativePath(git.workTree, root.privateDir).replace(/[\\*?[\]]/g, "\\$&");
+  const folder = relativePath(git.workTree, root.privateDir)
+    .replace(/[\\*?[\]]/g, "\\$&")
+    .replace(/[\r\n]/g, "?");
   const patterns = PRIVATE_PATTERNS.map((pattern) => pattern.replace("/", () => (folder ? `/${folder}/` : "/")));
   const file = join(git.commonDir, "info", "exclude");
   const present = new Set(readIfPresent(file)?.toString().split(/\r?\n/));

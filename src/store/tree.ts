@@ -1,7 +1,8 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { MemrepoError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { isMissing, locateInside, readIfPresent, resolveInside } from "../paths.js";
+import { isMissing, locateInside, readIfPresent, realPath, resolveInside } from "../paths.js";
 
 export interface Listing {
   /** Sorted, relative to the root. */
@@ -30,32 +31,37 @@ export function folderTree(dir: string): FolderTree {
   // Paths that a listing showed to be plain files need no second check for links.
   const plainFiles = new Set<string>();
 
-  function walk(folder: string, depth: number, listing: FolderListing): void {
+  function walk(folder: string, depth: number, listing: FolderListing, isLinked: boolean): void {
     listing.folders.push(folder);
     for (const entry of readFolder(join(dir, folder))) {
       const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
-      if (entry.isFile()) {
+      if (entry.isFile() && !isLinked) {
         plainFiles.add(path);
         listing.files.push(path);
       } else if (!entry.isDirectory()) {
         if (isFileInside(dir, path)) listing.files.push(path);
-        else listing.skipped.push({ path, reason: "it is a link that does not lead to a file inside the root" });
+        else listing.skipped.push({ path, reason: "it is a link that does not lead to a shared file inside the root" });
       } else if (depth >= LIMITS.nesting) {
         listing.skipped.push({ path, reason: `it lies more than ${LIMITS.nesting} folders deep` });
-      } else if (entry.name !== ".git") walk(path, depth + 1, listing);
+      } else if (entry.name !== ".git") walk(path, depth + 1, listing, isLinked);
     }
   }
 
   return {
     list(folder: string): FolderListing {
       const listing: FolderListing = { files: [], skipped: [], folders: [] };
-      if (locateInside(dir, folder)) walk(folder, 0, listing);
-      else listing.skipped.push({ path: folder, reason: "it is a link that leads out of the root" });
+      const real = locateInside(dir, folder);
+      if (real) walk(folder, 0, listing, real !== join(realPath(dir) ?? dir, folder));
+      else
+        listing.skipped.push({
+          path: folder,
+          reason: "it is a link that leads out of the root, or to or from private files",
+        });
       listing.files.sort();
       return listing;
     },
     read: (path: string): Buffer | undefined =>
-      readIfPresent(plainFiles.has(path) ? `${dir}/${path}` : resolveInside(dir, path)),
+      readIfPresent(plainFiles.has(path) ? `${dir}/${path}` : resolveFile(dir, path)),
   };
 }
 
@@ -84,5 +90,17 @@ function readFolder(folder: string): Dirent[] {
 
 function isFileInside(dir: string, path: string): boolean {
   const target = locateInside(dir, path);
-  return target !== undefined && statSync(target, { throwIfNoEntry: false })?.isFile() === true;
+  if (target === undefined || posesAsMarkdown(path, target)) return false;
+  return statSync(target, { throwIfNoEntry: false })?.isFile() === true;
+}
+
+function resolveFile(dir: string, path: string): string {
+  const target = resolveInside(dir, path);
+  if (!posesAsMarkdown(path, target)) return target;
+  throw new MemrepoError("not-markdown", `${path} is a link to a file that is not Markdown. Use a real file there.`);
+}
+
+/** Agents are given Markdown, so a link could otherwise hand them a file such as `.env`. */
+function posesAsMarkdown(path: string, target: string): boolean {
+  return /\.md$/i.test(path) && !/\.(?:md[cx]?|markdown)$/i.test(target);
 }

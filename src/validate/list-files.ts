@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { MemrepoError } from "../errors.js";
 import { gitRecords } from "../git/run.js";
-import { locateInside } from "../paths.js";
+import { locateInside, relativePath } from "../paths.js";
 import { CONFIG_FILE, MEMORIES, PERSONAL, SIDECAR } from "../store/layout.js";
-import type { Root } from "../store/root.js";
+import { projectPath, type Root } from "../store/root.js";
 import { folderTree, type Listing, type Tree } from "../store/tree.js";
 
 /** What the team shares of a root. Paths are relative to it. */
@@ -61,11 +62,15 @@ function listTopFiles(dir: string): Listing {
 }
 
 /** Undefined when there is no git to ask. */
-function listTrackedPrivate({ git, dir }: Root): string[] | undefined {
-  if (!git) return [];
+function listTrackedPrivate(root: Root): string[] | undefined {
+  if (!root.git) return [];
   try {
-    const tracked = gitRecords(dir, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", SIDECAR, PERSONAL]);
-    return tracked.filter((path) => PRIVATE_PATH.test(path));
+    // Not asked in the root, which may be a bare repository that came with a clone.
+    const folders = [SIDECAR, PERSONAL].map((folder) => projectPath(root, folder));
+    const tracked = gitRecords(root.project, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", ...folders]);
+    return tracked
+      .map((path) => relativePath(root.dir, join(root.project, path)))
+      .filter((path) => PRIVATE_PATH.test(path));
   } catch (error) {
     if (error instanceof MemrepoError && error.code === "git-missing") return undefined;
     throw error;

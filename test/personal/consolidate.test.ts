@@ -169,8 +169,8 @@ test("it refuses, with the fix, wherever git could commit the result", async () 
   const { consolidate, write, writePage, git, root, memory } = await withTabs();
   write({ ".agent-memory/.gitignore": "!personal_memory/**\n" });
   await expect(consolidate({ dryRun: true })).rejects.toThrow(/\.gitignore:1 .*Remove that line/);
-  await expect(memory.persona("set", "editor", "Helix")).rejects.toMatchObject({ code: "personal-not-ignored" });
-  await expect(memory.add(TABS, { layer: "personal" })).rejects.toMatchObject({ code: "personal-not-ignored" });
+  await expect(memory.persona("set", "editor", "Helix")).rejects.toMatchObject({ code: "private-not-ignored" });
+  await expect(memory.add(TABS, { layer: "personal" })).rejects.toMatchObject({ code: "private-not-ignored" });
   git("checkout", ".");
   writePage("reviews/weekly", "# Weekly\n");
   git("add", "-f", ".agent-memory/personal_memory/reviews");

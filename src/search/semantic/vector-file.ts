@@ -7,6 +7,8 @@ const VERSION = 1;
 
 interface Header {
   version: number;
+  /** The identity of the folder that it was written into. */
+  home: number | undefined;
   keys: BlockRef;
   vectors: BlockRef;
 }
@@ -16,7 +18,7 @@ export function readVectors(folder: IndexFolder, name: string): Map<string, Vect
   try {
     const blocks = folder.open(name);
     const header = blocks?.header<Header>();
-    if (blocks === undefined || header?.version !== VERSION) return new Map();
+    if (blocks === undefined || header?.version !== VERSION || header.home !== folder.identity()) return new Map();
     const keys = blocks.text(header.keys).split(" ");
     const all = blocks.signedBytes(header.vectors);
     const dimensions = all.length / keys.length;
@@ -36,7 +38,7 @@ export function writeVectors(folder: IndexFolder, name: string, entries: Readonl
   for (const [at, [, vector]] of entries.entries()) all.set(vector, at * dimensions);
   const blocks = new BlockWriter();
   const keys = blocks.text(entries.map(([key]) => key).join(" "));
-  const header: Header = { version: VERSION, keys, vectors: blocks.bytes(all) };
+  const header: Header = { version: VERSION, home: folder.prepare(), keys, vectors: blocks.bytes(all) };
   folder.sweep(`${name}.`, [], []);
   return folder.publish(name, blocks.finish(header));
 }

@@ -29,6 +29,8 @@ export interface Part {
 export interface Manifest {
   version: number;
   dir: string;
+  /** The identity of the folder that it was written into. */
+  home: number | undefined;
   parts: Array<{ name: string; dead: number[] }>;
   /** Every folder with its stamp. While those hold, no file was added. */
   folders: Array<[path: string, stamp: number[]]>;
@@ -89,7 +91,8 @@ export async function openCollection(
   afresh: boolean,
 ): Promise<Opened> {
   const manifest = afresh ? undefined : folder.open(`${collection.name}.manifest`)?.header<Manifest>();
-  const isUsable = manifest?.version === INDEX_VERSION && manifest.dir === collection.dir;
+  const isUsable =
+    manifest?.version === INDEX_VERSION && manifest.dir === collection.dir && manifest.home === folder.identity();
   const found = isUsable ? survey(folder, manifest) : { parts: [], changedPaths: [], folders: undefined };
   if (found.folders && found.changedPaths.length === 0) return { parts: found.parts, warnings: [] };
   const { updateCollection } = await import("./update.js");

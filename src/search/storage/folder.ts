@@ -14,6 +14,7 @@ import { MemrepoError, systemCode } from "../../errors.js";
 import { locateInside } from "../../paths.js";
 import { SIDECAR } from "../../store/layout.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import { assertStaysPrivate } from "../../store/private-guard.js";
 import type { Root } from "../../store/root.js";
 import { BlockReader } from "./blocks.js";
 
@@ -33,6 +34,17 @@ export class IndexFolder {
     this.#dir = attempt(() => locateInside(root.privateDir, this.#path));
   }
 
+  /** Differs from one checkout to the next, so files that record it cannot have come with a clone. */
+  identity(): number | undefined {
+    return attempt(() => statSync(this.#dir ?? "").ino);
+  }
+
+  /** Makes the folder, and gives its identity. */
+  prepare(): number | undefined {
+    attempt(() => preparePrivateFile(this.#root, `${this.#path}/any`));
+    return this.identity();
+  }
+
   /** The file stays readable until `close`, even if another process replaces or removes it. */
   open(name: string): BlockReader | undefined {
     if (this.#dir === undefined || !/^[\w.-]+$/.test(name)) return undefined;
@@ -50,11 +62,13 @@ export class IndexFolder {
     return stats.isFile() ? new BlockReader(read, stats.size) : undefined;
   }
 
-  /** Puts a whole file in place at once. False on a read-only root or a full disk. */
+  /** Puts a whole file in place at once. False on a read-only root or a full disk, and where git could commit it. */
   publish(name: string, bytes: Buffer): boolean {
     const draft = attempt(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
     if (draft === undefined) return false;
     const isPublished = attempt(() => {
+      // What is derived from tracked memory holds nothing private, and is not worth a call to git.
+      if (!name.startsWith("tracked-")) assertStaysPrivate(this.#root, [`${this.#path}/${name}`]);
       writeFileSync(draft, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });
       renameSync(draft, `${this.#dir}/${name}`);
       return true;

@@ -54,6 +54,7 @@ export function updateCollection(root: Root, folder: IndexFolder, collection: Co
   const manifest: Manifest = {
     version: INDEX_VERSION,
     dir,
+    home: folder.prepare(),
     parts: stored,
     folders: listing?.folders ?? found.folders ?? [],
   };

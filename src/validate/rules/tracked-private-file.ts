@@ -1,4 +1,5 @@
 import { projectPath } from "../../store/root.js";
+import { toShellWord } from "../../text/shell.js";
 import type { RootProblem, RootRule } from "../rule.js";
 
 const DIARY = "personal_memory/logs/growth_log.md";
@@ -13,11 +14,6 @@ export const trackedPrivateFile: RootRule = {
   checkRoot: ({ root, listing }): RootProblem[] =>
     listing.trackedPrivate.map((path) => ({
       path,
-      message: `This file is private, but git tracks it. At the top of the project, run: git rm --cached -- ${shellWord(projectPath(root, path))}`,
+      message: `This file is private, but git tracks it. At the top of the project, run: git rm --cached -- ${toShellWord(projectPath(root, path))}`,
     })),
 };
-
-// People paste the command, and a repository chooses the name.
-function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_./-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
