@@ -91,6 +91,7 @@ function isCandidate(stored: unknown): stored is Candidate {
     ["core", "platform", "learnings", "personal"].includes(draft.layer) &&
     lists.every(isListOfText) &&
     isWithinBounds({ revision, promotion }) &&
+    [draft.confidence, draft.importance].every((score) => score === undefined || typeof score === "number") &&
     Array.isArray(sightings) &&
     sightings.every((seen) => isListOfText([seen?.session, seen?.turn]))
   );

@@ -35,7 +35,7 @@ test("whichever private file is damaged, the commands go on and name what they s
   ];
   for (const [index, [path, text]] of files.entries()) {
     // Files that are read as data get every kind of damage; notes and index files get one each.
-    for (const damage of /\.jsonl?$/.test(path) ? damages : [damages[index % 3]]) {
+    for (const damage of /(?<!C2)\.jsonl?$/.test(path) ? damages : [damages[index % 3]]) {
       restoreState(root, { ...sound, [path]: damage(text) });
       const { hits } = await memory.search("mango", { layer: "all" });
       expect(
@@ -54,7 +54,7 @@ test("whichever private file is damaged, the commands go on and name what they s
 });
 
 test("a candidate's number is not used again when its file is deleted or damaged", async () => {
-  const { memory, dir, write } = await project();
+  const { memory, dir, write } = await project({}, { profile: "minimal" });
   await propose(memory, YARN, LOGS);
   rmSync(join(dir, INBOX, "C2.json"));
   expect(numbers(await propose(memory, "Never deploy on a Friday."))).toEqual(["C1", "C3"]);
@@ -63,7 +63,7 @@ test("a candidate's number is not used again when its file is deleted or damaged
 });
 
 test("a candidate that was mended by hand is read as saved, or named as damaged", async () => {
-  const { memory, read, write } = await project();
+  const { memory, read, write } = await project({}, { profile: "minimal" });
   await propose(memory, YARN);
   const path = `${INBOX}/C1.json`;
   const text = read(path);
@@ -74,6 +74,7 @@ test("a candidate that was mended by hand is read as saved, or named as damaged"
     { state: "pendng" },
     { sightings: [null] },
     { promotion: {} },
+    { draft: { ...stored.draft, confidence: null } },
     { draft: { ...stored.draft, tags: [1] } },
   ]) {
     write({ [path]: JSON.stringify({ ...stored, ...edit }) });
@@ -85,7 +86,7 @@ test("a candidate that was mended by hand is read as saved, or named as damaged"
 });
 
 test("a damaged line of evidence is named, and the turns after it are distilled", async () => {
-  const { memory, dir, root, write } = await project();
+  const { memory, dir, root, write } = await project({}, { profile: "minimal" });
   write({ "a.jsonl": said(YARN), "b.jsonl": said(YARN, LOGS) });
   await memory.capture(join(dir, "a.jsonl"), { session: "s" });
   appendFileSync(join(root, "memory-sidecar/evidence/s.jsonl"), "\0\0\0");

@@ -56,7 +56,7 @@ test("a promotion makes no branch when the inbox has no room for its record", as
 });
 
 test("a write that the kernel cuts short tears no file", async () => {
-  const { dir, write, git, memory } = await project();
+  const { dir, write, git, memory } = await project({}, { profile: "minimal" });
   const turns = Array.from({ length: 40 }, (_, index) => `Turn ${index}: ${"the cache is cold. ".repeat(20)}`);
   write({ ".git/chat.jsonl": said(...turns) });
   const limited = (...args) =>
@@ -83,7 +83,7 @@ test("a write that the kernel cuts short tears no file", async () => {
 });
 
 test("a file that cannot be replaced undoes the ones before it, and a replaced file keeps its mode", async () => {
-  const { memory, git, root, dir } = await project(MEMORIES);
+  const { memory, git, root, dir } = await project(MEMORIES, { profile: "minimal" });
   let renames = 0;
   const supersede = () => memory.add("Sessions expire after 60 minutes.", { supersedes: "ttl" });
   const outcome = await failing(root, "EPERM", (call) => call === "renameSync" && ++renames === 2, supersede);
@@ -96,7 +96,7 @@ test("a file that cannot be replaced undoes the ones before it, and a replaced f
 });
 
 test("on a read-only root, reading and hooks work, and writing says why it cannot", async () => {
-  const { memory, dir, write, json } = await project(MEMORIES);
+  const { memory, dir, write, json } = await project(MEMORIES, { profile: "minimal" });
   write({ "chat.jsonl": said(LOGS) });
   await memory.capture(join(dir, "chat.jsonl"));
   await memory.distill({ background: true });
@@ -132,7 +132,7 @@ test("on a read-only root, reading and hooks work, and writing says why it canno
 });
 
 test("an interrupted write that cannot be finished yet is named, and is finished later", async () => {
-  const { memory, dir, root, run } = await project(MEMORIES);
+  const { memory, dir, root, run } = await project(MEMORIES, { profile: "minimal" });
   run(["move", "ttl", "core"], { env: withFault({ dir: root, atPath: "memories", signal: "SIGKILL" }) });
   expect(
     await failing(

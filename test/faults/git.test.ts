@@ -20,6 +20,7 @@ async function open(dir) {
   return { ...folder(dir), memory: await openMemory({ cwd: dir }) };
 }
 
+/** Every clone lies in a folder with spaces, brackets and Chinese. */
 function clone(...options) {
   const dir = join(tempDir(), "我的 project [1]");
   origin.git("clone", "-q", ...options, pathToFileURL(origin.dir).href, dir);
@@ -46,15 +47,10 @@ async function expectWholeLoop({ memory, git, json }) {
   return branch;
 }
 
-test("a shallow clone with a detached HEAD, in a folder with spaces, brackets and Chinese", async () => {
-  const made = await clone("--depth", "1");
-  made.git("switch", "-q", "--detach");
-  await expectWholeLoop(made);
-});
-
-test("autocrlf: commits hold LF, edits keep CRLF, and memories still count as reviewed", async () => {
-  const made = await clone("-c", "core.autocrlf=true");
+test("a shallow, detached clone with autocrlf: commits hold LF, edits keep CRLF, and memories count as reviewed", async () => {
+  const made = await clone("--depth", "1", "-c", "core.autocrlf=true");
   const { memory, git, read } = made;
+  git("switch", "-q", "--detach");
   expect(git("show", await expectWholeLoop(made))).not.toContain("\r");
   expect(await memory.diff()).toMatchObject({ added: [], changed: [] });
   await memory.add(LONGER, { supersedes: "ttl" });

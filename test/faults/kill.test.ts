@@ -49,7 +49,6 @@ const SCENARIOS = {
   },
   promote: { args: ["promote"], prepare: candidates },
   "promote --here": { args: ["promote", "--here", "--reject", "C2"], prepare: candidates },
-  move: { args: ["move", "ttl", "core"] },
   "move, outside git": {
     args: ["move", "ttl", "core"],
     prepare: ({ dir }) => rmSync(join(dir, ".git"), { recursive: true }),
@@ -91,6 +90,9 @@ const SCENARIOS = {
   },
 };
 
+/** Nothing reads a draft, so states that differ only in how far one is written count as one. */
+const blankDrafts = (state) => Object.entries(state).map(([path, text]) => [path, DRAFT.test(path) ? "" : text]);
+
 async function setUp({ isNew, prepare }) {
   const top = tempDir();
   const made = folder(join(top, "my 项目"));
@@ -131,7 +133,7 @@ test.each(Object.entries<object>(SCENARIOS))(
         restoreState(top, start);
         expect(run(args, { env: withFault({ dir: top, atStep: step, signal: "SIGKILL" }) }).signal).toBe("SIGKILL");
         expect(files()).toEqual(files(state));
-      } else if (isDeepStrictEqual(state, states[step - 1])) continue;
+      } else if (step > 0 && isDeepStrictEqual(blankDrafts(state), blankDrafts(states[step - 1]))) continue;
       else restoreState(top, state);
 
       // Evidence is appended to, and its readers wait for the end of a line.

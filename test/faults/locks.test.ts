@@ -26,7 +26,7 @@ async function interruptedWriter(signal) {
 }
 
 test("case 18: sixteen writers, hooks and promotions at once lose nothing", async () => {
-  const { start, memory, git, write, dir } = await project();
+  const { start, memory, git, write, dir } = await project({}, { profile: "minimal" });
   const proposed = [YARN, LOGS, "Refunds must go through the ledger.", "Never deploy on a Friday."];
   await propose(memory, ...proposed);
   const topics = ["billing", "search", "mailer", "gateway", "importer", "scheduler"];
