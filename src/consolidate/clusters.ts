@@ -31,7 +31,11 @@ export function findClusters(
   };
   const freeIn = (key: string): Memory[] => groups.get(key)?.members.filter((member) => !taken.has(member)) ?? [];
 
-  const byId = new Map(memories.map((memory) => [memory.id, memory]));
+  // A memory that replaces a member takes its place, even if it lacks the tag or path that made the group.
+  const byId = new Map([
+    ...memories.flatMap((memory) => memory.supersedes.map((id) => [id, memory] as const)),
+    ...memories.map((memory) => [memory.id, memory] as const),
+  ]);
   const clusters = scenarios.map((scenario): Cluster => {
     const key = topicKeyOf(scenario);
     const linked = new Set(scenario.body.split("\n").flatMap((line) => byId.get(memberOf(line) ?? "") ?? []));

@@ -1,7 +1,9 @@
 import { basisOf } from "../gates/revision.js";
+import { ENTITY } from "../graph/entity.js";
 import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, memberOf } from "../store/digest.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
 import { listOf, type Memory, textOf } from "../store/memory.js";
+import { compareStatements } from "../text/compare/index.js";
 import { shortHash } from "../text/hash.js";
 import { byCodeUnit, count } from "../text/lines.js";
 import { escapeProse } from "../text/markdown.js";
@@ -77,7 +79,11 @@ function proposeCrystal(rounds: readonly Round[], history: History): RevisionPro
 }
 
 /** What the rounds added, and what people added by hand since the crystal before: the weightiest first. */
-function findNews(rounds: readonly Round[], lastDay: string, { crystals, quotable, rounds: all }: History): Memory[] {
+function findNews(
+  rounds: readonly Round[],
+  lastDay: string,
+  { crystals, durable, quotable, rounds: all }: History,
+): Memory[] {
   const added = new Set(rounds.flatMap((round) => round.added));
   const elsewhere = new Set([
     ...all.flatMap((round) => round.added),
@@ -87,30 +93,38 @@ function findNews(rounds: readonly Round[], lastDay: string, { crystals, quotabl
   const since = [`${monthOf(lastDay)}-01`, ...earlier].sort().at(-1) ?? "";
   const isByHand = (memory: Memory): boolean =>
     !memory.fields.imported && !elsewhere.has(memory.id) && createdOn(memory) >= since && createdOn(memory) <= lastDay;
-  return quotable
-    .filter((memory) => added.has(memory.id) || isByHand(memory))
-    .sort(
-      (first, second) =>
-        KINDS.indexOf(kindOf(first)) - KINDS.indexOf(kindOf(second)) ||
-        (second.importance ?? 0.5) - (first.importance ?? 0.5) ||
-        byCodeUnit(createdOn(second), createdOn(first)) ||
-        byCodeUnit(first.id, second.id),
-    );
+  const news = quotable.filter((memory) => added.has(memory.id) || isByHand(memory));
+  const ranks = new Map(news.map((memory) => [memory, KINDS.indexOf(kindOf(memory, durable))]));
+  return news.sort(
+    (first, second) =>
+      (ranks.get(first) ?? 0) - (ranks.get(second) ?? 0) ||
+      (second.importance ?? 0.5) - (first.importance ?? 0.5) ||
+      byCodeUnit(createdOn(second), createdOn(first)) ||
+      byCodeUnit(first.id, second.id),
+  );
 }
 
 const KINDS = ["changed", "decided", "learned"] as const;
 
-function kindOf({ supersedes, type }: Memory): (typeof KINDS)[number] {
-  if (supersedes.length > 0) return "changed";
-  return ["decision", "principle", "preference", "anchor"].includes(type) ? "decided" : "learned";
+/** What a memory replaced, less the duplicates that were merged into it. */
+function overruledBy({ supersedes, summary }: Memory, durable: readonly Memory[]): Memory[] {
+  if (supersedes.length === 0) return [];
+  return durable.filter(
+    (other) =>
+      supersedes.includes(other.id) &&
+      (other.type === ENTITY || compareStatements(summary, other.summary).verdict !== "same"),
+  );
+}
+
+function kindOf(memory: Memory, durable: readonly Memory[]): (typeof KINDS)[number] {
+  if (overruledBy(memory, durable).length > 0) return "changed";
+  return ["decision", "principle", "preference", "anchor"].includes(memory.type) ? "decided" : "learned";
 }
 
 function toLine(memory: Memory, durable: readonly Memory[], { labels, before }: Wording): string {
-  const older = durable.find(
-    (other) => memory.supersedes.includes(other.id) && !isDigest(other) && !other.fields.waive,
-  );
+  const older = overruledBy(memory, durable).find((other) => !isDigest(other) && !other.fields.waive);
   const earlier = older ? before(escapeProse(older.title)) : "";
-  return `- ${labels[kindOf(memory)]}${escapeProse(gistOf(memory))}${earlier} [[${memory.id}]]`;
+  return `- ${labels[kindOf(memory, durable)]}${escapeProse(gistOf(memory))}${earlier} [[${memory.id}]]`;
 }
 
 function commonTopics(memories: readonly Memory[]): string[] {

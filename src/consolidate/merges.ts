@@ -4,7 +4,7 @@ import { type Memory, textOf } from "../store/memory.js";
 import type { YamlValue } from "../store/yaml/simple.js";
 import type { Fields } from "../store/yaml/write.js";
 import { compareStatements } from "../text/compare/index.js";
-import { localDay } from "../text/dates.js";
+import { localDay, readDay } from "../text/dates.js";
 import { byCodeUnit, oneLine } from "../text/lines.js";
 import { findAlikeAmong } from "../validate/alike.js";
 import { derivedDraft, propose, type RevisionProposal } from "./proposal.js";
@@ -50,11 +50,16 @@ function explainClash(kept: Memory, replaced: Memory, reason: string): string {
   return `It contradicts ${replaced.id} ("${replaced.summary}"): ${reason}. ${choice}${leaves}`;
 }
 
-/** An anchor outlasts its duplicate, and so does a rule that every session loads. */
+/** An anchor outlasts its duplicate; then what lasts longer, and then what more sessions load. */
 function fullerFirst(first: Memory, second: Memory): number {
-  const standing = ({ type, layer }: Memory): number => (type === "anchor" ? 0 : layer === "learnings" ? 2 : 1);
+  const endOf = ({ fields }: Memory): string => readDay(textOf(fields.expires)).day ?? "never";
+  const ringOf = ({ layer, ring = 0 }: Memory): number => Math.max(ring, Number(layer === "learnings"));
   return (
-    standing(first) - standing(second) || second.summary.length - first.summary.length || newerFirst(second, first)
+    Number(second.type === "anchor") - Number(first.type === "anchor") ||
+    byCodeUnit(endOf(second), endOf(first)) ||
+    ringOf(first) - ringOf(second) ||
+    second.summary.length - first.summary.length ||
+    newerFirst(second, first)
   );
 }
 

@@ -31,11 +31,16 @@ export function findProposals(
 
   const leaving = new Set(merges.map(({ revision }) => revision.changes[1]?.id));
   const quotable = active.filter((memory) => isQuotable(memory) && !leaving.has(memory.id));
+  const takingOver = new Map(merges.map(({ revision }) => [revision.changes[0].id, revision.changes[1]?.id]));
+  const onceMerged = (memory: Memory): Memory => ({
+    ...memory,
+    supersedes: memory.supersedes.concat(takingOver.get(memory.id) ?? []),
+  });
   const scenariosIn = (memories: readonly Memory[]): Memory[] =>
     memories.filter((memory) => memory.type === SCENARIO && topicKeyOf(memory) !== "");
   const everHad = new Set(scenariosIn(durable).map(topicKeyOf));
   const clusters = findClusters(
-    quotable.filter(({ type }) => type !== "anchor" && type !== "entity"),
+    quotable.filter(({ type }) => type !== "anchor" && type !== "entity").map(onceMerged),
     scenariosIn(active),
     (topic) => everHad.has(topic) || isTurnedDown(scenarioSubject(topic)),
   );

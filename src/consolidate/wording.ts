@@ -22,7 +22,7 @@ const ENGLISH: Wording = {
   happened: (span, topics) => (topics.length > 0 ? `${span}, on ${topics.join(", ")}.` : `${span}.`),
   labels: { changed: "Changed: ", decided: "Decided: ", learned: "Learned: ", heard: "Heard once: " },
   before: (older) => ` (Before: ${older})`,
-  more: (amount) => `${amount} more in the rounds' summaries.`,
+  more: (amount) => `${amount} more: "memrepo log" lists them.`,
 };
 
 const CHINESE: Wording = {
@@ -34,7 +34,7 @@ const CHINESE: Wording = {
   happened: (span, topics) => (topics.length > 0 ? `${span}，涉及 ${topics.join("、")}。` : `${span}。`),
   labels: { changed: "变更：", decided: "决定：", learned: "经验：", heard: "仅提过一次：" },
   before: (older) => `（原为：${older}）`,
-  more: (amount) => `另有 ${amount} 条，见各轮总结。`,
+  more: (amount) => `另有 ${amount} 条，见 memrepo log。`,
 };
 
 const JAPANESE: Wording = {
@@ -46,7 +46,7 @@ const JAPANESE: Wording = {
   happened: (span, topics) => (topics.length > 0 ? `${span}（${topics.join("、")}）。` : `${span}。`),
   labels: { changed: "変更：", decided: "決定：", learned: "学び：", heard: "一度だけ出た話：" },
   before: (older) => `（以前：${older}）`,
-  more: (amount) => `ほか ${amount} 件は各ラウンドのまとめにあります。`,
+  more: (amount) => `ほか ${amount} 件は memrepo log で確認できます。`,
 };
 
 const KOREAN: Wording = {
@@ -58,7 +58,7 @@ const KOREAN: Wording = {
   happened: (span, topics) => (topics.length > 0 ? `${span}: ${topics.join(", ")}.` : `${span}.`),
   labels: { changed: "변경: ", decided: "결정: ", learned: "배운 점: ", heard: "한 번 언급됨: " },
   before: (older) => ` (이전: ${older})`,
-  more: (amount) => `나머지 ${amount}건은 각 라운드 요약에 있습니다.`,
+  more: (amount) => `나머지 ${amount}건은 memrepo log에서 볼 수 있습니다.`,
 };
 
 /** The wording in the language that most of these statements are in. */

@@ -1,5 +1,5 @@
 import type { DocumentText, Facts, SearchIndex } from "../search/search-index.js";
-import { CRYSTAL, CRYSTAL_WINDOW, memberOf, quotes } from "../store/digest.js";
+import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, isRound, memberOf, quotes } from "../store/digest.js";
 import { isDurable } from "../store/layout.js";
 import { byCodeUnit } from "../text/lines.js";
 import { tokenize } from "../text/tokenize.js";
@@ -10,25 +10,54 @@ interface Reader {
   skips?: ((facts: Facts) => boolean) | undefined;
 }
 
+export interface Digest extends DocumentText {
+  /** The ids of the memories that its lines tell. */
+  members: string[];
+}
+
+/** A row of a round's report on an accepted candidate: it names a memory, or holds a weak signal. */
+const ACCEPTED_ROW = /^\| C\d+: (?:`([^`]+)`|(.+?)) \| \w* \| \w* \| /;
+const BOOKKEEPING = /^(?:\||## Decisions$|## Files changed$|- `[^`]+`$|Only this summary\.$)/;
+
 /**
  * A digest without the lines whose memory has since changed or been retired, so that it cannot mislead while its
- * refresh waits for review. Undefined when no line is left.
+ * refresh waits for review. A round reads as a digest of what it brought. Undefined when no line is left.
  */
-export function readDigest(index: SearchIndex, document: number, reader: Reader): DocumentText | undefined {
-  const text = index.text(document);
-  let [kept, stale, skipped] = [0, 0, 0];
-  const lines = text.body.split("\n").filter((line) => {
+export function readDigest(index: SearchIndex, document: number, reader: Reader): Digest | undefined {
+  const text = isRound(index.facts(document)) ? readRound(index, document) : index.text(document);
+  if (text === undefined) return undefined;
+  const members: string[] = [];
+  let [stale, skipped] = [0, 0];
+  const lines = text.body.split("\n").flatMap((line) => {
     const id = memberOf(line);
-    if (id === undefined) return true;
+    if (id === undefined) return line;
     const member = findById(index, id);
     if (member === undefined || !reader.isActive(index.facts(member)) || !quotes(line, index.text(member))) stale += 1;
     else if (reader.skips?.(index.facts(member))) skipped += 1;
-    else return ++kept > 0;
-    return false;
+    else {
+      members.push(id);
+      // An id mostly spells its statement again, so the link is worth its room only if it leads to more.
+      return index.text(member).body === "" ? line.slice(0, line.lastIndexOf(" [[")) : line;
+    }
+    return [];
   });
-  if (kept === 0 && stale + skipped > 0) return undefined;
+  const body = lines.join("\n").trim();
+  const isSpent = isRound(index.facts(document)) ? body === "" : members.length === 0 && stale + skipped > 0;
   // A summary in prose may speak of what is gone.
-  return { ...text, summary: stale > 0 ? text.title : text.summary, body: lines.join("\n").trim() };
+  return isSpent ? undefined : { ...text, summary: stale > 0 ? text.title : text.summary, body, members };
+}
+
+/** The report's tables are for its reviewer. An agent gets the statements, and whatever people wrote beside them. */
+function readRound(index: SearchIndex, document: number): DocumentText | undefined {
+  const text = index.text(document);
+  const lines = text.body.split("\n").flatMap((line) => {
+    const [, id, signal] = ACCEPTED_ROW.exec(line) ?? [];
+    if (signal !== undefined) return `- Heard once, not a rule: ${signal}`;
+    if (id === undefined) return line === "" || BOOKKEEPING.test(line) ? [] : line;
+    const member = findById(index, id);
+    return member === undefined || isDigest(index.facts(member)) ? [] : `- ${gistOf(index.text(member))} [[${id}]]`;
+  });
+  return lines.length > 0 ? { ...text, summary: text.title, body: [...new Set(lines)].join("\n") } : undefined;
 }
 
 /** The crystals that count as recent work, newest first. */

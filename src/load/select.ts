@@ -2,7 +2,7 @@ import { rankFitting } from "../search/fit.js";
 import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
-import { CRYSTAL, isDigest } from "../store/digest.js";
+import { CRYSTAL, isDigest, isRound } from "../store/digest.js";
 import { DAILY_SUMMARY, type Layer, SESSION_SUMMARY, TRACKED_LAYERS } from "../store/layout.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
@@ -74,17 +74,20 @@ export async function selectItems(root: Root, request: Request, review: Review):
 
     /** Digests come after the single memories, and repeat none that the reader has. */
     function toItems(entries: Entry[], number: number, remarkOn: (entry: Entry) => string = () => ""): Item[] {
-      const told = new Set([...(request.given ?? []), ...[...items, ...entries].map(({ id }) => id)]);
+      for (const { id } of entries) told.add(id);
       const skips = (member: Facts): boolean => ringOf(member) === 0 || told.has(member.id);
-      const singles = entries.filter((entry) => !isDigest(entry)).map(whole);
-      const digests = entries.filter(isDigest).flatMap((entry) => {
-        const text = number === 3 ? index.text(entry.document) : readDigest(index, entry.document, { isActive, skips });
-        return text ? { ...entry, ...text } : [];
+      const singles = entries.filter((entry) => !listsOthers(entry)).map(whole);
+      const digests = entries.filter(listsOthers).flatMap((entry) => {
+        if (number === 3 && isDigest(entry)) return whole(entry);
+        const digest = readDigest(index, entry.document, { isActive, skips });
+        for (const id of digest?.members ?? []) told.add(id);
+        return digest ? { ...entry, ...digest } : [];
       });
       return [...singles, ...digests].map((entry) => memoryItem(entry, number, remarkOn(entry)));
     }
 
     const items: Item[] = [];
+    const told = new Set(request.given);
     if (request.firstRing !== 1) {
       const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
       items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent));
@@ -112,7 +115,9 @@ export async function selectItems(root: Root, request: Request, review: Review):
     selected.items.push(...turns);
     selected.warnings.push(...warnings);
   }
-  return selected;
+  if (ring < 2) return selected;
+  const [{ Inbox }, { applyVerdicts }] = await Promise.all([import("../inbox/files.js"), import("./verdicts.js")]);
+  return { ...selected, items: applyVerdicts(selected.items, new Inbox(root)) };
 }
 
 /** The turns that fit the task or, with no task, those with which the latest session ended. */
@@ -152,7 +157,11 @@ function currentRing(facts: Facts, window: readonly Facts[]): number | undefined
 /** A crystal stands for the rounds before it, until newer ones push it out of the window. */
 function isCompressed({ id, type, path, date = "" }: Facts, window: readonly Facts[]): boolean {
   if (type === CRYSTAL) return window.every((crystal) => crystal.path !== path);
-  return type === "episode" && id.startsWith("round-") && date < (window[0]?.date ?? "");
+  return isRound({ id, type }) && date < (window[0]?.date ?? "");
+}
+
+function listsOthers(facts: Facts): boolean {
+  return isDigest(facts) || isRound(facts);
 }
 
 function isActive({ status }: Facts): boolean {

@@ -1,20 +1,22 @@
 import type { Item } from "../load/item.js";
 import { countTokens } from "../text/tokens.js";
+import { Said } from "./said.js";
+
+export interface Offer extends Item {
+  /** The summary of a memory. Its text is never thinned out: a lost heading or step would change what the rest means. */
+  statement?: string;
+}
 
 /** One layer's offer, best first. */
 export interface Source {
-  items: Item[];
+  items: Offer[];
   /** Its part of the budget, before what earlier layers leave. */
   share: number;
   /** Its items list what other layers also offer, so a line counts as said only if it is sure to be shown. */
   isDigests?: boolean;
 }
 
-/** A statement shorter than this turns up inside others by chance. */
-const SHORTEST_STATEMENT = 12;
-/** The marker, labels and references around a line's statement. */
-const FRAMING =
-  /^\s*(?:[-*] )?(?:\([^()]*\) )?(?:[^:：]{1,40}[:：] )?|(?: ?(?:\[\[[^\]]*\]\]|\([^()]*[-#][^()]*\)))+\s*$/g;
+const BRIEF_LINES = 3;
 
 /**
  * Orders items for the budget. Each layer takes its share and what earlier ones left; then comes whatever did not
@@ -28,7 +30,7 @@ export function allocate(sources: readonly Source[], budget: number): { items: I
   for (const { items, share, isDigests } of sources) {
     room += (budget * share) / total;
     for (const offered of items) {
-      const item = said.without(offered);
+      const item = isDigests ? thinDigest(offered, said) : thin(offered, said);
       const form =
         item &&
         [item.full, item.brief].find(
@@ -45,49 +47,36 @@ export function allocate(sources: readonly Source[], budget: number): { items: I
     }
   }
   for (const offered of [...later, ...last]) {
-    const item = said.without(offered);
+    const item = last.includes(offered) ? thinDigest(offered, said) : thin(offered, said);
     if (item) said.add(item.full);
     (item ? first : repeats).push(item ?? offered);
   }
   return { items: first, repeats };
 }
 
-class Said {
-  readonly #statements: string[] = [];
-
-  add(text: string): void {
-    this.#statements.push(
-      ...text
-        .split("\n")
-        .map(statementOf)
-        .filter((statement) => statement.length >= SHORTEST_STATEMENT),
-    );
-  }
-
-  /** The item less the lines that have been said. Undefined when that leaves nothing of it. */
-  without(item: Item): Item | undefined {
-    const [lead = "", ...rest] = item.full.split("\n");
-    const fresh = rest.filter((line) => !this.#has(line));
-    if (fresh.every((line) => line.trim() === "") && (this.#has(lead) || (rest.length > 0 && lead.endsWith(":"))))
-      return undefined;
-    const brief = item.brief.split("\n").filter((line, at) => at === 0 || fresh.includes(line));
-    return { ...item, full: [lead, ...fresh].join("\n"), brief: brief.join("\n") };
-  }
-
-  #has(line: string): boolean {
-    const statement = statementOf(line);
-    if (statement.length < SHORTEST_STATEMENT) return false;
-    return this.#statements.some(
-      (known) => known.includes(statement) || (known.length > 0.7 * statement.length && statement.includes(known)),
-    );
-  }
+/** The item less the lines that have been said. Undefined when that leaves nothing of it. */
+function thin(item: Offer, said: Said): Item | undefined {
+  const [lead = "", ...rest] = item.full.split("\n");
+  if (item.statement !== undefined) return rest.length === 0 && said.hasStatement(item.statement) ? undefined : item;
+  const fresh = rest.filter((line) => !said.hasLine(line));
+  if (fresh.every((line) => line.trim() === "") && said.hasLine(lead)) return undefined;
+  const brief = item.brief.split("\n").filter((line, at) => at === 0 || fresh.includes(line));
+  return { ...item, full: [lead, ...fresh].join("\n"), brief: brief.join("\n") };
 }
 
-function statementOf(line: string): string {
-  // A CJK character counts twice, as it says about as much as two letters.
-  return line
-    .replace(FRAMING, "")
-    .toLowerCase()
-    .replace(/[\s!-/:-@[-`{-~\u2000-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20]+/g, "")
-    .replace(/[\u3040-\ud7af]/g, "$&$&");
+/** A digest's heading alone tells nothing, so in brief it keeps the lines that were asked for, or else its first few. */
+function thinDigest(item: Item, said: Said): Item | undefined {
+  const [lead = "", ...rest] = item.full.split("\n");
+  const fresh = rest.filter((line) => !isListed(line) || !said.hasLine(line));
+  const listed = fresh.filter(isListed);
+  if (listed.length === 0 && rest.some(isListed)) return undefined;
+  const asked = listed.filter((line) => item.brief.includes(line));
+  const kept = asked.length > 0 ? asked : listed.slice(0, BRIEF_LINES);
+  const full = [lead, ...fresh].join("\n");
+  if (kept.length === listed.length) return { ...item, full, brief: [lead, ...kept].join("\n") };
+  return { ...item, full, brief: [lead, ...kept, `  (${listed.length - kept.length} more in ${item.id})`].join("\n") };
+}
+
+function isListed(line: string): boolean {
+  return line.startsWith("  - ");
 }

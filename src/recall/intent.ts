@@ -14,7 +14,8 @@ const CURRENT = [
 const HISTORY = [
   /\b(?:last time|previously|originally|back then|used to|in the past|history of)\b/,
   /\b(?:why|when|how|what) (?:did|had) (?:we|i|you)\b(?: (?:decide|choose|say|do)(?: to| on| about)?)?/,
-  /上一?[次回]|之前|以前|当初|當初|当时|當時|(?:我们|我們|咱们)为什么|(?:为什么|為什麼|为啥)(?:我们|我們|要|决定|決定)/,
+  /\bwhy (?:do|don't|didn't|are|have) we\b|\bwhy (?:was|were)\b/,
+  /上一?[次回]|之前|以前|当初|當初|当时|當時|(?:我们|我們|咱们)?(?:为什么|為什麼|为啥|为何|為何)(?:我们|我們)?(?:要|决定|決定)?/,
   /前回|以前|なぜ|どうして|지난번|저번|예전에|왜 /,
 ];
 

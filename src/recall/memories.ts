@@ -5,10 +5,11 @@ import { isPersonaEntry, isTrackPath } from "../personal/paths.js";
 import type { Query } from "../search/query.js";
 import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
-import { CRYSTAL, isDigest, SCENARIO } from "../store/digest.js";
+import { CRYSTAL, isDigest, isRound, SCENARIO } from "../store/digest.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../store/layout.js";
 import type { Root } from "../store/root.js";
 import { byCodeUnit } from "../text/lines.js";
+import type { Offer } from "./allocate.js";
 import type { Intent } from "./intent.js";
 
 export interface Question {
@@ -21,13 +22,14 @@ export interface Question {
 
 export type MemoryOffers = Record<
   "persona" | "scenarios" | "anchors" | "memories" | "retired" | "crystals" | "sessions",
-  Item[]
+  Offer[]
 >;
 
 const MOST_HITS = 60;
 const MOST_OF_A_KIND = 15;
 const MOST_NOTES = 3;
 const MOST_DIGESTS = 4;
+const MOST_NEW = 8;
 const BEST_MEMORIES = 2;
 /** A match far behind the best one is a side issue. */
 const SHARE_OF_BEST = 0.3;
@@ -76,10 +78,22 @@ export async function offerMemories(
     .filter((document) => index.facts(document).type === SCENARIO && isActive(document))
     .filter((document) => hits.includes(document) || links.some((link) => index.text(document).body.includes(link)));
 
-  const items = (documents: readonly number[]): Item[] =>
+  const items = (documents: readonly number[]): Offer[] =>
     [...new Set(documents)]
       .slice(0, MOST_OF_A_KIND)
       .map((document) => toItem(index, document, statusOf(index.facts(document))));
+  /** What no crystal tells yet, or a teammate's fresh clone would hear nothing of the latest work. */
+  const sinceCrystals = (): number[] => {
+    const last = window[0] === undefined ? "" : (index.facts(window[0]).date ?? "");
+    return index
+      .documentsIn(["core", "learnings"])
+      .map((document) => ({ document, facts: index.facts(document) }))
+      .filter(({ facts }) => (facts.created ?? facts.date ?? "") > last && !facts.origin && isInForce(facts))
+      .filter(({ facts }) => isSingle(facts) && facts.type !== "anchor" && ringOf(facts) <= 1)
+      .sort((first, second) => newestFirst(first.facts, second.facts))
+      .slice(0, MOST_NEW)
+      .map(({ document }) => document);
+  };
   const hitIds = new Set(hits.map((document) => index.facts(document).id));
   /** In brief, a digest has only the lines that the question asks for. */
   const digests = (documents: readonly number[]): Item[] =>
@@ -89,6 +103,12 @@ export async function offerMemories(
         return text && toItem(index, document, "active", text);
       });
       return whole ? { ...whole, brief: asked?.full ?? whole.brief } : [];
+    });
+  /** A round's memories answer for themselves, which leaves its weak signals and people's remarks. */
+  const rounds = (documents: readonly number[]): Item[] =>
+    documents.flatMap((document) => {
+      const text = readDigest(index, document, { isActive: isInForce, skips: () => true });
+      return text ? toItem(index, document, "active", text) : [];
     });
   return {
     persona: items([
@@ -100,15 +120,20 @@ export async function offerMemories(
     ]),
     scenarios: digests(scenarios),
     anchors: items([...ofType("anchor"), ...(isOpenEnded ? newest("anchor") : [])]),
-    memories: items([...singles.slice(0, 1), ...successors, ...singles]),
+    memories: items([
+      ...singles.slice(0, 1),
+      ...successors,
+      ...singles,
+      ...(query.terms.size === 0 ? sinceCrystals() : []),
+    ]),
     retired: items(intent === "history" && !asOf ? retired : []),
     crystals: digests(
       isOpenEnded ? window : ofType(CRYSTAL).filter((document) => window.includes(document) || intent === "history"),
     ),
     sessions: items([
-      ...hitsWhere(isNote).slice(0, MOST_NOTES),
+      ...hitsWhere((facts) => isNote(facts) && !isRound(facts)).slice(0, MOST_NOTES),
       ...(isOpenEnded ? newest(SESSION_SUMMARY).slice(0, MOST_NOTES) : []),
-    ]),
+    ]).concat(rounds(hitsWhere(isRound).slice(0, MOST_NOTES))),
   };
 }
 
@@ -121,12 +146,13 @@ function isNote({ layer, type }: Facts): boolean {
   return (layer === "sessions" || layer === "rollout_summaries") && type !== CRYSTAL && type !== DAILY_SUMMARY;
 }
 
-function toItem(index: SearchIndex, document: number, status: string, text = index.text(document)): Item {
+function toItem(index: SearchIndex, document: number, status: string, text = index.text(document)): Offer {
   const facts = index.facts(document);
   const label = [facts.date, status !== "active" && status, facts.id].filter(Boolean).join(", ");
   const item = memoryItem({ ...facts, ...text }, status === "active" ? ringOf(facts) : 3, label);
   // The label has the id already.
-  return { ...item, brief: item.full.split("\n")[0] ?? "" };
+  const brief = item.full.split("\n")[0] ?? "";
+  return { ...item, brief, ...(facts.type !== SESSION_SUMMARY && { statement: text.summary }) };
 }
 
 /** All that replaced a memory, down the chain. */

@@ -5,16 +5,18 @@ import { fitItems } from "../load/fit.js";
 import { type Item, lineItem } from "../load/item.js";
 import { type LoadResult, toLoadResult } from "../load/result.js";
 import { markReviewed } from "../load/reviewed.js";
+import { applyVerdicts } from "../load/verdicts.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
 import { chooseRanker } from "../search/ranker.js";
 import { withIndex } from "../search/with-index.js";
+import { isDigest } from "../store/digest.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { readTrust } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { readDay } from "../text/dates.js";
 import { tokenize } from "../text/tokenize.js";
-import { allocate } from "./allocate.js";
+import { allocate, type Offer } from "./allocate.js";
 import { offerFacts } from "./facts.js";
 import { type Intent, readIntent } from "./intent.js";
 import { offerMemories, type Question } from "./memories.js";
@@ -70,14 +72,15 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
     return [{ ...memories, facts }, notices] as const;
   });
   warnings.push(...unread);
+  const isOfWork = !mayShare && files.memories.length > 0;
   const box = new Inbox(root);
-  const offers: Record<keyof typeof LAYERS, Item[]> = {
+  const offers: Record<keyof typeof LAYERS, Offer[]> = {
     ...files,
-    sessions: files.sessions.map((note) => withoutRejected(note, box)),
-    handoff: ofToday(handoffItems(root, review, warnings)),
+    sessions: applyVerdicts(files.sessions, box),
+    handoff: ofToday(handoffItems(root, review, warnings)).map((note) => ({ ...note, statement: note.full })),
     candidates: ofToday(waitingCandidates(box, mayShare)),
-    latest: isOpenEnded ? ofToday(await latestTurns(root)) : [],
-    turns: await matchingTurns(root, question, warnings),
+    latest: isOpenEnded ? applyVerdicts(ofToday(await latestTurns(root)), box) : [],
+    turns: applyVerdicts(await matchingTurns(root, question, isOfWork, warnings), box),
   };
 
   const sources = (Object.keys(LAYERS) as Array<keyof typeof LAYERS>).map((name) => {
@@ -104,19 +107,13 @@ function isAbout({ query }: Question, text: string): boolean {
 }
 
 function waitingCandidates(box: Inbox, withPersonal: boolean): Item[] {
-  const waiting = box.pending().filter((candidate) => withPersonal || isForTeam(candidate));
+  // A digest's summary says nothing without its lines, and those are memories already.
+  const waiting = box
+    .pending()
+    .filter((candidate) => !isDigest(candidate.draft) && (withPersonal || isForTeam(candidate)));
   return waiting
     .toReversed()
     .map(({ id, draft }) => lineItem(id, `${LAYER_FOLDERS.sessions}/inbox/${id}.json`, 2, `(${id}) ${draft.summary}`));
-}
-
-/** A session's note repeats what was stated in it, which must not bring back what the user has since rejected. */
-function withoutRejected(note: Item, { candidates }: Inbox): Item {
-  const rejected = candidates.filter(({ state }) => state === "rejected").map(({ draft }) => draft.summary);
-  const lines = note.full
-    .split("\n")
-    .filter((line, at) => at === 0 || !rejected.some((summary) => line.endsWith(summary)));
-  return { ...note, full: lines.join("\n") };
 }
 
 function readAsOf(typed: string | undefined): string | undefined {

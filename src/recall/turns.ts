@@ -1,6 +1,7 @@
+import { isFiller } from "../capture/compress/filler.js";
 import { readSummarisedOffsets } from "../capture/compress/ledger.js";
 import { type Item, turnItem } from "../load/item.js";
-import type { Facts } from "../search/search-index.js";
+import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
 import { type EvidenceSession, listSessions, readTurns } from "../store/evidence.js";
 import type { Root } from "../store/root.js";
@@ -8,22 +9,45 @@ import type { Turn } from "../store/turn.js";
 import type { Question } from "./memories.js";
 
 const MOST_MATCHES = 60;
+const LONGEST_ASIDE = 80;
+const READ_LENGTH = 2000;
 const LATEST_TURNS = 8;
 const TURNS_JUDGED = 100;
 const TAIL_BYTES = 64 * 1024;
 const SESSIONS_COMPARED = 20;
 
-/** The turns that best match a question. */
-export async function matchingTurns(root: Root, { query, asOf, rank }: Question, warnings: string[]): Promise<Item[]> {
+/** The turns that best match a question. `isOfWork` says that it is about the project, and chat a chance match. */
+export async function matchingTurns(
+  root: Root,
+  { query, asOf, rank }: Question,
+  isOfWork: boolean,
+  warnings: string[],
+): Promise<Item[]> {
   if (query.terms.size === 0) return [];
   const accepts = ({ role, date }: Facts): boolean => role !== "tool" && (asOf === undefined || (date ?? asOf) <= asOf);
   const found = await withIndex(root, { layers: ["evidence"] }, async (index, unread) => {
     const ranked = await rank(index, query, { accepts, limit: MOST_MATCHES }, unread);
-    const items = ranked.map(({ facts, document }) => turnItem(facts, index.text(document).body));
+    const spoken = ranked.map(({ document }) => document).filter((turn) => !isAside(index.text(turn).body));
+    const told = isOfWork && spoken.length > 0 ? await withoutOwnLife(index, spoken) : spoken;
+    const items = told.map((turn) => turnItem(index.facts(turn), index.text(turn).body));
     return { items, unread };
   });
   warnings.push(...found.unread);
   return found.items;
+}
+
+function isAside(text: string): boolean {
+  return text.length <= LONGEST_ASIDE && isFiller(text);
+}
+
+/** A reply goes with the turn that it answers. */
+async function withoutOwnLife(index: SearchIndex, turns: readonly number[]): Promise<number[]> {
+  const { speaksOfOwnLife } = await import("../capture/compress/chat.js");
+  const isOwn = (turn: number | undefined): boolean =>
+    turn !== undefined &&
+    index.facts(turn).role === "user" &&
+    speaksOfOwnLife(index.text(turn).body.slice(0, READ_LENGTH));
+  return turns.filter((turn) => !isOwn(index.facts(turn).role === "user" ? turn : index.neighbour(turn, -1)));
 }
 
 /** The last turns of the latest session that no full summary covers yet, in the order they were said. */
@@ -45,13 +69,16 @@ export async function latestTurns(root: Root): Promise<Item[]> {
   if (latest === undefined) return [];
   const { withoutPersonalExchanges } = await import("../capture/compress/chat.js");
   const closing = latest.turns.slice(-TURNS_JUDGED);
-  return (root.settings["personal.share"] ? closing : withoutPersonalExchanges(closing))
-    .filter(({ role }) => role !== "tool")
-    .slice(-LATEST_TURNS)
-    .map(({ id, role, name, timestamp, text }) =>
-      turnItem(
-        { id: `${latest.session}#${id}`, path: latest.path, role, speaker: name, date: timestamp?.slice(0, 10) },
-        text,
-      ),
-    );
+  return (
+    (root.settings["personal.share"] ? closing : withoutPersonalExchanges(closing))
+      // The human's "yes" answers the turn before it; the assistant's tells nothing.
+      .filter(({ role, text }) => role === "user" || (role !== "tool" && !isAside(text)))
+      .slice(-LATEST_TURNS)
+      .map(({ id, role, name, timestamp, text }) =>
+        turnItem(
+          { id: `${latest.session}#${id}`, path: latest.path, role, speaker: name, date: timestamp?.slice(0, 10) },
+          text,
+        ),
+      )
+  );
 }

@@ -15,6 +15,11 @@ export function isDigest({ type }: { type?: string | undefined }): boolean {
   return type === SCENARIO || type === CRYSTAL;
 }
 
+/** The summary that `promote` writes of a round. */
+export function isRound({ id, type }: { id: string; type?: string | undefined }): boolean {
+  return type === "episode" && id.startsWith("round-");
+}
+
 /** The id of the memory that a line of a digest stands for, if it does. */
 export function memberOf(line: string): string | undefined {
   return MEMBER_LINE.exec(line.trimEnd())?.[1]?.normalize("NFC");

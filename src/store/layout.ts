@@ -59,6 +59,9 @@ export function isMemoryPath(path: string): boolean {
   return /\.md$/i.test(path) && !/(?:^|\/)README\.md$/i.test(path);
 }
 
+/** What a session's note calls a rule that the user stated in it. */
+export const STATED_LABEL = "Stated, not reviewed";
+
 /** The types of the notes that capture writes into the sessions layer. */
 export const SESSION_SUMMARY = "session-summary";
 export const DAILY_SUMMARY = "daily-summary";

@@ -74,3 +74,9 @@ it("makes no more than the window from a long history", async () => {
   await team.memory.promote({ here: true });
   expect((await team.memory.consolidate()).candidates).toEqual([]);
 });
+
+it("does not call a merged duplicate a change", async () => {
+  const twin = note({ id: "twin", summary: "The fonts are self-hosted.", status: "superseded" });
+  const team = await project({ ...month(1, { supersedes: "[twin]" }), "learnings/twin.md": twin });
+  expect(await settle(team)).toContain("+- Learned: Fonts are self-hosted. [[m1]]");
+});

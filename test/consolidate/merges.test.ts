@@ -79,3 +79,13 @@ describe("a weak signal", () => {
     expect((await memory.consolidate()).candidates).toEqual([]);
   });
 });
+
+it("keeps the duplicate that does not expire", async () => {
+  const { memory } = await project(
+    memories(
+      [{ id: "lasting", summary: "Use pnpm to install packages." }],
+      [{ id: "passing", summary: "Always use pnpm to install packages.", expires: "2999-01-01" }],
+    ),
+  );
+  expect((await memory.consolidate()).candidates).toMatchObject([{ decision: "merge", target: "passing" }]);
+});

@@ -86,7 +86,7 @@ describe("a scenario", () => {
   it("keeps its members' text as text", async () => {
     const { lines, memory } = await withScenario({ ...BILLING, ...billing("tags", "Wrap `a<b>` in <b> or *stars*.") });
     expect(lines()).toContain("- Wrap `a<b>` in \\<b\\> or \\*stars\\*. [[tags]]");
-    expect((await memory.recall("stars")).text).toContain("[[tags]]");
+    expect((await memory.recall("stars")).text).toContain("or \\*stars\\*.\n");
   });
 
   it("is refreshed in place, around a person's own lines", async () => {
@@ -197,4 +197,13 @@ describe("with a model", () => {
     expect(result.candidates[0].summary).toBe("What to know when working in src/billing.");
     expect(result.warnings.join()).toMatch(notice);
   });
+});
+
+it("a member's successor takes its place in the scenario, even without its paths", async () => {
+  const { memory, writeMemories, lines } = await withScenario();
+  const summary = "Amounts are decimals with four places.";
+  writeMemories({ "learnings/decimals.md": note({ id: "decimals", summary, supersedes: "[cents]" }) });
+  await memory.consolidate();
+  await memory.promote({ here: true });
+  expect(lines().map((line) => /\[\[(.*)\]\]/.exec(line)[1])).toEqual(["invoices", "webhooks", "decimals"]);
 });

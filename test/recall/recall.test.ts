@@ -57,6 +57,8 @@ test.each([
   ["我们上次做到哪了", "current", ""],
   ["why did we choose SQS", "history", "SQS"],
   ["上次缓存怎么修的", "history", "缓存怎么修的"],
+  ["为什么不用 Redis 了", "history", "不用 Redis 了"],
+  ["why do we use SQS", "history", "use SQS"],
   ["job queue", "topic", "job queue"],
 ])("%j asks for %s", (query, intent, subject) => {
   expect(readIntent(query)).toEqual({ intent, subject });

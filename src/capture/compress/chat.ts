@@ -36,9 +36,12 @@ export function withoutChat(turns: readonly Turn[]): Turn[] {
 
 /** For turns that are quoted whole: an exchange with a personal word in it goes, even if it is about the work too. */
 export function withoutPersonalExchanges(turns: readonly Turn[]): Turn[] {
-  const isOwn = (turn: Turn): boolean =>
-    turn.role === "user" && (isPersonal(turn.text) || sentencesOf(turn).some(isAboutLife));
+  const isOwn = ({ role, text }: Turn): boolean => role === "user" && speaksOfOwnLife(text);
   return toExchanges(withoutChat(turns)).flatMap((exchange) => (exchange.some(isOwn) ? [] : exchange));
+}
+
+export function speaksOfOwnLife(text: string): boolean {
+  return isPersonal(text) || sentencesOf({ text }).some(isAboutLife);
 }
 
 /** Each of the human's turns, with what follows it. */
@@ -58,6 +61,6 @@ function subjectOf(exchange: readonly Turn[]): Subject {
   return said.some(isDoubtful) ? "chat" : undefined;
 }
 
-function sentencesOf({ text }: Turn): string[] {
+function sentencesOf({ text }: Pick<Turn, "text">): string[] {
   return findOwnLines(text.slice(0, READ_LENGTH).normalize()).flatMap((line) => line.text.split(SENTENCE_BREAK));
 }

@@ -1,9 +1,10 @@
 import { extractStatements, isPersonal } from "../../statements/index.js";
-import { anyOf } from "../../statements/language.js";
 import { findOwnLines } from "../../statements/own-words.js";
+
 import type { Turn } from "../../store/turn.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import { withoutChat } from "./chat.js";
+import { isFiller } from "./filler.js";
 import { isPlainlyWork, withoutDoubtful, withoutPersonal } from "./privacy.js";
 
 /** What some turns come to. Every text is one short line that is safe after a label in Markdown. */
@@ -27,15 +28,6 @@ const READ_LENGTH = 4000;
 const LEAST_CONFIDENCE = 0.5;
 const SENTENCE_BREAK = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +|(?<=[。！？])/;
 const CJK = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
-const ENGLISH_FILLER = anyOf(`
-  ok(?:ay)?, yes, yeah, yep, no, nope, sure, please, thanks?, thx, you, continue, proceed, go, on, ahead, keep, going,
-  do, it, that, this, is, s, all, for, today, now, good, great, nice, cool, perfect, fine, looks?, sounds?, lgtm, hi,
-  hey, hello, bye, done, understood, got, will, noted, try, again, next, and, so, very, much, a, lot, to, me, re, welcome`);
-const CJK_FILLER = anyOf(`
-  好的?, 可以, 是的, 继续, 繼續, [谢謝]{2}你?, 没问题, 明白了?, 收到, 辛苦了, 今天就?到这里?, 你好, [请請吧了嗯对行],
-  はい, 了解(?:です|しました)?, 続けて(?:ください)?, お願いします, ありがとう(?:ございます|ございました)?, わかりました, 承知しました,
-  네, 응, 좋아요?, 계속(?:해\\s?줘|해\\s?주세요|하세요|해)?, 진행해\\s?(?:줘|주세요), 감사합니다, 고마워요?, 알겠습니다`);
-const FILLER = new RegExp(`\\b${ENGLISH_FILLER}\\b|${CJK_FILLER}|[^\\p{L}\\p{N}]`, "giu");
 const OFFER = /^(?:let me know|anything else|is there anything|feel free)/i;
 
 /** The requests, rules and outcome of some turns, without what is personal. */
@@ -96,7 +88,7 @@ function findSentences(text: string): string[] {
   return findOwnLines(text)
     .flatMap((line) => oneLine(line.text).split(SENTENCE_BREAK))
     .map((sentence) => sentence.trim())
-    .filter((sentence) => sentence.replace(FILLER, "").length > 1);
+    .filter((sentence) => !isFiller(sentence));
 }
 
 /** As many of the opening sentences as fit a line. */

@@ -1,5 +1,5 @@
 import { type EvidenceSession, readTurns } from "../../store/evidence.js";
-import { SESSION_SUMMARY } from "../../store/layout.js";
+import { SESSION_SUMMARY, STATED_LABEL } from "../../store/layout.js";
 import type { Stage } from "../../store/stage.js";
 import type { Turn } from "../../store/turn.js";
 import { localDay } from "../../text/dates.js";
@@ -97,7 +97,7 @@ function writePart(
   };
   const id = writeNote(stage, nameNote(session, number), fields, [
     ...listLines("Also asked", digest.asked.filter(isNew), 6),
-    ...listLines("Stated, not reviewed", digest.stated.filter(isNew), 8),
+    ...listLines(STATED_LABEL, digest.stated.filter(isNew), 8),
     ...listFiles("Changed", changed),
     ...listFiles("Read", read),
     ...listLines("Failed", failures, 3),
