@@ -1,5 +1,6 @@
 import { MemrepoError } from "../errors.js";
 import { git, tryGit } from "./run.js";
+import { USUAL_BASES } from "./usual-bases.js";
 
 /** The reviewed branch. */
 export interface Base {
@@ -7,14 +8,6 @@ export interface Base {
   name: string;
   commit: string;
 }
-
-const USUAL_BASES = [
-  "refs/remotes/origin/HEAD",
-  "refs/heads/main",
-  "refs/heads/master",
-  "refs/remotes/origin/main",
-  "refs/remotes/origin/master",
-];
 
 /** The named base, else the remote's default branch, else main or master. Undefined when there is none of those. */
 export function findBase(workTree: string, named: string | undefined): Base | undefined {

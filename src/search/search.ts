@@ -1,6 +1,4 @@
 import { MemrepoError } from "../errors.js";
-import { findOrigins } from "../store/origins.js";
-import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { type SearchHit, toHit } from "./hit.js";
 import { readList, readOptions, type SearchOptions } from "./options.js";
@@ -8,6 +6,7 @@ import { keepEnds, parseQuery, type Query } from "./query.js";
 import type { Ranked, Selection } from "./rank.js";
 import { chooseRanker, type Ranker } from "./ranker.js";
 import type { SearchIndex } from "./search-index.js";
+import { readSearchTrust } from "./trust.js";
 import { withIndex } from "./with-index.js";
 
 export type { SearchHit, SearchOptions };
@@ -31,14 +30,7 @@ export async function search(root: Root, text = "", options: SearchOptions = {})
     );
   }
   const filter = readOptions(isRange ? withRangeDefaults(options) : options);
-  // Asking git costs a third of a search, so only a root that says it wants this pays for it.
-  const {
-    origins,
-    overrides,
-    warnings: notices,
-  }: Omit<Review, "base"> = root.settings.trust === "reviewed"
-    ? await (await import("../store/review.js")).readTrust(root)
-    : findOrigins(root);
+  const { origins, overrides, warnings: notices } = await readSearchTrust(root);
   const rank = await chooseRanker(root);
   return withIndex(root, { layers: filter.layers, overrides, origins }, async (index, warnings) => {
     warnings.push(...notices);

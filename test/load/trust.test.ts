@@ -62,3 +62,14 @@ test.each([true, false])("with no commit (in git: %s) everything still loads", (
     text: expect.stringContaining("imperative"),
   });
 });
+
+test("search follows the base's setting from the moment that the base has it", async () => {
+  const { git, write, commit, memory } = await branchThatEdits("trust: all\n");
+  const found = async () => (await memory.search("refund rounding")).hits.map(({ id }) => id);
+  expect([await found(), await found()]).toEqual([["floats"], ["floats"]]);
+  git("switch", "-q", "-");
+  write({ [CONFIG]: "trust: reviewed\n" });
+  commit();
+  git("switch", "-q", "-");
+  expect(await found()).toEqual(["cents"]);
+});
