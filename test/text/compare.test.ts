@@ -4,6 +4,12 @@ import { compareStatements, findAlike, findAlikePairs } from "../../src/text/com
 import { runs } from "../support/property.js";
 
 const SAME = [
+  ["We decided to use Terraform for all infrastructure.", "Use Terraform for all infrastructure."],
+  ["We agreed not to use Redis for sessions.", "Never use Redis for sessions."],
+  ["以后库存扣减必须在事务里完成。", "库存扣减必须在事务里完成。"],
+  ["我们决定用 Vitest 跑单测。", "用 Vitest 跑单测"],
+  ["テストには Vitest を使うことにしました。", "テストには Vitest を使う。"],
+  ["테스트에는 Vitest를 사용하기로 했습니다.", "테스트에는 Vitest를 사용한다."],
   ["Invites are valid for two days.", "invites expire after 48 hours"],
   ["Use Ajv for payload validation.", "validate payloads with ajv"],
   ["The sync starts at 14:00.", "the sync starts at 2pm"],
@@ -27,6 +33,7 @@ const SAME = [
 ];
 
 const CONFLICTS = [
+  ["We decided not to pin the base image.", "Pin the base image.", "one is negated"],
   ["The backend uses Postgres.", "the backend uses MySQL", "the value differs: Postgres against MySQL"],
   ["Commit the lockfile.", "don't commit the lockfile", "one is negated"],
   ["Default exports are allowed.", "never use default exports", "one is negated"],

@@ -18,6 +18,16 @@ const NOT_ASCII = /[^ -~]/;
 const KANA = /[ぁ-ゖァ-ヺ]/;
 const VERSION_PREFIX = /\bv(?=\d)/g;
 
+/** Words around a statement that only say it was decided, or holds from now on, each with what stands in for it. */
+const ANNOUNCEMENTS: ReadonlyArray<[RegExp, string]> = [
+  [/^we(?:'ve| have)? (?:decided|agreed) not to /i, "never "],
+  [/^we(?:'ve| have)? (?:decided|agreed) (?:to|that) /i, ""],
+  [/^[我咱]们(?:已经)?(?:决定|约定|商定)了?[,:]?/, ""],
+  [/^(?:[我咱]们|请)?(?:从今)?以后,?/, "今后"],
+  [/ことに(?:した|しました|決めた|決めました)(?=。?$)/, ""],
+  [/하기로 (?:결정)?(?:했다|했습니다|했어요?)(?=\.?$)/, "한다"],
+];
+
 const PUNCTUATION = new Map([
   ...[...",、:()-–—"].map((mark) => [mark, makeToken("comma", "comma", mark)] as const),
   ...[...".;。!"].map((mark) => [mark, makeToken("stop", "stop", mark)] as const),
@@ -29,7 +39,7 @@ export function normalizeText(text: string): string {
 }
 
 export function readTokens(text: string): Token[] {
-  const normal = normalizeText(text);
+  const normal = ANNOUNCEMENTS.reduce((rest, [words, plain]) => rest.replace(words, plain), normalizeText(text));
   const pieces = normal.replace(VERSION_PREFIX, "").match(PIECE) ?? [];
   const getDictionary = KANA.test(normal) ? getJapaneseWords : getChineseWords;
   const tokens: Token[] = [];
