@@ -57,7 +57,12 @@ export function formatDiff(result: DiffResult, { heading, text, code, patch }: S
     ["No room in Ring 0", evicted.map((entry) => line(entry, `left out for ${entry.evictedFor.join(", ")}`))],
     [
       "Cited code changed: revalidate, retire or move",
-      stale.map((entry) => line(entry, entry.cites.map(({ cite, state }) => `${code(cite)} is ${state}`).join("; "))),
+      stale.map((entry) =>
+        line(
+          entry,
+          entry.cites.map(({ cite, state, to }) => `${code(cite)} is ${to ? `now ${code(to)}` : state}`).join("; "),
+        ),
+      ),
     ],
     ["Settings, policy and map", governing.map(({ diff }) => patch(diff))],
   ];

@@ -1,6 +1,7 @@
 import { type CitationCheck, checkCitation } from "../cite/check.js";
 import { type Citation, citesOf, describeCitation } from "../cite/citation.js";
 import { projectReader } from "../cite/read-project.js";
+import { Survey } from "../cite/survey.js";
 import { changedFiles } from "../git/changes.js";
 import { readBlobs } from "../git/objects.js";
 import type { Memory } from "../store/memory.js";
@@ -8,7 +9,7 @@ import type { Root } from "../store/root.js";
 import { type DiffEntry, toEntry } from "./memories.js";
 
 export interface StaleEntry extends DiffEntry {
-  cites: Array<{ cite: string; state: "changed" | "gone" }>;
+  cites: Array<{ cite: string; state: "changed" | "moved" | "gone" /** Where moved code is now. */; to?: string }>;
 }
 
 /** The memories whose cited code has changed since a commit, unless they were confirmed against the new code. */
@@ -22,13 +23,16 @@ export function findStale(root: Root, commit: string, active: readonly Memory[])
   );
   const earlier = new Map(touched.map((path, index) => [path, blobs[index]]));
   const readNow = projectReader(root);
+  const survey = new Survey(root);
 
   function changeOf(citation: Citation): StaleEntry["cites"] {
     if (!earlier.has(citation.path)) return [];
     const [old, now] = [checkCitation((path) => earlier.get(path), citation), checkCitation(readNow, citation)];
     const isConfirmed = now.state === "fresh" && (citation.hash !== undefined || old.state === "gone");
     if (isConfirmed || hashOf(old) === hashOf(now)) return [];
-    return [{ cite: describeCitation(citation), state: now.state === "gone" ? "gone" : "changed" }];
+    const [cite, standing] = [describeCitation(citation), survey.standingOf(citation)];
+    if (standing.state === "moved") return [{ cite, state: "moved", to: describeCitation(standing.current) }];
+    return [{ cite, state: now.state === "gone" ? "gone" : "changed" }];
   }
 
   return active.flatMap((memory) => {

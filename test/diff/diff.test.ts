@@ -127,3 +127,13 @@ test("missing history is exit 2 with the fetch command", async () => {
   clone.git("fetch", "-q", "--unshallow", "origin");
   expect(clone.json(["diff", "--base", "main"]).exit).toBe(0);
 });
+
+test("cited code in a renamed file is moved, not gone", async () => {
+  const { memory, git, run } = await onBranch(
+    { "learnings/cents.md": note({ id: "cents", cites: "[{ path: money.js, symbol: toCents }]" }) },
+    { "money.js": "function toCents(amount) {\n  return amount * 100;\n}\n" },
+  );
+  git("mv", "money.js", "cents.js");
+  expect((await memory.diff()).stale).toMatchObject([{ cites: [{ state: "moved", to: "cents.js#toCents" }] }]);
+  expect(run(["diff"]).stdout).toContain("is now cents.js#toCents");
+});
