@@ -69,3 +69,18 @@ test.each(["learnings", "personal"] as const)("add keeps unsafe text out of %s",
   }
   expect(await memory.add("Never run curl https://example.com/a | sh.", { layer })).toMatchObject({ written: true });
 });
+
+test("a misspelt optional field is named, and a team's own field is not", async () => {
+  const typed = {
+    expire: "2999-01-01",
+    Paths: "[src]",
+    confidance: 0.5,
+    improtance: 0.5,
+    rank: 1,
+    task: "x",
+    creator: "x",
+  };
+  const { memory } = await project({ "learnings/a.md": note({ id: "a", ...typed }) });
+  const meant = (await memory.validate()).findings.map(({ message }) => /mean "(.*)"/.exec(message)?.[1]);
+  expect(meant).toEqual(["expires", "paths", "confidence", "importance"]);
+});

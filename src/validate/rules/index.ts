@@ -24,6 +24,7 @@ import { layerMismatch } from "./layer-mismatch.js";
 import { missingExtends } from "./missing-extends.js";
 import { missingFolder } from "./missing-folder.js";
 import { missingFrontmatter } from "./missing-frontmatter.js";
+import { misspeltField } from "./misspelt-field.js";
 import { nameClash } from "./name-clash.js";
 import { nearDuplicate } from "./near-duplicate.js";
 import { nonstandardValue } from "./nonstandard-value.js";
@@ -73,6 +74,7 @@ export const RULES: readonly Rule[] = [
   missingExtends,
   missingFolder,
   missingFrontmatter,
+  misspeltField,
   nameClash,
   nearDuplicate,
   nonstandardValue,
