@@ -1,0 +1,2 @@
+retention:
+  evidenceDays: 1000
