@@ -1,3 +1,4 @@
+import { languageOf } from "../text/language.js";
 import { tokenize } from "../text/tokenize.js";
 
 export interface SubjectWord {
@@ -38,9 +39,10 @@ export function findSubjectWords(texts: readonly string[]): (title: string) => S
 }
 
 function nounsIn(text: string): string[] {
+  const language = languageOf(text);
   const captured = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, word = ""]) => word);
-  if (/[가-힣]/.test(text)) return captured(KOREAN_NOUN);
-  if (/[ぁ-ゖァ-ヺ]/.test(text)) return text.match(JAPANESE_NOUN) ?? [];
+  if (language === "korean") return captured(KOREAN_NOUN);
+  if (language === "japanese") return text.match(JAPANESE_NOUN) ?? [];
   const openings = captured(CHINESE_OPENING).map((run) => chineseWords.segment(run).containing(0)?.segment ?? "");
   return [...captured(ENGLISH_NOUN), ...openings.filter((word) => word.length > 1)];
 }

@@ -1,3 +1,5 @@
+import { mainLanguageOf } from "../text/language.js";
+
 export interface Wording {
   /** The summaries of scenarios. */
   area(folder: string): string;
@@ -63,9 +65,5 @@ const KOREAN: Wording = {
 
 /** The wording in the language that most of these statements are in. */
 export function wordingFor(statements: readonly string[]): Wording {
-  const isMost = (script: RegExp): boolean =>
-    2 * statements.filter((statement) => script.test(statement)).length > statements.length;
-  if (isMost(/[가-힣]/)) return KOREAN;
-  if (isMost(/[ぁ-ゖァ-ヺ]/)) return JAPANESE;
-  return isMost(/[㐀-鿿]/) ? CHINESE : ENGLISH;
+  return { english: ENGLISH, chinese: CHINESE, japanese: JAPANESE, korean: KOREAN }[mainLanguageOf(statements)];
 }

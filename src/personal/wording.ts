@@ -1,3 +1,4 @@
+import { mainLanguageOf } from "../text/language.js";
 import type { Kind, Signal } from "./signal.js";
 
 export type Page = "raw_signals" | "growth_log" | "weekly" | "monthly" | Kind;
@@ -102,13 +103,6 @@ export const WORDINGS = [ENGLISH, CHINESE, JAPANESE, KOREAN];
 
 /** The language of most signals. */
 export function chooseWording(signals: readonly Signal[]): Wording {
-  const spoken = signals.map(({ text }) => wordingOf(text));
-  const share = (wording: Wording): number => spoken.filter((other) => other === wording).length;
-  return WORDINGS.reduce((best, wording) => (share(wording) > share(best) ? wording : best));
-}
-
-function wordingOf(text: string): Wording {
-  if (/[가-힣]/.test(text)) return KOREAN;
-  if (/[ぁ-んァ-ン]/.test(text)) return JAPANESE;
-  return /\p{Script=Han}/u.test(text) ? CHINESE : ENGLISH;
+  const language = mainLanguageOf(signals.map(({ text }) => text));
+  return { english: ENGLISH, chinese: CHINESE, japanese: JAPANESE, korean: KOREAN }[language];
 }

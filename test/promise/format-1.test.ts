@@ -28,7 +28,8 @@ test("every tracked memory opens, valid and with its citation intact", async () 
   const stored = readdirSync("test/promise/format-1/project/.agent-memory/memories/learnings");
   expect((await memory.list({ layer: "learnings", status: "all" })).memories).toHaveLength(stored.length - 1);
   const { text, warnings } = await memory.load({ ring: 2, agent: "codex", task: "when do seat holds expire" });
-  for (const told of ["guest's name", "fake gateway", "15 minutes", "March refunds", "Changed:"]) expect(text).toContain(told);
+  for (const told of ["guest's name", "fake gateway", "15 minutes", "March refunds", "Learned:"])
+    expect(text).toContain(told);
   expect(warnings).toEqual([]);
   expect((await memory.graph("账本")).facts).toContainEqual(expect.objectContaining({ type: "located_in" }));
   expect((await memory.diff()).checks).toMatchObject([{ ok: true }]);
@@ -46,7 +47,7 @@ test("evidence, notes, personal memory and the user's settings open", async () =
   expect((await memory.config("get", "retention.evidenceDays")).settings[0].value).toBe(1000);
   // The first was pruned, and the others are stored.
   for (const name of ["old", "first", "second"])
-    expect((await memory.capture(join(dir, `transcripts/${name}.jsonl`))).turns).toBe(0);
+    expect((await memory.capture(join(dir, `transcripts/${name}.jsonl`), { session: name })).turns).toBe(0);
 });
 
 test("the inbox goes on where it was, and the team's rejection holds", async () => {
@@ -57,7 +58,7 @@ test("the inbox goes on where it was, and the team's rejection holds", async () 
   expect((await memory.promote()).diff).toMatch(/对账文件.*\+- VAT is worked out per line/s);
 
   git("clean", "-xdfq");
-  await memory.capture(join(dir, "transcripts/first.jsonl"));
+  await memory.capture(join(dir, "transcripts/first.jsonl"), { session: "first" });
   expect((await memory.distill()).discarded).toMatchObject([{ reason: "The team rejected it before." }]);
 });
 
