@@ -93,7 +93,7 @@ export class Memrepo {
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
   async load(options: LoadOptions = {}): Promise<LoadResult> {
-    const { load } = await import("./load/load.js");
+    const { load } = await import("./session/load.js");
     return this.#run((root) => load(root, options));
   }
 

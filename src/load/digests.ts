@@ -13,6 +13,8 @@ interface Reader {
 export interface Digest extends DocumentText {
   /** The ids of the memories that its lines tell. */
   members: string[];
+  /** Those of them that have nothing more to say. */
+  toldWhole: string[];
 }
 
 /** A row of a round's report on an accepted candidate: it names a memory, or holds a weak signal. */
@@ -26,7 +28,7 @@ const BOOKKEEPING = /^(?:\||## Decisions$|## Files changed$|- `[^`]+`$|Only this
 export function readDigest(index: SearchIndex, document: number, reader: Reader): Digest | undefined {
   const text = isRound(index.facts(document)) ? readRound(index, document) : index.text(document);
   if (text === undefined) return undefined;
-  const members: string[] = [];
+  const [members, toldWhole]: [string[], string[]] = [[], []];
   let [stale, skipped] = [0, 0];
   const lines = text.body.split("\n").flatMap((line) => {
     const id = memberOf(line);
@@ -37,14 +39,16 @@ export function readDigest(index: SearchIndex, document: number, reader: Reader)
     else {
       members.push(id);
       // An id mostly spells its statement again, so the link is worth its room only if it leads to more.
-      return index.text(member).body === "" ? line.slice(0, line.lastIndexOf(" [[")) : line;
+      if (index.text(member).body !== "") return line;
+      toldWhole.push(id);
+      return line.slice(0, line.lastIndexOf(" [["));
     }
     return [];
   });
   const body = lines.join("\n").trim();
   const isSpent = isRound(index.facts(document)) ? body === "" : members.length === 0 && stale + skipped > 0;
   // A summary in prose may speak of what is gone.
-  return isSpent ? undefined : { ...text, summary: stale > 0 ? text.title : text.summary, body, members };
+  return isSpent ? undefined : { ...text, summary: stale > 0 ? text.title : text.summary, body, members, toldWhole };
 }
 
 /** The report's tables are for its reviewer. An agent gets the statements, and whatever people wrote beside them. */

@@ -15,6 +15,8 @@ export interface Item {
   section: string;
   full: string;
   brief: string;
+  /** The memories that a digest's full form tells entirely. */
+  toldWhole?: string[] | undefined;
 }
 
 const RING_HEADINGS = [

@@ -2,10 +2,11 @@ import { oneOf, wholeNumber } from "../errors.js";
 import { keepEnds } from "../search/query.js";
 import { AGENTS } from "../store/layout.js";
 import { toProjectPath } from "../store/project-paths.js";
-import { type Review, readTrust } from "../store/review.js";
+import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { asList, type List } from "../text/list.js";
 import { fitItems, type Size } from "./fit.js";
+import type { Item } from "./item.js";
 import { type LoadResult, toLoadResult } from "./result.js";
 import { markReviewed } from "./reviewed.js";
 import { ringZeroLimit } from "./ring-zero.js";
@@ -27,18 +28,22 @@ export interface LoadOptions {
   maxBytes?: number;
 }
 
-export async function load(root: Root, options: LoadOptions): Promise<LoadResult> {
-  return loadUnder(await readTrust(root), root, options);
-}
-
-/** With a review that has no base, this is what loads once the branch is merged. */
-export async function loadUnder(review: Review, root: Root, options: LoadOptions): Promise<LoadResult> {
+/**
+ * With a review that has no base, this is what loads once the branch is merged. `revise` has the last word on the
+ * items, before they are fitted.
+ */
+export async function loadUnder(
+  review: Review,
+  root: Root,
+  options: LoadOptions,
+  revise = async (items: Item[]): Promise<Item[]> => items,
+): Promise<LoadResult> {
   const notices: string[] = [];
   const request = toRequest(root, options, notices);
   const limits = toLimits(root, request.ring, options);
   const { items, omitted, warnings } = await selectItems(root, request, review);
   warnings.push(...notices, ...review.warnings);
-  return toLoadResult(fitItems(markReviewed(root, items, review), ...limits), omitted, warnings);
+  return toLoadResult(fitItems(markReviewed(root, await revise(items), review), ...limits), omitted, warnings);
 }
 
 function toRequest(root: Root, options: LoadOptions, warnings: string[]): Request {

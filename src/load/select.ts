@@ -83,7 +83,11 @@ export async function selectItems(root: Root, request: Request, review: Review):
         for (const id of digest?.members ?? []) told.add(id);
         return digest ? { ...entry, ...digest } : [];
       });
-      return [...singles, ...digests].map((entry) => memoryItem(entry, number, remarkOn(entry)));
+      const toItem = (entry: (typeof singles)[number] & Pick<Item, "toldWhole">): Item => ({
+        ...memoryItem(entry, number, remarkOn(entry)),
+        toldWhole: entry.toldWhole,
+      });
+      return [...singles, ...digests].map(toItem);
     }
 
     const items: Item[] = [];
@@ -115,9 +119,7 @@ export async function selectItems(root: Root, request: Request, review: Review):
     selected.items.push(...turns);
     selected.warnings.push(...warnings);
   }
-  if (ring < 2) return selected;
-  const [{ Inbox }, { applyVerdicts }] = await Promise.all([import("../inbox/files.js"), import("./verdicts.js")]);
-  return { ...selected, items: applyVerdicts(selected.items, new Inbox(root)) };
+  return selected;
 }
 
 /** The turns that fit the task or, with no task, those with which the latest session ended. */

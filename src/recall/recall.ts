@@ -1,11 +1,11 @@
 import { MemrepoError, wholeNumber } from "../errors.js";
 import { isForTeam } from "../inbox/candidate.js";
 import { Inbox } from "../inbox/files.js";
+import { applyVerdicts } from "../inbox/verdicts.js";
 import { fitItems } from "../load/fit.js";
 import { type Item, lineItem } from "../load/item.js";
 import { type LoadResult, toLoadResult } from "../load/result.js";
 import { markReviewed } from "../load/reviewed.js";
-import { applyVerdicts } from "../load/verdicts.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
 import { chooseRanker } from "../search/ranker.js";

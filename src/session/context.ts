@@ -55,7 +55,8 @@ export async function contextForPrompt(
     review,
   );
   const { text, included } = fitItems(fresh, limitOf(root, Math.min(PROMPT_TOKENS, root.settings["budget.load"])));
-  return { text, ids: included.map(({ id }) => id), warnings: [] };
+  const ids = included.flatMap(({ id, toldWhole = [], isBrief }) => [id, ...(isBrief ? [] : toldWhole)]);
+  return { text, ids, warnings: [] };
 }
 
 function limitOf({ settings }: Root, tokens: number): Size {

@@ -207,3 +207,10 @@ it("a member's successor takes its place in the scenario, even without its paths
   await memory.promote({ here: true });
   expect(lines().map((line) => /\[\[(.*)\]\]/.exec(line)[1])).toEqual(["invoices", "webhooks", "decimals"]);
 });
+
+it("what a scenario's line has told a session is not told again", async () => {
+  const { memory } = await withScenario();
+  const ask = async (prompt) => (await memory.hook({ kind: "prompt", agent: "codex", session: "s", prompt })).context;
+  expect(await ask("in billing, the gateway resends webhooks")).toContain("no gaps");
+  expect(await ask("do invoice numbers have gaps?")).toBeFalsy();
+});
