@@ -1,6 +1,7 @@
-import { lstatSync, readFileSync, realpathSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemrepoError, systemCode } from "./errors.js";
+import { inMib, LIMITS } from "./limits.js";
 
 /** A relative path with `/`, as every output has it. Empty when both are the same. */
 export function relativePath(from: string, to: string): string {
@@ -69,13 +70,25 @@ export function resolveInside(folder: string, path: string): string {
   );
 }
 
-export function readIfPresent(file: string): Buffer | undefined {
+/** A file over `limit` is refused unread. */
+export function readIfPresent(file: string, limit?: number): Buffer | undefined {
   try {
-    return readFileSync(file);
+    if (limit === undefined) return readFileSync(file);
+    const descriptor = openSync(file, "r");
+    try {
+      assertFileSize(fstatSync(descriptor).size, file, limit);
+      return readFileSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error;
   }
+}
+
+export function assertFileSize(size: number, name: string, limit: number = LIMITS.fileBytes): void {
+  if (size > limit) throw new MemrepoError("too-large", `${name} is over the limit of ${inMib(limit)}. Shorten it.`);
 }
 
 export function isMissing(error: unknown): boolean {

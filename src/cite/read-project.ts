@@ -1,12 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { systemCode } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { isInPrivateFolder, locateInside } from "../paths.js";
 import type { Root } from "../store/root.js";
 import type { ReadProject } from "./citation.js";
-
-// Far above any source file, and below what a string can hold.
-const MOST_BYTES = 64 * 1024 * 1024;
 
 /** Reads each file of the working tree once. Whatever is not a shared, readable file inside the project counts as missing. */
 export function projectReader({ project }: Root): ReadProject {
@@ -22,7 +20,7 @@ function readInside(project: string, path: string): Buffer | undefined {
     // A citation's hash is committed, and a short text can be guessed from it.
     const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);
     const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false });
-    return file && stats?.isFile() && stats.size <= MOST_BYTES ? readFileSync(file) : undefined;
+    return file && stats?.isFile() && stats.size <= LIMITS.anyFileBytes ? readFileSync(file) : undefined;
   } catch (error) {
     if (systemCode(error) === undefined) throw error;
     return undefined;

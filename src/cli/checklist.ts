@@ -2,6 +2,7 @@ import { isCancel, multiselect, text } from "@clack/prompts";
 import { type Memrepo, MemrepoError, type PromoteOptions } from "../index.js";
 import { shorten } from "../text/lines.js";
 import { asList } from "../text/list.js";
+import { withoutControls } from "./output.js";
 
 interface Review extends Pick<PromoteOptions, "reject" | "reason"> {
   named: string[];
@@ -29,8 +30,8 @@ export async function reviewInChecklist(
       message: "Untick what you reject",
       options: candidates.map(({ candidate_id, summary, decision, recommended_destination, target }) => ({
         value: candidate_id,
-        label: `${candidate_id} ${shorten(summary, 400)}`,
-        hint: `${decision} → ${recommended_destination}${target ? `, concerns ${target}` : ""}`,
+        label: withoutControls(`${candidate_id} ${shorten(summary, 400)}`),
+        hint: withoutControls(`${decision} → ${recommended_destination}${target ? `, concerns ${target}` : ""}`),
       })),
       initialValues: ids.filter((id) => !unticked.includes(id)),
       required: false,

@@ -4,8 +4,12 @@ import { systemCode } from "../errors.js";
 // Memory is other people's text: an escape sequence in it must not reach the terminal.
 const TERMINAL_CONTROL = /[^\t\n\r -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]|\r(?!\n)/g;
 
+export function withoutControls(text: string): string {
+  return text.replace(TERMINAL_CONTROL, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 function printable(text: string): string {
-  const visible = text.replace(TERMINAL_CONTROL, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const visible = withoutControls(text);
   return visible.endsWith("\n") ? visible : `${visible}\n`;
 }
 
@@ -28,7 +32,7 @@ function writeOut(bytes: Buffer): void {
 
 /** One line on a terminal, which each call overwrites. */
 export function printProgress(message: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${message}`);
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${withoutControls(message)}`);
 }
 
 export function printNotice(text: string): void {

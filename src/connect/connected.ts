@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { HOSTS } from "../hosts/index.js";
+import { LIMITS } from "../limits.js";
 import { locateInside, readIfPresent } from "../paths.js";
 import type { Agent } from "../store/layout.js";
 import type { Root } from "../store/root.js";
@@ -22,7 +23,7 @@ export function connectedHosts(root: Root): HostConnection[] {
 
 function mentions(root: Root, path: string, words: string): boolean {
   const file = locateInside(root.project, path);
-  if (!file || !existsSync(file) || !statSync(file).isFile()) return false;
+  if (!file || !existsSync(file) || !statSync(file).isFile() || statSync(file).size > LIMITS.anyFileBytes) return false;
   // Without its zeros, UTF-16 reads as ASCII.
   return String(readIfPresent(file)).replaceAll("\0", "").includes(words);
 }

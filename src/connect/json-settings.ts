@@ -1,5 +1,6 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { detectLineEnd, toLf } from "../text/encoding.js";
+import { nestsTooDeeply, TOO_DEEP } from "../text/json-depth.js";
 import { positionAt } from "../text/lines.js";
 import { type Draft, unusableSettings } from "./draft.js";
 import { cutNode, innerText, insertLast, replaceNode } from "./json-text.js";
@@ -25,6 +26,7 @@ export class JsonSettings {
     this.#name = name;
     this.#text = text;
     this.#originals = originals;
+    if (nestsTooDeeply(text)) throw this.#fault(0, `The file ${TOO_DEEP}`);
     this.#find([]);
   }
 

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import { MemrepoError } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { locateInside, readIfPresent } from "../paths.js";
 import { INDEX_FILE } from "../store/layout.js";
 import { projectPath } from "../store/root.js";
@@ -65,7 +66,7 @@ function isLink({ root }: Draft): boolean {
 function warnIfHidden({ root, warnings }: Draft): void {
   const own = ["CLAUDE.md", ".claude/CLAUDE.md"].flatMap((path) => {
     const file = locateInside(root.project, path);
-    const text = file && readIfPresent(file)?.toString();
+    const text = file && readIfPresent(file, LIMITS.anyFileBytes)?.toString();
     const imports = file === locateInside(root.project, FILE) || /@(?:\.\.?\/)?AGENTS\.md/.test(text ?? "");
     return text === undefined ? [] : [{ path, imports }];
   });

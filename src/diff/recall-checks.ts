@@ -1,4 +1,5 @@
 import { MemrepoError } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { loadUnder } from "../load/load.js";
 import { AGENTS, RECALL_CHECKS_FILE } from "../store/layout.js";
 import { listOf, textOf } from "../store/memory.js";
@@ -46,11 +47,14 @@ export async function runRecallChecks(root: Root): Promise<RecallOutcome[]> {
 function readChecks(root: Root): RecallCheck[] {
   const bytes = folderTree(root.dir).read(RECALL_CHECKS_FILE);
   const text = bytes ? toLf(decodeText(bytes, RECALL_CHECKS_FILE)) : "";
+  if (text.length > LIMITS.yamlLength)
+    throw invalid(`it is over the limit of ${LIMITS.yamlLength} characters; shorten it`);
   const { fields, problem } = readYaml(text);
   if (problem) throw invalid(`line ${positionAt(text, problem.offset).line}: ${problem.message}`);
   const { checks = "", ...others } = fields;
   if (Object.keys(others).length > 0 || !(checks === "" || Array.isArray(checks)))
     throw invalid('expected only a list under "checks:"');
+  if (checks.length > LIMITS.recallChecks) throw invalid(`it has more than ${LIMITS.recallChecks} checks; keep fewer`);
   return [...checks].map(toCheck);
 }
 

@@ -1,3 +1,4 @@
+import { inMib, LIMITS } from "../limits.js";
 import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-characters.js";
 import { findHiddenInstructions } from "../safety/hidden-instructions.js";
 import { findHomePaths } from "../safety/home-paths.js";
@@ -29,6 +30,11 @@ function allText({ title, summary, body, type, tags, paths, source, evidence, de
   const ofEntity = [category, ...aliases, ...pairs, ...relations.map((relation) => relation.type)];
   return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence, ...ofEntity].join("\n");
 }
+
+const size: Gate = (draft) =>
+  Buffer.byteLength(allText(draft)) > LIMITS.fileBytes
+    ? `It is over the limit of ${inMib(LIMITS.fileBytes)}. Split it.`
+    : undefined;
 
 const safety: Gate = (draft, { rules = {}, forbidden = [] }) => {
   const text = allText(draft);
@@ -82,7 +88,7 @@ const layerAndScope: Gate = ({ layer, appliesTo, summary, body }, { isLayerChose
 
 /** The first objection of the gates that look at a draft alone, in their order. */
 export function findObjection(draft: Draft, intent: Intent): string | undefined {
-  for (const gate of [safety, value, evidence, pollution, layerAndScope]) {
+  for (const gate of [size, safety, value, evidence, pollution, layerAndScope]) {
     const objection = gate(draft, intent);
     if (objection) return objection;
   }

@@ -9,6 +9,9 @@ export interface Base {
   commit: string;
 }
 
+/** Git would run what follows as a regular expression, and a repository's config may name the base. */
+const SEARCH_BY_MESSAGE = /^:|\^\{\//;
+
 /** The named base, else the remote's default branch, else main or master. Undefined when there is none of those. */
 export function findBase(workTree: string, named: string | undefined): Base | undefined {
   if (named) return resolveNamed(workTree, named);
@@ -32,7 +35,7 @@ export function requireBase(workTree: string, named: string | undefined): Base {
 
 function resolveNamed(workTree: string, named: string): Base {
   // A CI checkout often has the branch only as the remote's.
-  for (const name of [named, `origin/${named}`]) {
+  for (const name of SEARCH_BY_MESSAGE.test(named) ? [] : [named, `origin/${named}`]) {
     const commit = resolveCommit(workTree, name);
     if (commit) return { name, commit };
   }

@@ -1,5 +1,6 @@
 import type { ListItem, Nodes, RootContent } from "mdast";
 import { MemrepoError } from "../errors.js";
+import { assertFileSize } from "../paths.js";
 import { HANDOFF_FILE } from "../store/layout.js";
 import { oneLine } from "../text/lines.js";
 import { listNodes, parseMarkdown } from "../text/markdown-tree.js";
@@ -36,6 +37,7 @@ export interface Section {
 
 /** A section runs from its heading to the next heading of any level. Of two with one name, the first counts. */
 export function readSections(text: string): Partial<Record<SectionName, Section>> {
+  assertFileSize(Buffer.byteLength(text), HANDOFF_FILE);
   const tree = parseMarkdown(text, PARSE_LIMIT_MS);
   if (!tree) throw new MemrepoError("too-complex", `${HANDOFF_FILE} is too long or too nested to read. Shorten it.`);
   const sections: Partial<Record<SectionName, Section>> = {};

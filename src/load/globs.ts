@@ -1,4 +1,5 @@
-import picomatch from "picomatch";
+import { posix } from "node:path";
+import { matchesGlob } from "../text/glob.js";
 
 /** Whether any file lies within a memory's `paths`. A plain folder covers all below it, and `!glob` excludes. */
 export function coversAny(globs: readonly string[], files: readonly string[]): boolean {
@@ -12,8 +13,8 @@ export function coversAny(globs: readonly string[], files: readonly string[]): b
 function covers(typed: string, file: string): boolean {
   const glob = typed.replace(/^\.?\//, "").replace(/\/$/, "");
   if (glob === "" || glob === "." || `${file}/`.startsWith(`${glob}/`)) return true;
-  // Most globs start with a plain folder, which settles the matter without compiling a pattern.
+  // Most globs start with a plain folder, which settles the matter at once.
   if (!file.startsWith(/^[\w./-]*\/(?=.*\/)|^[\w.-]*/.exec(glob)?.[0].replace(/\/$/, "") ?? "")) return false;
   // As in .gitignore, a pattern with no folder, such as *.sql, matches at any depth.
-  return picomatch.isMatch(file, glob, { dot: true, noextglob: true, basename: !glob.includes("/") });
+  return matchesGlob(glob, glob.includes("/") ? file : posix.basename(file));
 }

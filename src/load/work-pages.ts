@@ -1,6 +1,6 @@
 import { MemrepoError } from "../errors.js";
 import { readBlobs } from "../git/objects.js";
-import { relativePath } from "../paths.js";
+import { assertFileSize, relativePath } from "../paths.js";
 import { HANDOFF_FILE, SIDECAR } from "../store/layout.js";
 import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
@@ -47,6 +47,7 @@ export function workPages(root: Root, review: Review, warnings: string[]): Item[
 function readPage({ id, path, name, read }: Page, warnings: string[]): Item[] {
   try {
     const bytes = read();
+    assertFileSize(bytes?.length ?? 0, path);
     const text = bytes && toLf(decodeText(bytes, path)).trim();
     return text ? [pageItem(id, path, 2, name, text)] : [];
   } catch (error) {

@@ -1,9 +1,9 @@
 import { destinationOf, isForTeam } from "../inbox/candidate.js";
 import { Inbox } from "../inbox/files.js";
+import { LIMITS } from "../limits.js";
 import { toHeadline } from "../text/headline.js";
 import { TEXT, TEXTS, type Tool } from "./tool.js";
 
-const MOST_CANDIDATES = 20;
 const CANDIDATE_ID = /^C\d+\b/;
 
 export const propose: Tool<{ candidates: Array<{ summary: string; why: string }> }> = {
@@ -12,7 +12,7 @@ export const propose: Tool<{ candidates: Array<{ summary: string; why: string }>
     candidates: {
       type: "array",
       minItems: 1,
-      maxItems: MOST_CANDIDATES,
+      maxItems: LIMITS.proposedCandidates,
       items: {
         type: "object",
         properties: {

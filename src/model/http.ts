@@ -1,6 +1,7 @@
+import { LIMITS } from "../limits.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { parseJson } from "./json.js";
-import { MAX_REPLY_BYTES, ModelError, type Service, timedOut } from "./request.js";
+import { ModelError, type Service, timedOut } from "./request.js";
 
 export interface Answer {
   status: number;
@@ -61,7 +62,7 @@ async function readBody({ body }: Response): Promise<string> {
   let size = 0;
   for await (const chunk of body ?? []) {
     size += chunk.length;
-    if (size > MAX_REPLY_BYTES) throw new ModelError("its reply is too long");
+    if (size > LIMITS.replyBytes) throw new ModelError("its reply is too long");
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();

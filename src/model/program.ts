@@ -4,8 +4,9 @@ import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { systemCode } from "../errors.js";
 import { locateGit } from "../git/locate.js";
+import { LIMITS } from "../limits.js";
 import { isInside } from "../paths.js";
-import { MAX_REPLY_BYTES, ModelError, timedOut } from "./request.js";
+import { ModelError, timedOut } from "./request.js";
 
 export interface Program {
   file: string;
@@ -76,7 +77,7 @@ export function runProgram({ file, path }: Program, { args, input, cwd, timeoutM
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (text: string) => {
         output[name] += text;
-        if (output[name].length > MAX_REPLY_BYTES) abandon(new ModelError("its reply is too long"));
+        if (output[name].length > LIMITS.replyBytes) abandon(new ModelError("its reply is too long"));
       });
     }
     child.on("error", (error) => abandon(new ModelError(`${file} cannot be started: ${systemCode(error)}`)));

@@ -1,7 +1,6 @@
 import { MemrepoError } from "../errors.js";
 
 /** Far above any honest reply. */
-export const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
 /** The group of settings that describes an endpoint. */
 export type Service = "model" | "embeddings";

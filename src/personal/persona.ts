@@ -1,4 +1,5 @@
 import { MemrepoError, oneOf } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { applyPlan } from "../store/apply.js";
 import { editFields } from "../store/edit-fields.js";
 import { withLockUnless } from "../store/lock.js";
@@ -12,7 +13,7 @@ import { byCodeUnit, oneLine } from "../text/lines.js";
 import { entryFields, entryPath, findEntries, findUnsafe, type PersonaEntry } from "./entries.js";
 
 const ACTIONS = ["get", "set", "list"] as const;
-const LONGEST = { key: 100, value: 2000 };
+const LONGEST = { key: LIMITS.personaKeyLength, value: LIMITS.personaValueLength };
 
 export type PersonaAction = (typeof ACTIONS)[number];
 

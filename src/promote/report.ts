@@ -3,6 +3,7 @@ import { readPackageFile } from "../package-files.js";
 import { count, shorten } from "../text/lines.js";
 import { codeSpan, escapeMarkdown, markdownTable } from "../text/markdown.js";
 import { fillTemplate } from "../text/template.js";
+import { withoutForgeCommands, withoutMentions } from "./forge-text.js";
 
 /**
  * The commit report on promoted candidates. It never holds rejected text. As a round's summary it also leaves out the
@@ -13,15 +14,16 @@ export function writeReport(
   files: readonly string[],
   use: "summary" | "description",
 ): string {
+  const asText = (text: string): string => escapeMarkdown(use === "summary" ? text : withoutForgeCommands(text));
   const rows = candidates.map(({ id, state, draft, why, promotion }): string[] => {
     const { decision = "", destination = "", reasons = [], memoryId } = promotion ?? {};
-    if (state === "rejected") return [id, "rejected", "none", escapeMarkdown(reasons.join(" "))];
-    const name = use === "summary" && memoryId ? codeSpan(memoryId) : escapeMarkdown(draft.summary);
+    if (state === "rejected") return [id, "rejected", "none", asText(reasons.join(" "))];
+    const name = use === "summary" && memoryId ? codeSpan(memoryId) : asText(draft.summary);
     return [
       `${id}: ${name}`,
-      decision,
-      destination,
-      escapeMarkdown([why.replace(/[.。]?$/, "."), ...reasons].join(" ")),
+      asText(decision),
+      asText(destination),
+      asText([why.replace(/[.。]?$/, "."), ...reasons].join(" ")),
     ];
   });
   const report = fillTemplate(readPackageFile("templates/commit-report.md"), {
@@ -29,8 +31,7 @@ export function writeReport(
     files: files.map((path) => `- ${codeSpan(path)}`).join("\n") || "Only this summary.",
   });
   if (use === "summary") return report;
-  // On a forge, @name would notify someone.
-  return `${report.replace(/(?<!`[^`\n|]*)@(?=\w)/g, "@&#8203;")}\nTo reject a memory, delete its file from this pull request.\n`;
+  return `${withoutMentions(report)}\nTo reject a memory, delete its file from this pull request.\n`;
 }
 
 export function writeTally(candidates: readonly Candidate[]): string {
@@ -40,5 +41,5 @@ export function writeTally(candidates: readonly Candidate[]): string {
 
 export function writeSubject(candidates: readonly Candidate[]): string {
   const [only, second] = candidates.filter(({ state }) => state !== "rejected");
-  return `memory: ${only && !second ? shorten(only.draft.title, 60) : writeTally(candidates)}`;
+  return `memory: ${only && !second ? withoutForgeCommands(shorten(only.draft.title, 60)) : writeTally(candidates)}`;
 }

@@ -4,6 +4,7 @@ import { renderMemoryFile } from "../store/memory-file.js";
 import { localDay } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
 import { shorten } from "../text/lines.js";
+import { withoutForgeCommands } from "./forge-text.js";
 import { writeReport, writeSubject, writeTally } from "./report.js";
 
 /** The day and a hash, which names the round's summary and its branch. The same round on the same commit has the same name. */
@@ -49,6 +50,6 @@ export function renderRound(name: string, candidates: readonly Candidate[], file
 export function writeCommitMessage(name: string, candidates: readonly Candidate[]): string {
   const lines = candidates
     .filter(({ state }) => state !== "rejected")
-    .map(({ draft, promotion }) => `- ${promotion?.decision}: ${shorten(draft.title, 70)}\n`);
+    .map(({ draft, promotion }) => `- ${promotion?.decision}: ${withoutForgeCommands(shorten(draft.title, 70))}\n`);
   return [`${writeSubject(candidates)}\n`, lines.join(""), `Memory-Round: round-${name}\n`].filter(Boolean).join("\n");
 }

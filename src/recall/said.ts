@@ -2,8 +2,9 @@ import { isFiller } from "../capture/compress/filler.js";
 
 /** A statement shorter than this recurs by chance. */
 const SHORTEST_STATEMENT = 12;
-/** The marker and references around a line's statement. */
-const FRAMING = /^\s*(?:[-*] )?(?:\([^()]*\) )?|(?: ?(?:\[\[[^\]]*\]\]|\([^()]*[-#][^()]*\)))+\s*$/g;
+/** What stands before and after a line's statement. Each reference can match in one way only, or many would take hours. */
+const MARKER = /^\s*(?:[-*] )?(?:\([^()]*\) )?/;
+const REFERENCES = /(?: ?(?:\[\[[^[\]]*\]\]|\([^()#-]*[-#][^()]*\))){1,50}$/;
 /** Such as "Decided: " or "user: ". */
 const LABEL = /^[^:：]{1,40}(?:: |：)/;
 const SENTENCE_BREAK = /[.!?:](?:\s|$)|[。！？：]| → /;
@@ -18,7 +19,7 @@ export class Said {
   readonly #lines: string[] = [];
 
   add(text: string): void {
-    this.#lines.push(...text.split("\n").map((line) => toSentences(line.replace(FRAMING, ""))));
+    this.#lines.push(...text.split("\n").map((line) => toSentences(withoutFraming(line))));
   }
 
   hasStatement(statement: string): boolean {
@@ -29,8 +30,12 @@ export class Said {
   }
 
   hasLine(line: string): boolean {
-    return this.hasStatement(line.replace(FRAMING, "").replace(LABEL, ""));
+    return this.hasStatement(withoutFraming(line).replace(LABEL, ""));
   }
+}
+
+function withoutFraming(line: string): string {
+  return line.replace(MARKER, "").trimEnd().replace(REFERENCES, "");
 }
 
 /** Each between line breaks. */

@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { naming } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { isMissing, readIfPresent } from "../paths.js";
 import { fromFileStem, isShortened, toFileStem } from "./evidence-names.js";
 import { LAYER_FOLDERS } from "./layout.js";
@@ -15,8 +16,6 @@ const NAME_EXTENSION = ".name";
 const ROLES: readonly unknown[] = ["user", "assistant", "tool"];
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 64 * 1024;
-/** Far above any turn that capture writes. */
-const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
 /** One session's evidence: a file of turns, one a line, that is only ever appended to. */
 export interface EvidenceSession {
@@ -142,7 +141,7 @@ function* readLines(file: string, fromByte: number): Generator<Line> {
         earlier = [];
       }
       earlier?.push(Buffer.from(chunk.subarray(start)));
-      if (earlier && earlier.length > MAX_LINE_BYTES / CHUNK_BYTES) earlier = undefined;
+      if (earlier && earlier.length > LIMITS.evidenceLineBytes / CHUNK_BYTES) earlier = undefined;
       position += chunk.length;
     }
     yield { text: earlier && Buffer.concat(earlier).toString(), end: position, complete: false };

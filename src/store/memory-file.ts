@@ -1,5 +1,5 @@
 import { MemrepoError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { inMib, LIMITS } from "../limits.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { type Position, positionAt } from "../text/lines.js";
 import { type Frontmatter, findFrontmatter } from "./frontmatter.js";
@@ -26,14 +26,7 @@ export interface MemoryFile {
 }
 
 export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
-  if (bytes.length > LIMITS.fileBytes) {
-    return brokenFile(
-      path,
-      "",
-      0,
-      `The file has ${bytes.length} bytes, over the limit of ${LIMITS.fileBytes}. Split it.`,
-    );
-  }
+  if (bytes.length > LIMITS.fileBytes) return oversizedFile(path);
   let text: string;
   try {
     text = decodeText(bytes, "The file");
@@ -67,6 +60,10 @@ export function parseMemoryText(path: string, decoded: string): MemoryFile {
   const layer = layerOf(path);
   const memory = layer && toMemory(path, layer, fields, text.slice(frontmatter.bodyStart));
   return { path, text, frontmatter, fields, memory };
+}
+
+export function oversizedFile(path: string): MemoryFile {
+  return brokenFile(path, "", 0, `The file is over the limit of ${inMib(LIMITS.fileBytes)}. Split it.`);
 }
 
 export function brokenFile(path: string, text: string, offset: number, message: string): MemoryFile {

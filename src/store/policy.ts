@@ -2,10 +2,11 @@ import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Ajv } from "ajv";
 import { MemrepoError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { inMib, LIMITS } from "../limits.js";
 import { readPackageFile } from "../package-files.js";
 import { isInside, readIfPresent, realPath, resolveInside } from "../paths.js";
 import { decodeText } from "../text/encoding.js";
+import { nestsTooDeeply, TOO_DEEP } from "../text/json-depth.js";
 import { positionAt } from "../text/lines.js";
 import { POLICY_FILE } from "./layout.js";
 import type { Root } from "./root.js";
@@ -68,11 +69,12 @@ function readSchemaFile(root: Root, policyFile: string, path: string): object {
 
 function readJson(file: string, name: string): unknown {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LIMITS.fileBytes) {
-    throw policyError(name, `the file is over the limit of ${LIMITS.fileBytes} bytes. Shorten it.`);
+    throw policyError(name, `the file is over the limit of ${inMib(LIMITS.fileBytes)}. Shorten it.`);
   }
   const bytes = readIfPresent(file);
   if (bytes === undefined) return undefined;
   const text = decodeText(bytes, name);
+  if (nestsTooDeeply(text)) throw policyError(name, `the file ${TOO_DEEP}. Flatten it.`);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,10 +1,17 @@
 import { isAbsolute, posix } from "node:path";
 import { MemrepoError } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { realPath, relativePath } from "../paths.js";
 import type { Root } from "./root.js";
 
 /** A path or glob as someone typed it, made relative to the project with `/`. */
 export function toProjectPath(root: Root, typed: string): string {
+  if (typed.length > LIMITS.pathLength) {
+    throw new MemrepoError(
+      "invalid-option",
+      `A path has ${typed.length} characters, over the limit of ${LIMITS.pathLength}. Give one path at a time.`,
+    );
+  }
   const relative = isAbsolute(typed) ? relativePath(root.project, realPath(typed) ?? typed) : typed;
   // A backslash before a glob character is an escape; elsewhere it is a Windows separator.
   const path = posix.normalize(relative.replace(/\\(?![[\](){}?])/g, "/"));

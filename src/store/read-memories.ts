@@ -2,7 +2,14 @@ import { MemrepoError, systemCode } from "../errors.js";
 import { didYouMean } from "../text/suggest.js";
 import { isMemoryPath, isPrivate, LAYER_FOLDERS, type Layer } from "./layout.js";
 import type { Memory } from "./memory.js";
-import { brokenFile, describeProblem, type FileProblem, type MemoryFile, parseMemoryFile } from "./memory-file.js";
+import {
+  brokenFile,
+  describeProblem,
+  type FileProblem,
+  type MemoryFile,
+  oversizedFile,
+  parseMemoryFile,
+} from "./memory-file.js";
 import type { Root } from "./root.js";
 import { folderTree, type Overrides, overlayTree, type Tree } from "./tree.js";
 
@@ -44,6 +51,7 @@ export function readMemoryFile(tree: Tree, path: string): MemoryFile | undefined
     const bytes = tree.read(path);
     return bytes && parseMemoryFile(path, bytes);
   } catch (error) {
+    if (error instanceof MemrepoError && error.code === "too-large") return oversizedFile(path);
     if (systemCode(error) === undefined) throw error;
     return brokenFile(path, "", 0, `The file cannot be read (${systemCode(error)}). Check its owner and mode.`);
   }

@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { MemrepoError } from "../errors.js";
 import { type GitLocation, locateGit, mainWorkTree } from "../git/locate.js";
+import { LIMITS } from "../limits.js";
 import { readIfPresent, relativePath, resolveInside } from "../paths.js";
 import { shortHash } from "../text/hash.js";
 import { CONFIG_FILE, DEFAULT_ROOT } from "./layout.js";
@@ -35,7 +36,7 @@ export async function readRoot(dir: string): Promise<Root> {
   const git = locateGit(dir);
   const project = git?.workTree ?? (basename(dir) === DEFAULT_ROOT ? dirname(dir) : dir);
   const mainProject = git ? (mainWorkTree(git) ?? join(git.commonDir, "memrepo")) : project;
-  const config = readIfPresent(resolveInside(dir, CONFIG_FILE));
+  const config = readIfPresent(resolveInside(dir, CONFIG_FILE), LIMITS.anyFileBytes);
   const { settings, sources, problems } = await resolveSettings(config, mainProject);
   const sharedDir = mainProject === project ? dir : resolveInside(mainProject, relativePath(project, dir));
   const privateDir = settings.privateDir ? movedPrivateDir(settings.privateDir, mainProject, sharedDir) : sharedDir;

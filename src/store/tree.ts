@@ -60,8 +60,12 @@ export function folderTree(dir: string): FolderTree {
       listing.files.sort();
       return listing;
     },
+    // Evidence grows as long as its session does.
     read: (path: string): Buffer | undefined =>
-      readIfPresent(plainFiles.has(path) ? `${dir}/${path}` : resolveFile(dir, path)),
+      readIfPresent(
+        plainFiles.has(path) ? `${dir}/${path}` : resolveFile(dir, path),
+        path.endsWith(".jsonl") ? undefined : LIMITS.anyFileBytes,
+      ),
   };
 }
 

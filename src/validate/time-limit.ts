@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
+import { LIMITS } from "../limits.js";
 
-const LIMIT_MS = 1000;
 const CALL_WORK = new Script("work()");
 
 /**
@@ -21,7 +21,7 @@ export function mapInTime<Item, Result>(
   while (results.length < items.length) {
     const first = results.length;
     try {
-      CALL_WORK.runInContext(context, { timeout: LIMIT_MS });
+      CALL_WORK.runInContext(context, { timeout: LIMITS.policyMs });
     } catch (error) {
       const { code, name } = error as NodeJS.ErrnoException;
       // A schema that refers to itself in a circle ends with the stack, not the clock.

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { MemrepoError } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
 import { parseJson } from "../../model/json.js";
+import { assertFileSize } from "../../paths.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { positionAt } from "../../text/lines.js";
 
@@ -16,6 +18,14 @@ export function invalidList(message: string): MemrepoError {
 export async function readList(source: unknown): Promise<unknown[]> {
   const label = typeof source !== "string" ? "The value of candidates" : source === "-" ? "Standard input" : source;
   const value = typeof source === "string" ? await parseList(await readText(source, label), label) : source;
+  const items = toItems(value, label);
+  if (items.length <= LIMITS.listedCandidates) return items;
+  throw invalidList(
+    `${label} has ${items.length} items, over the limit of ${LIMITS.listedCandidates}. Give them in parts.`,
+  );
+}
+
+function toItems(value: unknown, label: string): unknown[] {
   if (Array.isArray(value)) return value;
   const { candidates, summary } = (value ?? {}) as Record<string, unknown>;
   if (Array.isArray(candidates)) return candidates;
@@ -27,7 +37,9 @@ async function readText(source: string, label: string): Promise<string> {
   if (source === "-" && process.stdin.isTTY)
     throw invalidList(`${label} is a terminal. Pipe a list in, or name a file.`);
   try {
-    return toLf(decodeText(source === "-" ? await buffer(process.stdin) : readFileSync(source), label));
+    const bytes = source === "-" ? await buffer(process.stdin) : readFileSync(source);
+    assertFileSize(bytes.length, label);
+    return toLf(decodeText(bytes, label));
   } catch (error) {
     // Reading a folder fails without naming it.
     throw Object.assign(error as Error, { path: label });
@@ -65,7 +77,7 @@ async function parseYaml(text: string, label: string): Promise<unknown> {
     },
   });
   try {
-    return document.toJS({ maxAliasCount: 50 });
+    return document.toJS({ maxAliasCount: LIMITS.aliases });
   } catch {
     throw invalidList(`${label} has a value that starts with *, which YAML takes for an alias. Put it in quotes.`);
   }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { findProjectFolders, type ProjectFolders } from "../../capture/backfill/project-folders.js";
 import { explainSystemError, MemrepoError } from "../../errors.js";
+import { inMib, LIMITS } from "../../limits.js";
 import { isInside, locateInside, realPath, relativePath } from "../../paths.js";
 import { HANDOFF_FILE, MEMORIES } from "../../store/layout.js";
 import { findExtended } from "../../store/origins.js";
@@ -22,8 +23,6 @@ export interface Area {
   top: string;
 }
 
-/** Claude Code loads no larger file either. */
-const LARGEST_MIB = 4;
 const ROOT_FOLDERS = [MEMORIES, "memory-sidecar", "personal_memory"];
 
 /** Gathers each real file once, by whichever way it is reached. */
@@ -135,10 +134,10 @@ export class Collector {
     const name = this.nameOf(file);
     const stats = statSync(file);
     if (!stats.isFile()) throw new MemrepoError("not-a-file", `${name} is not a regular file.`);
-    if (stats.size > LARGEST_MIB * 2 ** 20) {
+    if (stats.size > LIMITS.importBytes) {
       throw new MemrepoError(
         "too-large",
-        `${name} is larger than ${LARGEST_MIB} MiB. Divide it, and import the parts.`,
+        `${name} is larger than ${inMib(LIMITS.importBytes)}. Divide it, and import the parts.`,
       );
     }
     const { text, encoding } = decodeSource(readFileSync(file), name, this.encoding);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { MemrepoError } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
 import { readIfPresent, realPath } from "../../paths.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { positionAt } from "../../text/lines.js";
@@ -86,6 +87,12 @@ export async function resolveSettings(projectConfig: Buffer | undefined, project
 async function readConfig(bytes: Buffer | undefined, origin: Origin, problems: SettingProblem[]): Promise<YamlMap> {
   if (bytes === undefined) return {};
   const text = toLf(decodeText(bytes, origin.origin));
+  if (text.length > LIMITS.yamlLength) {
+    throw new MemrepoError(
+      "too-large",
+      `${origin.origin} is over the limit of ${LIMITS.yamlLength} characters. Shorten it.`,
+    );
+  }
   const simple = readSimpleYaml(text);
   if (simple) return simple;
   const { fields, problem } = (await import("../yaml/read.js")).readFullYaml(text);

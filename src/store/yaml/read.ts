@@ -15,6 +15,7 @@ const QUOTE_IT = "put the value in double quotes";
 const ADVICE: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: `a value holds ": "; ${QUOTE_IT}`,
   BAD_SCALAR_START: `a value starts with a character that YAML reserves; ${QUOTE_IT}`,
+  RESOURCE_EXHAUSTION: `the values nest more than ${LIMITS.nesting} levels deep; flatten them`,
   DUPLICATE_KEY: "a field appears twice; keep one",
   TAB_AS_INDENT: "a tab is used to indent; use spaces",
   MULTILINE_IMPLICIT_KEY: 'a line is not of the form "name: value"; add the colon and a space',
@@ -39,7 +40,7 @@ export function readFullYaml(text: string): YamlReading {
     return { problem: { message: advice ?? error.message.replace(/:.*/s, ""), offset: Math.max(offset, 0) } };
   }
   try {
-    const fields = toText(document.toJS({ maxAliasCount: 50 }) ?? {}, 0);
+    const fields = toText(document.toJS({ maxAliasCount: LIMITS.aliases }) ?? {}, 0);
     if (isYamlMap(fields)) return { fields };
     return { problem: { message: 'expected lines of the form "name: value"', offset: 0 } };
   } catch {

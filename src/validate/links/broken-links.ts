@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { LIMITS } from "../../limits.js";
 import { isInside, locateInside } from "../../paths.js";
 import { type Link, parseLinks, scanLinks } from "../../text/read-links.js";
 import { oncePerRoot } from "../once-per-root.js";
@@ -14,8 +15,6 @@ interface BrokenLinks {
 }
 
 const RETIRED = ["superseded", "deprecated"];
-/** Each costs a look at the disk. */
-const MOST_LINKS = 5000;
 
 export const findBrokenLinks = oncePerRoot((checked): BrokenLinks => {
   const result: BrokenLinks = { links: [], unchecked: [] };
@@ -24,9 +23,9 @@ export const findBrokenLinks = oncePerRoot((checked): BrokenLinks => {
     const holds = ({ kind, target }: Omit<Link, "offset">): boolean => tests[kind](target, path);
     const body = text.slice(frontmatter.bodyStart);
     const likely = scanLinks(body);
-    if (likely && likely.length <= MOST_LINKS && likely.every(holds)) continue;
+    if (likely && likely.length <= LIMITS.links && likely.every(holds)) continue;
     const links = parseLinks(body);
-    if (links === undefined || links.length > MOST_LINKS) result.unchecked.push(path);
+    if (links === undefined || links.length > LIMITS.links) result.unchecked.push(path);
     else {
       for (const link of links)
         if (!holds(link)) result.links.push({ ...link, path, offset: frontmatter.bodyStart + link.offset });
