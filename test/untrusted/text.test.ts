@@ -23,9 +23,9 @@ describe("nothing hangs on", () => {
       [`${ROOT}/memories/learnings/globs.md`]: note({ id: "globs", paths: JSON.stringify(globs) }),
       [`${ROOT}/memories/learnings/line.md`]: note({ id: "line" }, `Zebra ${"(a-b-c-d)".repeat(40)} stripes`),
     });
-    expect((await memory.load({ path: name })).items).toEqual([]);
-    expect((await memory.load({ path: `${name}b` })).items).toMatchObject([{ id: "globs" }]);
-    expect((await memory.recall("zebra")).items).toMatchObject([{ id: "line" }]);
+    expect((await memory.load({ path: name })).text).not.toContain("globs");
+    expect((await memory.load({ path: `${name}b` })).text).toContain("globs");
+    expect((await memory.recall("zebra")).text).toContain("stripes");
     write({ [`${ROOT}/config.yaml`]: 'base: "HEAD^{/T.*s}"\n' });
     await expect(memory.diff()).rejects.toMatchObject({ code: "no-base" });
   });
