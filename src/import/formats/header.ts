@@ -40,7 +40,7 @@ function findOpening(text: string, all: string[]): Lines | undefined {
     if (isHeader) return [first, last];
   }
   const length = all.slice(first).findIndex((line) => !FIELD.test(line) && !/^[ \t]+\S/.test(line));
-  if (length <= 0) return undefined;
+  if (length <= 0 || !FIELD.test(all[first] ?? "")) return undefined;
   // A value that runs on without its indent still belongs to the header, up to the closing line.
   const end = all.findIndex((line, at) => at >= first + length && (FENCE.test(line) || /^(?:#|\s*$)/.test(line)));
   return [first, FENCE.test(all[end] ?? "") ? end + 1 : first + length];

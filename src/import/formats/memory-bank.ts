@@ -53,21 +53,33 @@ function stateOf(title: string): State | undefined {
   return STATES.find(([, heading]) => heading.test(title.replace(/^\P{L}+/u, "")))?.[0];
 }
 
-/** Each block becomes an item. A tick box, or a subheading that names a state, overrules the chapter's heading. */
+/**
+ * Each block becomes an item, and so does a subheading with nothing under it. A tick box, or a subheading that names
+ * a state, overrules the chapter's heading.
+ */
 function toHandoff(whole: string, { title, lines }: Chapter): Piece[] {
   const text = sliceLines(whole, lines);
   const items: Record<State, string[]> = { Done: [], Next: [], Blocked: [] };
-  let subheading = "";
-  for (const block of listBlocks(text).slice(1)) {
-    const typed = sliceLines(text, block.lines);
-    if (block.type === "heading") subheading = headingText(typed.split("\n")[0] ?? "");
-    if (block.type === "heading" || block.type === "thematicBreak") continue;
+  const blocks = listBlocks(text).filter(({ type }, at) => at > 0 && type !== "thematicBreak");
+  let above: Array<{ depth: number; name: string }> = [];
+  for (const [at, block] of blocks.entries()) {
+    let typed = sliceLines(text, block.lines);
+    if (block.type === "heading") {
+      typed = headingText(typed.split("\n")[0] ?? "");
+      above = above.filter(({ depth }) => depth < block.depth);
+      const next = blocks[at + 1];
+      const hasContent = next !== undefined && (next.type !== "heading" || next.depth > block.depth);
+      if (hasContent) above.push({ depth: block.depth, name: typed });
+      if (hasContent || typed === "" || stateOf(typed)) continue;
+    }
     const [marker = "", box] = (block.type === "listItem" && /^\s*\S+\s+(?:\[([ xX])\] +)?/.exec(typed)) || [];
-    const said = stateOf(subheading) ?? stateOf(title) ?? "Next";
+    const names = above.map(({ name }) => name);
+    const said = [title, ...names].map(stateOf).findLast(Boolean) ?? "Next";
     const state = box === undefined ? said : box !== " " ? "Done" : said === "Done" ? "Next" : said;
-    const label = subheading && !stateOf(subheading) ? `${subheading}: ` : "";
+    const label = names.map((name) => (name && !stateOf(name) ? `${name}: ` : "")).join("");
+    const isInline = marker !== "" || block.type === "paragraph" || block.type === "heading";
     const content = marker ? typed.slice(marker.length) : typed.replaceAll("\n", "\n  ");
-    items[state].push(`- ${label}${label && !marker && block.type !== "paragraph" ? "\n  " : ""}${content}`);
+    items[state].push(`- ${label}${label && !isInline ? "\n  " : ""}${content}`);
   }
   return Object.entries(items)
     .filter(([, list]) => list.length > 0)
