@@ -60,6 +60,7 @@ export function relink(root: Root, { id, entry, copies, layer }: Newcomer, names
       const to = findId(name);
       if (to === undefined)
         note(`Left out the relation "${type}" to "${name}", which is no shared memory of this import.`);
+      if (to === id) note(`Left out the relation "${type}" to "${name}", which is this memory itself.`);
       return to === undefined || to === id ? [] : { type, to };
     });
   return { summary: rewrite(entry.draft.summary), body: rewrite(entry.draft.body), relations };

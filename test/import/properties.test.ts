@@ -94,10 +94,11 @@ test("an import of any files is valid, holds no secret, loses no word unreported
 
     const written = imported.map(({ path }) => path + read(`.agent-memory/${path}`)).join("\n");
     expect(written + diff).not.toContain(TOKEN.slice(-12));
+    const accounted = written + JSON.stringify(mended);
     const lost = files.flatMap(([path, text]) =>
       text.split("\n").flatMap((line, index) => {
         const isReported = [...skipped, ...mended].some(({ source }) => covers(source, path, index + 1));
-        return isReported ? [] : (line.match(/w\d+x/g) ?? []).filter((word) => !written.includes(word));
+        return isReported ? [] : (line.match(/w\d+x/g) ?? []).filter((word) => !accounted.includes(word));
       }),
     );
     expect(lost).toEqual([]);
@@ -118,4 +119,15 @@ test("progress that is written as subheadings is kept", async () => {
   write({ "memory-bank/progress.md": "## Next\n### Add coupons\n### Billing\n#### Refunds\n- Round down\n" });
   await memory.import();
   expect(read("docs/progress.md")).toContain("- Add coupons\n- Billing: Refunds: Round down\n");
+});
+
+test("a relation of an entity to itself is left out, and named", async () => {
+  const { memory, write, dir } = await project();
+  const records = [
+    { name: "ledger", entityType: "service" },
+    { from: "ledger", to: "ledger", relationType: "calls" },
+  ];
+  write({ "memory.json": JSON.stringify(records) });
+  const { mended } = await memory.import(join(dir, "memory.json"));
+  expect(mended).toMatchObject([{ reason: expect.stringContaining('relation "calls"') }]);
 });
