@@ -1,3 +1,4 @@
+import { parseJson } from "../capture/formats/content.js";
 import type { Hazard } from "../safety/hazard.js";
 import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-characters.js";
 import { findHomePaths } from "../safety/home-paths.js";
@@ -11,6 +12,8 @@ export type OnMend = (reason: string, line: number) => void;
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+// A torn string ends with its line.
+const JSON_STRING = /"(?:[^"\\\n]|\\.)*"?/g;
 const SPACING_CONTROL = /[\v\f\x85]/;
 
 /**
@@ -21,6 +24,20 @@ export function mendFile(text: string, findOthers: (text: string) => Hazard[], o
   const visible = removeHidden(text, onMend);
   const spans = [...findClosedPrivateSpans(visible), ...findSecrets(visible), ...findOthers(visible)];
   return redactSpans(visible, spans, onMend);
+}
+
+/** As `mendFile`, but string by string, since a marker across quotes or escapes would break a record. */
+export function mendJson(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
+  const strings = [...text.matchAll(JSON_STRING)].map(({ 0: literal, index: start }) => ({
+    kind: "string",
+    start,
+    end: start + literal.length,
+  }));
+  return replaceSpans(text, strings, (literal, _, line) => {
+    const value = parseJson(literal);
+    if (typeof value !== "string") return literal;
+    return JSON.stringify(mendValue(value, forbidden, (reason) => onMend(reason, line)));
+  });
 }
 
 /** Mends one value of a piece, which may have been decoded from JSON or YAML since its file was mended. */

@@ -13,7 +13,7 @@ import type { CompiledPolicy } from "../validate/compile-policy.js";
 import { mapInTime } from "../validate/time-limit.js";
 import { type Entry, flatten, nameLines, wholeText } from "./entry.js";
 import { readSource } from "./formats/index.js";
-import { findForbidden, mendFile, mendValue, type OnMend, shortenHomes } from "./mend.js";
+import { findForbidden, mendFile, mendJson, mendValue, type OnMend, shortenHomes } from "./mend.js";
 import type { Piece, SourceFile } from "./piece.js";
 import type { Report } from "./result.js";
 
@@ -25,7 +25,7 @@ export interface ReadFile {
   entries: Entry[];
 }
 
-const JSON_FILE = /\.jsonl?$/i;
+const JSON_FILE = /\.(?:jsonl?|ndjson)$/i;
 const RELATIVE_LINK = /\]\((?![a-z]+:|[#/])/i;
 
 /** Reads one file into pieces that are safe to store. */
@@ -39,8 +39,9 @@ export function readEntries(root: Root, found: SourceFile, policy: CompiledPolic
     ...mapInTime(policy.secretPatterns, (pattern) => findForbidden(text, [pattern]), tooSlow).flat(),
   ];
   const onMend: OnMend = (reason, line) => void report.mended.push({ source: `${name}:${line}`, reason });
-  // A marker across quotes or escapes would break a record, so JSON is mended value by value alone.
-  const text = JSON_FILE.test(name) ? found.text : mendFile(found.text, findOthers, onMend);
+  const text = JSON_FILE.test(name)
+    ? mendJson(found.text, forbidden, onMend)
+    : mendFile(found.text, findOthers, onMend);
 
   const file = { ...found, text };
   const { pieces, skipped, format, alwaysLoaded } = readSource(file, root.project);

@@ -93,7 +93,7 @@ test("an import of any files is valid, holds no secret, loses no word unreported
     const { imported, skipped, mended, diff } = await memory.import(paths);
 
     const written = imported.map(({ path }) => path + read(`.agent-memory/${path}`)).join("\n");
-    expect(written + diff).not.toContain(TOKEN.slice(-12));
+    expect(written + diff).not.toMatch(/q7Rw|0fNi/i);
     const accounted = written + JSON.stringify(mended);
     const lost = files.flatMap(([path, text]) =>
       text.split("\n").flatMap((line, index) => {
@@ -130,4 +130,14 @@ test("a relation of an entity to itself is left out, and named", async () => {
   write({ "memory.json": JSON.stringify(records) });
   const { mended } = await memory.import(join(dir, "memory.json"));
   expect(mended).toMatchObject([{ reason: expect.stringContaining('relation "calls"') }]);
+});
+
+test("a secret in JSON is redacted before its text is reworded or cut to a title", async () => {
+  const { memory, write, dir } = await project();
+  const relation = (relationType, to) => `${JSON.stringify({ from: "ledger", relationType, to })}\n`;
+  write({ "memory.jsonl": relation(TOKEN, "bank") + relation("signs_its_nightly_requests_to_the_bank_with", TOKEN) });
+  const { diff, imported, mended } = await memory.import(join(dir, "memory.jsonl"), { dryRun: true });
+  expect(imported).toHaveLength(2);
+  expect(diff).not.toMatch(/q7Rw/i);
+  expect(mended.map(({ source }) => source)).toEqual(["memory.jsonl:1", "memory.jsonl:2"]);
 });
