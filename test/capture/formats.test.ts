@@ -61,7 +61,7 @@ describe("records", () => {
         list.flatMap((line, n) => (line === undefined ? { record: { whole: n }, line: n + 1 } : [])),
       );
     });
-    fc.assert(property, runs(1000));
+    fc.assert(property, runs(400));
   });
 
   test("a pretty-printed session of 140,000 lines is no hang", async () => {

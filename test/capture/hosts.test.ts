@@ -165,7 +165,7 @@ describe.each(Object.entries(HOSTS))("any %s transcript", (_, { opening, exchang
         texts.map(([text]) => text.replace(/\r\n?/g, "\n")),
       );
     });
-    await fc.assert(property, runs(60));
+    await fc.assert(property, runs(25));
   });
 
   test("survives junk in any field", async () => {

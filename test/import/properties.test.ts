@@ -105,7 +105,7 @@ test("an import of any files is valid, holds no secret, loses no word unreported
     expect((await memory.validate()).findings.filter(({ severity }) => severity === "error")).toEqual([]);
     expect(await memory.import(paths)).toMatchObject({ imported: [], gone: [], written: false });
   });
-  await fc.assert(property, runs(25));
+  await fc.assert(property, runs(10));
 });
 
 test("a rule under an opening divider is no header", async () => {

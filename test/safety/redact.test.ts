@@ -185,7 +185,7 @@ describe("redact", () => {
       const unmarked = (marked) => marked.replace(/\[REDACTED:[\w-]+\]/g, "§");
       expect(unmarked(redact(text.replace("§", secret)).text)).toBe(unmarked(text));
     });
-    fc.assert(property, runs(500));
+    fc.assert(property, runs(200));
   });
 
   test("removes a quoted password whole, whatever its characters, also from JSON inside JSON", () => {

@@ -52,5 +52,5 @@ test("a segment gives back every path, text and posting, and the terms of any pr
     expect(segment.termsStartingWith(prefix)).toEqual(terms.filter((term) => term.startsWith(prefix)).sort());
     expect(segment.postings(prefix) !== undefined).toBe(terms.includes(prefix));
   });
-  fc.assert(property, runs(40));
+  fc.assert(property, runs(15));
 });

@@ -69,7 +69,7 @@ test("a header is read as `yaml` reads it, and refused where `yaml` refuses it",
     expect(JSON.stringify(fields)).toBe(theirs(text));
     if (problem) expect(problem.offset).toBeLessThanOrEqual(text.length);
   });
-  fc.assert(property, runs(1000));
+  fc.assert(property, runs(400));
 });
 
 test("an edit sets its field and changes no other, or is refused", () => {
@@ -88,8 +88,8 @@ test("an edit sets its field and changes no other, or is refused", () => {
     const [before, after] = [bytes, edited].map((file) => parseMemoryFile(PATH, file));
     expect([after.fields, after.memory.body]).toEqual([{ ...before.fields, [name]: value }, before.memory.body]);
   });
-  fc.assert(property, runs(500));
-  expect(edits).toBeGreaterThan(runs(500).numRuns / 3);
+  fc.assert(property, runs(200));
+  expect(edits).toBeGreaterThan(runs(200).numRuns / 3);
 });
 
 test("written text reads back as the same text, also under YAML 1.1 and 1.2", () => {

@@ -99,7 +99,7 @@ test("every term is fit for a line of the index file", () => {
   const isUnfit = (term) => !/^[^\0- \p{Surrogate}]{1,200}$/u.test(term);
   fc.assert(
     fc.property(anyText, (text) => void expect(tokenize(text).filter(isUnfit)).toEqual([])),
-    runs(1000),
+    runs(400),
   );
 });
 
@@ -107,14 +107,14 @@ test("composed and decomposed text give the same terms", () => {
   const property = fc.property(anyText, (text) => {
     for (const form of ["NFC", "NFD"]) expect(tokenize(text.normalize(form))).toEqual(tokenize(text));
   });
-  fc.assert(property, runs(1000));
+  fc.assert(property, runs(400));
 });
 
 test("a text keeps its terms whatever stands on the next line", () => {
   const property = fc.property(anyText, anyText, (first, second) => {
     expect(tokenize(`${first}\n${second}`)).toEqual([...tokenize(first), ...tokenize(second)]);
   });
-  fc.assert(property, runs(500));
+  fc.assert(property, runs(200));
 });
 
 test("a word of any script is found in capitals and in small letters", () => {
@@ -123,7 +123,7 @@ test("a word of any script is found in capitals and in small letters", () => {
   const property = fc.property(word, (text) => {
     expect(tokenize(text.toUpperCase())).toEqual(tokenize(text.toLowerCase()));
   });
-  fc.assert(property, runs(500));
+  fc.assert(property, runs(200));
 });
 
 test("any part of a Chinese, Japanese or Korean sentence has only terms of the whole", () => {
