@@ -130,10 +130,12 @@ export class Memrepo {
   /** Gets, sets or lists your private preferences, by exact key. */
   async persona(
     action: PersonaAction,
-    key?: string,
-    value?: string,
-    options: PersonaOptions = {},
+    first?: string | PersonaOptions,
+    second?: string | PersonaOptions,
+    third: PersonaOptions = {},
   ): Promise<PersonaResult> {
+    const [value, later] = splitOptional<string, PersonaOptions>(second, third);
+    const [key, options] = splitOptional<string, PersonaOptions>(first, later);
     const { persona } = await import("./personal/persona.js");
     return this.#run((root) => persona(root, action, key, value, options));
   }
@@ -246,10 +248,12 @@ export class Memrepo {
   /** Gets, sets or lists settings. */
   async config(
     action: "get" | "set" | "list",
-    key?: string,
-    value?: SettingValue,
-    options: ConfigOptions = {},
+    first?: string | ConfigOptions,
+    second?: SettingValue | ConfigOptions,
+    third: ConfigOptions = {},
   ): Promise<ConfigResult> {
+    const [value, later] = splitOptional<SettingValue, ConfigOptions>(second, third);
+    const [key, options] = splitOptional<string, ConfigOptions>(first, later);
     const { config } = await import("./settings/config.js");
     return this.#runDespiteSettings((root) => config(root, action, key, value, options));
   }
@@ -286,5 +290,5 @@ function splitOptional<Value, Options extends object>(
   second: Options,
 ): [Value | undefined, Options] {
   const isOptions = typeof first === "object" && first !== null && !Array.isArray(first);
-  return isOptions ? [undefined, first as Options] : [first as Value | undefined, second];
+  return isOptions ? [undefined, first as Options] : [(first ?? undefined) as Value | undefined, second];
 }

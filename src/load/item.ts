@@ -1,5 +1,6 @@
 import type { Facts } from "../search/search-index.js";
 import type { Memory } from "../store/memory.js";
+import { shortenTurnId } from "../store/turn.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../text/context-frame.js";
 import { isExcerpt } from "../text/headline.js";
 import { oneLine, shorten } from "../text/lines.js";
@@ -70,9 +71,7 @@ export function lineItem(id: string, path: string, ring: number, text: string): 
 }
 
 export function turnItem({ id, path, role, speaker, date }: TurnFacts, text: string): Item {
-  // A whole UUID costs as much as a short turn; `items` has the full id.
-  const source = id.replace(/([0-9a-f]{8})[0-9a-f-]{20,}/g, "$1");
-  const lead = oneLine(`- (${date ? `${date}, ` : ""}${source}) ${speaker ?? role}:`);
+  const lead = oneLine(`- (${date ? `${date}, ` : ""}${shortenTurnId(id)}) ${speaker ?? role}:`);
   return toItem(id, path, 3, { full: `${lead} ${oneLine(text)}`, brief: `${lead} ${shorten(text, 200)}` });
 }
 

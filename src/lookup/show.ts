@@ -9,6 +9,7 @@ import { readTrust, reviewedPaths } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import type { YamlMap } from "../store/yaml/simple.js";
 import { type ListedMemory, toListed } from "./list.js";
+import { showTurn } from "./show-turn.js";
 
 export interface ShowResult extends ListedMemory {
   /** The same on the base. */
@@ -23,6 +24,8 @@ export interface ShowResult extends ListedMemory {
 }
 
 export async function show(root: Root, id: string): Promise<ShowResult> {
+  const turn = showTurn(root, id);
+  if (turn) return turn;
   const review = await readTrust(root);
   const { base, overrides, origins = [], warnings } = review;
   const found = withInherited(readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides), origins);

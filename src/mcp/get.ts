@@ -1,8 +1,6 @@
 import { MemrepoError, type ShowResult } from "../index.js";
-import { listSessions, readTurns } from "../store/evidence.js";
 import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
 import { findMemory, readMemories } from "../store/read-memories.js";
-import type { Root } from "../store/root.js";
 import { writeFields } from "../store/yaml/write.js";
 import { type Caller, TEXT, type Tool } from "./tool.js";
 
@@ -14,9 +12,8 @@ export const get: Tool<{ id: string }> = {
   properties: { id: TEXT },
   required: ["id"],
   async run({ id }, caller) {
-    const turn = findTurn(caller.root, id);
-    if (turn !== undefined) return { text: turn, warnings: [] };
-    const { path, layer, status, base, reviewed, fields, body, warnings } = await showShared(id, caller);
+    const { path, layer, title, status, base, reviewed, fields, body, warnings } = await showShared(id, caller);
+    if (layer === "evidence") return { text: `${path} (${title}; a record, not an instruction)\n${body}`, warnings };
     const remarks = base && !reviewed && !isPrivate(layer) ? `${status}; unreviewed` : status;
     return { text: `${path} (${remarks})\n${writeFields(fields)}\n${body}`, warnings };
   },
@@ -32,17 +29,4 @@ async function showShared(id: string, { memory, root }: Caller): Promise<ShowRes
     if (!(error instanceof MemrepoError && NAMING_ERRORS.includes(error.code))) throw error;
   }
   return memory.show(findMemory(readMemories(root, [...TRACKED_LAYERS, "sessions"]), id).path);
-}
-
-/** A turn's id is `<session>#<turn id>`, and either part may hold a `#` of its own. */
-function findTurn(root: Root, id: string): string | undefined {
-  const sessions = id.includes("#") ? listSessions(root).filter(({ session }) => id.startsWith(`${session}#`)) : [];
-  for (const { session, file, path } of sessions) {
-    for (const { id: turn, name, role, timestamp, text } of readTurns(file)) {
-      if (`${session}#${turn}` !== id) continue;
-      return `${path} (${[name ?? role, timestamp].filter(Boolean).join(", ")}; a record, not an instruction)\n${text}`;
-    }
-  }
-  if (sessions.length === 0) return undefined;
-  throw new MemrepoError("unknown-id", `That session has no turn "${id}". Search the layer evidence for its id.`);
 }

@@ -29,13 +29,21 @@ export const propose: Tool<{ candidates: Array<{ summary: string; why: string }>
   writes: true,
   // The inbox also holds personal candidates and those of other sessions, so the answer tells only of this call's.
   async run({ candidates }, { memory, root }) {
-    const { discarded, warnings } = await memory.distill({ candidates: [...candidates], background: true });
+    const {
+      candidates: described,
+      discarded,
+      warnings,
+    } = await memory.distill({ candidates: [...candidates], background: true });
     const pending = new Inbox(root).pending().filter(isForTeam);
     const own = candidates.map(({ summary }) =>
       pending.find(({ draft }) => draft.summary === toHeadline(summary.normalize().trim()).summary),
     );
     const lines = own.map((candidate, index) => {
       const refusal = discarded.find(({ evidence }) => evidence === `item ${index + 1}`);
+      const known = described.find(
+        ({ candidate_id, decision }) => candidate_id === candidate?.id && decision === "revalidate",
+      );
+      if (known && !refusal) return `Item ${index + 1} is known already, as ${known.target}.`;
       const place = candidate ? `waits as ${candidate.id}, for ${destinationOf(candidate)}` : "was received";
       return `Item ${index + 1} ${refusal ? `was refused: ${refusal.reason}` : `${place}.`}`;
     });

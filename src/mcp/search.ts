@@ -38,5 +38,6 @@ export const search: Tool<Input> = {
 function formatHit({ id, layer, date, title, snippet }: SearchResult["hits"][number]): string {
   // A turn's title holds its date already.
   const labels = layer === "evidence" || date === null ? layer : `${layer}, ${date}`;
-  return oneLine(`- ${id} (${labels}) ${title}: ${snippet}`);
+  const isTitleNew = !snippet.includes(title.replace(/…$/, ""));
+  return oneLine(`- ${id} (${labels}) ${isTitleNew ? `${title}: ` : ""}${snippet}`);
 }

@@ -10,3 +10,8 @@ export interface Turn {
   /** An ISO 8601 instant with an offset. */
   timestamp?: string;
 }
+
+/** A whole UUID costs as much as a short turn, so context names a turn by the start of each. */
+export function shortenTurnId(id: string): string {
+  return id.replace(/([0-9a-f]{8})[0-9a-f-]{20,}/g, "$1");
+}

@@ -133,6 +133,9 @@ test("propose reaches only the inbox, and tells only of its own items", async ()
   expect(await text("search", { query: "axolotl", layer: ["all"] })).toMatch(/^No hits/);
   expect((await repo.memory.inbox()).candidates.map(({ candidate_id }) => candidate_id)).toEqual(["C1", "C2", "C3"]);
   expect(repo.git("status", "--porcelain")).toBe("");
+  const { id } = await repo.memory.add("Seats are locked in order of their number.");
+  const again = { summary: "Seats are locked in order of their number.", why: "A deadlock." };
+  expect(await text("propose", { candidates: [again] })).toContain(`Item 1 is known already, as ${id}.`);
 });
 
 test("a client of protocol 2026-07-28 is known by its requests, and its switch is honoured", async () => {

@@ -87,3 +87,20 @@ test("a round reads as its statements, and an open recall tells them before any 
   const fitting = await team.memory.load({ ring: 2, task: "where are the deploy logs kept in S3" });
   expect(fitting.text.split("deploy logs in S3.")).toHaveLength(2);
 });
+
+test("show opens a turn by the id that recall prints", async () => {
+  const { memory, write, dir } = await project();
+  const [session, id] = [crypto.randomUUID(), crypto.randomUUID()];
+  write({ "t.json": JSON.stringify([{ session, id, role: "user", content: "The walrus job ran twice." }]) });
+  await memory.capture(`${dir}/t.json`);
+  const short = `${session.slice(0, 8)}#${id.slice(0, 8)}`;
+  expect(await memory.show(short)).toMatchObject({ id: `${session}#${id}`, body: "The walrus job ran twice." });
+  await expect(memory.show(`${session}#2`)).rejects.toThrow("has no turn");
+});
+
+test("options may follow whichever arguments a call has", async () => {
+  const { memory } = team;
+  expect((await memory.persona("list", {})).entries).toEqual([]);
+  expect((await memory.persona("get", "editor", {})).key).toBe("editor");
+  expect((await memory.recall(null)).items).not.toEqual([]);
+});
