@@ -15,7 +15,7 @@ export interface FileChange {
 /** Every write is first a plan. The same plan feeds the printed diff, the working tree and the commit. */
 export type Plan = readonly FileChange[];
 
-export function placeFolder(root: Root, place: Place): string {
+function placeFolder(root: Root, place: Place): string {
   return { root: root.dir, private: root.privateDir, project: root.project }[place];
 }
 

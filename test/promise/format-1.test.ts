@@ -32,7 +32,7 @@ test("every tracked memory opens, valid and with its citation intact", async () 
     expect(text).toContain(told);
   expect(warnings).toEqual([]);
   expect((await memory.graph("账本")).facts).toContainEqual(expect.objectContaining({ type: "located_in" }));
-  expect((await memory.diff()).checks).toMatchObject([{ ok: true }]);
+  expect((await memory.diff()).recall).toMatchObject([{ ok: true }]);
   expect((await memory.import("legacy.md")).imported).toEqual([]);
   expect(git("status", "--porcelain")).toBe("");
 });
