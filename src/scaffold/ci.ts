@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { MemrepoError } from "../errors.js";
 import { findBase } from "../git/base.js";
 import { tryGit } from "../git/run.js";
+import { LIMITS } from "../limits.js";
 import { packageVersion, readPackageFile } from "../package-files.js";
 import { readIfPresent, resolveInside } from "../paths.js";
 import { CONFIG_FILE, DEFAULT_ROOT, LAYER_FOLDERS, POLICY_FILE } from "../store/layout.js";
@@ -38,7 +39,7 @@ export function planCi(root: Root, source: string | undefined): { plan: Plan; ci
   const action = source ?? `./${ACTION_FOLDER}`;
   const folder = projectPath(root, "") || ".";
   const workflow = workflowPath(folder);
-  const existing = readIfPresent(resolveInside(root.project, workflow));
+  const existing = readIfPresent(resolveInside(root.project, workflow), LIMITS.anyFileBytes);
   const isOurs = !existing || [`uses: ${action}`, folder].every((text) => existing.includes(text));
   const files = new Map([
     [workflow, Buffer.from(renderWorkflow(action, folder, mainBranch(root)))],

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../limits.js";
 import { CONFIG_FILE } from "../store/layout.js";
 import { brokenFile, type MemoryFile, parseMemoryText } from "../store/memory-file.js";
@@ -8,8 +8,6 @@ import { decodeText, toLf } from "../text/encoding.js";
 import { isMarkdown, listTeamFiles, type TeamListing } from "./list-files.js";
 
 export { isMarkdown };
-
-const MOST_BYTES_PER_UNIT = 3;
 
 /** The team's files: the root's Markdown and its config. What cannot be read comes back with a `problem`. */
 export function readTeamFiles(root: Root, { tree, paths, skipped }: TeamListing = listTeamFiles(root)): MemoryFile[] {
@@ -30,13 +28,13 @@ export function readTeamFiles(root: Root, { tree, paths, skipped }: TeamListing 
 function readPlainUtf8({ dir }: Root, path: string): MemoryFile | undefined {
   let text: string;
   try {
+    if (statSync(`${dir}/${path}`).size > LIMITS.fileBytes) return undefined;
     text = readFileSync(`${dir}/${path}`, "utf8");
   } catch {
     return undefined;
   }
-  const mayBeTooLong = text.length * MOST_BYTES_PER_UNIT > LIMITS.fileBytes;
   const isOtherEncoding = text.startsWith("\ufeff") || text.includes("\ufffd") || text.includes("\0");
-  return mayBeTooLong || isOtherEncoding ? undefined : parseMemoryText(path, text);
+  return isOtherEncoding ? undefined : parseMemoryText(path, text);
 }
 
 export function toPlainFile(path: string, bytes: Buffer): MemoryFile {
