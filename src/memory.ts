@@ -128,6 +128,9 @@ export class Memrepo {
   }
 
   /** Gets, sets or lists your private preferences, by exact key. */
+  persona(action: PersonaAction, key?: string, value?: string, options?: PersonaOptions): Promise<PersonaResult>;
+  persona(action: "get", key: string, options: PersonaOptions): Promise<PersonaResult>;
+  persona(action: "list", options: PersonaOptions): Promise<PersonaResult>;
   async persona(
     action: PersonaAction,
     first?: string | PersonaOptions,
@@ -246,6 +249,14 @@ export class Memrepo {
   }
 
   /** Gets, sets or lists settings. */
+  config(
+    action: "get" | "set" | "list",
+    key?: string,
+    value?: SettingValue,
+    options?: ConfigOptions,
+  ): Promise<ConfigResult>;
+  config(action: "get", key: string, options: ConfigOptions): Promise<ConfigResult>;
+  config(action: "list", options: ConfigOptions): Promise<ConfigResult>;
   async config(
     action: "get" | "set" | "list",
     first?: string | ConfigOptions,
