@@ -1,3 +1,4 @@
+import { crystalWindow, readDigest } from "../search/digests.js";
 import { rankFitting } from "../search/fit.js";
 import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
@@ -8,7 +9,6 @@ import type { Review } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import { folderTree, overlayTree } from "../store/tree.js";
 import { byCodeUnit } from "../text/lines.js";
-import { crystalWindow, readDigest } from "./digests.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
 import { withoutRepeats, workPages } from "./work-pages.js";

@@ -1,7 +1,7 @@
-import { crystalWindow, readDigest } from "../load/digests.js";
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
 import { isPersonaEntry, isTrackPath } from "../personal/paths.js";
+import { crystalWindow, readDigest } from "../search/digests.js";
 import type { Query } from "../search/query.js";
 import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";

@@ -37,8 +37,9 @@ export async function search(root: Root, text = "", options: SearchOptions = {})
     if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
     const selection = { ...filter, settings: root.settings };
     const { query, ranked } = await find(rank, index, keepEnds(text, warnings), selection, warnings);
+    const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
     const hits = ranked.map(({ document, facts, score, explain }) => ({
-      ...toHit(facts, index.text(document), query, score),
+      ...toHit(facts, digests?.currentText(index, document) ?? index.text(document), query, score),
       ...(options.explain && { explanation: explain() }),
     }));
     return { hits, warnings };

@@ -109,6 +109,7 @@ describe("a scenario", () => {
     const team = await withScenario();
     team.writeMemories(billing("cents", "Amounts are integers in mills."));
     await team.memory.retire("invoices");
+    expect(JSON.stringify(await team.memory.search("cents gaps billing"))).not.toMatch(/in cents|no gaps/);
     const task = "billing gateway webhooks, invoice numbers, amounts";
     for (const { text } of [await team.memory.recall(task), await team.memory.load({ task })]) {
       expect(text).not.toMatch(/in cents|no gaps/);

@@ -1,8 +1,8 @@
-import type { DocumentText, Facts, SearchIndex } from "../search/search-index.js";
-import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, isRound, memberOf, quotes } from "../store/digest.js";
+import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, isRound, memberOf, quotes, SCENARIO } from "../store/digest.js";
 import { isDurable } from "../store/layout.js";
 import { byCodeUnit } from "../text/lines.js";
 import { tokenize } from "../text/tokenize.js";
+import type { DocumentText, Facts, SearchIndex } from "./search-index.js";
 
 interface Reader {
   isActive(facts: Facts): boolean;
@@ -49,6 +49,14 @@ export function readDigest(index: SearchIndex, document: number, reader: Reader)
   const isSpent = isRound(index.facts(document)) ? body === "" : members.length === 0 && stale + skipped > 0;
   // A summary in prose may speak of what is gone.
   return isSpent ? undefined : { ...text, summary: stale > 0 ? text.title : text.summary, body, members, toldWhole };
+}
+
+/** A document's text for a search hit, which must not quote a scenario's outdated lines. */
+export function currentText(index: SearchIndex, document: number): DocumentText {
+  const text = index.text(document);
+  if (index.facts(document).type !== SCENARIO) return text;
+  const current = readDigest(index, document, { isActive: ({ status }) => status === "active" });
+  return current ?? { ...text, summary: text.title, body: "" };
 }
 
 /** The report's tables are for its reviewer. An agent gets the statements, and whatever people wrote beside them. */
