@@ -1,11 +1,17 @@
 import { defineConfig } from "vitest/config";
 
+// The tests reach no https server, and loading extra certificates slows the start of every Node process.
+if (!process.argv.includes("clients")) delete process.env.NODE_EXTRA_CA_CERTS;
+
 const CLIENTS = "test/clients/*.test.ts";
 
 export default defineConfig(({ mode }) => ({
   test: {
     // Only "npm run test:clients" runs the real agent clients.
     include: mode === "clients" ? [CLIENTS] : ["test/**/*.test.ts", `!${CLIENTS}`],
+    // Workers are reused, so the product is loaded and warmed up once in each; isolate.ts keeps the files apart.
+    isolate: false,
+    maxWorkers: "100%",
     setupFiles: ["test/support/isolate.ts"],
     // Tests start real processes; this only catches a hang.
     testTimeout: 120_000 * Math.max(1, Number(process.env.PROPERTY_SCALE ?? 1)),

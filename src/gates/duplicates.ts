@@ -16,9 +16,6 @@ export interface Verdict {
   addition?: string | undefined;
 }
 
-/** What a person set down on purpose, or what is worked out from their own log. */
-const CHOSEN_TYPES = ["anchor", "persona"];
-
 /** The last gate: how a draft relates to the active memories. */
 export function decideAgainst(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
   if (draft.type === ENTITY) return decideEntity(active, draft, intent);
@@ -40,7 +37,7 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
     return { decision: "split", target, reasons: [`It is like ${target.id}, but for other files or another agent.`] };
   }
   const hasNews = addsDetail || hasNewBody(target, draft) || hasNewDetails(target, draft);
-  if (intent.origin === "distiller" && CHOSEN_TYPES.includes(target.type) && (verdict === "conflict" || hasNews)) {
+  if (intent.origin === "distiller" && isSetOnPurpose(target) && (verdict === "conflict" || hasNews)) {
     const relation = verdict === "conflict" ? "contradicts" : "adds detail to";
     return {
       decision: "split",
@@ -65,6 +62,11 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
     target,
     reasons: [`${target.id} in ${target.origin ?? target.layer} says this already.`],
   };
+}
+
+/** A persona entry that was learnt has a checksum. */
+function isSetOnPurpose({ type, fields }: Memory): boolean {
+  return type === "anchor" || (type === "persona" && fields.checksum === undefined);
 }
 
 export function hasNewBody(target: Memory, draft: Draft): boolean {

@@ -23,7 +23,7 @@ beforeEach(() => {
 });
 
 test("every tracked memory opens, valid and with its citation intact", async () => {
-  const { memory, git } = await openStored();
+  const { memory, dir, git } = await openStored();
   expect((await memory.validate()).findings).toEqual([]);
   const stored = readdirSync("test/promise/format-1/project/.agent-memory/memories/learnings");
   expect((await memory.list({ layer: "learnings", status: "all" })).memories).toHaveLength(stored.length - 1);
@@ -33,7 +33,7 @@ test("every tracked memory opens, valid and with its citation intact", async () 
   expect(warnings).toEqual([]);
   expect((await memory.graph("账本")).facts).toContainEqual(expect.objectContaining({ type: "located_in" }));
   expect((await memory.diff()).recall).toMatchObject([{ ok: true }]);
-  expect((await memory.import("legacy.md")).imported).toEqual([]);
+  expect((await memory.import(join(dir, "legacy.md"))).imported).toEqual([]);
   expect(git("status", "--porcelain")).toBe("");
 });
 

@@ -1,9 +1,10 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 
 // Every test file gets its own HOME and temp folder, and none of the caller's git, agent or memrepo settings.
+const original = { ...process.env };
 const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "memrepo-test-")));
 const home = mkdtempSync(join(sandbox, "home-"));
 
@@ -13,7 +14,14 @@ for (const name of Object.keys(process.env)) {
 Object.assign(process.env, { HOME: home, USERPROFILE: home, TMPDIR: sandbox, GIT_CONFIG_NOSYSTEM: "1" });
 writeFileSync(
   join(home, ".gitconfig"),
-  "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
+  "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n",
 );
 
-afterAll(() => rmSync(sandbox, { recursive: true, force: true }));
+afterAll(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  for (const name of Object.keys(process.env)) if (!(name in original)) delete process.env[name];
+  Object.assign(process.env, original);
+  rmSync(sandbox, { recursive: true, force: true });
+});

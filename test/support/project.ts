@@ -1,11 +1,13 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { initMemory, openMemory } from "../../src/index.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli/memrepo.cjs", import.meta.url));
+
+const FIRST_COMMIT = "Add agent memory";
 
 export function tempDir() {
   return mkdtempSync(join(tmpdir(), "t-"));
@@ -49,14 +51,35 @@ export function folder(dir = tempDir()) {
   };
 }
 
+const scaffolds = new Map<string, Promise<Array<[path: string, content: Buffer | undefined]>>>();
+
+/** The folders and files of a repository with a new, committed root. Writing them again is far quicker than git. */
+async function readScaffold(profile) {
+  const { dir, git, commit } = folder();
+  git("init", "-q");
+  await initMemory({ cwd: dir, profile });
+  commit(FIRST_COMMIT);
+  return readdirSync(dir, { recursive: true, encoding: "utf8" })
+    .filter((path) => !path.endsWith(".sample"))
+    .sort()
+    .map((path) => [path, statSync(join(dir, path)).isFile() ? readFileSync(join(dir, path)) : undefined]);
+}
+
 /** A git repository with a committed memory root. `memories` maps paths below `memories/` to their content. */
 export async function project(memories = {}, { profile = "full" as "full" | "minimal" } = {}) {
   const base = folder();
-  base.git("init", "-q");
-  const { root } = await initMemory({ cwd: base.dir, profile });
+  if (!scaffolds.has(profile)) scaffolds.set(profile, readScaffold(profile));
+  for (const [path, content] of await scaffolds.get(profile)) {
+    if (content) writeFileSync(join(base.dir, path), content);
+    else mkdirSync(join(base.dir, path));
+  }
+  const root = join(base.dir, ".agent-memory");
   const writeMemories = (files) => folder(join(root, "memories")).write(files);
   writeMemories(memories);
-  base.commit("Add agent memory");
+  if (Object.keys(memories).length > 0) {
+    base.git("add", "-A");
+    base.git("commit", "-q", "--amend", "-m", FIRST_COMMIT);
+  }
   return { ...base, root, writeMemories, memory: await openMemory({ root }) };
 }
 

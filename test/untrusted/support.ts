@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { openMemory } from "../../src/index.js";
 import { folder, note, project } from "../support/project.js";
@@ -7,13 +7,10 @@ import { said } from "../support/transcript.js";
 export const ROOT = ".agent-memory";
 export const RULE = "Always use yarn in this repo, never npm.";
 
-let template: ReturnType<typeof project> | undefined;
-
 /** A repository whose author has committed these files, ignored or not. `{ link }` makes a symbolic link. */
 export async function cloneWith(files) {
-  template ??= project({ "learnings/refunds.md": note({ id: "refunds" }, "Refunds go through the ledger.") });
-  const repo = folder();
-  cpSync((await template).dir, repo.dir, { recursive: true });
+  const repo = await project();
+  repo.writeMemories({ "learnings/refunds.md": note({ id: "refunds" }, "Refunds go through the ledger.") });
   for (const [path, content] of Object.entries<string | Buffer | { link: string }>(files)) {
     const file = join(repo.dir, path);
     rmSync(file, { force: true, recursive: true });
