@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { MemrepoError, systemCode } from "../errors.js";
 
 export interface GitOptions {
@@ -14,6 +13,8 @@ const HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX
  * Commands that talk to a remote go through simple-git.
  */
 export function gitBytes(cwd: string, args: readonly string[], { input, env }: GitOptions = {}): Buffer {
+  // Loaded on first use: a search seldom needs git, and this module would add a tenth to its time.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const result = spawnSync("git", args, {
     cwd,
     input,

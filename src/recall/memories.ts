@@ -85,14 +85,14 @@ export async function offerMemories(
   /** What no crystal tells yet, or a teammate's fresh clone would hear nothing of the latest work. */
   const sinceCrystals = (): number[] => {
     const last = window[0] === undefined ? "" : (index.facts(window[0]).date ?? "");
-    return index
-      .documentsIn(["core", "learnings"])
-      .map((document) => ({ document, facts: index.facts(document) }))
-      .filter(({ facts }) => (facts.created ?? facts.date ?? "") > last && !facts.origin && isInForce(facts))
-      .filter(({ facts }) => isSingle(facts) && facts.type !== "anchor" && ringOf(facts) <= 1)
-      .sort((first, second) => newestFirst(first.facts, second.facts))
-      .slice(0, MOST_NEW)
-      .map(({ document }) => document);
+    const found: number[] = [];
+    for (const document of index.newestIn(["core", "learnings"])) {
+      const facts = index.facts(document);
+      if (found.length === MOST_NEW || (facts.date ?? "") <= last) break;
+      const isNew = (facts.created ?? facts.date ?? "") > last && !facts.origin && isInForce(facts);
+      if (isNew && isSingle(facts) && facts.type !== "anchor" && ringOf(facts) <= 1) found.push(document);
+    }
+    return found;
   };
   const hitIds = new Set(hits.map((document) => index.facts(document).id));
   /** In brief, a digest has only the lines that the question asks for. */

@@ -25,13 +25,15 @@ export function donorsOf(index: SearchIndex, document: number): number[] {
   return SHARES.flatMap(({ offset }) => index.neighbour(document, -offset) ?? []);
 }
 
+/** Per document: its place among those that `spread` has reached, plus one. All zero between calls. */
+let places = new Uint32Array(0);
+
 /** Gives each turn the best of its own score for a term and its shares of its neighbours'. */
 export function spread(index: SearchIndex, { documents, scores, inHeading, lengths }: Postings): TermScores {
   const { sessions } = index;
   const most = Math.min(index.size, documents.length * SHARES.length);
   const reached = { documents: new Uint32Array(most), scores: new Float64Array(most) };
-  // Per document: its place in `reached`, plus one.
-  const places = new Uint32Array(index.size);
+  if (places.length < index.size) places = new Uint32Array(index.size);
   let length = 0;
   for (const { offset, stated, asked } of SHARES) {
     for (let at = 0; at < documents.length; at++) {
@@ -50,17 +52,19 @@ export function spread(index: SearchIndex, { documents, scores, inHeading, lengt
       if (score > (reached.scores[place] as number)) reached.scores[place] = score;
     }
   }
+  for (let at = 0; at < length; at++) places[reached.documents[at] as number] = 0;
   return { documents: reached.documents.subarray(0, length), scores: reached.scores };
 }
 
 /** How well each session matches a query: for each term, its best turn counts. */
 export class SessionScores {
   readonly #sessions: ArrayLike<number>;
-  readonly #scores = new Map<number, number>();
+  readonly #scores: Float64Array;
   readonly #best: Float64Array;
 
   constructor(index: SearchIndex) {
     this.#sessions = index.sessions;
+    this.#scores = new Float64Array(index.size + 1);
     this.#best = new Float64Array(index.size + 1);
   }
 
@@ -72,7 +76,7 @@ export class SessionScores {
       this.#best[session] = Math.max(this.#best[session] as number, scores[at] as number);
     }
     for (const session of touched) {
-      this.#scores.set(session, (this.#scores.get(session) ?? 0) + weight * (this.#best[session] as number));
+      this.#scores[session] = (this.#scores[session] as number) + weight * (this.#best[session] as number);
       this.#best[session] = 0;
     }
   }
@@ -82,7 +86,7 @@ export class SessionScores {
     const session = this.#sessions[document] as number;
     if (session === 0) return 1;
     return (
-      (1 - SESSION_SHARE + (SESSION_SHARE * (this.#scores.get(session) ?? 0)) / sum) * this.#openingBoost(document)
+      (1 - SESSION_SHARE + (SESSION_SHARE * (this.#scores[session] as number)) / sum) * this.#openingBoost(document)
     );
   }
 

@@ -12,6 +12,7 @@ import type { Facts, SearchIndex } from "./search-index.js";
 const CONTENDERS = 25;
 /** Speaker, date and brevity reorder this many matches at the least: all of a small corpus, and the top of a large one. */
 const MOST_WEIGHED = 500;
+const SAMPLE_SIZE = 4096;
 const PHRASE_BOOST = 1.3;
 
 /** Scores are rounded, so that the order in which floats were added up never decides a tie. */
@@ -108,10 +109,12 @@ function pickBest(index: SearchIndex, query: Query, textScores: Float64Array, se
 
 /** The documents with a score, highest first. They are sorted band by band, since few are ever asked for. */
 function* bestFirst(scores: Float64Array): Generator<number> {
-  const sorted = scores.slice().sort();
+  // Any floors give the same order, so a sample is enough to choose them.
+  const stride = Math.ceil(scores.length / SAMPLE_SIZE);
+  const sample = new Float64Array(scores.length / stride || 0).map((_, at) => scores[at * stride] as number).sort();
   let ceiling = Number.POSITIVE_INFINITY;
   for (let size = 64; ceiling > 0; size *= 8) {
-    const floor = sorted[sorted.length - size] ?? 0;
+    const floor = sample[sample.length - Math.ceil(size / stride)] ?? 0;
     const band: number[] = [];
     for (let document = 0; document < scores.length; document++) {
       const score = scores[document] as number;

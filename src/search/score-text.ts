@@ -21,12 +21,7 @@ export function scoreText(index: SearchIndex, query: Query): TextScores {
   for (const [term, weight] of query.terms) {
     const termScores = inContext(index, term, index.postings(term));
     sessions?.add(termScores, weight);
-    const { documents, scores } = termScores;
-    for (let at = 0; at < documents.length; at++) {
-      const document = documents[at] as number;
-      sums[document] = (sums[document] as number) + weight * (scores[at] as number);
-      matched[document] = (matched[document] as number) + weight;
-    }
+    addTerm(sums, matched, termScores, weight);
   }
 
   // Matching more of the query counts, but only by its fourth root: a full multiplier favours long documents.
@@ -44,6 +39,15 @@ export function scoreText(index: SearchIndex, query: Query): TextScores {
       ...sessions?.multipliersOf(document, sums[document] as number),
     }),
   };
+}
+
+// A function of its own, so that V8 optimises this loop early.
+function addTerm(sums: Float64Array, matched: Float64Array, { documents, scores }: TermScores, weight: number): void {
+  for (let at = 0; at < documents.length; at++) {
+    const document = documents[at] as number;
+    sums[document] = (sums[document] as number) + weight * (scores[at] as number);
+    matched[document] = (matched[document] as number) + weight;
+  }
 }
 
 /** Each term's score in a few documents, from MiniSearch itself. */

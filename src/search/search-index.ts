@@ -79,6 +79,8 @@ export interface SearchIndex {
   /** The turn `offset` places later (or earlier) in the same session, if there is one. */
   neighbour(document: number, offset: number): number | undefined;
   documentsIn(layers: readonly Layer[]): number[];
+  /** The memories of some layers by date and then by path, both descending. It reads no facts. */
+  newestIn(layers: readonly Layer[]): number[];
   documentsOfType(type: string): number[];
   /** The documents that name an id in `supersedes`. */
   successorsOf(id: string): number[];

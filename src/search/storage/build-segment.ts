@@ -36,6 +36,7 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
     layers: [...new Set(facts.map(({ layer }) => layer))],
     stamps: writer.floats(files.flatMap(({ stamp }) => stamp)),
     firstDocuments: writer.integers([0, ...ends]),
+    days: writer.integers(files.map(({ documents: [first] }) => Number(first?.facts.date?.replaceAll("-", "") ?? 0))),
     fieldLengths: writer.integers(fieldLengths.flat()),
     fieldLengthTotals: FIELDS.map((_, field) => fieldLengths.reduce((sum, lengths) => sum + (lengths[field] ?? 0), 0)),
     factBlocks: writer.integers(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),

@@ -12,6 +12,8 @@ export interface SegmentHeader {
   stamps: BlockRef;
   /** Each file's first document, and then the number of documents. */
   firstDocuments: BlockRef;
+  /** Per file: the date of its first document as the number YYYYMMDD, or 0. */
+  days: BlockRef;
   /** Per document and field, as MiniSearch counts them. */
   fieldLengths: BlockRef;
   fieldLengthTotals: number[];
@@ -59,6 +61,10 @@ export class Segment {
 
   stamps(): Float64Array {
     return this.#blocks.floats(this.header.stamps);
+  }
+
+  days(): Uint32Array {
+    return this.#blocks.integers(this.header.days);
   }
 
   facts(document: number): StoredFacts {

@@ -1,6 +1,7 @@
 import { isPrivate, LAYER_FOLDERS, type Layer } from "../../store/layout.js";
 import { currentStatus, supersededIds } from "../../store/memory.js";
 import { rankOf } from "../../store/origins.js";
+import { byCodeUnit } from "../../text/lines.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
 import type { Part } from "./collection.js";
 import { ExcerptEngine } from "./final-scores.js";
@@ -109,16 +110,23 @@ export class SegmentedIndex implements SearchIndex {
   }
 
   documentsIn(layers: readonly Layer[]): number[] {
-    return this.#parts.flatMap(({ segment, dead, start }) => {
-      const held = segment.header.layers
-        .filter((layer) => layers.includes(layer))
-        .map((layer) => `${LAYER_FOLDERS[layer]}/`);
-      if (held.length === 0) return [];
-      const files = segment
-        .paths()
-        .flatMap((path, file) => (held.some((folder) => path.startsWith(folder)) && !dead.has(file) ? file : []));
-      return files.flatMap((file) => documentsOf(segment, file)).map((document) => start + document);
+    return this.#parts.flatMap((part) =>
+      filesIn(part, layers).flatMap(({ file }) =>
+        documentsOf(part.segment, file).map((document) => part.start + document),
+      ),
+    );
+  }
+
+  newestIn(layers: readonly Layer[]): number[] {
+    const memories = this.#parts.flatMap((part) => {
+      const [{ firstDocuments }, days] = [part.segment, part.segment.days()];
+      return filesIn(part, layers)
+        .filter(({ file }) => firstDocuments[file] !== firstDocuments[file + 1])
+        .map(({ file, path }) => ({ path, day: days[file] ?? 0, document: part.start + (firstDocuments[file] ?? 0) }));
     });
+    return memories
+      .sort((first, second) => second.day - first.day || byCodeUnit(second.path, first.path))
+      .map(({ document }) => document);
   }
 
   documentsOfType(type: string): number[] {
@@ -172,6 +180,17 @@ export class SegmentedIndex implements SearchIndex {
 /** Nothing supersedes what stands before it: the project, then other roots, then private notes. */
 function standingOf({ layers, origin }: PlacedPart): number {
   return isPrivate(layers[0]) ? Number.POSITIVE_INFINITY : rankOf(origin);
+}
+
+function filesIn({ segment, dead }: PlacedPart, layers: readonly Layer[]): Array<{ file: number; path: string }> {
+  const held = segment.header.layers
+    .filter((layer) => layers.includes(layer))
+    .map((layer) => `${LAYER_FOLDERS[layer]}/`);
+  if (held.length === 0) return [];
+  return segment
+    .paths()
+    .map((path, file) => ({ path, file }))
+    .filter(({ path, file }) => held.some((folder) => path.startsWith(folder)) && !dead.has(file));
 }
 
 function documentsOf({ firstDocuments }: Segment, file: number): number[] {

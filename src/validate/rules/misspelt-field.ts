@@ -22,12 +22,21 @@ export const misspeltField: FileRule = {
   checkFile(file): Problem[] {
     const fields = durableFields(file) ?? {};
     return Object.keys(fields).flatMap((typed) => {
-      const meant = OPTIONAL.find((name) => !(name in fields) && isSpellingOf(name, typed.toLowerCase()));
+      const meant = namesLike(typed).find((name) => !(name in fields));
       if (meant === undefined) return [];
       return { at: [typed], message: `The field ${quote(typed)} has no effect. Did you mean ${quote(meant)}?` };
     });
   },
 };
+
+/** Thousands of files use the same few names. */
+const knownNames = new Map<string, string[]>();
+
+function namesLike(typed: string): string[] {
+  const names = knownNames.get(typed) ?? OPTIONAL.filter((name) => isSpellingOf(name, typed.toLowerCase()));
+  knownNames.set(typed, names);
+  return names;
+}
 
 function isSpellingOf(name: string, typed: string): boolean {
   if ([name, `${name}s`].includes(typed) || name === `${typed}s` || OTHER_WORDS.get(typed) === name) return true;
