@@ -6,6 +6,9 @@ import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 // Its main file is UMD, whose own `require` calls a bundler cannot follow.
 const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 
+// These and all that they import make one chunk, since every prompt needs them and each file costs time to load.
+const EVERY_PROMPT = /src[\\/](?:search[\\/](?:search|with-index)|cli[\\/]command|store[\\/]origins)\.ts$/;
+
 // Dependencies are bundled, and each dynamic import is a chunk, so a command loads only what it uses.
 export default defineConfig([
   {
@@ -27,6 +30,7 @@ export default defineConfig([
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
+      codeSplitting: { groups: [{ name: "reading", test: EVERY_PROMPT }] },
       minify: { mangle: false },
     },
   },
