@@ -113,16 +113,20 @@ function* bestFirst(scores: Float64Array): Generator<number> {
   const stride = Math.ceil(scores.length / SAMPLE_SIZE);
   const sample = new Float64Array(scores.length / stride || 0).map((_, at) => scores[at * stride] as number).sort();
   let ceiling = Number.POSITIVE_INFINITY;
-  for (let size = 64; ceiling > 0; size *= 8) {
+  for (let size = Math.max(64, 24 * stride); ceiling > 0; size *= 8) {
     const floor = sample[sample.length - Math.ceil(size / stride)] ?? 0;
-    const band: number[] = [];
-    for (let document = 0; document < scores.length; document++) {
-      const score = scores[document] as number;
-      if (score > floor && score <= ceiling) band.push(document);
-    }
-    yield* band.sort((first, second) => (scores[second] as number) - (scores[first] as number));
+    yield* bandOf(scores, floor, ceiling);
     ceiling = floor;
   }
+}
+
+function bandOf(scores: Float64Array, floor: number, ceiling: number): number[] {
+  const band: number[] = [];
+  for (let document = 0; document < scores.length; document++) {
+    const score = scores[document] as number;
+    if (score > floor && score <= ceiling) band.push(document);
+  }
+  return band.sort((first, second) => (scores[second] as number) - (scores[first] as number));
 }
 
 export function tidy({ terms, multipliers }: Explanation): Explanation {

@@ -14,6 +14,7 @@ import { writeWholeFile } from "./whole-file.js";
 const EXTENSION = ".jsonl";
 const NAME_EXTENSION = ".name";
 const ROLES: readonly unknown[] = ["user", "assistant", "tool"];
+const COUNTED_ID = /^\{"id":"(\d{1,10})",/;
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 64 * 1024;
 
@@ -154,7 +155,9 @@ function parseTurn(line: string | undefined): Turn | undefined {
   const json = line?.trim();
   if (!json) return undefined;
   try {
-    const turn = JSON.parse(json);
+    // JSON.parse interns short strings until the next full collection: millions of ids would take 80 MB.
+    const [opening, id] = COUNTED_ID.exec(json) ?? [];
+    const turn = opening ? { id, ...JSON.parse(`{${json.slice(opening.length)}`) } : JSON.parse(json);
     return typeof turn.id === "string" && typeof turn.text === "string" && ROLES.includes(turn.role) ? turn : undefined;
   } catch {
     return undefined;
