@@ -2,6 +2,8 @@ import { defineConfig } from "vitest/config";
 
 // The tests reach no https server, and loading extra certificates slows the start of every Node process.
 if (!process.argv.includes("clients")) delete process.env.NODE_EXTRA_CA_CERTS;
+// With one glibc arena the workers stay small, and so do the costs of their thousands of forks.
+process.env.MALLOC_ARENA_MAX = "1";
 
 const CLIENTS = "test/clients/*.test.ts";
 

@@ -43,6 +43,7 @@ beforeAll(async () => {
   team = await project();
   const { memory } = team;
   const transcripts = folder(tempDir());
+  const turns = [];
   const review = async () => {
     const { branch, refused } = await memory.promote();
     expect(refused).toEqual([]);
@@ -55,17 +56,17 @@ beforeAll(async () => {
   for (let session = 0; session < SESSIONS; session += 1) {
     vi.setSystemTime(new Date(2025, 0, 2 + Math.floor((session * 362) / SESSIONS), 12));
     const timestamp = new Date().toISOString();
-    const turns = userSays(session).flatMap((content) => [
-      { role: "user", content, timestamp },
-      { role: "assistant", content: "Understood.", timestamp },
-    ]);
-    transcripts.write({ [`s${session}.json`]: JSON.stringify(turns) });
-    await memory.capture(join(transcripts.dir, `s${session}.json`));
+    for (const content of userSays(session)) {
+      const said = { session: `s${session}`, timestamp };
+      turns.push({ role: "user", content, ...said }, { role: "assistant", content: "Understood.", ...said });
+    }
     if (session === 150) {
       await memory.add("ledger: records every payment.", { ...service, supersedes: bookkeeper.id });
       team.commit();
     }
     if (session % 10 !== 9) continue;
+    transcripts.write({ "ten.json": JSON.stringify(turns.splice(0)) });
+    expect((await memory.capture(join(transcripts.dir, "ten.json"))).sessions).toBe(10);
     await memory.distill();
     await review();
     if (session % 20 === 19) {
