@@ -3,7 +3,7 @@ import { oneLine } from "./lines.js";
 /** Text that shows as typed in a Markdown line or table cell: no markup, link, image or HTML comes alive. */
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
-    .replace(/[\\`*[\]<>|~&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/[\\`*[\]<>|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
     .replace(/^[#+=-]/, "\\$&");
 }
 

@@ -84,8 +84,11 @@ describe("a scenario", () => {
   });
 
   it("keeps its members' text as text", async () => {
-    const { lines, memory } = await withScenario({ ...BILLING, ...billing("tags", "Wrap `a<b>` in <b> or *stars*.") });
-    expect(lines()).toContain("- Wrap `a<b>` in \\<b\\> or \\*stars\\*. [[tags]]");
+    const { lines, memory } = await withScenario({
+      ...BILLING,
+      ...billing("tags", "Wrap `a<b>` in <b> & &lt; or *stars*."),
+    });
+    expect(lines()).toContain("- Wrap `a<b>` in \\<b\\> & \\&lt; or \\*stars\\*. [[tags]]");
     expect((await memory.recall("stars")).text).toContain("or \\*stars\\*.\n");
   });
 
