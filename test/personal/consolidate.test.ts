@@ -103,6 +103,13 @@ test("what the user set, edited or retired is never overwritten", async () => {
   expect(await values()).toEqual({ editor: "Helix", indentation: "Tabs, width 8" });
 });
 
+test("an entry that an editor only saved again is still learnt", async () => {
+  const { consolidate, page, writePage, memory } = await withTabs();
+  await consolidate();
+  writePage("persona/indentation", `\ufeff${page("persona/indentation").replaceAll("\n", " \r\n")}\r\n`);
+  expect((await memory.persona("list")).entries).toMatchObject([{ key: "indentation", setBy: "consolidation" }]);
+});
+
 test("an entry that a promotion superseded gives way to the new preference", async () => {
   const { say, consolidate, values, memory } = await talkingProject();
   for (const session of ["a", "b"]) await say(session, "2026-03-02", "I prefer tabs.");
