@@ -63,3 +63,13 @@ export function wholeNumber(name: string, value: number, least: number, most = N
   const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
   throw new MemrepoError("invalid-option", `The ${name} must be a whole number ${range}, not ${value}.`);
 }
+
+/** For work that may be skipped, such as a cache's: undefined when the system or memrepo refuses it. A bug still throws. */
+export function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (systemCode(error) === undefined && !(error instanceof MemrepoError)) throw error;
+    return undefined;
+  }
+}

@@ -1,7 +1,7 @@
 import { makeCitations } from "../cite/make.js";
 import { MemrepoError, oneOf } from "../errors.js";
-import type { Decision, Draft, Intent } from "../gates/draft.js";
-import { Intake, type Outcome } from "../gates/intake.js";
+import type { Decision, Draft } from "../gates/draft.js";
+import { Intake } from "../gates/intake.js";
 import { ENTITY } from "../graph/entity.js";
 import { forbiddenPatterns } from "../safety/redact.js";
 import { guessType } from "../statements/index.js";
@@ -9,16 +9,16 @@ import { isAnchor } from "../store/anchor.js";
 import { applyPlan } from "../store/apply.js";
 import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";
 import { withLockUnless } from "../store/lock.js";
-import type { Plan } from "../store/plan.js";
 import { diffPlan } from "../store/plan-diff.js";
 import { readPolicy } from "../store/policy.js";
 import { toProjectPath } from "../store/project-paths.js";
 import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
+import { dayOption } from "../text/dates.js";
 import { toHeadline } from "../text/headline.js";
 import { oneLine } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
-import { type DetailOptions, leadingName, toDay, toDetails } from "./details.js";
+import { type DetailOptions, leadingName, toDetails } from "./details.js";
 import { findSurprises } from "./surprises.js";
 
 export interface AddOptions extends DetailOptions {
@@ -65,16 +65,21 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
     throw new MemrepoError("invalid-option", "--supersedes and --keep-both exclude each other. Choose one.");
   }
   return withLockUnless(options.dryRun, root, async () => {
-    const intent: Intent = {
+    const intake = new Intake(
+      root,
+      layerTree(root, draft.layer),
+      draft.layer === "personal" ? ["personal"] : undefined,
+    );
+    const outcome = intake.admit(draft, {
       origin: "command",
       forbidden: forbiddenPatterns(root.settings["redaction.patterns"]),
       supersedes,
       keepBoth: options.keepBoth,
       isLayerChosen: options.layer !== undefined,
       rules: readPolicy(root).rules,
-    };
-    const { outcome, plan, warnings } = admit(root, draft, intent);
+    });
     const { decision, memory, target, reasons } = outcome;
+    const plan = intake.plan();
     if (!options.dryRun) await applyPlan(root, plan);
     return {
       decision,
@@ -84,21 +89,9 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       target: target?.id ?? null,
       reasons,
       diff: diffPlan(root, plan),
-      warnings: [...warnings, ...findSurprises(root, draft, options, outcome)],
+      warnings: [...intake.warnings(), ...findSurprises(root, draft, options, outcome)],
     };
   });
-}
-
-function admit(root: Root, draft: Draft, intent: Intent): { outcome: Outcome; plan: Plan; warnings: string[] } {
-  const intake = new Intake(root, layerTree(root, draft.layer), draft.layer === "personal" ? ["personal"] : undefined);
-  const outcome = intake.admit(draft, intent);
-  const { decision, target } = outcome;
-  const isKnown = target !== undefined && (decision === "revalidate" || decision === "merge");
-  if (!isKnown || !isAnchor(draft.type) || isAnchor(target.type))
-    return { outcome, plan: intake.plan(), warnings: intake.warnings() };
-  // Confirming an ordinary memory would leave the author without the anchor that they asked for.
-  const reason = `${target.id} says this already, and is no anchor. Replace it with --supersedes ${target.id}, or keep both with --keep-both.`;
-  return { outcome: { decision: "conflict", target, reasons: [reason] }, plan: [], warnings: intake.warnings() };
 }
 
 function toDraft(root: Root, text: string, options: AddOptions): Draft {
@@ -132,7 +125,7 @@ function toDraft(root: Root, text: string, options: AddOptions): Draft {
     cites: makeCitations(root, options.cite),
     source: ["memrepo add"],
     evidence: evidence.length > 0 ? evidence : ["Stated by its author"],
-    expires: options.expires === undefined ? undefined : toDay("--expires", options.expires),
+    expires: options.expires === undefined ? undefined : dayOption("--expires", options.expires),
     details,
   };
 }

@@ -7,7 +7,7 @@ import { type Memory, statusAmong } from "../store/memory.js";
 import { findExtended } from "../store/origins.js";
 import { readMemories } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
-import { readDay } from "../text/dates.js";
+import { dayOption } from "../text/dates.js";
 import { oneLine } from "../text/lines.js";
 import { asList, type List } from "../text/list.js";
 
@@ -48,12 +48,6 @@ export function toDetails(root: Root, options: DetailOptions): Details {
   });
 }
 
-export function toDay(flag: string, typed: string): string {
-  const { day, problem } = readDay(typed);
-  if (day === undefined) throw invalid(`${flag} "${typed}" ${problem}.`);
-  return day;
-}
-
 function readAttributes(flags: readonly string[]): Record<string, string> {
   const pairs = flags.map((flag) => splitPair("--attribute", flag, "key=value, such as port=8080"));
   const twice = pairs.find(([key], at) => pairs.findIndex(([other]) => other === key) !== at);
@@ -66,7 +60,7 @@ function readRelationFlag(flag: string): Relation {
   const [type, to] = splitPair("--relation", link, "type=<id or name>, such as located_in=eu-west-1,since=2026-03-01");
   const [since, until] = ["since", "until"].map((name) => {
     const typed = bounds.find((bound) => bound.startsWith(name))?.slice(name.length + 1);
-    return typed === undefined ? undefined : toDay(`--relation ${name}`, typed);
+    return typed === undefined ? undefined : dayOption(`--relation ${name}`, typed);
   });
   if (since && until && since > until) throw invalid(`--relation "${flag}" ends before it begins. Swap the dates.`);
   return { type: type.toLowerCase().replace(/[ -]/g, "_"), to, since, until };

@@ -3,7 +3,7 @@ import { appendTurns, evidenceFile, readTurns } from "../store/evidence.js";
 import { privateFile } from "../store/private.js";
 import { markOf, type PrunedTurns, parsePruned, prunedPath } from "../store/pruned.js";
 import type { Root } from "../store/root.js";
-import type { Turn } from "../store/turn.js";
+import { contentOf, type Turn } from "../store/turn.js";
 import { shortHash } from "../text/hash.js";
 import { FingerprintMap } from "./fingerprints.js";
 
@@ -66,8 +66,4 @@ export class SessionLog {
   append(turns: readonly Turn[]): void {
     if (turns.length > 0) this.#offset = appendTurns(this.root, this.session, turns);
   }
-}
-
-function contentOf({ role, text }: Turn): string {
-  return `${role}:${text}`;
 }

@@ -1,11 +1,13 @@
 import { basisOf } from "../gates/revision.js";
 import { ENTITY } from "../graph/entity.js";
+import { ANCHOR } from "../store/anchor.js";
 import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, memberOf } from "../store/digest.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
 import { listOf, type Memory, textOf } from "../store/memory.js";
 import { compareStatements } from "../text/compare/index.js";
 import { shortHash } from "../text/hash.js";
 import { byCodeUnit, count } from "../text/lines.js";
+import { append } from "../text/list.js";
 import { escapeProse } from "../text/markdown.js";
 import { derivedDraft, propose, type RevisionProposal } from "./proposal.js";
 import type { Round } from "./rounds.js";
@@ -35,7 +37,7 @@ export function proposeCrystals(history: History): RevisionProposal[] {
     const month = monthOf(round.day);
     // A round that brought only digests is no news, or each crystal would call for the next.
     const isNews = round.added.some((id) => quotable.has(id)) || round.signals.length > 0;
-    if (isNews && !covered.has(round.id) && month >= oldest) months.set(month, [...(months.get(month) ?? []), round]);
+    if (isNews && !covered.has(round.id) && month >= oldest) append(months, month, round);
   }
   return [...months.values()].slice(-CRYSTAL_WINDOW).flatMap((rounds) => proposeCrystal(rounds, history) ?? []);
 }
@@ -118,7 +120,7 @@ function overruledBy({ supersedes, summary }: Memory, durable: readonly Memory[]
 
 function kindOf(memory: Memory, durable: readonly Memory[]): (typeof KINDS)[number] {
   if (overruledBy(memory, durable).length > 0) return "changed";
-  return ["decision", "principle", "preference", "anchor"].includes(memory.type) ? "decided" : "learned";
+  return ["decision", "principle", "preference", ANCHOR].includes(memory.type) ? "decided" : "learned";
 }
 
 function toLine(memory: Memory, durable: readonly Memory[], { labels, before }: Wording): string {

@@ -1,10 +1,12 @@
 import { basisOf } from "../gates/revision.js";
+import { ringOf } from "../load/ring-zero.js";
+import { ANCHOR } from "../store/anchor.js";
 import { isDurable } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";
 import type { YamlValue } from "../store/yaml/simple.js";
 import type { Fields } from "../store/yaml/write.js";
 import { compareStatements } from "../text/compare/index.js";
-import { localDay, readDay } from "../text/dates.js";
+import { localDay } from "../text/dates.js";
 import { byCodeUnit, oneLine } from "../text/lines.js";
 import { findAlikeAmong } from "../validate/alike.js";
 import { derivedDraft, propose, type RevisionProposal } from "./proposal.js";
@@ -18,7 +20,7 @@ export function proposeMerges(active: readonly Memory[], isTurnedDown: (key: str
   return findAlikeAmong(active).flatMap(({ first, second, verdict, reason }) => {
     const key = `${verdict} ${[first.id, second.id].sort().join(" ")}`;
     const [kept, replaced] = [first, second].sort(verdict === "same" ? fullerFirst : newerFirst) as [Memory, Memory];
-    if (busy.has(kept) || busy.has(replaced) || replaced.type === "anchor" || isTurnedDown(key)) return [];
+    if (busy.has(kept) || busy.has(replaced) || replaced.type === ANCHOR || isTurnedDown(key)) return [];
     busy.add(kept).add(replaced);
 
     const isSame = verdict === "same";
@@ -52,11 +54,9 @@ function explainClash(kept: Memory, replaced: Memory, reason: string): string {
 
 /** An anchor outlasts its duplicate; then what lasts longer, and then what more sessions load. */
 function fullerFirst(first: Memory, second: Memory): number {
-  const endOf = ({ fields }: Memory): string => readDay(textOf(fields.expires)).day ?? "never";
-  const ringOf = ({ layer, ring = 0 }: Memory): number => Math.max(ring, Number(layer === "learnings"));
   return (
-    Number(second.type === "anchor") - Number(first.type === "anchor") ||
-    byCodeUnit(endOf(second), endOf(first)) ||
+    Number(second.type === ANCHOR) - Number(first.type === ANCHOR) ||
+    byCodeUnit(second.expires ?? "never", first.expires ?? "never") ||
     ringOf(first) - ringOf(second) ||
     second.summary.length - first.summary.length ||
     newerFirst(second, first)

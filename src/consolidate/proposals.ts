@@ -1,4 +1,6 @@
+import { ENTITY } from "../graph/entity.js";
 import type { Proposal } from "../inbox/candidate.js";
+import { ANCHOR } from "../store/anchor.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../store/digest.js";
 import { isDurable } from "../store/layout.js";
 import { activeMemories, type Memory } from "../store/memory.js";
@@ -40,7 +42,7 @@ export function findProposals(
     memories.filter((memory) => memory.type === SCENARIO && topicKeyOf(memory) !== "");
   const everHad = new Set(scenariosIn(durable).map(topicKeyOf));
   const clusters = findClusters(
-    quotable.filter(({ type }) => type !== "anchor" && type !== "entity").map(onceMerged),
+    quotable.filter(({ type }) => type !== ANCHOR && type !== ENTITY).map(onceMerged),
     scenariosIn(active),
     (topic) => everHad.has(topic) || isTurnedDown(scenarioSubject(topic)),
   );

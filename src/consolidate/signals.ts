@@ -2,6 +2,7 @@ import type { Proposal } from "../inbox/candidate.js";
 import type { Memory } from "../store/memory.js";
 import { findAlikePairs } from "../text/compare/index.js";
 import { toHeadline } from "../text/headline.js";
+import { groupBy } from "../text/list.js";
 import { derivedDraft } from "./proposal.js";
 import type { Round } from "./rounds.js";
 
@@ -19,8 +20,7 @@ export function proposeRecurring(rounds: readonly Round[], memories: readonly Me
     if (second >= signals.length) settled.add(first);
     else if (verdict === "same") leaders[second] = leaders[first] ?? first;
   }
-  const groups = new Map<number, number[]>();
-  for (const [at, leader] of leaders.entries()) groups.set(leader, [...(groups.get(leader) ?? []), at]);
+  const groups = groupBy([...signals.keys()], (at) => leaders[at]);
 
   return [...groups.values()].flatMap((group) => {
     const heard = group.flatMap((at) => signals[at] ?? []);

@@ -9,7 +9,8 @@ import type { Root } from "../store/root.js";
 import { type DiffEntry, toEntry } from "./memories.js";
 
 export interface StaleEntry extends DiffEntry {
-  cites: Array<{ cite: string; state: "changed" | "moved" | "gone" /** Where moved code is now. */; to?: string }>;
+  /** `to` is where moved code is now. */
+  cites: Array<{ cite: string; state: "changed" | "moved" | "gone"; to?: string }>;
 }
 
 /** The memories whose cited code has changed since a commit, unless they were confirmed against the new code. */

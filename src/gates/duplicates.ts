@@ -1,20 +1,11 @@
 import { ENTITY } from "../graph/entity.js";
+import { ANCHOR, isAnchor } from "../store/anchor.js";
 import type { Memory } from "../store/memory.js";
 import { findAlike } from "../text/compare/index.js";
 import { oneLine } from "../text/lines.js";
-import type { Decision, Draft, Intent } from "./draft.js";
+import type { Draft, Intent } from "./draft.js";
 import { decideEntity, hasNewDetails } from "./entities.js";
-
-export interface Verdict {
-  decision: Decision;
-  /** The existing memory that the decision concerns. */
-  target?: Memory;
-  reasons: string[];
-  /** For `merge`: the draft's summary says all that the target's does, and more. */
-  isBetterWorded?: boolean;
-  /** For `merge`: another statement about the same entity, for its body. */
-  addition?: string | undefined;
-}
+import { addingDetail, clashing, keptBeside, type Verdict } from "./verdict.js";
 
 /** The last gate: how a draft relates to the active memories. */
 export function decideAgainst(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
@@ -32,7 +23,7 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
   if (match === undefined) return { decision: "add", reasons: [] };
 
   const { target, verdict, reason, addsDetail } = match;
-  if (intent.keepBoth) return { decision: "split", target, reasons: [`Kept beside ${target.id}, as asked.`] };
+  if (intent.keepBoth) return keptBeside(target);
   if (inScope.length === 0) {
     return { decision: "split", target, reasons: [`It is like ${target.id}, but for other files or another agent.`] };
   }
@@ -45,28 +36,24 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
       reasons: [`It ${relation} the ${target.type} ${target.id}, which no proposal changes.`],
     };
   }
-  if (verdict === "conflict") {
-    const clash = `It contradicts ${target.id} ("${target.summary}"): ${reason}.`;
-    // A proposal replaces nothing until a person has reviewed it; a command would take effect at once.
-    if (intent.origin === "distiller") return { decision: "upgrade", target, reasons: [clash] };
-    const waysOn = `Replace that one with --supersedes ${target.id}, or keep both with --keep-both.`;
-    return { decision: "conflict", target, reasons: [clash, waysOn] };
-  }
-  if (hasNews) {
-    if (target.origin)
-      return { decision: "split", target, reasons: [`It adds detail to ${target.id}, which is read-only.`] };
-    return { decision: "merge", target, isBetterWorded: addsDetail, reasons: [`It adds detail to ${target.id}.`] };
-  }
-  return {
-    decision: "revalidate",
-    target,
-    reasons: [`${target.id} in ${target.origin ?? target.layer} says this already.`],
-  };
+  if (verdict === "conflict")
+    return clashing(target, `It contradicts ${target.id} ("${target.summary}"): ${reason}.`, intent);
+  const known: Verdict = hasNews
+    ? addingDetail(target, { isBetterWorded: addsDetail })
+    : {
+        decision: "revalidate",
+        target,
+        reasons: [`${target.id} in ${target.origin ?? target.layer} says this already.`],
+      };
+  if (known.decision === "split" || !isAnchor(draft.type) || isAnchor(target.type)) return known;
+  // Confirming an ordinary memory would leave the author without the anchor that they asked for.
+  const noAnchor = `${target.id} says this already, and is no anchor. Replace it with --supersedes ${target.id}, or keep both with --keep-both.`;
+  return { decision: "conflict", target, reasons: [noAnchor] };
 }
 
 /** A persona entry that was learnt has a checksum. */
 function isSetOnPurpose({ type, fields }: Memory): boolean {
-  return type === "anchor" || (type === "persona" && fields.checksum === undefined);
+  return type === ANCHOR || (type === "persona" && fields.checksum === undefined);
 }
 
 export function hasNewBody(target: Memory, draft: Draft): boolean {

@@ -13,7 +13,7 @@ import { isYamlMap } from "../store/yaml/simple.js";
 import type { Fields, FieldValue } from "../store/yaml/write.js";
 import { compareStatements } from "../text/compare/index.js";
 import type { Draft, Intent } from "./draft.js";
-import type { Verdict } from "./duplicates.js";
+import { addingDetail, clashing, keptBeside, type Verdict } from "./verdict.js";
 
 /** An entity is known by its name. Two services may well be described in the same words. */
 export function decideEntity(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
@@ -21,7 +21,7 @@ export function decideEntity(active: readonly Memory[], draft: Draft, intent: In
   const [named] = entitiesNamed(active, draft.title);
   const target = named ?? aliases.flatMap((alias) => entitiesNamed(active, alias))[0];
   if (target === undefined) return { decision: "add", reasons: [] };
-  if (intent.keepBoth) return { decision: "split", target, reasons: [`Kept beside ${target.id}, as asked.`] };
+  if (intent.keepBoth) return keptBeside(target);
 
   const known = readDetails(target.fields);
   const said = compareStatements(target.summary, draft.summary);
@@ -36,20 +36,13 @@ export function decideEntity(active: readonly Memory[], draft: Draft, intent: In
     ),
     ...(said.verdict === "conflict" && !isOnlyName ? [said.reason] : []),
   ];
-  if (clashes.length > 0) {
-    const clash = `It contradicts ${target.id}: ${clashes.join(", ")}.`;
-    if (intent.origin === "distiller") return { decision: "upgrade", target, reasons: [clash] };
-    const waysOn = `Replace that one with --supersedes ${target.id}, or keep both with --keep-both.`;
-    return { decision: "conflict", target, reasons: [clash, waysOn] };
-  }
+  if (clashes.length > 0) return clashing(target, `It contradicts ${target.id}: ${clashes.join(", ")}.`, intent);
   const isSaid = isOnlyName || (said.verdict === "same" && !said.addsDetail) || target.body.includes(draft.summary);
   if (isSaid && target.body.includes(draft.body) && !hasNewDetails(target, draft))
     return { decision: "revalidate", target, reasons: [`${target.id} says this already.`] };
-  if (target.origin)
-    return { decision: "split", target, reasons: [`It adds detail to ${target.id}, which is read-only.`] };
   const isBetterWorded = !isSaid && (said.verdict === "same" || target.summary === target.title);
   const addition = isSaid || isBetterWorded ? undefined : draft.summary;
-  return { decision: "merge", target, isBetterWorded, addition, reasons: [`It adds detail to ${target.id}.`] };
+  return addingDetail(target, { isBetterWorded, addition });
 }
 
 export function hasNewDetails(target: Memory, draft: Draft): boolean {

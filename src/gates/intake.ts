@@ -17,10 +17,11 @@ import { localDay } from "../text/dates.js";
 import { checkFile } from "../validate/check-file.js";
 import { findObjection } from "./checks.js";
 import type { Draft, Intent } from "./draft.js";
-import { decideAgainst, hasNewBody, type Verdict } from "./duplicates.js";
+import { decideAgainst, hasNewBody } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 import { applyRevision, type Revision } from "./revision.js";
+import type { Verdict } from "./verdict.js";
 
 export interface Outcome extends Verdict {
   /** The memory that holds the statement afterwards. Absent for a refusal. */

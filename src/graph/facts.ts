@@ -1,6 +1,7 @@
 import { byCodeUnit } from "../text/lines.js";
+import { append } from "../text/list.js";
 import { ENTITY } from "./entity.js";
-import { append, type Claim, type GraphFact, isWithin, SUPERSEDES } from "./model.js";
+import { type Claim, type GraphFact, isWithin, SUPERSEDES } from "./model.js";
 import type { Network } from "./network.js";
 
 /** Groups the claims that state the same relation. An entity is one, whichever of its versions a claim names. */

@@ -1,6 +1,6 @@
 import { MemrepoError, wholeNumber } from "../errors.js";
 import type { Root } from "../store/root.js";
-import { localDay, readDay } from "../text/dates.js";
+import { dayOption, localDay } from "../text/dates.js";
 import { byCodeUnit, count } from "../text/lines.js";
 import type { List } from "../text/list.js";
 import { ambiguousName, ENTITY } from "./entity.js";
@@ -48,8 +48,7 @@ const LATEST_TURNS = 3;
 
 /** The neighbours and facts of a memory or an entity; without one, the entities and how they relate. */
 export async function graph(root: Root, reference: string | undefined, options: GraphOptions): Promise<GraphResult> {
-  const { day, problem } = readDay(options.asOf ?? localDay());
-  if (day === undefined) throw new MemrepoError("invalid-option", `--as-of "${options.asOf}" ${problem}.`);
+  const day = dayOption("--as-of", options.asOf ?? localDay());
   const depth = wholeNumber("depth", options.depth ?? 1, 1);
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT, 1);
   const warnings: string[] = [];

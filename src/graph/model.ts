@@ -59,7 +59,3 @@ export function earliest(...days: Array<string | undefined>): string | undefined
 export function describeSpan({ since, until }: Span): string {
   return [since && `since ${since}`, until && `until ${until}`].filter(Boolean).join(" ");
 }
-
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
-}

@@ -1,10 +1,9 @@
 import { type Memory, textOf } from "../store/memory.js";
-import { localDay, readDay, utcDay } from "../text/dates.js";
+import { addDays, localDay, readDay } from "../text/dates.js";
+import { append } from "../text/list.js";
 import { ENTITY, namesOf, type Relation, readDetails } from "./entity.js";
-import { append, type Claim, earliest, type GraphNode, isWithin, SUPERSEDES } from "./model.js";
+import { type Claim, earliest, type GraphNode, isWithin, SUPERSEDES } from "./model.js";
 import { nameKey } from "./names.js";
-
-const DAY_MS = 86_400_000;
 
 /** Nodes and claims of all times. It starts with what the memories' headers say; links and prose are added to it. */
 export class Network {
@@ -96,7 +95,7 @@ export class Network {
     const { relations: _, ...details } = readDetails(memory.fields);
     const since = this.#firstDayOf(memory);
     const replaced = this.#newer.get(id)?.map((newer) => this.#firstDayOf(newer) ?? this.#today) ?? [];
-    const lapsed = status === "expired" && expires ? utcDay(new Date(Date.parse(expires) + DAY_MS)) : undefined;
+    const lapsed = status === "expired" && expires ? addDays(expires, 1) : undefined;
     const until = earliest(...replaced, lapsed && earliest(lapsed, this.#today));
     const source = { id, path, origin, date: since };
     const node = { id, name, type, status, summary, ...details, since, until, automatic: false, source };

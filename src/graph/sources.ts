@@ -1,7 +1,7 @@
-import { oneOf } from "../errors.js";
+import { readLayers } from "../search/options.js";
 import { listSessions, readTurns } from "../store/evidence.js";
 import { withInherited } from "../store/inherited.js";
-import { isPrivate, LAYERS, type Layer, TRACKED_LAYERS } from "../store/layout.js";
+import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
 import { statusAmong } from "../store/memory.js";
 import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import { readTrust } from "../store/review.js";
@@ -21,7 +21,8 @@ export interface WholeGraph {
 
 /** Derives the graph from the files as they are now. */
 export async function readGraph(root: Root, layer: List | undefined, warnings: string[]): Promise<WholeGraph> {
-  const layers = readLayers(layer);
+  const named = asList(layer);
+  const layers = readLayers(named.length > 0 ? named : [...TRACKED_LAYERS, "evidence"]);
   const { overrides, origins = [], warnings: ofTrust } = await readTrust(root);
   // A successor may live in a tracked layer that was not asked for.
   const read = [...new Set([...TRACKED_LAYERS, ...layers])].filter((name) => name !== "evidence");
@@ -36,13 +37,6 @@ export async function readGraph(root: Root, layer: List | undefined, warnings: s
   const network = new Network(chosen, (memory) => (isPrivate(memory.layer) ? amongAll : amongShared)(memory));
   addLinks(network);
   return { network, findings: new Findings(network, layers.includes("evidence") ? readSaid(root, warnings) : []) };
-}
-
-function readLayers(layer: List | undefined): readonly Layer[] {
-  const named = asList(layer).map((name) => oneOf("layer", name, [...LAYERS, "all"] as const));
-  return named.length === 0
-    ? [...TRACKED_LAYERS, "evidence"]
-    : named.flatMap((name) => (name === "all" ? LAYERS : name));
 }
 
 function readSaid(root: Root, warnings: string[]): SaidTurn[] {

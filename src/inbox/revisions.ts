@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Revision } from "../gates/revision.js";
 import { roundPath } from "../store/layout.js";
 import type { Tree } from "../store/tree.js";
-import type { Candidate, Proposal } from "./candidate.js";
+import type { Proposal } from "./candidate.js";
 import type { Inbox } from "./files.js";
 
 /** Whether the inbox has this revision, or one on its subject that must land first. */
@@ -32,6 +32,6 @@ export function withdrawOthers(box: Inbox, proposals: readonly Proposal[]): void
     if (candidate.revision && !due.has(subjectOf(candidate))) box.update(candidate, { state: "withdrawn" });
 }
 
-function subjectOf({ revision }: Proposal | Candidate): string | undefined {
+function subjectOf({ revision }: Proposal): string | undefined {
   return revision?.subject;
 }

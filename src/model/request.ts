@@ -1,7 +1,5 @@
 import { MemrepoError } from "../errors.js";
 
-/** Far above any honest reply. */
-
 /** The group of settings that describes an endpoint. */
 export type Service = "model" | "embeddings";
 

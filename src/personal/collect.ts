@@ -7,6 +7,7 @@ import type { Turn } from "../store/turn.js";
 import { compareStatements } from "../text/compare/index.js";
 import { localDay } from "../text/dates.js";
 import { byCodeUnit, shorten } from "../text/lines.js";
+import { append } from "../text/list.js";
 import { hearTurn, kindOf } from "./hear.js";
 import { isPersonaEntry, isTrackPath } from "./paths.js";
 import { type Signal, turnOf } from "./signal.js";
@@ -58,7 +59,7 @@ function bySource(candidates: readonly Candidate[]): Sighted {
   const sighted: Sighted = new Map();
   for (const candidate of candidates.filter((candidate) => !isForTeam(candidate))) {
     for (const { session, turn } of candidate.sightings) {
-      sighted.set(`${session}#${turn}`, [...(sighted.get(`${session}#${turn}`) ?? []), candidate]);
+      append(sighted, `${session}#${turn}`, candidate);
     }
   }
   return sighted;

@@ -1,4 +1,4 @@
-import { utcDay } from "../text/dates.js";
+import { addDays } from "../text/dates.js";
 import { byCodeUnit } from "../text/lines.js";
 import { groupBy } from "../text/list.js";
 import { holds, latestOf, type Pattern, recurs, settledBy } from "./patterns.js";
@@ -10,7 +10,6 @@ const MOST_MONTHS = 60;
 const MOST_LINES = 12;
 /** A stable pattern that has been silent for longer is no longer asked after. */
 const MOST_QUIET_MONTHS = 3;
-const DAY_MS = 86_400_000;
 
 /** What one signal meant at its time. */
 export interface Event {
@@ -97,8 +96,7 @@ function limit(lines: readonly string[], wording: Wording, leftOut = 0): string[
 }
 
 function mondayOf(day: string): string {
-  const date = new Date(day);
-  return utcDay(new Date(date.getTime() - ((date.getUTCDay() + 6) % 7) * DAY_MS));
+  return addDays(day, -((new Date(day).getUTCDay() + 6) % 7));
 }
 
 function monthNumber(day: string): number {

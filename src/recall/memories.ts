@@ -1,14 +1,14 @@
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
 import { isPersonaEntry, isTrackPath } from "../personal/paths.js";
-import { crystalWindow, readDigest } from "../search/digests.js";
+import { crystalWindow, newestFirst, readDigest } from "../search/digests.js";
 import type { Query } from "../search/query.js";
 import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
+import { ANCHOR } from "../store/anchor.js";
 import { CRYSTAL, isDigest, isRound, SCENARIO } from "../store/digest.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../store/layout.js";
 import type { Root } from "../store/root.js";
-import { byCodeUnit } from "../text/lines.js";
 import type { Offer } from "./allocate.js";
 import type { Intent } from "./intent.js";
 
@@ -53,7 +53,8 @@ export async function offerMemories(
     .filter(({ score, nearness = 0 }) => score >= SHARE_OF_BEST * (ranked[0]?.score ?? 0) || nearness >= VERY_NEAR)
     .map(({ document }) => document);
 
-  const isActive = (document: number): boolean => statusOf(index.facts(document)) === "active";
+  const isInForce = (facts: Facts): boolean => statusOf(facts) === "active";
+  const isActive = (document: number): boolean => isInForce(index.facts(document));
   const newest = (type: string): number[] =>
     index
       .documentsOfType(type)
@@ -63,13 +64,12 @@ export async function offerMemories(
     hits.filter((document) => isActive(document) && test(index.facts(document)));
   const ofType = (type: string): number[] => hitsWhere((facts) => facts.type === type);
   const isOpenEnded = intent === "current" || query.terms.size === 0;
-  const isInForce = (facts: Facts): boolean => statusOf(facts) === "active";
   const window = crystalWindow(index, isInForce);
 
   // A question about an old decision may share no word with the new one, which must still be the answer.
   const retired = hits.filter((document) => isSingle(index.facts(document)) && !isActive(document));
   const successors = retired.flatMap((document) => successorsOf(index, document)).filter(isActive);
-  const singles = hitsWhere((facts) => isSingle(facts) && facts.type !== "anchor");
+  const singles = hitsWhere((facts) => isSingle(facts) && facts.type !== ANCHOR);
 
   // Its length keeps a scenario's score down, so it also counts when it lists one of the best memories.
   const links = singles.slice(0, BEST_MEMORIES).map((document) => `[[${index.facts(document).id}]]`);
@@ -90,7 +90,7 @@ export async function offerMemories(
       const facts = index.facts(document);
       if (found.length === MOST_NEW || (facts.date ?? "") <= last) break;
       const isNew = (facts.created ?? facts.date ?? "") > last && !facts.origin && isInForce(facts);
-      if (isNew && isSingle(facts) && facts.type !== "anchor" && ringOf(facts) <= 1) found.push(document);
+      if (isNew && isSingle(facts) && facts.type !== ANCHOR && ringOf(facts) <= 1) found.push(document);
     }
     return found;
   };
@@ -119,7 +119,7 @@ export async function offerMemories(
         .sort((first, second) => newestFirst(index.facts(first), index.facts(second))),
     ]),
     scenarios: digests(scenarios),
-    anchors: items([...ofType("anchor"), ...(isOpenEnded ? newest("anchor") : [])]),
+    anchors: items([...ofType(ANCHOR), ...(isOpenEnded ? newest(ANCHOR) : [])]),
     memories: items([
       ...singles.slice(0, 1),
       ...successors,
@@ -169,8 +169,4 @@ function statusOn(index: SearchIndex, facts: Facts, day: string): string {
   if (facts.status === "expired") return (facts.expires ?? day) >= day ? "active" : "expired";
   const successors = index.successorsOf(facts.id).map((document) => index.facts(document));
   return facts.status === "superseded" && successors.length > 0 && !successors.some(existed) ? "active" : facts.status;
-}
-
-function newestFirst(first: Facts, second: Facts): number {
-  return byCodeUnit(second.date ?? "", first.date ?? "") || byCodeUnit(second.path, first.path);
 }

@@ -1,4 +1,4 @@
-import { MemrepoError, wholeNumber } from "../errors.js";
+import { wholeNumber } from "../errors.js";
 import { isForTeam } from "../inbox/candidate.js";
 import { Inbox } from "../inbox/files.js";
 import { applyVerdicts } from "../inbox/verdicts.js";
@@ -14,7 +14,7 @@ import { isDigest } from "../store/digest.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { readTrust } from "../store/review.js";
 import type { Root } from "../store/root.js";
-import { readDay } from "../text/dates.js";
+import { dayOption } from "../text/dates.js";
 import { tokenize } from "../text/tokenize.js";
 import { allocate, type Offer } from "./allocate.js";
 import { offerFacts } from "./facts.js";
@@ -56,7 +56,7 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
   const question: Question = {
     query: parseQuery(subject),
     intent,
-    asOf: readAsOf(options.asOf),
+    asOf: options.asOf === undefined ? undefined : dayOption("--as-of", options.asOf),
     rank: await chooseRanker(root),
   };
   const isOpenEnded = intent === "current" || question.query.terms.size === 0;
@@ -114,10 +114,4 @@ function waitingCandidates(box: Inbox, withPersonal: boolean): Item[] {
   return waiting
     .toReversed()
     .map(({ id, draft }) => lineItem(id, `${LAYER_FOLDERS.sessions}/inbox/${id}.json`, 2, `(${id}) ${draft.summary}`));
-}
-
-function readAsOf(typed: string | undefined): string | undefined {
-  const { day, problem } = typed === undefined ? { day: undefined, problem: undefined } : readDay(typed);
-  if (problem) throw new MemrepoError("invalid-option", `--as-of "${typed}" ${problem}.`);
-  return day;
 }

@@ -1,12 +1,13 @@
 import { namesOf } from "../graph/entity.js";
 import { factOn, groupClaims } from "../graph/facts.js";
-import { append, describeSpan, type GraphNode, SUPERSEDES } from "../graph/model.js";
+import { describeSpan, type GraphNode, SUPERSEDES } from "../graph/model.js";
 import { nameFinder } from "../graph/names.js";
 import { Network } from "../graph/network.js";
 import { type Item, lineItem } from "../load/item.js";
 import type { Memory } from "../store/memory.js";
 import { parseMemoryFile } from "../store/memory-file.js";
 import { localDay } from "../text/dates.js";
+import { append } from "../text/list.js";
 import type { EntityFile } from "./entity-files.js";
 
 const MOST_SUBJECTS = 5;

@@ -27,9 +27,13 @@ export async function matchingTurns(
   const accepts = ({ role, date }: Facts): boolean => role !== "tool" && (asOf === undefined || (date ?? asOf) <= asOf);
   const found = await withIndex(root, { layers: ["evidence"] }, async (index, unread) => {
     const ranked = await rank(index, query, { accepts, limit: MOST_MATCHES }, unread);
-    const spoken = ranked.map(({ document }) => document).filter((turn) => !isAside(index.text(turn).body));
-    const told = isOfWork && spoken.length > 0 ? await withoutOwnLife(index, spoken) : spoken;
-    const items = told.map((turn) => turnItem(index.facts(turn), index.text(turn).body));
+    const spoken = ranked
+      .map(({ document, facts }) => ({ document, facts, text: index.text(document).body }))
+      .filter(({ text }) => !isAside(text));
+    const isOfOwnLife = isOfWork && spoken.length > 0 ? await ownLifeTest(index) : undefined;
+    const items = spoken
+      .filter(({ document }) => !isOfOwnLife?.(document))
+      .map(({ facts, text }) => turnItem(facts, text));
     return { items, unread };
   });
   warnings.push(...found.unread);
@@ -41,13 +45,13 @@ function isAside(text: string): boolean {
 }
 
 /** A reply goes with the turn that it answers. */
-async function withoutOwnLife(index: SearchIndex, turns: readonly number[]): Promise<number[]> {
+async function ownLifeTest(index: SearchIndex): Promise<(turn: number) => boolean> {
   const { speaksOfOwnLife } = await import("../capture/compress/chat.js");
   const isOwn = (turn: number | undefined): boolean =>
     turn !== undefined &&
     index.facts(turn).role === "user" &&
     speaksOfOwnLife(index.text(turn).body.slice(0, READ_LENGTH));
-  return turns.filter((turn) => !isOwn(index.facts(turn).role === "user" ? turn : index.neighbour(turn, -1)));
+  return (turn) => isOwn(index.facts(turn).role === "user" ? turn : index.neighbour(turn, -1));
 }
 
 /** The last turns of the latest session that no full summary covers yet, in the order they were said. */

@@ -33,13 +33,14 @@ export function readDigest(index: SearchIndex, document: number, reader: Reader)
   const lines = text.body.split("\n").flatMap((line) => {
     const id = memberOf(line);
     if (id === undefined) return line;
-    const member = findById(index, id);
-    if (member === undefined || !reader.isActive(index.facts(member)) || !quotes(line, index.text(member))) stale += 1;
-    else if (reader.skips?.(index.facts(member))) skipped += 1;
+    const found = findById(index, id);
+    const member = found === undefined ? undefined : { ...index.facts(found), ...index.text(found) };
+    if (member === undefined || !reader.isActive(member) || !quotes(line, member)) stale += 1;
+    else if (reader.skips?.(member)) skipped += 1;
     else {
       members.push(id);
       // An id mostly spells its statement again, so the link is worth its room only if it leads to more.
-      if (index.text(member).body !== "") return line;
+      if (member.body !== "") return line;
       toldWhole.push(id);
       return line.slice(0, line.lastIndexOf(" [["));
     }
@@ -78,9 +79,14 @@ export function crystalWindow(index: SearchIndex, isActive: Reader["isActive"]):
     .documentsOfType(CRYSTAL)
     .map((document) => ({ document, ...index.facts(document) }))
     .filter(isActive)
-    .sort((first, second) => byCodeUnit(second.date ?? "", first.date ?? "") || byCodeUnit(second.path, first.path))
+    .sort(newestFirst)
     .slice(0, CRYSTAL_WINDOW)
     .map(({ document }) => document);
+}
+
+/** Within a day the later path comes first, since a crystal's name counts up. */
+export function newestFirst(first: Facts, second: Facts): number {
+  return byCodeUnit(second.date ?? "", first.date ?? "") || byCodeUnit(second.path, first.path);
 }
 
 /** An id is among its memory's keywords, and its longest term is rare. */

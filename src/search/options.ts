@@ -1,7 +1,7 @@
 import { MemrepoError, oneOf, wholeNumber } from "../errors.js";
 import { LAYERS, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { STATUSES } from "../store/memory.js";
-import { readDay } from "../text/dates.js";
+import { dayOption } from "../text/dates.js";
 import type { Selection } from "./rank.js";
 import type { Facts } from "./search-index.js";
 
@@ -75,10 +75,7 @@ export function readList(name: string, value: OneOrMore | undefined): string[] |
 }
 
 function readBound(name: string, value: string | undefined): string | undefined {
-  if (value === undefined) return undefined;
-  const { day, problem } = readDay(String(value));
-  if (day === undefined) throw new MemrepoError("invalid-option", `The ${name} date "${value}" ${problem}.`);
-  return day;
+  return value === undefined ? undefined : dayOption(`The ${name} date`, String(value));
 }
 
 function readRange(since: string | undefined, until: string | undefined): (date: string | undefined) => boolean {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { findCopilotTranscript } from "../capture/backfill/copilot-session.js";
-import { explainSystemError, MemrepoError, systemCode } from "../errors.js";
+import { explainSystemError, ifPossible } from "../errors.js";
 import { assertUsableSettings, type Root } from "../store/root.js";
 import { isSwitchedOn } from "../store/settings/switches.js";
 import type { HookResult, SessionEvent } from "./event.js";
@@ -18,7 +18,8 @@ export async function hook(root: Root, event: SessionEvent): Promise<HookResult>
     if (event.kind === "unreadable") throw new Error("The payload is not a JSON object from a known host.");
     if (!isSwitchedOn(root, "memory", event.agent)) return NOTHING;
     if (event.kind === "collect") return await (await import("./collect.js")).collect(root, event);
-    ifWritable(() => noteRun(root, event));
+    // Where the records cannot be written, as on a read-only root, context still flows.
+    ifPossible(() => noteRun(root, event));
     if (event.kind === "start") return await start(root, event);
     return event.kind === "prompt" ? await prompt(root, event) : finish(root, event);
   } catch (error) {
@@ -28,7 +29,7 @@ export async function hook(root: Root, event: SessionEvent): Promise<HookResult>
 }
 
 async function start(root: Root, event: SessionEvent): Promise<HookResult> {
-  if (event.session && ifWritable(() => new Given(root, event).claimStart(event.source)) === false) return NOTHING;
+  if (event.session && ifPossible(() => new Given(root, event).claimStart(event.source)) === false) return NOTHING;
   return event.defersStart ? NOTHING : { context: await startText(root, event) };
 }
 
@@ -45,7 +46,7 @@ async function prompt(root: Root, event: SessionEvent): Promise<HookResult> {
   const { text, ids } = isSwitchedOn(root, "recall", event.agent)
     ? await (await import("./context.js")).contextForPrompt(root, event, known)
     : { text: "", ids: [] };
-  const isFirst = !event.session || ifWritable(() => given.claimPrompt(opening ? [START_ID, ...ids] : ids)) !== false;
+  const isFirst = !event.session || ifPossible(() => given.claimPrompt(opening ? [START_ID, ...ids] : ids)) !== false;
   return isFirst ? { context: [opening, ids.length > 0 && text].filter(Boolean).join("\n") } : NOTHING;
 }
 
@@ -60,14 +61,4 @@ function finish(root: Root, event: SessionEvent): HookResult {
   throw new Error(
     `Nothing was captured: the transcript ${transcript ? `${transcript} is missing` : "is missing from the payload"}.`,
   );
-}
-
-/** Where the records cannot be written, as on a read-only root, context still flows; only the bookkeeping is skipped. */
-function ifWritable<Result>(write: () => Result): Result | undefined {
-  try {
-    return write();
-  } catch (error) {
-    if (systemCode(error) === undefined && !(error instanceof MemrepoError)) throw error;
-    return undefined;
-  }
 }

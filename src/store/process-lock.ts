@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync, utimesSync,
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MemrepoError, naming, systemCode } from "../errors.js";
+import { ifPossible, MemrepoError, naming, systemCode } from "../errors.js";
 import { shortHash } from "../text/hash.js";
 import { removeFile } from "./whole-file.js";
 
@@ -102,13 +102,4 @@ function readProcess(pid: number): { state?: string; started?: string } | undefi
 function identifyMachine(): string {
   const boot = ifPossible(() => readFileSync("/proc/sys/kernel/random/boot_id", "latin1"));
   return shortHash(`${hostname()} ${boot} ${ifPossible(() => readlinkSync("/proc/self/ns/pid"))}`, 10);
-}
-
-function ifPossible<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (systemCode(error) === undefined) throw error;
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import { shortHash } from "../text/hash.js";
 import { toFileStem } from "./evidence-names.js";
 import { LAYER_FOLDERS } from "./layout.js";
-import type { Turn } from "./turn.js";
+import { contentOf, type Turn } from "./turn.js";
 
 /** What `prune` leaves of a session, so that `capture` knows its turns again: each id, with a hash of the words. */
 export type PrunedTurns = Map<string, string>;
@@ -10,8 +10,8 @@ export function prunedPath(session: string): string {
   return `${LAYER_FOLDERS.evidence}/${toFileStem(session)}.pruned`;
 }
 
-export function markOf({ role, text }: Turn): string {
-  return shortHash(`${role}:${text}`, 8);
+export function markOf(turn: Turn): string {
+  return shortHash(contentOf(turn), 8);
 }
 
 /** One turn a line, so that damage to one loses no other. */

@@ -15,3 +15,8 @@ export interface Turn {
 export function shortenTurnId(id: string): string {
   return id.replace(/([0-9a-f]{8})[0-9a-f-]{20,}/g, "$1");
 }
+
+/** What tells two turns under one id apart. */
+export function contentOf({ role, text }: Turn): string {
+  return `${role}:${text}`;
+}

@@ -1,3 +1,5 @@
+import { MemrepoError } from "../errors.js";
+
 const DAY_MS = 86_400_000;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 
@@ -31,6 +33,13 @@ export function readDay(typed: string): DayReading {
     : { problem: "is not a date. Write it as YYYY-MM-DD" };
 }
 
+/** Reads an option's value as a day. `name` opens the sentence that refuses it. */
+export function dayOption(name: string, typed: string): string {
+  const { day, problem } = readDay(typed);
+  if (day === undefined) throw new MemrepoError("invalid-option", `${name} "${typed}" ${problem}.`);
+  return day;
+}
+
 function calendarDay(year: number, month: number, day: number): DayReading {
   const date = new Date(Date.UTC(year, month - 1, day));
   if (date.getUTCMonth() !== month - 1 || date.getUTCDate() !== day) {
@@ -59,6 +68,10 @@ export function localInstant(instant: Date = new Date()): string {
 
 export function daysBetween(earlierDay: string, laterDay: string): number {
   return (Date.parse(laterDay) - Date.parse(earlierDay)) / DAY_MS;
+}
+
+export function addDays(day: string, days: number): string {
+  return utcDay(new Date(Date.parse(day) + days * DAY_MS));
 }
 
 function twoDigits(value: number): string {

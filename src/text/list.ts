@@ -9,9 +9,10 @@ export function asList(value: List | undefined): string[] {
 
 export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item, at: number) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const [at, item] of items.entries()) {
-    const key = keyOf(item, at);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  for (const [at, item] of items.entries()) append(groups, keyOf(item, at), item);
   return groups;
+}
+
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

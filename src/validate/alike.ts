@@ -2,6 +2,7 @@ import { ENTITY, entitiesNamed } from "../graph/entity.js";
 import { isDigest } from "../store/digest.js";
 import type { Memory } from "../store/memory.js";
 import { type Comparison, findAlikePairs } from "../text/compare/index.js";
+import { groupBy } from "../text/list.js";
 import { currentMemories, listRelations } from "./memories.js";
 import { oncePerRoot } from "./once-per-root.js";
 
@@ -34,14 +35,8 @@ export function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
 export const findAlikeMemories = oncePerRoot((checked): AlikePair[] => findAlikeAmong(currentMemories(checked)));
 
 function groupByScope(memories: readonly Memory[]): Memory[][] {
-  const groups = new Map<string, Memory[]>();
-  for (const memory of memories) {
-    const scope = `${memory.appliesTo.toSorted()}\n${memory.paths.toSorted().join("\n")}`;
-    const group = groups.get(scope);
-    if (group) group.push(memory);
-    else groups.set(scope, [memory]);
-  }
-  return [...groups.values()];
+  const scopeOf = ({ appliesTo, paths }: Memory): string => `${appliesTo.toSorted()}\n${paths.toSorted().join("\n")}`;
+  return [...groupBy(memories, scopeOf).values()];
 }
 
 function areOtherEntities(first: Memory, second: Memory): boolean {

@@ -1,3 +1,4 @@
+import { append } from "../../text/list.js";
 import { FIELDS, type SearchDocument } from "../search-index.js";
 import { BlockWriter } from "./blocks.js";
 import { PostingsEngine } from "./postings-engine.js";
@@ -53,7 +54,7 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
 function groupByType(facts: readonly StoredFacts[]): Map<string, number[]> {
   const groups = new Map<string, number[]>();
   for (const [document, { type }] of facts.entries()) {
-    if (type && !groups.get(type)?.push(document)) groups.set(type, [document]);
+    if (type) append(groups, type, document);
   }
   return groups;
 }

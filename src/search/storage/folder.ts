@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { MemrepoError, systemCode } from "../../errors.js";
+import { ifPossible } from "../../errors.js";
 import { locateInside } from "../../paths.js";
 import { SIDECAR } from "../../store/layout.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
@@ -31,24 +31,24 @@ export class IndexFolder {
   constructor(root: Root, name: "search" | "vectors" = "search") {
     this.#root = root;
     this.#path = `${SIDECAR}/indexes/${name}`;
-    this.#dir = attempt(() => locateInside(root.privateDir, this.#path));
+    this.#dir = ifPossible(() => locateInside(root.privateDir, this.#path));
   }
 
   /** Differs from one checkout to the next, so files that record it cannot have come with a clone. */
   identity(): number | undefined {
-    return attempt(() => statSync(this.#dir ?? "").ino);
+    return ifPossible(() => statSync(this.#dir ?? "").ino);
   }
 
   /** Makes the folder, and gives its identity. */
   prepare(): number | undefined {
-    attempt(() => preparePrivateFile(this.#root, `${this.#path}/any`));
+    ifPossible(() => preparePrivateFile(this.#root, `${this.#path}/any`));
     return this.identity();
   }
 
   /** The file stays readable until `close`, even if another process replaces or removes it. */
   open(name: string): BlockReader | undefined {
     if (this.#dir === undefined || !/^[\w.-]+$/.test(name)) return undefined;
-    const descriptor = attempt(() =>
+    const descriptor = ifPossible(() =>
       openSync(`${this.#dir}/${name}`, constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0)),
     );
     if (descriptor === undefined) return undefined;
@@ -64,25 +64,27 @@ export class IndexFolder {
 
   /** Puts a whole file in place at once. False on a read-only root or a full disk, and where git could commit it. */
   publish(name: string, bytes: Buffer): boolean {
-    const draft = attempt(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
+    const draft = ifPossible(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
     if (draft === undefined) return false;
-    const isPublished = attempt(() => {
+    const isPublished = ifPossible(() => {
       // What is derived from tracked memory holds nothing private, and is not worth a call to git.
       if (!name.startsWith("tracked-")) assertStaysPrivate(this.#root, [`${this.#path}/${name}`]);
       writeFileSync(draft, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });
       renameSync(draft, `${this.#dir}/${name}`);
       return true;
     });
-    if (!isPublished) attempt(() => rmSync(draft, { force: true }));
+    if (!isPublished) ifPossible(() => rmSync(draft, { force: true }));
     return isPublished === true;
   }
 
   /** Removes the `replaced` files, and old ones with this prefix that are not `kept`. */
   sweep(prefix: string, kept: readonly string[], replaced: readonly string[]): void {
-    for (const name of attempt(() => readdirSync(this.#dir ?? "")) ?? []) {
+    for (const name of ifPossible(() => readdirSync(this.#dir ?? "")) ?? []) {
       if (!name.startsWith(prefix) || kept.includes(name)) continue;
       const file = `${this.#dir}/${name}`;
-      attempt(() => (replaced.includes(name) || Date.now() - statSync(file).mtimeMs > ORPHAN_AGE_MS) && rmSync(file));
+      ifPossible(
+        () => (replaced.includes(name) || Date.now() - statSync(file).mtimeMs > ORPHAN_AGE_MS) && rmSync(file),
+      );
     }
   }
 
@@ -93,13 +95,4 @@ export class IndexFolder {
 
 export function uniqueSuffix(): string {
   return `${process.pid.toString(36)}${Math.random().toString(36).slice(2, 10)}`;
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (systemCode(error) === undefined && !(error instanceof MemrepoError)) throw error;
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import { ANCHOR } from "../../store/anchor.js";
 import { daysBetween, utcDay } from "../../text/dates.js";
 import { currentMemories } from "../memories.js";
 import type { RootProblem, RootRule } from "../rule.js";
@@ -15,7 +16,7 @@ export const reviewOverdue: RootRule = {
     if (reviewAfterDays === 0) return [];
     const today = utcDay();
     return currentMemories(checked)
-      .filter(({ type, date }) => type !== "anchor" && date !== undefined && daysBetween(date, today) > reviewAfterDays)
+      .filter(({ type, date }) => type !== ANCHOR && date !== undefined && daysBetween(date, today) > reviewAfterDays)
       .map(({ path, date }) => ({
         path,
         at: ["last_reviewed"],
