@@ -16,6 +16,10 @@ export interface Proposal {
   /** Too weak for a memory: it is only noted in the round's summary. */
   isWeak: boolean;
   sightings: Sighting[];
+  /** The words that back it. They stay private: no memory file holds them. */
+  quote?: string | undefined;
+  /** The ids of the memories that it replaces. */
+  supersedes?: string[] | undefined;
   /** Set by `consolidate`: the change itself, which the draft then only describes. */
   revision?: Revision;
 }

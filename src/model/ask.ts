@@ -36,7 +36,8 @@ export async function askModel<Reply>(settings: Settings, request: ModelRequest)
   const send = settings["model.endpoint"] === "" ? askCommand : askEndpoint;
   const redacted = { ...request, prompt: redactForModel(settings, request.prompt) };
   const timeoutMs = timeoutOf(settings, "model");
-  return withRetries(settings, async () => readReply<Reply>(await send(settings, redacted, timeoutMs), request.schema));
+  const schema = request.accepts ?? request.schema;
+  return withRetries(settings, async () => readReply<Reply>(await send(settings, redacted, timeoutMs), schema));
 }
 
 /** In milliseconds. A setting of 0 means as long as anyone would wait. */

@@ -10,6 +10,10 @@ export interface ModelRequest {
   prompt: string;
   /** The reply's JSON Schema. For strict servers, every object requires all its keys and allows no others. */
   schema: object;
+  /** A looser schema that a reply need only fit, where the caller checks each part itself. */
+  accepts?: object;
+  /** The host that ran the session, which `model.command: auto` stands for. */
+  agent?: string | undefined;
   /** The project's folder, in which no command is looked up. */
   project?: string;
 }
