@@ -34,6 +34,8 @@ export interface Candidate extends Proposal {
   state: "pending" | "proposed" | "landed" | "rejected" | "withdrawn";
   /** The user has seen it as it is now. */
   wasShown?: boolean;
+  /** The user has changed it by hand, so no distiller may reword or move it. */
+  wasEdited?: boolean;
   promotion?: Promotion;
 }
 
