@@ -5,7 +5,7 @@ import { readIfPresent } from "../paths.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { expandHome } from "../store/settings/resolve.js";
 import { parseJson } from "./json.js";
-import { type Exit, findProgram, runProgram } from "./program.js";
+import { type Exit, findProgram, type Program, runProgram } from "./program.js";
 import { ModelError, type ModelRequest } from "./request.js";
 
 type Start = (args: string[], input: string) => Promise<Exit>;
@@ -17,24 +17,49 @@ interface ClaudeResult {
   structured_output?: unknown;
 }
 
+/** In the order in which `auto` looks for them. A host's name starts with its command. */
+const CLIENTS = { claude: askClaude, codex: askCodex };
+type Client = keyof typeof CLIENTS;
+const NAMES = Object.keys(CLIENTS) as Client[];
+
 /** One reply from the user's own agent, run in an empty folder so that it loads nothing of the project. */
 export async function askCommand(settings: Settings, request: ModelRequest, timeoutMs: number): Promise<string> {
   const command = expandHome(settings["model.command"]);
-  const client = isAbsolute(command) ? /claude|codex/i.exec(basename(command))?.[0].toLowerCase() : command;
-  if (client !== "claude" && client !== "codex") {
-    throw new ModelError("model.command must be claude, codex or a full path to one, without arguments");
-  }
-  const program = findProgram(command, request.project);
+  const [client, program] = command === "auto" ? findAnyClient(request) : findClient(command, request);
   const modelArgs = settings["model.name"] ? ["--model", settings["model.name"]] : [];
   const scratch = mkdtempSync(join(tmpdir(), "memrepo-model-"));
   try {
     const cwd = join(scratch, "empty");
     mkdirSync(cwd);
     const start: Start = (args, input) => runProgram(program, { args: [...args, ...modelArgs], input, cwd, timeoutMs });
-    return await (client === "claude" ? askClaude(start, request) : askCodex(start, request, scratch));
+    return await CLIENTS[client](start, request, scratch);
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+function findClient(command: string, { project }: ModelRequest): [Client, Program] {
+  const client = NAMES.find((name) =>
+    isAbsolute(command) ? basename(command).toLowerCase().includes(name) : command === name,
+  );
+  if (!client) {
+    throw new ModelError(`model.command must be auto, ${NAMES.join(", ")} or a full path to one, without arguments`);
+  }
+  const program = findProgram(command, project);
+  if (program) return [client, program];
+  const where = isAbsolute(command) ? "a program" : "on the PATH outside the project";
+  throw new ModelError(`${command} is not ${where}; install it, or set model.command to its full path`);
+}
+
+/** The session's own host comes first, since its model has seen these words already. */
+function findAnyClient({ agent, project }: ModelRequest): [Client, Program] {
+  for (const client of [...NAMES.filter((name) => agent?.startsWith(name)), ...NAMES]) {
+    const program = findProgram(client, project);
+    if (program) return [client, program];
+  }
+  throw new ModelError(
+    `none of ${NAMES.join(", ")} is on the PATH outside the project; install one, or set model.command to its full path`,
+  );
 }
 
 async function askClaude(start: Start, { system, prompt, schema }: ModelRequest): Promise<string> {

@@ -28,7 +28,7 @@ export interface Exit {
 }
 
 /** Finds a command outside the project: `npx` and `npm run` put the project's own programs first on the PATH. */
-export function findProgram(command: string, project: string | undefined): Program {
+export function findProgram(command: string, project: string | undefined): Program | undefined {
   // Some people keep their home folder in git, and their own programs are inside it.
   const projects = [project, locateGit(process.cwd())?.workTree].flatMap((folder) =>
     folder === undefined || isInside(folder, homedir()) ? [] : folder,
@@ -36,9 +36,7 @@ export function findProgram(command: string, project: string | undefined): Progr
   const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isOutside(projects, folder));
   const name = process.platform === "win32" ? `${command}.exe` : command;
   const file = (isAbsolute(command) ? [command] : folders.map((folder) => join(folder, name))).find(isExecutable);
-  if (file) return { file, path: folders.join(delimiter) };
-  const where = isAbsolute(command) ? "a program" : "on the PATH outside the project";
-  throw new ModelError(`${command} is not ${where}; install it, or set model.command to its full path`);
+  return file ? { file, path: folders.join(delimiter) } : undefined;
 }
 
 function isOutside(projects: readonly string[], folder: string): boolean {

@@ -111,7 +111,25 @@ describe.skipIf(process.platform === "win32")("a command", () => {
     await expect(ask({ command: standInCommand("claude", script).file, timeoutSeconds: 1 })).rejects.toThrow(message);
   });
 
-  test.each(["./claude", "claude --verbose", "gemini"])("%s is refused", async (command) => {
-    await expect(ask({ command })).rejects.toThrow("must be claude, codex or a full path");
+  test.each([
+    ["codex", "codex"],
+    ["claude-code", "hello"],
+    ["cursor", "hello"],
+    [undefined, "hello"],
+  ])("auto asks the host %s, or else the first command on the PATH", async (agent, word) => {
+    const codex = standInCommand("codex", `console.log('{"word": "codex"}')`);
+    vi.stubEnv("PATH", [codex.dir, standInCommand("claude", CLAUDE).dir].join(delimiter));
+    expect(await ask({ command: "auto" }, { agent })).toEqual({ word });
+  });
+
+  test("auto says so when no agent is installed", async () => {
+    vi.stubEnv("PATH", tempDir());
+    await expect(ask({ command: "auto" }, { agent: "codex" })).rejects.toThrow(
+      /none of claude, codex.* is on the PATH/,
+    );
+  });
+
+  test.each(["./claude", "claude --verbose", "cursor"])("%s is refused", async (command) => {
+    await expect(ask({ command })).rejects.toThrow("must be auto, claude, codex");
   });
 });
