@@ -30,6 +30,7 @@ function add(draft: Draft): void {
   const lines = [
     BEGIN,
     `This project keeps reviewed memory for agents. Before a task, run \`memrepo load --task "<the task>"${flag}\`.`,
+    `When you learn what stays true after the task and the code does not show, pipe \`[{"title":…,"summary":…,"why":…,"quote":…}]\` to \`memrepo distill --candidates -${flag}\`.`,
     `Without memrepo, start at \`${projectPath(root, INDEX_FILE)}\`.`,
     END,
   ];

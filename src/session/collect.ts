@@ -9,7 +9,12 @@ import { noteFailure } from "./hook-log.js";
 export async function collect(root: Root, event: SessionEvent): Promise<HookResult> {
   const settings = { ...root.settings, "redaction.enabled": isSwitchedOn(root, "redaction", event.agent) };
   await capture({ ...root, settings }, event.transcript ?? "", {});
-  const { warnings } = await distill(root, { background: true });
+  const { warnings } = await distill(root, {
+    rules: event.rules ?? false,
+    agent: event.agent,
+    background: true,
+    isBackground: true,
+  });
   for (const warning of warnings.slice(0, 3)) await noteFailure(root, event, warning);
   return { context: "" };
 }

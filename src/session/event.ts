@@ -16,6 +16,8 @@ export interface SessionEvent {
   prompt?: string | undefined;
   /** The file that holds the session's transcript. */
   transcript?: string | undefined;
+  /** This `collect` asks no model. One spends the user's quota, so it waits for the session's end. */
+  rules?: boolean | undefined;
 }
 
 export interface HookResult {

@@ -5,11 +5,11 @@ import type { Root } from "../store/root.js";
 import type { SessionEvent } from "./event.js";
 import { HOOKS_FOLDER, readRecords } from "./hook-log.js";
 
-/** Two starts this close, with no prompt between them, are one event that fired twice. */
+/** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
 const DOUBLE_FIRING_MS = 5000;
 
 interface Entry {
-  /** `prompt`, or how the session started: `new`, `clear` or `again`. */
+  /** `prompt`, `end`, or how the session started: `new`, `clear` or `again`. */
   step: string;
   ids: string[];
   at: number;
@@ -35,6 +35,11 @@ export class Given {
     return new Set(entries.slice(Math.max(lastStart, 0)).flatMap(({ ids }) => ids));
   }
 
+  /** How many ids with this prefix the session has had, also before a compaction. */
+  countEver(prefix: string): number {
+    return new Set(this.#read().flatMap(({ ids }) => ids.filter((id) => id.startsWith(prefix)))).size;
+  }
+
   /** It was opened and closed with nothing said, which leaves no transcript. */
   isUnused(): boolean {
     const entries = this.#read();
@@ -43,15 +48,23 @@ export class Given {
 
   /** False when another hook has just answered this start. Codex may send `resume` and `compact` back to back. */
   claimStart(source: string | undefined): boolean {
-    const step = source === "resume" || source === "compact" ? "again" : source === "clear" ? source : "new";
-    const last = this.#append(step, []).at(-1);
-    return !(last?.step === step && Date.now() - last.at < DOUBLE_FIRING_MS);
+    return this.#claim(source === "resume" || source === "compact" ? "again" : source === "clear" ? source : "new");
+  }
+
+  /** False when another hook has just seen this end. */
+  claimEnd(): boolean {
+    return this.#claim("end");
   }
 
   /** False when another hook has just given these. */
   claimPrompt(ids: string[]): boolean {
     const given = this.ids(this.#append("prompt", ids));
     return ids.some((id) => !given.has(id));
+  }
+
+  #claim(step: string): boolean {
+    const last = this.#append(step, []).at(-1);
+    return !(last?.step === step && Date.now() - last.at < DOUBLE_FIRING_MS);
   }
 
   /** Returns the entries before the new one. */

@@ -41,11 +41,8 @@ async function startText(root: Root, event: SessionEvent): Promise<string> {
 
 async function prompt(root: Root, event: SessionEvent): Promise<HookResult> {
   const given = new Given(root, event);
-  const known = given.ids();
-  const opening = event.defersStart && !known.has(START_ID) ? await startText(root, event) : "";
-  const { text, ids } = isSwitchedOn(root, "recall", event.agent)
-    ? await (await import("./context.js")).contextForPrompt(root, event, known)
-    : { text: "", ids: [] };
+  const opening = event.defersStart && !given.ids().has(START_ID) ? await startText(root, event) : "";
+  const { text, ids } = await (await import("./context.js")).contextForPrompt(root, event, given);
   const isFirst = !event.session || ifPossible(() => given.claimPrompt(opening ? [START_ID, ...ids] : ids)) !== false;
   return isFirst ? { context: [opening, ids.length > 0 && text].filter(Boolean).join("\n") } : NOTHING;
 }
@@ -55,8 +52,10 @@ function finish(root: Root, event: SessionEvent): HookResult {
   if (!isSwitchedOn(root, "capture", agent)) return NOTHING;
   // Copilot's last event does not say where the transcript is.
   const transcript = event.transcript ?? (agent === "copilot" && session ? findCopilotTranscript(session) : undefined);
-  if (transcript && existsSync(transcript))
-    return { context: "", collect: { kind: "collect", agent, session, transcript } };
+  if (transcript && existsSync(transcript)) {
+    const isEnd = kind === "end" && (!session || ifPossible(() => new Given(root, event).claimEnd()) !== false);
+    return { context: "", collect: { kind: "collect", agent, session, transcript, rules: !isEnd } };
+  }
   if (kind === "end" && new Given(root, event).isUnused()) return NOTHING;
   throw new Error(
     `Nothing was captured: the transcript ${transcript ? `${transcript} is missing` : "is missing from the payload"}.`,
