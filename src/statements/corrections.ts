@@ -2,7 +2,7 @@ import { matchText, matchWords } from "./language.js";
 
 /** People correct first and paste after. */
 const OPENING_LENGTH = 400;
-const CODE_OR_QUOTE = /```[\s\S]*?(?:```|$)|`[^`\n]*`|^>.*/gm;
+const CODE_OR_QUOTE = /```.*?(?:```|$)|`[^`\n]*`|(?<=^|\n)>[^\n]*/gs;
 
 // Each list has four lines: a refusal, a prohibition or swap, a reproach, and a standing rule.
 const CUES = [

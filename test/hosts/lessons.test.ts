@@ -6,6 +6,7 @@ import { completion, standInModel } from "../support/model.js";
 import { note, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
 
+const RULE = "Always use yarn in this repo, never npm.";
 const REMINDER = /corrected you.*"propose"/;
 
 async function session(memories = {}) {
@@ -36,7 +37,7 @@ test.each([
   "帮我加一个退款按钮",
   "動かないです",
   "환불 버튼을 추가해 줘",
-])("%s does not", (prompt) => expect(readsAsCorrection(prompt)).toBe(false));
+])("%j does not", (prompt) => expect(readsAsCorrection(prompt)).toBe(false));
 
 test("the start says what a lesson is and how to propose one, with an empty store and with a full one", async () => {
   expect((await (await session()).tell("start")).context).toMatch(/A lesson .*"propose".*distill --candidates -/s);
@@ -83,12 +84,13 @@ test("the model is asked when a session ends, once, and never after a reply", as
   vi.stubEnv("MEMREPO_MODEL_ENDPOINT", url);
   vi.stubEnv("MEMREPO_CAPTURE_ENABLED", "true");
   const transcript = join(dir, "chat.jsonl");
-  write({ "chat.jsonl": said("Always use yarn in this repo, never npm.", "the refund came out a cent short") });
+  write({ "chat.jsonl": said(RULE) });
   const finish = async (kind) => memory.hook((await tell(kind, { transcript })).collect);
 
   await finish("stop");
   expect(requests).toEqual([]);
   expect((await memory.inbox()).candidates).toHaveLength(1);
+  write({ "chat.jsonl": said(RULE, "the refund came out a cent short") });
   await Promise.all([finish("end"), finish("end")]);
   expect(requests).toHaveLength(1);
   expect(JSON.stringify(requests)).toContain("a cent short");
