@@ -55,7 +55,7 @@ export async function withRetries<Result>(settings: Settings, work: () => Promis
       const { retryAfterMs = Infinity } = error;
       if (attempt === ATTEMPTS || retryAfterMs > LONGEST_WAIT_MS)
         throw new ModelError(describeFailure(settings, error));
-      await sleep(Math.max(retryAfterMs, BACKOFF_MS * attempt));
+      await sleep(Math.max(retryAfterMs, BACKOFF_MS) * attempt);
     }
   }
 }

@@ -1,24 +1,12 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
-import { readIfPresent } from "../paths.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { expandHome } from "../store/settings/resolve.js";
-import { parseJson } from "./json.js";
-import { type Exit, findProgram, type Program, runProgram } from "./program.js";
+import { CLIENTS, type Launcher } from "./clients.js";
+import { findProgram, type Program, runProgram } from "./program.js";
 import { ModelError, type ModelRequest } from "./request.js";
 
-type Start = (args: string[], input: string) => Promise<Exit>;
-
-interface ClaudeResult {
-  is_error?: boolean;
-  subtype?: string;
-  result?: string;
-  structured_output?: unknown;
-}
-
-/** In the order in which `auto` looks for them. A host's name starts with its command. */
-const CLIENTS = { claude: askClaude, codex: askCodex };
 type Client = keyof typeof CLIENTS;
 const NAMES = Object.keys(CLIENTS) as Client[];
 
@@ -29,10 +17,11 @@ export async function askCommand(settings: Settings, request: ModelRequest, time
   const modelArgs = settings["model.name"] ? ["--model", settings["model.name"]] : [];
   const scratch = mkdtempSync(join(tmpdir(), "memrepo-model-"));
   try {
-    const cwd = join(scratch, "empty");
-    mkdirSync(cwd);
-    const start: Start = (args, input) => runProgram(program, { args: [...args, ...modelArgs], input, cwd, timeoutMs });
-    return await CLIENTS[client](start, request, scratch);
+    const empty = join(scratch, "empty");
+    mkdirSync(empty);
+    const start: Launcher["start"] = (args, input, place = { cwd: empty }) =>
+      runProgram(program, { args: [...args, ...modelArgs], input, timeoutMs, ...place });
+    return await CLIENTS[client](request, { start, empty, scratch });
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -60,29 +49,4 @@ function findAnyClient({ agent, project }: ModelRequest): [Client, Program] {
   throw new ModelError(
     `none of ${NAMES.join(", ")} is on the PATH outside the project; install one, or set model.command to its full path`,
   );
-}
-
-async function askClaude(start: Start, { system, prompt, schema }: ModelRequest): Promise<string> {
-  const isolation = ["--safe-mode", "--tools", "", "--no-session-persistence"];
-  const output = ["--output-format", "json", "--json-schema", JSON.stringify(schema)];
-  const exit = await start(["-p", ...isolation, "--system-prompt", system, ...output], prompt);
-  const { is_error, subtype, result, structured_output } = parseJson<ClaudeResult>(exit.stdout) ?? {};
-  if (!exit.hasSucceeded || is_error || subtype !== "success") {
-    throw new ModelError(`claude failed: ${result || subtype || lastLine(exit)}`);
-  }
-  return structured_output ? JSON.stringify(structured_output) : String(result);
-}
-
-async function askCodex(start: Start, { system, prompt, schema }: ModelRequest, scratch: string): Promise<string> {
-  const [schemaFile, replyFile] = [join(scratch, "schema.json"), join(scratch, "reply.json")];
-  writeFileSync(schemaFile, JSON.stringify(schema));
-  const isolation = ["--ephemeral", "--disable", "hooks", "--disable", "shell_tool", "-s", "read-only"];
-  const output = ["--output-schema", schemaFile, "-o", replyFile];
-  const exit = await start(["exec", "--skip-git-repo-check", ...isolation, ...output, "-"], `${system}\n\n${prompt}`);
-  if (!exit.hasSucceeded) throw new ModelError(`codex failed: ${lastLine(exit)}`);
-  return readIfPresent(replyFile)?.toString() ?? exit.stdout;
-}
-
-function lastLine({ stderr }: Exit): string {
-  return stderr.trim().split("\n").at(-1) || "it gave no reason";
 }

@@ -1,7 +1,7 @@
 import type { Settings } from "../store/settings/definitions.js";
 import { type Answer, explainRefusal, isWrongAddress, listAddresses, post } from "./http.js";
 import { parseJson } from "./json.js";
-import { ModelError, type ModelRequest } from "./request.js";
+import { ModelError, type ModelRequest, withSchema } from "./request.js";
 
 /** What an endpoint has turned out to accept. */
 interface Dialect {
@@ -37,15 +37,13 @@ function mayRefuseSchema({ status, text }: Answer): boolean {
   return status === 400 || status === 422 || /response_format|json_schema/.test(text);
 }
 
-function toBody(model: string, { system, prompt, schema }: ModelRequest, { takesSchema }: Dialect): object {
+function toBody(model: string, request: ModelRequest, { takesSchema }: Dialect): object {
+  const { prompt, schema } = request;
   return {
     ...(model && { model }),
     messages: [
       // Some servers take response_format and ignore it.
-      {
-        role: "system",
-        content: `${system}\nReply with one JSON object that fits this schema:\n${JSON.stringify(schema)}`,
-      },
+      { role: "system", content: withSchema(request) },
       { role: "user", content: prompt },
     ],
     stream: false,

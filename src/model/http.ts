@@ -9,6 +9,9 @@ export interface Answer {
   retryAfterMs: number;
 }
 
+/** For a server that does not say how long its rate limit lasts. */
+const RATE_LIMIT_WAIT_MS = 2000;
+
 const SERVICES = {
   model: { route: "chat/completions", modelSetting: "model.name" },
   embeddings: { route: "embeddings", modelSetting: "embeddings.model" },
@@ -47,14 +50,26 @@ export async function post(
       redirect: "manual",
       signal,
     });
-    const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || 0;
-    return { status: response.status, text: await readBody(response), retryAfterMs };
+    return { status: response.status, text: await readBody(response), retryAfterMs: waitAfter(response) };
   } catch (error) {
     if (error instanceof ModelError) throw error;
     if (signal.aborted) throw timedOut(url.origin, timeoutMs, service);
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-    throw new ModelError(`${url.origin} cannot be reached: ${code ?? message}`, 0);
+    throw new ModelError(`${url.origin} cannot be reached: ${code ?? message}${proxyAdvice(url)}`, 0);
   }
+}
+
+/** Retry-After holds seconds or a date. */
+function waitAfter({ status, headers }: Response): number {
+  const header = headers.get("retry-after") ?? "";
+  const asked = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  if (asked >= 0) return asked;
+  return status === 429 ? RATE_LIMIT_WAIT_MS : 0;
+}
+
+function proxyAdvice({ protocol }: URL): string {
+  const hasProxy = protocol === "https:" && (process.env.HTTPS_PROXY || process.env.https_proxy);
+  return hasProxy ? "; to go through HTTPS_PROXY, set NODE_USE_ENV_PROXY=1 and use Node 22.21, 24 or later" : "";
 }
 
 async function readBody({ body }: Response): Promise<string> {

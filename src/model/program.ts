@@ -18,6 +18,7 @@ export interface Run {
   args: string[];
   input: string;
   cwd: string;
+  env?: NodeJS.ProcessEnv;
   timeoutMs: number;
 }
 
@@ -58,8 +59,8 @@ function isExecutable(file: string): boolean {
 }
 
 /** Runs it without a shell. MEMREPO_CHILD tells our own hooks to leave its session alone. */
-export function runProgram({ file, path }: Program, { args, input, cwd, timeoutMs }: Run): Promise<Exit> {
-  const env = { ...process.env, PATH: path, PWD: cwd, MEMREPO_CHILD: "1", MEMREPO_MODEL_API_KEY: undefined };
+export function runProgram({ file, path }: Program, { args, input, cwd, env: own, timeoutMs }: Run): Promise<Exit> {
+  const env = { ...process.env, ...own, PATH: path, PWD: cwd, MEMREPO_CHILD: "1", MEMREPO_MODEL_API_KEY: undefined };
   return new Promise((resolve, reject) => {
     const child = spawn(file, args, { cwd, env, windowsHide: true });
     const output = { stdout: "", stderr: "" };

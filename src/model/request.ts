@@ -18,6 +18,11 @@ export interface ModelRequest {
   project?: string;
 }
 
+/** The instructions, for a model that cannot be held to the schema in another way. */
+export function withSchema({ system, schema }: ModelRequest): string {
+  return `${system}\nReply with one JSON object that fits this schema:\n${JSON.stringify(schema)}`;
+}
+
 /** The model gave no usable reply. */
 export class ModelError extends MemrepoError {
   /** Set when another try may succeed: the least time to wait before it. */

@@ -62,11 +62,35 @@ describe("an endpoint", () => {
     [{ status: 401, body: { error: KEY } }, /401; check model.apiKey$/],
     [{ status: 404, body: { error: { message: `no model for ${KEY}` } } }, /no model for \[REDACTED:key\]/],
     [{ status: 429, headers: { "retry-after": "3600" } }, /429/],
+    [{ status: 429, headers: { "retry-after": "Fri, 01 Jan 2100 00:00:00 GMT" } }, /429/],
     [undefined, /did not answer within 1 s/],
   ])("is not asked again after %j", async (reply, message) => {
     const { url, requests } = await standInModel(() => reply);
     await expect(ask({ endpoint: url, apiKey: KEY, timeoutSeconds: 1 })).rejects.toThrow(message);
     expect(requests).toHaveLength(1);
+  });
+
+  test.each([
+    ["no Retry-After", () => ({})],
+    ["a date", () => ({ "retry-after": new Date(Date.now() + 2500).toUTCString() })],
+    ["a date that has passed", () => ({ "retry-after": new Date(0).toUTCString() })],
+  ])("case 37: a 429 with %s is waited out", async (_, headers) => {
+    let liftedAt = 0;
+    const { url, requests } = await standInModel(() => {
+      liftedAt ||= Date.now() + 1200;
+      return Date.now() < liftedAt ? { status: 429, headers: headers() } : completion(hello);
+    });
+    expect(await ask({ endpoint: url })).toEqual(hello);
+    expect(requests).toHaveLength(2);
+  });
+
+  test("case 37: with HTTPS_PROXY set, a failure to connect says how to use it", async () => {
+    const { url } = await standInModel(() => completion(hello));
+    const endpoint = url.replace("http:", "https:");
+    for (const name of ["HTTPS_PROXY", "https_proxy"]) vi.stubEnv(name, undefined);
+    await expect(ask({ endpoint })).rejects.toThrow(/cannot be reached: \w+$/);
+    vi.stubEnv("HTTPS_PROXY", url);
+    await expect(ask({ endpoint })).rejects.toThrow("to go through HTTPS_PROXY, set NODE_USE_ENV_PROXY=1");
   });
 
   test("cannot redirect the request", async () => {
@@ -120,6 +144,35 @@ describe.skipIf(process.platform === "win32")("a command", () => {
     const codex = standInCommand("codex", `console.log('{"word": "codex"}')`);
     vi.stubEnv("PATH", [codex.dir, standInCommand("claude", CLAUDE).dir].join(delimiter));
     expect(await ask({ command: "auto" }, { agent })).toEqual({ word });
+  });
+
+  const LONG = `Ask @dana about @types/node.\n${"退款 goes back.\n".repeat(10_000)}`;
+
+  test("gemini gets a long prompt in a file, where it leaves an @ alone", async () => {
+    const { dir } = standInCommand(
+      "gemini",
+      `const word = fs.readFileSync(process.env.GEMINI_SYSTEM_MD, "utf8");
+      console.log(JSON.stringify({ response: JSON.stringify({ word }) }));`,
+    );
+    vi.stubEnv("PATH", [standInCommand("claude", CLAUDE).dir, dir].join(delimiter));
+    const { word } = await ask({ command: "auto" }, { agent: "gemini-cli", prompt: LONG });
+    expect(word).toContain(JSON.stringify(schema));
+    expect(word).toContain(LONG);
+  });
+
+  test("copilot gets a long prompt as its input", async () => {
+    const { file, call } = standInCommand("copilot", `console.log('${JSON.stringify(hello)}')`);
+    expect(await ask({ command: file }, { prompt: LONG })).toEqual(hello);
+    expect(call().input).toContain(LONG);
+  });
+
+  test.each([
+    ["gemini", 'A warning\n{\n  "error": { "message": "No login" }\n}'],
+    ["gemini", "No login"],
+    ["copilot", "No login\n\nTo log in, run it."],
+  ])("%s that fails with %j is reported", async (name, stderr) => {
+    const { file } = standInCommand(name, `console.error(${JSON.stringify(stderr)}); process.exit(1)`);
+    await expect(ask({ command: file })).rejects.toThrow(`${name} failed: No login`);
   });
 
   test("auto says so when no agent is installed", async () => {

@@ -110,7 +110,9 @@ export const SETTINGS = {
   }),
   "model.name": text("The model to ask for.", { only: "user" }),
   "model.apiKey": text("The endpoint's key, if it needs one.", { only: "user", isSecret: true }),
-  "model.command": text("claude, codex or a full path to one, used when no endpoint is set.", { only: "user" }),
+  "model.command": text("auto, claude, codex, gemini, copilot or a full path to one; an endpoint wins.", {
+    only: "user",
+  }),
   "model.dailyRequests": integer(20, "Requests a day that hooks may send to the model; 0 for none.", { only: "user" }),
   "model.timeoutSeconds": integer(120, "Seconds to wait for one reply of the model.", { only: "user" }),
   "embeddings.endpoint": text("An OpenAI-compatible server that lets search and recall match by meaning too.", {
