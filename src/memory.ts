@@ -5,11 +5,13 @@ import type { ConnectOptions, ConnectResult } from "./connect/connect.js";
 import type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
 import type { DiffOptions, DiffResult } from "./diff/diff.js";
 import type { DistillOptions, DistillResult } from "./distill/distill.js";
-import { explainSystemError } from "./errors.js";
+import { explainSystemError, oneOf } from "./errors.js";
 import type { GraphOptions, GraphResult } from "./graph/graph.js";
 import type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
 import type { ImportOptions, ImportResult } from "./import/result.js";
-import type { InboxResult } from "./inbox/inbox.js";
+import type { InboxEditOptions } from "./inbox/edit.js";
+import type { InboxChangeResult, InboxResult } from "./inbox/inbox.js";
+import type { InboxRejectOptions } from "./inbox/reject.js";
 import type { LoadOptions, LoadResult } from "./load/load.js";
 import type { ListOptions, ListResult } from "./lookup/list.js";
 import type { LogOptions, LogResult } from "./lookup/log.js";
@@ -115,7 +117,7 @@ export class Memrepo {
     return this.#run((root) => graph(root, name, options));
   }
 
-  /** One memory, by its id, its path, or an entity's name. */
+  /** One memory, by its id, its path, or an entity's name. Also a candidate, such as `C3`, or a turn. */
   async show(id: string): Promise<ShowResult> {
     const { show } = await import("./lookup/show.js");
     return this.#run((root) => show(root, id));
@@ -165,9 +167,18 @@ export class Memrepo {
   }
 
   /** The candidates that wait for review. */
-  async inbox(): Promise<InboxResult> {
-    const { inbox } = await import("./inbox/inbox.js");
-    return this.#run((root) => inbox(root));
+  inbox(): Promise<InboxResult>;
+  /** Changes a candidate in place, through the gates. */
+  inbox(action: "edit", candidate: List, options: InboxEditOptions): Promise<InboxChangeResult>;
+  /** Rejects candidates without making a branch. */
+  inbox(action: "reject", candidates: List, options?: InboxRejectOptions): Promise<InboxChangeResult>;
+  async inbox(action?: string, named: List = [], options = {}): Promise<InboxResult> {
+    if (typeof action !== "string") return this.#run((await import("./inbox/inbox.js")).inbox);
+    const change =
+      oneOf("action", action, ["edit", "reject"]) === "edit"
+        ? (await import("./inbox/edit.js")).editCandidate
+        : (await import("./inbox/reject.js")).rejectCandidates;
+    return this.#run((root) => change(root, named, options));
   }
 
   /** Commits the named or all pending candidates, less the rejected, to a branch off the base. */

@@ -4,8 +4,17 @@ import { readPackageFile } from "../package-files.js";
 import { count } from "../text/lines.js";
 import { fillTemplate } from "../text/template.js";
 
-function describe({ candidate_id, summary, decision, recommended_destination, why, reasons }: InboxEntry): string {
-  const details = [`${decision} → ${recommended_destination}: ${why}`, ...reasons];
+function describe({
+  candidate_id,
+  summary,
+  decision,
+  recommended_destination,
+  why,
+  reasons,
+  paths,
+}: InboxEntry): string {
+  const files = paths.length > 0 ? ` (${paths.join(", ")})` : "";
+  const details = [`${decision} → ${recommended_destination}${files}: ${why}`, ...reasons];
   return [`${candidate_id.padEnd(4)} ${summary}`, ...details].join("\n     ");
 }
 

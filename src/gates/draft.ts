@@ -32,6 +32,8 @@ export interface Intent {
   forbidden?: readonly RegExp[];
   /** The person named the layer, so the gates do not second-guess it. */
   isLayerChosen?: boolean;
+  /** It keeps its layer and paths, whatever it replaces. */
+  isPlaced?: boolean;
   /** The policy's severities. Given for a person's own words; a distiller's meet every gate in full. */
   rules?: Policy["rules"];
 }

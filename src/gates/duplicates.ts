@@ -52,7 +52,7 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
 }
 
 /** A persona entry that was learnt has a checksum. */
-function isSetOnPurpose({ type, fields }: Memory): boolean {
+export function isSetOnPurpose({ type, fields }: Memory): boolean {
   return type === ANCHOR || (type === "persona" && fields.checksum === undefined);
 }
 

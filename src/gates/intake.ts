@@ -17,7 +17,7 @@ import { localDay } from "../text/dates.js";
 import { checkFile } from "../validate/check-file.js";
 import { findObjection } from "./checks.js";
 import type { Draft, Intent } from "./draft.js";
-import { decideAgainst, hasNewBody } from "./duplicates.js";
+import { decideAgainst, hasNewBody, isSetOnPurpose } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 import { applyRevision, type Revision } from "./revision.js";
@@ -71,7 +71,7 @@ export class Intake {
     const retired = replaced
       .filter(({ origin }) => origin === undefined)
       .map(({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const);
-    const placed = intent.origin === "distiller" ? this.#place(draft, verdict) : draft;
+    const placed = intent.origin === "distiller" ? this.#place(draft, verdict, intent) : draft;
     const details = inheritDetails(draft, replaced[0]);
     const links = {
       ...details,
@@ -107,8 +107,9 @@ export class Intake {
   }
 
   /** Where a proposal goes, now that the memories around it are known. */
-  #place(draft: Draft, { decision, target, reasons }: Verdict): Draft {
-    if (decision === "upgrade" && target) return inPlaceOf(target, draft);
+  #place(draft: Draft, { decision, target, reasons }: Verdict, { isPlaced }: Intent): Draft {
+    if (decision === "upgrade" && target && (!isPlaced || target.layer === draft.layer))
+      return isPlaced ? draft : inPlaceOf(target, draft);
     if (draft.layer !== "core" || this.hasRoomInRingZero(draft)) return draft;
     reasons.push("Ring 0 is full, so it goes to learnings.");
     return { ...draft, layer: "learnings" };
@@ -127,6 +128,11 @@ export class Intake {
         draft,
         intent,
       );
+    const fixed = intent.origin === "distiller" && replaced.find(isSetOnPurpose);
+    if (fixed) {
+      const reason = `No proposal replaces the ${fixed.type} ${fixed.id}. Use memrepo add --supersedes ${fixed.id}.`;
+      return { decision: "conflict", target: fixed, reasons: [reason] };
+    }
     const successor = active.find(({ supersedes }) => replaced.some(({ id }) => supersedes.includes(id)));
     if (successor && !replaced.includes(successor)) {
       const reason = `${successor.id} has replaced that memory already. Use --supersedes ${successor.id}.`;

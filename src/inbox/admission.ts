@@ -1,8 +1,9 @@
+import { MemrepoError } from "../errors.js";
 import { findObjection } from "../gates/checks.js";
 import type { Intent } from "../gates/draft.js";
 import { Intake, type Outcome } from "../gates/intake.js";
 import type { Plan } from "../store/plan.js";
-import { layerTree } from "../store/read-memories.js";
+import { layerTree, NAMING_ERRORS } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Tree } from "../store/tree.js";
 import type { Proposal } from "./candidate.js";
@@ -19,10 +20,22 @@ export class Admission {
     this.#personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
   }
 
-  admit({ draft, isWeak, revision }: Proposal): Outcome {
+  /** A memory that it names may have gone since, or been replaced. That refuses this proposal, and no other. */
+  admit(proposal: Proposal): Outcome {
+    try {
+      const outcome = this.admitOrThrow(proposal);
+      return outcome.decision === "conflict" ? { decision: "discard", reasons: outcome.reasons } : outcome;
+    } catch (error) {
+      if (!(error instanceof MemrepoError && NAMING_ERRORS.includes(error.code))) throw error;
+      return { decision: "discard", reasons: [`It cannot replace what it names. ${error.message}`] };
+    }
+  }
+
+  admitOrThrow({ draft, isWeak, revision, supersedes, isPlaced }: Proposal): Outcome {
+    const intent = { ...PROPOSED, supersedes, isPlaced };
     if (revision) return this.team.revise(revision);
-    if (draft.layer === "personal") return this.#personal.admit(draft, PROPOSED);
-    if (!isWeak) return this.team.admit(draft, PROPOSED);
+    if (draft.layer === "personal") return this.#personal.admit(draft, intent);
+    if (!isWeak) return this.team.admit(draft, intent);
     const objection = findObjection(draft, PROPOSED);
     if (objection) return { decision: "discard", reasons: [objection] };
     return { decision: "add", reasons: ["A weak signal, noted in the round's summary alone."] };

@@ -20,6 +20,8 @@ export interface Proposal {
   quote?: string | undefined;
   /** The ids of the memories that it replaces. */
   supersedes?: string[] | undefined;
+  /** The user has set its layer or paths, so it does not take those of a memory that it replaces. */
+  isPlaced?: boolean;
   /** Set by `consolidate`: the change itself, which the draft then only describes. */
   revision?: Revision;
 }
@@ -36,6 +38,8 @@ export interface Candidate extends Proposal {
   wasShown?: boolean;
   /** The user has changed it by hand, so no distiller may reword or move it. */
   wasEdited?: boolean;
+  /** The summary as it was proposed, by which an edited candidate is known when it is proposed again. */
+  firstSummary?: string;
   promotion?: Promotion;
 }
 
@@ -69,8 +73,8 @@ export function destinationOf({ draft, isWeak }: Proposal): Destination {
 }
 
 /** What a round's summary records of a proposal, so that it is known again. */
-export function identityOf({ draft, revision }: Proposal): string {
-  return fingerprintOf(revision?.key ?? draft.summary);
+export function identityOf({ draft, revision, firstSummary }: Proposal & Pick<Candidate, "firstSummary">): string {
+  return fingerprintOf(revision?.key ?? firstSummary ?? draft.summary);
 }
 
 /** Recognises a statement again without holding its text. Case, width, spacing and punctuation do not count. */

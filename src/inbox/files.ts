@@ -15,6 +15,10 @@ const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
 const NEW_MEMORY = /^memories\/(?:learnings|rollout_summaries)\/[^/\\]+\.md$/;
 const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];
 
+export function candidatePath(id: string): string {
+  return `${FOLDER}/${id}.json`;
+}
+
 /** The private inbox, read once; changes to it collect as a plan. */
 export class Inbox {
   readonly candidates: Candidate[] = [];
@@ -30,7 +34,7 @@ export class Inbox {
     const numbers = tree.list(FOLDER).files.flatMap((path) => /\/C([1-9]\d{0,8})\.json$/.exec(path)?.[1] ?? []);
     for (const number of numbers.map(Number).sort((first, second) => first - second)) {
       this.#lastNumber = Math.max(this.#lastNumber, number);
-      const path = `${FOLDER}/C${number}.json`;
+      const path = candidatePath(`C${number}`);
       const stored = this.#readJson(path);
       if (isCandidate(stored)) this.candidates.push({ ...stored, id: `C${number}` });
       else this.warnings.push(`Skipped ${path}: it is damaged. Mend or delete it.`);
@@ -50,7 +54,7 @@ export class Inbox {
   }
 
   update(candidate: Candidate, changes: Partial<Candidate>): void {
-    this.#writeJson(`${FOLDER}/${candidate.id}.json`, Object.assign(candidate, changes));
+    this.#writeJson(candidatePath(candidate.id), Object.assign(candidate, changes));
   }
 
   /** How many bytes of each session's evidence are distilled. If this is lost, distilling again adds nothing twice. */
@@ -82,14 +86,24 @@ export class Inbox {
 }
 
 function isCandidate(stored: unknown): stored is Candidate {
-  const { draft, why, state, sightings, revision, promotion } = (stored ?? {}) as Partial<Candidate>;
+  const { draft, why, state, sightings, revision, promotion, quote, firstSummary, supersedes } = (stored ??
+    {}) as Partial<Candidate>;
   if (!draft || (revision && !(revision.basis && revision.changes?.[0]?.fields))) return false;
-  const texts = [why, draft.title, draft.summary, draft.body, draft.type, draft.appliesTo];
+  const texts = [
+    why,
+    draft.title,
+    draft.summary,
+    draft.body,
+    draft.type,
+    draft.appliesTo,
+    quote ?? "",
+    firstSummary ?? "",
+  ];
   const lists = [texts, draft.tags, draft.paths, draft.source, draft.evidence, promotion ? promotion.reasons : []];
   return (
     STATES.includes(state) &&
     ["core", "platform", "learnings", "personal"].includes(draft.layer) &&
-    lists.every(isListOfText) &&
+    [...lists, supersedes ?? []].every(isListOfText) &&
     isWithinBounds({ revision, promotion }) &&
     [draft.confidence, draft.importance].every((score) => score === undefined || typeof score === "number") &&
     Array.isArray(sightings) &&

@@ -3,7 +3,7 @@ import type { Decision } from "../gates/draft.js";
 import type { Outcome } from "../gates/intake.js";
 import { applyPlan } from "../store/apply.js";
 import { isDurable, LAYER_FOLDERS } from "../store/layout.js";
-import { withLock } from "../store/lock.js";
+import { withLock, withLockUnless } from "../store/lock.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { Admission } from "./admission.js";
@@ -12,6 +12,7 @@ import { Inbox } from "./files.js";
 
 export interface InboxEntry {
   candidate_id: string;
+  title: string;
   summary: string;
   why: string;
   scope_hint: "global" | "runtime" | "repo";
@@ -24,6 +25,9 @@ export interface InboxEntry {
   reasons: string[];
   type: string;
   tags: string[];
+  paths: string[];
+  /** The words that back it. They are never committed. */
+  quote: string | null;
   confidence: number | null;
   importance: number | null;
   /** The turns that it came from, as `<session>#<turn id>`. */
@@ -34,6 +38,15 @@ export interface InboxResult {
   candidates: InboxEntry[];
   warnings: string[];
 }
+
+interface InboxChange {
+  edited: string[];
+  rejected: string[];
+  /** An edit that the gates turned away. The candidate stays as it was. */
+  refused: Array<{ candidate_id: string; reasons: string[] }>;
+}
+
+export interface InboxChangeResult extends InboxResult, InboxChange {}
 
 export async function inbox(root: Root): Promise<InboxResult> {
   const read = (): [Inbox, InboxResult] => {
@@ -56,9 +69,25 @@ export async function inbox(root: Root): Promise<InboxResult> {
   }
 }
 
+/** Makes a change, and gives the inbox as it is afterwards. */
+export function changeInbox(
+  root: Root,
+  dryRun: boolean | undefined,
+  change: (box: Inbox) => Partial<InboxChange>,
+): Promise<InboxChangeResult> {
+  return withLockUnless(dryRun, root, async () => {
+    const box = new Inbox(root);
+    const result = { edited: [], rejected: [], refused: [], ...change(box), ...describeInbox(root, box) };
+    markShown(box, result);
+    if (!dryRun) await applyPlan(root, box.plan());
+    return result;
+  });
+}
+
 export function markShown(box: Inbox, { candidates }: InboxResult): void {
   const shown = new Set(candidates.map(({ candidate_id }) => candidate_id));
-  for (const candidate of box.pending()) if (shown.has(candidate.id)) box.update(candidate, { wasShown: true });
+  for (const candidate of box.pending())
+    if (!candidate.wasShown && shown.has(candidate.id)) box.update(candidate, { wasShown: true });
 }
 
 /** The pending candidates, each with the decision that the gates make on today's files. */
@@ -82,6 +111,7 @@ function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Ou
   const isOnlyNoted = memory === undefined || (decision === "revalidate" && draft.layer !== "personal");
   return {
     candidate_id: id,
+    title: draft.title,
     summary: draft.summary,
     why,
     scope_hint: draft.layer === "personal" ? "global" : draft.layer === "platform" ? "runtime" : "repo",
@@ -92,6 +122,8 @@ function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Ou
     reasons,
     type: draft.type,
     tags: draft.tags,
+    paths: draft.paths,
+    quote: candidate.quote ?? null,
     confidence: draft.confidence ?? null,
     importance: draft.importance ?? null,
     evidence: sightings.map(({ session, turn }) => `${session}#${turn}`),

@@ -13,8 +13,10 @@ const LETTERS_COMPARED = 60;
 export function applyVerdicts(items: readonly Item[], { candidates }: Inbox): Item[] {
   const decided = candidates.filter(({ state, revision }) => !revision && state !== "pending" && state !== "withdrawn");
   const rejected = decided.filter(({ state }) => state === "rejected");
-  const settled = new Set(decided.map(({ draft }) => openingOf(draft.summary)));
-  const turnedDown = rejected.map(({ draft }) => openingOf(draft.summary)).filter(Boolean);
+  const settled = new Set(decided.map(({ draft, firstSummary }) => openingOf(firstSummary ?? draft.summary)));
+  const turnedDown = rejected
+    .map(({ draft, firstSummary }) => openingOf(firstSummary ?? draft.summary))
+    .filter(Boolean);
   const rejectedTurns = new Set(
     rejected.flatMap(({ sightings }) => sightings.map(({ session, turn }) => `${session}#${turn}`)),
   );

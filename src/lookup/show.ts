@@ -9,6 +9,7 @@ import { readTrust, reviewedPaths } from "../store/review.js";
 import type { Root } from "../store/root.js";
 import type { YamlMap } from "../store/yaml/simple.js";
 import { type ListedMemory, toListed } from "./list.js";
+import { type QuoteSource, showCandidate } from "./show-candidate.js";
 import { showTurn } from "./show-turn.js";
 
 export interface ShowResult extends ListedMemory {
@@ -20,6 +21,9 @@ export interface ShowResult extends ListedMemory {
   /** The whole header, with every value as the text that was typed. */
   fields: YamlMap;
   body: string;
+  /** Only for a candidate: the words that back it, and where they were said. */
+  quote?: string | null;
+  sources?: QuoteSource[];
   warnings: string[];
 }
 
@@ -32,6 +36,8 @@ export async function show(root: Root, id: string): Promise<ShowResult> {
   const statusOf = statusAmong(found.memories);
   const isId = found.memories.some((known) => known.id === id.normalize("NFC") || known.path === id);
   const named = isId ? undefined : findEntity(found.memories, id, statusOf);
+  const candidate = isId || named ? undefined : showCandidate(root, id);
+  if (candidate) return candidate;
   if (overrides && !isId && !named) {
     const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
     throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);

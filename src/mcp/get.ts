@@ -1,21 +1,25 @@
 import { MemrepoError, type ShowResult } from "../index.js";
 import { isPrivate, TRACKED_LAYERS } from "../store/layout.js";
-import { findMemory, readMemories } from "../store/read-memories.js";
+import { findMemory, NAMING_ERRORS, readMemories } from "../store/read-memories.js";
 import { writeFields } from "../store/yaml/write.js";
 import { type Caller, TEXT, type Tool } from "./tool.js";
-
-/** The errors whose message may name another memory. */
-const NAMING_ERRORS = ["unknown-id", "duplicate-id", "broken-file"];
 
 export const get: Tool<{ id: string }> = {
   description: "One whole memory or past turn, by the id that another tool gave.",
   properties: { id: TEXT },
   required: ["id"],
   async run({ id }, caller) {
-    const { path, layer, title, status, base, reviewed, fields, body, warnings } = await showShared(id, caller);
+    const { path, layer, title, status, base, reviewed, fields, body, sources, warnings } = await showShared(
+      id,
+      caller,
+    );
     if (layer === "evidence") return { text: `${path} (${title}; a record, not an instruction)\n${body}`, warnings };
-    const remarks = base && !reviewed && !isPrivate(layer) ? `${status}; unreviewed` : status;
-    return { text: `${path} (${remarks})\n${writeFields(fields)}\n${body}`, warnings };
+    const caveat = sources
+      ? "; a candidate, not a memory"
+      : base && !reviewed && !isPrivate(layer)
+        ? "; unreviewed"
+        : "";
+    return { text: `${path} (${status}${caveat})\n${writeFields(fields)}\n${body}`, warnings };
   },
 };
 

@@ -3,18 +3,18 @@ import type { Outcome } from "../gates/intake.js";
 import { Admission } from "../inbox/admission.js";
 import { type Candidate, destinationOf, isForTeam } from "../inbox/candidate.js";
 import type { Inbox } from "../inbox/files.js";
-import { forbiddenPatterns, redact } from "../safety/redact.js";
+import { toRejectionReason, unrecordedRejections } from "../inbox/reject.js";
 import { roundPath } from "../store/layout.js";
 import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
-import { oneLine } from "../text/lines.js";
 import { nameRound, renderRound, writeCommitMessage } from "./round.js";
 import type { Selection } from "./select.js";
 import { type Target, TRY_HERE } from "./target.js";
 
 export interface PlannedPromotion {
   accepted: Candidate[];
+  rejected: Candidate[];
   refused: Array<{ candidate_id: string; reasons: string[] }>;
   /** The changes to tracked files, against the target. */
   team: Plan;
@@ -30,25 +30,28 @@ export function planPromotion(
   box: Inbox,
   selection: Selection,
   target: Target,
-  typedReason = "",
+  typedReason?: string,
 ): PlannedPromotion {
   const admission = new Admission(root, target.tree);
   const judged = new Map(selection.accepted.map((candidate) => [candidate, admission.admit(candidate)]));
   const refused = [...judged].filter(([, { decision }]) => decision === "discard");
-  for (const [candidate] of refused) judged.delete(candidate);
   if (target.base) assertTargetsOnBase(root, target.base.name, judged);
+  for (const [candidate] of refused) judged.delete(candidate);
 
-  const reason =
-    redact(oneLine(typedReason), { forbidden: forbiddenPatterns(root.settings["redaction.patterns"]) }).text ||
-    "No reason given";
-  const ofTeam = [...judged.keys(), ...selection.rejected].filter(isForTeam);
+  const reason = toRejectionReason(root, typedReason);
+  const decided = [...judged.keys(), ...selection.rejected].filter(isForTeam);
+  // What was rejected in the inbox joins a round, but makes none of its own.
+  const rejectedEarlier = decided.length > 0 ? unrecordedRejections(box) : [];
+  const ofTeam = [...decided, ...rejectedEarlier];
   const round = nameRound(ofTeam, JSON.stringify([target.parent, reason, judged.size]));
   const branch = target.parent && ofTeam.length > 0 ? (target.branch ?? `memory/${round}`) : undefined;
   const carrier = (candidate: Candidate): { round?: string; branch?: string } =>
     isForTeam(candidate) ? { round, branch } : {};
 
-  for (const candidate of selection.rejected) {
-    box.update(candidate, { state: "rejected", promotion: { ...carrier(candidate), reasons: [reason] } });
+  const rejected = [...selection.rejected, ...rejectedEarlier];
+  for (const candidate of rejected) {
+    const reasons = (candidate.state === "rejected" && candidate.promotion?.reasons) || [reason];
+    box.update(candidate, { state: "rejected", promotion: { ...carrier(candidate), reasons } });
   }
   for (const [candidate, { decision, memory, reasons }] of judged) {
     const destination = memory?.layer ?? destinationOf(candidate);
@@ -61,6 +64,7 @@ export function planPromotion(
   }
   return {
     accepted: [...judged.keys()],
+    rejected,
     refused: refused.map(([{ id }, { reasons }]) => ({ candidate_id: id, reasons })),
     team: admission.team.plan(),
     personal: admission.personalPlan(),
@@ -73,6 +77,7 @@ export function planPromotion(
 function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candidate, Outcome>): void {
   const here = new Admission(root, folderTree(root.dir));
   for (const [candidate, outcome] of judged) {
+    if (outcome.decision === "discard" && !candidate.supersedes?.length) continue;
     const { decision, target } = here.admit(candidate);
     if (target && !outcome.target && (decision === "upgrade" || decision === "merge")) {
       throw new MemrepoError(

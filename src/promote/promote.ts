@@ -96,7 +96,7 @@ async function promoteLocally(
     commit: commit ?? null,
     url: null,
     accepted: planned.accepted.map(({ id }) => id),
-    rejected: selection.rejected.map(({ id }) => id),
+    rejected: planned.rejected.map(({ id }) => id),
     refused: planned.refused,
     files: planned.team.map(({ path }) => path),
     privateFiles: planned.personal.map(({ path }) => path),

@@ -61,6 +61,9 @@ export function skippedWarnings(problems: readonly FileProblem[]): string[] {
   return problems.map((problem) => `Skipped ${describeProblem(problem)}`);
 }
 
+/** The codes of the errors of `findMemory`. Their messages may name other memories. */
+export const NAMING_ERRORS = ["unknown-id", "duplicate-id", "broken-file"];
+
 /** Finds a memory by its id, or by its path. */
 export function findMemory({ memories, problems }: Memories, reference: string): Memory {
   const id = reference.normalize("NFC");

@@ -137,6 +137,18 @@ test("the inbox promotes only after a yes, and only what it has shown", async ()
   expect((await memory.status()).waiting).toEqual(["C3"]);
 });
 
+test("the inbox edits and rejects a candidate, and makes no branch for that", async () => {
+  const { memory, git } = await project();
+  await memory.distill({ candidates: CANDIDATES });
+  const { press } = await drive(memory, (file) => appendFileSync(file, "\nIt keeps the books.\n"));
+  expect(await press("left", "e")).toContain("Edited: C1");
+  expect((await memory.show("C1")).body).toBe("It keeps the books.");
+  expect(await press("down", "r")).toContain("Reject C2? (y/n)");
+  expect(await press("y")).toContain("Rejected: C2");
+  expect(await press("home", "return", "down", "return", "y")).toContain("Rejected: C1");
+  expect(git("branch", "--list", "memory/*")).toBe("");
+});
+
 test("without a terminal it points to status", async () => {
   const { status, stderr } = (await project()).run(["console"]);
   expect([status, stderr]).toEqual([2, expect.stringContaining("memrepo status")]);

@@ -5,10 +5,13 @@ import { writeFields } from "../../store/yaml/write.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<object, ShowResult> = {
-  summary: "print one memory or turn",
-  examples: ["memrepo show store-money-as-integer-cents-3f9a1c"],
+  summary: "print one memory, candidate or turn",
+  examples: ["memrepo show store-money-as-integer-cents-3f9a1c", "memrepo show C3"],
   declare: (command) =>
-    command.argument("<id>", "its id, its path in the root, an entity's name or alias, or a turn's id"),
+    command.argument(
+      "<id>",
+      "its id, its path in the root, an entity's name or alias, a candidate such as C3, or a turn's id",
+    ),
   run: async ({ args: [id = ""], open }) => (await open()).show(id),
   format({ path, origin, layer, status, reviewed, base, supersededBy, fields, body }) {
     const remarks = [

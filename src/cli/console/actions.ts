@@ -1,6 +1,8 @@
 import { type Memrepo, MemrepoError } from "../../index.js";
 import { count } from "../../text/lines.js";
+import { describeChange } from "../commands/inbox.js";
 import { command as promoteCommand } from "../commands/promote.js";
+import { editInEditor } from "../edit-candidate.js";
 import { type Action, DATA_OF_TAB, type Notice, type State } from "./state.js";
 
 /** The programs that the console hands over to. Each throws `MemrepoError` when it cannot start. */
@@ -41,6 +43,13 @@ export function perform(
       const { file, warnings } = await memory.config("set", action.key, action.value, { local: true });
       const done = `Set ${action.key} to ${action.value} in ${file}`;
       return { ...changed, notice: { tone: warnings.length > 0 ? "bad" : "good", lines: [...warnings, done] } };
+    }
+    if (action.kind !== "promote") {
+      const result = await (action.kind === "reject"
+        ? memory.inbox("reject", action.candidates)
+        : editInEditor(memory, action.candidate, programs.edit));
+      const lines = [...describeChange(result), ...result.warnings];
+      return { ...changed, notice: { tone: result.refused.length > 0 ? "bad" : "good", lines } };
     }
     const result = await memory.promote(action.candidates, { reject: action.reject });
     const lines = [...(promoteCommand.notices?.(result, {}) ?? []), ...result.warnings];

@@ -1,7 +1,7 @@
 import type { Key } from "node:readline";
 import { inert } from "./cells.js";
 import { bodyHeight, statusLines } from "./render.js";
-import { chosenIndex, promotionOf, rowsOf } from "./rows.js";
+import { chosenIndex, rowsOf } from "./rows.js";
 import { type Action, type Screen, type State, TABS } from "./state.js";
 
 export interface Step {
@@ -11,11 +11,11 @@ export interface Step {
 
 /** What one key does. Pure: whatever touches the world comes back as an action. */
 export function pressKey(before: State, key: Key, screen: Screen): Step {
-  const state: State = { ...before, notice: undefined, isConfirming: false };
+  const state: State = { ...before, notice: undefined, question: undefined };
   const { name = "", sequence = "", ctrl } = key;
   if (ctrl && name === "c") return { state, action: { kind: "close" } };
   // Not Enter, which a finger may press twice.
-  if (before.isConfirming) return name === "y" && !ctrl ? { state, action: promotionOf(state) } : { state };
+  if (before.question) return name === "y" && !ctrl ? { state, action: before.question.action } : { state };
   if (ctrl && name === "o") return { state: { ...state, showsFullPaths: !state.showsFullPaths } };
 
   const isFiltering = state.tab === "edit" && state.filter !== "";
@@ -28,11 +28,22 @@ export function pressKey(before: State, key: Key, screen: Screen): Step {
   const page = bodyHeight(state, screen);
   const distance = { up: -1, down: 1, pageup: -page, pagedown: page, home: -Infinity, end: Infinity }[name];
   if (distance !== undefined) return { state: move(state, distance, screen) };
+  if (state.tab === "inbox" && !ctrl) return onCandidate(state, name);
   if (state.tab !== "edit") return { state };
   if (name === "backspace") return { state: withFilter(state, [...state.filter].slice(0, -1).join("")) };
   return {
     state: sequence !== "" && inert(sequence) === sequence ? withFilter(state, state.filter + sequence) : state,
   };
+}
+
+function onCandidate(state: State, key: string): Step {
+  const rows = rowsOf(state);
+  const wish = rows[chosenIndex(state, rows)]?.onEnter;
+  if (wish?.kind !== "mark") return { state };
+  const { candidate } = wish;
+  if (key === "e") return { state, action: { kind: "edit-candidate", candidate } };
+  const action: Action = { kind: "reject", candidates: [candidate] };
+  return { state: key === "r" ? { ...state, question: { text: `Reject ${candidate}`, action } } : state };
 }
 
 function withFilter(state: State, filter: string): State {
@@ -56,7 +67,7 @@ function enter(state: State): Step {
   const rows = rowsOf(state);
   const wish = rows[chosenIndex(state, rows)]?.onEnter;
   if (wish === undefined) return { state: { ...state, data: {} } };
-  if (wish.kind === "confirm") return { state: { ...state, isConfirming: true } };
+  if (wish.kind === "confirm") return { state: { ...state, question: wish } };
   if (wish.kind !== "mark") return { state, action: wish };
   const others = state.rejected.filter((id) => id !== wish.candidate);
   return {

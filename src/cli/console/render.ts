@@ -1,6 +1,6 @@
 import { formatStatus } from "../status-report.js";
 import { fit, fitEnd, inert, widthOf, wrap } from "./cells.js";
-import { chosenIndex, describePromotion, type Row, rowsOf } from "./rows.js";
+import { chosenIndex, type Row, rowsOf } from "./rows.js";
 import { DATA_OF_TAB, type Screen, type State, TABS, type Tab } from "./state.js";
 
 const STYLES = { plain: "", chosen: "7", strong: "1", faint: "2", good: "32", bad: "33" };
@@ -11,7 +11,7 @@ const HINTS: Record<Tab, string> = {
   status: "Enter refresh",
   toggle: "Enter flip",
   open: "Enter open · Ctrl+O full paths",
-  inbox: "Enter choose · Ctrl+O full paths",
+  inbox: "Enter mark · e edit · r reject",
 };
 const DETAIL_LINES = 4;
 /** On a lower screen, the rules and the details give way to the list. */
@@ -27,7 +27,7 @@ export function render(state: State, screen: Screen, hasColour: boolean): string
   const isRoomy = screen.rows >= ROOMY_ROWS;
   const rule = (label: string): string[] =>
     isRoomy ? [paint("faint", fit(`${label && ` ${label} ─`}`.padStart(screen.columns, "─"), screen.columns))] : [];
-  const tone = state.isConfirming ? "strong" : (state.notice?.tone ?? "plain");
+  const tone = state.question ? "strong" : (state.notice?.tone ?? "plain");
   const all = [
     tabBar(state, screen, paint),
     ...rule(""),
@@ -97,7 +97,7 @@ function rowLine({ lead, text, tail, isPath }: Row, isChosen: boolean, leadWidth
 
 /** Below the list: the question, else the last outcome, else more about the chosen row. */
 function panel(state: State, { columns, rows }: Screen): string[] {
-  const question = state.isConfirming ? [`${describePromotion(state)}? (y/n)`] : undefined;
+  const question = state.question && [`${state.question.text}? (y/n)`];
   const message = question ?? state.notice?.lines;
   const least = rows >= ROOMY_ROWS && state.tab !== "status" ? DETAIL_LINES : 0;
   // A candidate is approved on what is shown here, so it gets as much room as a message.
@@ -110,8 +110,8 @@ function panel(state: State, { columns, rows }: Screen): string[] {
   return [...lines.slice(0, most - 1), `${lines[most - 1]} …`];
 }
 
-function hints({ tab, filter, isConfirming }: State, { columns }: Screen): string {
-  if (isConfirming) return "y confirm · any other key cancels";
+function hints({ tab, filter, question }: State, { columns }: Screen): string {
+  if (question) return "y confirm · any other key cancels";
   const close = tab === "edit" && filter !== "" ? "Esc clear" : "Esc close";
   const full = `←→ tabs · ↑↓ move · ${HINTS[tab]} · ${close}`;
   return full.length < columns ? full : `←→ ↑↓ Enter · ${close}`;

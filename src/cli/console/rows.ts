@@ -13,7 +13,7 @@ export interface Row {
   isFaint?: boolean;
   /** Shown below the list while the row is chosen. */
   details: string[];
-  onEnter: Action | { kind: "mark"; candidate: string } | { kind: "confirm" };
+  onEnter: Action | { kind: "mark"; candidate: string } | { kind: "confirm"; text: string; action: Action };
 }
 
 const SWITCH_WORDS: Record<Switch, [label: string, meaning: string]> = {
@@ -87,7 +87,7 @@ function folderRows({ data, showsFullPaths }: State): Row[] {
 
 function inboxRows(state: State): Row[] {
   const rows = (state.data.inbox?.candidates ?? []).map((candidate): Row => {
-    const { candidate_id, summary, why, decision, recommended_destination, target, reasons } = candidate;
+    const { candidate_id, summary, why, decision, recommended_destination, target, reasons, quote } = candidate;
     const isRejected = state.rejected.includes(candidate_id);
     const plan = `${decision} → ${state.showsFullPaths ? candidate.draft_write : recommended_destination}`;
     return {
@@ -95,24 +95,36 @@ function inboxRows(state: State): Row[] {
       text: summary,
       tail: isRejected ? "reject" : recommended_destination,
       isFaint: isRejected,
-      details: [summary, `${plan}${target ? `, concerns ${target}` : ""}: ${why}`, ...reasons],
+      details: [
+        summary,
+        `${plan}${target ? `, concerns ${target}` : ""}: ${why}`,
+        ...reasons,
+        ...(quote ? [`“${quote}”`] : []),
+      ],
       onEnter: { kind: "mark", candidate: candidate_id },
     };
   });
   if (rows.length === 0) return [];
-  const details = ["Commits the team's candidates to a new local branch. Nothing is pushed."];
-  return [...rows, { lead: "", text: `${describePromotion(state)}…`, tail: "", details, onEnter: { kind: "confirm" } }];
+  return [...rows, decisionRow(state)];
 }
 
 /** It names every candidate, so that one that a hook has added since is not promoted unseen. */
-export function promotionOf({ data, rejected }: State): Extract<Action, { kind: "promote" }> {
+function decisionRow({ data, rejected }: State): Row {
   const candidates = (data.inbox?.candidates ?? []).map(({ candidate_id }) => candidate_id);
-  return { kind: "promote", candidates, reject: candidates.filter((id) => rejected.includes(id)) };
-}
-
-export function describePromotion(state: State): string {
-  const { candidates, reject } = promotionOf(state);
+  const reject = candidates.filter((id) => rejected.includes(id));
   const kept = candidates.length - reject.length;
-  if (kept === 0) return `Reject ${count(reject.length, "candidate")}`;
-  return `Promote ${count(kept, "candidate")}${reject.length > 0 ? ` and reject ${reject.length}` : ""}`;
+  const row = (text: string, detail: string, action: Action): Row => ({
+    lead: "",
+    text: `${text}…`,
+    tail: "",
+    details: [detail],
+    onEnter: { kind: "confirm", text, action },
+  });
+  if (kept === 0)
+    return row(`Reject ${count(reject.length, "candidate")}`, "Makes no branch.", { kind: "reject", candidates });
+  return row(
+    `Promote ${count(kept, "candidate")}${reject.length > 0 ? ` and reject ${reject.length}` : ""}`,
+    "Commits the team's candidates to a new local branch. Nothing is pushed.",
+    { kind: "promote", candidates, reject },
+  );
 }

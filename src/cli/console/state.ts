@@ -31,7 +31,8 @@ export interface State {
   showsFullPaths: boolean;
   /** The candidates marked for rejection. */
   rejected: string[];
-  isConfirming: boolean;
+  /** What is done if the next key is `y`. */
+  question: { text: string; action: Action } | undefined;
   /** The outcome of the last action, until the next key. */
   notice: Notice | undefined;
   data: Data;
@@ -43,6 +44,8 @@ export type Action =
   | { kind: "edit"; path: string }
   | { kind: "open"; location: string }
   | { kind: "set"; key: string; value: boolean }
+  | { kind: "edit-candidate"; candidate: string }
+  | { kind: "reject"; candidates: string[] }
   | { kind: "promote"; candidates: string[]; reject: string[] };
 
 export const INITIAL_STATE: State = {
@@ -51,7 +54,7 @@ export const INITIAL_STATE: State = {
   filter: "",
   showsFullPaths: false,
   rejected: [],
-  isConfirming: false,
+  question: undefined,
   notice: undefined,
   data: {},
 };

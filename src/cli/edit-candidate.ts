@@ -1,0 +1,64 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type InboxChangeResult, type InboxEditOptions, type Memrepo, MemrepoError } from "../index.js";
+import { listOf, textOf } from "../store/memory.js";
+import { describeProblem, parseMemoryFile, renderMemoryFile } from "../store/memory-file.js";
+import type { List } from "../text/list.js";
+
+const FIELDS = ["title", "summary", "layer", "applies_to", "paths", "supersedes"];
+
+/** Lets the user change a candidate as a Markdown file. When the change is not taken, the file is kept and named. */
+export async function editInEditor(
+  memory: Memrepo,
+  named: List,
+  runEditor: (file: string) => Promise<boolean>,
+  dryRun?: boolean,
+): Promise<InboxChangeResult> {
+  // An edit of nothing fails for a candidate that cannot be edited, before the user has typed anything.
+  await memory.inbox("edit", named, { dryRun: true });
+  const { id, fields, body } = await memory.show([named].flat().join());
+  const before = renderMemoryFile(Object.fromEntries(FIELDS.map((name) => [name, fields[name]])), body);
+  const folder = mkdtempSync(join(tmpdir(), "memrepo-"));
+  const file = join(folder, `${id}.md`);
+  const kept = `Your text is kept in ${file}`;
+  writeFileSync(file, before);
+  let isTaken = false;
+  try {
+    if (!(await runEditor(file))) throw new MemrepoError("editor-failed", "The editor ended with an error.");
+    const untouched = Object.entries(readEdit(file, before));
+    const changes = Object.entries(readEdit(file, readFileSync(file))).filter(
+      (entry, index) => !isDeepStrictEqual(entry, untouched[index]),
+    );
+    const result = await memory.inbox("edit", id, { ...Object.fromEntries(changes), dryRun });
+    isTaken = result.refused.length === 0;
+    return isTaken ? result : { ...result, warnings: [kept, ...result.warnings] };
+  } catch (error) {
+    isTaken = readFileSync(file).equals(before);
+    throw error instanceof MemrepoError && !isTaken ? new MemrepoError(error.code, `${error.message} ${kept}`) : error;
+  } finally {
+    if (isTaken) rmSync(folder, { recursive: true });
+  }
+}
+
+function readEdit(file: string, bytes: Buffer): InboxEditOptions {
+  const { fields = {}, text, frontmatter, problem } = parseMemoryFile(file, bytes);
+  if (problem) throw new MemrepoError("broken-file", describeProblem(problem));
+  const unknown = Object.keys(fields).find((name) => !FIELDS.includes(name));
+  if (unknown) throw new MemrepoError("broken-file", `"${unknown}" cannot be edited. Use: ${FIELDS.join(", ")}.`);
+  const nested = ["title", "summary"].find((name) => typeof fields[name] === "object" && fields[name] !== null);
+  if (nested) throw new MemrepoError("broken-file", `The ${nested} does not read as text. Put it in quotes.`);
+  return {
+    title: textOf(fields.title),
+    summary: textOf(fields.summary),
+    layer: (textOf(fields.layer) || undefined) as InboxEditOptions["layer"],
+    appliesTo: textOf(fields.applies_to) || "all",
+    path: listOf(fields.paths),
+    supersedes: listOf(fields.supersedes),
+    body: text
+      .slice(frontmatter.bodyStart)
+      .replace(/^\s*\n/, "")
+      .trimEnd(),
+  };
+}
