@@ -21,6 +21,7 @@ test("a healthy root gets a short report", async () => {
     "Inbox     empty",
     "Switches  memory on, recall on, capture off, redaction on",
     "Agents    none connected: memrepo connect <agent>",
+    expect.stringMatching(/^Model {5}.*model.command auto$/),
     "",
     "All is well.",
     "",

@@ -2,6 +2,7 @@ import type { HostStatus, Problem, RingZeroUse, StatusResult } from "../status/r
 import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
 import { SWITCHES, type Switch } from "../store/settings/definitions.js";
 import { count, oneLine } from "../text/lines.js";
+import { MODEL_OFFER } from "./model-offer.js";
 
 const BAR_CELLS = 20;
 const MOST_OF_A_KIND = 3;
@@ -23,6 +24,7 @@ export function formatStatus(status: StatusResult): string {
     Branches: branches.length > 0 ? [...branches, "Not landed yet. To publish: memrepo promote --pr"] : [],
     Switches: [describeSwitches(SWITCHES, switches.all)],
     Agents: describeHosts(status),
+    Model: status.hasModel ? [] : [MODEL_OFFER],
   };
   const overview = Object.entries(sections).flatMap(([label, lines]) =>
     lines.map((line, index) => (index === 0 ? label : "").padEnd(LABEL_WIDTH) + line),

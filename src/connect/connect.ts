@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { MemrepoError, oneOf } from "../errors.js";
 import { HOSTS } from "../hosts/index.js";
+import { hasModel } from "../model/ask.js";
 import { config } from "../settings/config.js";
 import { applyPlan } from "../store/apply.js";
 import { withLockUnless, withUserConfigLock } from "../store/lock.js";
@@ -33,6 +34,8 @@ export interface ConnectResult {
   diff: string;
   /** After connecting a host: whether this user's sessions are captured. `off` is someone's explicit setting. */
   capture?: "turned-on" | "on" | "off";
+  /** Whether this user has set a model, which reads the captured sessions. */
+  hasModel: boolean;
   /** What each user must do in a host before it runs the hooks and the server. */
   trust: Array<{ host: Target; steps: string[] }>;
   warnings: string[];
@@ -73,6 +76,7 @@ async function changeConnection(root: Root, hosts: List, options: ConnectOptions
     skipped: [...draft.skipped],
     diff: diffPlan(root, plan),
     ...(capture && { capture }),
+    hasModel: hasModel(root.settings),
     trust: connected.map(({ agent, connection }) => ({ host: agent, steps: connection.trust })),
     warnings: [...draft.warnings],
   };

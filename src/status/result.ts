@@ -53,6 +53,8 @@ export interface StatusResult {
   unreadable: FileNotice[];
   switches: Switches;
   hosts: HostStatus[];
+  /** Whether this user has set a model, which reads the captured sessions. */
+  hasModel: boolean;
   /** The hook failures of the last seven days, newest first. */
   failures: FoldedFailure[];
   problems: Problem[];

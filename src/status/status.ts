@@ -5,6 +5,7 @@ import { describeInbox } from "../inbox/inbox.js";
 import { settleLanded } from "../inbox/settle.js";
 import { fitItems, sizeOf } from "../load/fit.js";
 import { ringOf, ringZeroItems, ringZeroLimit } from "../load/ring-zero.js";
+import { hasModel } from "../model/ask.js";
 import { openBranches } from "../promote/open-branch.js";
 import { readLastRuns } from "../session/hook-log.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
@@ -66,6 +67,7 @@ export async function status(root: Root): Promise<StatusResult> {
     unreadable: read.flatMap((part) => part.problems).map(toNotice),
     switches: readSwitches(root),
     hosts: connections.map((host) => ({ ...host, lastRun: runs[host.agent] ?? null })),
+    hasModel: hasModel(root.settings),
     failures: check("the hooks' failures", "memrepo validate", [], () => recentFailures(root)),
   };
   const problems = [

@@ -1,5 +1,6 @@
 import type { ConnectOptions, ConnectResult } from "../../index.js";
 import type { CommandSpec } from "../command.js";
+import { MODEL_OFFER } from "../model-offer.js";
 
 export const command: CommandSpec<ConnectOptions, ConnectResult> = {
   summary: "give coding agents this memory: hooks, MCP server and skills",
@@ -41,7 +42,7 @@ function headline({ hosts: names, files, skipped }: ConnectResult, { remove, dry
   return `${remove ? "Disconnected" : "Connected"} ${hosts}:`;
 }
 
-function describeCapture({ capture }: ConnectResult, { local, dryRun }: ConnectOptions): string[] {
+function describeCapture({ capture, hasModel }: ConnectResult, { local, dryRun }: ConnectOptions): string[] {
   const set = (value: boolean): string => `memrepo config set capture.enabled ${value} --local`;
   if (capture === undefined) return [];
   if (capture === "off") return ["Capture stays off, as the settings say.", `To turn it on for yourself: ${set(true)}`];
@@ -50,5 +51,6 @@ function describeCapture({ capture }: ConnectResult, { local, dryRun }: ConnectO
   return [
     `Capture ${state}: sessions are stored privately, and their lessons wait in your inbox.`,
     `To turn it off for yourself: ${set(false)}`,
+    ...(hasModel ? [] : [MODEL_OFFER]),
   ];
 }
