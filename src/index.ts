@@ -8,7 +8,7 @@ export type { CaptureOptions, CaptureResult } from "./capture/capture.js";
 export type { ConnectOptions, ConnectResult } from "./connect/connect.js";
 export type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
 export type { DiffOptions, DiffResult } from "./diff/diff.js";
-export type { DistillOptions, DistillResult } from "./distill/distill.js";
+export type { Brief, BriefOptions, DistillOptions, DistillResult } from "./distill/distill.js";
 export { MemrepoError } from "./errors.js";
 export type { GraphOptions, GraphResult } from "./graph/graph.js";
 export type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";

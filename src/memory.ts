@@ -4,7 +4,7 @@ import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
 import type { ConnectOptions, ConnectResult } from "./connect/connect.js";
 import type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
 import type { DiffOptions, DiffResult } from "./diff/diff.js";
-import type { DistillOptions, DistillResult } from "./distill/distill.js";
+import type { Brief, BriefOptions, DistillOptions, DistillResult } from "./distill/distill.js";
 import { explainSystemError, oneOf } from "./errors.js";
 import type { GraphOptions, GraphResult } from "./graph/graph.js";
 import type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
@@ -160,9 +160,13 @@ export class Memrepo {
     return this.#run((root) => importFiles(root, paths, options));
   }
 
+  /** The next unread evidence with an instruction, for any agent to answer. */
+  distill(options: BriefOptions): Promise<Brief>;
   /** Turns new evidence into candidates, and returns the inbox. */
-  async distill(options: DistillOptions = {}): Promise<DistillResult> {
-    const { distill } = await import("./distill/distill.js");
+  distill(options?: DistillOptions): Promise<DistillResult>;
+  async distill(options: DistillOptions | BriefOptions = {}): Promise<DistillResult | Brief> {
+    const { brief, distill } = await import("./distill/distill.js");
+    if ("brief" in options && options.brief) return this.#run((root) => brief(root, options));
     return this.#run((root) => distill(root, options));
   }
 

@@ -18,6 +18,8 @@ export interface Proposal {
   sightings: Sighting[];
   /** The words that back it. They stay private: no memory file holds them. */
   quote?: string | undefined;
+  /** Taken by the wording rules, so a model that quotes the same words may word it anew. */
+  isByRules?: boolean | undefined;
   /** The ids of the memories that it replaces. */
   supersedes?: string[] | undefined;
   /** The user has set its layer or paths, so it does not take those of a memory that it replaces. */
@@ -77,11 +79,20 @@ export function identityOf({ draft, revision, firstSummary }: Proposal & Pick<Ca
   return fingerprintOf(revision?.key ?? firstSummary ?? draft.summary);
 }
 
-/** Recognises a statement again without holding its text. Case, width, spacing and punctuation do not count. */
+/** Recognises a statement again without holding its text. */
 export function fingerprintOf(summary: string): string {
-  const letters = summary
+  return `v1-${shortHash(lettersOf(summary), 16)}`;
+}
+
+/** A text without what changes when it is retyped: case, width, spacing and punctuation. */
+function lettersOf(text: string): string {
+  return text
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s\p{P}]+/gu, "");
-  return `v1-${shortHash(letters, 16)}`;
+}
+
+/** Models also add and drop code marks when they copy. */
+export function quotedLetters(text: string): string {
+  return lettersOf(text.replaceAll("`", ""));
 }

@@ -3,11 +3,10 @@ import { forbiddenPatterns } from "../safety/redact.js";
 import type { Root } from "../store/root.js";
 import { findAlike } from "../text/compare/index.js";
 import { PROPOSED } from "./admission.js";
-import { type Candidate, fingerprintOf, isForTeam, type Proposal, type Sighting } from "./candidate.js";
+import { type Candidate, fingerprintOf, isForTeam, type Proposal, quotedLetters, type Sighting } from "./candidate.js";
 import type { Inbox } from "./files.js";
 
-/** What says how to work can earn a place in `core` by recurring. A fact stays a fact, however often it is said. */
-const LESSON_TYPES = ["principle", "preference", "procedure", "learning"];
+const SHORTEST_SHARED_QUOTE = 6;
 
 /**
  * Puts a proposal in the inbox, or counts it towards the candidate that says the same.
@@ -24,39 +23,37 @@ export function receiveProposal(
   if (objection) return objection;
   if (isRejected(fingerprintOf(proposal.draft.summary))) return "The team rejected it before.";
 
-  const twins = findTwins(box.candidates, proposal);
+  const sameWords = box.candidates.filter((candidate) => quotesSameWords(candidate, proposal));
+  const twins = sameWords.length > 0 ? sameWords : findTwins(box.candidates, proposal);
   const known = twins.flatMap(({ sightings }) => sightings);
   const unseen = proposal.sightings.filter((sighting) => !known.some((other) => isSameTurn(sighting, other)));
-  if (twins.length > 0 && proposal.sightings.length > 0 && unseen.length === 0) return undefined;
+  const open = twins.find(({ state }) => state === "pending" || state === "proposed");
+  if (open === undefined && twins.length > 0 && proposal.sightings.length > 0 && unseen.length === 0) return undefined;
   if (twins.some(({ state }) => state === "rejected")) return "You rejected it before.";
 
-  const open = twins.find(({ state }) => state === "pending" || state === "proposed");
-  if (open === undefined)
-    box.add(twins.every(({ isWeak }) => isWeak) ? withRecurrence(proposal, [...known, ...unseen]) : proposal);
-  else if (open.state === "proposed") box.update(open, { sightings: [...open.sightings, ...unseen] });
-  else {
-    const best = open.isWeak && !proposal.isWeak ? proposal : open;
-    const { draft, why, isWeak, sightings } = withRecurrence(best, [...open.sightings, ...unseen]);
-    const wasShown =
-      open.wasShown &&
-      draft.summary === open.draft.summary &&
-      isWeak === open.isWeak &&
-      draft.layer === open.draft.layer;
-    box.update(open, { draft, why, isWeak, sightings, wasShown });
-  }
+  if (open === undefined) box.add(proposal);
+  else box.update(open, { ...improvements(open, proposal), sightings: [...open.sightings, ...unseen] });
   return undefined;
 }
 
-/** Heard in independent sessions, a weak signal becomes a memory, and a lesson a rule for every session. */
-function withRecurrence(proposal: Proposal, sightings: Sighting[]): Proposal {
-  const { draft, isWeak } = proposal;
-  const sessions = new Set(sightings.map(({ session }) => session)).size;
-  if (sessions < 2 || !isForTeam(proposal)) return { ...proposal, sightings };
-  const isLesson =
-    !isWeak && draft.layer === "learnings" && draft.paths.length === 0 && LESSON_TYPES.includes(draft.type);
-  const why = `Said in ${sessions} separate sessions`;
-  const evidence = [...draft.evidence.filter((item) => !/^Said in \d+ separate/.test(item)), why];
-  return { draft: { ...draft, layer: isLesson ? "core" : draft.layer, evidence }, why, isWeak: false, sightings };
+/** What a waiting candidate takes from its twin. A person's edit always stands. */
+function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
+  if (open.state !== "pending" || open.wasEdited) return {};
+  const isBetter = (open.isWeak && !proposal.isWeak) || (open.isByRules && !proposal.isByRules && !proposal.isWeak);
+  const namesMore = proposal.supersedes?.some((id) => !open.supersedes?.includes(id));
+  // The inbox's own list, given back, holds less than the inbox does.
+  const isEcho = open.draft.summary === proposal.draft.summary && open.draft.title === proposal.draft.title;
+  if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
+  return { ...proposal, quote: proposal.quote ?? open.quote, isByRules: proposal.isByRules, wasShown: false };
+}
+
+/** The rules and a model word one statement differently, but both quote it. */
+function quotesSameWords(candidate: Candidate, proposal: Proposal): boolean {
+  if (!candidate.quote || !proposal.quote || Boolean(candidate.isByRules) === Boolean(proposal.isByRules)) return false;
+  const [first, second] = [quotedLetters(candidate.quote), quotedLetters(proposal.quote)];
+  return (
+    Math.min(first.length, second.length) >= SHORTEST_SHARED_QUOTE && (first.includes(second) || second.includes(first))
+  );
 }
 
 // A forked session repeats its parent's turns under their ids. Ids that merely count from 1 say nothing of that.

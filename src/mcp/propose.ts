@@ -1,13 +1,19 @@
+import type { ListedCandidate } from "../distill/list/item.js";
 import { destinationOf, isForTeam } from "../inbox/candidate.js";
 import { Inbox } from "../inbox/files.js";
 import { LIMITS } from "../limits.js";
+import { findNearest } from "../search/nearest.js";
+import type { Root } from "../store/root.js";
 import { toHeadline } from "../text/headline.js";
+import { shorten } from "../text/lines.js";
 import { TEXT, TEXTS, type Tool } from "./tool.js";
 
+const NEAREST = 3;
 const CANDIDATE_ID = /^C\d+\b/;
 
-export const propose: Tool<{ candidates: Array<{ summary: string; why: string }> }> = {
-  description: "Put lasting lessons in the user's private inbox for review. No task state or secrets.",
+export const propose: Tool<{ candidates: ListedCandidate[] }> = {
+  description:
+    "Put a lasting lesson (a correction, a decision, a trap and its fix) in the user's inbox for review. No task state or secrets.",
   properties: {
     candidates: {
       type: "array",
@@ -17,9 +23,13 @@ export const propose: Tool<{ candidates: Array<{ summary: string; why: string }>
         type: "object",
         properties: {
           summary: { ...TEXT, description: "One sentence that stands alone" },
-          why: TEXT,
+          why: { ...TEXT, description: "The reason, or what went wrong" },
+          title: { ...TEXT, description: "Its topic, in a few words" },
+          quote: { ...TEXT, description: "The exact words that show it; stays private" },
           body: TEXT,
           paths: { ...TEXTS, description: "Globs that it concerns" },
+          cites: { ...TEXTS, description: "Code it rests on: file or file#symbol" },
+          supersedes: { ...TEXTS, description: "Ids of memories that it replaces" },
         },
         required: ["summary", "why"],
       },
@@ -52,9 +62,25 @@ export const propose: Tool<{ candidates: Array<{ summary: string; why: string }>
       return id === undefined || own.some((candidate) => candidate?.id === id);
     };
     return {
-      text: [...lines, 'Nothing is a memory until the user reviews it: "memrepo inbox".'].join("\n"),
+      text: [
+        ...lines,
+        ...(await describeNearest(root, candidates)),
+        'Nothing is a memory until the user reviews it: "memrepo inbox".',
+      ].join("\n"),
       warnings: warnings.filter(isOwn),
       isError: discarded.length === candidates.length,
     };
   },
 };
+
+/** So that the agent mends a memory, rather than adding its twin. */
+async function describeNearest(root: Root, items: readonly ListedCandidate[]): Promise<string[]> {
+  const lines = new Set<string>();
+  for (const { summary, supersedes = [] } of items) {
+    for (const hit of await findNearest(root, summary, NEAREST)) {
+      if (!supersedes.includes(hit.id)) lines.add(`- ${hit.id}: ${shorten(hit.summary, 200)}`);
+    }
+  }
+  const lead = "Nearest memories. If a lesson corrects or extends one, propose it again with that id in supersedes:";
+  return lines.size > 0 ? [lead, ...lines] : [];
+}

@@ -1,4 +1,6 @@
+import { ModelReading } from "../distill/brief/reading.js";
 import { Inbox } from "../inbox/files.js";
+import { hasModel } from "../model/ask.js";
 import { listSessions } from "../store/evidence.js";
 import { withLock } from "../store/lock.js";
 import type { Root } from "../store/root.js";
@@ -67,7 +69,12 @@ function findReasonsToKeep(root: Root, expired: readonly Expired[]): Map<Expired
   if (expired.length === 0) return reasons;
   const box = new Inbox(root);
   const distilled = box.readProgress();
-  const unread = listSessions(root).filter(({ session, size }) => (distilled.get(session) ?? 0) !== size);
+  const reading = hasModel(root.settings) ? new ModelReading(root) : undefined;
+  const unread = listSessions(root).filter(
+    (evidence) =>
+      (distilled.get(evidence.session) ?? 0) !== evidence.size ||
+      (reading && reading.offsetIn(evidence) < evidence.size),
+  );
   const undistilled = new Set(unread.map(({ session }) => session));
   const referrers = findReferrers(root, box, expired);
   const tree = folderTree(root.privateDir);

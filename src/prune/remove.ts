@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { LEDGER_PATH, readLedger, renderLedger } from "../capture/compress/ledger.js";
 import { writePages } from "../capture/compress/overviews.js";
+import { ModelReading } from "../distill/brief/reading.js";
 import { Inbox } from "../inbox/files.js";
 import { readState, writeState } from "../personal/state.js";
 import { applyPlan } from "../store/apply.js";
@@ -37,6 +38,7 @@ export async function removeFiles(root: Root, items: readonly Expired[]): Promis
 function planRemoval(root: Root, items: readonly Expired[]): Plan {
   const stage = new Stage(folderTree(root.privateDir), "private");
   const box = new Inbox(root);
+  const reading = new ModelReading(root);
   const [distilled, track, ledger] = [box.readProgress(), readState(stage), readLedger(root)];
   for (const { kind, path, session } of items) {
     if (kind === "evidence" && session !== undefined) {
@@ -46,6 +48,7 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
       stage.write(path.replace(/\.jsonl$/, ".name"), undefined);
       // If the session goes on, its evidence starts again at byte 0.
       distilled.set(session, 0);
+      reading.forget(session);
       track.read.delete(session);
       ledger.delete(session);
     }
@@ -59,7 +62,7 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
   writeState(stage, track);
   stage.write(LEDGER_PATH, renderLedger(ledger));
   writePages(stage, root, [...ledger.values()]);
-  return [...box.plan(), ...stage.plan()];
+  return [...box.plan(), ...reading.plan(), ...stage.plan()];
 }
 
 /** A search index would only mark the removed files as dead, and keep their words. The next search builds it again. */

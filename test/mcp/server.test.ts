@@ -36,7 +36,7 @@ test("without a root it lists its five small tools, says what is missing, and se
   const { client, call, text } = await connect(empty);
   const listed = await client.listTools();
   expect(listed.tools.map(({ name }) => name)).toEqual(["load", "search", "recall", "get", "propose"]);
-  expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(2500);
+  expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(3500);
   expect(client.getInstructions()).toContain("load");
   expect(await call("search", { query: "refunds" })).toEqual(failure("memrepo init"));
   empty.run(["init"]);
@@ -136,6 +136,13 @@ test("propose reaches only the inbox, and tells only of its own items", async ()
   const { id } = await repo.memory.add("Seats are locked in order of their number.");
   const again = { summary: "Seats are locked in order of their number.", why: "A deadlock." };
   expect(await text("propose", { candidates: [again] })).toContain(`Item 1 is known already, as ${id}.`);
+  const near = {
+    summary: "Lock the seats of a booking in one transaction.",
+    why: "A race.",
+    quote: "one transaction!",
+  };
+  expect(await text("propose", { candidates: [near] })).toContain(`- ${id}: Seats are locked in order`);
+  expect(await text("propose", { candidates: [{ ...near, supersedes: [id] }] })).not.toContain("Nearest");
 });
 
 test("a client of protocol 2026-07-28 is known by its requests, and its switch is honoured", async () => {
@@ -156,7 +163,7 @@ test("a client of protocol 2026-07-28 is known by its requests, and its switch i
   };
   const load = async (name) => (await ask("tools/call", { name: "load" }, name)).content[0].text;
   expect((await ask("server/discover")).supportedVersions).toContain("2026-07-28");
-  expect(Buffer.byteLength(JSON.stringify(await ask("tools/list")))).toBeLessThanOrEqual(2500);
+  expect(Buffer.byteLength(JSON.stringify(await ask("tools/list")))).toBeLessThanOrEqual(3500);
   expect(await load("codex-mcp-client")).toContain("sandbox");
   await repo.memory.config("set", "agents.codex.memory", false);
   expect(await load("codex-mcp-client")).toContain("switched off");

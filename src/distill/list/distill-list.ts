@@ -1,4 +1,5 @@
 import { Redactor } from "../../capture/redactor.js";
+import { makeCitations } from "../../cite/make.js";
 import { MemrepoError } from "../../errors.js";
 import type { Draft } from "../../gates/draft.js";
 import { destinationOf, type Proposal } from "../../inbox/candidate.js";
@@ -19,17 +20,33 @@ import { type Route, routeItem } from "./route.js";
 interface Entry {
   label: string;
   item: ListedCandidate;
-  proposal: Proposal;
 }
 
 /** Puts an agent's own candidates in the inbox. Every item is checked before any is written. */
 export async function distillList(root: Root, source: unknown, options: DeliveryOptions): Promise<Delivery> {
-  const redactor = new Redactor(root.settings);
-  const redact = (text: string): string => redactor.text(text).text;
   const { candidates: known } = new Inbox(root);
   const warnings: string[] = [];
+  const entries = readItems(root, await readList(source), warnings);
+  const proposals = entries.map(({ label, item }) => {
+    // The inbox prints less than it holds, so an item that comes back from it is completed from there.
+    const twin = known.find((candidate) => isEcho(item, candidate));
+    const route = routeItem({ ...item, applies_to: item.applies_to ?? twin?.draft.appliesTo });
+    if (route.notice && !twin) warnings.push(`${label} ${route.notice}.`);
+    const paths = inField(label, "paths", () => asList(item.paths).map((path) => toProjectPath(root, path)));
+    return inField(label, "cites", () => toListedProposal(root, { ...item, paths }, route));
+  });
 
-  const entries = (await readList(source)).flatMap((raw, index): Entry[] => {
+  const labels = entries.map(({ label }) => label.toLowerCase());
+  const delivery = await deliver(root, proposals, { ...options, labels });
+  const overruled = entries.flatMap((entry, index) => noteOtherTarget(entry, proposals[index] as Proposal, delivery));
+  return { ...delivery, warnings: [...warnings, ...overruled, ...delivery.warnings] };
+}
+
+/** Checks and redacts each item. What is changed or left out is added to `warnings`. */
+export function readItems(root: Root, list: readonly unknown[], warnings: string[]): Entry[] {
+  const redactor = new Redactor(root.settings);
+  const redact = (text: string): string => redactor.text(text).text;
+  return list.flatMap((raw, index): Entry[] => {
     const label = `Item ${index + 1}`;
     const { item, unknown } = readItem(raw, label, redact);
     for (const name of unknown)
@@ -44,33 +61,23 @@ export async function distillList(root: Root, source: unknown, options: Delivery
       );
       item.type = "decision";
     }
-    // The inbox prints less than it holds, so an item that comes back from it is completed from there.
-    const twin = known.find((candidate) => isEcho(item, candidate));
-    const route = routeItem({ ...item, applies_to: item.applies_to ?? twin?.draft.appliesTo });
-    if (route.notice && !twin) warnings.push(`${label} ${route.notice}.`);
-    return [{ label, item, proposal: toListedProposal(item, route, toPaths(root, item, label)) }];
+    return [{ label, item }];
   });
-
-  const proposals = entries.map(({ proposal }) => proposal);
-  const labels = entries.map(({ label }) => label.toLowerCase());
-  const delivery = await deliver(root, proposals, { ...options, labels });
-  const overruled = entries.flatMap((entry) => noteOtherTarget(entry, delivery));
-  return { ...delivery, warnings: [...warnings, ...overruled, ...delivery.warnings] };
 }
 
 function isEcho({ summary, recommended_destination }: ListedCandidate, candidate: Proposal): boolean {
   return candidate.draft.summary === summary && destinationOf(candidate) === recommended_destination;
 }
 
-function toPaths(root: Root, { paths = [] }: ListedCandidate, label: string): string[] {
+function inField<Value>(label: string, field: string, read: () => Value): Value {
   try {
-    return paths.map((path) => toProjectPath(root, path));
+    return read();
   } catch (error) {
-    throw error instanceof MemrepoError ? invalidList(`${label}: in "paths", ${error.message}`) : error;
+    throw error instanceof MemrepoError ? invalidList(`${label}: in "${field}", ${error.message}`) : error;
   }
 }
 
-function toListedProposal(item: ListedCandidate, { layer, appliesTo, isWeak }: Route, paths: string[]): Proposal {
+export function toListedProposal(root: Root, item: ListedCandidate, { layer, appliesTo, isWeak }: Route): Proposal {
   const { title, summary, body } = toHeadline(item.summary);
   const why = oneLine(item.why);
   const draft: Draft = {
@@ -81,20 +88,19 @@ function toListedProposal(item: ListedCandidate, { layer, appliesTo, isWeak }: R
     type: oneLine(item.type ?? guessType(summary)),
     appliesTo,
     tags: asList(item.tags).map(oneLine),
-    paths,
+    paths: asList(item.paths),
+    ...(item.cites?.length && { cites: makeCitations(root, item.cites) }),
     source: ["an agent's candidate list"],
     evidence: asList([why, ...asList(item.evidence).map(oneLine)]),
     confidence: item.confidence ?? undefined,
     importance: item.importance ?? undefined,
   };
-  // No sightings: an agent's word is not an independent session, and must not help a lesson into core.
-  return { draft, why, isWeak, sightings: [] };
+  const supersedes = item.supersedes?.length ? item.supersedes : undefined;
+  return { draft, why, isWeak, quote: item.quote ?? undefined, supersedes, sightings: [] };
 }
 
-function noteOtherTarget({ label, item, proposal }: Entry, { candidates }: Delivery): string[] {
+function noteOtherTarget({ label, item }: Entry, proposal: Proposal, { candidates }: Delivery): string[] {
   const entry = candidates.find(({ summary }) => summary === proposal.draft.summary);
   if (!item.target || !entry || entry.target === item.target) return [];
-  return [
-    `${label}: the gates found no tie to "${item.target}". To replace that memory, use memrepo add --supersedes.`,
-  ];
+  return [`${label}: the gates found no tie to "${item.target}". To replace that memory, name it in "supersedes".`];
 }

@@ -15,6 +15,16 @@ export interface ListedCandidate {
   why: string;
   title?: string;
   body?: string;
+  /** The words that back it. They stay private. */
+  quote?: string | null;
+  /** Code that it rests on: `file`, `file#symbol` or `file:10-20`. */
+  cites?: string[];
+  /** The ids of the memories that it replaces. */
+  supersedes?: string[];
+  /** `personal` keeps it out of the team's memory. */
+  audience?: "team" | "personal";
+  /** Asks for `core`. */
+  general_rule?: boolean;
   /** A wish: `core` holds only for an explicit general rule, and personal content stays personal. */
   recommended_destination?: (typeof DESTINATIONS)[number];
   scope_hint?: (typeof SCOPES)[number];
@@ -71,6 +81,11 @@ export function readItem(
     why: text("why") ?? refuse("why", "given: the reason to keep it"),
     title: text("title"),
     body: text("body"),
+    quote: text("quote"),
+    cites: list("cites"),
+    supersedes: list("supersedes"),
+    audience: choice("audience", ["team", "personal"]),
+    general_rule: String(fields.general_rule) === "true",
     recommended_destination: choice("recommended_destination", DESTINATIONS),
     scope_hint: choice("scope_hint", SCOPES),
     decision: choice("decision", DECISIONS),
