@@ -17,6 +17,7 @@ function message(content_block, delta, stop_reason) {
 
 export const claudeCode = {
   host: "claude-code",
+  command: { claude: [PROGRAM] },
   ask: (user, { url, prompt, resume }) =>
     user.run([PROGRAM, "-p", prompt, ...(resume ? ["--continue"] : []), "--allowedTools", "mcp__memrepo"], {
       ANTHROPIC_BASE_URL: url,
@@ -32,6 +33,7 @@ export const claudeCode = {
   endpoint: /^\/v1\/messages(?:\?|$)/,
   memrepoTools: ({ tools = [] }) => tools.filter(({ name }) => name.startsWith("mcp__memrepo__")),
   say: (text) => message({ type: "text", text: "" }, { type: "text_delta", text }, "end_turn"),
+  giveJson: (value) => claudeCode.callTool({ name: "StructuredOutput" }, value),
   callTool: ({ name }, input) =>
     message(
       { type: "tool_use", id: "toolu_1", name, input: {} },

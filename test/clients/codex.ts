@@ -27,6 +27,7 @@ function response(item) {
 
 export const codex = {
   host: "codex",
+  command: { codex: PROGRAM },
   ask(user, { url, prompt, project, resume }) {
     user.home.write({ ".codex/config.toml": userSettings(url, project) });
     const command = resume ? ["exec", "resume", "--last"] : ["exec"];
@@ -39,6 +40,7 @@ export const codex = {
       .filter(({ name }) => name?.startsWith("mcp__memrepo"))
       .flatMap((group) => group.tools.map(({ name }) => ({ name, namespace: group.name }))),
   say: (text) => response({ type: "message", role: "assistant", content: [{ type: "output_text", text }] }),
+  giveJson: (value) => codex.say(JSON.stringify(value)),
   callTool: (tool, input) =>
     response({ type: "function_call", call_id: "call_1", ...tool, arguments: JSON.stringify(input) }),
 };

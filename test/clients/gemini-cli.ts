@@ -18,6 +18,7 @@ const reply = (part) => [
 
 export const geminiCli = {
   host: "gemini-cli",
+  command: { gemini: PROGRAM },
   ask(user, { url, prompt, resume }) {
     user.home.write({ ".gemini/settings.json": JSON.stringify(USER_SETTINGS) });
     const session = ["-m", "gemini-2.5-flash", ...(resume ? ["--resume", "latest"] : [])];
@@ -34,5 +35,6 @@ export const geminiCli = {
       .flatMap(({ functionDeclarations = [] }) => functionDeclarations)
       .filter(({ name }) => name.startsWith("mcp_memrepo_")),
   say: (text) => reply({ text }),
+  giveJson: (value) => geminiCli.say(JSON.stringify(value)),
   callTool: ({ name }, args) => reply({ functionCall: { name, args } }),
 };

@@ -8,17 +8,27 @@ export const ANSWER = "That is all from the mock model.";
 /**
  * Speaks a client's protocol on loopback, and keeps the requests. Given a `call`, it first asks for that
  * memrepo tool, if the request lists it. Otherwise, and after that, it says `ANSWER`.
+ * Given `lessons`, it answers with them when a request has no memrepo tools, and keeps those requests in `briefs`.
  */
-export async function mockModel(client, call = undefined) {
-  const requests = [];
+export async function mockModel(client, { call = undefined, lessons = undefined } = {}) {
+  const [requests, briefs] = [[], []];
   let pending = call;
+  function replyTo(body) {
+    const tools = client.memrepoTools(body);
+    if (lessons && tools.length === 0) {
+      briefs.push(body);
+      return client.giveJson({ candidates: lessons }, body);
+    }
+    requests.push(body);
+    const tool = pending && tools.find(({ name }) => name.endsWith(pending.tool));
+    if (!tool) return client.say(ANSWER);
+    pending = undefined;
+    return client.callTool(tool, call.input);
+  }
   const server = createServer(async (request, response) => {
     if (request.method !== "POST" || !client.endpoint.test(request.url)) return response.writeHead(404).end();
     const body = await json(request);
-    requests.push(body);
-    const tool = pending && client.memrepoTools(body).find(({ name }) => name.endsWith(pending.tool));
-    const events = tool ? client.callTool(tool, pending.input) : client.say(ANSWER);
-    if (tool) pending = undefined;
+    const events = replyTo(body);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(
       events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join(""),
@@ -26,5 +36,5 @@ export async function mockModel(client, call = undefined) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  return { requests, url: `http://127.0.0.1:${(server.address() as { port: number }).port}` };
+  return { requests, briefs, url: `http://127.0.0.1:${(server.address() as { port: number }).port}` };
 }

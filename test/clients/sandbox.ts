@@ -24,7 +24,7 @@ function assertIsolated() {
     throw new Error(`A client would read ${settings}. Run this suite in a container that has no such folder.`);
 }
 
-function toolFolder(withMemrepo) {
+function toolFolder(commands) {
   const bin = tempDir();
   symlinkSync(process.execPath, join(bin, "node"));
   for (const tool of TOOLS) {
@@ -32,16 +32,17 @@ function toolFolder(withMemrepo) {
     if (found === undefined) throw new Error(`This suite needs "${tool}" in /usr/bin or /bin.`);
     symlinkSync(found, join(bin, tool));
   }
-  if (withMemrepo) {
-    writeFileSync(join(bin, "memrepo"), `#!/bin/sh\nexec node ${JSON.stringify(CLI)} "$@"\n`, { mode: 0o755 });
+  for (const [name, words] of Object.entries(commands)) {
+    const quoted = words.map((word) => JSON.stringify(word)).join(" ");
+    writeFileSync(join(bin, name), `#!/bin/sh\nexec ${quoted} "$@"\n`, { mode: 0o755 });
   }
   return bin;
 }
 
 /** A new user: an empty HOME, and nothing of the caller's environment. */
-export function sandbox(cwd, { withMemrepo = true } = {}) {
+export function sandbox(cwd, { withMemrepo = true, commands = {} } = {}) {
   const home = folder();
-  const bin = toolFolder(withMemrepo);
+  const bin = toolFolder({ ...commands, ...(withMemrepo && { memrepo: ["node", CLI] }) });
   const base = {
     HOME: home.dir,
     PATH: bin,

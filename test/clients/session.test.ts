@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { folder, note } from "../support/project.js";
 import { claudeCode } from "./claude-code.js";
@@ -15,12 +16,22 @@ const UNRELATED = "Never deploy the warehouse scanner on a Friday.";
 const RULE = "Always use yarn in this repo, never npm.";
 const PROMPT = `${RULE} How does refund rounding work?`;
 const LATER_RULE = "以后日志一律用英文写。";
+// The rules take nothing from this, so only a model can make a lesson of it.
+const CORRECTION = "no, that paid out twice, the ledger service is the only safe way in";
+const LESSON = {
+  title: "Paying out",
+  summary: "Send payouts through the ledger service.",
+  why: "A direct write paid a customer twice.",
+  quote: "the ledger service is the only safe way in",
+};
+const WAIT = { timeout: 40_000, interval: 500 };
+const CLIENTS = [claudeCode, codex, geminiCli];
 const TOOLS = ["get", "load", "propose", "recall", "search"];
 
 async function connectedProject(host) {
   const project = folder();
   project.git("init", "-q");
-  const user = sandbox(project.dir);
+  const user = sandbox(project.dir, { commands: Object.assign({}, ...CLIENTS.map(({ command }) => command)) });
   await user.memrepo("init");
   project.write({
     ".agent-memory/memories/core/commits.md": note({ id: "commits", layer: "core", summary: CORE }),
@@ -35,7 +46,7 @@ async function connectedProject(host) {
 /** A detached worker fills the inbox, perhaps after the client has gone. */
 async function expectInbox(user, summaries) {
   const read = async () => JSON.parse(await user.memrepo("inbox", "--json")).candidates.map(({ summary }) => summary);
-  await expect.poll(read, { timeout: 40_000, interval: 500 }).toEqual(summaries);
+  await expect.poll(read, WAIT).toEqual(summaries);
 }
 
 function spokenTurns(project) {
@@ -48,10 +59,12 @@ function spokenTurns(project) {
     .map(({ text }) => text);
 }
 
-describe.each([claudeCode, codex, geminiCli])("$host", (client) => {
+describe.each(CLIENTS)("$host", (client) => {
   test("memory reaches the model, the tools answer, and the user's rule reaches the inbox", async () => {
     const { project, user } = await connectedProject(client.host);
-    const { url, requests } = await mockModel(client, { tool: "search", input: { query: "warehouse scanner" } });
+    const { url, requests } = await mockModel(client, {
+      call: { tool: "search", input: { query: "warehouse scanner" } },
+    });
     const { stdout } = await client.ask(user, { url, prompt: PROMPT, project: project.dir });
     expect(stdout).toContain(ANSWER);
 
@@ -76,6 +89,33 @@ describe.each([claudeCode, codex, geminiCli])("$host", (client) => {
     expect({ failures, problems }).toEqual({ failures: [], problems: [] });
     expect(hosts.filter(({ lastRun }) => lastRun)).toMatchObject([{ agent: client.host, connected: true }]);
     expect(project.git("status", "--porcelain")).toBe("");
+  });
+
+  test("the agent is asked for lessons, and its call to propose lands in the inbox", async () => {
+    const { project, user } = await connectedProject(client.host);
+    const { url, requests } = await mockModel(client, { call: { tool: "propose", input: { candidates: [LESSON] } } });
+    await client.ask(user, { url, prompt: CORRECTION, project: project.dir });
+
+    const [first, afterPropose] = requests.map((request) => JSON.stringify(request));
+    for (const words of ["A lesson stays true", "has just corrected you"]) expect.soft(first).toContain(words);
+    expect.soft(afterPropose).toMatch(/\bC1\b/);
+    await expectInbox(user, [LESSON.summary]);
+    await expect.poll(() => spokenTurns(project), WAIT).toEqual([CORRECTION, ANSWER]);
+  });
+
+  test("at the end, model.command auto has this host write a lesson, and starts no second run", async () => {
+    const { project, user } = await connectedProject(client.host);
+    await user.memrepo("config", "set", "model.command", "auto");
+    const lessons = [{ ...LESSON, audience: "team", type: "convention", paths: [], supersedes: [] }];
+    const { url, briefs } = await mockModel(client, { lessons });
+    await client.ask(user, { url, prompt: CORRECTION, project: project.dir });
+
+    await expectInbox(user, [LESSON.summary]);
+    // The model's client has ended, so a run that its hooks had started would by now be on its way.
+    await sleep(5000);
+    expect(briefs.map((brief) => JSON.stringify(brief))).toEqual([expect.stringContaining(CORRECTION)]);
+    expect(spokenTurns(project)).toEqual([CORRECTION, ANSWER]);
+    expect(JSON.parse(await user.memrepo("status", "--json")).failures).toEqual([]);
   });
 
   test("a resumed session keeps its memory, and only its new turns are captured", async () => {
