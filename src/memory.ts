@@ -67,18 +67,16 @@ export class Memrepo {
     return this.#run((root) => embed(root, options));
   }
 
-  /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, or `-` for standard input. */
+  /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, a folder, or `-` for standard input. */
   capture(source: string | undefined, options?: CaptureOptions): Promise<CaptureResult>;
   /** Stores the past sessions that a host has kept of this project. */
   capture(options: CaptureOptions & { from: string }): Promise<CaptureResult>;
-  async capture(first?: string | CaptureOptions, second: CaptureOptions = {}): Promise<CaptureResult> {
-    const [source, options] = splitOptional<string, CaptureOptions>(first, second);
-    if (source === undefined || options.from !== undefined) {
-      const { backfill } = await import("./capture/backfill/backfill.js");
-      return this.#run((root) => backfill(root, source, options));
-    }
-    const { capture } = await import("./capture/capture.js");
-    return this.#run((root) => capture(root, source, options));
+  /** Stores several transcripts. One that cannot be read is named in `warnings`, and the rest go on. */
+  capture(sources: string[], options?: CaptureOptions): Promise<CaptureResult>;
+  async capture(first?: string | string[] | CaptureOptions, second: CaptureOptions = {}): Promise<CaptureResult> {
+    const [sources = [], options] = splitOptional<string | string[], CaptureOptions>(first, second);
+    const { captureAll } = await import("./capture/backfill/backfill.js");
+    return this.#run((root) => captureAll(root, [sources].flat(), options));
   }
 
   /** Checks the root's files against the schema and the policy. Findings are a result, not an error. */

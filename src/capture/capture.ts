@@ -7,17 +7,18 @@ import { count } from "../text/lines.js";
 import { slugify } from "../text/slug.js";
 import { compressSessions } from "./compress/compress.js";
 import { EvidenceWriter } from "./evidence-writer.js";
-import { FORMATS } from "./formats/index.js";
+import { FORMATS, HISTORY_FORMATS } from "./formats/index.js";
 import { Losses } from "./losses.js";
 import { prepareTurn } from "./prepare-turn.js";
 import { type PlacedTurn, readTranscript } from "./read-transcript.js";
+import { NOT_JSON } from "./record-splitter.js";
 import { Redactor } from "./redactor.js";
 import { Source } from "./source.js";
 
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */
   session?: string;
-  /** Instead of one transcript, all that this host has kept of the project: `claude-code`, `codex`, `gemini-cli` or `cursor`. */
+  /** Instead of one transcript, all that this host has kept of the project: `claude-code`, `codex`, `gemini-cli`, `cursor` or `copilot`. */
   from?: string;
   /** Also stores the turns that `prune` removed. */
   restore?: boolean;
@@ -33,7 +34,7 @@ export interface CaptureResult {
   skipped: number;
   /** Secrets removed from the added turns. */
   redactions: number;
-  /** With `from`: the transcripts that were read. */
+  /** With `from`, a folder or several files: the transcripts that were read. */
   transcripts?: number;
   warnings: string[];
 }
@@ -49,8 +50,10 @@ export async function capture(root: Root, source: string, options: CaptureOption
   const losses = new Losses();
   let unnamedSession: string | undefined;
   let readable = 0;
+  let firstLine: number | undefined;
 
   function take(raw: PlacedTurn): void {
+    firstLine ??= raw.line;
     unnamedSession ??= nameSession(input.file, raw, redactor);
     const named = chosenSession ?? raw.session;
     const log = writer.open(named === undefined ? unnamedSession : redactor.name(named));
@@ -68,12 +71,18 @@ export async function capture(root: Root, source: string, options: CaptureOption
       writer.add(log, prepareTurn(raw, id, redactor, losses));
   }
 
+  async function store(): Promise<void> {
+    // A document that quotes a few records is no transcript.
+    const isProse = writer.totals.turns === 0 && losses.countIfBefore(NOT_JSON, firstLine ?? 0) > readable;
+    if (readable === 0 || isProse) throw noTurns(input.label, losses);
+    await writer.flush();
+  }
+
   for await (const turns of readTranscript(input, losses)) {
     for (const turn of turns) take(turn);
-    if (writer.isFull) await writer.flush();
+    if (writer.isFull) await store();
   }
-  if (readable === 0) throw noTurns(input.label, losses);
-  await writer.flush();
+  await store();
 
   const warnings = losses.describe();
   if (writer.pruned > 0)
@@ -96,7 +105,7 @@ function noTurns(label: string, losses: Losses): MemrepoError {
   return new MemrepoError(
     "no-turns",
     `${label} holds no readable turn${reasons && `: ${reasons}`}. ` +
-      `The known formats are ${FORMATS.map((format) => format.name).join(", ")}; ` +
+      `Nothing was stored. The known formats are ${[...HISTORY_FORMATS, ...FORMATS].map((format) => format.name).join(", ")}; ` +
       'a plain transcript is JSON Lines or a JSON array of {"role": "user", "content": "…"}.',
   );
 }

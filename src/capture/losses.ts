@@ -21,6 +21,12 @@ export class Losses {
     if (tally.count++ < LINES_SHOWN) tally.lines.push(line);
   }
 
+  /** How many records were skipped for this reason, if the first of them came before `line`. */
+  countIfBefore(reason: string, line: number): number {
+    const { count = 0, lines = [] } = this.#tallies.get(`skipped: ${reason}`) ?? {};
+    return lines.some((first) => first < line) ? count : 0;
+  }
+
   describe(): string[] {
     return [...this.#tallies].map(([what, { count, lines }]) => {
       const places = `${lines.join(", ")}${count > lines.length ? ", …" : ""}`;

@@ -9,7 +9,7 @@ const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((character) 
 const [COLON, COMMA, OPEN_LIST, CLOSE_LIST] = [...":,[]"].map((character) => character.charCodeAt(0));
 const SPACE = " ".charCodeAt(0);
 const BETWEEN_RECORDS = /[\s[\],]/;
-const NOT_JSON = "not valid JSON";
+export const NOT_JSON = "not valid JSON";
 
 /**
  * Splits text, given in chunks, into its outermost JSON objects: JSON Lines and arrays alike, compact or

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { MemrepoError, oneOf } from "../../errors.js";
 import type { Root } from "../../store/root.js";
 import { type CaptureOptions, type CaptureResult, capture } from "../capture.js";
@@ -6,19 +7,39 @@ import { findProjectFolders } from "./project-folders.js";
 import { Survey } from "./survey.js";
 
 const HOSTS = Object.keys(FINDERS) as Array<keyof typeof FINDERS>;
+const TRANSCRIPT_NAME = /\.(?:md|jsonl?)$/i;
 
-/** Captures the sessions that a host has kept of this project. */
-export async function backfill(
+/** Captures one transcript, several, those in a folder, or all that a host has kept of this project. */
+export async function captureAll(
   root: Root,
-  source: string | undefined,
+  sources: readonly string[],
   options: CaptureOptions,
 ): Promise<CaptureResult> {
-  const host = chooseHost(source, options);
-  const survey = new Survey(findProjectFolders(root));
-  const places = await FINDERS[host](survey);
-  const { files, warnings } = survey;
-  if (files.length === 0) warnings.push(`Found no ${host} session of ${root.project} in ${places.join(" or ")}.`);
+  const [first] = sources;
+  const isFromHost = first === undefined || options.from !== undefined;
+  if (!isFromHost && sources.length === 1 && !isFolder(first)) return capture(root, first, options);
 
+  const survey = new Survey(findProjectFolders(root));
+  if (isFromHost) {
+    const host = chooseHost(first, options);
+    const places = await FINDERS[host](survey);
+    if (survey.files.length === 0)
+      survey.warnings.push(`Found no ${host} session of ${root.project} in ${places.join(" or ")}.`);
+    return captureFiles(root, survey, options);
+  }
+  survey.files.push(...sources.flatMap((path) => (isFolder(path) ? survey.listFiles(path, TRANSCRIPT_NAME) : path)));
+  const result = await captureFiles(root, survey, options);
+  if (result.transcripts !== 0) return result;
+  const reason = result.warnings[0] ?? `${first} is a folder with no .md, .jsonl or .json file in it.`;
+  throw new MemrepoError("no-transcript", `Found no transcript. ${reason}`);
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+}
+
+async function captureFiles(root: Root, survey: Survey, options: CaptureOptions): Promise<CaptureResult> {
+  const { files, warnings } = survey;
   const total = { sessions: 0, turns: 0, skipped: 0, redactions: 0, transcripts: 0 };
   for (const [index, file] of files.entries()) {
     root.onProgress?.(`Capturing transcript ${index + 1} of ${files.length}`);

@@ -5,6 +5,7 @@ import { readIfPresent } from "../../paths.js";
 import { count } from "../../text/lines.js";
 import { isCodexSubagent } from "../formats/codex.js";
 import { isObject, parseJson } from "../formats/content.js";
+import { copilotSessionsFolder } from "./copilot-session.js";
 import { findFoldersOfSlug, mayBeWithin } from "./slugs.js";
 import { hostFolder, type Survey } from "./survey.js";
 
@@ -20,6 +21,7 @@ export const FINDERS = {
   codex: findCodex,
   "gemini-cli": findGeminiCli,
   cursor: findCursor,
+  copilot: findCopilot,
 } satisfies Record<string, Finder>;
 
 async function findClaudeCode(survey: Survey): Promise<string[]> {
@@ -103,4 +105,16 @@ async function findCursor(survey: Survey): Promise<string[]> {
     }
   }
   return [projects];
+}
+
+async function findCopilot(survey: Survey): Promise<string[]> {
+  const sessions = copilotSessionsFolder();
+  for (const name of survey.listFolders(sessions)) {
+    for (const file of survey.listFiles(join(sessions, name), /^events\.jsonl$/)) {
+      await survey.consider(file, ({ data }) =>
+        isObject(data) && isObject(data.context) ? survey.project.includes(data.context.cwd) : undefined,
+      );
+    }
+  }
+  return [sessions];
 }

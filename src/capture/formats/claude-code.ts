@@ -20,7 +20,10 @@ const BOOKKEEPING = new Set([
 const HOST_KEYS = ["sessionId", "uuid", "leafUuid", "messageId"];
 const NOT_SPOKEN_FLAGS = ["isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage"];
 const MACHINE_TAG = /command-(?:name|message|args)|(?:local-command|bash)-[a-z]+|task-notification|teammate-message/;
-const MACHINE_TEXT = new RegExp(`^\\s*(?:<(?:${MACHINE_TAG.source})[ >]|\\[Request interrupted by user)`);
+const MACHINE_SENTENCE =
+  /\[Request interrupted by user|Caveat: The messages below|This session is being continued from|Base directory for this skill:/;
+const MACHINE_TEXT = new RegExp(`^(?:<(?:${MACHINE_TAG.source})[ >]|${MACHINE_SENTENCE.source})`);
+const COMMAND_ARGUMENTS = /^(?=<command-)[\s\S]*?<command-args>([\s\S]*)<\/command-args>/;
 
 export const claudeCode: TranscriptFormat = {
   name: "Claude Code",
@@ -68,11 +71,14 @@ class ClaudeCodeReader implements RecordReader {
     }
     const isNotification = isObject(record.origin) && record.origin.kind === "task-notification";
     if (isNotification || record.promptSource === "system") return [];
-    const typed = readTexts(content)
-      .map(stripInjected)
-      .filter((text) => !MACHINE_TEXT.test(text));
-    return [{ role: "user", text: typed.join("\n") }];
+    return [{ role: "user", text: readTexts(content).map(readClaudePrompt).filter(Boolean).join("\n") }];
   }
+}
+
+/** What the user typed of a text that Claude Code sent in their name. Of a slash command, that is its arguments. */
+export function readClaudePrompt(sent: string): string {
+  const text = stripInjected(sent);
+  return MACHINE_TEXT.test(text) ? (COMMAND_ARGUMENTS.exec(text)?.[1]?.trim() ?? "") : text;
 }
 
 function readType(record: JsonObject): string {

@@ -26,7 +26,7 @@ const MACHINE_TAG =
   /environment_context|hook_prompt|turn_aborted|user_shell_command|subagent_notification|skill|user_action|recommended_plugins/;
 const MACHINE_TEXT = new RegExp(`^\\s*(?:<(?:${MACHINE_TAG.source})[ >]|# AGENTS\\.md instructions)`);
 /** An editor puts the open files and the selection before this heading. */
-const REQUEST_HEADING = /^(?:#+ )?My request for Codex:/m;
+const REQUEST_HEADING = /^(?:#+ )?My request for Codex:|^## My request:(?<=^# Context from my IDE setup:[\s\S]*)/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const OUTPUT_HEADING = /^Output:\n?/m;
 const PATCHED_FILE = /^\*{3} (?:Add|Update|Delete) File: (.+)/m;
@@ -91,7 +91,12 @@ function readEvent(payload: JsonObject): RawTurn | undefined {
   if (role === undefined) return undefined;
   const text = readText(message.message ?? message.content);
   if (role === "assistant") return { role, text };
-  return MACHINE_TEXT.test(text) ? undefined : { role, text: text.split(REQUEST_HEADING).at(-1) ?? "" };
+  return MACHINE_TEXT.test(text) ? undefined : { role, text: readCodexPrompt(text) };
+}
+
+/** What the user typed of a message that Codex sent in their name. */
+export function readCodexPrompt(text: string): string {
+  return MACHINE_TEXT.test(text) ? "" : (text.split(REQUEST_HEADING).at(-1) ?? "");
 }
 
 /** What a failed command printed. The exit code is in a few lines above the output, or in JSON around it. */

@@ -16,10 +16,12 @@ export interface RawTurn {
   line?: number;
   /** The user took it back. */
   isUndone?: boolean;
+  /** The same words at the same time in another session are this very turn, which a fork has copied. */
+  mayBeCopy?: boolean;
 }
 
 /** A turn, or why something was left out. The reason is shown to the user and quotes nothing of the transcript. */
-export type Reading = RawTurn | { skipped: string };
+export type Reading = RawTurn | { skipped: string; line?: number };
 
 export const FROM_SUBAGENT: Reading = { skipped: "from a subagent, whose user is another model" };
 export const UNKNOWN_TYPE: Reading = { skipped: "of an unknown type" };
@@ -38,4 +40,13 @@ export interface TranscriptFormat {
   recognises(record: JsonObject): boolean;
   /** `file` is undefined for standard input. */
   createReader(file: string | undefined): RecordReader;
+}
+
+/** A history in Markdown, which is read whole. */
+export interface HistoryFormat {
+  name: string;
+  /** How every file of this format begins. */
+  opening: RegExp;
+  /** Each reading names its line. `file` is undefined for standard input. */
+  read(lines: string[], file: string | undefined): Iterable<Reading>;
 }

@@ -7,16 +7,18 @@ export const command: CommandSpec<CaptureOptions, CaptureResult> = {
   writes: true,
   examples: [
     "memrepo capture transcript.jsonl",
+    "memrepo capture .specstory/history",
     "memrepo capture --from claude-code",
     "memrepo capture - --session release-prep < chat.json",
   ],
   declare: (command) =>
     command
-      .argument("[file]", "the transcript, or - for standard input; its format is detected")
-      .option("--from <host>", "this project's past sessions in claude-code, codex, gemini-cli or cursor")
+      .argument("[file]", "a transcript, a folder of them, or - for standard input; the format is detected")
+      .argument("[more...]", "further transcripts or folders")
+      .option("--from <host>", "this project's past sessions in claude-code, codex, gemini-cli, cursor or copilot")
       .option("--session <id>", "the session to store it under (default: the transcript's own)")
       .option("--restore", "also store the turns that prune removed"),
-  run: async ({ args: [file], options, open }) => (await open()).capture(file, options),
+  run: async ({ args, options, open }) => (await open()).capture(args, options),
   format({ sessions, turns, redactions, transcripts }, { dryRun }) {
     if (transcripts === 0) return "Nothing captured.";
     if (turns === 0) return "Nothing new: every readable turn is captured already.";
