@@ -1,7 +1,9 @@
-import { extractStatements, guessType, isPersonal } from "../statements/index.js";
+import { splitSentences } from "../statements/clauses.js";
+import { guessType, isPersonal, writeSummary } from "../statements/index.js";
 import { matchText } from "../statements/language.js";
-import { detectLanguage } from "../statements/languages/index.js";
 import { findOwnLines } from "../statements/own-words.js";
+import { detectLanguage } from "../statements/packs/index.js";
+import { findAsserted } from "../statements/passages.js";
 import { hasSentence, isPrivate } from "../statements/privacy.js";
 import type { Turn } from "../store/turn.js";
 import { oneLine } from "../text/lines.js";
@@ -28,15 +30,23 @@ export function hearTurn(turn: Turn): Array<Pick<Signal, "kind" | "text">> {
   const text = turn.text.slice(0, READ_LENGTH).normalize();
   const growth = isGrowth(text) ? ownSentences(text).filter(isGrowth) : [];
   // Most turns are about the work, and these cues cost a fraction of the full reading.
-  const statements = mayBePersonal(text) ? extractStatements([{ ...turn, text }]) : [];
-  const others = statements.filter(
-    ({ audience, quote }) =>
-      audience === "personal" && isPersonal(quote) && !growth.some((sentence) => sentence.includes(oneLine(quote))),
-  );
+  const remarks = mayBePersonal(text) ? findOwnLines(text).flatMap((line) => findRemarks(line.text)) : [];
+  const others = remarks.filter((remark) => !growth.some((sentence) => sentence.includes(oneLine(remark))));
   return [
     ...growth.map((sentence) => ({ kind: "growth" as const, text: sentence })),
-    ...others.map((statement) => ({ kind: kindOf(statement.text, statement.type), text: statement.text })),
+    ...others.map((remark) => ({ kind: kindOf(remark), text: writeSummary(remark) })),
   ];
+}
+
+/** What a line asserts about a person, without any request that comes with it. */
+function findRemarks(line: string): string[] {
+  return splitSentences(line).flatMap((sentence) => {
+    const { task, pointer } = sentence.language;
+    const clauses = findAsserted(sentence).filter(({ view }) => isPersonal(view) || !task.test(view));
+    const [first, last] = [clauses[0], clauses.at(-1)];
+    if (!first || !last || pointer.test(first.view) || !isPersonal(sentence.view(first, last))) return [];
+    return line.slice(first.start, last.end);
+  });
 }
 
 /** A private matter is never a preference, however it is put, since preferences may be given to agents. */

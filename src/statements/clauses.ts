@@ -1,28 +1,26 @@
 import type { Language } from "./language.js";
-import { detectLanguage } from "./languages/index.js";
+import { detectLanguage } from "./packs/index.js";
 
-const LEADS = ["memo", "verdict", "discovery", "correction"] as const;
-
-/** A stretch of a line. */
+/** A stretch of a line, without the small talk around it. */
 export interface Clause {
   start: number;
   end: number;
-  /** What cues are tested on: the clause without its lead-in, and with quoted text masked. */
+  /** What the patterns are tested on: its text, with quotations masked. */
   view: string;
-  /** Its main part, when it opens with a dependent one ("before you merge, run the linter"). */
-  main?: string;
-  /** The lead-in that came before it, if any. */
-  lead?: (typeof LEADS)[number];
 }
 
 export interface Sentence {
   language: Language;
   clauses: Clause[];
-  endsInQuestionMark: boolean;
+  /** The stretch from one clause to another, as the patterns read it. */
+  view: (from: Clause, to: Clause) => string;
+  /** Where it asks to remember something, if it does. The words that ask are in no clause. */
+  memo?: { start: number; end: number };
+  isQuestion: boolean;
 }
 
-/** Nobody types a clause this long, and the bound keeps every pattern linear in the length of a turn. */
-const LONGEST_CLAUSE = 500;
+/** Nobody types a sentence this long, and the bound keeps every pattern linear in the length of a turn. */
+const LONGEST_SENTENCE = 600;
 const QUOTATION_MARKS = ["``", '""', "“”", "「」", "『』"];
 const IN_MARKS = QUOTATION_MARKS.map(([open, close]) => `${open}[^${open}${close}]{1,400}${close}`);
 const IN_APOSTROPHES = "(?<!\\w)'[^']{1,200}'(?!\\w)";
@@ -49,78 +47,47 @@ function* splitAt(text: string, separator: RegExp): Generator<{ start: number; e
   yield { start, end: text.length, mark: "" };
 }
 
-/** Cuts the lead-ins and closing words from a clause; what is left may be empty. */
-function trimClause(text: string, start: number, language: Language): Clause {
-  let view = text;
-  let lead: Clause["lead"];
+/** Cuts the small talk and any request to remember from both ends of a clause; what is left may be empty. */
+function trimClause(text: string, start: number, language: Language): Clause & Pick<Sentence, "memo"> {
+  let [view, from] = [text, start];
+  let memo: Sentence["memo"];
   for (let before = ""; before !== view; ) {
     before = view;
-    const rest = view.replace(LEADING_PUNCTUATION, "");
-    const found = LEADS.find((cue) => language[cue].test(rest));
-    view = rest.replace(language[found ?? "filler"], "");
-    lead = found ?? lead;
-  }
-  const from = start + text.length - view.length;
-  view = view.replace(TRAILING_PUNCTUATION, "").replace(language.closer, "").replace(TRAILING_PUNCTUATION, "");
-  return { start: from, end: from + view.length, view, lead };
-}
-
-/** The stretches between commas and pivots. */
-function* findParts(sentence: string, language: Language): Generator<{ text: string; at: number; isPivot: boolean }> {
-  const pivots = new RegExp(language.pivot, "gi");
-  for (const { start, end } of splitAt(sentence, CLAUSE_END)) {
-    const text = sentence.slice(start, end);
-    const cuts = [0, ...Array.from(text.matchAll(pivots), ({ index }) => index)];
-    for (const [index, cut] of cuts.entries()) {
-      const part = text.slice(cut, cuts[index + 1]);
-      // What is too long to be typed is passed over, and nothing joins across it.
-      if (part.length > LONGEST_CLAUSE) yield { text: "", at: start + cut, isPivot: true };
-      else yield { text: part, at: start + cut, isPivot: index > 0 };
+    for (const edge of [LEADING_PUNCTUATION, TRAILING_PUNCTUATION, language.filler, language.closer, language.memo]) {
+      const match = edge.exec(view);
+      if (!match) continue;
+      const [at, length] = [match.index, match[0].length];
+      if (edge === language.memo) memo = { start: from + at, end: from + at + length };
+      view = at === 0 ? view.slice(length) : view.slice(0, at);
+      if (at === 0) from += length;
     }
   }
+  return { start: from, end: from + view.length, view, memo };
+}
+
+function readSentence(text: string, offset: number, language: Language, mark: string): Sentence {
+  const parts = Array.from(splitAt(text, CLAUSE_END), ({ start, end }) =>
+    trimClause(text.slice(start, end), offset + start, language),
+  );
+  return {
+    language,
+    clauses: parts.filter(({ view }) => view !== ""),
+    view: (from, to) => text.slice(from.start - offset, to.end - offset),
+    memo: parts.find(({ memo }) => memo)?.memo,
+    // "…, ok?" seeks assent, not an answer.
+    isQuestion: /[?？]/.test(mark) && parts.at(-1)?.view !== "",
+  };
 }
 
 /** Splits a line into sentences, and those into clauses. A change of subject in a run-on starts a new sentence. */
-export function splitSentences(line: string, opening?: Clause["lead"]): Sentence[] {
+export function splitSentences(line: string): Sentence[] {
   const masked = maskQuotes(line);
-  const sentences: Sentence[] = [];
-  let lead = opening;
-  for (const { start, end, mark } of splitAt(masked, SENTENCE_END)) {
-    if (start === end) continue;
+  return [...splitAt(masked, SENTENCE_END)].flatMap(({ start, end, mark }) => {
+    if (start === end || end - start > LONGEST_SENTENCE) return [];
     const { language, folded } = detectLanguage(masked.slice(start, end));
-    let sentence: Sentence = { language, clauses: [], endsInQuestionMark: false };
-    sentences.push(sentence);
-    for (const { text, at, isPivot } of findParts(folded, language)) {
-      if (isPivot) {
-        sentence.endsInQuestionMark = false;
-        sentence = { language, clauses: [], endsInQuestionMark: false };
-        sentences.push(sentence);
-      }
-      const clause = trimClause(text, start + at, language);
-      // "…, ok?" seeks assent and "…, right?" an answer.
-      const isTagQuestion = clause.view === "" && language.question.test(text.trim());
-      sentence.endsInQuestionMark = /[?？]/.test(mark) && (clause.view !== "" || isTagQuestion);
-      lead = clause.lead ?? lead;
-      if (clause.view === "") continue;
-      const last = sentence.clauses.at(-1);
-      if (last && language.dependent.test(last.main ?? last.view) && clause.end - last.start <= LONGEST_CLAUSE) {
-        Object.assign(last, {
-          view: folded.slice(last.start - start, clause.end - start),
-          end: clause.end,
-          main: clause.view,
-        });
-      } else sentence.clauses.push({ ...clause, lead });
-      lead = undefined;
-    }
-  }
-  return sentences;
-}
-
-/** The first clause that has a cue. */
-export function findCue(sentences: readonly Sentence[], cue: keyof Language): Clause | undefined {
-  for (const { language, clauses } of sentences) {
-    const found = clauses.find(({ view }) => language[cue].test(view));
-    if (found) return found;
-  }
-  return undefined;
+    const cuts = [0, ...Array.from(folded.matchAll(new RegExp(language.pivot, "gi")), ({ index }) => index)];
+    return cuts.map((cut, at) =>
+      readSentence(folded.slice(cut, cuts[at + 1]), start + cut, language, at === cuts.length - 1 ? mark : ""),
+    );
+  });
 }

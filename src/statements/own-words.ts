@@ -1,4 +1,5 @@
 import { anyOf, matchText } from "./language.js";
+import { detectLanguage } from "./packs/index.js";
 
 const FENCE = /^(?:```|~~~)/;
 const OPENING_TAG = /^<([a-z][\w-]{0,40})(?: [^>]{0,200})?>/i;
@@ -20,6 +21,7 @@ const INTRODUCES_DOCUMENT = matchText(`
   wrote, past(?:e|ed|ing), copied, (?:this|following|below):, translate, summari[sz]e,
   文[档檔章件], [邮郵]件, 如下, 下面, [这這]段, 原文, [说說], 以下, 記事, ドキュメント, 문서, 아래, 다음`);
 const INTRODUCES_RULES = /remember|rules|conventions|记住|記住|规则|規則|ルール|규칙/i;
+const LONGEST_HANDOVER = 120;
 
 /** A one-line code block in the middle of a sentence, or a sentence that an editor wrapped. */
 const INLINE_FENCE = /(?<=\w)\n```\w{0,12}\n[^\n`]{1,200}\n```\n(?=[a-z])/g;
@@ -42,6 +44,8 @@ function splitLines(text: string): string[] {
 /** Whether a line announces that pasted text follows, and how far that runs. */
 function findPasteExtent(line: string): "paragraph" | "rest" | undefined {
   if (HEADING.test(line)) return "rest";
+  const { language, folded } = detectLanguage(line.slice(0, LONGEST_HANDOVER));
+  if (line.length < LONGEST_HANDOVER && language.handover.test(folded) && !language.rule.test(folded)) return "rest";
   if (!/[:：]$/.test(line)) return undefined;
   if (INTRODUCES_RULES.test(line) && !/readme|says|their|from/i.test(line)) return undefined;
   if (PRINTOUT.test(line)) return "paragraph";

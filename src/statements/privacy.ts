@@ -1,17 +1,23 @@
 import type { Language } from "./language.js";
-import { detectLanguage } from "./languages/index.js";
-import type { Passage } from "./passages.js";
-import { isAboutWork, SIGNALS, type Signal } from "./signals.js";
+import { detectLanguage } from "./packs/index.js";
+import { isAboutWork, normalize } from "./words.js";
 
 const NAMED_PERSON = /\b[A-Z][a-z]{1,20}(?:'s| (?:is|has|was|got|had))\b/;
 const IDENTIFIER = /[a-z]_[a-z]/i;
 
-/** "Sick leave" is a private matter, except as a word of the product: "sick leave accrues in the payroll job". */
+/** "Salary" is a private matter beside a person, and a word of the product in a rule or beside a part of the project. */
 export function isPrivate(text: string, language: Language): boolean {
   if (language.privateLife.test(text)) return true;
   if (!language.lifeTopic.test(text)) return false;
-  const isOfProduct = language.product.test(text) || IDENTIFIER.test(text);
-  return !isOfProduct || language.individual.test(text) || NAMED_PERSON.test(text);
+  if (speaksOfIndividual(text, language)) return true;
+  if (language.product.test(text) || IDENTIFIER.test(text)) return false;
+  const rest = text.replace(language.lifeTopic, "");
+  const isOfWork = [language.system, language.craft, language.rule, language.duty].some((cue) => cue.test(rest));
+  return NAMED_PERSON.test(rest) || !isOfWork;
+}
+
+function speaksOfIndividual(text: string, language: Language): boolean {
+  return language.individual.test(text.replace(new RegExp(language.workingSelf, "gi"), ""));
 }
 
 /** Tests every sentence in its own language, quoted words included. */
@@ -22,21 +28,17 @@ export function hasSentence(text: string, test: (sentence: string, language: Lan
   });
 }
 
-/** Beside something private, only an explicit, impersonal statement about the work may go to the team. */
-export function isSafeBesidePrivate({ language, view }: Passage, signal: Signal): boolean {
-  const isExplicit = [SIGNALS.rule, SIGNALS.convention, SIGNALS.decision].includes(signal);
-  const isOfWork = isAboutWork(view, language) || language.craft.test(view);
-  return isExplicit && isOfWork && ![language.individual, language.continuation].some((cue) => cue.test(view));
+/** Whether a text is about somebody's private life or own taste, and so not for the team. */
+export function isPersonal(text: string): boolean {
+  return hasSentence(
+    normalize(text),
+    (sentence, language) => isPrivate(sentence, language) || language.taste.test(sentence),
+  );
 }
 
-/** No list holds every private matter, so a passage is in doubt if it speaks of a person, or of nothing in the work. */
-export function isInDoubt({ language, view, isImperative }: Passage, signal: Signal): boolean {
+/** No list holds every private matter, so a statement that speaks of a person stays with its author. */
+export function isInDoubt(view: string, language: Language, isBesidePrivate: boolean): boolean {
+  if (speaksOfIndividual(view, language)) return true;
   const isOfWork = isAboutWork(view, language) || language.craft.test(view);
-  if (language.individual.test(view.replace(new RegExp(language.workingSelf, "gi"), ""))) {
-    return !(isOfWork && signal === SIGNALS.lesson);
-  }
-  if (isOfWork || language.team.test(view)) return false;
-  if (language.individual.test(view) || language.whereabouts.test(view)) return true;
-  const isCommand = isImperative || view.search(language.rule) === 0;
-  return !isCommand && signal !== SIGNALS.lesson && !language.fact.test(view);
+  return !isOfWork && (isBesidePrivate || NAMED_PERSON.test(view));
 }

@@ -9,13 +9,13 @@ export interface Statement {
   isStandingRule: boolean;
   /** claude-code, codex, gemini-cli, cursor or copilot, when it is about one runtime's quirk. */
   agent?: string;
-  /** 0 to 1. Below 0.5 is a weak signal, which is not proposed as a memory. */
+  /** 0 to 1. */
   confidence: number;
   /** 0 to 1. */
   importance: number;
   /** The tools, identifiers and proper names in it; often none. */
   tags: string[];
-  /** What made it worth keeping, in a few words. */
+  /** The reason that the human gave; empty when there was none. */
   why: string;
   turnId: string;
   /** The human's exact words. */

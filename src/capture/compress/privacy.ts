@@ -1,8 +1,8 @@
 import { isPersonal } from "../../statements/index.js";
 import { type Language, matchText, matchWords } from "../../statements/language.js";
-import { detectLanguage } from "../../statements/languages/index.js";
+import { detectLanguage } from "../../statements/packs/index.js";
 import { isPrivate } from "../../statements/privacy.js";
-import { isAboutWork } from "../../statements/signals.js";
+import { isAboutWork } from "../../statements/words.js";
 
 /** The words that put a request in the first person. They tell nothing about the person. */
 const OWN_REQUEST = new RegExp(
@@ -31,7 +31,7 @@ const CODE =
 /** The sentences of a turn that may be served to any agent. */
 export function withoutPersonal(sentences: readonly string[]): string[] {
   // Sentences beside one about private life often go on about it.
-  if (sentences.some((sentence) => hasCue(sentence, "privateLife"))) return [];
+  if (sentences.some(tellsOfPrivateLife)) return [];
   return sentences.filter((sentence) => !isPersonal(sentence));
 }
 
@@ -46,7 +46,7 @@ export function withoutDoubtful(sentences: readonly string[]): readonly string[]
 /** It speaks of a person, and of nothing in the work. */
 export function isDoubtful(sentence: string): boolean {
   const { language, folded } = detectLanguage(sentence);
-  const isOfWork = namesWork(sentence) || language.task.test(folded) || language.inquiry.test(folded);
+  const isOfWork = namesWork(sentence) || language.task.test(folded);
   return !isOfWork && language.individual.test(folded.replace(OWN_REQUEST, ""));
 }
 
@@ -62,14 +62,14 @@ export function isAboutLife(sentence: string): boolean {
 export function isPlainlyWork(sentence: string): boolean {
   const { language, folded } = detectLanguage(sentence);
   if (isAboutLife(sentence)) return false;
-  const isOrder = language.task.test(folded) || language.request.test(folded);
+  const isOrder = language.task.test(folded) || language.order.test(folded);
   const isOfPerson = language.individual.test(folded.replace(OWN_REQUEST, ""));
   return CODE.test(sentence) || countWorkNouns(folded, language) + Number(isOrder) - Number(isOfPerson) >= 2;
 }
 
 function namesWork(sentence: string): boolean {
   const { language, folded } = detectLanguage(sentence);
-  return isAboutWork(folded, language) || language.screen.test(folded);
+  return isAboutWork(folded, language);
 }
 
 /** The lists also hold phrases such as "write a", which fit any subject. */
@@ -77,14 +77,13 @@ const ORDER_PHRASE = /^(?:use|prefer|run|write) /i;
 const workNouns = new Map<Language, RegExp>();
 
 function countWorkNouns(text: string, language: Language): number {
-  const { system, craft, screen } = language;
-  const nouns =
-    workNouns.get(language) ?? new RegExp([system, craft, screen].map(({ source }) => source).join("|"), "gi");
+  const { system, craft } = language;
+  const nouns = workNouns.get(language) ?? new RegExp([system, craft].map(({ source }) => source).join("|"), "gi");
   workNouns.set(language, nouns);
   return new Set(text.match(nouns)?.filter((noun) => !ORDER_PHRASE.test(noun))).size;
 }
 
-function hasCue(sentence: string, cue: keyof Language): boolean {
+function tellsOfPrivateLife(sentence: string): boolean {
   const { language, folded } = detectLanguage(sentence);
-  return language[cue].test(folded);
+  return language.privateLife.test(folded);
 }
