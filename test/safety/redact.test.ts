@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { redact } from "../../src/safety/redact.js";
 import { findSecrets } from "../../src/safety/secrets.js";
 import { anyCharacter, runs, textOf } from "../support/property.js";
+import { PASTED } from "./forms.js";
 
 const body = ["q7Rw", "2Lz9", "Vb4n", "K8sT", "1mXe", "6HdY", "3pGc", "5JuA", "0fNi"].join("");
 const short = body.slice(0, 12);
@@ -32,10 +33,12 @@ const CERTAIN: Array<[string, string, string]> = [
   ['login --password="§"', "purple otter rides north", "password"],
   ["https://example.com/?access_token=§&page=2", short, "secret"],
   ["Server=db;Password=§;Pooling=true", short, "password"],
-  ['{"name":"DB_PASSWORD","value":"§"}', short, "secret"],
+  ['{"name":"DB_PASSWORD","value":"§"}', short, "password"],
   ["- name: API_TOKEN\n  value: §\n", short, "secret"],
   ["password:\n  §\nuser: app", short, "password"],
   ['client.setApiKey("§")', short, "secret"],
+  ["log in with password § please", short, "password"],
+  ['connect("ann", "§")', body.replace(/\d/g, "").slice(0, 14), "password"],
   ["db password -> §", short, "password"],
   ["密码改成了 §", short, "password"],
   ['{"token": "§"}', `1.2.3-${short}`, "secret"],
@@ -65,7 +68,8 @@ const DOUBTFUL: Array<[string, string, string]> = [
   ['{"password": "§"}', "9.0.2", "password"],
   ["the passphrase is §.", "purple otter rides north", "password"],
   ["my password is §.", "swordfish", "password"],
-  ["log in with password § please", short, "password"],
+  ['getenv("DB_PASSWORD", "§")', "postgres", "password"],
+  ["kind: Secret\nstringData:\n  user: §", "admin", "secret"],
   ["redis://:§@cache:6379", "guest", "url-password"],
   ["try § instead", body, "random-string"],
   ["a § b", "<private>one <private>two</private> three</private>", "private"],
@@ -94,6 +98,15 @@ const HARMLESS = [
   "postgres://app:$DB_PASSWORD@db/shop and http://localhost:3000/@scope/name",
   "commit 3f786850e387550fdab836ed7e6dc881de23001b, run 123e4567-e89b-42d3-a456-426614174000",
   "src/components/Checkout2/useDiscountedCartTotalsV2 and task-queue-consumer-settings",
+  'fields = ["password", "password2", "email"]; t("password", "Enter it"); need("DB_PASSWORD", "DB_HOST2")',
+  "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db-secret\n      key: password\n- name: MODE\n  value: blue2green",
+  'variable "db_password" {\n  type = string\n}\nvariable "zone" {\n  default = "europe-west4"\n}',
+  "kind: Secret\ndata:\n  url: <base64>\n---\nkind: ConfigMap\ndata:\n  zone: europe4west\n---",
+  "docker run -u 1000:1000 -p 8080:80 node:22-alpine3@sha256:3f78 && rsync -a web1:/srv/app2 . && mysql -u app -P 3306",
+  "date -u +%Y-%m-%dT%H:%M:%SZ; wasAuthored(lines, 'ab2814')",
+  "Client(api_key=openai_key); token = line[start:pos]; auth = base64.b64encode(pair); key: 'chapterFilterGroupNamesState'",
+  `if (text.startsWith("${pem("BEGIN")}")) return;`,
+  "GIT_ASKPASS=echo bypass=cache2 mailto:ann1984@example.com",
   "primary_key=order_id_2024, cache key: user:42:profile",
   `Files that start with \`${pem("BEGIN")}\` never go in git.`,
   `A \`${pem("BEGIN")}\` line broke src/components/checkout/cart in 3f786850e387550fdab836ed7e6dc881de23001b.`,
@@ -103,6 +116,13 @@ describe("redact", () => {
   test.each([...CERTAIN, ...DOUBTFUL])("removes the whole value from %j", (template, secret, kind) => {
     const text = template.replace("§", () => secret);
     expect(redact(text)).toEqual({ text: template.replace("§", `[REDACTED:${kind}]`), count: 1 });
+  });
+
+  test.each(PASTED)("removes the password, and nothing else, from %j", (form) => {
+    const text = form.replaceAll("§", short);
+    expect(redact(text).text.replace(/\[REDACTED:[\w-]+\]/g, "§")).toBe(form);
+    expect(findSecrets(redact(text).text)).toEqual([]);
+    expect(findSecrets(text).map(({ start, end }) => text.slice(start, end))).toEqual(text.match(RegExp(short, "g")));
   });
 
   test.each(HARMLESS)("keeps %j", (text) => {

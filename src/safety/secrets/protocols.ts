@@ -1,7 +1,8 @@
 import { type Cue, defineCue, hasCue } from "../cue.js";
+import { anyOf } from "../hazard.js";
 import { matchEach } from "./match.js";
 import type { Suspect } from "./span.js";
-import { isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
+import { isCode, isPlaceholder, isPlainWord, isTerm, looksGenerated, looksLikeCredential } from "./values.js";
 
 const FIELD_END = /\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?/.source;
 const SCHEME = /(?:(?:bearer|basic|token|bot|negotiate|apikey)[ \t]{1,8})?/.source;
@@ -9,9 +10,19 @@ const URL_USER = /:\/\/[^\s:/]{0,200}:/.source;
 // It ends where another URL's login starts, so no stretch of text is read twice.
 const URL_PASSWORD = `(?:(?!${URL_USER})[^\\s"'\`]){1,300}`;
 const QUOTED_OR_BARE = /(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`]+))/.source;
-// Kubernetes, ECS and CI systems list variables as a name and a value.
-const SECRET_NAME = /[\w-]{0,60}(?:password|passwd|secret|token|[_-]key)/.source;
-const VALUE_TEXT = /(?<=["'])[^"'\n]+|[^\s"']+/.source;
+const LOGIN = /(?:["'](?![+%])[^\s:]{1,100}:([^"'\n]+)|(?![+%])(?:[^\s:]{1,100}:|[\w.\\/-]{1,100}%)([^\s"'`]+))/.source;
+const USER_FLAG = /(?:-[A-Za-z]{0,6}[uU]|--(?:proxy-)?user(?:name)?)/.source;
+/** Programs that take a password behind a flag which means something else to others. */
+const PASSWORD_FLAGS = {
+  "mysql, mariadb, 7z, unrar": "-p",
+  "sshpass, login, mongo": "-p ?",
+  "redis-cli, valkey-cli": "(?:-a ?|AUTH )",
+  "sqlcmd, bcp, zip, unzip, mosquitto_": "-P ?",
+  ldap: "-w ?",
+  openssl: "-pass(?:in|out|word)? pass:",
+  htpasswd: "-\\w{0,3}b\\w{0,3}(?: [^\\s|;&>]{1,200}){1,2} ",
+  "ConvertTo-SecureString": "(?:-String |(?<=String )(?!-))",
+};
 
 interface Place {
   kind: string;
@@ -23,6 +34,11 @@ interface Place {
 }
 
 const isPassword = (value: string): boolean => looksLikeCredential(value, 6);
+/** For a place that also holds ports, paths, versions and groups. */
+const isOnlyPassword = (value: string): boolean =>
+  isPassword(value) &&
+  !isTerm(value) &&
+  !/^[\d.:]+(?:\/\w+)?$|^[/~.]|\$[{(A-Z_]{2}|^[a-z\d]+(?:[./_-][a-z\d]+)+\/?$(?<!-\d+)/.test(value);
 
 /** A command and its arguments. They end where the command is named again, so no stretch of text is read twice. */
 const command = (name: string): string => `\\b${name}(?= )(?:(?!\\b${name} )[^\\n|;&]){0,300}? `;
@@ -42,6 +58,22 @@ const PLACES: Place[] = [
     isSuspect: looksGenerated,
     isCertain: () => false,
   },
+  // A login with no scheme: Go's user:password@tcp(host), Oracle's user/password@host, and user:password@host.
+  {
+    kind: "url-password",
+    cue: defineCue("@tcp, @unix, @(, sqlplus, jdbc:oracle"),
+    pattern:
+      /(?<![\w.-])[\w.-]{1,64}:(?!\/\/)(\S{1,100})@(?:tcp\d?|unix)?\(|(?:sqlplus (?:-\w+ )?|:thin:)\w+\/(\S{1,100})@/dg,
+    isCertain: isPassword,
+  },
+  {
+    kind: "url-password",
+    cue: defineCue("@"),
+    pattern:
+      /(?<![^\s"'`=(\P{ASCII}])(?!mailto:|npm:)[\w.-]{1,64}:(?!\/\/)([^\s"'`]{6,100})@(?!sha\d)(?:[A-Za-z]|[\d.]{7,15}|\/\w)/dgu,
+    isSuspect: isOnlyPassword,
+    isCertain: isPassword,
+  },
   {
     kind: "webhook",
     cue: defineCue("hook"),
@@ -52,7 +84,7 @@ const PLACES: Place[] = [
     kind: "auth-header",
     cue: defineCue("authorization"),
     pattern: new RegExp(`authorization${FIELD_END}${SCHEME}(digest .+|[^\\s"'\`\\\\,]+)`, "dgi"),
-    isSuspect: (value) => !isPlainWord(value),
+    isSuspect: (value) => !isPlainWord(value) && !isCode(value),
     isCertain: (value) => looksGenerated(value) || /^[A-Za-z\d+/]{10,}=+$/.test(value),
   },
   {
@@ -74,38 +106,47 @@ const PLACES: Place[] = [
   {
     kind: "password",
     cue: defineCue("curl"),
+    pattern: new RegExp(`${command("curl(?:\\.exe)?")}${USER_FLAG}[ =]?${LOGIN}`, "dg"),
+    isCertain: isPassword,
+  },
+  ...Object.entries(PASSWORD_FLAGS).map(([programs, flag]) => ({
+    kind: "password",
+    cue: defineCue(programs),
+    pattern: new RegExp(`${command(`${anyOf(programs)}[a-z]{0,8}`)}${flag}${QUOTED_OR_BARE}`, "dg"),
+    isCertain: isPassword,
+  })),
+  // Any program: a login in one argument, or a -p after the user's name.
+  {
+    kind: "password",
+    cue: defineCue("-u, -a"),
     pattern: new RegExp(
-      `${command("curl")}(?:-u|--user)[ =]?(?:["'][^\\s:]{1,100}:([^"'\\n]+)|[^\\s:]{1,100}:([^\\s"'\`]+))`,
+      `(?<!\\S)(?:(?:${USER_FLAG}|-a|--auth)[ =]${LOGIN}|${USER_FLAG}[ =][^\\n|;&]{1,100}? -[pP] ${QUOTED_OR_BARE})`,
       "dg",
     ),
+    isSuspect: isOnlyPassword,
     isCertain: isPassword,
   },
   {
     kind: "password",
-    cue: defineCue("mysql, mariadb"),
-    pattern: new RegExp(`${command("(?:mysql|mariadb)[a-z]{0,8}")}-p${QUOTED_OR_BARE}`, "dg"),
+    cue: defineCue("-stdin"),
+    pattern: new RegExp(`\\becho (?:-n )?${QUOTED_OR_BARE} ?\\|[^\\n|]{1,200}--(?:password-)?stdin`, "dg"),
+    isSuspect: isOnlyPassword,
     isCertain: isPassword,
   },
+  {
+    kind: "secret",
+    cue: defineCue("secret generic"),
+    pattern: new RegExp(`--from-literal(?<=secret generic [^\\n|;]{1,400})[= ][\\w.-]{1,100}=${QUOTED_OR_BARE}`, "dg"),
+    isCertain: isPassword,
+  },
+  // A user and a password as the last arguments of a call that logs in.
   {
     kind: "password",
-    cue: defineCue("sshpass, login, mongosh, redis-cli"),
-    pattern: new RegExp(
-      `(?:${command("(?:sshpass|login|mongosh)")}-p|${command("redis-cli")}-a) ?${QUOTED_OR_BARE}`,
-      "dg",
-    ),
+    cue: defineCue("auth, credential, login, connect"),
+    pattern:
+      /(?:auth(?:enticat(?:e|ion))?|credentials?|login|connect(?:ion)?)(?: ?= ?)?\((?:[^\s(),]{1,200}, ?){1,3}["']([^"'\n]{1,200})["']\)/dgi,
+    isSuspect: isOnlyPassword,
     isCertain: isPassword,
-  },
-  {
-    kind: "secret",
-    cue: defineCue("value"),
-    pattern: new RegExp(`name${FIELD_END}${SECRET_NAME}["']?,?\\s{0,40}["']?value${FIELD_END}(${VALUE_TEXT})`, "dgi"),
-    isCertain: looksGenerated,
-  },
-  {
-    kind: "secret",
-    cue: defineCue("(\", ('"),
-    pattern: /(?:set|with)_?(?:password|secret|token|api_?key)\(["']([^"'\n]+)/dgi,
-    isCertain: looksGenerated,
   },
   {
     kind: "password",
@@ -115,7 +156,7 @@ const PLACES: Place[] = [
   },
 ];
 
-/** Secrets known by their place in a URL, an HTTP header, an SQL statement, a list of variables or a well-known call. */
+/** Secrets known by their place in a URL, an HTTP header, an SQL statement, a command or a call that logs in. */
 export function* findProtocolSecrets(text: string): Generator<Suspect> {
   for (const { kind, cue, pattern, isSuspect, isCertain } of PLACES) {
     if (!hasCue(cue, text)) continue;

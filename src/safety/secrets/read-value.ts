@@ -11,13 +11,13 @@ const QUOTED = [
   /("""|''')([\s\S]*?)(?:\1|$)/y,
   // JSON inside a JSON string, where the value's own escapes are escaped again.
   /(\\")((?:\\\\\\?[^\r\n]|(?!\\")[^\r\n])*)/y,
-  /(")((?:[^"\\\r\n]|\\.)*)/y,
-  /(')((?:[^'\\\r\n]|\\.|'')*)/y,
+  /((?:[bru@LN]|u8)?")((?:[^"\\\r\n]|\\.)*)/y,
+  /([bruNE]?')((?:[^'\\\r\n]|\\.|'')*)/y,
   /(`)([^`\r\n]*)/y,
   /([“‘「『])([^”’」』\r\n]*)/y,
 ];
 // Chinese and Japanese put no space between a value and the words after it.
-const BARE_END = /[\s`\u2018-\u201f\u2e80-\ud7ff\uff00-\uffef]|,\\?["']|[&;<]/g;
+const BARE_END = /[\s`\u2018-\u201f\u2e80-\ud7ff\uff00-\uffef]|,\\?["']|,[A-Za-z]{5,40}=|\]\]>|[&;<]/g;
 const BARE_CJK = /[^\s\u3000-\u303f\uff00-\uff20,.]{1,64}/y;
 const CLOSING_PUNCTUATION = `.,;:)]}"'\\`;
 

@@ -2,7 +2,7 @@ import { defineCue } from "../cue.js";
 import { matchAt, matchEachAt } from "./match.js";
 import { readValue, toValue, type Value } from "./read-value.js";
 import type { Suspect } from "./span.js";
-import { isCode, isPlaceholder, isPlainWord, looksGenerated, looksLikeCredential } from "./values.js";
+import { isCode, isPlaceholder, isPlainWord, isTerm, looksGenerated, looksLikeCredential } from "./values.js";
 
 const PASSWORD =
   /\b(?:password|passphrase|passcode|passwd|pwd|pin(?: code)?(?= is))\b|密[码碼]|口令|パスワード|暗証番号|비밀\s?번호|비번|암호/;
@@ -15,7 +15,7 @@ const CHINESE_LINK = /(?:就|都|还|已经?)?(?:是|(?:改|换|換|设置?|設�
 const COLON = /[:=\uff1a\uff1d]/.source;
 const CJK_LINK = new RegExp(` ?(?:${CHINESE_LINK.source}|[はをが]、?|[는은를을가이]|(?=${COLON}))[ ]?${COLON}?`);
 const STATEMENT = new RegExp(
-  `(?:(?<password>${PASSWORD.source})|${KEY.source})(?<link>${OWNER.source}${ENGLISH_LINK.source}|${CJK_LINK.source})?[ \\t]{0,4}`,
+  `(?:(?<password>${PASSWORD.source})|${KEY.source})(?<link>${OWNER.source}${ENGLISH_LINK.source}|${CJK_LINK.source})?(?<below>(?<=${COLON} ?)\\r?\\n)?[ \\t]{0,4}`,
   "yi",
 );
 const STATEMENT_START = defineCue(`pass, pwd, pin, api, access, secret, private, license, token,
@@ -32,7 +32,9 @@ const MAX_REREAD_LENGTH = 256;
 export function* findStatedSecrets(text: string): Generator<Suspect> {
   let covered = 0;
   for (const match of matchEachAt(STATEMENT, text, STATEMENT_START(text))) {
-    const { password, link } = match.groups ?? {};
+    const { password, below } = match.groups ?? {};
+    // The next line may be about something else, so there only the value itself can tell.
+    const link = below ? undefined : match.groups?.link;
     const start = match.index + match[0].length;
     const touchesWord = /\w$/.test(match[0]) && link === undefined;
     // A single name with an operator is an assignment, whose own rules know more.
@@ -46,7 +48,7 @@ export function* findStatedSecrets(text: string): Generator<Suspect> {
     const isCredential = password
       ? looksLikeCredential(value.text, 7)
       : value.text.length >= 16 && looksGenerated(value.text);
-    const certain = link !== undefined && isSuspect && isCredential;
+    const certain = isSuspect && isCredential && (link !== undefined || password !== undefined);
     yield { kind: password ? "password" : "secret", start: value.start, end: value.end, certain };
   }
 }
@@ -56,13 +58,6 @@ function readPhrase(text: string, start: number): Value | undefined {
   const words = matchAt(PHRASE, text, start)?.[0].split(" ");
   if (!words || words.some((word) => GRAMMAR_WORD.test(word) || /(?:ed|ly|ing)$/.test(word))) return undefined;
   return toValue(words.join(" "), start, true);
-}
-
-/** Technical words with a digit in them: `argon2id`, `SHA-256`, `base64-encoded`, `12-character`. */
-function isTerm(value: string): boolean {
-  return /^(?:(?:argon|sha|md|pbkdf|aes|rsa|base|utf|[hre]s|ed|oauth|v)-?\d+(?:id)?|\d+\+?(?=-))(?:-[a-z\d]+)*$/i.test(
-    value,
-  );
 }
 
 function isPassword(text: string, value: Value, linked: boolean): boolean {

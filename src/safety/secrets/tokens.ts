@@ -64,9 +64,9 @@ const KEY_LABEL = /[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/;
 const KEY_BEGIN = new RegExp(`-{4,5} ?BEGIN ${KEY_LABEL.source}`, "g");
 const KEY_END = new RegExp(`-{4,5} ?END ${KEY_LABEL.source}`, "g");
 const KEY_MATERIAL = /[A-Za-z0-9+/]{20}/;
-const PROSE_GOES_ON = /^[`'"]?[ ,.;)]{1,2}\p{Ll}{1,12}\s/u;
+const ONLY_NAMED = /^[`'"]?[ ,.;)]{1,2}\p{Ll}{1,12}\s|^[`'"][);]/u;
 
-/** A key that lacks its end line runs to the end of the text, unless the header is only named in a sentence. */
+/** A key that lacks its end line runs to the end of the text, unless the header is only named, in prose or code. */
 export function* findPrivateKeys(text: string): Generator<Suspect> {
   if (!hasCue(KEY_CUE, text)) return;
   let covered = 0;
@@ -74,7 +74,7 @@ export function* findPrivateKeys(text: string): Generator<Suspect> {
     if (start < covered) continue;
     const bodyStart = start + header.length;
     const opening = text.slice(bodyStart, bodyStart + 300);
-    if (PROSE_GOES_ON.test(opening) && !holdsBase64(opening)) continue;
+    if (ONLY_NAMED.test(opening) && !holdsBase64(opening)) continue;
     KEY_END.lastIndex = bodyStart;
     const closed = KEY_END.test(text);
     covered = closed ? KEY_END.lastIndex : text.length;

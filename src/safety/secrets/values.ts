@@ -15,7 +15,8 @@ const STAND_INS = [
 ];
 
 const CODE = [
-  /^[A-Za-z_]+(?:\.[A-Za-z_]{2,})+[([]|^[a-z_]{4,}\(\d{0,3}(?:$|\))/,
+  /^[a-z_]{4,}(?:\d\d)?(?:\.[a-z][a-z\d_]{3,}\(|\[[a-z\d:-]{1,12}(?:$|\][.[]))|^\{["']\w+$/,
+  /^[A-Za-z_]+(?:\.[A-Za-z_]{2,})+[([<]|^[a-z_]{4,}\(\d{0,3}(?:$|\))/,
   /^(?:await|new|async|function|lambda|typeof)$/,
   /^[A-Za-z_]{2,}(?:(?:\??\.|::|->)[A-Za-z_]+)*[([<](?:$|["'a-zA-Z_.]+(?:$|[)\]>,]))/,
   /^[a-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]+)+!?$/,
@@ -38,6 +39,11 @@ export function isExample(value: string): boolean {
   return EXAMPLE.test(value);
 }
 
+/** Words joined as in `cacheEntry` or `env_value`. */
+export function isIdentifier(value: string): boolean {
+  return value.length <= MAX_PLACEHOLDER_LENGTH && /^[A-Z]?[a-z]{2,}(?:[A-Z_][a-z]{2,})+$/.test(value);
+}
+
 export function isPlainWord(value: string): boolean {
   return /^\p{Lu}?[\p{Ll}\p{Lo}'/-]{1,19}$/u.test(value);
 }
@@ -45,12 +51,27 @@ export function isPlainWord(value: string): boolean {
 /** Whether a value could not be a word or a name: letters mixed with digits or symbols, or one very long run. */
 export function looksLikeCredential(value: string, minLength = 8): boolean {
   if (value.length < minLength || isExample(value) || /\s|:\/\//.test(value)) return false;
+  if (isRandomLetters(value)) return true;
   return (/[A-Za-z]/.test(value) && /[\d!@#$%^&*+]/.test(value)) || /[a-z\d]{16}|[A-Z\d]{16}|[A-Za-z]{28}/.test(value);
+}
+
+/** Names change case less often, and have more vowels. */
+function isRandomLetters(value: string): boolean {
+  if (!/^[A-Za-z]{10,64}$/.test(value)) return false;
+  const share = (pattern: RegExp): number => (value.match(pattern)?.length ?? 0) / value.length;
+  return share(/[a-z][A-Z]/g) >= 0.2 && share(/[aeiou]/gi) < 0.25;
 }
 
 /** Stricter: one unbroken part of it does. `k8s-db-login` and `sha256-hmac` do not. */
 export function looksGenerated(value: string): boolean {
   return (
     !isExample(value) && !/\s|:\/\//.test(value) && value.split(/[_.:/-]/).some((part) => looksLikeCredential(part))
+  );
+}
+
+/** Technical words with a digit in them: `argon2id`, `SHA-256`, `base64-encoded`, `12-character`. */
+export function isTerm(value: string): boolean {
+  return /^(?:(?:argon|sha|md|pbkdf|aes|rsa|base|utf|[hre]s|ed|oauth|v)-?\d+(?:id)?|\d+\+?(?=-))(?:-[a-z\d]+)*$/i.test(
+    value,
   );
 }
