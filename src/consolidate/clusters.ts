@@ -1,3 +1,4 @@
+import { readMarks } from "../import/entry.js";
 import { memberOf } from "../store/digest.js";
 import { type Memory, textOf } from "../store/memory.js";
 import { byCodeUnit } from "../text/lines.js";
@@ -53,10 +54,20 @@ export function findClusters(
     const members = freeIn(topic.key);
     // A word that is all over the memory tells nothing apart.
     const size = topic.kind === "word" ? all.length : members.length;
-    if (members.length >= FEWEST_MEMBERS && size <= MOST_MEMBERS && !isClosed(topic.key))
+    if (
+      countOrigins(members) >= +(process.env.O ?? 3) &&
+      members.length > 2 &&
+      size <= MOST_MEMBERS &&
+      !isClosed(topic.key)
+    )
       clusters.push({ topic, members: take(members) });
   }
   return clusters;
+}
+
+/** An imported file counts once: a digest of its sections would only put together again what the import took apart. */
+function countOrigins(members: readonly Memory[]): number {
+  return new Set(members.map((member) => readMarks(member)[0]?.file ?? member)).size;
 }
 
 /** Empty for a scenario that someone wrote by hand, which `consolidate` leaves alone. */

@@ -1,5 +1,5 @@
 import { citeEntries, readCitation } from "../cite/citation.js";
-import { listOf, type Memory } from "../store/memory.js";
+import type { Memory } from "../store/memory.js";
 import { findNames } from "../text/compare/index.js";
 import { findSubjectWords } from "./subject-words.js";
 
@@ -20,7 +20,6 @@ const HEADING = /^(.{2,60}?)(?:: |：)(?=.)/;
 
 /** Gives the topics of any of these memories. What counts as a topic depends on them all. */
 export function topicsAmong(memories: readonly Memory[]): (memory: Memory) => Topic[] {
-  const headingOf = headingsAmong(memories);
   const wordsOf = findSubjectWords(memories.map(({ title, summary }) => `${title}. ${summary}`));
   return (memory: Memory): Topic[] => {
     const { summary, body, tags, type } = memory;
@@ -28,7 +27,7 @@ export function topicsAmong(memories: readonly Memory[]): (memory: Memory) => To
     // The summary of a long text names much in passing.
     const subject = body === "" ? summary : title;
     const topics = [
-      ...headingOf(memory).map((name) => toTopic("heading", name)),
+      ...(HEADING.exec(memory.title)?.slice(1) ?? []).map((name) => toTopic("heading", name)),
       ...areasOf(memory).map((name) => toTopic("area", name)),
       ...tags.map((name) => toTopic("tag", name)),
       ...findNames(subject).flatMap((name) => (name.length > 2 ? toTopic("name", asWritten(name, subject)) : [])),
@@ -54,27 +53,6 @@ function asWritten(name: string, text: string): string {
   const start = text.toLowerCase().indexOf(name);
   const written = text.slice(start, start + name.length);
   return written.toLowerCase() === name ? written : name;
-}
-
-/** Titles such as "Testing: Fixtures" keep their heading. One that spans most of its file only names the file. */
-function headingsAmong(memories: readonly Memory[]): (memory: Memory) => string[] {
-  const placeOf = ({ title, fields }: Memory): { name?: string; file: string; line: number } => {
-    const [, file = "", line = 0] =
-      (fields.imported && /^(.*):(\d+)[-\d]*$/.exec(listOf(fields.source)[0] ?? "")) || [];
-    return { name: HEADING.exec(title)?.[1], file, line: Number(line) };
-  };
-  const spans = new Map<string, [number, number]>();
-  for (const { name, file, line } of memories.map(placeOf)) {
-    for (const key of [file, `${file}\n${name}`]) {
-      const [first, last] = spans.get(key) ?? [line, line];
-      spans.set(key, [Math.min(first, line), Math.max(last, line)]);
-    }
-  }
-  const lengthOf = (key: string): number => (spans.get(key)?.[1] ?? 0) - (spans.get(key)?.[0] ?? 0);
-  return (memory: Memory): string[] => {
-    const { name, file } = placeOf(memory);
-    return name === undefined || lengthOf(`${file}\n${name}`) > 0.75 * lengthOf(file) ? [] : [name];
-  };
 }
 
 /** Every folder that holds one of the memory's files. */

@@ -55,7 +55,7 @@ export async function post(
     if (error instanceof ModelError) throw error;
     if (signal.aborted) throw timedOut(url.origin, timeoutMs, service);
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-    throw new ModelError(`${url.origin} cannot be reached: ${code ?? message}${proxyAdvice(url)}`, 0);
+    throw new ModelError(`${url.origin} cannot be reached: ${code || message}${proxyAdvice(url)}`, 0);
   }
 }
 
