@@ -1,5 +1,6 @@
 import { mergeCites } from "../cite/header.js";
 import { MemrepoError } from "../errors.js";
+import { ringZeroItems } from "../load/ring-zero.js";
 import { isDigest } from "../store/digest.js";
 import { editFields, editText } from "../store/edit-fields.js";
 import { withInherited } from "../store/inherited.js";
@@ -30,6 +31,8 @@ export interface Outcome extends Verdict {
 
 /** Takes drafts through the gates, one after another, and collects what they change in one tree as a plan. */
 export class Intake {
+  /** Every file that was staged, in order. */
+  readonly written: Array<[path: string, bytes: Buffer]> = [];
   readonly #stage: Stage;
   readonly #root: Root;
   readonly #tree: Tree;
@@ -46,6 +49,12 @@ export class Intake {
   /** Files that could not be read, and so were not compared with. */
   warnings(): string[] {
     return skippedWarnings(this.#known.problems);
+  }
+
+  /** All that decisions read of the tree, as plain data. Which memories are active depends on the day. */
+  basis(): unknown {
+    const active = activeMemories(this.#known.memories).map(({ id }) => id);
+    return [this.#known, active, ringZeroItems(this.#root, this.#tree, [], undefined)];
   }
 
   plan(): Plan {
@@ -83,7 +92,7 @@ export class Intake {
     };
     const { path, bytes } = renderDraft(placed, this.#root.settings.owner, (id) => this.#isTaken(id), links);
     const outcome = this.#stageChecked(verdict, path, bytes);
-    if (outcome.memory) for (const [olderPath, edited] of retired) this.#stageFile(olderPath, edited);
+    if (outcome.memory) for (const [olderPath, edited] of retired) this.stageFile(olderPath, edited);
     return outcome;
   }
 
@@ -95,7 +104,7 @@ export class Intake {
     if (typeof files === "string") return { decision: "discard", reasons: [files] };
     const reasons = files.flatMap(([path, bytes]) => this.#newErrors(path, bytes));
     if (reasons.length > 0) return { decision: "discard", reasons };
-    const [memory] = files.map(([path, bytes]) => this.#stageFile(path, bytes));
+    const [memory] = files.map(([path, bytes]) => this.stageFile(path, bytes));
     return { decision, reasons, memory, target: active.find(({ id }) => id === changes.at(-1)?.id) };
   }
 
@@ -161,7 +170,7 @@ export class Intake {
   #stageChecked(verdict: Verdict, path: string, bytes: Buffer): Outcome {
     const reasons = this.#newErrors(path, bytes);
     if (reasons.length > 0) return { decision: "discard", reasons };
-    return { ...verdict, memory: this.#stageFile(path, bytes) };
+    return { ...verdict, memory: this.stageFile(path, bytes) };
   }
 
   #newErrors(path: string, bytes: Buffer): string[] {
@@ -173,9 +182,11 @@ export class Intake {
     return errorsOf(bytes).filter((error) => !earlier.includes(error));
   }
 
-  #stageFile(path: string, bytes: Buffer): Memory {
+  /** Stages a memory that has passed the gates. */
+  stageFile(path: string, bytes: Buffer): Memory {
     const memory = parseMemoryFile(path, bytes).memory as Memory;
     this.#stage.write(path, bytes);
+    this.written.push([path, bytes]);
     this.#known.memories = [
       ...this.#known.memories.filter((known) => known.origin !== undefined || known.path !== path),
       memory,

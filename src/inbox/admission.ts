@@ -6,7 +6,7 @@ import type { Plan } from "../store/plan.js";
 import { layerTree, NAMING_ERRORS } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Tree } from "../store/tree.js";
-import type { Proposal } from "./candidate.js";
+import { isForTeam, type Proposal } from "./candidate.js";
 
 export const PROPOSED: Intent = { origin: "distiller", isLayerChosen: true };
 
@@ -31,14 +31,22 @@ export class Admission {
     }
   }
 
-  admitOrThrow({ draft, isWeak, revision, supersedes, isPlaced }: Proposal): Outcome {
-    const intent = { ...PROPOSED, supersedes, isPlaced };
+  admitOrThrow(proposal: Proposal): Outcome {
+    const { draft, isWeak, revision, supersedes, isPlaced } = proposal;
     if (revision) return this.team.revise(revision);
-    if (draft.layer === "personal") return this.#personal.admit(draft, intent);
-    if (!isWeak) return this.team.admit(draft, intent);
+    if (!isWeak || !isForTeam(proposal))
+      return this.intakeOf(proposal).admit(draft, { ...PROPOSED, supersedes, isPlaced });
     const objection = findObjection(draft, PROPOSED);
     if (objection) return { decision: "discard", reasons: [objection] };
     return { decision: "add", reasons: ["A weak signal, noted in the round's summary alone."] };
+  }
+
+  intakeOf(proposal: Proposal): Intake {
+    return proposal.revision || isForTeam(proposal) ? this.team : this.#personal;
+  }
+
+  basis(): unknown {
+    return [this.team.basis(), this.#personal.basis()];
   }
 
   personalPlan(): Plan {

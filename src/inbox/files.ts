@@ -5,12 +5,14 @@ import { Stage } from "../store/stage.js";
 import { folderTree } from "../store/tree.js";
 import { decodeText } from "../text/encoding.js";
 import type { Candidate, Proposal } from "./candidate.js";
+import type { Judgement } from "./judgements.js";
 
 // One file a candidate: damage to one loses no other.
 const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
 const PROGRESS_FILE = `${FOLDER}/distilled.json`;
 // The highest number is also kept apart, so that deleting its candidate does not free it.
 const COUNTER_FILE = `${FOLDER}/counter.json`;
+const JUDGEMENTS_FILE = `${FOLDER}/judgements.json`;
 const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
 const NEW_MEMORY = /^memories\/(?:learnings|rollout_summaries)\/[^/\\]+\.md$/;
 const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];
@@ -67,6 +69,16 @@ export class Inbox {
     if (progress.size > 0) this.#writeJson(PROGRESS_FILE, Object.fromEntries(progress));
   }
 
+  /** A cache: if it is lost or damaged, the candidates are judged again. */
+  readJudgements(): Judgement[] {
+    const stored = this.#readJson(JUDGEMENTS_FILE);
+    return Array.isArray(stored) && stored.every(isJudgement) ? stored : [];
+  }
+
+  writeJudgements(judgements: readonly Judgement[]): void {
+    this.#writeJson(JUDGEMENTS_FILE, judgements);
+  }
+
   plan(): Plan {
     return this.#stage.plan();
   }
@@ -119,6 +131,11 @@ function isWithinBounds({ revision, promotion }: Pick<Candidate, "revision" | "p
     Array.isArray(changes) &&
     changes.every((change) => change?.fields && (change.newPath === undefined || NEW_MEMORY.test(change.newPath)))
   );
+}
+
+function isJudgement(stored: Partial<Judgement> | null): boolean {
+  const { decision, reasons, files } = stored ?? {};
+  return Array.isArray(files) && [[decision], reasons, ...files].every(isListOfText);
 }
 
 function isListOfText(list: unknown): boolean {

@@ -1,14 +1,15 @@
-import { systemCode } from "../errors.js";
+import { MemrepoError, systemCode } from "../errors.js";
 import type { Decision } from "../gates/draft.js";
-import type { Outcome } from "../gates/intake.js";
 import { applyPlan } from "../store/apply.js";
 import { isDurable, LAYER_FOLDERS } from "../store/layout.js";
 import { withLock, withLockUnless } from "../store/lock.js";
+import type { Plan } from "../store/plan.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { Admission } from "./admission.js";
 import { type Candidate, type Destination, destinationOf } from "./candidate.js";
 import { Inbox } from "./files.js";
+import { type Judgement, judgePending } from "./judgements.js";
 
 export interface InboxEntry {
   candidate_id: string;
@@ -49,23 +50,25 @@ interface InboxChange {
 export interface InboxChangeResult extends InboxResult, InboxChange {}
 
 export async function inbox(root: Root): Promise<InboxResult> {
-  const read = (): [Inbox, InboxResult] => {
+  const read = (): [Plan, InboxResult] => {
     const box = new Inbox(root);
-    return [box, describeInbox(root, box)];
+    const result = describeInbox(root, box);
+    markShown(box, result);
+    return [box.plan(), result];
   };
-  const [box, result] = read();
-  if (box.pending().every(({ wasShown }) => wasShown)) return result;
+  const [plan, result] = read();
   try {
-    return await withLock(root, async () => {
-      const [current, shown] = read();
-      markShown(current, shown);
-      await applyPlan(root, current.plan());
-      return shown;
-    });
+    await applyPlan(root, plan);
+    return result;
   } catch (error) {
     // Looking must work on a read-only root, where nothing can be promoted anyway.
-    if (systemCode(error) === undefined) throw error;
-    return result;
+    if (systemCode(error) !== undefined) return result;
+    if (!(error instanceof MemrepoError && error.code === "changed-meanwhile")) throw error;
+    return withLock(root, async () => {
+      const [current, shown] = read();
+      await applyPlan(root, current);
+      return shown;
+    });
   }
 }
 
@@ -94,7 +97,9 @@ export function markShown(box: Inbox, { candidates }: InboxResult): void {
 export function describeInbox(root: Root, box: Inbox): InboxResult {
   if (box.pending().length === 0) return { candidates: [], warnings: box.warnings };
   const admission = new Admission(root, folderTree(root.dir));
-  const entries = box.pending().map((candidate) => toEntry(candidate, admission.admit(candidate)));
+  const entries = [...judgePending(root, box, admission)].map(([candidate, judgement]) =>
+    toEntry(candidate, judgement),
+  );
   const discarded = entries.filter(({ decision }) => decision === "discard");
   return {
     candidates: entries.filter((entry) => !discarded.includes(entry)),
@@ -106,7 +111,7 @@ export function describeInbox(root: Root, box: Inbox): InboxResult {
   };
 }
 
-function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Outcome): InboxEntry {
+function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Judgement): InboxEntry {
   const { id, draft, why, sightings } = candidate;
   const isOnlyNoted = memory === undefined || (decision === "revalidate" && draft.layer !== "personal");
   return {
@@ -118,7 +123,7 @@ function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Ou
     recommended_destination: isDurable(memory?.layer) ? memory.layer : destinationOf(candidate),
     draft_write: isOnlyNoted ? `${LAYER_FOLDERS.rollout_summaries}/` : memory.path,
     decision,
-    target: target?.id ?? null,
+    target,
     reasons,
     type: draft.type,
     tags: draft.tags,

@@ -1,7 +1,6 @@
 import { connectedHosts } from "../connect/connected.js";
 import { explainSystemError, MemrepoError } from "../errors.js";
 import { Inbox } from "../inbox/files.js";
-import { describeInbox } from "../inbox/inbox.js";
 import { settleLanded } from "../inbox/settle.js";
 import { fitItems, sizeOf } from "../load/fit.js";
 import { ringOf, ringZeroItems, ringZeroLimit } from "../load/ring-zero.js";
@@ -87,13 +86,13 @@ type InboxSurvey = Record<"waiting" | "branches" | "damaged", string[]>;
 
 const EMPTY_INBOX: InboxSurvey = { waiting: [], branches: [], damaged: [] };
 
-// The inbox's plan is never applied: no candidate counts as shown, and no round as settled.
+// The inbox's plan is never applied: no round counts as settled.
 function surveyInbox(root: Root): InboxSurvey {
   const box = new Inbox(root);
   const isTravelling = root.git && box.candidates.some(({ promotion }) => promotion?.branch);
   if (isTravelling) settleLanded(root, box, findReview(root).base);
   return {
-    waiting: describeInbox(root, box).candidates.map(({ candidate_id }) => candidate_id),
+    waiting: box.pending().map(({ id }) => id),
     branches: isTravelling ? openBranches(root.project, box) : [],
     damaged: box.warnings,
   };

@@ -17,10 +17,9 @@ function findRoot(spelling: string): string {
 
 /** Matches any spelling of a token; for a value, also any of its rivals. */
 function makeProbe({ key, kind, text }: Token): RegExp {
-  const vocabularies = [getEnglishWords(), getChineseWords(), getJapaneseWords(), getKoreanWords()];
-  const known = vocabularies
-    .flatMap(({ tokens }) => tokens)
-    .filter((token) => (kind ? token.kind === kind : token.role === "term" && token.key === key));
+  const known = [getEnglishWords(), getChineseWords(), getJapaneseWords(), getKoreanWords()].flatMap(({ tokens }) =>
+    tokens.filter((token) => (kind ? token.kind === kind : token.key === key && token.role === "term")),
+  );
   const roots = [...known.map((token) => token.text), kind ? text : key].map(findRoot);
   return new RegExp([...new Set(roots)].map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "i");
 }
