@@ -1,5 +1,5 @@
-import { readMarks } from "../import/entry.js";
 import { memberOf } from "../store/digest.js";
+import { readMarks } from "../store/import-marks.js";
 import { type Memory, textOf } from "../store/memory.js";
 import { byCodeUnit } from "../text/lines.js";
 import { TOPIC_KINDS, type Topic, topicsAmong } from "./topics.js";
@@ -54,12 +54,7 @@ export function findClusters(
     const members = freeIn(topic.key);
     // A word that is all over the memory tells nothing apart.
     const size = topic.kind === "word" ? all.length : members.length;
-    if (
-      countOrigins(members) >= +(process.env.O ?? 3) &&
-      members.length > 2 &&
-      size <= MOST_MEMBERS &&
-      !isClosed(topic.key)
-    )
+    if (countOrigins(members) >= FEWEST_MEMBERS && size <= MOST_MEMBERS && !isClosed(topic.key))
       clusters.push({ topic, members: take(members) });
   }
   return clusters;

@@ -1,8 +1,9 @@
+import { readMarks } from "../store/import-marks.js";
 import { isDurable, type Layer } from "../store/layout.js";
 import type { Memory } from "../store/memory.js";
 import { type Comparison, findAlikePairs } from "../text/compare/index.js";
 import type { Headline } from "../text/headline.js";
-import { type Entry, flatten, homeLayer, readMarks, wholeText } from "./entry.js";
+import { type Entry, flatten, homeLayer, wholeText } from "./entry.js";
 
 /** An existing memory or an entry, as the two are compared. */
 export interface Claim extends Headline {

@@ -1,7 +1,8 @@
+import { type Mark, markKey, readMarks } from "../store/import-marks.js";
 import type { Memory } from "../store/memory.js";
 import type { Headline } from "../text/headline.js";
 import { tokenize } from "../text/tokenize.js";
-import { type Entry, type Mark, markKey, readMarks } from "./entry.js";
+import type { Entry } from "./entry.js";
 
 /** The share of words that a section has in common with its earlier self, where an equal title counts as this much. */
 const LEAST_LIKENESS = 0.5;

@@ -1,7 +1,7 @@
 import type { Draft } from "../gates/draft.js";
+import type { Mark } from "../store/import-marks.js";
 import type { Layer } from "../store/layout.js";
-import { type Memory, textOf } from "../store/memory.js";
-import { isYamlMap } from "../store/yaml/simple.js";
+import type { Memory } from "../store/memory.js";
 import type { Headline } from "../text/headline.js";
 import { oneLine } from "../text/lines.js";
 import type { Lines, Piece, SourceFile } from "./piece.js";
@@ -17,9 +17,6 @@ export interface Entry {
   /** Why it may be imported only as a draft. */
   hazard: string | undefined;
 }
-
-/** What a memory keeps, under `imported`, of each section that it came from. It is how a later run knows them. */
-export type Mark = { file: string; hash: string };
 
 /** A memory that this run writes. */
 export interface Newcomer {
@@ -37,15 +34,6 @@ export interface Newcomer {
 export function nameLines(file: string, lines: Lines | undefined): string {
   if (lines === undefined) return file;
   return `${file}:${lines[0] === lines[1] ? lines[0] : lines.join("-")}`;
-}
-
-export function readMarks({ fields: { imported } }: Memory): Mark[] {
-  if (!Array.isArray(imported)) return [];
-  return imported.flatMap((mark) => (isYamlMap(mark) ? { file: textOf(mark.file), hash: textOf(mark.hash) } : []));
-}
-
-export function markKey({ file, hash }: Mark): string {
-  return `${file}\n${hash}`;
 }
 
 /** The text without what an editor or a formatter changes: spacing, bullets, bold marks and a closing full stop. */

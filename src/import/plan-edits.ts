@@ -1,4 +1,5 @@
 import { editFields, editText } from "../store/edit-fields.js";
+import { markKey, readMarks } from "../store/import-marks.js";
 import { MEMORIES } from "../store/layout.js";
 import { listOf, type Memory } from "../store/memory.js";
 import type { FileChange, Plan } from "../store/plan.js";
@@ -12,7 +13,6 @@ import { codeSpan } from "../text/markdown.js";
 import { fileChange } from "../upkeep/change.js";
 import type { Decisions } from "./decide.js";
 import type { Orphan } from "./earlier.js";
-import { markKey, readMarks } from "./entry.js";
 
 const CHANGE_LOG = `${MEMORIES}/memory_change_log.md`;
 const MOST_NAMES = 10;

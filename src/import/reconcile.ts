@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { markKey, readMarks } from "../store/import-marks.js";
 import { withInherited } from "../store/inherited.js";
 import { TRACKED_LAYERS } from "../store/layout.js";
 import { type Memory, statusAmong } from "../store/memory.js";
@@ -8,7 +9,7 @@ import type { Root } from "../store/root.js";
 import type { CompiledPolicy } from "../validate/compile-policy.js";
 import { type Decisions, decideEntries } from "./decide.js";
 import { findOrphans, type Orphan, pairWithEarlier } from "./earlier.js";
-import { type Entry, markKey, readMarks } from "./entry.js";
+import type { Entry } from "./entry.js";
 import { collectNames, type Names } from "./links.js";
 import type { OnConflict, Report } from "./result.js";
 import { screenEntries } from "./screen.js";

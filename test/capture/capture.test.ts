@@ -138,7 +138,7 @@ describe("capture", () => {
     await expect(capture("")).rejects.toMatchObject({ code: "no-turns" });
     await expect(capture("# Notes\nHello")).rejects.toThrow("no readable turn: 2 records skipped: not valid JSON");
     await expect(capture(jsonl(user("Hi")), { session: " " })).rejects.toMatchObject({ code: "invalid-option" });
-    await expect(memory.capture(dir)).rejects.toThrow("is a folder");
+    await expect(memory.capture(join(dir, ".git/refs"))).rejects.toThrow("is a folder with no .md, .jsonl or .json");
     await expect(memory.capture(join(dir, "gone.jsonl"))).rejects.toThrow("does not exist");
   });
 });

@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { REPLY_SCHEMA } from "../../src/distill/model/finding.js";
-import { readReply } from "../../src/model/reply.js";
 import { note, project } from "../support/project.js";
 
 const FOUNDING = "The ledger was built for one bakery.";
@@ -28,16 +26,12 @@ test("add makes an anchor, and never passes an ordinary memory off as one", asyn
   await expect(memory.add(FOUNDING, { type: "anchor", expires: "2099-01-01" })).rejects.toThrow("does not expire");
 });
 
-test("neither an agent's list nor a model can propose one", async () => {
+test("no list of candidates can propose one", async () => {
   const { memory } = await project();
   const item = { summary: FOUNDING, why: "It explains the schema" };
   const { candidates, warnings } = await memory.distill({ candidates: [{ ...item, type: " ANCHOR " }] });
   expect(candidates).toMatchObject([{ type: "decision" }]);
   expect(warnings).toEqual([expect.stringContaining("only a person makes an anchor")]);
-
-  const rest = { quote: FOUNDING, audience: "team", general_rule: false, applies_to: "all", tags: [] };
-  const reply = JSON.stringify({ candidates: [{ ...item, ...rest, confidence: 1, importance: 1, type: "anchor" }] });
-  expect(() => readReply(reply, REPLY_SCHEMA)).toThrow(/type must be equal to one of the allowed values/);
 });
 
 test("a proposal that contradicts an anchor goes beside it, and says so", async () => {

@@ -114,7 +114,7 @@ test("an entry that a promotion superseded gives way to the new preference", asy
   const { say, consolidate, values, memory } = await talkingProject();
   for (const session of ["a", "b"]) await say(session, "2026-03-02", "I prefer tabs.");
   await consolidate();
-  await say("c", "2026-04-01", "I prefer spaces.");
+  await say("c", "2026-04-01", "Remember that I prefer spaces.");
   expect((await memory.distill()).candidates.at(-1)?.decision).toBe("upgrade");
   await memory.promote();
   await consolidate();
@@ -126,7 +126,7 @@ test("an entry that a promotion superseded gives way to the new preference", asy
 
 test("a signal that is deleted or rejected is forgotten everywhere", async () => {
   const { say, consolidate, values, page, writePage, memory } = await withTabs();
-  for (const session of ["c", "d"]) await say(session, "2026-03-11", "I prefer vim.");
+  for (const session of ["c", "d"]) await say(session, "2026-03-11", "Remember that I prefer vim.");
   await consolidate();
   writePage("logs/raw_signals", page("logs/raw_signals").replace(/.*tabs.*\n/g, ""));
   const { candidates } = await memory.distill();

@@ -7,7 +7,7 @@ import { said } from "../support/transcript.js";
 
 const YARN = "Always use yarn in this repo, never npm.";
 const LOGS = "以后日志一律用结构化格式，不要用 print。";
-const HEALTH = "I have asthma and see a physiotherapist every week.";
+const HEALTH = "Remember that I have asthma and see a physiotherapist every week.";
 
 async function withInbox(texts = [YARN, LOGS], memories = {}) {
   const made = await project(memories);
@@ -117,7 +117,9 @@ test("a dry run prints a patch that git applies, and changes nothing", async () 
 
 test("a changed value takes the layer and the paths of the memory that it replaces", async () => {
   const old = note({ id: "cache", layer: "core", summary: "We cache sessions for 10 minutes.", paths: "[src/auth]" });
-  const { memory, inbox } = await withInbox(["Actually we cache sessions for 30 minutes."], { "core/cache.md": old });
+  const { memory, inbox } = await withInbox(["Remember that we cache sessions for 30 minutes."], {
+    "core/cache.md": old,
+  });
   expect(inbox.candidates).toMatchObject([{ decision: "upgrade", target: "cache", recommended_destination: "core" }]);
   await memory.promote({ here: true });
   const [{ id }] = (await memory.list({ layer: "core" })).memories;

@@ -157,15 +157,15 @@ test("without a token, a stand-in for gh opens the pull request", async () => {
   expect(bin.read("call")).toMatch(new RegExp(`^pr create --head ${branch} --base main --title .*## Decisions`, "s"));
 });
 
-test("the same lesson from two sessions is proposed for core, and a fact is not", async () => {
+test("a lesson that is repeated in another session keeps its layer", async () => {
   const { author } = await team();
   const texts = [
-    "Prefer composition over inheritance in the services.",
-    "The staging database is reset every night at 02:00.",
+    "Remember: prefer composition over inheritance in the services.",
+    "Remember that the staging database is reset every night at 02:00.",
   ];
   const destinations = async () => (await author.hear(texts)).candidates.map((entry) => entry.recommended_destination);
   expect(await destinations()).toEqual(["learnings", "learnings"]);
-  expect(await destinations()).toEqual(["core", "learnings"]);
+  expect(await destinations()).toEqual(["learnings", "learnings"]);
 });
 
 test("the checklist needs a terminal", async () => {

@@ -59,8 +59,8 @@ test("it keeps what is recent, undistilled or referenced, and says why", async (
     s12: "referenced by memories/learnings/founding.md",
     "発表 a": "referenced by memories/learnings/broken.md",
     waiting: expect.stringMatching(/^referenced by candidate C\d$/),
-    p1: expect.stringContaining("i-prefer-tabs"),
-    p2: expect.stringContaining("i-prefer-tabs"),
+    p1: expect.stringContaining("persona/indentation"),
+    p2: expect.stringContaining("persona/indentation"),
   });
   expect(git("status", "--porcelain")).toBe("");
 });

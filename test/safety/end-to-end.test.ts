@@ -35,8 +35,8 @@ test("case 35: a pasted password reaches no file, commit or commit message", asy
 
   const context = { memory, root: await readRoot(root) };
   for (const { form, text } of pastes) {
-    await expect(memory.add(`${RULE} this:\n\n${text}`), form).rejects.toThrow("holds a secret");
-    await expect(memory.add(`${RULE} ${text}`), form).rejects.toThrow("holds a secret");
+    for (const added of [`${RULE} this:\n\n${text}`, `${RULE} ${text}`])
+      expect((await memory.add(added)).reasons.join(), form).toContain("holds a secret");
     const candidates = [
       { summary: `${RULE} ${text}`, why: "It is the only way in." },
       { summary: `${RULE} a login.`, why: text },

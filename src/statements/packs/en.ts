@@ -76,11 +76,11 @@ export const en: Language = {
     ^(?:(?:new|house|team|general|hard|ground|standing) )?(?:rule(?: of thumb)?|convention|policy)(?: here| for this ${PROJECT})?(?=:),
     (?:(?<=^|so |please )remember (?:that|this|it)|keep (?:that|this) in mind)(?: for (?:next time|later|the future))?$`),
   rule: matchWords(`
-    ${FROM_NOW}(?! (?:it|i'll|i will)\\b), (?:^|: )(?:please )?(?:${YOU} )?${COMMAND}, please ${COMMAND},
+    ${FROM_NOW}(?! (?:it|i'll|i will)\\b)(?!(?<=^${FROM_NOW})$), (?:^|: )(?:please )?(?:${YOU} )?${COMMAND}, please ${COMMAND},
     ^(?:in (?:the )?future|next time),? (?:please|${ALWAYS}|don't|do not|make sure|${YOU}(?<!let's|just)|use|ask|run|check),
     ^(?:when|if|before|after|in|for) … (?<!(?:i|it|they|that|and|will|to|is|are|can|would) )${ALWAYS} ${ACTION},
     ^${EACH_TIME} (?:you|u) …(?<!\\b(?:i|it|you|u|to|the|an?)) (?:please |${YOU} )?${ACTION}, under no circumstances,
-    ^(?:don't|do not) … ever(?: again)?$, ^(?:remember to )?${ACTION} … (?:(?:before|after) (?:every|each|any) \\w+|${EACH_TIME} you),
+    ^(?:don't|do not) … ever(?: again)?$, ^(?:remember to )?${ACTION} … (?:(?:before|after) (?:every|each|any) \\w+$|${EACH_TIME} you),
     ^remember to … (?:before|after|when) (?:you|\\w+ing), ^(?:no|${ACTION}) … no exceptions`),
   duty: matchWords(`
     (?:must|should|shall|ha(?:s|ve) to|needs? to) (?:always|never)(?! have (?:been|\\w+ed)), we ${COMMAND}(?<! (?:get|see|have|end|hit)),
@@ -122,7 +122,7 @@ export const en: Language = {
   pointer: matchWords(`
     ^(?:it|they|that|this|these|those|them)(?:'s|'re)?(?! (?:${PROJECT}|(?:was |has been )?decided)),
     ^(?:(?!(?:and|or|but|if|when|before|after|until|unless|without|that|which|is|are)\\b)[\\w',-]{1,20} ){1,5}(?:it|them|this|that|these|those)(?=$|,| (?:again|(?:that|this) way|like)| (?:with|in|on|to|for|from) [^,]+$),
-    (?:this|that) (?:one|file|line|function|test|button|page|way), like (?:this|that), line \\d+, above, below, option \\w`),
+    (?:this|that) (?:one|file|line|function|test|button|page|way), (?:like|do) (?:this|that), line \\d+, above, below, option \\w`),
   handover: matchWords(`
     (?:summari[sz]e|translate|proofread|rewrite|reword|read|review|reply to|answer|explain|think of|here's|here is|got) …(?:e-?mail|message|article|post|text|letter|readme|docs?|document|prompt|review|feedback|comment|reply|ticket|notes),
     (?:summari[sz]e|translate|proofread|reword) (?:this|the following)`),
