@@ -1,5 +1,7 @@
 import { parse } from "node:path";
 import { MemrepoError } from "../errors.js";
+import type { Sighting } from "../inbox/candidate.js";
+import { withdrawUndone } from "../inbox/undone.js";
 import { realPath } from "../paths.js";
 import type { Root } from "../store/root.js";
 import { shortHash } from "../text/hash.js";
@@ -7,6 +9,7 @@ import { count } from "../text/lines.js";
 import { slugify } from "../text/slug.js";
 import { compressSessions } from "./compress/compress.js";
 import { EvidenceWriter } from "./evidence-writer.js";
+import { Forks } from "./forks.js";
 import { FORMATS, HISTORY_FORMATS } from "./formats/index.js";
 import { Losses } from "./losses.js";
 import { prepareTurn } from "./prepare-turn.js";
@@ -40,7 +43,12 @@ export interface CaptureResult {
 }
 
 /** Adds a transcript's new turns, redacted, to the private evidence. `source` is a file, or `-` for standard input. */
-export async function capture(root: Root, source: string, options: CaptureOptions = {}): Promise<CaptureResult> {
+export async function capture(
+  root: Root,
+  source: string,
+  options: CaptureOptions = {},
+  forks: Forks = new Forks(root),
+): Promise<CaptureResult> {
   const chosenSession = options.session?.trim();
   if (chosenSession === "")
     throw new MemrepoError("invalid-option", "The session name is empty. Give one, or omit it.");
@@ -48,6 +56,7 @@ export async function capture(root: Root, source: string, options: CaptureOption
   const redactor = new Redactor(root.settings);
   const writer = new EvidenceWriter(root, options.dryRun === true, options.restore === true);
   const losses = new Losses();
+  const undone: Sighting[] = [];
   let unnamedSession: string | undefined;
   let readable = 0;
   let firstLine: number | undefined;
@@ -64,11 +73,15 @@ export async function capture(root: Root, source: string, options: CaptureOption
     }
     readable++;
     const id = raw.id === undefined ? String(log.position) : redactor.name(raw.id);
-    if (raw.isUndone && log.has(id))
+    if (log.has(id) || chosenSession !== undefined) forks.close(log.session);
+    if (raw.isUndone && log.has(id)) {
+      undone.push({ session: log.session, turn: id });
       losses.note("undone in the session after it was captured, and still stored", raw.line);
-    else if (raw.isUndone) losses.skip("undone in the session", raw.line);
-    else if (!(raw.idIsFinal && (log.has(id) || log.leavesOut(id))))
-      writer.add(log, prepareTurn(raw, id, redactor, losses));
+    } else if (raw.isUndone) losses.skip("undone in the session", raw.line);
+    else if (!(raw.idIsFinal && (log.has(id) || log.leavesOut(id)))) {
+      const prepared = prepareTurn(raw, id, redactor, losses);
+      if (!forks.isCopy(log.session, prepared.turn, raw)) writer.add(log, prepared);
+    }
   }
 
   async function store(): Promise<void> {
@@ -83,6 +96,7 @@ export async function capture(root: Root, source: string, options: CaptureOption
     if (writer.isFull) await store();
   }
   await store();
+  if (undone.length > 0 && !options.dryRun) await withdrawUndone(root, undone);
 
   const warnings = losses.describe();
   if (writer.pruned > 0)

@@ -30,7 +30,7 @@ export interface Proposal {
 
 /**
  * A proposal in the inbox. It goes from `pending` to `proposed`, then to `landed` or `rejected`.
- * A pending revision that is no longer called for is `withdrawn`.
+ * One that is no longer called for, or whose turn was undone, is `withdrawn`.
  */
 export interface Candidate extends Proposal {
   /** `C1`, `C2` and so on; never reused. */

@@ -12,6 +12,7 @@ const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
 const PROGRESS_FILE = `${FOLDER}/distilled.json`;
 // The highest number is also kept apart, so that deleting its candidate does not free it.
 const COUNTER_FILE = `${FOLDER}/counter.json`;
+const UNDONE_FILE = `${FOLDER}/undone.json`;
 const JUDGEMENTS_FILE = `${FOLDER}/judgements.json`;
 const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
 const NEW_MEMORY = /^memories\/(?:learnings|rollout_summaries)\/[^/\\]+\.md$/;
@@ -25,12 +26,16 @@ export function candidatePath(id: string): string {
 export class Inbox {
   readonly candidates: Candidate[] = [];
   readonly warnings: string[] = [];
+  /** The turns that the user took back after they were captured, as `session#turn`. */
+  readonly undone: Set<string>;
   readonly #stage: Stage;
   #lastNumber: number;
 
   constructor(root: Root) {
     const tree = folderTree(root.privateDir);
     this.#stage = new Stage(tree, "private");
+    const undone = this.#readJson(UNDONE_FILE);
+    this.undone = new Set(Array.isArray(undone) ? undone : []);
     const { last } = (this.#readJson(COUNTER_FILE) ?? {}) as { last?: unknown };
     this.#lastNumber = /^\d{1,8}$/.test(String(last)) ? Number(last) : 0;
     const numbers = tree.list(FOLDER).files.flatMap((path) => /\/C([1-9]\d{0,8})\.json$/.exec(path)?.[1] ?? []);
@@ -57,6 +62,11 @@ export class Inbox {
 
   update(candidate: Candidate, changes: Partial<Candidate>): void {
     this.#writeJson(candidatePath(candidate.id), Object.assign(candidate, changes));
+  }
+
+  addUndone(turns: readonly string[]): void {
+    for (const turn of turns) this.undone.add(turn);
+    this.#writeJson(UNDONE_FILE, [...this.undone]);
   }
 
   /** How many bytes of each session's evidence are distilled. If this is lost, distilling again adds nothing twice. */

@@ -5,6 +5,7 @@ import { findAlike } from "../text/compare/index.js";
 import { PROPOSED } from "./admission.js";
 import { type Candidate, fingerprintOf, isForTeam, type Proposal, quotedLetters, type Sighting } from "./candidate.js";
 import type { Inbox } from "./files.js";
+import { wasUndone } from "./undone.js";
 
 const SHORTEST_SHARED_QUOTE = 6;
 
@@ -18,6 +19,7 @@ export function receiveProposal(
   proposal: Proposal,
   isRejected: (fingerprint: string) => boolean,
 ): string | undefined {
+  if (wasUndone(box, proposal)) return "You undid the turn that said it.";
   const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
   const objection = findObjection(proposal.draft, { ...PROPOSED, forbidden });
   if (objection) return objection;

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { MemrepoError, oneOf } from "../../errors.js";
 import type { Root } from "../../store/root.js";
 import { type CaptureOptions, type CaptureResult, capture } from "../capture.js";
+import { Forks } from "../forks.js";
 import { FINDERS } from "./finders.js";
 import { findProjectFolders } from "./project-folders.js";
 import { Survey } from "./survey.js";
@@ -41,10 +42,11 @@ function isFolder(path: string): boolean {
 async function captureFiles(root: Root, survey: Survey, options: CaptureOptions): Promise<CaptureResult> {
   const { files, warnings } = survey;
   const total = { sessions: 0, turns: 0, skipped: 0, redactions: 0, transcripts: 0 };
+  const forks = new Forks(root);
   for (const [index, file] of files.entries()) {
     root.onProgress?.(`Capturing transcript ${index + 1} of ${files.length}`);
     try {
-      const result = await capture(root, file, options);
+      const result = await capture(root, file, options, forks);
       for (const key of ["sessions", "turns", "skipped", "redactions"] as const) total[key] += result[key];
       total.transcripts++;
       warnings.push(...result.warnings.map((warning) => `${file}: ${warning}`));

@@ -1,6 +1,17 @@
+import { LIMITS } from "../../limits.js";
+import { shortHash } from "../../text/hash.js";
 import { stripInjected } from "../injected.js";
 import type { JsonObject } from "../record-splitter.js";
-import { describeCall, describeFailure, isObject, readBlocks, readLabel, readText, readTexts } from "./content.js";
+import {
+  describeCall,
+  describeFailure,
+  isObject,
+  readBlocks,
+  readLabel,
+  readObjects,
+  readText,
+  readTexts,
+} from "./content.js";
 import {
   FROM_SUBAGENT,
   type RawTurn,
@@ -9,9 +20,10 @@ import {
   type TranscriptFormat,
   UNKNOWN_TYPE,
 } from "./format.js";
+import { HeldTurns } from "./held-turns.js";
 import { OpenCalls } from "./open-calls.js";
 
-// Several of these repeat the prompt or whole messages, so only `user` and `assistant` records are ever read.
+// Several of these repeat the prompt or whole messages, and so give no turn.
 const BOOKKEEPING = new Set([
   ...["attachment", "system", "queue-operation", "last-prompt", "progress", "summary", "mode", "tools-used"],
   ...["api-request", "api-request-shape", "api-request-route", "api-request-blob", "atis-latch", "cost-state"],
@@ -23,6 +35,9 @@ const MACHINE_TAG = /command-(?:name|message|args)|(?:local-command|bash)-[a-z]+
 const MACHINE_SENTENCE =
   /\[Request interrupted by user|Caveat: The messages below|This session is being continued from|Base directory for this skill:/;
 const MACHINE_TEXT = new RegExp(`^(?:<(?:${MACHINE_TAG.source})[ >]|${MACHINE_SENTENCE.source})`);
+/** It must open the result: a failed command's output could end with the same words. */
+const REFUSAL =
+  /^(?:The user doesn't want to |Permission (?:for|to) )[^\n]*?To tell you how to proceed, the user said:\s*([\s\S]+)/;
 const COMMAND_ARGUMENTS = /^(?=<command-)[\s\S]*?<command-args>([\s\S]*)<\/command-args>/;
 
 export const claudeCode: TranscriptFormat = {
@@ -34,23 +49,70 @@ export const claudeCode: TranscriptFormat = {
 };
 
 class ClaudeCodeReader implements RecordReader {
+  readonly held = new HeldTurns();
   #calls = new OpenCalls();
+  /** The key of each prompt, by the record that it follows. A second prompt there is a rewind. */
+  #prompts = new Map<string, string>();
+  /** What the user typed while the agent worked, and has not been sent yet. */
+  #queue: RawTurn[] = [];
+  /** The keys of queued prompts that went to the agent mid-turn, by their text. A fuller record may follow. */
+  #sent = new Map<string, string>();
+  #records = 0;
 
-  read(record: JsonObject): Reading[] {
+  read(record: JsonObject, line: number): Reading[] {
+    const key = String(++this.#records);
+    if (record.type === "queue-operation") return this.#readQueue(record, key, line);
     const message = isMessage(record) ? record.message : readQueuedPrompt(record);
     if (!message) return BOOKKEEPING.has(readType(record)) ? [] : [UNKNOWN_TYPE];
     if (record.isSidechain === true) return [FROM_SUBAGENT];
     if (NOT_SPOKEN_FLAGS.some((flag) => record[flag] === true) || message.model === "<synthetic>") return [];
 
-    const uuid = readLabel(record.uuid);
+    const [uuid, session] = [record.uuid, record.sessionId].map(readLabel);
     const parts = record.type === "assistant" ? this.#readAssistant(message) : this.#readUser(record, message);
-    return parts.map((part, index) => ({
+    const turns = parts.map((part, index) => ({
       ...part,
       id: uuid && (index === 0 ? uuid : `${uuid}.${index}`),
       idIsFinal: uuid !== undefined,
-      session: readLabel(record.sessionId),
+      session,
       timestamp: record.timestamp,
     }));
+    const prompt = parts[0]?.role === "user" ? parts[0].text : "";
+    const heldKey = this.#takeQueued(prompt) ?? (uuid ? `${session} ${uuid}` : key);
+    const isTyped = prompt && record.type === "user" && readBlocks(message.content, "tool_result").length === 0;
+    const undone = isTyped ? this.#rewind(record, heldKey) : [];
+    return turns.length > 0 ? [...undone, ...this.held.put(heldKey, turns, line)] : [];
+  }
+
+  #rewind({ parentUuid, sessionId }: JsonObject, key: string): Reading[] {
+    if (parentUuid === undefined) return [];
+    const place = `${sessionId} ${parentUuid}`;
+    const earlier = this.#prompts.get(place);
+    if (this.#prompts.size >= LIMITS.openCalls) this.#prompts.clear();
+    this.#prompts.set(place, key);
+    return earlier === undefined || earlier === key ? [] : this.held.undoFrom(earlier);
+  }
+
+  /** `remove` hands a prompt to the running turn. After `dequeue` it gets a record of its own, and `popAll` takes it back. */
+  #readQueue({ operation, content, sessionId, timestamp }: JsonObject, key: string, line: number): Reading[] {
+    const text = readClaudePrompt(readText(content));
+    if (operation === "enqueue") {
+      const id = `queued-${shortHash(`${timestamp} ${text}`, 16)}`;
+      this.#queue.push({ role: "user", text, id, idIsFinal: true, session: readLabel(sessionId), timestamp });
+      return [];
+    }
+    const at = content === undefined ? 0 : this.#queue.findIndex((turn) => turn.text === text);
+    const [turn] = operation === "popAll" ? this.#queue.splice(0) : this.#queue.splice(at, at < 0 ? 0 : 1);
+    if (operation !== "remove" || !turn?.text) return [];
+    this.#sent.set(turn.text, key);
+    return this.held.put(key, [turn], line);
+  }
+
+  /** A prompt's own record stands in for its place in the queue. Returns the key under which that is held. */
+  #takeQueued(prompt: string): string | undefined {
+    const key = this.#sent.get(prompt);
+    const waiting = this.#queue.find(({ text }) => text === prompt);
+    if (!this.#sent.delete(prompt) && waiting) waiting.text = "";
+    return key;
   }
 
   #readAssistant({ content }: JsonObject): RawTurn[] {
@@ -64,10 +126,13 @@ class ClaudeCodeReader implements RecordReader {
   #readUser(record: JsonObject, { content }: JsonObject): RawTurn[] {
     const results = readBlocks(content, "tool_result");
     if (results.length > 0 || record.toolUseResult !== undefined) {
-      return results.flatMap(({ tool_use_id: call, is_error: failed, content: output }): RawTurn[] => {
+      const turns = results.flatMap(({ tool_use_id: call, is_error: failed, content: output }): RawTurn[] => {
         const tool = this.#calls.close(call);
-        return failed === true ? [{ role: "tool", text: describeFailure(tool, output) }] : [];
+        if (failed !== true) return [];
+        const [, reply] = REFUSAL.exec(readText(output)) ?? [];
+        return [reply ? { role: "user", text: reply } : { role: "tool", text: describeFailure(tool, output) }];
       });
+      return [...turns, ...readTypedAnswers(record.toolUseResult)];
     }
     const isNotification = isObject(record.origin) && record.origin.kind === "task-notification";
     if (isNotification || record.promptSource === "system") return [];
@@ -79,6 +144,20 @@ class ClaudeCodeReader implements RecordReader {
 export function readClaudePrompt(sent: string): string {
   const text = stripInjected(sent);
   return MACHINE_TEXT.test(text) ? (COMMAND_ARGUMENTS.exec(text)?.[1]?.trim() ?? "") : text;
+}
+
+/** The answers to the agent's questions that are none of its own options. */
+function readTypedAnswers(result: unknown): RawTurn[] {
+  if (!isObject(result) || !isObject(result.answers)) return [];
+  const offered = readObjects(result.questions).flatMap(({ options }) =>
+    readObjects(options).map(({ label }) => label),
+  );
+  const isChoice = (answer: string): boolean =>
+    [[answer], answer.split(", ")].some((parts) => parts.every((part) => offered.includes(part)));
+  const text = readTexts(Object.values(result.answers))
+    .filter((answer) => !isChoice(answer))
+    .join("\n");
+  return text ? [{ role: "user", text }] : [];
 }
 
 function readType(record: JsonObject): string {

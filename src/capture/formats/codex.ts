@@ -63,7 +63,8 @@ class CodexReader implements RecordReader {
     if (!turn) return [];
     if (this.#header && isCodexSubagent(this.#header)) return [FROM_SUBAGENT];
     const key = turn.role === "user" ? PROMPT_KEY + id : id;
-    return this.held.put(key, [{ ...turn, id, timestamp, session: readLabel(this.#header?.id) }], line);
+    const [session, forkOf] = [this.#header?.id, this.#header?.forked_from_id].map(readLabel);
+    return this.held.put(key, [{ ...turn, id, timestamp, session, forkOf }], line);
   }
 
   #rollBack(prompts: number): Reading[] {

@@ -18,6 +18,8 @@ export interface RawTurn {
   isUndone?: boolean;
   /** The same words at the same time in another session are this very turn, which a fork has copied. */
   mayBeCopy?: boolean;
+  /** The session that this one was forked from, where the host names it. */
+  forkOf?: string | undefined;
 }
 
 /** A turn, or why something was left out. The reason is shown to the user and quotes nothing of the transcript. */

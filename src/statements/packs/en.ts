@@ -83,7 +83,7 @@ export const en: Language = {
     ^(?:don't|do not) … ever(?: again)?$, ^(?:remember to )?${ACTION} … (?:(?:before|after) (?:every|each|any) \\w+$|${EACH_TIME} you),
     ^remember to … (?:before|after|when) (?:you|\\w+ing), ^(?:no|${ACTION}) … no exceptions`),
   duty: matchWords(`
-    (?:must|should|shall|ha(?:s|ve) to|needs? to) (?:always|never)(?! have (?:been|\\w+ed)), we ${COMMAND}(?<! (?:get|see|have|end|hit)),
+    (?<!\\ban? \\w+ (?:that|which) )(?:must|should|shall|ha(?:s|ve) to|needs? to) (?:always|never)(?! have (?:been|\\w+ed)), we ${COMMAND}(?<! (?:get|see|have|end|hit)),
     ^(?:all|every|any) … must, (?:is|are) (?:never allowed|forbidden|banned|off.limits), ^${ACTION} … at all times`),
   decision: matchWords(`
     (?:we|team)(?:'ve| have| has| all| just| finally){0,2} (?:decided|agreed|settled on|standardi[sz]ed on|voted|opted|chose|ruled out),
