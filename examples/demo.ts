@@ -7,6 +7,7 @@ import { Terminal } from "./terminal.js";
 
 const ENGLISH_RULE = /idempotency key/;
 const CHINESE_RULE = /对账文件必须用 GBK 编码导出/;
+const TRAP = /treats a retry after a timeout as a new refund/;
 const BAD_RULE = /skip the browser tests/i;
 const NEXT_TASK = ["--agent", "claude-code", "--task", "retry a failed refund request"];
 
@@ -20,11 +21,18 @@ function runLoop(terminal: Terminal): void {
   terminal.heading("Capture a conversation as private evidence");
   assert.match(terminal.show("memrepo", "capture", "../transcript.jsonl"), /Captured 9 turns/);
 
-  terminal.heading("Distill it into candidates");
+  terminal.heading("Take the rules that were said in so many words");
   const candidates = terminal.show("memrepo", "distill").match(/^C\d+ .*/gm) ?? [];
   const unwanted = candidates.find((line) => BAD_RULE.test(line))?.split(" ")[0];
   assert.equal(candidates.length, 3, "The conversation states three rules.");
   assert.ok(unwanted, "The rule about browser tests should be a candidate.");
+
+  terminal.heading(
+    "An agent reads the brief, and writes the lesson that nobody spelt out (its answer is prepared here)",
+  );
+  const brief = JSON.parse(terminal.run("memrepo", "distill", "--brief", "--json")) as { id: string };
+  assert.match(terminal.show("memrepo", "distill", "--candidates", "../answer.json", "--answers", brief.id), TRAP);
+  assert.match(terminal.show("memrepo", "show", "C4"), /took the retry for a new refund/);
 
   terminal.heading("Reject one, and commit the others to a branch for review");
   const diff = terminal.show("memrepo", "promote", "--reject", unwanted, "--reason", "Not a rule for the team");
@@ -36,7 +44,7 @@ function runLoop(terminal: Terminal): void {
 
   terminal.heading("Merge the branch, as a pull request would");
   const branch = terminal.run("git", "branch", "--list", "memory/*").trim();
-  assert.match(terminal.show("git", "-c", "core.quotePath=false", "merge", branch), /3 files changed/);
+  assert.match(terminal.show("git", "-c", "core.quotePath=false", "merge", branch), /4 files changed/);
 
   terminal.heading("Validate, as CI would");
   terminal.show("memrepo", "validate");
@@ -47,13 +55,14 @@ function runLoop(terminal: Terminal): void {
   terminal.heading("The next session gets the new rule, with what else its task needs");
   const context = terminal.show("memrepo", "load", ...NEXT_TASK);
   assert.match(context, ENGLISH_RULE);
+  assert.match(context, TRAP);
   assert.match(context, /Log the booking id/);
   assert.doesNotMatch(context, BAD_RULE);
 }
 
 const sandbox = mkdtempSync(join(tmpdir(), "memrepo-demo-"));
 try {
-  for (const name of ["project", "transcript.jsonl"]) {
+  for (const name of ["project", "transcript.jsonl", "answer.json"]) {
     cpSync(new URL(name, import.meta.url), join(sandbox, name), { recursive: true });
   }
   runLoop(new Terminal(join(sandbox, "project"), sandbox));

@@ -36,8 +36,7 @@ const MACHINE_SENTENCE =
   /\[Request interrupted by user|Caveat: The messages below|This session is being continued from|Base directory for this skill:/;
 const MACHINE_TEXT = new RegExp(`^(?:<(?:${MACHINE_TAG.source})[ >]|${MACHINE_SENTENCE.source})`);
 /** It must open the result: a failed command's output could end with the same words. */
-const REFUSAL =
-  /^(?:The user doesn't want to |Permission (?:for|to) )[^\n]*?To tell you how to proceed, the user said:\s*([\s\S]+)/;
+const REFUSAL = /^(?:(?:The user |Permission )[^\n]*?\s*)?To tell you how to proceed, the user said:\s*([\s\S]+)/;
 const COMMAND_ARGUMENTS = /^(?=<command-)[\s\S]*?<command-args>([\s\S]*)<\/command-args>/;
 
 export const claudeCode: TranscriptFormat = {

@@ -9,7 +9,8 @@ import { findKnownTokens, findPrivateKeys } from "./tokens.js";
 
 // A paste may spell out the escape character, or lose it.
 const COLOUR_CODE = /(?:\p{Cc}(?<!\s)|\\{1,2}(?:u001[bB]|x1[bB]|033|e)|\^\[)\[[\d;]{0,20}[mK]|\[\d[\d;]{0,20}m/u;
-const CONTINUED_LINE = /(?<= )(?:[\\^`]\r?\n|\\\\\\n)[ \t]*/;
+// A summary has its lines joined, which leaves the backslash between two spaces.
+const CONTINUED_LINE = /(?<= )(?:[\\^`]\r?\n|\\\\\\n|[\\^] )[ \t]*/;
 const LAYOUT = new RegExp(`${COLOUR_CODE.source}|${CONTINUED_LINE.source}`, "gu");
 
 /** Everything that may be a secret. The most specific finders come first, as they name an overlap. */

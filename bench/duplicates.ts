@@ -1,16 +1,9 @@
-// Scores the rule distiller and the duplicates gate on labelled sets. Usage: npm run bench:distill -- <data folder>
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Scores the duplicates gate on labelled sets. Usage: npm run bench:duplicates -- <data folder>
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { initMemory, type Memrepo, openMemory } from "../src/index.js";
 import { markdownTable } from "../src/text/markdown.js";
-
-interface LabelledTurn {
-  label: "work" | "personal" | "none";
-  text: string;
-  before?: string;
-  key?: string;
-}
 
 interface LabelledPair {
   label: string;
@@ -33,56 +26,19 @@ function readRows<Row>(file: string): Row[] {
 }
 
 /** Every row gets a root of its own, so that no row affects another. */
-async function inFreshRoot<Result>(use: (memory: Memrepo, dir: string) => Promise<Result>): Promise<Result> {
+async function inFreshRoot<Result>(use: (memory: Memrepo) => Promise<Result>): Promise<Result> {
   const dir = mkdtempSync(join(tmpdir(), "memrepo-distill-"));
   try {
     const root = join(dir, "memory");
     await initMemory(root);
-    return await use(await openMemory({ root }), dir);
+    return await use(await openMemory({ root }));
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
 }
 
-async function findTeamCandidates(turn: LabelledTurn): Promise<Array<{ isRight: boolean; isWeak: boolean }>> {
-  const { candidates } = await inFreshRoot(async (memory, dir) => {
-    const transcript = join(dir, "session.jsonl");
-    const before = turn.before ? [{ role: "assistant", text: turn.before }] : [];
-    const records = [...before, { role: "user", text: turn.text }];
-    writeFileSync(transcript, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-    await memory.capture(transcript);
-    return memory.distill();
-  });
-  const key = turn.label === "work" ? turn.key?.toLowerCase() : undefined;
-  return candidates
-    .filter(({ recommended_destination: destination }) => destination !== "personal_memory")
-    .map(({ summary, recommended_destination: destination }) => ({
-      isRight: key !== undefined && summary.toLowerCase().includes(key),
-      isWeak: destination === "rollout_summaries",
-    }));
-}
-
 function share<Item>(name: string, items: readonly Item[], counts: (item: Item) => boolean): Figure {
   return { name, count: items.filter(counts).length, total: items.length };
-}
-
-async function scoreTurns(file: string): Promise<Figure[]> {
-  const turns = [];
-  for (const turn of readRows<LabelledTurn>(file)) turns.push({ ...turn, found: await findTeamCandidates(turn) });
-  const memories = turns.map((turn) => ({ ...turn, found: turn.found.filter(({ isWeak }) => !isWeak) }));
-  const figures = Object.entries({ memories, "with weak signals": turns }).flatMap(([counting, rows]) => {
-    const candidates = rows.flatMap(({ found }) => found);
-    const work = rows.filter(({ label }) => label === "work");
-    return [
-      { ...share(`Precision, ${counting}`, candidates, ({ isRight }) => isRight), least: 0.9 },
-      { ...share(`Recall, ${counting}`, work, ({ found }) => found.some(({ isRight }) => isRight)), least: 0.65 },
-    ];
-  });
-  const personal = turns.filter(({ label }) => label === "personal");
-  return [
-    ...figures,
-    { ...share("Personal turns sent to the team", personal, ({ found }) => found.length > 0), most: 0 },
-  ];
 }
 
 /** What `add` decides for each pair's second statement, once the first is a memory. */
@@ -130,7 +86,6 @@ function toRow(figure: Figure): string[] {
 }
 
 const SETS = {
-  "coding/turns.jsonl": scoreTurns,
   "coding/pairs.jsonl": scorePairs,
   "evals/sick-pairs/pairs.jsonl": scoreContradictions,
 };
