@@ -17,7 +17,7 @@ for (const waiting of [20, 600]) {
       writeFileSync(file, JSON.stringify(items));
       return [CLI, "distill", "--candidates", file];
     };
-    timeProcess(propose(waiting), { cwd });
+    for (let given = 0; given < waiting; given += 200) timeProcess(propose(Math.min(waiting, 200)), { cwd });
     const commands = { status: [CLI, "status"], inbox: [CLI, "inbox"], propose: [...propose(1), "--dry-run"] };
     const { ratios } = compareProcesses(commands, { cwd }, 7);
     rows.push([String(waiting), ...Object.values(ratios).map((ratio) => `${ratio.toFixed(1)}x`)]);

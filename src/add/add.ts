@@ -72,6 +72,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
     );
     const outcome = intake.admit(draft, {
       origin: "command",
+      typed: text,
       forbidden: forbiddenPatterns(root.settings["redaction.patterns"]),
       supersedes,
       keepBoth: options.keepBoth,

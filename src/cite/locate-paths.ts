@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { join, posix, sep } from "node:path";
 import { gitRecords } from "../git/run.js";
 import type { Root } from "../store/root.js";
 import { matchesGlob } from "../text/glob.js";
@@ -11,7 +11,9 @@ export function pathLocator(root: Root): (written: readonly string[]) => string[
   let files: string[] | undefined;
   return (written) => {
     if (written.length === 0 || !root.git) return [];
-    files ??= gitRecords(root.project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+    files ??= gitRecords(root.project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter(
+      (file) => !join(root.project, file).startsWith(root.dir + sep),
+    );
     return [...new Set(written.flatMap((path) => locate(files as string[], path) ?? []))];
   };
 }

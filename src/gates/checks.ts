@@ -36,12 +36,12 @@ const size: Gate = (draft) =>
     ? `It is over the limit of ${inMib(LIMITS.fileBytes)}. Split it.`
     : undefined;
 
-const safety: Gate = (draft, { rules = {}, forbidden = [] }) => {
+const safety: Gate = (draft, { rules = {}, forbidden = [], typed = "" }) => {
   const text = allText(draft);
   if (redact(text, { forbidden, detect: "none" }).count > 0) {
     return "It holds text that you marked <private> or forbade in redaction.patterns.";
   }
-  const [secret] = findSecrets(text);
+  const [secret] = [text, typed].flatMap((each) => findSecrets(each));
   if (secret) return `It holds a secret (${secret.kind}). Say where the value is kept instead.`;
   for (const [rule, find] of Object.entries(HAZARD_FINDERS)) {
     const [hazard] = (rules[rule] ?? "error") === "error" ? find(text) : [];

@@ -24,6 +24,8 @@ export interface Draft extends Headline {
 
 /** How a draft came to the gates, and what its author has already decided. */
 export interface Intent {
+  /** The text as it was given. Joining its lines into a summary can hide a secret from the patterns. */
+  typed?: string;
   /** A person's own command, or a distiller's proposal that a person will review. */
   origin: "command" | "distiller";
   supersedes?: readonly string[];

@@ -25,6 +25,10 @@ export function receiveProposal(
   if (objection) return objection;
   if (isRejected(fingerprintOf(proposal.draft.summary))) return "The team rejected it before.";
 
+  return addOrJoin(box, withdrawReplaced(box, proposal));
+}
+
+function addOrJoin(box: Inbox, proposal: Proposal): string | undefined {
   const sameWords = box.candidates.filter((candidate) => quotesSameWords(candidate, proposal));
   const twins = sameWords.length > 0 ? sameWords : findTwins(box.candidates, proposal);
   const known = twins.flatMap(({ sightings }) => sightings);
@@ -36,6 +40,15 @@ export function receiveProposal(
   if (open === undefined) box.add(proposal);
   else box.update(open, { ...improvements(open, proposal), sightings: [...open.sightings, ...unseen] });
   return undefined;
+}
+
+/** A later turn may reverse a lesson that still waits. Gives the proposal with only memories left in `supersedes`. */
+function withdrawReplaced(box: Inbox, proposal: Proposal): Proposal {
+  const named = box.candidates.filter(({ id }) => proposal.supersedes?.includes(id));
+  for (const candidate of named)
+    if (candidate.state === "pending" && isForTeam(candidate) && !candidate.wasEdited)
+      box.update(candidate, { state: "withdrawn" });
+  return { ...proposal, supersedes: proposal.supersedes?.filter((id) => !named.some((other) => other.id === id)) };
 }
 
 /** What a waiting candidate takes from its twin. A person's edit always stands. */

@@ -142,3 +142,28 @@ test("the editor's changes are taken; text that is not taken is kept", async () 
   expect(message).toContain('"layr" cannot be edited');
   expect(readFileSync(message.split("kept in ")[1], "utf8")).toContain("layr: ");
 });
+
+test("a candidate that supersedes a waiting one takes its place, and a personal one is accepted", async () => {
+  const { memory } = await withInbox();
+  const items = [
+    { summary: PORT, why: "It changed.", supersedes: ["C2"] },
+    { summary: "Answer in short sentences.", why: "Asked for.", audience: "personal" },
+  ];
+  const { candidates } = await memory.distill({ candidates: items });
+  expect(candidates.map((entry) => [entry.summary, entry.recommended_destination])).toEqual([
+    [LEDGER, "learnings"],
+    [PORT, "learnings"],
+    [items[1].summary, "personal_memory"],
+  ]);
+});
+
+test("case 38: waiting candidates are judged once, and again when memory changes", async () => {
+  const { memory, root } = await withInbox();
+  const file = join(root, "memory-sidecar/sessions/inbox/judgements.json");
+  const [first, ...rest] = JSON.parse(readFileSync(file, "utf8"));
+  writeFileSync(file, JSON.stringify([{ ...first, reasons: ["Judged before."] }, ...rest]));
+  await memory.distill(listed(PORT));
+  expect((await memory.inbox()).candidates[0].reasons).toEqual(["Judged before."]);
+  await memory.add(LEDGER);
+  expect((await memory.inbox()).candidates[0].decision).toBe("revalidate");
+});

@@ -35,7 +35,7 @@ export async function makeBrief(root: Root, dryRun: boolean | undefined): Promis
   if (!dryRun) await ModelReading.update(root, (reading) => reading.noteBrief(id, spans));
   const closing = [
     "# Your answer",
-    `Save it outside the project, also if the list is empty, and run: memrepo distill --candidates <file> --answers ${id}`,
+    `Give it on standard input, also if the list is empty, to: memrepo distill --candidates - --answers ${id}`,
     remaining > 0 ? `Then ask for the next brief: ${count(remaining, "session is", "sessions are")} left.` : "",
   ];
   const text = `${readInstruction()}\n${await describePortion(root, portion)}${closing.join("\n\n").trim()}`;
@@ -55,7 +55,7 @@ export async function describePortion(root: Root, { text, userWords }: Portion, 
     ...memories.map(({ id, summary }) => `- ${id}: ${shorten(summary, KNOWN.length)}`),
     ...waiting
       .slice(-Math.ceil(KNOWN.candidates * share))
-      .map(({ draft }) => `- (waiting for review) ${shorten(draft.summary, KNOWN.length)}`),
+      .map(({ id, draft }) => `- ${id} (waiting for review): ${shorten(draft.summary, KNOWN.length)}`),
   ];
   return `${known.length > 0 ? `# Known\n\n${known.join("\n")}\n\n` : ""}# Sessions\n\n${text}`;
 }

@@ -67,7 +67,10 @@ export function readItem(
       ?.toLowerCase()
       .replace(/^memories\/|\/$/g, "");
     if (word === undefined) return undefined;
-    return allowed.find((value) => value === (SYNONYMS[word] ?? word)) ?? refuse(name, `one of: ${allowed.join(", ")}`);
+    return (
+      allowed.find((value) => value === word || value === SYNONYMS[word]) ??
+      refuse(name, `one of: ${allowed.join(", ")}`)
+    );
   };
   const share = (name: string): number | undefined => {
     const value = fields[name] ?? "";

@@ -5,7 +5,7 @@ import { ko } from "./ko.js";
 import { zh } from "./zh.js";
 
 /** The first whose script a text has reads it, so Japanese comes before Chinese. */
-export const PACKS: readonly Language[] = [ko, ja, zh, en];
+const PACKS: readonly Language[] = [ko, ja, zh, en];
 
 /** A text's language, and the text spelt as that language's patterns are. Offsets do not change. */
 export function detectLanguage(text: string): { language: Language; folded: string } {
