@@ -20,8 +20,6 @@ export interface DistillOptions {
   rules?: boolean;
   /** Nobody will see the result, as in a hook: its candidates do not count as shown, and `model.dailyRequests` applies. */
   background?: boolean;
-  /** The user did not ask for this run, so the daily cap on model calls applies. */
-  isBackground?: boolean;
   /** The host that ran the session, which `model.command: auto` stands for. */
   agent?: string | undefined;
   dryRun?: boolean;

@@ -59,7 +59,13 @@ function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
   // The inbox's own list, given back, holds less than the inbox does.
   const isEcho = open.draft.summary === proposal.draft.summary && open.draft.title === proposal.draft.title;
   if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
-  return { ...proposal, quote: proposal.quote ?? open.quote, isByRules: proposal.isByRules, wasShown: false };
+  return {
+    ...proposal,
+    firstSummary: open.firstSummary ?? open.draft.summary,
+    quote: proposal.quote ?? open.quote,
+    isByRules: proposal.isByRules,
+    wasShown: false,
+  };
 }
 
 /** The rules and a model word one statement differently, but both quote it. */

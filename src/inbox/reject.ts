@@ -28,7 +28,7 @@ export function rejectCandidates(root: Root, named: List, options: InboxRejectOp
 /** A reason as it may be committed. */
 export function toRejectionReason({ settings }: Root, typed = ""): string {
   const forbidden = forbiddenPatterns(settings["redaction.patterns"]);
-  return redact(oneLine(typed), { forbidden }).text || "No reason given";
+  return oneLine(redact(typed, { forbidden }).text) || "No reason given";
 }
 
 /** The team's candidates that were rejected in the inbox, and that no round records yet. */

@@ -13,7 +13,6 @@ export async function collect(root: Root, event: SessionEvent): Promise<HookResu
     rules: event.rules ?? false,
     agent: event.agent,
     background: true,
-    isBackground: true,
   });
   for (const warning of warnings.slice(0, 3)) await noteFailure(root, event, warning);
   return { context: "" };

@@ -106,7 +106,17 @@ describe.each(CLIENTS)("$host", (client) => {
   test("at the end, model.command auto has this host write a lesson, and starts no second run", async () => {
     const { project, user } = await connectedProject(client.host);
     await user.memrepo("config", "set", "model.command", "auto");
-    const lessons = [{ ...LESSON, audience: "team", type: "convention", paths: [], supersedes: [] }];
+    const lessons = [
+      {
+        ...LESSON,
+        audience: "team",
+        type: "principle",
+        general_rule: false,
+        applies_to: "all",
+        paths: [],
+        supersedes: [],
+      },
+    ];
     const { url, briefs } = await mockModel(client, { lessons });
     await client.ask(user, { url, prompt: CORRECTION, project: project.dir });
 

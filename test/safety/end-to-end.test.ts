@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { propose } from "../../src/mcp/propose.js";
 import { readRoot } from "../../src/store/root.js";
@@ -48,7 +49,7 @@ test("case 35: a pasted password reaches no file, commit or commit message", asy
   const { candidates } = await memory.distill({
     candidates: [{ summary: "Deploy on Mondays.", why: "Support is in." }],
   });
-  const reason = pastes.map(({ text }) => text).join("\n---\n");
+  const reason = stripVTControlCharacters(pastes.map(({ text }) => text).join("\n---\n"));
   const { branch } = await memory.promote({ reject: [candidates.at(-1).candidate_id], reason });
   const history = git("log", "--patch", "--format=%B", branch);
   expect(history).toContain(RULE);
