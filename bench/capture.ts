@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { oneOf } from "../src/errors.js";
+import { oneOf } from "../src/text/errors.js";
 import { markdownTable } from "../src/text/markdown.js";
 import { CLI, peakMegabytes, timeProcess } from "./support/timing.js";
 

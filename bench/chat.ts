@@ -2,7 +2,7 @@
 // Usage: npm run bench:chat -- <folder of LoCoMo conversations, by turn> <labelled turns.jsonl>
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestTurns } from "../src/capture/compress/digest.js";
+import { digestTurns } from "../src/learn/capture/compress/digest.js";
 import { groupBy } from "../src/text/list.js";
 import { markdownTable } from "../src/text/markdown.js";
 

@@ -1,40 +1,40 @@
-import { explainSystemError } from "./errors.js";
 import { Memrepo } from "./memory.js";
-import type { InitOptions, InitResult } from "./scaffold/init.js";
+import type { InitOptions, InitResult } from "./setup/scaffold/init.js";
 import { findRoot } from "./store/find-root.js";
+import { explainSystemError } from "./text/errors.js";
 
-export type { AddOptions, AddResult } from "./add/add.js";
-export type { CaptureOptions, CaptureResult } from "./capture/capture.js";
-export type { ConnectOptions, ConnectResult } from "./connect/connect.js";
-export type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
-export type { DiffOptions, DiffResult } from "./diff/diff.js";
-export type { Brief, BriefOptions, DistillOptions, DistillResult } from "./distill/distill.js";
-export { MemrepoError } from "./errors.js";
-export type { GraphOptions, GraphResult } from "./graph/graph.js";
-export type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
-export type { ImportOptions, ImportResult } from "./import/result.js";
-export type { InboxEditOptions } from "./inbox/edit.js";
-export type { InboxChangeResult, InboxResult } from "./inbox/inbox.js";
-export type { InboxRejectOptions } from "./inbox/reject.js";
-export type { LoadOptions, LoadResult } from "./load/load.js";
-export type { ListOptions, ListResult } from "./lookup/list.js";
-export type { LogOptions, LogResult } from "./lookup/log.js";
-export type { ShowResult } from "./lookup/show.js";
-export type { PersonaOptions, PersonaResult } from "./personal/persona.js";
-export type { PromoteOptions, PromoteResult } from "./promote/promote.js";
-export type { PruneOptions, PruneResult } from "./prune/prune.js";
-export type { RecallOptions, RecallResult } from "./recall/recall.js";
-export type { InitOptions, InitResult } from "./scaffold/init.js";
-export type { SearchOptions, SearchResult } from "./search/search.js";
-export type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
-export type { HookResult, SessionEvent } from "./session/event.js";
-export type { ConfigOptions, ConfigResult } from "./settings/config.js";
-export type { StatusResult } from "./status/result.js";
+export type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
+export type { HookResult, SessionEvent } from "./agents/session/event.js";
+export type { DiffOptions, DiffResult } from "./check/diff/diff.js";
+export type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
+export type { CaptureOptions, CaptureResult } from "./learn/capture/capture.js";
+export type { Brief, BriefOptions, DistillOptions, DistillResult } from "./learn/distill/distill.js";
+export type { GraphOptions, GraphResult } from "./read/graph/graph.js";
+export type { LoadOptions, LoadResult } from "./read/load/load.js";
+export type { ListOptions, ListResult } from "./read/lookup/list.js";
+export type { LogOptions, LogResult } from "./read/lookup/log.js";
+export type { ShowResult } from "./read/lookup/show.js";
+export type { RecallOptions, RecallResult } from "./read/recall/recall.js";
+export type { SearchOptions, SearchResult } from "./read/search/search.js";
+export type { EmbedOptions, EmbedResult } from "./read/search/semantic/embed.js";
+export type { AddOptions, AddResult } from "./review/add/add.js";
+export type { InboxEditOptions } from "./review/inbox/edit.js";
+export type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
+export type { InboxRejectOptions } from "./review/inbox/reject.js";
+export type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
+export type { ConfigOptions, ConfigResult } from "./setup/config.js";
+export type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
+export type { ImportOptions, ImportResult } from "./setup/import/result.js";
+export type { InitOptions, InitResult } from "./setup/scaffold/init.js";
+export type { StatusResult } from "./setup/status/result.js";
+export { MemrepoError } from "./text/errors.js";
 export type { UpkeepResult } from "./upkeep/change.js";
+export type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
 export type { MoveOptions, MoveResult } from "./upkeep/move.js";
+export type { PersonaOptions, PersonaResult } from "./upkeep/personal/persona.js";
+export type { PruneOptions, PruneResult } from "./upkeep/prune/prune.js";
 export type { RetireOptions } from "./upkeep/retire.js";
 export type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
-export type { ValidateOptions, ValidateResult } from "./validate/result.js";
 export type { Memrepo };
 
 export interface OpenOptions {
@@ -57,7 +57,7 @@ export async function openMemory({ root, cwd = process.cwd(), onProgress }: Open
 
 /** Makes a memory root, or completes one. It never overwrites a file. The folder may also be given as `root`. */
 export async function initMemory(dir?: string | InitOptions, options: InitOptions = {}): Promise<InitResult> {
-  const { init } = await import("./scaffold/init.js");
+  const { init } = await import("./setup/scaffold/init.js");
   try {
     return await init(typeof dir === "object" ? dir : { ...options, root: dir ?? options.root });
   } catch (error) {

@@ -1,41 +1,41 @@
 import { existsSync } from "node:fs";
-import type { AddOptions, AddResult } from "./add/add.js";
-import type { CaptureOptions, CaptureResult } from "./capture/capture.js";
-import type { ConnectOptions, ConnectResult } from "./connect/connect.js";
-import type { ConsolidateOptions, ConsolidateResult } from "./consolidate/consolidate.js";
-import type { DiffOptions, DiffResult } from "./diff/diff.js";
-import type { Brief, BriefOptions, DistillOptions, DistillResult } from "./distill/distill.js";
-import { explainSystemError, oneOf } from "./errors.js";
-import type { GraphOptions, GraphResult } from "./graph/graph.js";
-import type { HandoffOptions, HandoffResult } from "./handoff/handoff.js";
-import type { ImportOptions, ImportResult } from "./import/result.js";
-import type { InboxEditOptions } from "./inbox/edit.js";
-import type { InboxChangeResult, InboxResult } from "./inbox/inbox.js";
-import type { InboxRejectOptions } from "./inbox/reject.js";
-import type { LoadOptions, LoadResult } from "./load/load.js";
-import type { ListOptions, ListResult } from "./lookup/list.js";
-import type { LogOptions, LogResult } from "./lookup/log.js";
-import type { ShowResult } from "./lookup/show.js";
-import type { PersonaAction, PersonaOptions, PersonaResult } from "./personal/persona.js";
-import type { PromoteOptions, PromoteResult } from "./promote/promote.js";
-import type { PruneOptions, PruneResult } from "./prune/prune.js";
-import type { RecallOptions, RecallResult } from "./recall/recall.js";
-import type { SearchOptions, SearchResult } from "./search/search.js";
-import type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
-import type { HookResult, SessionEvent } from "./session/event.js";
-import type { ConfigOptions, ConfigResult } from "./settings/config.js";
-import type { FilesResult } from "./status/files.js";
-import type { StatusResult } from "./status/result.js";
-import type { Switches } from "./status/switches.js";
+import type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
+import type { HookResult, SessionEvent } from "./agents/session/event.js";
+import type { DiffOptions, DiffResult } from "./check/diff/diff.js";
+import type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
+import type { CaptureOptions, CaptureResult } from "./learn/capture/capture.js";
+import type { Brief, BriefOptions, DistillOptions, DistillResult } from "./learn/distill/distill.js";
+import type { GraphOptions, GraphResult } from "./read/graph/graph.js";
+import type { LoadOptions, LoadResult } from "./read/load/load.js";
+import type { ListOptions, ListResult } from "./read/lookup/list.js";
+import type { LogOptions, LogResult } from "./read/lookup/log.js";
+import type { ShowResult } from "./read/lookup/show.js";
+import type { RecallOptions, RecallResult } from "./read/recall/recall.js";
+import type { SearchOptions, SearchResult } from "./read/search/search.js";
+import type { EmbedOptions, EmbedResult } from "./read/search/semantic/embed.js";
+import type { AddOptions, AddResult } from "./review/add/add.js";
+import type { InboxEditOptions } from "./review/inbox/edit.js";
+import type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
+import type { InboxRejectOptions } from "./review/inbox/reject.js";
+import type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
+import type { ConfigOptions, ConfigResult } from "./setup/config.js";
+import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
+import type { ImportOptions, ImportResult } from "./setup/import/result.js";
+import type { FilesResult } from "./setup/status/files.js";
+import type { StatusResult } from "./setup/status/result.js";
+import type { Switches } from "./setup/status/switches.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
+import { explainSystemError, oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import type { UpkeepResult } from "./upkeep/change.js";
+import type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
 import type { MoveLayer, MoveOptions, MoveResult } from "./upkeep/move.js";
+import type { PersonaAction, PersonaOptions, PersonaResult } from "./upkeep/personal/persona.js";
+import type { PruneOptions, PruneResult } from "./upkeep/prune/prune.js";
 import type { RetireOptions } from "./upkeep/retire.js";
 import type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
-import type { ValidateOptions, ValidateResult } from "./validate/result.js";
 
 /**
  * A memory root. Each command is a method: it returns what `--json` prints, refusals included, and throws
@@ -57,13 +57,13 @@ export class Memrepo {
 
   /** Ranks memories by the words of a query: by default, the active ones of the four tracked layers. */
   async search(query: string, options?: SearchOptions): Promise<SearchResult> {
-    const { search } = await import("./search/search.js");
+    const { search } = await import("./read/search/search.js");
     return this.#run((root) => search(root, query, options));
   }
 
   /** Fetches the vectors that semantic search lacks, however long that takes. */
   async embed(options: EmbedOptions = {}): Promise<EmbedResult> {
-    const { embed } = await import("./search/semantic/embed.js");
+    const { embed } = await import("./read/search/semantic/embed.js");
     return this.#run((root) => embed(root, options));
   }
 
@@ -75,25 +75,25 @@ export class Memrepo {
   capture(sources: string[], options?: CaptureOptions): Promise<CaptureResult>;
   async capture(first?: string | string[] | CaptureOptions, second: CaptureOptions = {}): Promise<CaptureResult> {
     const [sources = [], options] = splitOptional<string | string[], CaptureOptions>(first, second);
-    const { captureAll } = await import("./capture/backfill/backfill.js");
+    const { captureAll } = await import("./agents/transcripts/capture-all.js");
     return this.#run((root) => captureAll(root, [sources].flat(), options));
   }
 
   /** Checks the root's files against the schema and the policy. Findings are a result, not an error. */
   async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
-    const { runValidate } = await import("./validate/run.js");
+    const { runValidate } = await import("./check/validate/run.js");
     return this.#runDespiteSettings((root) => runValidate(root, options));
   }
 
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */
   async diff(options: DiffOptions = {}): Promise<DiffResult> {
-    const { diff } = await import("./diff/diff.js");
+    const { diff } = await import("./check/diff/diff.js");
     return this.#run((root) => diff(root, options));
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
   async load(options: LoadOptions = {}): Promise<LoadResult> {
-    const { load } = await import("./session/load.js");
+    const { load } = await import("./agents/session/load.js");
     return this.#run((root) => load(root, options));
   }
 
@@ -101,7 +101,7 @@ export class Memrepo {
   recall(options?: RecallOptions): Promise<RecallResult>;
   recall(query: string | undefined, options?: RecallOptions): Promise<RecallResult>;
   async recall(first?: string | RecallOptions, second: RecallOptions = {}): Promise<RecallResult> {
-    const { recall } = await import("./recall/recall.js");
+    const { recall } = await import("./read/recall/recall.js");
     const [query = "", options] = splitOptional<string, RecallOptions>(first, second);
     return this.#run((root) => recall(root, query, options));
   }
@@ -110,20 +110,20 @@ export class Memrepo {
   graph(options?: GraphOptions): Promise<GraphResult>;
   graph(name: string | undefined, options?: GraphOptions): Promise<GraphResult>;
   async graph(first?: string | GraphOptions, second: GraphOptions = {}): Promise<GraphResult> {
-    const { graph } = await import("./graph/graph.js");
+    const { graph } = await import("./read/graph/graph.js");
     const [name, options] = splitOptional<string, GraphOptions>(first, second);
     return this.#run((root) => graph(root, name, options));
   }
 
   /** One memory, by its id, its path, or an entity's name. Also a candidate, such as `C3`, or a turn. */
   async show(id: string): Promise<ShowResult> {
-    const { show } = await import("./lookup/show.js");
+    const { show } = await import("./read/lookup/show.js");
     return this.#run((root) => show(root, id));
   }
 
   /** The memories that pass some filters. */
   async list(options: ListOptions = {}): Promise<ListResult> {
-    const { list } = await import("./lookup/list.js");
+    const { list } = await import("./read/lookup/list.js");
     return this.#run((root) => list(root, options));
   }
 
@@ -139,13 +139,13 @@ export class Memrepo {
   ): Promise<PersonaResult> {
     const [value, later] = splitOptional<string, PersonaOptions>(second, third);
     const [key, options] = splitOptional<string, PersonaOptions>(first, later);
-    const { persona } = await import("./personal/persona.js");
+    const { persona } = await import("./upkeep/personal/persona.js");
     return this.#run((root) => persona(root, action, key, value, options));
   }
 
   /** Takes one statement through the gates, into the working tree. */
   async add(text: string, options: AddOptions = {}): Promise<AddResult> {
-    const { add } = await import("./add/add.js");
+    const { add } = await import("./review/add/add.js");
     return this.#run((root) => add(root, text, options));
   }
 
@@ -153,7 +153,7 @@ export class Memrepo {
   import(options?: ImportOptions): Promise<ImportResult>;
   import(paths: List | undefined, options?: ImportOptions): Promise<ImportResult>;
   async import(first?: List | ImportOptions, second: ImportOptions = {}): Promise<ImportResult> {
-    const { importFiles } = await import("./import/import.js");
+    const { importFiles } = await import("./setup/import/import.js");
     const [paths, options] = splitOptional<List, ImportOptions>(first, second);
     return this.#run((root) => importFiles(root, paths, options));
   }
@@ -163,7 +163,7 @@ export class Memrepo {
   /** Turns new evidence into candidates, and returns the inbox. */
   distill(options?: DistillOptions): Promise<DistillResult>;
   async distill(options: DistillOptions | BriefOptions = {}): Promise<DistillResult | Brief> {
-    const { brief, distill } = await import("./distill/distill.js");
+    const { brief, distill } = await import("./learn/distill/distill.js");
     if ("brief" in options && options.brief) return this.#run((root) => brief(root, options));
     return this.#run((root) => distill(root, options));
   }
@@ -175,11 +175,11 @@ export class Memrepo {
   /** Rejects candidates without making a branch. */
   inbox(action: "reject", candidates: List, options?: InboxRejectOptions): Promise<InboxChangeResult>;
   async inbox(action?: string, named: List = [], options = {}): Promise<InboxResult> {
-    if (typeof action !== "string") return this.#run((await import("./inbox/inbox.js")).inbox);
+    if (typeof action !== "string") return this.#run((await import("./review/inbox/inbox.js")).inbox);
     const change =
       oneOf("action", action, ["edit", "reject"]) === "edit"
-        ? (await import("./inbox/edit.js")).editCandidate
-        : (await import("./inbox/reject.js")).rejectCandidates;
+        ? (await import("./review/inbox/edit.js")).editCandidate
+        : (await import("./review/inbox/reject.js")).rejectCandidates;
     return this.#run((root) => change(root, named, options));
   }
 
@@ -187,14 +187,14 @@ export class Memrepo {
   promote(options?: PromoteOptions): Promise<PromoteResult>;
   promote(candidates: List | undefined, options?: PromoteOptions): Promise<PromoteResult>;
   async promote(first?: List | PromoteOptions, second: PromoteOptions = {}): Promise<PromoteResult> {
-    const { promote } = await import("./promote/promote.js");
+    const { promote } = await import("./review/promote/promote.js");
     const [candidates, options] = splitOptional<List, PromoteOptions>(first, second);
     return this.#run((root) => promote(root, candidates, options));
   }
 
   /** Reads or updates the hand-off note, docs/progress.md. */
   async handoff(options: HandoffOptions = {}): Promise<HandoffResult> {
-    const { handoff } = await import("./handoff/handoff.js");
+    const { handoff } = await import("./agents/handoff/handoff.js");
     return this.#run((root) => handoff(root, options));
   }
 
@@ -218,13 +218,13 @@ export class Memrepo {
 
   /** Proposes scenarios, crystals and merges in the inbox, and brings personal memory up to date. */
   async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult> {
-    const { consolidate } = await import("./consolidate/consolidate.js");
+    const { consolidate } = await import("./upkeep/consolidate/consolidate.js");
     return this.#run((root) => consolidate(root, options));
   }
 
   /** Removes the private state that is past your retention, unless it is undistilled or still referenced. */
   async prune(options: PruneOptions = {}): Promise<PruneResult> {
-    const { prune } = await import("./prune/prune.js");
+    const { prune } = await import("./upkeep/prune/prune.js");
     return this.#run((root) => prune(root, options));
   }
 
@@ -232,32 +232,32 @@ export class Memrepo {
   log(options?: LogOptions): Promise<LogResult>;
   log(id: string | undefined, options?: LogOptions): Promise<LogResult>;
   async log(first?: string | LogOptions, second: LogOptions = {}): Promise<LogResult> {
-    const { log } = await import("./lookup/log.js");
+    const { log } = await import("./read/lookup/log.js");
     const [id, options] = splitOptional<string, LogOptions>(first, second);
     return this.#run((root) => log(root, id, options));
   }
 
   /** Adds hooks, the MCP server and skills to agent hosts' project settings, or takes them out again. */
   async connect(hosts: List, options: ConnectOptions = {}): Promise<ConnectResult> {
-    const { connect } = await import("./connect/connect.js");
+    const { connect } = await import("./setup/connect/connect.js");
     return this.#run((root) => connect(root, hosts, options));
   }
 
   /** The health of the root, with the command that mends each problem. It marks no candidate as shown. */
   async status(): Promise<StatusResult> {
-    const { status } = await import("./status/status.js");
+    const { status } = await import("./setup/status/status.js");
     return this.#runDespiteSettings(status);
   }
 
   /** @internal For the console: the files that are meant for people, those that cannot be read included. */
   async files(): Promise<FilesResult> {
-    const { listFiles } = await import("./status/files.js");
+    const { listFiles } = await import("./setup/status/files.js");
     return this.#runDespiteSettings(async (root) => listFiles(root));
   }
 
   /** @internal For the console: the switches alone, without the cost of `status`. */
   async switches(): Promise<Switches> {
-    const { readSwitches } = await import("./status/switches.js");
+    const { readSwitches } = await import("./setup/status/switches.js");
     return this.#runDespiteSettings(async (root) => readSwitches(root));
   }
 
@@ -278,13 +278,13 @@ export class Memrepo {
   ): Promise<ConfigResult> {
     const [value, later] = splitOptional<SettingValue, ConfigOptions>(second, third);
     const [key, options] = splitOptional<string, ConfigOptions>(first, later);
-    const { config } = await import("./settings/config.js");
+    const { config } = await import("./setup/config.js");
     return this.#runDespiteSettings((root) => config(root, action, key, value, options));
   }
 
   /** Does what a moment in an agent's session calls for. A failure is logged for `status`, not thrown. */
   async hook(event: SessionEvent): Promise<HookResult> {
-    const { hook } = await import("./session/hook.js");
+    const { hook } = await import("./agents/session/hook.js");
     return this.#runDespiteSettings((root) => hook(root, event));
   }
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { type Payload, textIn } from "../hosts/host.js";
-import { HOSTS } from "../hosts/index.js";
+import { type Payload, textIn } from "../agents/hosts/host.js";
+import { HOSTS } from "../agents/hosts/index.js";
+import type { SessionEvent } from "../agents/session/event.js";
 import { type Memrepo, openMemory } from "../index.js";
-import type { SessionEvent } from "../session/event.js";
 
 /** Set for whatever memrepo starts. A model's client runs hooks too, and they must not start it again. */
 const CHILD_VARIABLE = "MEMREPO_CHILD";

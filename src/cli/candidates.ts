@@ -1,7 +1,7 @@
-import type { Delivery } from "../inbox/deliver.js";
-import type { InboxEntry, InboxResult } from "../inbox/inbox.js";
-import { readPackageFile } from "../package-files.js";
+import type { Delivery } from "../review/inbox/deliver.js";
+import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
 import { count } from "../text/lines.js";
+import { readPackageFile } from "../text/package-files.js";
 import { fillTemplate } from "../text/template.js";
 
 function describe({

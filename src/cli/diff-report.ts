@@ -1,5 +1,5 @@
-import type { DiffResult } from "../diff/diff.js";
-import type { DiffEntry } from "../diff/memories.js";
+import type { DiffResult } from "../check/diff/diff.js";
+import type { DiffEntry } from "../check/diff/memories.js";
 import { count, oneLine } from "../text/lines.js";
 import { codeSpan, escapeMarkdown } from "../text/markdown.js";
 

@@ -1,6 +1,6 @@
-import { ENTITY } from "../graph/entity.js";
-import type { GraphResult } from "../graph/graph.js";
-import { describeSpan, type GraphFact, type GraphNode } from "../graph/model.js";
+import type { GraphResult } from "../read/graph/graph.js";
+import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/model.js";
+import { ENTITY } from "../store/entity.js";
 import { shorten } from "../text/lines.js";
 
 const LABEL_LENGTH = 100;

@@ -1,6 +1,6 @@
-import { describeAttributes, ENTITY } from "../graph/entity.js";
-import type { GraphEvent, GraphResult } from "../graph/graph.js";
-import { describeSpan, type GraphFact, type GraphNode } from "../graph/model.js";
+import type { GraphEvent, GraphResult } from "../read/graph/graph.js";
+import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/model.js";
+import { describeAttributes, ENTITY } from "../store/entity.js";
 import { count, oneLine } from "../text/lines.js";
 
 const MOST_SOURCES = 3;

@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { systemCode } from "../errors.js";
+import { systemCode } from "../text/errors.js";
 
 // Memory is other people's text: an escape sequence in it must not reach the terminal.
 const TERMINAL_CONTROL = /[^\t\n\r -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]|\r(?!\n)/g;

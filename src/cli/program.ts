@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { MemrepoError } from "../index.js";
-import { packageVersion } from "../package-files.js";
+import { packageVersion } from "../text/package-files.js";
 import type { CommandSpec } from "./command.js";
 import { COMMAND_GROUPS } from "./commands/index.js";
 import { runCommand } from "./run.js";

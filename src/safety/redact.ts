@@ -1,4 +1,4 @@
-import { MemrepoError } from "../errors.js";
+import { MemrepoError } from "../text/errors.js";
 import { matchEach } from "./secrets/match.js";
 import { findRandomStrings } from "./secrets/random.js";
 import { MARKER, mergeSpans, type Secret } from "./secrets/span.js";

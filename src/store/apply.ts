@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { type BranchMove, moveBranch } from "../git/commit.js";
-import { readIfPresent } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
+import { readIfPresent } from "../text/paths.js";
 import { completeChange, makeChange, prepareChange } from "./change-file.js";
+import { type BranchMove, moveBranch } from "./git/commit.js";
 import { withLock } from "./lock.js";
 import { changedFile, isSameContent, type Plan } from "./plan.js";
 import { assertPlanStaysPrivate } from "./private-guard.js";

@@ -1,4 +1,4 @@
-import { listCommit, readBlobs } from "../git/objects.js";
+import { listCommit, readBlobs } from "./git/objects.js";
 import { projectPath, type Root } from "./root.js";
 import type { Listing, Tree } from "./tree.js";
 

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq } from "yaml";
-import { MemrepoError } from "../errors.js";
 import { decodeText, detectFormat, detectLineEnd, encodeText } from "../text/encoding.js";
+import { MemrepoError } from "../text/errors.js";
 import { findFrontmatter } from "./frontmatter.js";
 import { describeProblem, parseMemoryFile } from "./memory-file.js";
 import { parseYamlDocument } from "./yaml/read.js";

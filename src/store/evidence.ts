@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { naming } from "../errors.js";
-import { LIMITS } from "../limits.js";
-import { isMissing, readIfPresent } from "../paths.js";
+import { naming } from "../text/errors.js";
+import { LIMITS } from "../text/limits.js";
+import { isMissing, readIfPresent } from "../text/paths.js";
 import { fromFileStem, isShortened, toFileStem } from "./evidence-names.js";
 import { LAYER_FOLDERS } from "./layout.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";

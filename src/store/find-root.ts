@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { locateGit } from "../git/locate.js";
-import { realPath, resolveInside } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
+import { realPath, resolveInside } from "../text/paths.js";
+import { locateGit } from "./git/locate.js";
 import { CONFIG_FILE, DEFAULT_ROOT, INDEX_FILE, MEMORIES } from "./layout.js";
 
 /** The real path of the root: the given folder, else `MEMREPO_ROOT`, else the nearest one at or above `cwd`. */

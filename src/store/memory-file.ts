@@ -1,6 +1,6 @@
-import { MemrepoError } from "../errors.js";
-import { inMib, LIMITS } from "../limits.js";
 import { decodeText, toLf } from "../text/encoding.js";
+import { MemrepoError } from "../text/errors.js";
+import { inMib, LIMITS } from "../text/limits.js";
 import { type Position, positionAt } from "../text/lines.js";
 import { type Frontmatter, findFrontmatter } from "./frontmatter.js";
 import { layerOf } from "./layout.js";

@@ -1,7 +1,7 @@
-import type { Draft } from "../gates/draft.js";
 import { localDay } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
 import { slugify } from "../text/slug.js";
+import type { Draft } from "./draft.js";
 import { LAYER_FOLDERS } from "./layout.js";
 import { renderMemoryFile } from "./memory-file.js";
 import type { Fields } from "./yaml/write.js";

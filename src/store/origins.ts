@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isInside, locateInside, realPath, relativePath } from "../paths.js";
+import { isInside, locateInside, realPath, relativePath } from "../text/paths.js";
 import { DEFAULT_ROOT, MEMORIES } from "./layout.js";
 import type { Root } from "./root.js";
 

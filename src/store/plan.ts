@@ -1,4 +1,4 @@
-import { resolveInside } from "../paths.js";
+import { resolveInside } from "../text/paths.js";
 import type { Root } from "./root.js";
 
 /** What a change's path is relative to. */

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Ajv } from "ajv";
-import { MemrepoError } from "../errors.js";
-import { inMib, LIMITS } from "../limits.js";
-import { readPackageFile } from "../package-files.js";
-import { isInside, readIfPresent, realPath, resolveInside } from "../paths.js";
 import { decodeText } from "../text/encoding.js";
+import { MemrepoError } from "../text/errors.js";
 import { nestsTooDeeply, TOO_DEEP } from "../text/json-depth.js";
+import { inMib, LIMITS } from "../text/limits.js";
 import { positionAt } from "../text/lines.js";
+import { readPackageFile } from "../text/package-files.js";
+import { isInside, readIfPresent, realPath, resolveInside } from "../text/paths.js";
 import { POLICY_FILE } from "./layout.js";
 import type { Root } from "./root.js";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { locateGit } from "../git/locate.js";
-import { tryGit } from "../git/run.js";
-import { realPath, relativePath } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
+import { realPath, relativePath } from "../text/paths.js";
 import { toShellWord } from "../text/shell.js";
+import { locateGit } from "./git/locate.js";
+import { tryGit } from "./git/run.js";
 import { layerOf } from "./layout.js";
 import type { Plan } from "./plan.js";
 import { privateFile } from "./private.js";

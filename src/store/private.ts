@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { locateGit } from "../git/locate.js";
-import { readIfPresent, relativePath, resolveInside } from "../paths.js";
+import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
+import { locateGit } from "./git/locate.js";
 import { PRIVATE_PATTERNS } from "./layout.js";
 import type { Root } from "./root.js";
 

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync, utimesSync,
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifPossible, MemrepoError, naming, systemCode } from "../errors.js";
+import { ifPossible, MemrepoError, naming, systemCode } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { removeFile } from "./whole-file.js";
 

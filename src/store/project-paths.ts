@@ -1,7 +1,7 @@
 import { isAbsolute, posix } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { LIMITS } from "../limits.js";
-import { realPath, relativePath } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
+import { LIMITS } from "../text/limits.js";
+import { realPath, relativePath } from "../text/paths.js";
 import type { Root } from "./root.js";
 
 /** A path or glob as someone typed it, made relative to the project with `/`. */

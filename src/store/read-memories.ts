@@ -1,4 +1,4 @@
-import { MemrepoError, systemCode } from "../errors.js";
+import { MemrepoError, systemCode } from "../text/errors.js";
 import { didYouMean } from "../text/suggest.js";
 import { isMemoryPath, isPrivate, LAYER_FOLDERS, type Layer } from "./layout.js";
 import type { Memory } from "./memory.js";

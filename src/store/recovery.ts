@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { type BranchMove, hasMoved } from "../git/commit.js";
-import { readIfPresent } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
+import { readIfPresent } from "../text/paths.js";
 import { makeChange } from "./change-file.js";
+import { type BranchMove, hasMoved } from "./git/commit.js";
 import { journalFile } from "./journal.js";
 import { changedFile, type Place, type Plan } from "./plan.js";
 import { PRIVATE_FILE_MODE } from "./private.js";

@@ -1,4 +1,4 @@
-import { explainSystemError, MemrepoError } from "../errors.js";
+import { explainSystemError, MemrepoError } from "../text/errors.js";
 import { finishInterruptedWrite } from "./lock.js";
 import { type Root, readRoot } from "./root.js";
 

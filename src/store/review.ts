@@ -1,10 +1,10 @@
-import { MemrepoError } from "../errors.js";
-import { type Base, findBase, requireBase, resolveCommit } from "../git/base.js";
-import { changedFiles } from "../git/changes.js";
-import { locateGit } from "../git/locate.js";
-import { blobId, listCommit, readBlobs } from "../git/objects.js";
-import { relativePath } from "../paths.js";
 import { decodeText, toLf } from "../text/encoding.js";
+import { MemrepoError } from "../text/errors.js";
+import { relativePath } from "../text/paths.js";
+import { type Base, findBase, requireBase, resolveCommit } from "./git/base.js";
+import { changedFiles } from "./git/changes.js";
+import { locateGit } from "./git/locate.js";
+import { blobId, listCommit, readBlobs } from "./git/objects.js";
 import { CONFIG_FILE, MEMORIES } from "./layout.js";
 import { findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
 import { projectPath, type Root } from "./root.js";

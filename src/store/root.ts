@@ -1,9 +1,9 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { type GitLocation, locateGit, mainWorkTree } from "../git/locate.js";
-import { LIMITS } from "../limits.js";
-import { readIfPresent, relativePath, resolveInside } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
+import { LIMITS } from "../text/limits.js";
+import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
+import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
 import { CONFIG_FILE, DEFAULT_ROOT } from "./layout.js";
 import type { Settings } from "./settings/definitions.js";
 import {

@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { MemrepoError } from "../errors.js";
-import { LIMITS } from "../limits.js";
-import { isMissing, locateInside, readIfPresent, realPath, resolveInside } from "../paths.js";
+import { MemrepoError } from "../text/errors.js";
+import { LIMITS } from "../text/limits.js";
+import { isMissing, locateInside, readIfPresent, realPath, resolveInside } from "../text/paths.js";
 
 export interface Listing {
   /** Sorted, relative to the root. */

@@ -12,9 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { naming } from "../errors.js";
-import { isMissing, realPath } from "../paths.js";
+import { naming } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
+import { isMissing, realPath } from "../text/paths.js";
 
 // Not write-file-atomic: its synchronous form takes a short write, as on a filling disk, for a whole one.
 

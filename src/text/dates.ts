@@ -1,4 +1,4 @@
-import { MemrepoError } from "../errors.js";
+import { MemrepoError } from "./errors.js";
 
 const DAY_MS = 86_400_000;
 const MONTHS = "january february march april may june july august september october november december".split(" ");

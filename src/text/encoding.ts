@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { MemrepoError } from "../errors.js";
+import { MemrepoError } from "./errors.js";
 
 export interface TextFormat {
   encoding: "utf-8" | "utf-16le" | "utf-16be";

@@ -1,4 +1,4 @@
-import { MemrepoError } from "../errors.js";
+import { checkFile } from "../check/validate/check-file.js";
 import { applyPlan } from "../store/apply.js";
 import { editFields } from "../store/edit-fields.js";
 import { withInherited } from "../store/inherited.js";
@@ -11,7 +11,7 @@ import { diffPlan } from "../store/plan-diff.js";
 import { findMemory, layerTree, readMemories, skippedWarnings } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Fields } from "../store/yaml/write.js";
-import { checkFile } from "../validate/check-file.js";
+import { MemrepoError } from "../text/errors.js";
 
 export interface UpkeepResult {
   id: string;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { citesOf } from "../cite/citation.js";
+import { citesOf } from "../store/cite/citation.js";
 import { listOf, type Memory } from "../store/memory.js";
 
 export type Action = "added" | "changed" | "moved" | "revalidated" | "superseded" | "retired" | "deleted";

@@ -1,6 +1,5 @@
-import { MemrepoError, oneOf } from "../errors.js";
-import { findObjection } from "../gates/checks.js";
-import type { Draft } from "../gates/draft.js";
+import { findObjection } from "../review/gates/checks.js";
+import type { Draft } from "../store/draft.js";
 import { editFields } from "../store/edit-fields.js";
 import { AGENTS, isDurable, isPrivate, LAYER_FOLDERS, TRACKED_LAYERS } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";
@@ -10,6 +9,7 @@ import { readPolicy } from "../store/policy.js";
 import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Fields } from "../store/yaml/write.js";
+import { MemrepoError, oneOf } from "../text/errors.js";
 import { changeMemory, fieldChange, fileChange, type Subject, type UpkeepResult } from "./change.js";
 import { linkWarnings, planIndexUpdate } from "./references.js";
 import { revivalWarnings } from "./retire.js";

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
+import { listIndexEntries } from "../check/validate/index-entries.js";
 import { editText } from "../store/edit-fields.js";
 import { INDEX_FILE, isPrivate, layerOf, MEMORIES } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";
@@ -9,7 +10,6 @@ import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { isYamlMap } from "../store/yaml/simple.js";
 import { positionAt } from "../text/lines.js";
-import { listIndexEntries } from "../validate/index-entries.js";
 import { fileChange } from "./change.js";
 
 const WIKI_LINK = /\[\[([^[\]|#\n]+)/g;

@@ -1,11 +1,11 @@
-import { type Citation, citesOf, describeCitation } from "../cite/citation.js";
-import { mapCites } from "../cite/header.js";
-import { makeCitations } from "../cite/make.js";
-import { Survey } from "../cite/survey.js";
-import { MemrepoError } from "../errors.js";
+import { type Citation, citesOf, describeCitation } from "../store/cite/citation.js";
+import { mapCites } from "../store/cite/header.js";
+import { makeCitations } from "../store/cite/make.js";
+import { Survey } from "../store/cite/survey.js";
 import { currentStatus, type Memory, supersededIds } from "../store/memory.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";
+import { MemrepoError } from "../text/errors.js";
 import type { List } from "../text/list.js";
 import { changeMemory, fieldChange, type UpkeepResult } from "./change.js";
 

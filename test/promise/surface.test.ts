@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
+import { RULES } from "../../src/check/validate/rules/index.js";
 import { buildProgram } from "../../src/cli/program.js";
 import * as library from "../../src/index.js";
 import { SETTINGS } from "../../src/store/settings/definitions.js";
-import { RULES } from "../../src/validate/rules/index.js";
 import { CLI, tempDir } from "../support/project.js";
 import { argumentsOf, renderCommands } from "./commands.js";
 

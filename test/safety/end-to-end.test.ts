@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { propose } from "../../src/mcp/propose.js";
+import { propose } from "../../src/cli/mcp/propose.js";
 import { readRoot } from "../../src/store/root.js";
 import { folder, note, project } from "../support/project.js";
 import { said } from "../support/transcript.js";

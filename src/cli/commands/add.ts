@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { AddOptions, AddResult } from "../../add/add.js";
+import type { AddOptions, AddResult } from "../../review/add/add.js";
 import { decodeText } from "../../text/encoding.js";
 import { type CommandSpec, commaList, repeated } from "../command.js";
 

@@ -1,4 +1,4 @@
-import type { CaptureOptions, CaptureResult } from "../../capture/capture.js";
+import type { CaptureOptions, CaptureResult } from "../../learn/capture/capture.js";
 import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
 

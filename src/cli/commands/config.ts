@@ -1,4 +1,4 @@
-import type { ConfigOptions, ConfigResult, SettingEntry } from "../../settings/config.js";
+import type { ConfigOptions, ConfigResult, SettingEntry } from "../../setup/config.js";
 import type { CommandSpec } from "../command.js";
 
 function showValue({ value }: SettingEntry): string {

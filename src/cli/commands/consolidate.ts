@@ -1,5 +1,5 @@
-import type { ConsolidateOptions, ConsolidateResult } from "../../consolidate/consolidate.js";
 import { count } from "../../text/lines.js";
+import type { ConsolidateOptions, ConsolidateResult } from "../../upkeep/consolidate/consolidate.js";
 import { formatDelivery } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { DiffOptions, DiffResult } from "../../diff/diff.js";
+import type { DiffOptions, DiffResult } from "../../check/diff/diff.js";
 import type { CommandSpec } from "../command.js";
 import { formatDiff, STYLES } from "../diff-report.js";
 

@@ -1,4 +1,4 @@
-import type { Brief, DistillOptions, DistillResult } from "../../distill/distill.js";
+import type { Brief, DistillOptions, DistillResult } from "../../learn/distill/distill.js";
 import { formatDelivery } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 

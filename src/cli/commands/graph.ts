@@ -1,5 +1,5 @@
-import { oneOf } from "../../errors.js";
-import type { GraphOptions, GraphResult } from "../../graph/graph.js";
+import type { GraphOptions, GraphResult } from "../../read/graph/graph.js";
+import { oneOf } from "../../text/errors.js";
 import { type CommandSpec, commaList, numeric } from "../command.js";
 import { graphMermaid } from "../graph-mermaid.js";
 import { graphText } from "../graph-report.js";

@@ -1,5 +1,5 @@
-import { MemrepoError, oneOf } from "../../errors.js";
 import type { InboxChangeResult, InboxEditOptions, InboxRejectOptions, InboxResult } from "../../index.js";
+import { MemrepoError, oneOf } from "../../text/errors.js";
 import { formatCandidates } from "../candidates.js";
 import { type Call, type CommandSpec, commaList, repeated } from "../command.js";
 

@@ -1,5 +1,5 @@
 import { initMemory } from "../../index.js";
-import type { InitOptions, InitResult } from "../../scaffold/init.js";
+import type { InitOptions, InitResult } from "../../setup/scaffold/init.js";
 import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
 

@@ -1,5 +1,5 @@
-import { describeAttributes } from "../../graph/entity.js";
-import type { ListedMemory, ListOptions, ListResult } from "../../lookup/list.js";
+import type { ListedMemory, ListOptions, ListResult } from "../../read/lookup/list.js";
+import { describeAttributes } from "../../store/entity.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList } from "../command.js";
 

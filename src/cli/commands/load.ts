@@ -1,4 +1,4 @@
-import type { LoadOptions, LoadResult } from "../../load/load.js";
+import type { LoadOptions, LoadResult } from "../../read/load/load.js";
 import { type CommandSpec, numeric } from "../command.js";
 
 export const command: CommandSpec<LoadOptions, LoadResult> = {

@@ -1,4 +1,4 @@
-import type { LogEvent, LogOptions, LogResult } from "../../lookup/log.js";
+import type { LogEvent, LogOptions, LogResult } from "../../read/lookup/log.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, numeric } from "../command.js";
 

@@ -1,4 +1,4 @@
-import type { PromoteOptions, PromoteResult } from "../../promote/promote.js";
+import type { PromoteOptions, PromoteResult } from "../../review/promote/promote.js";
 import { type CommandSpec, commaList } from "../command.js";
 
 function describe(

@@ -1,4 +1,4 @@
-import type { RecallOptions, RecallResult } from "../../recall/recall.js";
+import type { RecallOptions, RecallResult } from "../../read/recall/recall.js";
 import { type CommandSpec, numeric } from "../command.js";
 
 export const command: CommandSpec<RecallOptions, RecallResult> = {

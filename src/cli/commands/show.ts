@@ -1,4 +1,4 @@
-import type { ShowResult } from "../../lookup/show.js";
+import type { ShowResult } from "../../read/lookup/show.js";
 import { isPrivate } from "../../store/layout.js";
 import { USER_ORIGIN } from "../../store/origins.js";
 import { writeFields } from "../../store/yaml/write.js";

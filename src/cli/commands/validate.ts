@@ -1,5 +1,5 @@
+import type { Finding, ValidateOptions, ValidateResult } from "../../check/validate/result.js";
 import { count } from "../../text/lines.js";
-import type { Finding, ValidateOptions, ValidateResult } from "../../validate/result.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<ValidateOptions, ValidateResult> = {

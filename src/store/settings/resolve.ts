@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { MemrepoError } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
-import { readIfPresent, realPath } from "../../paths.js";
 import { decodeText, toLf } from "../../text/encoding.js";
+import { MemrepoError } from "../../text/errors.js";
+import { LIMITS } from "../../text/limits.js";
 import { positionAt } from "../../text/lines.js";
+import { readIfPresent, realPath } from "../../text/paths.js";
 import { CONFIG_FILE } from "../layout.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import {

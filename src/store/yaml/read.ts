@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../text/limits.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "./simple.js";
 
 export interface YamlProblem {

@@ -1,0 +1,25 @@
+import { type Host, injectAsHookOutput, kindByName } from "../host.js";
+
+export const claudeCode: Host = {
+  agent: "claude-code",
+  // The others copied its payload and added to it, so it is asked last.
+  recognises: (payload) => "hook_event_name" in payload,
+  eventKind: kindByName,
+  inject: injectAsHookOutput,
+  connection: {
+    hooksFile: ".claude/settings.json",
+    localHooksFile: ".claude/settings.local.json",
+    // Without a timeout of its own, an end hook is killed after 1.5 seconds.
+    events: {
+      SessionStart: { timeout: 15 },
+      UserPromptSubmit: { timeout: 10 },
+      PreCompact: { timeout: 10 },
+      SessionEnd: { timeout: 5 },
+    },
+    handler: { type: "command" },
+    layout: "grouped",
+    mcpFile: ".mcp.json",
+    skillsFolder: ".claude/skills",
+    trust: ["Start Claude Code at the top of the project, trust the folder, and approve the MCP server memrepo."],
+  },
+};

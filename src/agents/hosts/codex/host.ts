@@ -1,0 +1,30 @@
+import { type Host, injectAsHookOutput, kindByName, textIn } from "../host.js";
+
+export const codex: Host = {
+  agent: "codex",
+  // An ephemeral session has a null path.
+  recognises: (payload) =>
+    "turn_id" in payload ||
+    payload.transcript_path === null ||
+    /(?:^|[\\/])rollout-[^\\/]*$/.test(textIn(payload, "transcript_path") ?? ""),
+  eventKind: kindByName,
+  inject: injectAsHookOutput,
+  connection: {
+    hooksFile: ".codex/hooks.json",
+    // Codex warns of an end hook that asks for more than 3 seconds.
+    events: {
+      SessionStart: { timeout: 15 },
+      UserPromptSubmit: { timeout: 10 },
+      PreCompact: { timeout: 10 },
+      SessionEnd: { timeout: 3 },
+    },
+    handler: { type: "command" },
+    layout: "grouped",
+    mcpFile: ".codex/config.toml",
+    skillsFolder: ".agents/skills",
+    trust: [
+      "Start Codex here and trust the project.",
+      "Approve each hook with /hooks. Until then Codex skips them without a word.",
+    ],
+  },
+};

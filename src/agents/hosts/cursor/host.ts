@@ -1,0 +1,24 @@
+import { type Host, kindByName } from "../host.js";
+
+export const cursor: Host = {
+  agent: "cursor",
+  recognises: (payload) => "cursor_version" in payload || "conversation_id" in payload,
+  eventKind: (payload) => kindByName(payload, { beforesubmitprompt: "prompt" }),
+  inject: (context, payload) => ({ ...("prompt" in payload && { continue: true }), additional_context: context }),
+  connection: {
+    hooksFile: ".cursor/hooks.json",
+    // A chat may stay open for days and its end hook is not awaited, so each turn's end captures too.
+    events: {
+      sessionStart: { timeout: 15 },
+      beforeSubmitPrompt: { timeout: 10 },
+      stop: { timeout: 10 },
+      preCompact: { timeout: 10 },
+      sessionEnd: { timeout: 5 },
+    },
+    layout: "flat",
+    mcpFile: ".cursor/mcp.json",
+    server: { type: "stdio" },
+    skillsFolder: ".agents/skills",
+    trust: ["Trust the workspace in Cursor, and enable the MCP server memrepo in its settings."],
+  },
+};

@@ -1,0 +1,35 @@
+import { type Host, injectAsHookOutput, kindByName } from "../host.js";
+
+export const geminiCli: Host = {
+  agent: "gemini-cli",
+  recognises: (payload) =>
+    ("timestamp" in payload && "transcript_path" in payload) ||
+    /^(?:BeforeAgent|AfterAgent|PreCompress)$/.test(String(payload.hook_event_name)),
+  // An automatic PreCompress fires before every model request, whether or not anything is compressed.
+  eventKind: (payload) =>
+    kindByName(payload, {
+      beforeagent: "prompt",
+      afteragent: "stop",
+      ...(payload.trigger === "manual" && { precompress: "stop" }),
+    }),
+  inject: injectAsHookOutput,
+  // Headless, it puts start context before the user's prompt, and on resuming drops that whole message as injected.
+  defersStart: true,
+  connection: {
+    hooksFile: ".gemini/settings.json",
+    // Timeouts are in milliseconds. Its end hook is not always awaited, so each turn's end captures too.
+    events: {
+      SessionStart: { timeout: 15_000 },
+      BeforeAgent: { timeout: 10_000 },
+      AfterAgent: { timeout: 10_000 },
+      SessionEnd: { timeout: 5000 },
+    },
+    handler: { name: "memrepo", type: "command" },
+    layout: "grouped",
+    mcpFile: ".gemini/settings.json",
+    skillsFolder: ".agents/skills",
+    trust: [
+      "Start Gemini CLI at the top of the project and trust the folder (headless: GEMINI_CLI_TRUST_WORKSPACE=true).",
+    ],
+  },
+};

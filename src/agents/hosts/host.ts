@@ -1,0 +1,63 @@
+import type { Agent } from "../../store/layout.js";
+import type { SessionEvent } from "../session/event.js";
+
+export type Payload = Record<string, unknown>;
+
+/** What differs between agent hosts. */
+export interface Host {
+  agent: Agent;
+  /** Some hosts also run the hooks of others, so only the payload tells who is calling. */
+  recognises(payload: Payload): boolean;
+  /** Undefined for an event that memrepo has no use for. */
+  eventKind(payload: Payload): SessionEvent["kind"] | undefined;
+  /** The one object that makes this host add context. An extra key makes Codex drop it all. */
+  inject(context: string, payload: Payload): object;
+  /** Context does harm at the start, so it waits for the first prompt. */
+  defersStart?: boolean;
+  connection: Connection;
+}
+
+/** What `connect` writes for a host. Paths are relative to the project. */
+export interface Connection {
+  hooksFile: string;
+  /** A hooks file that the host expects to stay out of git. */
+  localHooksFile?: string;
+  /** Each event to hook, with its timeout in the host's own key and unit. */
+  events: Record<string, object>;
+  /** What every hook needs besides its command. */
+  handler?: object;
+  /** `grouped`: an event lists groups of hooks. `flat`: it lists the hooks, and the file has a version. */
+  layout: "grouped" | "flat";
+  mcpFile: string;
+  /** What the MCP entry needs besides its command. */
+  server?: object;
+  skillsFolder: string;
+  /** What each user must do before the host runs any of this. */
+  trust: string[];
+}
+
+const COMMON_EVENTS: Record<string, SessionEvent["kind"]> = {
+  sessionstart: "start",
+  userpromptsubmit: "prompt",
+  stop: "stop",
+  precompact: "stop",
+  sessionend: "end",
+};
+
+/** `extra` has the host's own event names, in lower case. */
+export function kindByName(
+  payload: Payload,
+  extra: Record<string, SessionEvent["kind"]> = {},
+): SessionEvent["kind"] | undefined {
+  const kinds = new Map(Object.entries({ ...COMMON_EVENTS, ...extra }));
+  return kinds.get(textIn(payload, "hook_event_name")?.toLowerCase() ?? "");
+}
+
+export function injectAsHookOutput(additionalContext: string, { hook_event_name: hookEventName }: Payload): object {
+  return { hookSpecificOutput: { hookEventName, additionalContext } };
+}
+
+/** The first of these fields that holds text. */
+export function textIn(payload: Payload, ...names: string[]): string | undefined {
+  return names.map((name) => payload[name]).find((value): value is string => typeof value === "string" && value !== "");
+}

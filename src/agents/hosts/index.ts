@@ -1,0 +1,9 @@
+import { claudeCode } from "./claude-code/host.js";
+import { codex } from "./codex/host.js";
+import { copilot } from "./copilot/host.js";
+import { cursor } from "./cursor/host.js";
+import { geminiCli } from "./gemini-cli/host.js";
+import type { Host } from "./host.js";
+
+/** In the order in which they are asked to recognise a payload. */
+export const HOSTS: readonly Host[] = [cursor, copilot, geminiCli, codex, claudeCode];

@@ -1,0 +1,89 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import { assertStaysPrivate } from "../../store/private-guard.js";
+import type { Root } from "../../store/root.js";
+import type { SessionEvent } from "./event.js";
+import { HOOKS_FOLDER, readRecords } from "./hook-log.js";
+
+/** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
+const DOUBLE_FIRING_MS = 5000;
+
+interface Entry {
+  /** `prompt`, `end`, or how the session started: `new`, `clear` or `again`. */
+  step: string;
+  ids: string[];
+  at: number;
+  nonce: string;
+}
+
+/**
+ * What a session has been told, as a file that is only appended to. Of two hooks that fire at once, both append
+ * and then read; the one whose line comes first speaks. So no lock is needed, and no prompt waits for one.
+ */
+export class Given {
+  readonly #root: Root;
+  readonly #path: string;
+
+  constructor(root: Root, { session = "" }: SessionEvent) {
+    this.#root = root;
+    this.#path = `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}.jsonl`;
+  }
+
+  /** The ids that the agent still has in its context. */
+  ids(entries: Entry[] = this.#read()): Set<string> {
+    const lastStart = entries.findLastIndex(({ step }) => step !== "prompt");
+    return new Set(entries.slice(Math.max(lastStart, 0)).flatMap(({ ids }) => ids));
+  }
+
+  /** How many ids with this prefix the session has had, also before a compaction. */
+  countEver(prefix: string): number {
+    return new Set(this.#read().flatMap(({ ids }) => ids.filter((id) => id.startsWith(prefix)))).size;
+  }
+
+  /** It was opened and closed with nothing said, which leaves no transcript. */
+  isUnused(): boolean {
+    const entries = this.#read();
+    return entries.length > 0 && entries.every(({ step }) => step !== "prompt");
+  }
+
+  /** False when another hook has just answered this start. Codex may send `resume` and `compact` back to back. */
+  claimStart(source: string | undefined): boolean {
+    return this.#claim(source === "resume" || source === "compact" ? "again" : source === "clear" ? source : "new");
+  }
+
+  /** False when another hook has just seen this end. */
+  claimEnd(): boolean {
+    return this.#claim("end");
+  }
+
+  /** False when another hook has just given these. */
+  claimPrompt(ids: string[]): boolean {
+    const given = this.ids(this.#append("prompt", ids));
+    return ids.some((id) => !given.has(id));
+  }
+
+  #claim(step: string): boolean {
+    const last = this.#append(step, []).at(-1);
+    return !(last?.step === step && Date.now() - last.at < DOUBLE_FIRING_MS);
+  }
+
+  /** Returns the entries before the new one. */
+  #append(step: string, ids: string[]): Entry[] {
+    const entry: Entry = { step, ids, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
+    const file = preparePrivateFile(this.#root, this.#path);
+    // Once a session, since asking git takes a process.
+    if (!existsSync(file)) assertStaysPrivate(this.#root, [this.#path]);
+    appendFileSync(file, `\n${JSON.stringify(entry)}`, {
+      mode: PRIVATE_FILE_MODE,
+    });
+    const entries = this.#read();
+    return entries.slice(
+      0,
+      entries.findIndex(({ nonce }) => nonce === entry.nonce),
+    );
+  }
+
+  #read(): Entry[] {
+    return readRecords(this.#root, this.#path);
+  }
+}

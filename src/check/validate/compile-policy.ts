@@ -1,0 +1,103 @@
+import { Ajv, type Options, type ValidateFunction } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { type Policy, policyError } from "../../store/policy.js";
+import { readDay } from "../../text/dates.js";
+import { readPackageFile } from "../../text/package-files.js";
+import { compilePattern } from "./python-pattern.js";
+import { RULES } from "./rules/index.js";
+import { mapInTime } from "./time-limit.js";
+
+export interface CompiledPolicy extends Policy {
+  matchesSchema: ValidateFunction;
+  matchesTeamSchema: ValidateFunction | undefined;
+  secretPatterns: RegExp[];
+  ruleIds: string[];
+  /** Parts of the team's schema that check nothing. */
+  schemaWarnings: string[];
+}
+
+// Headers are read as text, so a schema's numbers and booleans are coerced. Optimising takes longer than it saves.
+const OPTIONS: Options = {
+  allErrors: true,
+  coerceTypes: true,
+  verbose: true,
+  strict: false,
+  code: { optimize: false },
+};
+
+// The write gate asks once for each file.
+let latest: { key: string; compiled: CompiledPolicy } | undefined;
+
+export function compilePolicy(policy: Policy): CompiledPolicy {
+  const key = JSON.stringify(policy);
+  if (latest?.key === key) return latest.compiled;
+  const schemaWarnings: string[] = [];
+  const compiled = {
+    ...policy,
+    matchesSchema: compileMemorySchema(policy),
+    matchesTeamSchema: compileTeamSchema(policy, schemaWarnings),
+    secretPatterns: compileSecretPatterns(policy),
+    ruleIds: RULES.map(({ id }) => id),
+    schemaWarnings,
+  };
+  latest = { key, compiled };
+  return compiled;
+}
+
+function compileMemorySchema(policy: Policy): ValidateFunction {
+  const schema = JSON.parse(readPackageFile("schemas/memory.schema.json"));
+  schema.required = [...new Set(policy.required_frontmatter_fields)];
+  schema.properties.layer.enum = policy.allowed_layers;
+  schema.properties.scope.enum = policy.allowed_scopes;
+  schema.properties.status.enum = policy.allowed_statuses;
+  return new Ajv({ ...OPTIONS, meta: false, validateSchema: false }).compile(schema);
+}
+
+function compileTeamSchema({ schema, origin }: Policy, warnings: string[]): ValidateFunction | undefined {
+  if (schema === undefined) return undefined;
+  const { $schema, $async: _, ...keywords } = schema as Record<string, unknown>;
+  const warn = (message: unknown): void => void warnings.push(`${origin}: schema: ${message}`);
+  // Draft 2019-09 also reads the drafts before it. With no `loadSchema`, a remote $ref is an error and never a request.
+  const ajv = new (String($schema).includes("2020-12") ? Ajv2020 : Ajv2019)({
+    ...OPTIONS,
+    inlineRefs: false,
+    strictSchema: "log",
+    logger: { log: warn, warn, error: warn },
+    formats: { date: (text: string): boolean => readDay(text).day === text },
+  });
+  acceptUnknownFormats(ajv, keywords, warn);
+  const compile = (): ValidateFunction => {
+    try {
+      return ajv.compile(keywords);
+    } catch (error) {
+      throw policyError(
+        origin,
+        `schema cannot be used: ${(error as Error).message}. Give a valid JSON Schema whose every $ref lies within it.`,
+      );
+    }
+  };
+  return mapInTime([schema], compile, () => policyError(origin, "schema takes too long to compile. Simplify it."))[0];
+}
+
+function acceptUnknownFormats(ajv: Ajv2019, schema: object, warn: (message: string) => void): void {
+  for (const [, format = ""] of JSON.stringify(schema).matchAll(/"format":"([\w-]+)"/g)) {
+    if (Object.hasOwn(ajv.formats, format)) continue;
+    ajv.addFormat(format, true);
+    warn(`the format ${format} is not checked; use a pattern.`);
+  }
+}
+
+function compileSecretPatterns({ secret_patterns, origin }: Policy): RegExp[] {
+  return secret_patterns.map((pattern, index) => {
+    try {
+      return compilePattern(pattern);
+    } catch (error) {
+      const cause = String(error).split(": ").at(-1);
+      throw policyError(
+        origin,
+        `entry ${index + 1} of secret_patterns cannot be used (${cause}). Write a JavaScript regular expression; it may start with (?i), (?m) or (?s).`,
+      );
+    }
+  });
+}

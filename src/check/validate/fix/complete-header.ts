@@ -1,0 +1,71 @@
+import { guessType } from "../../../language/statements/index.js";
+import type { Draft } from "../../../store/draft.js";
+import { editFields } from "../../../store/edit-fields.js";
+import type { DurableLayer } from "../../../store/layout.js";
+import { type Memory, textOf } from "../../../store/memory.js";
+import { parseMemoryFile } from "../../../store/memory-file.js";
+import { renderDraft } from "../../../store/new-memory.js";
+import type { YamlMap } from "../../../store/yaml/simple.js";
+import { toTitle } from "../../../text/headline.js";
+import type { CompiledPolicy } from "../compile-policy.js";
+import { describeNote } from "./describe-note.js";
+import type { DurableFile, Edit, Mender } from "./mender.js";
+
+const MAY_BE_BLANK = ["source", "evidence", "supersedes"];
+
+/** Gives a hand-written note the required fields that it lacks, with the values that `add` would give. */
+export const completeHeader: Mender = ({ root, files, policy, hasFinding }) => {
+  const taken = new Set(files.map(({ fields }) => textOf(fields?.id).normalize("NFC")));
+
+  return ({ path, memory }: DurableFile): Edit[] => {
+    if (!hasFinding(path, "missing-frontmatter") && !hasFinding(path, "frontmatter-schema")) return [];
+    const lacking = policy.required_frontmatter_fields.filter((name) => isLacking(memory.fields, name));
+    const draft = lacking.length > 0 ? toDraft(memory) : undefined;
+    if (!draft) return [];
+
+    // Readers have been taking the id from the file's name, and links may use it.
+    const links = {
+      ...(!taken.has(memory.id) && { id: memory.id }),
+      ...(memory.date && { last_reviewed: memory.date }),
+    };
+    const rendered = renderDraft(draft, root.settings.owner, (id) => taken.has(id), links);
+    const defaults = parseMemoryFile(path, rendered.bytes).fields ?? {};
+    const names = lacking.filter((name) => Object.hasOwn(defaults, name) && isAllowed(policy, name, defaults));
+    if (names.length === 0) return [];
+    if (names.includes("id")) taken.add(textOf(defaults.id));
+    const values = Object.fromEntries(names.map((name) => [name, defaults[name]]));
+    const apply = (bytes: Buffer): Buffer => editFields(path, bytes, values);
+    return [{ message: `The frontmatter gets ${names.join(", ")}.`, apply }];
+  };
+};
+
+function isLacking(fields: YamlMap, name: string): boolean {
+  if (Object.hasOwn(fields, name)) return fields[name] === "" && !MAY_BE_BLANK.includes(name);
+  // Beside `Status: draft` or `applies-to: codex`, a default would say the opposite of what the author meant.
+  const letters = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "");
+  return !Object.keys(fields).some((key) => letters(key) === letters(name));
+}
+
+/** Undefined for a note with no words to describe it by. */
+function toDraft({ fields, body, layer }: Memory): Draft | undefined {
+  const note = describeNote(body);
+  const summary = textOf(fields.summary) || note.summary || textOf(fields.title) || note.title;
+  if (summary === "") return undefined;
+  return {
+    title: note.title || toTitle(summary),
+    summary,
+    body: "",
+    layer: layer as DurableLayer,
+    type: guessType(summary),
+    appliesTo: "all",
+    tags: [],
+    paths: [],
+    source: ["Written by hand"],
+    evidence: ["Stated by its author"],
+  };
+}
+
+function isAllowed(policy: CompiledPolicy, name: string, defaults: YamlMap): boolean {
+  const allowed = { layer: policy.allowed_layers, scope: policy.allowed_scopes, status: policy.allowed_statuses }[name];
+  return allowed?.includes(textOf(defaults[name])) ?? true;
+}

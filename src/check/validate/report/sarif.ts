@@ -1,0 +1,44 @@
+import { projectPath, type Root } from "../../../store/root.js";
+import { packageVersion } from "../../../text/package-files.js";
+import type { Finding } from "../result.js";
+import type { Rule } from "../rule.js";
+import { RULES } from "../rules/index.js";
+
+/** A SARIF 2.1.0 log, with the optional properties that GitHub's code scanning requires. */
+export function toSarif(root: Root, findings: readonly Finding[]): string {
+  const run = {
+    tool: { driver: { name: "memrepo", version: packageVersion(), rules: RULES.map(toDescriptor) } },
+    columnKind: "utf16CodeUnits",
+    results: findings.map((finding) => toResult(projectPath(root, finding.path), finding)),
+  };
+  const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+  return JSON.stringify(log, undefined, 2);
+}
+
+function toDescriptor({ id, description, severity }: Rule): object {
+  const text = escapeBraces(description);
+  return {
+    id,
+    shortDescription: { text: text.split(/(?<=\.) (?=[A-Z`])/)[0] },
+    fullDescription: { text },
+    help: { text },
+    defaultConfiguration: { level: severity },
+  };
+}
+
+function toResult(file: string, { rule, severity, message, line, column }: Finding): object {
+  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 1 };
+  return {
+    ruleId: rule,
+    level: severity,
+    // In a result's message, square brackets make a link.
+    message: { text: escapeBraces(message).replace(/[\\[\]]/g, "\\$&") },
+    locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }],
+  };
+}
+
+// A single brace opens a placeholder (SARIF 3.11.5).
+function escapeBraces(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
+}

@@ -1,0 +1,76 @@
+import { FORMATS, HISTORY_FORMATS } from "../../agents/transcripts/formats.js";
+import { toLf } from "../../text/encoding.js";
+import { MemrepoError } from "../../text/errors.js";
+import { inMib, LIMITS } from "../../text/limits.js";
+import type { HistoryFormat, RawTurn, Reading, RecordReader } from "./formats/format.js";
+import { stripInjected } from "./injected.js";
+import type { Losses } from "./losses.js";
+import { type Piece, RecordSplitter } from "./record-splitter.js";
+
+export type PlacedTurn = RawTurn & { line: number };
+
+type Chunks = AsyncIterable<string> & { file?: string | undefined };
+
+/** Enough characters to tell the format by. */
+const OPENING_LENGTH = 100;
+
+/** The turns of a transcript in any known format, a chunk's worth at a time, without injected context. */
+export async function* readTranscript(chunks: Chunks, losses: Losses): AsyncGenerator<PlacedTurn[]> {
+  const records = readRecords(chunks.file, losses);
+  let history: HistoryFormat | undefined;
+  let isJson = false;
+  let text = "";
+  for await (const chunk of chunks) {
+    text += chunk;
+    if (!isJson) history ??= HISTORY_FORMATS.find(({ opening }) => opening.test(text));
+    isJson ||= !history && text.length >= OPENING_LENGTH;
+    if (isJson) {
+      yield records.push(text);
+      text = "";
+    } else if (text.length > LIMITS.anyFileBytes) {
+      const problem = `${chunks.file ?? "Standard input"} is over ${inMib(LIMITS.anyFileBytes)}`;
+      throw new MemrepoError("no-transcript", `${problem}. Split it into files that each keep its first lines.`);
+    }
+  }
+  if (history) yield keepTurns(history.read(toLf(text).split("\n"), chunks.file), 0, losses);
+  else yield [...records.push(text), ...records.end()];
+}
+
+function readRecords(
+  file: string | undefined,
+  losses: Losses,
+): { push(text: string): PlacedTurn[]; end(): PlacedTurn[] } {
+  const splitter = new RecordSplitter();
+  let reader: RecordReader | undefined;
+
+  function readPiece(piece: Piece): PlacedTurn[] {
+    if ("problem" in piece) return keepTurns([{ skipped: piece.problem }], piece.line, losses);
+    reader ??= FORMATS.find((format) => format.recognises(piece.record))?.createReader(file);
+    const turns = keepTurns(
+      reader?.read(piece.record, piece.line) ?? [{ skipped: "in no known format" }],
+      piece.line,
+      losses,
+    );
+    if (piece.cut && (turns.length > 0 || reader?.held?.lastLine === piece.line))
+      losses.note("cut: a value of over a million characters lost its end", piece.line);
+    return turns;
+  }
+
+  return {
+    push: (text) => [...splitter.push(text)].flatMap(readPiece),
+    end: () => [...[...splitter.end()].flatMap(readPiece), ...keepTurns(reader?.held?.release() ?? [], 0, losses)],
+  };
+}
+
+function keepTurns(readings: Iterable<Reading>, line: number, losses: Losses): PlacedTurn[] {
+  const turns: PlacedTurn[] = [];
+  for (const reading of readings) {
+    if ("skipped" in reading) {
+      losses.skip(reading.skipped, reading.line ?? line);
+      continue;
+    }
+    const text = stripInjected(toLf(reading.text));
+    if (text !== "") turns.push({ line, ...reading, text });
+  }
+  return turns;
+}

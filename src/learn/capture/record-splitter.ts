@@ -1,0 +1,154 @@
+import { LIMITS } from "../../text/limits.js";
+
+/** A top-level JSON object of a transcript, or why one could not be read. */
+export type Piece = { line: number } & ({ record: JsonObject; cut: boolean } | { problem: string });
+
+export type JsonObject = Record<string, unknown>;
+
+const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((character) => character.charCodeAt(0));
+const [COLON, COMMA, OPEN_LIST, CLOSE_LIST] = [...":,[]"].map((character) => character.charCodeAt(0));
+const SPACE = " ".charCodeAt(0);
+const BETWEEN_RECORDS = /[\s[\],]/;
+export const NOT_JSON = "not valid JSON";
+
+/**
+ * Splits text, given in chunks, into its outermost JSON objects: JSON Lines and arrays alike, compact or
+ * pretty-printed. Unlike a streaming parser it carries on after a torn line, and holds no value of unbounded size.
+ */
+export class RecordSplitter {
+  #line = 1;
+  #atLineStart = true;
+  #skippingLine = false;
+  #record: OpenRecord | undefined;
+
+  *push(chunk: string): Generator<Piece> {
+    let position = 0;
+    while (position < chunk.length) {
+      const newline = chunk.indexOf("\n", position);
+      const end = newline === -1 ? chunk.length : newline + 1;
+      yield* this.#pushLinePart(chunk.slice(position, end));
+      this.#atLineStart = newline !== -1;
+      if (this.#atLineStart) {
+        this.#line++;
+        this.#skippingLine = false;
+      }
+      position = end;
+    }
+  }
+
+  *end(): Generator<Piece> {
+    if (this.#record) yield { line: this.#record.line, problem: "cut off by the end of the file" };
+  }
+
+  *#pushLinePart(text: string): Generator<Piece> {
+    if (this.#record && this.#atLineStart && text.startsWith("{") && !this.#record.mayHoldNextLine)
+      yield this.#drop(this.#record);
+    let position = 0;
+    while (position < text.length && !this.#skippingLine) {
+      if (this.#record) {
+        position = this.#record.take(text, position);
+        if (this.#record.state === "torn") yield this.#drop(this.#record);
+        else if (this.#record.state === "closed") yield this.#close(this.#record);
+      } else if (text.charCodeAt(position) === OPEN) {
+        this.#record = new OpenRecord(this.#line);
+      } else if (!BETWEEN_RECORDS.test(text.charAt(position++))) {
+        this.#skippingLine = true;
+        yield { line: this.#line, problem: NOT_JSON };
+      }
+    }
+  }
+
+  #drop({ line }: OpenRecord): Piece {
+    this.#record = undefined;
+    return { line, problem: NOT_JSON };
+  }
+
+  #close(open: OpenRecord): Piece {
+    const { line, json, cut } = open;
+    this.#record = undefined;
+    if (json === undefined) return { line, problem: `over ${LIMITS.recordLength / 1e6} million characters` };
+    try {
+      return { line, record: JSON.parse(json), cut };
+    } catch {
+      return { line, problem: NOT_JSON };
+    }
+  }
+}
+
+/** Collects one object's text up to its closing brace. */
+class OpenRecord {
+  state: "open" | "closed" | "torn" = "open";
+  /** Undefined once the record is too large to keep. */
+  json: string | undefined = "";
+  cut = false;
+  #depth = 0;
+  #openLists = 0;
+  /** The last character outside strings and spacing. */
+  #lastSign = 0;
+  #isPretty = false;
+  #escaped = false;
+  /** Where in `json` the open string starts, or -1 outside strings. */
+  #stringStart = -1;
+  #droppingString = false;
+
+  constructor(readonly line: number) {}
+
+  /**
+   * Whether a line that opens an object belongs to this record, or shows that it was torn. It belongs only to a
+   * pretty-printed one, which has its brace alone on the first line, and only where JSON allows a value.
+   */
+  get mayHoldNextLine(): boolean {
+    const isInList = this.#lastSign === OPEN_LIST || (this.#lastSign === COMMA && this.#openLists > 0);
+    if (!isInList && this.#lastSign !== COLON) return false;
+    // Kept, since each look at a growing text copies it.
+    this.#isPretty ||= /^\{\s*\n\s*"/.test(this.json?.slice(0, 80) ?? "");
+    return this.#isPretty;
+  }
+
+  /** Takes text from `start`, and returns the position where it stopped. */
+  take(text: string, start: number): number {
+    let kept = start;
+    let position = start;
+    while (position < text.length && this.state === "open") {
+      const code = text.charCodeAt(position++);
+      if (this.#stringStart === -1) {
+        if (code > SPACE) this.#lastSign = code;
+        if (code === QUOTE) this.#stringStart = (this.json?.length ?? 0) + position - kept;
+        else if (code === OPEN) this.#depth++;
+        else if (code === CLOSE && --this.#depth === 0) this.state = "closed";
+        else if (code === OPEN_LIST) this.#openLists++;
+        else if (code === CLOSE_LIST) this.#openLists--;
+      } else if (code === NEWLINE) this.state = "torn";
+      else if (this.#escaped) this.#escaped = false;
+      else if (code === BACKSLASH) this.#escaped = true;
+      else if (code === QUOTE) {
+        if (this.#droppingString) kept = position - 1;
+        this.#droppingString = false;
+        this.#stringStart = -1;
+      }
+    }
+    if (!this.#droppingString) this.#keep(text.slice(kept, position));
+    return position;
+  }
+
+  #keep(text: string): void {
+    if (this.json === undefined) return;
+    this.json += text;
+    if (this.#stringStart !== -1 && this.json.length - this.#stringStart > LIMITS.recordStringLength) {
+      this.json = this.json.slice(0, findSafeCut(this.json, this.#stringStart));
+      this.#droppingString = true;
+      this.cut = true;
+    }
+    if (this.json.length > LIMITS.recordLength) this.json = undefined;
+  }
+}
+
+/** Backs up to a break between words: half an escape is not JSON, and half a secret is not recognised. */
+function findSafeCut(json: string, stringStart: number): number {
+  for (let position = stringStart + LIMITS.recordStringLength; position > stringStart; position--) {
+    const code = json.charCodeAt(position);
+    const startsEscape = code === BACKSLASH && json.charCodeAt(position - 1) !== BACKSLASH;
+    if (startsEscape || code <= 0x20 || (code > 0x7e && code < 0xdc00)) return position;
+  }
+  return stringStart;
+}

@@ -1,0 +1,132 @@
+import { ambiguousName, ENTITY } from "../../store/entity.js";
+import { nameKey, suggestNames } from "../../store/entity-names.js";
+import type { Root } from "../../store/root.js";
+import { dayOption, localDay } from "../../text/dates.js";
+import { MemrepoError, wholeNumber } from "../../text/errors.js";
+import { byCodeUnit, count } from "../../text/lines.js";
+import type { List } from "../../text/list.js";
+import { changesOf, factOn } from "./facts.js";
+import { type Claim, type GraphFact, type GraphNode, type Source, SUPERSEDES } from "./model.js";
+import type { Network } from "./network.js";
+import { readGraph } from "./sources.js";
+import { walk } from "./walk.js";
+
+export interface GraphOptions {
+  /** How many steps from the subject. Default: 1. */
+  depth?: number;
+  /** Also list what changed, oldest first. */
+  timeline?: boolean;
+  /** Answer as things stood on this day. */
+  asOf?: string;
+  /** Default: the four tracked layers and `evidence`. Also `sessions`, `personal` and `all`. */
+  layer?: List;
+  /** At most this many facts. Default: 50. */
+  limit?: number;
+}
+
+/** A version of the subject was recorded or ceased to hold, or a fact began or ended. `date` is null when unknown. */
+export type GraphEvent = { date: string | null } & (
+  | { event: "recorded" | "retired"; node: string }
+  | { event: "began" | "ended"; fact: GraphFact }
+);
+
+export interface GraphResult {
+  /** The version of what was asked for that holds on the day. Null when nothing was. */
+  subject: GraphNode | null;
+  asOf: string;
+  /** The subject, and every node that a fact or an event names, each with its status on the day. */
+  nodes: GraphNode[];
+  facts: GraphFact[];
+  timeline?: GraphEvent[];
+  /** The turns of evidence that name the subject. */
+  turns: { count: number; latest: Source[] };
+  warnings: string[];
+}
+
+const DEFAULT_LIMIT = 50;
+const LATEST_TURNS = 3;
+
+/** The neighbours and facts of a memory or an entity; without one, the entities and how they relate. */
+export async function graph(root: Root, reference: string | undefined, options: GraphOptions): Promise<GraphResult> {
+  const day = dayOption("--as-of", options.asOf ?? localDay());
+  const depth = wholeNumber("depth", options.depth ?? 1, 1);
+  const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT, 1);
+  const warnings: string[] = [];
+  const whole = await readGraph(root, options.layer, warnings);
+  const { network, findings } = whole;
+
+  const subject = reference?.trim() ? findSubject(network, reference.trim(), day, warnings) : undefined;
+  const { relations, leftOut } = walk(whole, subject, { day, depth, limit, withPast: options.timeline === true });
+  if (leftOut > 0) warnings.push(`At least ${count(leftOut, "more fact")} left out. Raise --limit to see them.`);
+  const facts = relations.flatMap((claims) => factOn(claims, day) ?? []);
+  const versions = subject ? network.versionsOf(subject) : [];
+  const timeline = options.timeline ? toTimeline(versions, relations, day) : undefined;
+  const turns = findings.turnsNaming(versions).filter(({ date = day }) => date <= day);
+
+  const isListed = (node: GraphNode): boolean =>
+    node.type === ENTITY && node.id === node.source.id && network.statusOn(node, day) === "active";
+  const ids = new Set([
+    ...(subject ? [subject] : [...network.nodes.values()].filter(isListed)).map(({ id }) => id),
+    ...facts.flatMap(({ from, to }) => [from, to]),
+    ...(timeline ?? []).flatMap((event) => ("fact" in event ? [event.fact.from, event.fact.to] : event.node)),
+  ]);
+  const nodes = [...ids]
+    .flatMap((id) => network.nodes.get(id) ?? [])
+    .map((node) => ({ ...node, status: network.statusOn(node, day) }));
+  return {
+    subject: (subject && nodes[0]) ?? null,
+    asOf: day,
+    nodes,
+    facts,
+    ...(timeline && { timeline }),
+    turns: { count: turns.length, latest: turns.slice(-LATEST_TURNS).reverse() },
+    warnings,
+  };
+}
+
+/** By id, then an entity's name, then a memory's path or title. */
+function findSubject(network: Network, reference: string, day: string, warnings: readonly string[]): GraphNode {
+  const nodes = [...network.nodes.values()];
+  const key = nameKey(reference);
+  const ways = [
+    (): GraphNode[] => nodes.filter(({ id }) => id === reference.normalize("NFC")),
+    (): GraphNode[] => network.namedOn(reference, day),
+    (): GraphNode[] =>
+      nodes.filter(({ id, name, source }) => id === source.id && (source.path === reference || nameKey(name) === key)),
+  ];
+  for (const find of ways) {
+    const [match, ...twins] = new Set(find().map((node) => network.versionOn(node, day)));
+    if (match && twins.length > 0) throw ambiguousName(reference, [match, ...twins]);
+    if (match) return match;
+  }
+  const near =
+    suggestNames(
+      reference,
+      nodes.flatMap(({ type, name, aliases = [] }) => (type === ENTITY ? [name, ...aliases] : [])),
+    ) ||
+    suggestNames(
+      reference,
+      nodes.map(({ id }) => id),
+    );
+  const hint = near || ' "memrepo graph" lists the entities, and "memrepo search" finds any word.';
+  const unread = warnings[0] ? ` ${warnings[0]}` : "";
+  throw new MemrepoError("unknown-id", `Nothing has the id or name "${reference}".${hint}${unread}`);
+}
+
+function toTimeline(versions: readonly GraphNode[], relations: readonly Claim[][], day: string): GraphEvent[] {
+  const ofVersions = versions
+    .filter(({ id, source }) => id === source.id)
+    .flatMap(({ id, since, until }): GraphEvent[] => [
+      { date: since ?? null, event: "recorded", node: id },
+      ...(until ? [{ date: until, event: "retired" as const, node: id }] : []),
+    ]);
+  const ofFacts = relations
+    .flatMap((claims) => changesOf(claims, day))
+    // The subject's own versions tell of that already.
+    .filter(({ fact }) => fact.type !== SUPERSEDES || !versions.some(({ id }) => id === fact.to))
+    .map(({ date, holds, fact }): GraphEvent => ({ date: date ?? null, event: holds ? "began" : "ended", fact }))
+    .sort((first, second) => Number(first.event === "began") - Number(second.event === "began"));
+  return [...ofVersions, ...ofFacts]
+    .filter(({ date }) => (date ?? day) <= day)
+    .sort((first, second) => byCodeUnit(first.date ?? "", second.date ?? ""));
+}

@@ -1,0 +1,159 @@
+import { ENTITY, namesOf, type Relation, readDetails } from "../../store/entity.js";
+import { nameKey } from "../../store/entity-names.js";
+import { type Memory, textOf } from "../../store/memory.js";
+import { addDays, localDay, readDay } from "../../text/dates.js";
+import { append } from "../../text/list.js";
+import { type Claim, earliest, type GraphNode, isWithin, SUPERSEDES } from "./model.js";
+
+/** Nodes and claims of all times. It starts with what the memories' headers say; links and prose are added to it. */
+export class Network {
+  readonly nodes: Map<string, GraphNode> = new Map();
+  /** The memories of which it is known when they held. Drafts and deprecated ones state nothing. */
+  readonly witnesses: Array<{ memory: Memory; node: GraphNode }> = [];
+  readonly #today = localDay();
+  readonly #claims = new Map<string, Claim[]>();
+  readonly #named = new Map<string, GraphNode[]>();
+  readonly #newer = new Map<string, Memory[]>();
+  readonly #older = new Map<string, Memory[]>();
+
+  constructor(all: readonly Memory[], statusOf: (memory: Memory) => string) {
+    // The project's own come first, and win an id that another root has too.
+    const memories = new Map<string, Memory>();
+    for (const memory of all) if (!memories.has(memory.id)) memories.set(memory.id, memory);
+    for (const newer of memories.values()) {
+      for (const older of newer.supersedes.flatMap((id) => memories.get(id) ?? [])) {
+        if (older === newer || newer.status === "draft" || statusOf(older) !== "superseded") continue;
+        append(this.#newer, older.id, newer);
+        append(this.#older, newer.id, older);
+      }
+    }
+    for (const memory of memories.values()) this.#addMemory(memory, statusOf(memory));
+    for (const { memory, node } of this.witnesses) this.#addRelations(memory, node);
+  }
+
+  addNode(node: GraphNode, names: readonly string[]): GraphNode {
+    this.nodes.set(node.id, node);
+    for (const name of names) this.addName(node, name);
+    return node;
+  }
+
+  addName(node: GraphNode, name: string): void {
+    if (!this.named(name).includes(node)) append(this.#named, nameKey(name), node);
+  }
+
+  addClaim(claim: Claim): void {
+    if (claim.from !== claim.to) for (const end of [claim.from, claim.to]) append(this.#claims, end, claim);
+  }
+
+  /** The entities that have or had a name. */
+  named(name: string): GraphNode[] {
+    return this.#named.get(nameKey(name)) ?? [];
+  }
+
+  /** The node that an id or a name stands for in a text of some day. Undefined when that is not one node. */
+  resolve(reference: string, day: string = this.#today): GraphNode | undefined {
+    const [match, twin] = this.namedOn(reference, day);
+    return this.nodes.get(reference.normalize("NFC")) ?? (twin ? undefined : match);
+  }
+
+  /** What a name stands for on a day. Entities in force hide others, and the project's own those of other roots. */
+  namedOn(name: string, day: string): GraphNode[] {
+    const named = this.named(name);
+    const holders = named.filter((node) => this.statusOn(node, day) === "active");
+    const versions = [...new Set(holders.length > 0 ? holders : named.map((node) => this.versionOn(node, day)))];
+    return versions.filter(({ source }) => source.origin === versions[0]?.source.origin);
+  }
+
+  claimsOf(node: GraphNode): Claim[] {
+    return this.#claims.get(node.id) ?? [];
+  }
+
+  statusOn(node: GraphNode, day: string): string {
+    if (node.since !== undefined && day < node.since) return "not yet recorded";
+    return node.until !== undefined && isWithin(node, day) ? "active" : node.status;
+  }
+
+  /** The node with all that it replaced and all that replaced it, oldest first. */
+  versionsOf(node: GraphNode): GraphNode[] {
+    return [...new Set([...this.#follow(node, this.#older).reverse(), ...this.#follow(node, this.#newer)])];
+  }
+
+  /** The version in force on a day; failing that, the one nearest to it. */
+  versionOn(node: GraphNode, day: string): GraphNode {
+    const line = this.#follow(node, day < (node.since ?? day) ? this.#older : this.#newer);
+    return line.find((version) => this.statusOn(version, day) === "active") ?? line.at(-1) ?? node;
+  }
+
+  #follow(start: GraphNode, steps: ReadonlyMap<string, Memory[]>): GraphNode[] {
+    const ids = new Set([start.id]);
+    for (const id of ids) for (const next of steps.get(id) ?? []) ids.add(next.id);
+    return [...ids].flatMap((id) => this.nodes.get(id) ?? []);
+  }
+
+  #addMemory(memory: Memory, status: string): void {
+    const { id, path, origin, title: name, type, summary, expires } = memory;
+    const { relations: _, ...details } = readDetails(memory.fields);
+    const since = this.#firstDayOf(memory);
+    const replaced = this.#newer.get(id)?.map((newer) => this.#firstDayOf(newer) ?? this.#today) ?? [];
+    const lapsed = status === "expired" && expires ? addDays(expires, 1) : undefined;
+    const until = earliest(...replaced, lapsed && earliest(lapsed, this.#today));
+    const source = { id, path, origin, date: since };
+    const node = { id, name, type, status, summary, ...details, since, until, automatic: false, source };
+    this.addNode(node, status === "draft" ? [] : namesOf(memory));
+    if (status === "active" || until !== undefined) this.witnesses.push({ memory, node });
+    for (const older of this.#older.get(id) ?? []) {
+      this.addClaim({ from: id, type: SUPERSEDES, to: older.id, since, automatic: false, source });
+    }
+  }
+
+  /** A memory from a time zone that is a day ahead holds here already. */
+  #firstDayOf({ fields, date }: Memory): string | undefined {
+    const day = readDay(textOf(fields.created)).day ?? date;
+    return day && earliest(day, this.#today);
+  }
+
+  #addRelations(memory: Memory, node: GraphNode): void {
+    const later = (this.#newer.get(node.id) ?? []).flatMap(relationsOf);
+    for (const { type, to, since, until } of relationsOf(memory)) {
+      // A move is often written down after the fact, with the day on which it happened.
+      const rivals = later.filter((other) => other.type === type);
+      const moved = rivals.some((other) => other.to === to)
+        ? rivals.filter((other) => other.to === to && other.since === since).map((other) => other.until)
+        : rivals.map((other) => other.since);
+      const end = earliest(until, node.until, ...moved);
+      const isHistory = until !== undefined && until <= (node.since ?? "");
+      this.addClaim({
+        from: node.id,
+        type,
+        to: (this.resolve(to) ?? this.#addMissing(to, node)).id,
+        since: since ?? (isHistory ? undefined : node.since),
+        until: end,
+        automatic: false,
+        source: node.source,
+      });
+    }
+  }
+
+  #addMissing(id: string, { source }: GraphNode): GraphNode {
+    return this.addNode({ id, name: id, type: ENTITY, status: "missing", automatic: false, source }, []);
+  }
+}
+
+function relationsOf({ fields }: Memory): Relation[] {
+  const toDay = (typed = ""): string | undefined => readDay(typed).day;
+  // A date that cannot be read must not turn a relation that ended into one that holds.
+  return (readDetails(fields).relations ?? [])
+    .filter(({ since, until }) => [since, until].every((typed) => typed === undefined || toDay(typed)))
+    .map((relation) => ({ ...relation, since: toDay(relation.since), until: toDay(relation.until) }));
+}
+
+export function unreadDateWarnings(memories: readonly Memory[]): string[] {
+  return memories.flatMap(({ path, fields }) =>
+    (fields.relations ? (readDetails(fields).relations ?? []) : [])
+      .flatMap(({ since, until }) => [since, until])
+      .flatMap((typed) => {
+        const problem = typed && readDay(typed).problem;
+        return problem ? `Skipped a relation in ${path}: "${typed}" ${problem}.` : [];
+      }),
+  );
+}

@@ -1,0 +1,70 @@
+import { AGENTS } from "../../store/layout.js";
+import { toProjectPath } from "../../store/project-paths.js";
+import type { Review } from "../../store/review.js";
+import type { Root } from "../../store/root.js";
+import { oneOf, wholeNumber } from "../../text/errors.js";
+import { asList, type List } from "../../text/list.js";
+import { keepEnds } from "../search/query.js";
+import { fitItems, type Size } from "./fit.js";
+import type { Item } from "./item.js";
+import { type LoadResult, toLoadResult } from "./result.js";
+import { markReviewed } from "./reviewed.js";
+import { ringZeroLimit } from "./ring-zero.js";
+import { type Request, selectItems } from "./select.js";
+
+export type { LoadResult };
+
+export interface LoadOptions {
+  /** Load rings 0 to this one. Default: 0, or 1 given a task or a path. */
+  ring?: number;
+  /** The agent whose `platform` rules apply. */
+  agent?: string;
+  task?: string;
+  /** The files in hand, relative to the project. */
+  path?: List;
+  /** In tokens. Default: the settings `budget.ring0` and `budget.load`. */
+  budget?: number;
+  /** A cap on the whole text, in UTF-8 bytes. */
+  maxBytes?: number;
+}
+
+/**
+ * With a review that has no base, this is what loads once the branch is merged. `revise` has the last word on the
+ * items, before they are fitted.
+ */
+export async function loadUnder(
+  review: Review,
+  root: Root,
+  options: LoadOptions,
+  revise = async (items: Item[]): Promise<Item[]> => items,
+): Promise<LoadResult> {
+  const notices: string[] = [];
+  const request = toRequest(root, options, notices);
+  const limits = toLimits(root, request.ring, options);
+  const { items, omitted, warnings } = await selectItems(root, request, review);
+  warnings.push(...notices, ...review.warnings);
+  return toLoadResult(fitItems(markReviewed(root, await revise(items), review), ...limits), omitted, warnings);
+}
+
+function toRequest(root: Root, options: LoadOptions, warnings: string[]): Request {
+  const task = keepEnds(options.task?.trim() ?? "", warnings);
+  const files = asList(options.path).map((path) => toProjectPath(root, path));
+  return {
+    ring: wholeNumber("ring", options.ring ?? Number(task !== "" || files.length > 0), 0, 3),
+    agent: options.agent === undefined ? undefined : oneOf("agent", options.agent, AGENTS),
+    task,
+    files,
+  };
+}
+
+/** The limit on the whole text, and on Ring 0 within it. A budget that the caller names replaces both settings. */
+function toLimits({ settings }: Root, ring: number, { budget, maxBytes }: LoadOptions): [Size, Size] {
+  const bytes = maxBytes === undefined ? Number.POSITIVE_INFINITY : wholeNumber("byte cap", maxBytes, 1);
+  if (budget !== undefined) {
+    const limit = { tokens: wholeNumber("budget", budget, 1), bytes };
+    return [limit, limit];
+  }
+  const ringZero = ringZeroLimit(settings);
+  if (ring > 0) return [{ tokens: settings["budget.load"], bytes }, ringZero];
+  return [{ tokens: ringZero.tokens, bytes: Math.min(bytes, ringZero.bytes) }, ringZero];
+}

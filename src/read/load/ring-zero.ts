@@ -1,0 +1,66 @@
+import { findFrontmatter } from "../../store/frontmatter.js";
+import { INDEX_FILE } from "../../store/layout.js";
+import { rankOf } from "../../store/origins.js";
+import { projectPath, type Root } from "../../store/root.js";
+import type { Settings } from "../../store/settings/definitions.js";
+import type { Tree } from "../../store/tree.js";
+import { decodeText, toLf } from "../../text/encoding.js";
+import { MemrepoError } from "../../text/errors.js";
+import { byCodeUnit } from "../../text/lines.js";
+import type { Facts } from "../search/search-index.js";
+import type { Size } from "./fit.js";
+import { type Item, memoryItem, pageItem, type Told } from "./item.js";
+
+const HOME_RINGS: Partial<Record<Facts["layer"], number>> = { core: 0, platform: 0, learnings: 1 };
+
+/** The ring of an active memory. Its own `ring` field can only move it outwards. */
+export function ringOf({ layer, ring }: Pick<Facts, "layer" | "ring">): number {
+  return Math.max(HOME_RINGS[layer] ?? 2, Math.min(Math.trunc(ring ?? 0), 3));
+}
+
+export function isForAgent({ appliesTo = ["all"] }: Pick<Facts, "appliesTo">, agent: string | undefined): boolean {
+  return appliesTo.includes("all") || (agent !== undefined && appliesTo.includes(agent));
+}
+
+export function ringZeroLimit(settings: Settings): Size {
+  return { tokens: settings["budget.ring0"], bytes: settings["budget.bytes"] };
+}
+
+/** The project's own first, then the most important. No date counts, so that confirming a rule does not reorder the text and spoil prompt caches. */
+export function byPriority(first: Facts, second: Facts): number {
+  return (
+    rankOf(first.origin) - rankOf(second.origin) ||
+    (second.importance ?? 0.5) - (first.importance ?? 0.5) ||
+    byCodeUnit(first.path, second.path)
+  );
+}
+
+/** The rules for an agent among the active memories, then the map of the root. */
+export function ringZeroItems(
+  root: Root,
+  tree: Tree,
+  active: ReadonlyArray<Facts & Told>,
+  agent: string | undefined,
+): Item[] {
+  const rules = active.filter((memory) => ringOf(memory) === 0 && isForAgent(memory, agent)).sort(byPriority);
+  const map = readMap(tree);
+  const name = `The map of this memory, in ${projectPath(root, INDEX_FILE)}`;
+  return [
+    ...rules.map((rule) => memoryItem(rule, 0)),
+    ...(map ? [pageItem("memory_index", INDEX_FILE, 0, name, map)] : []),
+  ];
+}
+
+// Rules matter more than the map, so one that cannot be read is left for `validate` to report.
+function readMap(tree: Tree): string {
+  try {
+    const text = toLf(decodeText(tree.read(INDEX_FILE) ?? Buffer.alloc(0), INDEX_FILE));
+    return text
+      .slice(findFrontmatter(text).bodyStart)
+      .replace(/^\s*# .*/, "")
+      .trim();
+  } catch (error) {
+    if (!(error instanceof MemrepoError)) throw error;
+    return "(It cannot be read; run memrepo validate.)";
+  }
+}

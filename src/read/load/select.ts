@@ -1,0 +1,190 @@
+import { CRYSTAL, isDigest, isRound } from "../../store/digest.js";
+import { DAILY_SUMMARY, type Layer, SESSION_SUMMARY, TRACKED_LAYERS } from "../../store/layout.js";
+import type { Review } from "../../store/review.js";
+import type { Root } from "../../store/root.js";
+import { folderTree, overlayTree } from "../../store/tree.js";
+import { byCodeUnit } from "../../text/lines.js";
+import { crystalWindow, readDigest } from "../search/digests.js";
+import { rankFitting } from "../search/fit.js";
+import { parseQuery } from "../search/query.js";
+import type { Facts, SearchIndex } from "../search/search-index.js";
+import { withIndex } from "../search/with-index.js";
+import { type Item, memoryItem, turnItem } from "./item.js";
+import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
+import { withoutRepeats, workPages } from "./work-pages.js";
+
+export interface Request {
+  ring: number;
+  /** 1 leaves out Ring 0, which a running session has already. */
+  firstRing?: 0 | 1;
+  /** The ids that the session has been given. */
+  given?: ReadonlySet<string>;
+  agent: string | undefined;
+  task: string;
+  files: string[];
+}
+
+export interface Selected {
+  /** In order of priority. */
+  items: Item[];
+  omitted: Array<{ id: string; reason: string }>;
+  warnings: string[];
+}
+
+type Entry = Facts & { document: number };
+
+const MOST_RELEVANT = 12;
+const MOST_RECENT = 8;
+const RETIRED = ["deprecated", "superseded", "expired"];
+
+/** Everything that rings 0 to n offer for a request, before any budget. */
+export async function selectItems(root: Root, request: Request, review: Review): Promise<Selected> {
+  const { ring, agent, task, files } = request;
+  const { overrides, origins } = review;
+  const layers: Layer[] = ring >= 2 ? [...TRACKED_LAYERS, "sessions"] : [...TRACKED_LAYERS];
+  const globs = files.length > 0 ? await import("./globs.js") : undefined;
+
+  const selected = await withIndex(root, { layers, overrides, origins }, (index, warnings): Selected => {
+    const omitted: Selected["omitted"] = [];
+    const window = ring >= 2 ? crystalWindow(index, isActive).map((crystal) => entryOf(index, crystal)) : [];
+    const isIn =
+      (number: number) =>
+      (facts: Facts): boolean =>
+        isForAgent(facts, agent) && currentRing(facts, window) === number;
+    const whole = (entry: Entry): Entry & ReturnType<SearchIndex["text"]> => ({
+      ...entry,
+      ...index.text(entry.document),
+    });
+
+    /** What the files and then the task select in a ring. */
+    function fitting(number: number): Entry[] {
+      const isCovered = (entry: Entry): boolean =>
+        entry.paths !== undefined && globs?.coversAny(entry.paths, files) === true;
+      const byPath = globs ? entriesIn(index, layers).filter(isIn(number)).filter(isCovered).sort(byPriority) : [];
+      const byTask = relevantTo(root, index, task, isIn(number));
+      return [...byPath, ...byTask.filter(({ document }) => byPath.every((entry) => entry.document !== document))];
+    }
+
+    function withNewest(chosen: Entry[], number: number): Entry[] {
+      const isLeft = (entry: Entry): boolean => isIn(number)(entry) && chosen.every(({ path }) => path !== entry.path);
+      const rest = entriesIn(index, layers).filter(isLeft).filter(isOffPages).sort(newestFirst);
+      for (const { id } of rest.slice(MOST_RECENT)) omitted.push({ id, reason: `not among the newest ${MOST_RECENT}` });
+      return [...chosen, ...rest.slice(0, MOST_RECENT)];
+    }
+
+    /** Digests come after the single memories, and repeat none that the reader has. */
+    function toItems(entries: Entry[], number: number, remarkOn: (entry: Entry) => string = () => ""): Item[] {
+      for (const { id } of entries) told.add(id);
+      const skips = (member: Facts): boolean => ringOf(member) === 0 || told.has(member.id);
+      const singles = entries.filter((entry) => !listsOthers(entry)).map(whole);
+      const digests = entries.filter(listsOthers).flatMap((entry) => {
+        if (number === 3 && isDigest(entry)) return whole(entry);
+        const digest = readDigest(index, entry.document, { isActive, skips });
+        for (const id of digest?.members ?? []) told.add(id);
+        return digest ? { ...entry, ...digest } : [];
+      });
+      const toItem = (entry: (typeof singles)[number] & Pick<Item, "toldWhole">): Item => ({
+        ...memoryItem(entry, number, remarkOn(entry)),
+        toldWhole: entry.toldWhole,
+      });
+      return [...singles, ...digests].map(toItem);
+    }
+
+    const items: Item[] = [];
+    const told = new Set(request.given);
+    if (request.firstRing !== 1) {
+      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
+      items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent));
+    }
+    if (ring >= 1) items.push(...toItems(fitting(1), 1));
+    if (ring >= 2) {
+      const chosen = fitting(2).filter(({ type }) => type !== DAILY_SUMMARY && type !== CRYSTAL);
+      const others = withNewest([...window, ...chosen], 2).slice(window.length);
+      const notes = [window.filter(isIn(2)), others].flatMap((entries) => toItems(entries, 2, ({ date = "" }) => date));
+      items.push(...withoutRepeats(workPages(root, review, warnings), notes));
+    }
+    if (ring >= 3) {
+      const history = task === "" ? withNewest(fitting(3), 3) : fitting(3);
+      items.push(...toItems(history, 3, ({ status }) => status.replace("active", "")));
+    }
+    return { items, omitted, warnings };
+  });
+
+  if (ring >= 3) {
+    const [turns, warnings] = await withIndex(
+      root,
+      { layers: ["evidence"] },
+      (index, unread) => [selectTurns(root, index, task), unread] as const,
+    );
+    selected.items.push(...turns);
+    selected.warnings.push(...warnings);
+  }
+  return selected;
+}
+
+/** The turns that fit the task or, with no task, those with which the latest session ended. */
+function selectTurns(root: Root, index: SearchIndex, task: string): Item[] {
+  const isSpoken = ({ role }: Facts): boolean => role !== "tool";
+  const ends = (): Entry[] =>
+    index
+      .documentsIn(["evidence"])
+      .filter((turn) => index.neighbour(turn, 1) === undefined)
+      .map((turn) => entryOf(index, turn));
+  const last = task === "" ? ends().sort(newestFirst)[0]?.document : undefined;
+  const closing =
+    last === undefined
+      ? []
+      : Array.from(
+          { length: MOST_RELEVANT },
+          (_, step) => index.neighbour(last, step + 1 - MOST_RELEVANT) ?? [],
+        ).flat();
+  const turns =
+    task === ""
+      ? closing.map((turn) => entryOf(index, turn)).filter(isSpoken)
+      : relevantTo(root, index, task, isSpoken);
+  return turns.map((turn) => turnItem(turn, index.text(turn.document).body));
+}
+
+/** The session pages stand for capture's newest notes. */
+function isOffPages({ type }: Facts): boolean {
+  return type !== SESSION_SUMMARY && type !== DAILY_SUMMARY;
+}
+
+/** Undefined for what never loads, such as a draft. */
+function currentRing(facts: Facts, window: readonly Facts[]): number | undefined {
+  if (isActive(facts)) return isCompressed(facts, window) ? 3 : ringOf(facts);
+  return RETIRED.includes(facts.status) ? 3 : undefined;
+}
+
+/** A crystal stands for the rounds before it, until newer ones push it out of the window. */
+function isCompressed({ id, type, path, date = "" }: Facts, window: readonly Facts[]): boolean {
+  if (type === CRYSTAL) return window.every((crystal) => crystal.path !== path);
+  return isRound({ id, type }) && date < (window[0]?.date ?? "");
+}
+
+function listsOthers(facts: Facts): boolean {
+  return isDigest(facts) || isRound(facts);
+}
+
+function isActive({ status }: Facts): boolean {
+  return status === "active";
+}
+
+function relevantTo({ settings }: Root, index: SearchIndex, task: string, accepts: (facts: Facts) => boolean): Entry[] {
+  if (task === "") return [];
+  return rankFitting(index, parseQuery(task), { accepts, settings, limit: MOST_RELEVANT }).map(({ document }) =>
+    entryOf(index, document),
+  );
+}
+
+function entriesIn(index: SearchIndex, layers: readonly Layer[]): Entry[] {
+  return index.documentsIn(layers).map((document) => entryOf(index, document));
+}
+
+function entryOf(index: SearchIndex, document: number): Entry {
+  return { ...index.facts(document), document };
+}
+
+function newestFirst(first: Facts, second: Facts): number {
+  return byCodeUnit(second.date ?? "", first.date ?? "") || byCodeUnit(first.path, second.path);
+}

@@ -1,0 +1,61 @@
+import { findEntity, namesOf } from "../../store/entity.js";
+import { suggestNames } from "../../store/entity-names.js";
+import { withInherited } from "../../store/inherited.js";
+import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
+import { statusAmong } from "../../store/memory.js";
+import { findMemory, readMemories, skippedWarnings } from "../../store/read-memories.js";
+import { readTrust, reviewedPaths } from "../../store/review.js";
+import type { Root } from "../../store/root.js";
+import type { YamlMap } from "../../store/yaml/simple.js";
+import { MemrepoError } from "../../text/errors.js";
+import { type ListedMemory, toListed } from "./list.js";
+import { type QuoteSource, showCandidate } from "./show-candidate.js";
+import { showTurn } from "./show-turn.js";
+
+export interface ShowResult extends ListedMemory {
+  /** The same on the base. */
+  reviewed: boolean;
+  /** The reviewed branch, if there is one. */
+  base: string | null;
+  supersededBy: string[];
+  /** The whole header, with every value as the text that was typed. */
+  fields: YamlMap;
+  body: string;
+  /** Only for a candidate: the words that back it, and where they were said. */
+  quote?: string | null;
+  sources?: QuoteSource[];
+  warnings: string[];
+}
+
+export async function show(root: Root, id: string): Promise<ShowResult> {
+  const turn = showTurn(root, id);
+  if (turn) return turn;
+  const review = await readTrust(root);
+  const { base, overrides, origins = [], warnings } = review;
+  const found = withInherited(readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides), origins);
+  const statusOf = statusAmong(found.memories);
+  const isId = found.memories.some((known) => known.id === id.normalize("NFC") || known.path === id);
+  const named = isId ? undefined : findEntity(found.memories, id, statusOf);
+  const candidate = isId || named ? undefined : showCandidate(root, id);
+  if (candidate) return candidate;
+  if (overrides && !isId && !named) {
+    const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
+    throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
+  }
+  const near = isId || named || found.problems.length > 0 ? "" : suggestNames(id, found.memories.flatMap(namesOf));
+  if (near && !found.memories.some((known) => known.id.startsWith(id))) {
+    throw new MemrepoError("unknown-id", `No memory has the id or name "${id}".${near}`);
+  }
+  const memory = named ?? findMemory(found, id);
+  return {
+    ...toListed(memory, statusOf(memory)),
+    reviewed: memory.origin
+      ? origins.some(({ name, reviewed }) => name === memory.origin && reviewed)
+      : !isPrivate(memory.layer) && reviewedPaths(root, review, [memory.path]).has(memory.path),
+    base: base?.name ?? null,
+    supersededBy: found.memories.filter(({ supersedes }) => supersedes.includes(memory.id)).map((newer) => newer.id),
+    fields: memory.fields,
+    body: memory.body,
+    warnings: [...skippedWarnings(found.problems), ...warnings],
+  };
+}

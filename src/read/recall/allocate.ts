@@ -1,0 +1,82 @@
+import { countTokens } from "../../text/tokens.js";
+import type { Item } from "../load/item.js";
+import { Said } from "./said.js";
+
+export interface Offer extends Item {
+  /** The summary of a memory. Its text is never thinned out: a lost heading or step would change what the rest means. */
+  statement?: string;
+}
+
+/** One layer's offer, best first. */
+export interface Source {
+  items: Offer[];
+  /** Its part of the budget, before what earlier layers leave. */
+  share: number;
+  /** Its items list what other layers also offer, so a line counts as said only if it is sure to be shown. */
+  isDigests?: boolean;
+}
+
+const BRIEF_LINES = 3;
+
+/**
+ * Orders items for the budget. Each layer takes its share and what earlier ones left; then comes whatever did not
+ * fit, in case there is still room. A statement is told by the first item that has it, and by no other.
+ */
+export function allocate(sources: readonly Source[], budget: number): { items: Item[]; repeats: Item[] } {
+  const said = new Said();
+  const [first, later, last, repeats]: [Item[], Item[], Item[], Item[]] = [[], [], [], []];
+  const total = sources.reduce((sum, { share }) => sum + share, 0);
+  let room = 0;
+  for (const { items, share, isDigests } of sources) {
+    room += (budget * share) / total;
+    for (const offered of items) {
+      const item = isDigests ? thinDigest(offered, said) : thin(offered, said);
+      const form =
+        item &&
+        [item.full, item.brief].find(
+          (text, isBrief) => countTokens(text) <= (isBrief || items.length === 1 ? room : room / 2),
+        );
+      if (item === undefined) repeats.push(offered);
+      else if (form === undefined) (isDigests ? last : later).push(offered);
+      else {
+        room -= countTokens(form);
+        const full = isDigests ? form : item.full;
+        first.push({ ...item, full, brief: form });
+        said.add(full);
+      }
+    }
+  }
+  for (const offered of [...later, ...last]) {
+    const item = last.includes(offered) ? thinDigest(offered, said) : thin(offered, said);
+    if (item) said.add(item.full);
+    (item ? first : repeats).push(item ?? offered);
+  }
+  return { items: first, repeats };
+}
+
+/** The item less the lines that have been said. Undefined when that leaves nothing of it. */
+function thin(item: Offer, said: Said): Item | undefined {
+  const [lead = "", ...rest] = item.full.split("\n");
+  if (item.statement !== undefined) return rest.length === 0 && said.hasStatement(item.statement) ? undefined : item;
+  const fresh = rest.filter((line) => !said.hasLine(line));
+  if (fresh.every((line) => line.trim() === "") && said.hasLine(lead)) return undefined;
+  const brief = item.brief.split("\n").filter((line, at) => at === 0 || fresh.includes(line));
+  return { ...item, full: [lead, ...fresh].join("\n"), brief: brief.join("\n") };
+}
+
+/** A digest's heading alone tells nothing, so in brief it keeps the lines that were asked for, or else its first few. */
+function thinDigest(item: Item, said: Said): Item | undefined {
+  const [lead = "", ...rest] = item.full.split("\n");
+  const fresh = rest.filter((line) => !isListed(line) || !said.hasLine(line));
+  const listed = fresh.filter(isListed);
+  if (listed.length === 0 && rest.some(isListed)) return undefined;
+  const asked = listed.filter((line) => item.brief.includes(line));
+  const kept = asked.length > 0 ? asked : listed.slice(0, BRIEF_LINES);
+  const full = [lead, ...fresh].join("\n");
+  if (kept.length === listed.length) return { ...item, full, brief: [lead, ...kept].join("\n") };
+  return { ...item, full, brief: [lead, ...kept, `  (${listed.length - kept.length} more in ${item.id})`].join("\n") };
+}
+
+function isListed(line: string): boolean {
+  return line.startsWith("  - ");
+}

@@ -1,0 +1,43 @@
+import type { Layer } from "../../store/layout.js";
+import { shorten } from "../../text/lines.js";
+import type { Query } from "./query.js";
+import type { Explanation } from "./rank.js";
+import type { DocumentText, Facts } from "./search-index.js";
+import { makeSnippet } from "./snippet.js";
+
+const TURN_SUMMARY_LENGTH = 200;
+
+export interface SearchHit {
+  /** For a turn of evidence: `<session>#<turn id>`. */
+  id: string;
+  /** Relative to the root. */
+  path: string;
+  layer: Layer;
+  /** The read-only root that it comes from, if it is not the project's own. `path` is relative to that root. */
+  origin?: string | undefined;
+  title: string;
+  summary: string;
+  /** One line of the text, around the match. */
+  snippet: string;
+  /** `YYYY-MM-DD`: a memory's last review, or the day of a turn. */
+  date: string | null;
+  /** `active`, or why the memory is not in force. */
+  status: string;
+  /** Comparable only within one result. 0 in a time range. */
+  score: number;
+  /** Only with the option `explain`. */
+  explanation?: Explanation;
+}
+
+export function toHit(facts: Facts, text: DocumentText, query: Query, score: number): SearchHit {
+  const { id, path, layer, origin, date = null, status } = facts;
+  const isTurn = layer === "evidence";
+  const title = isTurn ? describeTurn(facts) : text.title;
+  const summary = isTurn ? shorten(text.body, TURN_SUMMARY_LENGTH) : text.summary;
+  const snippet = makeSnippet(isTurn ? [text.body] : [text.body, text.summary], query);
+  return { id, path, layer, ...(origin && { origin }), title, summary, snippet, date, status, score };
+}
+
+function describeTurn({ speaker, role, date }: Facts): string {
+  return [speaker ?? role, date].filter(Boolean).join(", ");
+}

@@ -1,0 +1,67 @@
+import { timeoutOf, withRetries } from "../../../language/model/ask.js";
+import { ModelError } from "../../../language/model/request.js";
+import { LAYERS } from "../../../store/layout.js";
+import { readTrust } from "../../../store/review.js";
+import type { Root } from "../../../store/root.js";
+import { MemrepoError } from "../../../text/errors.js";
+import { readLayers, readList } from "../options.js";
+import { withIndex } from "../with-index.js";
+import { describeProgress, PROBE, UNSAVED, VectorCache } from "./cache.js";
+import { Embedder } from "./embedder.js";
+import { describeLimits, listPools } from "./pools.js";
+import type { Vector } from "./vector.js";
+
+/** No search is waiting, and a local server may first have to load its model. */
+const SHORTEST_TIMEOUT_MS = 120_000;
+
+export interface EmbedOptions {
+  /** As for `search`. Default: every layer but `personal`. */
+  layer?: string | readonly string[];
+}
+
+export interface EmbedResult {
+  /** How many texts have a vector now. */
+  texts: number;
+  /** How many of them got it in this call. */
+  added: number;
+  warnings: string[];
+}
+
+/** Fills the cache of vectors. After a failure, the next call goes on where this one stopped. */
+export async function embed(root: Root, options: EmbedOptions): Promise<EmbedResult> {
+  const { settings, onProgress } = root;
+  const layers = readLayers(readList("layer", options.layer) ?? LAYERS.filter((layer) => layer !== "personal"));
+  if (settings["embeddings.endpoint"] === "") {
+    throw new MemrepoError("no-endpoint", 'No endpoint is set. Run "memrepo config set embeddings.endpoint <url>".');
+  }
+  const review = await readTrust(root);
+  const { pools, unread } = await withIndex(root, { ...review, layers }, (index, unread) => ({
+    pools: listPools(index, ({ layer }) => layers.includes(layer), []),
+    unread,
+  }));
+
+  const embedder = new Embedder(settings, Math.max(timeoutOf(settings, "embeddings"), SHORTEST_TIMEOUT_MS));
+  const ask = (texts: string[]): Promise<Vector[]> => withRetries(settings, () => embedder.renew().embed(texts));
+  let caches: VectorCache[] = [];
+  const countHeld = (): number => caches.reduce((sum, { held }) => sum + held, 0);
+  try {
+    const [probe] = (await ask([PROBE])) as [Vector];
+    caches = pools.map((pool) => new VectorCache(root, pool, probe));
+    const before = countHeld();
+    for (const cache of caches) {
+      await cache.fill((texts) => {
+        onProgress?.(`Embedding: ${describeProgress(caches)}`);
+        return ask(texts);
+      });
+      if (cache.isUnsaved) throw new MemrepoError("file-system", UNSAVED);
+    }
+    const texts = countHeld();
+    return { texts, added: texts - before, warnings: [...review.warnings, ...unread, ...describeLimits(pools)] };
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    const progress = caches.length > 0 ? ` ${describeProgress(caches)}; run it again to go on.` : "";
+    throw new ModelError(`Embedding stopped: ${error.message}.${progress}`);
+  } finally {
+    onProgress?.("");
+  }
+}

@@ -1,0 +1,132 @@
+import { guessType } from "../../language/statements/index.js";
+import { forbiddenPatterns } from "../../safety/redact.js";
+import { isAnchor } from "../../store/anchor.js";
+import { applyPlan } from "../../store/apply.js";
+import { makeCitations } from "../../store/cite/make.js";
+import type { Decision, Draft } from "../../store/draft.js";
+import { ENTITY } from "../../store/entity.js";
+import { AGENTS, DURABLE_LAYERS } from "../../store/layout.js";
+import { withLockUnless } from "../../store/lock.js";
+import { diffPlan } from "../../store/plan-diff.js";
+import { readPolicy } from "../../store/policy.js";
+import { toProjectPath } from "../../store/project-paths.js";
+import { layerTree } from "../../store/read-memories.js";
+import type { Root } from "../../store/root.js";
+import { dayOption } from "../../text/dates.js";
+import { MemrepoError, oneOf } from "../../text/errors.js";
+import { toHeadline } from "../../text/headline.js";
+import { oneLine } from "../../text/lines.js";
+import { asList, type List } from "../../text/list.js";
+import { Intake } from "../gates/intake.js";
+import { type DetailOptions, leadingName, toDetails } from "./details.js";
+import { findSurprises } from "./surprises.js";
+
+export interface AddOptions extends DetailOptions {
+  /** For an entity, its name. */
+  title?: string;
+  /** Default: `learnings`. */
+  layer?: "core" | "platform" | "learnings" | "personal";
+  /** Default: guessed from the text. */
+  type?: string;
+  tag?: List;
+  /** Globs, relative to the project. The memory loads when a file in hand matches one. */
+  path?: List;
+  /** Code that it rests on: `file`, `file#symbol` or `file:10-20`, relative to the project. */
+  cite?: List;
+  /** An agent, or `all`. */
+  appliesTo?: string;
+  /** Why it holds. */
+  evidence?: List;
+  /** The last day on which it holds. */
+  expires?: string;
+  /** The ids of the memories that it replaces. */
+  supersedes?: List;
+  /** Write it even though a memory says the same or the opposite. */
+  keepBoth?: boolean;
+  dryRun?: boolean;
+}
+
+export interface AddResult {
+  decision: Decision;
+  written: boolean;
+  id: string | null;
+  path: string | null;
+  /** The id of the existing memory that the decision concerns. */
+  target: string | null;
+  reasons: string[];
+  diff: string;
+  warnings: string[];
+}
+
+export async function add(root: Root, text: string, options: AddOptions): Promise<AddResult> {
+  const draft = toDraft(root, text, options);
+  const supersedes = asList(options.supersedes);
+  if (supersedes.length > 0 && options.keepBoth) {
+    throw new MemrepoError("invalid-option", "--supersedes and --keep-both exclude each other. Choose one.");
+  }
+  return withLockUnless(options.dryRun, root, async () => {
+    const intake = new Intake(
+      root,
+      layerTree(root, draft.layer),
+      draft.layer === "personal" ? ["personal"] : undefined,
+    );
+    const outcome = intake.admit(draft, {
+      origin: "command",
+      typed: text,
+      forbidden: forbiddenPatterns(root.settings["redaction.patterns"]),
+      supersedes,
+      keepBoth: options.keepBoth,
+      isLayerChosen: options.layer !== undefined,
+      rules: readPolicy(root).rules,
+    });
+    const { decision, memory, target, reasons } = outcome;
+    const plan = intake.plan();
+    if (!options.dryRun) await applyPlan(root, plan);
+    return {
+      decision,
+      written: !options.dryRun && plan.length > 0,
+      id: memory?.id ?? null,
+      path: memory?.path ?? null,
+      target: target?.id ?? null,
+      reasons,
+      diff: diffPlan(root, plan),
+      warnings: [...intake.warnings(), ...findSurprises(root, draft, options, outcome)],
+    };
+  });
+}
+
+function toDraft(root: Root, text: string, options: AddOptions): Draft {
+  if (typeof text !== "string" || text.trim() === "") {
+    throw new MemrepoError("empty-text", 'There is no text to add. Give it in quotes: memrepo add "Use pnpm here."');
+  }
+  if (isAnchor(options.type) && options.expires !== undefined) {
+    throw new MemrepoError(
+      "invalid-option",
+      "An anchor does not expire. Leave out --expires, or choose another --type.",
+    );
+  }
+  const headline = toHeadline(text.toWellFormed());
+  const evidence = asList(options.evidence);
+  const details = toDetails(root, options);
+  const isEntity = options.type ? oneLine(options.type).toLowerCase() === ENTITY : details.category !== undefined;
+  if (!isEntity && (details.category || details.aliases || details.attributes)) {
+    throw new MemrepoError(
+      "invalid-option",
+      "--category, --alias and --attribute describe an entity. Use --type entity.",
+    );
+  }
+  return {
+    ...headline,
+    title: oneLine(options.title ?? "") || (isEntity && leadingName(headline.summary)) || headline.title,
+    layer: oneOf("layer", options.layer ?? "learnings", [...DURABLE_LAYERS, "personal"]),
+    type: isEntity ? ENTITY : oneLine(options.type ?? "") || guessType(headline.summary),
+    appliesTo: oneOf("agent", options.appliesTo ?? "all", ["all", ...AGENTS]),
+    tags: asList(options.tag),
+    paths: asList(options.path).map((path) => toProjectPath(root, path)),
+    cites: makeCitations(root, options.cite),
+    source: ["memrepo add"],
+    evidence: evidence.length > 0 ? evidence : ["Stated by its author"],
+    expires: options.expires === undefined ? undefined : dayOption("--expires", options.expires),
+    details,
+  };
+}

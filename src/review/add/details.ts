@@ -1,0 +1,85 @@
+import { type Details, findEntity, namesOf, type Relation, tidyDetails } from "../../store/entity.js";
+import { splitName, suggestNames } from "../../store/entity-names.js";
+import { withInherited } from "../../store/inherited.js";
+import { DURABLE_LAYERS } from "../../store/layout.js";
+import { type Memory, statusAmong } from "../../store/memory.js";
+import { findExtended } from "../../store/origins.js";
+import { readMemories } from "../../store/read-memories.js";
+import type { Root } from "../../store/root.js";
+import { dayOption } from "../../text/dates.js";
+import { MemrepoError } from "../../text/errors.js";
+import { oneLine } from "../../text/lines.js";
+import { asList, type List } from "../../text/list.js";
+
+export interface DetailOptions {
+  /** An entity's kind, such as `service`, `person` or `region`. */
+  category?: string;
+  /** An entity's other names. */
+  alias?: List;
+  /** Each as `key=value`. */
+  attribute?: List;
+  /** Each as `type=<id or name>`, then `,since=<date>` and `,until=<date>` if they are known. */
+  relation?: List;
+}
+
+const NAME_END = /: |：| [-–—(]|（| (?:is|are) |是|(?:とは|は)|[은는] /;
+const MOST_NAME_WORDS = 4;
+
+/** The name with which an entity's description starts: "ledger: keeps the books", "The ledger service keeps…". */
+export function leadingName(summary: string): string | undefined {
+  const words = summary.split(" ").slice(0, MOST_NAME_WORDS);
+  const withKind = words.map((_, at) => words.slice(0, at + 1).join(" ")).find((start) => splitName(start).kind);
+  const start = (summary.split(NAME_END, 1)[0] ?? "").replace(/[.。]$/, "").trim();
+  const isShort = start.split(" ").length <= MOST_NAME_WORDS && start.length <= 40;
+  const identifier = /^\S*\w[-_/]\w\S*(?= [a-z])/.exec(start)?.[0];
+  const name = withKind && withKind.length <= start.length ? withKind : (identifier ?? (isShort ? start : ""));
+  return name.replace(/^(?:the|our) /i, "").replaceAll("`", "") || undefined;
+}
+
+export function toDetails(root: Root, options: DetailOptions): Details {
+  const relations = asList(options.relation).map(readRelationFlag);
+  const known =
+    relations.length > 0 ? withInherited(readMemories(root, DURABLE_LAYERS), findExtended(root).origins).memories : [];
+  return tidyDetails({
+    category: oneLine(options.category ?? ""),
+    aliases: asList(options.alias).map(oneLine),
+    attributes: readAttributes(asList(options.attribute)),
+    relations: relations.map((relation) => ({ ...relation, to: findTarget(known, relation.to) })),
+  });
+}
+
+function readAttributes(flags: readonly string[]): Record<string, string> {
+  const pairs = flags.map((flag) => splitPair("--attribute", flag, "key=value, such as port=8080"));
+  const twice = pairs.find(([key], at) => pairs.findIndex(([other]) => other === key) !== at);
+  if (twice) throw invalid(`--attribute gives "${twice[0]}" twice. Put both values in one.`);
+  return Object.fromEntries(pairs);
+}
+
+function readRelationFlag(flag: string): Relation {
+  const [link = "", ...bounds] = flag.split(/[,\s]\s*(?=(?:since|until)=)/);
+  const [type, to] = splitPair("--relation", link, "type=<id or name>, such as located_in=eu-west-1,since=2026-03-01");
+  const [since, until] = ["since", "until"].map((name) => {
+    const typed = bounds.find((bound) => bound.startsWith(name))?.slice(name.length + 1);
+    return typed === undefined ? undefined : dayOption(`--relation ${name}`, typed);
+  });
+  if (since && until && since > until) throw invalid(`--relation "${flag}" ends before it begins. Swap the dates.`);
+  return { type: type.toLowerCase().replace(/[ -]/g, "_"), to, since, until };
+}
+
+function splitPair(name: string, flag: string, form: string): [string, string] {
+  const [, key, value] = /^([^=]+?) ?= ?(.+)$/.exec(oneLine(flag)) ?? [];
+  if (key === undefined || value === undefined) throw invalid(`${name} "${flag}" is not ${form}.`);
+  return [key, value];
+}
+
+function findTarget(known: readonly Memory[], typed: string): string {
+  const target = known.find(({ id }) => id === typed.normalize("NFC")) ?? findEntity(known, typed, statusAmong(known));
+  if (target) return target.id;
+  const hint = suggestNames(typed, known.flatMap(namesOf));
+  const message = `--relation: no memory has the id or name "${typed}".${hint} A new entity must be added first, with --type entity.`;
+  throw new MemrepoError("unknown-id", message);
+}
+
+function invalid(message: string): MemrepoError {
+  return new MemrepoError("invalid-option", message);
+}

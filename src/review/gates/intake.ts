@@ -1,0 +1,208 @@
+import { checkFile } from "../../check/validate/check-file.js";
+import { ringZeroItems } from "../../read/load/ring-zero.js";
+import { mergeCites } from "../../store/cite/header.js";
+import { isDigest } from "../../store/digest.js";
+import type { Draft, Intent } from "../../store/draft.js";
+import { editFields, editText } from "../../store/edit-fields.js";
+import { withInherited } from "../../store/inherited.js";
+import { DURABLE_LAYERS, isPrivate, type Layer } from "../../store/layout.js";
+import { activeMemories, type Memory } from "../../store/memory.js";
+import { parseMemoryFile } from "../../store/memory-file.js";
+import { renderDraft } from "../../store/new-memory.js";
+import { findExtended } from "../../store/origins.js";
+import type { Plan } from "../../store/plan.js";
+import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../../store/read-memories.js";
+import type { Root } from "../../store/root.js";
+import { Stage } from "../../store/stage.js";
+import type { Tree } from "../../store/tree.js";
+import { localDay } from "../../text/dates.js";
+import { MemrepoError } from "../../text/errors.js";
+import { findObjection } from "./checks.js";
+import { decideAgainst, hasNewBody, isSetOnPurpose } from "./duplicates.js";
+import { inheritDetails, mergeDetails } from "./entities.js";
+import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
+import { applyRevision, type Revision } from "./revision.js";
+import type { Verdict } from "./verdict.js";
+
+export interface Outcome extends Verdict {
+  /** The memory that holds the statement afterwards. Absent for a refusal. */
+  memory?: Pick<Memory, "id" | "path" | "layer">;
+}
+
+/** Takes drafts through the gates, one after another, and collects what they change in one tree as a plan. */
+export class Intake {
+  /** Every file that was staged, in order. */
+  readonly written: Array<[path: string, bytes: Buffer]> = [];
+  readonly #stage: Stage;
+  readonly #root: Root;
+  readonly #tree: Tree;
+  readonly #known: Memories;
+
+  constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS) {
+    this.#root = root;
+    this.#tree = tree;
+    // Not the user's own root: what one person knows is no reason to keep it from the team.
+    this.#known = withInherited(readTreeMemories(tree, layers), isPrivate(layers[0]) ? [] : findExtended(root).origins);
+    this.#stage = new Stage(tree, isPrivate(layers[0]) ? "private" : "root");
+  }
+
+  /** Files that could not be read, and so were not compared with. */
+  warnings(): string[] {
+    return skippedWarnings(this.#known.problems);
+  }
+
+  /** All that decisions read of the tree, as plain data. Which memories are active depends on the day. */
+  basis(): unknown {
+    const active = activeMemories(this.#known.memories).map(({ id }) => id);
+    return [this.#known, active, ringZeroItems(this.#root, this.#tree, [], undefined)];
+  }
+
+  plan(): Plan {
+    return this.#stage.plan();
+  }
+
+  admit(draft: Draft, intent: Intent): Outcome {
+    const replaced = (intent.supersedes ?? []).map((id) => findMemory(this.#known, id));
+    const objection = findObjection(draft, intent);
+    if (objection) return { decision: "discard", reasons: [objection] };
+
+    const verdict = this.#decide(draft, intent, replaced);
+    const { decision, target } = verdict;
+    if (decision === "conflict") return verdict;
+    if (target && (decision === "revalidate" || decision === "merge")) {
+      // Many sessions repeat a rule. Were each to touch its file, their pull requests would conflict.
+      if (decision === "revalidate" && (intent.origin === "distiller" || target.origin))
+        return { ...verdict, memory: target };
+      return this.#stageChecked(verdict, target.path, this.#refresh(target, draft, verdict));
+    }
+
+    if (decision === "upgrade" && target && replaced.length === 0) replaced.push(target);
+    const retired = replaced
+      .filter(({ origin }) => origin === undefined)
+      .map(({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const);
+    const placed = intent.origin === "distiller" ? this.#place(draft, verdict, intent) : draft;
+    const details = inheritDetails(draft, replaced[0]);
+    const links = {
+      ...details,
+      supersedes: [...new Set(replaced.map(({ id }) => id))],
+      relations:
+        decision === "split" && target
+          ? [...(details.relations ?? []), { type: "differs_from", to: target.id }]
+          : details.relations,
+    };
+    const { path, bytes } = renderDraft(placed, this.#root.settings.owner, (id) => this.#isTaken(id), links);
+    const outcome = this.#stageChecked(verdict, path, bytes);
+    if (outcome.memory) for (const [olderPath, edited] of retired) this.stageFile(olderPath, edited);
+    return outcome;
+  }
+
+  /** Makes all of a revision's changes, or none. */
+  revise(revision: Revision): Outcome {
+    const { decision, changes } = revision;
+    const active = activeMemories(this.#known.memories);
+    const files = applyRevision(revision, active, (path) => this.#stage.read(path));
+    if (typeof files === "string") return { decision: "discard", reasons: [files] };
+    const reasons = files.flatMap(([path, bytes]) => this.#newErrors(path, bytes));
+    if (reasons.length > 0) return { decision: "discard", reasons };
+    const [memory] = files.map(([path, bytes]) => this.stageFile(path, bytes));
+    return { decision, reasons, memory, target: active.find(({ id }) => id === changes.at(-1)?.id) };
+  }
+
+  /** Adds a file that is not a memory of its own, such as a round's summary, under the same checks. */
+  stageRecord(path: string, bytes: Buffer): void {
+    const { decision, reasons } = this.#stageChecked({ decision: "add", reasons: [] }, path, bytes);
+    if (decision === "discard")
+      throw new MemrepoError("refused", `${path} would not pass validation: ${reasons.join(" ")}`);
+  }
+
+  /** Where a proposal goes, now that the memories around it are known. */
+  #place(draft: Draft, { decision, target, reasons }: Verdict, { isPlaced }: Intent): Draft {
+    if (decision === "upgrade" && target && (!isPlaced || target.layer === draft.layer))
+      return isPlaced ? draft : inPlaceOf(target, draft);
+    if (draft.layer !== "core" || this.hasRoomInRingZero(draft)) return draft;
+    reasons.push("Ring 0 is full, so it goes to learnings.");
+    return { ...draft, layer: "learnings" };
+  }
+
+  hasRoomInRingZero(draft: Draft): boolean {
+    return hasRoomInRingZero(this.#root, this.#tree, activeMemories(this.#known.memories), draft);
+  }
+
+  #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {
+    const active = activeMemories(this.#known.memories);
+    const [target] = replaced;
+    if (target === undefined)
+      return decideAgainst(
+        active.filter((memory) => !isDigest(memory)),
+        draft,
+        intent,
+      );
+    const fixed = intent.origin === "distiller" && replaced.find(isSetOnPurpose);
+    if (fixed) {
+      const reason = `No proposal replaces the ${fixed.type} ${fixed.id}. Use memrepo add --supersedes ${fixed.id}.`;
+      return { decision: "conflict", target: fixed, reasons: [reason] };
+    }
+    const successor = active.find(({ supersedes }) => replaced.some(({ id }) => supersedes.includes(id)));
+    if (successor && !replaced.includes(successor)) {
+      const reason = `${successor.id} has replaced that memory already. Use --supersedes ${successor.id}.`;
+      return { decision: "conflict", target: successor, reasons: [reason] };
+    }
+    return { decision: "upgrade", target, reasons: replaced.map(({ id }) => `It replaces ${id}.`) };
+  }
+
+  /** The target's file with today's date and whatever the draft adds to it. */
+  #refresh(target: Memory, draft: Draft, { isBetterWorded, addition }: Verdict): Buffer {
+    const tags = [...new Set([...target.tags, ...draft.tags])];
+    const edited = editFields(target.path, this.#bytes(target.path), {
+      summary: isBetterWorded ? draft.summary : undefined,
+      last_reviewed: localDay(),
+      tags: tags.length > target.tags.length ? tags : undefined,
+      cites: draft.cites?.length ? mergeCites(target, draft.cites) : undefined,
+      expires: draft.expires,
+      ...mergeDetails(target, draft),
+    });
+    const added = [addition, hasNewBody(target, draft) && draft.body].filter(Boolean).join("\n\n");
+    if (added === "") return edited;
+    return editText(edited, (text, lineEnd) => text.trimEnd() + `\n\n${added}\n`.replaceAll("\n", lineEnd));
+  }
+
+  /** Nothing is staged that `validate` would reject for a new reason. */
+  #stageChecked(verdict: Verdict, path: string, bytes: Buffer): Outcome {
+    const reasons = this.#newErrors(path, bytes);
+    if (reasons.length > 0) return { decision: "discard", reasons };
+    return { ...verdict, memory: this.stageFile(path, bytes) };
+  }
+
+  #newErrors(path: string, bytes: Buffer): string[] {
+    const errorsOf = (content: Buffer | undefined): string[] =>
+      (content ? checkFile(this.#root, path, content) : []).flatMap(({ severity, rule, message }) =>
+        severity === "error" ? [`${message} (${rule})`] : [],
+      );
+    const earlier = errorsOf(this.#stage.read(path));
+    return errorsOf(bytes).filter((error) => !earlier.includes(error));
+  }
+
+  /** Stages a memory that has passed the gates. */
+  stageFile(path: string, bytes: Buffer): Memory {
+    const memory = parseMemoryFile(path, bytes).memory as Memory;
+    this.#stage.write(path, bytes);
+    this.written.push([path, bytes]);
+    this.#known.memories = [
+      ...this.#known.memories.filter((known) => known.origin !== undefined || known.path !== path),
+      memory,
+    ];
+    return memory;
+  }
+
+  #bytes(path: string): Buffer {
+    return this.#stage.read(path) ?? Buffer.alloc(0);
+  }
+
+  #isTaken(id: string): boolean {
+    const hasThatName = ({ path }: { path: string }): boolean => path.endsWith(`/${id}.md`);
+    return (
+      this.#known.memories.some((known) => known.id === id || hasThatName(known)) ||
+      this.#known.problems.some(hasThatName)
+    );
+  }
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import { forbiddenPatterns } from "../../safety/redact.js";
+import type { Draft } from "../../store/draft.js";
+import { AGENTS, DURABLE_LAYERS } from "../../store/layout.js";
+import { toProjectPath } from "../../store/project-paths.js";
+import type { Root } from "../../store/root.js";
+import { folderTree } from "../../store/tree.js";
+import { toLf } from "../../text/encoding.js";
+import { MemrepoError, oneOf } from "../../text/errors.js";
+import { toHeadline, toTitle } from "../../text/headline.js";
+import { oneLine } from "../../text/lines.js";
+import { asList, type List } from "../../text/list.js";
+import { findObjection } from "../gates/checks.js";
+import { Admission, PROPOSED } from "./admission.js";
+import type { Candidate } from "./candidate.js";
+import { findOpen } from "./find.js";
+import { changeInbox, type InboxChangeResult } from "./inbox.js";
+
+/** What is left out stays as it is. An empty body or list clears it. */
+export interface InboxEditOptions {
+  summary?: string;
+  title?: string;
+  body?: string;
+  layer?: "core" | "platform" | "learnings" | "personal";
+  /** An agent, or `all`. */
+  appliesTo?: string;
+  /** Globs, relative to the project. */
+  path?: List;
+  /** The ids of the memories that it replaces. */
+  supersedes?: List;
+  dryRun?: boolean;
+}
+
+export function editCandidate(root: Root, named: List, options: InboxEditOptions): Promise<InboxChangeResult> {
+  return changeInbox(root, options.dryRun, (box) => {
+    const candidate = asEditable(findOpen(root, box, named));
+    const edited = applyEdit(root, candidate, options);
+    if (isDeepStrictEqual(edited, applyEdit(root, candidate, {}))) return {};
+    const reasons = findRefusal(root, edited);
+    if (reasons) return { refused: [{ candidate_id: candidate.id, reasons }] };
+    box.update(candidate, edited);
+    return { edited: [candidate.id] };
+  });
+}
+
+function asEditable([candidate, second]: readonly Candidate[]): Candidate {
+  if (!candidate || second) throw new MemrepoError("usage", "Name one candidate to edit, as in: memrepo inbox edit C3");
+  if (!candidate.revision) return candidate;
+  throw new MemrepoError(
+    "not-editable",
+    `${candidate.id} is derived from other memories by consolidate. Promote it and edit its file, or reject it.`,
+  );
+}
+
+function applyEdit(root: Root, candidate: Candidate, options: InboxEditOptions): Candidate {
+  return {
+    ...candidate,
+    draft: editDraft(root, candidate.draft, options),
+    supersedes: asList(options.supersedes ?? candidate.supersedes),
+    // A weak signal that is given a layer, or a memory to replace, is wanted as a memory.
+    isWeak: candidate.isWeak && options.layer === undefined && options.supersedes === undefined,
+    isPlaced: candidate.isPlaced || options.layer !== undefined || options.path !== undefined,
+    firstSummary: candidate.firstSummary ?? candidate.draft.summary,
+    wasEdited: true,
+    state: "pending",
+    promotion: undefined,
+  };
+}
+
+function editDraft(root: Root, draft: Draft, options: InboxEditOptions): Draft {
+  if (options.summary?.trim() === "")
+    throw new MemrepoError("empty-text", "The summary is empty. To drop the candidate, use memrepo inbox reject.");
+  const { summary, body: overflow } =
+    options.summary === undefined ? { summary: draft.summary, body: "" } : toHeadline(options.summary.toWellFormed());
+  const ownTitle = draft.title === toTitle(draft.summary) ? "" : draft.title;
+  const layer = oneOf("layer", options.layer ?? draft.layer, [...DURABLE_LAYERS, "personal"]);
+  return {
+    ...draft,
+    summary,
+    title: oneLine(options.title ?? ownTitle) || toTitle(summary),
+    body: [overflow, toLf(options.body ?? draft.body)].filter(Boolean).join("\n\n"),
+    layer,
+    appliesTo: oneOf("agent", options.appliesTo ?? draft.appliesTo, ["all", ...AGENTS]),
+    paths: options.path === undefined ? draft.paths : asList(options.path).map((path) => toProjectPath(root, path)),
+  };
+}
+
+function findRefusal(root: Root, edited: Candidate): string[] | undefined {
+  const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
+  const objection = findObjection(edited.draft, { ...PROPOSED, forbidden });
+  if (objection) return [objection];
+  const { decision, reasons } = new Admission(root, folderTree(root.dir)).admitOrThrow(edited);
+  return decision === "discard" || decision === "conflict" ? reasons : undefined;
+}

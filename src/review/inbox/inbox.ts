@@ -1,0 +1,136 @@
+import { applyPlan } from "../../store/apply.js";
+import type { Decision } from "../../store/draft.js";
+import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";
+import { withLock, withLockUnless } from "../../store/lock.js";
+import type { Plan } from "../../store/plan.js";
+import type { Root } from "../../store/root.js";
+import { folderTree } from "../../store/tree.js";
+import { MemrepoError, systemCode } from "../../text/errors.js";
+import { Admission } from "./admission.js";
+import { type Candidate, type Destination, destinationOf } from "./candidate.js";
+import { Inbox } from "./files.js";
+import { type Judgement, judgePending } from "./judgements.js";
+
+export interface InboxEntry {
+  candidate_id: string;
+  title: string;
+  summary: string;
+  why: string;
+  scope_hint: "global" | "runtime" | "repo";
+  recommended_destination: Destination;
+  /** The path that promoting it would write. */
+  draft_write: string;
+  decision: Decision;
+  /** The id of the existing memory that the decision concerns. */
+  target: string | null;
+  reasons: string[];
+  type: string;
+  tags: string[];
+  paths: string[];
+  /** The words that back it. They are never committed. */
+  quote: string | null;
+  confidence: number | null;
+  importance: number | null;
+  /** The turns that it came from, as `<session>#<turn id>`. */
+  evidence: string[];
+}
+
+export interface InboxResult {
+  candidates: InboxEntry[];
+  warnings: string[];
+}
+
+interface InboxChange {
+  edited: string[];
+  rejected: string[];
+  /** An edit that the gates turned away. The candidate stays as it was. */
+  refused: Array<{ candidate_id: string; reasons: string[] }>;
+}
+
+export interface InboxChangeResult extends InboxResult, InboxChange {}
+
+export async function inbox(root: Root): Promise<InboxResult> {
+  const read = (): [Plan, InboxResult] => {
+    const box = new Inbox(root);
+    const result = describeInbox(root, box);
+    markShown(box, result);
+    return [box.plan(), result];
+  };
+  const [plan, result] = read();
+  try {
+    await applyPlan(root, plan);
+    return result;
+  } catch (error) {
+    // Looking must work on a read-only root, where nothing can be promoted anyway.
+    if (systemCode(error) !== undefined) return result;
+    if (!(error instanceof MemrepoError && error.code === "changed-meanwhile")) throw error;
+    return withLock(root, async () => {
+      const [current, shown] = read();
+      await applyPlan(root, current);
+      return shown;
+    });
+  }
+}
+
+/** Makes a change, and gives the inbox as it is afterwards. */
+export function changeInbox(
+  root: Root,
+  dryRun: boolean | undefined,
+  change: (box: Inbox) => Partial<InboxChange>,
+): Promise<InboxChangeResult> {
+  return withLockUnless(dryRun, root, async () => {
+    const box = new Inbox(root);
+    const result = { edited: [], rejected: [], refused: [], ...change(box), ...describeInbox(root, box) };
+    markShown(box, result);
+    if (!dryRun) await applyPlan(root, box.plan());
+    return result;
+  });
+}
+
+export function markShown(box: Inbox, { candidates }: InboxResult): void {
+  const shown = new Set(candidates.map(({ candidate_id }) => candidate_id));
+  for (const candidate of box.pending())
+    if (!candidate.wasShown && shown.has(candidate.id)) box.update(candidate, { wasShown: true });
+}
+
+/** The pending candidates, each with the decision that the gates make on today's files. */
+export function describeInbox(root: Root, box: Inbox): InboxResult {
+  if (box.pending().length === 0) return { candidates: [], warnings: box.warnings };
+  const admission = new Admission(root, folderTree(root.dir));
+  const entries = [...judgePending(root, box, admission)].map(([candidate, judgement]) =>
+    toEntry(candidate, judgement),
+  );
+  const discarded = entries.filter(({ decision }) => decision === "discard");
+  return {
+    candidates: entries.filter((entry) => !discarded.includes(entry)),
+    warnings: [
+      ...box.warnings,
+      ...admission.team.warnings(),
+      ...discarded.map(({ candidate_id, reasons }) => `${candidate_id} does not pass the gates: ${reasons.join(" ")}`),
+    ],
+  };
+}
+
+function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Judgement): InboxEntry {
+  const { id, draft, why, sightings } = candidate;
+  const isOnlyNoted = memory === undefined || (decision === "revalidate" && draft.layer !== "personal");
+  return {
+    candidate_id: id,
+    title: draft.title,
+    summary: draft.summary,
+    why,
+    scope_hint: draft.layer === "personal" ? "global" : draft.layer === "platform" ? "runtime" : "repo",
+    recommended_destination: isDurable(memory?.layer) ? memory.layer : destinationOf(candidate),
+    draft_write: isOnlyNoted ? `${LAYER_FOLDERS.rollout_summaries}/` : memory.path,
+    decision,
+    target,
+    reasons,
+    type: draft.type,
+    tags: draft.tags,
+    paths: draft.paths,
+    quote: candidate.quote ?? null,
+    confidence: draft.confidence ?? null,
+    importance: draft.importance ?? null,
+    evidence: sightings.map(({ session, turn }) => `${session}#${turn}`),
+  };
+}

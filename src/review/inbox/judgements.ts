@@ -1,0 +1,62 @@
+import type { Decision } from "../../store/draft.js";
+import { readPolicy } from "../../store/policy.js";
+import type { Root } from "../../store/root.js";
+import { shortHash } from "../../text/hash.js";
+import { packageVersion } from "../../text/package-files.js";
+import type { Outcome } from "../gates/intake.js";
+import type { Admission } from "./admission.js";
+import type { Candidate } from "./candidate.js";
+import type { Inbox } from "./files.js";
+
+/** What the gates said of a pending candidate. */
+export interface Judgement {
+  /** A hash of all that it rests on: the memories, the policy, the settings, this candidate and those before it. */
+  key: string;
+  decision: Decision;
+  reasons: string[];
+  target: string | null;
+  memory: Outcome["memory"];
+  /** The files that it would write, in base64. Later candidates are compared with them. */
+  files: Array<[path: string, content: string]>;
+}
+
+/**
+ * Judges the pending candidates in their order. The gates take milliseconds for each, so the inbox keeps the
+ * judgements, and only those from the first that is out of date are made again.
+ */
+export function judgePending(root: Root, box: Inbox, admission: Admission): Map<Candidate, Judgement> {
+  const kept = box.readJudgements();
+  const judged = new Map<Candidate, Judgement>();
+  const toRestore: Array<[Candidate, Judgement]> = [];
+  let key = JSON.stringify([packageVersion(), root.dir, root.settings, readPolicy(root), admission.basis()]);
+  for (const candidate of box.pending()) {
+    const { draft, isWeak, revision, supersedes, isPlaced } = candidate;
+    key = shortHash(JSON.stringify([key, draft, isWeak, revision, supersedes, isPlaced]), 16);
+    const known = kept[judged.size];
+    if (known?.key === key) {
+      judged.set(candidate, known);
+      toRestore.push([candidate, known]);
+      continue;
+    }
+    for (const [earlier, { files }] of toRestore.splice(0)) {
+      for (const [path, content] of files) admission.intakeOf(earlier).stageFile(path, Buffer.from(content, "base64"));
+    }
+    judged.set(candidate, judge(admission, candidate, key));
+  }
+  if (toRestore.length < judged.size || kept.length > judged.size) box.writeJudgements([...judged.values()]);
+  return judged;
+}
+
+function judge(admission: Admission, candidate: Candidate, key: string): Judgement {
+  const { written } = admission.intakeOf(candidate);
+  const start = written.length;
+  const { decision, reasons, target, memory } = admission.admit(candidate);
+  return {
+    key,
+    decision,
+    reasons,
+    target: target?.id ?? null,
+    memory: memory && { id: memory.id, path: memory.path, layer: memory.layer },
+    files: written.slice(start).map(([path, bytes]) => [path, bytes.toString("base64")]),
+  };
+}

@@ -1,0 +1,96 @@
+import { findAlike } from "../../language/compare/index.js";
+import { forbiddenPatterns } from "../../safety/redact.js";
+import type { Root } from "../../store/root.js";
+import { findObjection } from "../gates/checks.js";
+import { PROPOSED } from "./admission.js";
+import { type Candidate, fingerprintOf, isForTeam, type Proposal, quotedLetters, type Sighting } from "./candidate.js";
+import type { Inbox } from "./files.js";
+import { wasUndone } from "./undone.js";
+
+const SHORTEST_SHARED_QUOTE = 6;
+
+/**
+ * Puts a proposal in the inbox, or counts it towards the candidate that says the same.
+ * Returns the reason when it is turned away.
+ */
+export function receiveProposal(
+  root: Root,
+  box: Inbox,
+  proposal: Proposal,
+  isRejected: (fingerprint: string) => boolean,
+): string | undefined {
+  if (wasUndone(box, proposal)) return "You undid the turn that said it.";
+  const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
+  const objection = findObjection(proposal.draft, { ...PROPOSED, forbidden });
+  if (objection) return objection;
+  if (isRejected(fingerprintOf(proposal.draft.summary))) return "The team rejected it before.";
+
+  return addOrJoin(box, withdrawReplaced(box, proposal));
+}
+
+function addOrJoin(box: Inbox, proposal: Proposal): string | undefined {
+  const sameWords = box.candidates.filter((candidate) => quotesSameWords(candidate, proposal));
+  const twins = sameWords.length > 0 ? sameWords : findTwins(box.candidates, proposal);
+  const known = twins.flatMap(({ sightings }) => sightings);
+  const unseen = proposal.sightings.filter((sighting) => !known.some((other) => isSameTurn(sighting, other)));
+  const open = twins.find(({ state }) => state === "pending" || state === "proposed");
+  if (open === undefined && twins.length > 0 && proposal.sightings.length > 0 && unseen.length === 0) return undefined;
+  if (twins.some(({ state }) => state === "rejected")) return "You rejected it before.";
+
+  if (open === undefined) box.add(proposal);
+  else box.update(open, { ...improvements(open, proposal), sightings: [...open.sightings, ...unseen] });
+  return undefined;
+}
+
+/** A later turn may reverse a lesson that still waits. Gives the proposal with only memories left in `supersedes`. */
+function withdrawReplaced(box: Inbox, proposal: Proposal): Proposal {
+  const named = box.candidates.filter(({ id }) => proposal.supersedes?.includes(id));
+  for (const candidate of named)
+    if (candidate.state === "pending" && isForTeam(candidate) && !candidate.wasEdited)
+      box.update(candidate, { state: "withdrawn" });
+  return { ...proposal, supersedes: proposal.supersedes?.filter((id) => !named.some((other) => other.id === id)) };
+}
+
+/** What a waiting candidate takes from its twin. A person's edit always stands. */
+function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
+  if (open.state !== "pending" || open.wasEdited) return {};
+  const isBetter = (open.isWeak && !proposal.isWeak) || (open.isByRules && !proposal.isByRules && !proposal.isWeak);
+  const namesMore = proposal.supersedes?.some((id) => !open.supersedes?.includes(id));
+  // The inbox's own list, given back, holds less than the inbox does.
+  const isEcho = open.draft.summary === proposal.draft.summary && open.draft.title === proposal.draft.title;
+  if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
+  return {
+    ...proposal,
+    firstSummary: open.firstSummary ?? open.draft.summary,
+    quote: proposal.quote ?? open.quote,
+    isByRules: proposal.isByRules,
+    wasShown: false,
+  };
+}
+
+/** The rules and a model word one statement differently, but both quote it. */
+function quotesSameWords(candidate: Candidate, proposal: Proposal): boolean {
+  if (!candidate.quote || !proposal.quote || Boolean(candidate.isByRules) === Boolean(proposal.isByRules)) return false;
+  const [first, second] = [quotedLetters(candidate.quote), quotedLetters(proposal.quote)];
+  return (
+    Math.min(first.length, second.length) >= SHORTEST_SHARED_QUOTE && (first.includes(second) || second.includes(first))
+  );
+}
+
+// A forked session repeats its parent's turns under their ids. Ids that merely count from 1 say nothing of that.
+function isSameTurn(first: Sighting, second: Sighting): boolean {
+  return first.turn === second.turn && (first.session === second.session || first.turn.length >= 20);
+}
+
+function findTwins(candidates: readonly Candidate[], proposal: Proposal): Candidate[] {
+  const { summary, appliesTo } = proposal.draft;
+  const peers = candidates.filter(
+    (peer) => !peer.revision && isForTeam(peer) === isForTeam(proposal) && peer.draft.appliesTo === appliesTo,
+  );
+  return findAlike(
+    peers.map(({ draft }) => draft.summary),
+    summary,
+  )
+    .filter(({ verdict, addsDetail }) => verdict === "same" && !addsDetail)
+    .map(({ index }) => peers[index] as Candidate);
+}

@@ -1,0 +1,89 @@
+import { roundPath } from "../../store/layout.js";
+import type { Plan } from "../../store/plan.js";
+import type { Root } from "../../store/root.js";
+import { folderTree } from "../../store/tree.js";
+import { MemrepoError } from "../../text/errors.js";
+import type { Outcome } from "../gates/intake.js";
+import { Admission } from "../inbox/admission.js";
+import { type Candidate, destinationOf, isForTeam } from "../inbox/candidate.js";
+import type { Inbox } from "../inbox/files.js";
+import { toRejectionReason, unrecordedRejections } from "../inbox/reject.js";
+import { nameRound, renderRound, writeCommitMessage } from "./round.js";
+import type { Selection } from "./select.js";
+import { type Target, TRY_HERE } from "./target.js";
+
+export interface PlannedPromotion {
+  accepted: Candidate[];
+  rejected: Candidate[];
+  refused: Array<{ candidate_id: string; reasons: string[] }>;
+  /** The changes to tracked files, against the target. */
+  team: Plan;
+  personal: Plan;
+  /** Absent when the team has no part in this round, or it goes into the working tree. */
+  commit?: { branch: string; message: string };
+  warnings: string[];
+}
+
+/** Runs the gates on the target, and notes each candidate's fate in the inbox's plan. Nothing is written. */
+export function planPromotion(
+  root: Root,
+  box: Inbox,
+  selection: Selection,
+  target: Target,
+  typedReason?: string,
+): PlannedPromotion {
+  const admission = new Admission(root, target.tree);
+  const judged = new Map(selection.accepted.map((candidate) => [candidate, admission.admit(candidate)]));
+  const refused = [...judged].filter(([, { decision }]) => decision === "discard");
+  if (target.base) assertTargetsOnBase(root, target.base.name, judged);
+  for (const [candidate] of refused) judged.delete(candidate);
+
+  const reason = toRejectionReason(root, typedReason);
+  const decided = [...judged.keys(), ...selection.rejected].filter(isForTeam);
+  // What was rejected in the inbox joins a round, but makes none of its own.
+  const rejectedEarlier = decided.length > 0 ? unrecordedRejections(box) : [];
+  const ofTeam = [...decided, ...rejectedEarlier];
+  const round = nameRound(ofTeam, JSON.stringify([target.parent, reason, judged.size]));
+  const branch = target.parent && ofTeam.length > 0 ? (target.branch ?? `memory/${round}`) : undefined;
+  const carrier = (candidate: Candidate): { round?: string; branch?: string } =>
+    isForTeam(candidate) ? { round, branch } : {};
+
+  const rejected = [...selection.rejected, ...rejectedEarlier];
+  for (const candidate of rejected) {
+    const reasons = (candidate.state === "rejected" && candidate.promotion?.reasons) || [reason];
+    box.update(candidate, { state: "rejected", promotion: { ...carrier(candidate), reasons } });
+  }
+  for (const [candidate, { decision, memory, reasons }] of judged) {
+    const destination = memory?.layer ?? destinationOf(candidate);
+    const promotion = { ...carrier(candidate), decision, destination, reasons, memoryId: memory?.id };
+    box.update(candidate, { state: promotion.branch ? "proposed" : "landed", promotion });
+  }
+  if (ofTeam.length > 0) {
+    const files = admission.team.plan().map(({ path }) => path);
+    admission.team.stageRecord(roundPath(round), renderRound(round, ofTeam, files));
+  }
+  return {
+    accepted: [...judged.keys()],
+    rejected,
+    refused: refused.map(([{ id }, { reasons }]) => ({ candidate_id: id, reasons })),
+    team: admission.team.plan(),
+    personal: admission.personalPlan(),
+    commit: branch === undefined ? undefined : { branch, message: writeCommitMessage(round, ofTeam) },
+    warnings: admission.team.warnings(),
+  };
+}
+
+/** A candidate that changes a memory found only on this branch would otherwise land beside it, unrelated. */
+function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candidate, Outcome>): void {
+  const here = new Admission(root, folderTree(root.dir));
+  for (const [candidate, outcome] of judged) {
+    if (outcome.decision === "discard" && !candidate.supersedes?.length) continue;
+    const { decision, target } = here.admit(candidate);
+    if (target && !outcome.target && (decision === "upgrade" || decision === "merge")) {
+      throw new MemrepoError(
+        "base-lacks-target",
+        `${candidate.id} changes ${target.id}, which ${base} does not have as it is here. Merge that first, ${TRY_HERE}.`,
+      );
+    }
+  }
+}

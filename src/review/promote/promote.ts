@@ -1,0 +1,134 @@
+import { applyPlan } from "../../store/apply.js";
+import { commitTree } from "../../store/commit-tree.js";
+import { resolveCommit } from "../../store/git/base.js";
+import { type BranchMove, commitFiles } from "../../store/git/commit.js";
+import { withLockUnless } from "../../store/lock.js";
+import { diffPlan } from "../../store/plan-diff.js";
+import { findReview } from "../../store/review.js";
+import { projectPath, type Root } from "../../store/root.js";
+import { folderTree } from "../../store/tree.js";
+import { MemrepoError } from "../../text/errors.js";
+import type { List } from "../../text/list.js";
+import { isForTeam } from "../inbox/candidate.js";
+import { Inbox } from "../inbox/files.js";
+import { rejectDeleted, settleLanded } from "../inbox/settle.js";
+import { assertNotCheckedOut, openBranches, tipWithReview } from "./open-branch.js";
+import { type PlannedPromotion, planPromotion } from "./plan.js";
+import type { Upstream } from "./publish.js";
+import { selectCandidates } from "./select.js";
+import { findPromotionBase, type Target, targetOnBase } from "./target.js";
+
+export interface PromoteOptions {
+  /** Candidates to reject. No teammate's distiller proposes them again. */
+  reject?: List;
+  /** Why they are rejected. It is committed; their text is not. */
+  reason?: string;
+  /** The branch to start from. Default: the reviewed branch. */
+  base?: string;
+  /** Write into the working tree instead of a branch. */
+  here?: boolean;
+  /** Push, and open a pull request or add to your open one. It takes only candidates that you have been shown. */
+  pr?: boolean;
+  dryRun?: boolean;
+}
+
+export interface PromoteResult {
+  base: string | null;
+  branch: string | null;
+  commit: string | null;
+  /** The pull request, or the page on which to open it. */
+  url: string | null;
+  accepted: string[];
+  rejected: string[];
+  /** Candidates that the gates turned away. They stay pending. */
+  refused: Array<{ candidate_id: string; reasons: string[] }>;
+  /** The tracked files that change. */
+  files: string[];
+  /** The files of personal memory that change. They are never committed. */
+  privateFiles: string[];
+  diff: string;
+  warnings: string[];
+}
+
+export async function promote(root: Root, named: List | undefined, options: PromoteOptions): Promise<PromoteResult> {
+  if (options.here && options.pr)
+    throw new MemrepoError("invalid-option", "--here and --pr exclude each other. Choose one.");
+  if (!options.pr) return withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options));
+
+  // The network is slow, so it is used outside the lock.
+  const { findUpstream, publishBranch } = await import("./publish.js");
+  const upstream = await findUpstream(root, findPromotionBase(root, options.base), options.dryRun);
+  const result = await withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options, upstream));
+  const { url, warning } =
+    result.branch && !options.dryRun ? await publishBranch(root, upstream, result.branch) : { url: undefined };
+  return {
+    ...result,
+    url: url ?? null,
+    warnings: [...result.warnings, ...upstream.warnings, ...(warning ? [warning] : [])],
+  };
+}
+
+async function promoteLocally(
+  root: Root,
+  named: List | undefined,
+  options: PromoteOptions,
+  upstream?: Upstream,
+): Promise<PromoteResult> {
+  const box = new Inbox(root);
+  settleLanded(root, box, upstream?.base ?? findReview(root, options.base).base);
+  const selection = selectCandidates(root, box, { named, reject: options.reject, onlyShown: options.pr });
+  const needsBranch = !options.here && [...selection.accepted, ...selection.rejected].some(isForTeam);
+  let target: Target = { tree: folderTree(root.dir) };
+  if (upstream) target = targetForPullRequest(root, box, upstream);
+  else if (needsBranch) target = targetOnBase(root, findPromotionBase(root, options.base));
+
+  const planned = planPromotion(root, box, selection, target, options.reason);
+  let commit: string | undefined;
+  if (!options.dryRun) {
+    const move = commitRound(root, target, planned);
+    const plan = [...(target.parent ? [] : planned.team), ...planned.personal, ...box.plan()];
+    await applyPlan(root, plan, move?.commit === move?.from ? undefined : move);
+    commit = move?.commit;
+  }
+  return {
+    base: target.base?.name ?? null,
+    branch: planned.commit?.branch ?? target.branch ?? null,
+    commit: commit ?? null,
+    url: null,
+    accepted: planned.accepted.map(({ id }) => id),
+    rejected: planned.rejected.map(({ id }) => id),
+    refused: planned.refused,
+    files: planned.team.map(({ path }) => path),
+    privateFiles: planned.personal.map(({ path }) => path),
+    diff: diffPlan(root, planned.team),
+    warnings: [...box.warnings, ...planned.warnings],
+  };
+}
+
+function targetForPullRequest(root: Root, box: Inbox, { base, remote }: Upstream): Target {
+  const [branch, ...older] = openBranches(root.project, box);
+  if (branch === undefined) return targetOnBase(root, base);
+  if (older.length > 0)
+    box.warnings.push(`Only your newest memory branch is published; still open: ${older.join(", ")}.`);
+  const parent = tipWithReview(root.project, remote.name, branch);
+  const tree = commitTree(root, parent);
+  rejectDeleted(box, tree, branch);
+  return { tree, base, parent, branch };
+}
+
+/** Commits the round, if there is one, and says where its branch is to go. */
+function commitRound(
+  root: Root,
+  { parent, branch: open }: Target,
+  { team, commit: round }: PlannedPromotion,
+): BranchMove | undefined {
+  const branch = round?.branch ?? open;
+  if (branch === undefined || parent === undefined) return undefined;
+  const current = resolveCommit(root.project, `refs/heads/${branch}`);
+  // A new branch's name is a hash of its base and its round, so one that exists is this very promotion.
+  if (current && (!open || (!round && current === parent))) return { branch, commit: current, from: current };
+  if (current) assertNotCheckedOut(root, branch);
+  const files = team.map(({ path, after }) => ({ path: projectPath(root, path), content: after }));
+  const commit = round ? commitFiles(root.project, parent, files, round.message) : parent;
+  return { branch, commit, from: current };
+}

@@ -1,0 +1,55 @@
+import { MEMORIES } from "../../store/layout.js";
+import { renderMemoryFile } from "../../store/memory-file.js";
+import { localDay } from "../../text/dates.js";
+import { shortHash } from "../../text/hash.js";
+import { shorten } from "../../text/lines.js";
+import { type Candidate, hasOwnFile, identityOf } from "../inbox/candidate.js";
+import { withoutForgeCommands } from "./forge-text.js";
+import { writeReport, writeSubject, writeTally } from "./report.js";
+
+/** The day and a hash, which names the round's summary and its branch. The same round on the same commit has the same name. */
+export function nameRound(candidates: readonly Candidate[], salt: string): string {
+  const identity = JSON.stringify([salt, candidates.map(({ id, draft, sightings }) => [id, draft, sightings])]);
+  return `${localDay()}-${shortHash(identity, 6)}`;
+}
+
+/** The rollout summary of the team's candidates. Its header lets every distiller recognise what was turned down. */
+export function renderRound(name: string, candidates: readonly Candidate[], files: readonly string[]): Buffer {
+  const rejected = candidates.filter(({ state }) => state === "rejected");
+  const accepted = candidates.filter((candidate) => !rejected.includes(candidate));
+  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+  const fields = {
+    id: `round-${name}`,
+    title: `Promotion of ${localDay()}`,
+    summary: `${writeTally(candidates)}.`,
+    type: "episode",
+    created: localDay(),
+    added: ifAny(
+      accepted
+        .filter(hasOwnFile)
+        .map((candidate) => ({ id: candidate.promotion?.memoryId, fingerprint: identityOf(candidate) })),
+    ),
+    signals: ifAny(accepted.filter(({ isWeak }) => isWeak).map(({ draft }) => draft.summary)),
+    rejected: ifAny(
+      rejected.map((candidate) => ({
+        fingerprint: identityOf(candidate),
+        reason: candidate.promotion?.reasons.join(" "),
+      })),
+    ),
+  };
+  return renderMemoryFile(
+    fields,
+    writeReport(
+      candidates,
+      files.map((path) => path.slice(MEMORIES.length + 1)),
+      "summary",
+    ),
+  );
+}
+
+export function writeCommitMessage(name: string, candidates: readonly Candidate[]): string {
+  const lines = candidates
+    .filter(({ state }) => state !== "rejected")
+    .map(({ draft, promotion }) => `- ${promotion?.decision}: ${withoutForgeCommands(shorten(draft.title, 70))}\n`);
+  return [`${writeSubject(candidates)}\n`, lines.join(""), `Memory-Round: round-${name}\n`].filter(Boolean).join("\n");
+}

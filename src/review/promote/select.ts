@@ -1,0 +1,32 @@
+import type { Root } from "../../store/root.js";
+import { asList, type List } from "../../text/list.js";
+import type { Candidate } from "../inbox/candidate.js";
+import type { Inbox } from "../inbox/files.js";
+import { findOpen } from "../inbox/find.js";
+
+export interface Selection {
+  accepted: Candidate[];
+  rejected: Candidate[];
+}
+
+interface Choice {
+  named: List | undefined;
+  reject: List | undefined;
+  /** A hook may have added a candidate since the user last looked, and what is published cannot be taken back. */
+  onlyShown: boolean | undefined;
+}
+
+/** The named candidates, or all pending ones, less the rejected. */
+export function selectCandidates(root: Root, box: Inbox, { named, reject, onlyShown }: Choice): Selection {
+  const rejected = findOpen(root, box, reject);
+  const chosen = (asList(named).length > 0 ? findOpen(root, box, named) : box.pending()).filter(
+    (candidate) => !rejected.includes(candidate),
+  );
+  const unseen = chosen.filter(({ wasShown }) => onlyShown && !wasShown);
+  if (unseen.length > 0) {
+    box.warnings.push(
+      `Not published, since you have not seen them: ${unseen.map(({ id }) => id).join(", ")}. Run "memrepo inbox" first.`,
+    );
+  }
+  return { accepted: chosen.filter((candidate) => !unseen.includes(candidate)), rejected };
+}

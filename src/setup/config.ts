@@ -1,0 +1,148 @@
+import { join } from "node:path";
+import { isMap, isScalar, parseDocument } from "yaml";
+import { applyPlan } from "../store/apply.js";
+import { editText } from "../store/edit-fields.js";
+import { CONFIG_FILE } from "../store/layout.js";
+import { withLockUnless, withUserConfigLock } from "../store/lock.js";
+import { PRIVATE_FILE_MODE } from "../store/private.js";
+import type { Root } from "../store/root.js";
+import {
+  environmentName,
+  isSettingName,
+  SETTINGS,
+  type Setting,
+  type SettingName,
+  type SettingValue,
+} from "../store/settings/definitions.js";
+import { describeSettingProblem, type SettingSource, userConfigFile } from "../store/settings/resolve.js";
+import { describeExpected, readSettingValue } from "../store/settings/values.js";
+import { folderTree } from "../store/tree.js";
+import { writeWholeFile } from "../store/whole-file.js";
+import { toLf } from "../text/encoding.js";
+import { MemrepoError, oneOf } from "../text/errors.js";
+import { readIfPresent } from "../text/paths.js";
+import { didYouMean } from "../text/suggest.js";
+
+export interface ConfigOptions {
+  /** Write to your own config, for every project. */
+  user?: boolean;
+  /** Write to your own config, for this project alone. */
+  local?: boolean;
+  dryRun?: boolean;
+}
+
+export interface SettingEntry {
+  key: string;
+  value: SettingValue;
+  source: SettingSource;
+  description: string;
+}
+
+/** `get` and `set` also give their one setting's fields at the top. */
+export interface ConfigResult extends Partial<SettingEntry> {
+  settings: SettingEntry[];
+  /** The file that `set` wrote, or would write. */
+  file?: string;
+  written?: boolean;
+  warnings: string[];
+}
+
+export async function config(
+  root: Root,
+  action: string,
+  key: string | undefined,
+  value: SettingValue | undefined,
+  options: ConfigOptions,
+): Promise<ConfigResult> {
+  const warnings = root.settingProblems.map(describeSettingProblem);
+  if (oneOf("config action", action, ["get", "set", "list"]) === "list") {
+    return { settings: (Object.keys(SETTINGS) as SettingName[]).map((name) => entryOf(root, name)), warnings };
+  }
+  const name = toSettingName(key);
+  if (action === "set") {
+    const work = (): Promise<ConfigResult> => set(root, name, value, options);
+    const isOwn = isOwnSetting(SETTINGS[name], options);
+    return isOwn && !options.dryRun ? withUserConfigLock(work) : withLockUnless(options.dryRun, root, work);
+  }
+  return { ...entryOf(root, name), settings: [entryOf(root, name)], warnings };
+}
+
+function entryOf({ settings, settingSources }: Root, key: SettingName): SettingEntry {
+  return {
+    key,
+    value: toShown(key, settings[key]),
+    source: settingSources[key] ?? "default",
+    description: SETTINGS[key].description,
+  };
+}
+
+function toShown(key: SettingName, value: SettingValue): SettingValue {
+  const setting: Setting = SETTINGS[key];
+  return setting.isSecret && value !== "" ? "(hidden)" : value;
+}
+
+function toSettingName(key: string | undefined): SettingName {
+  if (key !== undefined && isSettingName(key)) return key;
+  const name = key?.replace(/[=\s].*/s, "…");
+  const cause = name === undefined ? "Name a setting" : `There is no setting "${name}"`;
+  const hint = didYouMean(name ?? "", Object.keys(SETTINGS));
+  throw new MemrepoError("unknown-setting", `${cause}; "memrepo config list" shows them all.${hint}`);
+}
+
+function isOwnSetting({ only }: Setting, { user, local }: ConfigOptions): boolean {
+  return Boolean(user || local) || only === "user";
+}
+
+async function set(
+  root: Root,
+  key: SettingName,
+  typed: SettingValue | undefined,
+  options: ConfigOptions,
+): Promise<ConfigResult> {
+  const setting: Setting = SETTINGS[key];
+  const value =
+    typed === undefined ? undefined : readSettingValue(setting, Array.isArray(typed) ? typed : String(typed));
+  if (value === undefined) throw new MemrepoError("invalid-option", `"${key}" must be ${describeExpected(setting)}.`);
+  if (key === "format")
+    throw new MemrepoError("invalid-option", '"format" describes the stored files; only memrepo changes it.');
+  const isOwn = isOwnSetting(setting, options);
+  if (isOwn && setting.only === "project") {
+    throw new MemrepoError("invalid-option", `"${key}" belongs to the project. Leave out --user and --local.`);
+  }
+
+  const file = isOwn ? userConfigFile() : join(root.dir, CONFIG_FILE);
+  const before = isOwn ? readIfPresent(file) : folderTree(root.dir).read(CONFIG_FILE);
+  const after = withSetting(file, before, options.local ? ["projects", root.mainProject] : [], key, value);
+  if (!options.dryRun && isOwn) writeWholeFile(file, after, PRIVATE_FILE_MODE);
+  else if (!options.dryRun) await applyPlan(root, [{ place: "root", path: CONFIG_FILE, before, after }]);
+
+  const winner = root.settingSources[key];
+  const overrider = winner === "environment" ? environmentName(key) : winner === "user" && !isOwn && userConfigFile();
+  const entry: SettingEntry = { ...entryOf(root, key), value: toShown(key, value), source: isOwn ? "user" : "project" };
+  const warnings = overrider ? [`${overrider} also sets "${key}", and it takes precedence.`] : [];
+  return { ...entry, settings: [entry], file, written: !options.dryRun, warnings };
+}
+
+function withSetting(
+  file: string,
+  bytes: Buffer | undefined,
+  section: string[],
+  key: string,
+  value: SettingValue,
+): Buffer {
+  return editText(bytes ?? Buffer.alloc(0), (text, lineEnd) => {
+    const document = parseDocument(toLf(text));
+    const [error] = document.errors;
+    if (error || !(document.contents === null || isMap(document.contents))) {
+      const line = error?.linePos?.[0].line ?? 1;
+      throw new MemrepoError("invalid-config", `${file}:${line}: This is not valid YAML. Mend that line first.`);
+    }
+    const path = [...section, ...(document.hasIn([...section, key]) ? [key] : key.split("."))];
+    for (let depth = 1; depth < path.length; depth += 1) {
+      // A heading with nothing under it, such as "budget:", cannot take a child as it is.
+      if (isScalar(document.getIn(path.slice(0, depth), true))) document.deleteIn(path.slice(0, depth));
+    }
+    document.setIn(path, value);
+    return document.toString({ lineWidth: 0, flowCollectionPadding: false }).replaceAll("\n", lineEnd);
+  });
+}

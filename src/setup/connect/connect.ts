@@ -1,0 +1,141 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { HOSTS } from "../../agents/hosts/index.js";
+import { hasModel } from "../../language/model/ask.js";
+import { applyPlan } from "../../store/apply.js";
+import { withLockUnless, withUserConfigLock } from "../../store/lock.js";
+import { diffPlan } from "../../store/plan-diff.js";
+import type { Root } from "../../store/root.js";
+import { MemrepoError, oneOf } from "../../text/errors.js";
+import { asList, type List } from "../../text/list.js";
+import { config } from "../config.js";
+import { addTeamCapture, CAPTURE, removeOwnCapture, removeTeamCapture } from "./capture-switch.js";
+import { PROJECT_INSTALL } from "./commands.js";
+import { Draft } from "./draft.js";
+import { setExcluded } from "./exclude.js";
+import { addParts, removeParts } from "./parts.js";
+import { formatReceipt, type Receipt, readReceipt, receiptPath, TARGETS, type Target } from "./receipt.js";
+
+export interface ConnectOptions {
+  /** For you alone: no tracked file changes, and git ignores the new ones. */
+  local?: boolean;
+  /** Undo the connection. */
+  remove?: boolean;
+  dryRun?: boolean;
+}
+
+export interface ConnectResult {
+  hosts: Target[];
+  written: boolean;
+  /** Paths are relative to the project. */
+  files: Array<{ path: string; change: "created" | "changed" | "removed" }>;
+  /** Tracked files that `local` left unchanged. While there are any, the work is only partly done. */
+  skipped: string[];
+  diff: string;
+  /** After connecting a host: whether this user's sessions are captured. `off` is someone's explicit setting. */
+  capture?: "turned-on" | "on" | "off";
+  /** Whether this user has set a model, which reads the captured sessions. */
+  hasModel: boolean;
+  /** What each user must do in a host before it runs the hooks and the server. */
+  trust: Array<{ host: Target; steps: string[] }>;
+  warnings: string[];
+}
+
+export async function connect(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {
+  return withLockUnless(options.dryRun, root, () => changeConnection(root, hosts, options));
+}
+
+async function changeConnection(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {
+  const { local: isLocal = false, remove, dryRun } = options;
+  const targets = asList(hosts).map((host) => oneOf("host", host, TARGETS));
+  if (targets.length === 0) throw new MemrepoError("invalid-option", `Name a host: ${TARGETS.join(", ")}.`);
+
+  const [receipt, other] = [readReceipt(root, isLocal), readReceipt(root, !isLocal)];
+  const hadOwnCapture = receipt.added.includes(CAPTURE);
+  const draft = new Draft(root, receipt, isLocal);
+  const capture = remove ? planRemoval(draft, targets, other) : planConnection(draft, targets);
+  const excluded = planReceipts(draft, other, remove);
+  const plan = draft.plan();
+
+  if (!dryRun) {
+    // The user's settings and git's are outside the plan. In this order, running the command again completes it.
+    if (hadOwnCapture && !receipt.added.includes(CAPTURE)) await withUserConfigLock(() => removeOwnCapture(root));
+    await applyPlan(root, plan);
+    draft.removeEmptiedFolders();
+    setExcluded(root, excluded);
+    if (isLocal && capture === "turned-on") await config(root, "set", CAPTURE, true, { local: true });
+  }
+  const connected = remove ? [] : HOSTS.toReversed().filter(({ agent }) => targets.includes(agent));
+  return {
+    hosts: targets,
+    written: !dryRun && plan.length > 0,
+    files: plan.map(({ path, before, after }) => ({
+      path,
+      change: after ? (before ? "changed" : "created") : "removed",
+    })),
+    skipped: [...draft.skipped],
+    diff: diffPlan(root, plan),
+    ...(capture && { capture }),
+    hasModel: hasModel(root.settings),
+    trust: connected.map(({ agent, connection }) => ({ host: agent, steps: connection.trust })),
+    warnings: [...draft.warnings],
+  };
+}
+
+function planConnection(draft: Draft, targets: Target[]): ConnectResult["capture"] {
+  const { root, receipt, isLocal } = draft;
+  receipt.hosts = TARGETS.filter((target) => targets.includes(target) || receipt.hosts.includes(target));
+  addParts(draft, targets);
+  if (!isInstalled(root)) {
+    draft.warnings.add("memrepo is neither on the PATH nor in node_modules/.bin. Agents get no memory until it is.");
+  }
+  if (!targets.some(isAgent)) return undefined;
+
+  const isUnset = root.settingSources[CAPTURE] === undefined;
+  if (isLocal && isUnset && !receipt.added.includes(CAPTURE)) receipt.added.push(CAPTURE);
+  const isAdded = isLocal ? isUnset : addTeamCapture(draft);
+  if (isAdded && (isUnset || root.settings[CAPTURE])) return "turned-on";
+  return root.settings[CAPTURE] ? "on" : "off";
+}
+
+function planRemoval(draft: Draft, targets: Target[], other: Receipt): undefined {
+  const { receipt, isLocal } = draft;
+  receipt.hosts = receipt.hosts.filter((host) => !targets.includes(host));
+  removeParts(draft, targets, other);
+  for (const host of other.hosts.filter((name) => targets.includes(name))) {
+    const [scope, flag] = isLocal ? ["the team", ""] : ["you alone", " --local"];
+    draft.warnings.add(
+      `${host} is still connected for ${scope}; "memrepo connect ${host} --remove${flag}" undoes that.`,
+    );
+  }
+  if (receipt.hosts.some(isAgent)) return;
+  if (isLocal) receipt.added = receipt.added.filter((key) => key !== CAPTURE);
+  else removeTeamCapture(draft);
+}
+
+/** Stages the receipts, and returns the files that are to stay out of git. */
+function planReceipts(draft: Draft, other: Receipt, isRemoval: boolean | undefined): string[] {
+  const { root, receipt, isLocal } = draft;
+  const own = isLocal ? receipt : other;
+  const ownPath = receiptPath(root, true);
+  const created = isLocal ? draft.plan().flatMap(({ path, before }) => (before ? [] : path)) : [];
+  // What the team's connection now uses must be free to be committed.
+  const isShared = (path: string): boolean => !isLocal && !isRemoval && draft.visited.has(path);
+  own.excluded = [...new Set([...own.excluded, ...created])].filter((path) => draft.read(path) && !isShared(path));
+
+  const stage = (path: string, content: Receipt): void =>
+    draft.edit(path, (_, lineEnd) => formatReceipt(content).replaceAll("\n", lineEnd));
+  stage(ownPath, own);
+  if (!isLocal) stage(receiptPath(root, false), receipt);
+  return own.hosts.length > 0 ? [...own.excluded, ownPath] : [];
+}
+
+function isAgent(target: Target): boolean {
+  return target !== "agents-md";
+}
+
+function isInstalled({ project }: Root): boolean {
+  // A package runner puts its own copy on the PATH, which no agent will see.
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !/[\\/]_npx[\\/]/.test(folder));
+  return [join(project, PROJECT_INSTALL), ...folders.map((folder) => join(folder, "memrepo"))].some(existsSync);
+}

@@ -1,0 +1,119 @@
+import { existsSync, readdirSync, rmdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { gitRecords } from "../../store/git/run.js";
+import type { Plan } from "../../store/plan.js";
+import type { Root } from "../../store/root.js";
+import { Stage } from "../../store/stage.js";
+import { folderTree } from "../../store/tree.js";
+import { decodeText, detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js";
+import { MemrepoError, systemCode } from "../../text/errors.js";
+import { realPath, relativePath, resolveInside } from "../../text/paths.js";
+import type { Receipt } from "./receipt.js";
+
+export function unusableSettings(place: string, cause: string): MemrepoError {
+  return new MemrepoError(
+    "unusable-settings",
+    `${place}: ${cause}. Nothing was written; mend it and run connect again.`,
+  );
+}
+
+/** The changes of one `connect`, before any is made. Paths are relative to the project. */
+export class Draft {
+  readonly root: Root;
+  readonly receipt: Receipt;
+  readonly isLocal: boolean;
+  readonly warnings = new Set<string>();
+  readonly skipped = new Set<string>();
+  /** Every file that holds, or would hold, a part of the connection. */
+  readonly visited = new Set<string>();
+  readonly #stage: Stage;
+
+  constructor(root: Root, receipt: Receipt, isLocal: boolean) {
+    this.root = root;
+    this.receipt = receipt;
+    this.isLocal = isLocal;
+    this.#stage = new Stage(folderTree(root.project), "project");
+  }
+
+  /** One name for a file that two hosts reach through a link. */
+  realName(path: string): string {
+    const { project } = this.root;
+    return relativePath(realPath(project) ?? project, resolveInside(project, path));
+  }
+
+  isTracked(path: string): boolean {
+    const { git, project } = this.root;
+    return git !== undefined && gitRecords(project, ["ls-files", "-z", "--", this.realName(path)]).length > 0;
+  }
+
+  read(path: string): Buffer | undefined {
+    try {
+      return this.#stage.read(this.realName(path));
+    } catch (error) {
+      // The system's own error does not name the file.
+      throw systemCode(error) === "EISDIR"
+        ? unusableSettings(path, "This is a folder where a file is expected")
+        : error;
+    }
+  }
+
+  /** Undefined content deletes the file. */
+  write(path: string, content: Buffer | undefined): void {
+    const name = this.realName(path);
+    if (this.isLocal && this.isTracked(name)) {
+      const advice = 'Use connect without --local, or your own settings in the host ("memrepo hook", "memrepo mcp").';
+      this.warnings.add(`${path} is tracked by git, so --local left it unchanged. ${advice}`);
+      this.skipped.add(path);
+      return;
+    }
+    if (content && !this.read(name)) this.#noteEmptyFolder(name);
+    this.#stage.write(name, content);
+  }
+
+  /** Changes a file's text and keeps its encoding. A file that this leaves empty goes, unless it began so. */
+  edit(path: string, change: (text: string, lineEnd: string) => string): void {
+    const bytes = this.read(path);
+    const before = bytes ? decodeText(bytes, path) : "";
+    const after = change(before, detectLineEnd(before));
+    this.visited.add(this.realName(path));
+    if (after === before) return;
+    const { wasEmpty } = this.receipt;
+    const isGone = after === "" && wasEmpty[path] === undefined;
+    if (after === "") delete wasEmpty[path];
+    else if (bytes && before === "") wasEmpty[path] = "";
+    this.write(path, isGone ? undefined : encodeText(after, detectFormat(bytes ?? Buffer.alloc(0))));
+  }
+
+  plan(): Plan {
+    return this.#stage.plan();
+  }
+
+  /** After the plan is applied: removes the folders that only our files needed. */
+  removeEmptiedFolders(): void {
+    for (const { path } of this.plan().filter(({ after }) => !after)) {
+      for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+        if (`${folder}/` in this.receipt.wasEmpty || !this.#isEmptyFolder(folder)) break;
+        rmdirSync(join(this.root.project, folder));
+      }
+    }
+  }
+
+  #noteEmptyFolder(path: string): void {
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      if (this.#isEmptyFolder(folder)) this.receipt.wasEmpty[`${folder}/`] = "";
+    }
+  }
+
+  #isEmptyFolder(path: string): boolean {
+    const folder = join(this.root.project, path);
+    return existsSync(folder) && readdirSync(folder).length === 0;
+  }
+}
+
+/** One thing that a host needs. Several hosts may need the same one. */
+export interface Part {
+  kind: "hooks" | "server" | "skills" | "pointer";
+  path: string;
+  add(draft: Draft): void;
+  remove(draft: Draft): void;
+}

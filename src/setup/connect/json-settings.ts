@@ -1,0 +1,116 @@
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { detectLineEnd, toLf } from "../../text/encoding.js";
+import { nestsTooDeeply, TOO_DEEP } from "../../text/json-depth.js";
+import { positionAt } from "../../text/lines.js";
+import { type Draft, unusableSettings } from "./draft.js";
+import { cutNode, innerText, insertLast, replaceNode } from "./json-text.js";
+
+export type JsonPath = ReadonlyArray<string | number>;
+
+export function editJson(draft: Draft, path: string, change: (settings: JsonSettings) => void): void {
+  draft.edit(path, (text) => {
+    const settings = new JsonSettings(path, text, draft.receipt.wasEmpty);
+    change(settings);
+    return settings.text;
+  });
+}
+
+/** A host's JSON settings file, comments and trailing commas allowed. */
+export class JsonSettings {
+  #text: string;
+  readonly #name: string;
+  readonly #originals: Record<string, string>;
+
+  /** `originals` notes each object or array that was empty before we filled it, so that it is not taken for ours. */
+  constructor(name: string, text: string, originals: Record<string, string>) {
+    this.#name = name;
+    this.#text = text;
+    this.#originals = originals;
+    if (nestsTooDeeply(text)) throw this.#fault(0, `The file ${TOO_DEEP}`);
+    this.#find([]);
+  }
+
+  get text(): string {
+    return this.#text;
+  }
+
+  get(path: JsonPath): unknown {
+    const node = this.#find(path);
+    return node && getNodeValue(node);
+  }
+
+  set(path: JsonPath, value: unknown): void {
+    const node = this.#find(path);
+    if (!node) this.#insert(path.slice(0, -1), String(path.at(-1)), value);
+    else if (JSON.stringify(getNodeValue(node)) !== JSON.stringify(value)) {
+      this.#text = replaceNode(this.#text, node, JSON.stringify(value));
+    }
+  }
+
+  push(path: JsonPath, value: unknown): void {
+    this.#insert(path, undefined, value);
+  }
+
+  /** Also removes what this leaves empty, unless it was there before us. */
+  remove(path: JsonPath): void {
+    const node = this.#find(path);
+    if (!node) return;
+    if (path.length === 0) {
+      this.#text = this.#text.slice(0, node.offset) + this.#text.slice(node.offset + node.length).replace(/^\r?\n/, "");
+      return;
+    }
+    this.#text = cutNode(this.#text, node);
+    const parentPath = path.slice(0, -1);
+    const parent = this.#find(parentPath);
+    if (!parent || innerText(this.#text, parent).trim() !== "") return;
+    const original = this.#originals[this.#keyOf(parentPath)];
+    delete this.#originals[this.#keyOf(parentPath)];
+    if (original === undefined) {
+      this.remove(parentPath);
+    } else {
+      const space = original.replace(/[^ \t\n]/g, "").replaceAll("\n", detectLineEnd(this.#text));
+      this.#text = replaceNode(this.#text, parent, parent.type === "array" ? `[${space}]` : `{${space}}`);
+    }
+  }
+
+  #insert(path: JsonPath, key: string | undefined, value: unknown): void {
+    const parent = this.#find(path);
+    const filled = key === undefined ? [value] : { [key]: value };
+    const expected = key === undefined ? "array" : "object";
+    if (parent && parent.type !== expected) {
+      throw this.#fault(parent.offset, `"${path.join(".")}" must be an ${expected}, but its type is ${parent.type}`);
+    }
+    if (parent) {
+      const inner = innerText(this.#text, parent);
+      if (inner.trim() === "") this.#originals[this.#keyOf(path)] = toLf(inner);
+      this.#text = insertLast(this.#text, parent, key, value);
+    } else if (path.length > 0) this.set(path, filled);
+    else this.#text += `${JSON.stringify(filled, undefined, 2)}\n`.replaceAll("\n", detectLineEnd(this.#text));
+  }
+
+  #find(path: JsonPath): Node | undefined {
+    if (this.#text.trim() === "") return undefined;
+    const errors: ParseError[] = [];
+    const top = parseTree(this.#text, errors, { allowTrailingComma: true });
+    if (errors[0])
+      throw this.#fault(errors[0].offset, `This is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+    if (top?.type !== "object") throw this.#fault(0, "The settings must be one JSON object");
+    return path.reduce(childOf, top as Node | undefined);
+  }
+
+  #keyOf(path: JsonPath): string {
+    return `${this.#name}#${path.join("/")}`;
+  }
+
+  #fault(offset: number, cause: string): Error {
+    return unusableSettings(`${this.#name}:${positionAt(this.#text, offset).line}`, cause);
+  }
+}
+
+function childOf(node: Node | undefined, step: string | number): Node | undefined {
+  if (typeof step === "number") return node?.children?.[step];
+  // Of two equal keys, hosts read the last.
+  const member =
+    node?.type === "object" ? node.children?.findLast(({ children }) => children?.[0]?.value === step) : undefined;
+  return member?.children?.[1];
+}

@@ -1,0 +1,80 @@
+import { lstatSync } from "node:fs";
+import { join, posix } from "node:path";
+import { INDEX_FILE } from "../../store/layout.js";
+import { projectPath } from "../../store/root.js";
+import { MemrepoError } from "../../text/errors.js";
+import { LIMITS } from "../../text/limits.js";
+import { locateInside, readIfPresent } from "../../text/paths.js";
+import { unusualRoot } from "./commands.js";
+import { type Draft, type Part, unusableSettings } from "./draft.js";
+
+const FILE = "AGENTS.md";
+const BEGIN = "<!-- memrepo:begin -->";
+const END = "<!-- memrepo:end -->";
+const FRONTMATTER = /---\r?\n(?:.*\r?\n)*?---\r?\n(?:\r?\n)*/.source;
+const TITLE = /# .*\r?\n(?:\r?\n)*/.source;
+const OPENING = new RegExp(`^(?:${FRONTMATTER})?(?:${TITLE})?`);
+
+/** It stands near the top, since Codex cuts the end of a long file, and between comments, since Claude Code drops them. */
+export const pointerPart: Part = { kind: "pointer", path: FILE, add, remove };
+
+function add(draft: Draft): void {
+  const { root } = draft;
+  if (isLink(draft)) {
+    throw new MemrepoError(
+      "linked-file",
+      `${FILE} is a symbolic link, and memrepo does not write through one. Make it the real file, and link to it.`,
+    );
+  }
+  const flag = unusualRoot(root) ? ` --root "${unusualRoot(root)}"` : "";
+  const lines = [
+    BEGIN,
+    `This project keeps reviewed memory for agents. Before a task, run \`memrepo load --task "<the task>"${flag}\`.`,
+    `When you learn what stays true after the task and the code does not show, pipe \`[{"title":…,"summary":…,"why":…,"quote":…}]\` to \`memrepo distill --candidates -${flag}\`.`,
+    `Without memrepo, start at \`${projectPath(root, INDEX_FILE)}\`.`,
+    END,
+  ];
+  draft.edit(FILE, (text, lineEnd) => {
+    const block = lines.join(lineEnd);
+    const present = findBlock(text);
+    if (present) return text.slice(0, present.start) + block + text.slice(present.end);
+    const at = OPENING.exec(text)?.[0].length ?? 0;
+    return text.slice(0, at) + block + lineEnd.repeat(at === text.length ? 1 : 2) + text.slice(at);
+  });
+  warnIfHidden(draft);
+}
+
+function remove(draft: Draft): void {
+  if (isLink(draft)) return;
+  draft.edit(FILE, (text) => {
+    const present = findBlock(text);
+    return present ? text.slice(0, present.start) + text.slice(present.end).replace(/^(?:\r\n?|\n){1,2}/, "") : text;
+  });
+}
+
+function findBlock(text: string): { start: number; end: number } | undefined {
+  const start = text.search(new RegExp(`^${BEGIN}$`, "m"));
+  if (start === -1) return undefined;
+  const end = text.indexOf(END, start);
+  if (end === -1) throw unusableSettings(FILE, `${BEGIN} has no ${END}`);
+  return { start, end: end + END.length };
+}
+
+function isLink({ root }: Draft): boolean {
+  return lstatSync(join(root.project, FILE), { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}
+
+function warnIfHidden({ root, warnings }: Draft): void {
+  const own = ["CLAUDE.md", ".claude/CLAUDE.md"].flatMap((path) => {
+    const file = locateInside(root.project, path);
+    const text = file && readIfPresent(file, LIMITS.anyFileBytes)?.toString();
+    const imports = file === locateInside(root.project, FILE) || /@(?:\.\.?\/)?AGENTS\.md/.test(text ?? "");
+    return text === undefined ? [] : [{ path, imports }];
+  });
+  if (!own[0] || own.some(({ imports }) => imports)) return;
+  const { path } = own[0];
+  const line = `@${posix.relative(posix.dirname(path), FILE)}`;
+  warnings.add(
+    `Claude Code reads ${path} in place of ${FILE}. To show it the pointer, add the line ${line} to ${path}.`,
+  );
+}

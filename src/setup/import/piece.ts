@@ -1,0 +1,63 @@
+import type { Draft } from "../../store/draft.js";
+import type { Fields } from "../../store/yaml/write.js";
+import type { Headline } from "../../text/headline.js";
+
+/** Lines of a source file, 1-based, both ends included. */
+export type Lines = [first: number, last: number];
+
+/** A part of a Markdown text that stands alone. */
+export interface Section extends Headline {
+  lines: Lines;
+  /** The headings above it, outermost first. */
+  headings: string[];
+  /** `rule` tells an agent what to do on any task; `reference` is looked up when it is needed. */
+  kind: "rule" | "reference";
+}
+
+/** A file to import, decoded, with `\n` line ends. */
+export interface SourceFile {
+  /** As people know it: relative to the project where it is inside, else with `~`. */
+  name: string;
+  /** Absolute. */
+  file: string;
+  text: string;
+  /** Its path from the top of the project that it was written for, where that is not `name`. */
+  place?: string;
+  /** The places of the instruction files that link to it or import it, and so lend it their reach. */
+  loadedBy?: string[];
+  /** The host in whose own folder it lies, outside any project. */
+  host?: "claude-code" | "codex" | "gemini-cli";
+  /** Whether a folder that it names is this project's, worktrees included. */
+  isProjectFolder?: (folder: string) => boolean;
+}
+
+/** What a format's reader makes of a part of a file. */
+export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "appliesTo">> {
+  lines: Lines;
+  /** `always` becomes `core` as far as Ring 0's budget allows, and `learnings` beyond that. */
+  destination: "always" | "learnings" | "sessions" | "handoff" | "personal";
+  /** The day that the source gives it, as `YYYY-MM-DD`. */
+  day?: string;
+  /** The names by which other pieces refer to it, in wiki links and relations. */
+  names?: string[];
+  /** `to` is a name of another piece. */
+  relations?: Array<{ type: string; to: string }>;
+  /** Further header fields, such as `category` and `attributes`. */
+  fields?: Fields;
+}
+
+export interface Reading {
+  pieces: Piece[];
+  /** Whatever is not in a piece, with the reason. */
+  skipped: Array<{ lines?: Lines; reason: string }>;
+}
+
+/** One kind of legacy file. */
+export interface Format {
+  name: string;
+  recognises(source: SourceFile): boolean;
+  /** `project` is the absolute path of the project that it is imported into. */
+  read(source: SourceFile, project: string): Reading;
+  /** Whether its host loaded the file in every session. */
+  isAlwaysLoaded?(source: SourceFile): boolean;
+}

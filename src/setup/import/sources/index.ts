@@ -1,0 +1,103 @@
+import { existsSync, lstatSync } from "node:fs";
+import { basename, dirname, extname, join, resolve, sep } from "node:path";
+import type { Root } from "../../../store/root.js";
+import { expandHome } from "../../../store/settings/resolve.js";
+import { explainSystemError, MemrepoError } from "../../../text/errors.js";
+import { count } from "../../../text/lines.js";
+import { isInside, realPath, resolveInside } from "../../../text/paths.js";
+import { TEXT_FILE } from "../formats/places.js";
+import type { SourceFile } from "../piece.js";
+import { type Area, Collector } from "./collector.js";
+import { assertKnownEncoding } from "./decode.js";
+import { isProject, takeNotes, takeProject } from "./folders.js";
+import { homeOf, NATIVE_FINDERS } from "./native.js";
+import { HOST_FOLDER, isFolder } from "./walk.js";
+
+export interface SourceOptions {
+  /** Of the files that are not Unicode. Without it, it is detected. */
+  encoding?: string | undefined;
+}
+
+export interface Sources {
+  sources: SourceFile[];
+  skipped: Array<{ source: string; reason: string }>;
+  /** How each named folder was read, and which files were in a legacy encoding. */
+  warnings: string[];
+}
+
+/** The named files and folders, relative to the current folder; with none, the project's own and its hosts' memory of it. */
+export function findSources(root: Root, paths: readonly string[], { encoding }: SourceOptions = {}): Sources {
+  if (encoding !== undefined) assertKnownEncoding(encoding);
+  const collector = new Collector(root, encoding);
+  try {
+    for (const path of paths) takeNamed(collector, path);
+  } catch (error) {
+    throw explainSystemError(error);
+  }
+  if (paths.length === 0) {
+    takeProject(collector, collector.project, { boundary: collector.project, top: collector.project });
+    takeNative(collector);
+  }
+  const { sources, skipped, warnings } = collector;
+  return { sources, skipped, warnings };
+}
+
+function takeNative(collector: Collector): void {
+  for (const host of Object.keys(NATIVE_FINDERS) as Array<keyof typeof NATIVE_FINDERS>) {
+    collector.attempt(homeOf(host), () => {
+      for (const { path, doubt } of NATIVE_FINDERS[host](collector.folders).filter(({ path }) => existsSync(path))) {
+        const real = realPath(path) ?? path;
+        if (doubt) collector.skip(path, doubt);
+        else if (isFolder(real)) takeNotes(collector, real, { boundary: real, top: real });
+        else collector.take(real, { boundary: dirname(real), top: dirname(real) });
+      }
+    });
+  }
+}
+
+function takeNamed(collector: Collector, typed: string): void {
+  const path = locate(collector.project, typed);
+  const area = findArea(collector.project, path);
+  if (collector.isOwn(path)) collector.skip(path, "it is already part of memrepo's memory");
+  else if (isFolder(path)) takeFolder(collector, realPath(path) ?? path, area);
+  else if (TEXT_FILE.test(path) || /^(?:|\.jsonl?|\.ndjson)$/i.test(extname(path))) collector.take(path, area);
+  else collector.skip(path, "it is neither Markdown nor the MCP memory server's JSON Lines");
+}
+
+/** The user's own links are followed anywhere; one in the project, only within it. */
+function locate(project: string, typed: string): string {
+  const path = resolve(expandHome(typed));
+  if (!existsSync(path)) {
+    const isLink = existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false });
+    throw new MemrepoError(
+      "no-source",
+      `${typed} ${isLink ? "is a link that leads nowhere" : "does not exist"}. Check the path.`,
+    );
+  }
+  const steps = path.split(sep).map((_, at, all) => all.slice(0, at + 1).join(sep) || sep);
+  if (!steps.some((step) => isInside(project, realPath(step) ?? step))) return realPath(path) ?? path;
+  const real = resolveInside(project, path);
+  return path === real || isFolder(real) ? real : join(realPath(dirname(path)) ?? dirname(path), basename(path));
+}
+
+function findArea(project: string, path: string): Area {
+  if (isInside(project, path)) return { boundary: project, top: project };
+  const boundary = isFolder(path) ? path : dirname(path);
+  if (isFolder(path) && isProject(path) && !HOST_FOLDER.test(basename(path))) return { boundary, top: boundary };
+  // A file in .cursor/rules/, say, is known by that place, so its project starts above it.
+  const nearby = [boundary, dirname(boundary), dirname(dirname(boundary))];
+  const hosts = nearby.find((folder) => HOST_FOLDER.test(basename(folder)));
+  return { boundary, top: hosts ? dirname(hosts) : boundary };
+}
+
+function takeFolder(collector: Collector, folder: string, area: Area): void {
+  const name = collector.nameOf(folder);
+  if (folder === collector.project || (isProject(folder) && !HOST_FOLDER.test(basename(folder)))) {
+    const others = takeProject(collector, folder, area);
+    const rest = others > 0 ? ` Name any of its ${count(others, "other Markdown file")} to import it.` : "";
+    collector.warnings.push(`${name} is a project, so only its instruction and memory files were read.${rest}`);
+  } else {
+    takeNotes(collector, folder, area);
+    collector.warnings.push(`${name} is a folder of notes, so all its Markdown was read.`);
+  }
+}

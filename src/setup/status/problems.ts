@@ -1,0 +1,79 @@
+import type { Finding } from "../../check/validate/result.js";
+import { redact } from "../../safety/redact.js";
+import type { Memory } from "../../store/memory.js";
+import type { Root } from "../../store/root.js";
+import { isSettingName } from "../../store/settings/definitions.js";
+import { describeSettingProblem } from "../../store/settings/resolve.js";
+import { count } from "../../text/lines.js";
+import { fixForFailure } from "./failures.js";
+import type { FileNotice, FoldedFailure, Problem, RingZeroUse } from "./result.js";
+
+export const STALE_RULES = ["cited-code-changed", "cited-code-gone"];
+export const OVERDUE_RULES = ["review-overdue", "expired"];
+const RULES_TOLD_ELSEWHERE = [...STALE_RULES, ...OVERDUE_RULES, "invalid-config", "ring-zero-budget"];
+
+export function settingProblems(root: Root): Problem[] {
+  return root.settingProblems.map((problem): Problem => {
+    const { name = "", severity, source, origin } = problem;
+    let fix = "memrepo config list";
+    if (source === "environment") fix = `unset ${origin}`;
+    else if (severity === "error" && isSettingName(name))
+      fix = `memrepo config set ${source === "user" ? "--user " : ""}${name} <value>`;
+    else if (source === "project") fix = "memrepo validate";
+    return { kind: "settings", message: redact(describeSettingProblem(problem), { detect: "labelled" }).text, fix };
+  });
+}
+
+export function fileProblems(unreadable: FileNotice[], findings: Finding[]): Problem[] {
+  const skipped = new Set(unreadable.map(({ path }) => path));
+  const errors = findings.filter(
+    ({ severity, rule, path }) => severity === "error" && !RULES_TOLD_ELSEWHERE.includes(rule) && !skipped.has(path),
+  );
+  const problems = unreadable.map(
+    ({ path, message }): Problem => ({
+      kind: "unreadable",
+      message: `${path} cannot be read, so agents do not get it. ${message}`,
+      fix: path.startsWith("memories/") ? "memrepo validate --fix" : "memrepo console",
+    }),
+  );
+  const [first] = errors;
+  if (first === undefined) return problems;
+  const message = `The files have ${count(errors.length, "error")}, starting at ${first.path}:${first.line}.`;
+  return [...problems, { kind: "invalid", message, fix: "memrepo validate --fix" }];
+}
+
+export function ringZeroProblems(uses: RingZeroUse[]): Problem[] {
+  const omitted = new Set(uses.flatMap((use) => use.omitted));
+  if (omitted.size === 0) return [];
+  const rule = [...omitted].find((id) => id !== "memory_index");
+  const message = `Ring 0 is over its budget: ${count(omitted.size, "item is", "items are")} left out.`;
+  const raise = "memrepo config set budget.ring0 <tokens>";
+  return [{ kind: "ring-zero", message, fix: rule ? `memrepo move ${pasteable(rule)} learnings` : raise }];
+}
+
+/** One for each memory, however many of its citations are stale. */
+export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[], memories: Memory[]): Problem[] {
+  const ids = new Map(memories.map(({ path, id }) => [path, id]));
+  return [...new Map(notices.map(({ path, message }) => [path, message]))].map(([path, message]): Problem => {
+    const id = ids.get(path) ?? path;
+    const cause = message.replace(/ (?:If the memory still holds,|Confirm it with|Retire it,) .*/, "");
+    const command = cause.startsWith("This memory expired") ? "retire" : "revalidate";
+    const flag = cause.includes(" is gone: ") ? " --cite <code>" : "";
+    return { kind, message: `${id}: ${cause}`, fix: `memrepo ${command} ${pasteable(id)}${flag}` };
+  });
+}
+
+export function hookProblem(failure: FoldedFailure): Problem {
+  const { agent, at, times, message } = failure;
+  const when = `${times > 1 ? `${times} times, last ` : ""}on ${String(at).slice(0, 16).replace("T", " at ")}`;
+  return {
+    kind: "hook",
+    message: `A hook${agent ? ` of ${agent}` : ""} failed ${when}. ${message}`,
+    fix: fixForFailure(failure),
+  };
+}
+
+// People paste what we print, and the id comes from the repository.
+function pasteable(id: string): string {
+  return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(id) ? id : "<id>";
+}

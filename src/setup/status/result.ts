@@ -1,0 +1,61 @@
+import type { HookFailure, HookRun } from "../../agents/session/hook-log.js";
+import type { Size } from "../../read/load/fit.js";
+import type { Layer } from "../../store/layout.js";
+import type { HostConnection } from "../connect/connected.js";
+import type { Switches } from "./switches.js";
+
+export interface RingZeroUse extends Size {
+  /** `all`, or an agent that has rules of its own. */
+  agent: string;
+  budget: Size;
+  /** The ids of the items that do not fit. */
+  omitted: string[];
+}
+
+export interface HostStatus extends HostConnection {
+  lastRun: HookRun | null;
+}
+
+/** The latest of some failures that are alike. */
+export interface FoldedFailure extends HookFailure {
+  times: number;
+}
+
+export interface FileNotice {
+  /** Relative to the root. */
+  path: string;
+  message: string;
+}
+
+export interface Problem {
+  kind: "settings" | "unreadable" | "invalid" | "ring-zero" | "stale" | "overdue" | "inbox" | "hook" | "unchecked";
+  message: string;
+  /** The command that mends it, or that shows how to. */
+  fix: string;
+}
+
+export interface StatusResult {
+  /** There are no problems. Candidates and branches that wait are not problems. */
+  ok: boolean;
+  /** Active memories in each layer; for `evidence`, captured sessions. */
+  layers: Record<Layer, number>;
+  /** Drafts, and superseded, deprecated or expired memories. */
+  inactive: number;
+  ringZero: RingZeroUse[];
+  /** The ids of the candidates that wait for review. */
+  waiting: string[];
+  /** Your promotions that have not reached the base. */
+  branches: string[];
+  /** Memories whose cited code has changed or is gone. */
+  stale: FileNotice[];
+  /** Memories that are due for review, or have expired. */
+  overdue: FileNotice[];
+  unreadable: FileNotice[];
+  switches: Switches;
+  hosts: HostStatus[];
+  /** Whether this user has set a model, which reads the captured sessions. */
+  hasModel: boolean;
+  /** The hook failures of the last seven days, newest first. */
+  failures: FoldedFailure[];
+  problems: Problem[];
+}

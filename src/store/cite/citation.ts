@@ -1,0 +1,53 @@
+import { posix } from "node:path";
+import { type Memory, textOf } from "../memory.js";
+import { isYamlMap, type YamlValue } from "../yaml/simple.js";
+
+/** Code that a memory rests on: a whole file, a definition in it, or some of its lines. */
+export type Citation = {
+  /** Relative to the project. */
+  path: string;
+  symbol?: string;
+  /** `10-20` or `10`: where the lines stood at the last review. */
+  lines?: string;
+  /** Absent from a citation that was written by hand and never revalidated. */
+  hash?: string;
+};
+
+/** A file of the project in one version. Give the same buffer for the same path, and the file is parsed once. */
+export type ReadProject = (projectPath: string) => Buffer | undefined;
+
+export function citesOf({ fields }: Pick<Memory, "fields">): Citation[] {
+  return citeEntries(fields.cites).flatMap((entry) => readCitation(entry) ?? []);
+}
+
+export function citeEntries(cites: YamlValue | undefined): YamlValue[] {
+  return cites ? [cites].flat() : [];
+}
+
+export function readCitation(entry: YamlValue): Citation | undefined {
+  if (!isYamlMap(entry)) return textOf(entry) === "" ? undefined : parseCitation(textOf(entry));
+  const [path, symbol, lines, hash] = ["path", "symbol", "lines", "hash"].map((key) => textOf(entry[key]) || undefined);
+  return path === undefined ? undefined : { path: tidyPath(path), symbol, lines, hash };
+}
+
+/** Reads `file`, `file#symbol` or `file:10-20`, and the `file#L10-L20` of a forge's address. */
+export function parseCitation(typed: string): Citation {
+  const range = /(?::|#L)(\d+)(?:[-–]L?(\d+))?$/.exec(typed);
+  if (range) {
+    return { path: tidyPath(typed.slice(0, range.index)), lines: range.slice(1).filter(Boolean).join("-") };
+  }
+  // A "#" that a slash follows at once belongs to a folder's name, as in "C#/".
+  const mark = typed.search(/#(?![/\\])/);
+  if (mark === -1) return { path: tidyPath(typed) };
+  return { path: tidyPath(typed.slice(0, mark)), symbol: typed.slice(mark + 1).trim() };
+}
+
+/** As `--cite` takes it. */
+export function describeCitation({ path, symbol, lines }: Citation): string {
+  if (symbol !== undefined) return `${path}#${symbol}`;
+  return lines === undefined ? path : `${path}:${lines}`;
+}
+
+function tidyPath(path: string): string {
+  return posix.normalize(path.replaceAll("\\", "/"));
+}

@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDurable } from "../layout.js";
+import { activeMemories, type Memory } from "../memory.js";
+import type { MemoryFile } from "../memory-file.js";
+import type { Root } from "../root.js";
+import { checkCitation } from "./check.js";
+import { type Citation, citeEntries, citesOf, type ReadProject, readCitation } from "./citation.js";
+import { findMentions } from "./mentions.js";
+import { projectReader } from "./read-project.js";
+import { Whereabouts } from "./whereabouts.js";
+
+export type Standing =
+  | { state: "fresh" | "changed"; current: Citation }
+  /** `current` is in the new place; `isSame` says that the code came there unchanged. */
+  | { state: "moved"; current: Citation; isSame: boolean }
+  | { state: "gone"; missing: "file" | "symbol" | "lines" };
+
+export interface StaleCitation {
+  memory: Memory;
+  /** Its place in `cites`. */
+  index: number;
+  citation: Citation;
+  standing: Standing;
+}
+
+export interface GoneMention {
+  memory: Memory;
+  offset: number;
+  path: string;
+  renamedTo: string | undefined;
+}
+
+type Files = ReadonlyMap<string, MemoryFile>;
+
+/** Compares memories with the working tree. One survey reads each file once. */
+export class Survey {
+  readonly #root: Root;
+  readonly #read: ReadProject;
+  readonly #whereabouts: Whereabouts;
+  readonly #standings = new Map<string, Standing>();
+  #active: { files: Files; memories: Memory[] } | undefined;
+
+  constructor(root: Root) {
+    this.#root = root;
+    this.#read = projectReader(root);
+    this.#whereabouts = new Whereabouts(root, this.#read);
+  }
+
+  standingOf(citation: Citation): Standing {
+    const key = JSON.stringify(citation);
+    const standing = this.#standings.get(key) ?? this.#assess(citation);
+    this.#standings.set(key, standing);
+    return standing;
+  }
+
+  staleCitations(files: Files): StaleCitation[] {
+    return this.#activeOf(files)
+      .filter(({ fields }) => fields.cites !== undefined)
+      .flatMap((memory) =>
+        citeEntries(memory.fields.cites).flatMap((entry, index) => {
+          const citation = readCitation(entry);
+          const standing = citation && this.standingOf(citation);
+          return citation && standing && standing.state !== "fresh" ? [{ memory, index, citation, standing }] : [];
+        }),
+      );
+  }
+
+  /** Only durable memories count: a retrospective rightly names what was there at the time. */
+  goneMentions(files: Files): GoneMention[] {
+    if (!this.#root.git) return [];
+    const mentions = this.#activeOf(files).flatMap((memory) => {
+      if (!isDurable(memory.layer)) return [];
+      const { text, frontmatter } = files.get(memory.path) as MemoryFile;
+      return [...findMentions(text, frontmatter.bodyStart)].map(([path, offset]) => ({ memory, path, offset }));
+    });
+    const paths = [...new Set(mentions.map(({ path }) => path))];
+    const gone = this.#whereabouts.onceTracked(paths.filter((path) => !existsSync(join(this.#root.project, path))));
+    return mentions
+      .filter(({ memory, path }) => gone.has(path) && !citesOf(memory).some((cited) => cited.path === path))
+      .map((mention) => ({ ...mention, renamedTo: this.#whereabouts.renamedTo(mention.path) }));
+  }
+
+  #activeOf(files: Files): Memory[] {
+    if (this.#active?.files !== files)
+      this.#active = { files, memories: activeMemories([...files.values()].flatMap(({ memory }) => memory ?? [])) };
+    return this.#active.memories;
+  }
+
+  #assess(citation: Citation): Standing {
+    const check = checkCitation(this.#read, citation);
+    // Lines that left their file look like lines that changed. A single line is too common to follow.
+    const mayHaveLeft = check.state === "gone" || (check.state === "changed" && citation.lines?.includes("-"));
+    const moved = mayHaveLeft && this.#whereabouts.relocate(citation);
+    const there = moved ? checkCitation(this.#read, moved) : undefined;
+    if (there === undefined || there.state === "gone") return check;
+    return { state: "moved", current: there.current, isSame: there.state === "fresh" };
+  }
+}

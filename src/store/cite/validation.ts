@@ -1,0 +1,19 @@
+import type { Memory } from "../memory.js";
+import type { Root } from "../root.js";
+import { Survey } from "./survey.js";
+
+const surveys = new WeakMap<object, Survey>();
+
+/** The one survey that the rules of a validation run share. */
+export function surveyOf(run: { root: Root }): Survey {
+  const survey = surveys.get(run) ?? new Survey(run.root);
+  surveys.set(run, survey);
+  return survey;
+}
+
+/** The three ways to answer a warning about cited code. */
+export function describeAnswers({ id }: Memory, revalidateHow = ""): string {
+  // People paste what we print, and the id comes from the repository.
+  const name = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(id) ? id : "<id>";
+  return `If the memory still holds, run memrepo revalidate ${name}${revalidateHow}; if not, memrepo retire or memrepo move it.`;
+}

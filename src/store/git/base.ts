@@ -1,0 +1,56 @@
+import { MemrepoError } from "../../text/errors.js";
+import { git, tryGit } from "./run.js";
+import { USUAL_BASES } from "./usual-bases.js";
+
+/** The reviewed branch. */
+export interface Base {
+  /** As people say it: `main`, `origin/main`. */
+  name: string;
+  commit: string;
+}
+
+/** Git would run what follows as a regular expression, and a repository's config may name the base. */
+const SEARCH_BY_MESSAGE = /^:|\^\{\//;
+
+/** The named base, else the remote's default branch, else main or master. Undefined when there is none of those. */
+export function findBase(workTree: string, named: string | undefined): Base | undefined {
+  if (named) return resolveNamed(workTree, named);
+  const format = "--format=%(refname) %(objectname) %(symref)";
+  const refs = git(workTree, ["for-each-ref", format, ...USUAL_BASES]).split("\n");
+  for (const usual of USUAL_BASES) {
+    const [, commit, target] = refs.find((line) => line.startsWith(`${usual} `))?.split(" ") ?? [];
+    if (commit) return { name: (target || usual).replace(/^refs\/(?:heads|remotes)\//, ""), commit };
+  }
+  return undefined;
+}
+
+export function requireBase(workTree: string, named: string | undefined): Base {
+  const base = findBase(workTree, named);
+  if (base) return base;
+  const cause = resolveCommit(workTree, "HEAD")
+    ? `Name it with --base, or fetch it: ${fetchCommand("main")}`
+    : "The repository has no commit yet; make one first";
+  throw new MemrepoError("no-base", `There is no reviewed branch (the remote's default, main or master). ${cause}.`);
+}
+
+function resolveNamed(workTree: string, named: string): Base {
+  // A CI checkout often has the branch only as the remote's.
+  for (const name of SEARCH_BY_MESSAGE.test(named) ? [] : [named, `origin/${named}`]) {
+    const commit = resolveCommit(workTree, name);
+    if (commit) return { name, commit };
+  }
+  throw new MemrepoError(
+    "no-base",
+    `The base "${named}" is not in this clone. Check the name, or fetch it: ${fetchCommand(named)}`,
+  );
+}
+
+export function resolveCommit(workTree: string, name: string): string | undefined {
+  return tryGit(workTree, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+}
+
+function fetchCommand(name: string): string {
+  // The name may come from the repository, and people paste what we print.
+  const branch = /^\w[\w./-]*$/.test(name) ? name.replace(/^origin\//, "") : "<branch>";
+  return `git fetch origin ${branch}:refs/remotes/origin/${branch}`;
+}

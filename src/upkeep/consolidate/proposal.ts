@@ -1,0 +1,16 @@
+import type { Revision } from "../../review/gates/revision.js";
+import type { Proposal } from "../../review/inbox/candidate.js";
+import type { Draft } from "../../store/draft.js";
+
+export type RevisionProposal = Proposal & { revision: Revision };
+
+/** A draft that comes from memories, not from a session. `evidence` says from which. */
+export function derivedDraft(own: Pick<Draft, "title" | "summary" | "type"> & Partial<Draft>, evidence: string): Draft {
+  const defaults = { body: "", appliesTo: "all", tags: [], paths: [], source: ["memrepo consolidate"] };
+  return { ...defaults, layer: "learnings", evidence: [evidence], ...own };
+}
+
+/** The draft is what the inbox shows; the revision is what a promotion does. */
+export function propose(draft: Draft, revision: Revision): RevisionProposal {
+  return { draft, why: draft.evidence.join(". "), isWeak: false, sightings: [], revision };
+}

@@ -1,0 +1,73 @@
+import { rmSync } from "node:fs";
+import { LEDGER_PATH, readLedger, renderLedger } from "../../learn/capture/compress/ledger.js";
+import { writePages } from "../../learn/capture/compress/overviews.js";
+import { ModelReading } from "../../learn/distill/brief/reading.js";
+import { Inbox } from "../../review/inbox/files.js";
+import { applyPlan } from "../../store/apply.js";
+import { readTurns } from "../../store/evidence.js";
+import { SIDECAR } from "../../store/layout.js";
+import type { Plan } from "../../store/plan.js";
+import { privateFile } from "../../store/private.js";
+import { markOf, parsePruned, prunedPath, renderPruned } from "../../store/pruned.js";
+import type { Root } from "../../store/root.js";
+import { Stage } from "../../store/stage.js";
+import { folderTree } from "../../store/tree.js";
+import { readState, writeState } from "../personal/state.js";
+import type { Expired } from "./expired.js";
+
+/** A plan holds what it removes, in memory and in its journal. */
+const BYTES_PER_PLAN = 32 * 1024 * 1024;
+const DERIVED = /\/(?:search|vectors)\/(?:evidence|sessions)[.-][^/]+$/;
+
+/** Removes files, and all that remembers their words or a place in them. The caller holds the locks. */
+export async function removeFiles(root: Root, items: readonly Expired[]): Promise<void> {
+  const isIndexed = items.some(({ kind }) => kind !== "hook");
+  // Before, since after a kill nothing would be left to prune; and after, since a search may have run meanwhile.
+  if (isIndexed) dropIndexes(root);
+  let [batch, bytes]: [Expired[], number] = [[], 0];
+  for (const item of items) {
+    batch.push(item);
+    bytes += item.bytes;
+    if (bytes < BYTES_PER_PLAN && item !== items.at(-1)) continue;
+    await applyPlan(root, planRemoval(root, batch));
+    [batch, bytes] = [[], 0];
+  }
+  if (isIndexed) dropIndexes(root);
+}
+
+function planRemoval(root: Root, items: readonly Expired[]): Plan {
+  const stage = new Stage(folderTree(root.privateDir), "private");
+  const box = new Inbox(root);
+  const reading = new ModelReading(root);
+  const [distilled, track, ledger] = [box.readProgress(), readState(stage), readLedger(root)];
+  for (const { kind, path, session } of items) {
+    if (kind === "evidence" && session !== undefined) {
+      const pruned = parsePruned(stage.read(prunedPath(session)));
+      for (const turn of readTurns(privateFile(root, path))) pruned.set(turn.id, markOf(turn));
+      stage.write(prunedPath(session), renderPruned(pruned));
+      stage.write(path.replace(/\.jsonl$/, ".name"), undefined);
+      // If the session goes on, its evidence starts again at byte 0.
+      distilled.set(session, 0);
+      reading.forget(session);
+      track.read.delete(session);
+      ledger.delete(session);
+    }
+    const progress = kind === "note" && session !== undefined ? ledger.get(session) : undefined;
+    if (progress) progress.parts = [];
+    stage.write(path, undefined);
+  }
+  if (items.every(({ kind }) => kind === "hook")) return stage.plan();
+
+  box.writeProgress(distilled);
+  writeState(stage, track);
+  stage.write(LEDGER_PATH, renderLedger(ledger));
+  writePages(stage, root, [...ledger.values()]);
+  return [...box.plan(), ...reading.plan(), ...stage.plan()];
+}
+
+/** A search index would only mark the removed files as dead, and keep their words. The next search builds it again. */
+function dropIndexes(root: Root): void {
+  for (const path of folderTree(root.privateDir).list(`${SIDECAR}/indexes`).files) {
+    if (DERIVED.test(path)) rmSync(privateFile(root, path), { force: true });
+  }
+}
