@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { oneOf } from "../src/text/errors.js";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { CLI, peakMegabytes, timeProcess } from "./support/timing.js";
 
 const TARGET_MEGABYTES = 200;

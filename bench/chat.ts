@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestTurns } from "../src/learn/capture/compress/digest.js";
 import { groupBy } from "../src/text/list.js";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 
 interface Row {
   text: string;

@@ -1,6 +1,6 @@
 // Times a first consolidate, with ten turns of evidence for each memory. Usage: npm run bench:consolidate
 import { join } from "node:path";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { inProject } from "./support/project.js";
 import { CLI, timeBaseline, timeProcess } from "./support/timing.js";
 import { writeTranscript } from "./support/transcripts.js";

@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { renderMemoryFile } from "../src/store/memory-file.js";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { commitAll, inProject, writePrompt } from "./support/project.js";
 import { CLI, compareProcesses, timeProcess } from "./support/timing.js";
 import { writeTranscript } from "./support/transcripts.js";

@@ -1,7 +1,7 @@
 // Times the hooks as whole processes at 1,000 memories. Usage: npm run bench:hooks
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { inProject, writePrompt } from "./support/project.js";
 import { CLI, median, timeProcess } from "./support/timing.js";
 import { writeTranscript } from "./support/transcripts.js";

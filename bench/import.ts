@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { ImportResult, LoadResult, ValidateResult } from "../src/index.js";
 import { parseMemoryFile } from "../src/store/memory-file.js";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { countTokens } from "../src/text/tokens.js";
 import { CLI, median, timeProcess } from "./support/timing.js";
 

@@ -1,7 +1,7 @@
 // Times the commands that read the inbox, with 20 and with 600 waiting candidates. Usage: npm run bench:inbox
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { inProject, writePrompt } from "./support/project.js";
 import { CLI, compareProcesses, timeProcess } from "./support/timing.js";
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { escapeMarkdown, markdownTable } from "../src/text/markdown.js";
+import { escapeMarkdown, markdownTable } from "../src/text/markdown/write.js";
 import { type BeirDocument, DEPTH, findCorpora, judge, type Ranker, readCorpus, readQueries } from "./support/beir.js";
 import { bigramBm25, memrepo, plainMiniSearch, ripgrep, semantic } from "./support/rankers.js";
 

@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { findCorpora, readCorpus, readQueries } from "./support/beir.js";
 import { inProject, writePrompt } from "./support/project.js";
 import { recalledTurns } from "./support/rankers.js";

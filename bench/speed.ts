@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { inProject, writePrompt } from "./support/project.js";
 import { CLI, compareProcesses, median, peakMegabytes, timeProcess } from "./support/timing.js";
 import { writeTranscript } from "./support/transcripts.js";

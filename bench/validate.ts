@@ -1,6 +1,6 @@
 // Times `validate` through the built CLI. Usage: npm run bench:validate [-- --large]
 import { parseArgs } from "node:util";
-import { markdownTable } from "../src/text/markdown.js";
+import { markdownTable } from "../src/text/markdown/write.js";
 import { inProject } from "./support/project.js";
 import { CLI, median, timeBaseline, timeProcess } from "./support/timing.js";
 

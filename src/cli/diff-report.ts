@@ -1,7 +1,7 @@
 import type { DiffResult } from "../check/diff/diff.js";
 import type { DiffEntry } from "../check/diff/memories.js";
 import { count, oneLine } from "../text/lines.js";
-import { codeSpan, escapeMarkdown } from "../text/markdown.js";
+import { codeSpan, escapeMarkdown } from "../text/markdown/write.js";
 
 /** How each part is written. Whatever comes from the repository goes through `text`, `code` or `patch`. */
 interface Style {

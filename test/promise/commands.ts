@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { COMMAND_GROUPS } from "../../src/cli/commands/index.js";
 import { SETTINGS, type Setting } from "../../src/store/settings/definitions.js";
-import { codeSpan, escapeMarkdown, markdownTable } from "../../src/text/markdown.js";
+import { codeSpan, escapeMarkdown, markdownTable } from "../../src/text/markdown/write.js";
 
 const COMMON_FLAGS = ["--root", "--json"];
 

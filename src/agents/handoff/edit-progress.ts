@@ -3,7 +3,7 @@ import { detectLineEnd } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { byCodeUnit, oneLine } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
-import { escapeMarkdown } from "../../text/markdown.js";
+import { escapeMarkdown } from "../../text/markdown/write.js";
 import { type Item, readSections, SECTIONS, type SectionName } from "./sections.js";
 
 const TITLES: Record<SectionName, string> = { done: "Done", next: "Next", blocked: "Blocked" };

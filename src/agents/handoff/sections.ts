@@ -2,7 +2,7 @@ import type { ListItem, Nodes, RootContent } from "mdast";
 import { HANDOFF_FILE } from "../../store/layout.js";
 import { MemrepoError } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
-import { listNodes, parseMarkdown } from "../../text/markdown-tree.js";
+import { listNodes, parseMarkdown } from "../../text/markdown/parse.js";
 import { assertFileSize } from "../../text/paths.js";
 
 export const SECTIONS = ["done", "next", "blocked"] as const;

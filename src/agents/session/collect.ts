@@ -1,9 +1,9 @@
 import { capture } from "../../learn/capture/capture.js";
 import { distill } from "../../learn/distill/distill.js";
+import { noteFailure } from "../../store/hook-log.js";
 import type { Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
 import type { HookResult, SessionEvent } from "./event.js";
-import { noteFailure } from "./hook-log.js";
 
 /** Captures a session's transcript and distils it. Nobody is watching, so whatever goes wrong is logged. */
 export async function collect(root: Root, event: SessionEvent): Promise<HookResult> {

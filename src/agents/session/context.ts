@@ -6,14 +6,14 @@ import { ringZeroLimit } from "../../read/load/ring-zero.js";
 import { selectItems } from "../../read/load/select.js";
 import { handoffItems } from "../../read/load/work-pages.js";
 import { keepEnds } from "../../read/search/query.js";
-import { Inbox } from "../../review/inbox/files.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { readTrust } from "../../store/review.js";
 import type { Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
 import { count } from "../../text/lines.js";
+import type { Given } from "./delivery-log.js";
 import type { SessionEvent } from "./event.js";
-import type { Given } from "./given.js";
 import { INVITATION, REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
 
 /** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
+import { noteFailure, noteRun } from "../../store/hook-log.js";
 import { assertUsableSettings, type Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
 import { explainSystemError, ifPossible } from "../../text/errors.js";
 import { findCopilotTranscript } from "../hosts/copilot/sessions.js";
+import { Given } from "./delivery-log.js";
 import type { HookResult, SessionEvent } from "./event.js";
-import { Given } from "./given.js";
-import { noteFailure, noteRun } from "./hook-log.js";
 
 const NOTHING: HookResult = { context: "" };
 /** Stands for a deferred start among the ids that a session was given. No memory can have this id. */

@@ -7,8 +7,8 @@ export async function load(root: Root, options: LoadOptions): Promise<LoadResult
   return loadUnder(await readTrust(root), root, options, async (items) => {
     if (items.every(({ ring }) => ring < 2)) return items;
     const [{ Inbox }, { applyVerdicts }] = await Promise.all([
-      import("../../review/inbox/files.js"),
-      import("../../review/inbox/verdicts.js"),
+      import("../../store/inbox/inbox.js"),
+      import("../../read/load/verdicts.js"),
     ]);
     return applyVerdicts(items, new Inbox(root));
   });

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type JsonObject, RecordSplitter } from "../../learn/capture/record-splitter.js";
-import { Source } from "../../learn/capture/source.js";
+import { Source } from "../../learn/capture/transcript-input.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../text/errors.js";
 import { isMissing } from "../../text/paths.js";
 import type { ProjectFolders } from "./project-folders.js";

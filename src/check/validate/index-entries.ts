@@ -1,5 +1,5 @@
 import type { MemoryFile } from "../../store/memory-file.js";
-import { decodePath } from "../../text/read-links.js";
+import { decodePath } from "../../text/markdown/links.js";
 
 interface IndexEntry {
   /** Relative to `memories/`. */

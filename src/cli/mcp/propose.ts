@@ -1,7 +1,7 @@
 import type { ListedCandidate } from "../../learn/distill/list/item.js";
 import { findNearest } from "../../read/search/nearest.js";
-import { destinationOf, isForTeam } from "../../review/inbox/candidate.js";
-import { Inbox } from "../../review/inbox/files.js";
+import { destinationOf, isForTeam } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { toHeadline } from "../../text/headline.js";
 import { LIMITS } from "../../text/limits.js";

@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import { FORMATS, HISTORY_FORMATS } from "../../agents/transcripts/formats.js";
-import type { Sighting } from "../../review/inbox/candidate.js";
 import { withdrawUndone } from "../../review/inbox/undone.js";
+import type { Sighting } from "../../store/inbox/candidate.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
@@ -16,7 +16,7 @@ import { prepareTurn } from "./prepare-turn.js";
 import { type PlacedTurn, readTranscript } from "./read-transcript.js";
 import { NOT_JSON } from "./record-splitter.js";
 import { Redactor } from "./redactor.js";
-import { Source } from "./source.js";
+import { Source } from "./transcript-input.js";
 
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */

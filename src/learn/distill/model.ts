@@ -1,7 +1,7 @@
 import { askModel } from "../../language/model/ask.js";
 import { ModelError } from "../../language/model/request.js";
-import type { Proposal } from "../../review/inbox/candidate.js";
 import { deliver } from "../../review/inbox/deliver.js";
+import type { Proposal } from "../../store/inbox/candidate.js";
 import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";

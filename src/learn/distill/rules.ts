@@ -1,11 +1,11 @@
 import { extractStatements } from "../../language/statements/index.js";
 import type { Statement } from "../../language/statements/statement.js";
-import type { Proposal } from "../../review/inbox/candidate.js";
-import { Inbox } from "../../review/inbox/files.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/mentions.js";
 import type { Draft } from "../../store/draft.js";
 import { listSessions, readTurns } from "../../store/evidence.js";
+import type { Proposal } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { toHeadline } from "../../text/headline.js";
 import { count, shorten } from "../../text/lines.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { citesOf } from "../../store/cite/citation.js";
 import { ENTITY } from "../../store/entity.js";
-import { parseLinks, scanLinks } from "../../text/read-links.js";
+import { parseLinks, scanLinks } from "../../text/markdown/links.js";
 import { type GraphNode, LINKS_TO } from "./model.js";
 import type { Network } from "./network.js";
 

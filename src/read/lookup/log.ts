@@ -3,11 +3,11 @@ import { type Commit, readCommits, shallowCommits } from "../../store/git/histor
 import { readBlobs } from "../../store/git/objects.js";
 import { isMemoryPath, isPrivate, LAYER_FOLDERS, layerOf, MEMORIES, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, toMemory } from "../../store/memory.js";
+import { deriveEvents, type MemoryEvent, type Versions } from "../../store/memory-events.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
 import { findMemory, readMemories } from "../../store/read-memories.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { MemrepoError, wholeNumber } from "../../text/errors.js";
-import { deriveEvents, type MemoryEvent, type Versions } from "../../upkeep/events.js";
 
 export interface LogOptions {
   /** The most events to give. Default: 50. */

@@ -1,7 +1,7 @@
-import type { Sighting } from "../../review/inbox/candidate.js";
-import { candidatePath, Inbox } from "../../review/inbox/files.js";
-import { readCandidateIds } from "../../review/inbox/find.js";
 import { listSessions, readTurns } from "../../store/evidence.js";
+import type { Sighting } from "../../store/inbox/candidate.js";
+import { readCandidateIds } from "../../store/inbox/find.js";
+import { candidatePath, Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import type { ShowResult } from "./show.js";
 

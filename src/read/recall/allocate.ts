@@ -1,6 +1,6 @@
 import { countTokens } from "../../text/tokens.js";
 import type { Item } from "../load/item.js";
-import { Said } from "./said.js";
+import { Said } from "./seen-statements.js";
 
 export interface Offer extends Item {
   /** The summary of a memory. Its text is never thinned out: a lost heading or step would change what the rest means. */

@@ -1,8 +1,8 @@
 import { ANCHOR } from "../../store/anchor.js";
 import { CRYSTAL, isDigest, isRound, SCENARIO } from "../../store/digest.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../../store/layout.js";
+import { isPersonaEntry, isTrackPath } from "../../store/personal-paths.js";
 import type { Root } from "../../store/root.js";
-import { isPersonaEntry, isTrackPath } from "../../upkeep/personal/paths.js";
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
 import { crystalWindow, newestFirst, readDigest } from "../search/digests.js";

@@ -1,8 +1,7 @@
 import { tokenize } from "../../language/tokenize/index.js";
-import { isForTeam } from "../../review/inbox/candidate.js";
-import { Inbox } from "../../review/inbox/files.js";
-import { applyVerdicts } from "../../review/inbox/verdicts.js";
 import { isDigest } from "../../store/digest.js";
+import { isForTeam } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { readTrust } from "../../store/review.js";
 import type { Root } from "../../store/root.js";
@@ -12,6 +11,7 @@ import { fitItems } from "../load/fit.js";
 import { type Item, lineItem } from "../load/item.js";
 import { type LoadResult, toLoadResult } from "../load/result.js";
 import { markReviewed } from "../load/reviewed.js";
+import { applyVerdicts } from "../load/verdicts.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
 import { chooseRanker } from "../search/ranker.js";

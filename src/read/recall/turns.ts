@@ -1,7 +1,7 @@
-import { isFiller } from "../../learn/capture/compress/filler.js";
-import { readSummarisedOffsets } from "../../learn/capture/compress/ledger.js";
+import { isFiller } from "../../language/statements/filler.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
 import type { Root } from "../../store/root.js";
+import { readSummarisedOffsets } from "../../store/session-ledger.js";
 import type { Turn } from "../../store/turn.js";
 import { type Item, turnItem } from "../load/item.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
@@ -46,7 +46,7 @@ function isAside(text: string): boolean {
 
 /** A reply goes with the turn that it answers. */
 async function ownLifeTest(index: SearchIndex): Promise<(turn: number) => boolean> {
-  const { speaksOfOwnLife } = await import("../../learn/capture/compress/chat.js");
+  const { speaksOfOwnLife } = await import("../../language/statements/chat.js");
   const isOwn = (turn: number | undefined): boolean =>
     turn !== undefined &&
     index.facts(turn).role === "user" &&
@@ -71,7 +71,7 @@ export async function latestTurns(root: Root): Promise<Item[]> {
     }))
     .sort((first, second) => second.endedAt - first.endedAt);
   if (latest === undefined) return [];
-  const { withoutPersonalExchanges } = await import("../../learn/capture/compress/chat.js");
+  const { withoutPersonalExchanges } = await import("../../language/statements/chat.js");
   const closing = latest.turns.slice(-TURNS_JUDGED);
   return (
     (root.settings["personal.share"] ? closing : withoutPersonalExchanges(closing))

@@ -1,4 +1,5 @@
 import type { Intent } from "../../store/draft.js";
+import { isForTeam, type Proposal } from "../../store/inbox/candidate.js";
 import type { Plan } from "../../store/plan.js";
 import { layerTree, NAMING_ERRORS } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
@@ -6,7 +7,6 @@ import type { Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
 import { findObjection } from "../gates/checks.js";
 import { Intake, type Outcome } from "../gates/intake.js";
-import { isForTeam, type Proposal } from "./candidate.js";
 
 export const PROPOSED: Intent = { origin: "distiller", isLayerChosen: true };
 

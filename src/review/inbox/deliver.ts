@@ -1,9 +1,9 @@
 import { applyPlan } from "../../store/apply.js";
+import type { Proposal } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { withLockUnless } from "../../store/lock.js";
 import { findReview } from "../../store/review.js";
 import type { Root } from "../../store/root.js";
-import type { Proposal } from "./candidate.js";
-import { Inbox } from "./files.js";
 import { describeInbox, type InboxResult, markShown } from "./inbox.js";
 import { receiveProposal } from "./receive.js";
 import { judgingTrees, readRejections } from "./rejections.js";

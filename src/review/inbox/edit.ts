@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import type { Draft } from "../../store/draft.js";
+import type { Candidate } from "../../store/inbox/candidate.js";
+import { findOpen } from "../../store/inbox/find.js";
 import { AGENTS, DURABLE_LAYERS } from "../../store/layout.js";
 import { toProjectPath } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
@@ -12,8 +14,6 @@ import { oneLine } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { findObjection } from "../gates/checks.js";
 import { Admission, PROPOSED } from "./admission.js";
-import type { Candidate } from "./candidate.js";
-import { findOpen } from "./find.js";
 import { changeInbox, type InboxChangeResult } from "./inbox.js";
 
 /** What is left out stays as it is. An empty body or list clears it. */

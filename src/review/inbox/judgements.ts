@@ -1,12 +1,12 @@
 import type { Decision } from "../../store/draft.js";
+import type { Candidate } from "../../store/inbox/candidate.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import { readPolicy } from "../../store/policy.js";
 import type { Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
 import { packageVersion } from "../../text/package-files.js";
 import type { Outcome } from "../gates/intake.js";
 import type { Admission } from "./admission.js";
-import type { Candidate } from "./candidate.js";
-import type { Inbox } from "./files.js";
 
 /** What the gates said of a pending candidate. */
 export interface Judgement {

@@ -1,10 +1,17 @@
 import { findAlike } from "../../language/compare/index.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
+import {
+  type Candidate,
+  fingerprintOf,
+  isForTeam,
+  type Proposal,
+  quotedLetters,
+  type Sighting,
+} from "../../store/inbox/candidate.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { findObjection } from "../gates/checks.js";
 import { PROPOSED } from "./admission.js";
-import { type Candidate, fingerprintOf, isForTeam, type Proposal, quotedLetters, type Sighting } from "./candidate.js";
-import type { Inbox } from "./files.js";
 import { wasUndone } from "./undone.js";
 
 const SHORTEST_SHARED_QUOTE = 6;

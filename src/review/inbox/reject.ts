@@ -1,11 +1,11 @@
 import { forbiddenPatterns, redact } from "../../safety/redact.js";
+import { type Candidate, isForTeam } from "../../store/inbox/candidate.js";
+import { findOpen } from "../../store/inbox/find.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
 import type { List } from "../../text/list.js";
-import { type Candidate, isForTeam } from "./candidate.js";
-import type { Inbox } from "./files.js";
-import { findOpen } from "./find.js";
 import { changeInbox, type InboxChangeResult } from "./inbox.js";
 
 export interface InboxRejectOptions {

@@ -1,11 +1,11 @@
 import { commitTree } from "../../store/commit-tree.js";
 import type { Base } from "../../store/git/base.js";
+import { type Candidate, hasOwnFile } from "../../store/inbox/candidate.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
 import { readTreeMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import type { Tree } from "../../store/tree.js";
-import { type Candidate, hasOwnFile } from "./candidate.js";
-import type { Inbox } from "./files.js";
 
 const DELETED = ["A reviewer deleted it"];
 

@@ -1,8 +1,8 @@
 import { applyPlan } from "../../store/apply.js";
+import type { Proposal, Sighting } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { withLock } from "../../store/lock.js";
 import type { Root } from "../../store/root.js";
-import type { Proposal, Sighting } from "./candidate.js";
-import { Inbox } from "./files.js";
 
 /** Evidence is only appended to, so the inbox notes the turns that were undone after capture, and learns nothing from them. */
 export function withdrawUndone(root: Root, turns: readonly Sighting[]): Promise<void> {

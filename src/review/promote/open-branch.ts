@@ -3,9 +3,9 @@ import { commitFiles } from "../../store/git/commit.js";
 import { readBlobs } from "../../store/git/objects.js";
 import { isBeingRebased } from "../../store/git/rebase.js";
 import { git, gitRecords, tryGit } from "../../store/git/run.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
-import type { Inbox } from "../inbox/files.js";
 
 /** The branches of the user's promotions that have not landed, newest first. */
 export function openBranches(workTree: string, box: Inbox): string[] {

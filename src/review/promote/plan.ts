@@ -1,3 +1,5 @@
+import { type Candidate, destinationOf, isForTeam } from "../../store/inbox/candidate.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import { roundPath } from "../../store/layout.js";
 import type { Plan } from "../../store/plan.js";
 import type { Root } from "../../store/root.js";
@@ -5,8 +7,6 @@ import { folderTree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
 import type { Outcome } from "../gates/intake.js";
 import { Admission } from "../inbox/admission.js";
-import { type Candidate, destinationOf, isForTeam } from "../inbox/candidate.js";
-import type { Inbox } from "../inbox/files.js";
 import { toRejectionReason, unrecordedRejections } from "../inbox/reject.js";
 import { nameRound, renderRound, writeCommitMessage } from "./round.js";
 import type { Selection } from "./select.js";

@@ -1,9 +1,9 @@
 import { type Base, resolveCommit } from "../../store/git/base.js";
 import { fetchBranches, findRemote, pushBranch, type Remote } from "../../store/git/remote.js";
 import { gitRecords } from "../../store/git/run.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
-import { Inbox } from "../inbox/files.js";
 import { type Opened, openPullRequest } from "./github.js";
 import { openBranches } from "./open-branch.js";
 import { writeReport, writeSubject } from "./report.js";

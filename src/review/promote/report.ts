@@ -1,8 +1,8 @@
+import type { Candidate } from "../../store/inbox/candidate.js";
 import { count, shorten } from "../../text/lines.js";
-import { codeSpan, escapeMarkdown, markdownTable } from "../../text/markdown.js";
+import { codeSpan, escapeMarkdown, markdownTable } from "../../text/markdown/write.js";
 import { readPackageFile } from "../../text/package-files.js";
 import { fillTemplate } from "../../text/template.js";
-import type { Candidate } from "../inbox/candidate.js";
 import { withoutForgeCommands, withoutMentions } from "./forge-text.js";
 
 /**

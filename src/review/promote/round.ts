@@ -1,9 +1,9 @@
+import { type Candidate, hasOwnFile, identityOf } from "../../store/inbox/candidate.js";
 import { MEMORIES } from "../../store/layout.js";
 import { renderMemoryFile } from "../../store/memory-file.js";
 import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { shorten } from "../../text/lines.js";
-import { type Candidate, hasOwnFile, identityOf } from "../inbox/candidate.js";
 import { withoutForgeCommands } from "./forge-text.js";
 import { writeReport, writeSubject, writeTally } from "./report.js";
 

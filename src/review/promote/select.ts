@@ -1,8 +1,8 @@
+import type { Candidate } from "../../store/inbox/candidate.js";
+import { findOpen } from "../../store/inbox/find.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { asList, type List } from "../../text/list.js";
-import type { Candidate } from "../inbox/candidate.js";
-import type { Inbox } from "../inbox/files.js";
-import { findOpen } from "../inbox/find.js";
 
 export interface Selection {
   accepted: Candidate[];

@@ -9,7 +9,7 @@ import { folderTree } from "../../store/tree.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import { localDay } from "../../text/dates.js";
 import { count } from "../../text/lines.js";
-import { codeSpan } from "../../text/markdown.js";
+import { codeSpan } from "../../text/markdown/write.js";
 import { fileChange } from "../../upkeep/change.js";
 import type { Decisions } from "./decide.js";
 import type { Orphan } from "./earlier.js";

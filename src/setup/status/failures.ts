@@ -1,5 +1,5 @@
-import { type HookFailure, readFailures } from "../../agents/session/hook-log.js";
 import { FINDERS } from "../../agents/transcripts/finders.js";
+import { type HookFailure, readFailures } from "../../store/hook-log.js";
 import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import type { FoldedFailure } from "./result.js";

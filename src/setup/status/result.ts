@@ -1,5 +1,5 @@
-import type { HookFailure, HookRun } from "../../agents/session/hook-log.js";
 import type { Size } from "../../read/load/fit.js";
+import type { HookFailure, HookRun } from "../../store/hook-log.js";
 import type { Layer } from "../../store/layout.js";
 import type { HostConnection } from "../connect/connected.js";
 import type { Switches } from "./switches.js";

@@ -1,11 +1,11 @@
-import { readLastRuns } from "../../agents/session/hook-log.js";
 import { validate } from "../../check/validate/validate.js";
 import { hasModel } from "../../language/model/ask.js";
 import { fitItems, sizeOf } from "../../read/load/fit.js";
 import { ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
-import { Inbox } from "../../review/inbox/files.js";
 import { settleLanded } from "../../review/inbox/settle.js";
 import { openBranches } from "../../review/promote/open-branch.js";
+import { readLastRuns } from "../../store/hook-log.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { layerTree, readMemories } from "../../store/read-memories.js";

@@ -1,9 +1,9 @@
 import { hasModel } from "../../language/model/ask.js";
-import { fingerprintOf, identityOf } from "../../review/inbox/candidate.js";
 import { type Delivery, deliver } from "../../review/inbox/deliver.js";
-import { Inbox } from "../../review/inbox/files.js";
 import { judgingTrees, readRejections } from "../../review/inbox/rejections.js";
 import { isKnownRevision } from "../../review/inbox/revisions.js";
+import { fingerprintOf, identityOf } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
 import { findReview } from "../../store/review.js";

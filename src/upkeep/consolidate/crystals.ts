@@ -8,7 +8,7 @@ import { listOf, type Memory, textOf } from "../../store/memory.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, count } from "../../text/lines.js";
 import { append } from "../../text/list.js";
-import { escapeProse } from "../../text/markdown.js";
+import { escapeProse } from "../../text/markdown/write.js";
 import { derivedDraft, propose, type RevisionProposal } from "./proposal.js";
 import type { Round } from "./rounds.js";
 import { areasOf } from "./topics.js";

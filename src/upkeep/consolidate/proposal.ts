@@ -1,6 +1,6 @@
 import type { Revision } from "../../review/gates/revision.js";
-import type { Proposal } from "../../review/inbox/candidate.js";
 import type { Draft } from "../../store/draft.js";
+import type { Proposal } from "../../store/inbox/candidate.js";
 
 export type RevisionProposal = Proposal & { revision: Revision };
 

@@ -1,7 +1,7 @@
-import type { Proposal } from "../../review/inbox/candidate.js";
 import { ANCHOR } from "../../store/anchor.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../../store/digest.js";
 import { ENTITY } from "../../store/entity.js";
+import type { Proposal } from "../../store/inbox/candidate.js";
 import { isDurable } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { findClusters, topicKeyOf } from "./clusters.js";

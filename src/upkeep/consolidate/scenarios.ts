@@ -6,7 +6,7 @@ import { draftFields } from "../../store/new-memory.js";
 import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, count } from "../../text/lines.js";
-import { escapeProse } from "../../text/markdown.js";
+import { escapeProse } from "../../text/markdown/write.js";
 import { slugify } from "../../text/slug.js";
 import type { Cluster } from "./clusters.js";
 import { derivedDraft, propose, type RevisionProposal } from "./proposal.js";

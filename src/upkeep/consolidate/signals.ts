@@ -1,5 +1,5 @@
 import { findAlikePairs } from "../../language/compare/index.js";
-import type { Proposal } from "../../review/inbox/candidate.js";
+import type { Proposal } from "../../store/inbox/candidate.js";
 import type { Memory } from "../../store/memory.js";
 import { toHeadline } from "../../text/headline.js";
 import { groupBy } from "../../text/list.js";

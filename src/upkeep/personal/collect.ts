@@ -1,15 +1,15 @@
 import { compareStatements } from "../../language/compare/index.js";
 import { Redactor } from "../../learn/capture/redactor.js";
-import { type Candidate, fingerprintOf, isForTeam } from "../../review/inbox/candidate.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
+import { type Candidate, fingerprintOf, isForTeam } from "../../store/inbox/candidate.js";
 import { activeMemories, listOf, type Memory } from "../../store/memory.js";
+import { isPersonaEntry, isTrackPath } from "../../store/personal-paths.js";
 import type { Root } from "../../store/root.js";
 import type { Turn } from "../../store/turn.js";
 import { localDay } from "../../text/dates.js";
 import { byCodeUnit, shorten } from "../../text/lines.js";
 import { append } from "../../text/list.js";
-import { hearTurn, kindOf } from "./hear.js";
-import { isPersonaEntry, isTrackPath } from "./paths.js";
+import { hearTurn, kindOf } from "./extract-signals.js";
 import { type Signal, turnOf } from "./signal.js";
 import type { TrackState } from "./state.js";
 

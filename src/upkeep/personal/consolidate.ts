@@ -1,5 +1,5 @@
-import { Inbox } from "../../review/inbox/files.js";
 import { applyPlan } from "../../store/apply.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { isMemoryPath } from "../../store/layout.js";
 import { assertPlanStaysPrivate } from "../../store/private-guard.js";
 import { layerTree, readMemories, skippedWarnings } from "../../store/read-memories.js";

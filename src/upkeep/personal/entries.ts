@@ -3,13 +3,13 @@ import { forbiddenPatterns } from "../../safety/redact.js";
 import { toFileStem } from "../../store/evidence-names.js";
 import { isMemoryPath } from "../../store/layout.js";
 import { listOf, type Memory, statusAmong, textOf } from "../../store/memory.js";
+import { isPersonaEntry, PERSONA_FOLDER } from "../../store/personal-paths.js";
 import type { Root } from "../../store/root.js";
 import { isSealed } from "../../store/sealed.js";
 import type { Stage } from "../../store/stage.js";
 import type { Fields } from "../../store/yaml/write.js";
 import { shortHash } from "../../text/hash.js";
 import { slugify } from "../../text/slug.js";
-import { isPersonaEntry, PERSONA_FOLDER } from "./paths.js";
 
 export interface PersonaEntry {
   key: string;

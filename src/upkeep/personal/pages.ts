@@ -1,8 +1,8 @@
+import { LOGS_FOLDER, PATTERNS_FOLDER, REVIEWS_FOLDER } from "../../store/personal-paths.js";
 import type { Stage } from "../../store/stage.js";
 import { MemrepoError } from "../../text/errors.js";
-import { escapeMarkdown } from "../../text/markdown.js";
+import { escapeMarkdown } from "../../text/markdown/write.js";
 import { writePage } from "./page-files.js";
-import { LOGS_FOLDER, PATTERNS_FOLDER, REVIEWS_FOLDER } from "./paths.js";
 import { latestOf, type Pattern, settledBy } from "./patterns.js";
 import { briefOfReview } from "./prose.js";
 import { describeEvent, type Event, type Review } from "./reviews.js";

@@ -1,14 +1,14 @@
 import { stripVTControlCharacters } from "node:util";
 import { editText } from "../../store/edit-fields.js";
+import { LOGS_FOLDER } from "../../store/personal-paths.js";
 import type { Stage } from "../../store/stage.js";
 import type { Tree } from "../../store/tree.js";
 import { readDay } from "../../text/dates.js";
 import { decodeText } from "../../text/encoding.js";
 import { oneLine } from "../../text/lines.js";
-import { escapeMarkdown } from "../../text/markdown.js";
-import { kindOf } from "./hear.js";
+import { escapeMarkdown } from "../../text/markdown/write.js";
+import { kindOf } from "./extract-signals.js";
 import { blankPage } from "./page-files.js";
-import { LOGS_FOLDER } from "./paths.js";
 import { KINDS, type Signal } from "./signal.js";
 import { WORDINGS, type Wording } from "./wording.js";
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { HOOKS_FOLDER } from "../../agents/session/hook-log.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
+import { HOOKS_FOLDER } from "../../store/hook-log.js";
 import { DAILY_SUMMARY, SESSION_SUMMARY } from "../../store/layout.js";
 import { textOf } from "../../store/memory.js";
 import { privateFile } from "../../store/private.js";

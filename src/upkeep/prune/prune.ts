@@ -1,7 +1,7 @@
 import { hasModel } from "../../language/model/ask.js";
 import { ModelReading } from "../../learn/distill/brief/reading.js";
-import { Inbox } from "../../review/inbox/files.js";
 import { listSessions } from "../../store/evidence.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { withLock } from "../../store/lock.js";
 import type { Root } from "../../store/root.js";
 import { isSealed } from "../../store/sealed.js";

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
-import type { Inbox } from "../../review/inbox/files.js";
 import { toFileStem } from "../../store/evidence-names.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import { HANDOFF_FILE, isMemoryPath, LAYER_FOLDERS, TRACKED_LAYERS } from "../../store/layout.js";
+import { isTrackPath } from "../../store/personal-paths.js";
 import { layerTree } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { isSealed } from "../../store/sealed.js";
@@ -9,7 +10,6 @@ import { folderTree } from "../../store/tree.js";
 import { decodeText } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";
-import { isTrackPath } from "../personal/paths.js";
 import type { Expired } from "./expired.js";
 import { Mentions } from "./mentions.js";
 

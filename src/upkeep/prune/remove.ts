@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
-import { LEDGER_PATH, readLedger, renderLedger } from "../../learn/capture/compress/ledger.js";
 import { writePages } from "../../learn/capture/compress/overviews.js";
 import { ModelReading } from "../../learn/distill/brief/reading.js";
-import { Inbox } from "../../review/inbox/files.js";
 import { applyPlan } from "../../store/apply.js";
 import { readTurns } from "../../store/evidence.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { SIDECAR } from "../../store/layout.js";
 import type { Plan } from "../../store/plan.js";
 import { privateFile } from "../../store/private.js";
 import { markOf, parsePruned, prunedPath, renderPruned } from "../../store/pruned.js";
 import type { Root } from "../../store/root.js";
+import { LEDGER_PATH, readLedger, renderLedger } from "../../store/session-ledger.js";
 import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
 import { readState, writeState } from "../personal/state.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseLinks, scanLinks } from "../../../src/text/read-links.js";
+import { parseLinks, scanLinks } from "../../../src/text/markdown/links.js";
 import { note, project } from "../../support/project.js";
 import { runs } from "../../support/property.js";
 

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wr
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { digestTurns } from "../../../src/learn/capture/compress/digest.js";
-import { readSummarisedOffsets } from "../../../src/learn/capture/compress/ledger.js";
 import { appendTurns, readTurns } from "../../../src/store/evidence.js";
 import { readMemories } from "../../../src/store/read-memories.js";
 import { readRoot } from "../../../src/store/root.js";
+import { readSummarisedOffsets } from "../../../src/store/session-ledger.js";
 import { localDay } from "../../../src/text/dates.js";
 import { assistant, captureProject, jsonl, user } from "./support.js";
 

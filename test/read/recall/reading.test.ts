@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Said } from "../../../src/read/recall/said.js";
+import { Said } from "../../../src/read/recall/seen-statements.js";
 import { note, project } from "../../support/project.js";
 
 test.each([

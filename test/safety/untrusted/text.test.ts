@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { printProgress } from "../../../src/cli/output.js";
 import { withoutForgeCommands, withoutMentions } from "../../../src/review/promote/forge-text.js";
 import { matchesGlob } from "../../../src/text/glob.js";
-import { escapeMarkdown } from "../../../src/text/markdown.js";
+import { escapeMarkdown } from "../../../src/text/markdown/write.js";
 import { note } from "../../support/project.js";
 import { runs } from "../../support/property.js";
 import { cloneWith, ROOT } from "./support.js";

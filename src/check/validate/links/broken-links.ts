@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { LIMITS } from "../../../text/limits.js";
+import { type Link, parseLinks, scanLinks } from "../../../text/markdown/links.js";
 import { isInside, locateInside } from "../../../text/paths.js";
-import { type Link, parseLinks, scanLinks } from "../../../text/read-links.js";
 import { oncePerRoot } from "../once-per-root.js";
 import type { CheckedFile, CheckedRoot } from "../rule.js";
 import { knownIds } from "../supersedes.js";

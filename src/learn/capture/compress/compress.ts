@@ -4,10 +4,10 @@ import { listSessions } from "../../../store/evidence.js";
 import { withLock } from "../../../store/lock.js";
 import type { Plan } from "../../../store/plan.js";
 import type { Root } from "../../../store/root.js";
+import { LEDGER_PATH, readLedger, renderLedger } from "../../../store/session-ledger.js";
 import { Stage } from "../../../store/stage.js";
 import { folderTree } from "../../../store/tree.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../../text/errors.js";
-import { LEDGER_PATH, readLedger, renderLedger } from "./ledger.js";
 import { writeDailyNotes, writePages } from "./overviews.js";
 import { summariseSession } from "./session-notes.js";
 

@@ -1,11 +1,10 @@
+import { withoutChat } from "../../../language/statements/chat.js";
+import { isFiller } from "../../../language/statements/filler.js";
 import { extractStatements, isPersonal } from "../../../language/statements/index.js";
 import { findOwnLines } from "../../../language/statements/own-words.js";
-
+import { isPlainlyWork, withoutDoubtful, withoutPersonal } from "../../../language/statements/work-or-life.js";
 import type { Turn } from "../../../store/turn.js";
 import { oneLine, shorten } from "../../../text/lines.js";
-import { withoutChat } from "./chat.js";
-import { isFiller } from "./filler.js";
-import { isPlainlyWork, withoutDoubtful, withoutPersonal } from "./privacy.js";
 
 /** What some turns come to. Every text is one short line that is safe after a label in Markdown. */
 export interface Digest {

@@ -1,12 +1,12 @@
+import { withoutChat } from "../../../language/statements/chat.js";
 import { evidenceFile } from "../../../store/evidence.js";
 import { DAILY_SUMMARY, SIDECAR } from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
+import type { Part, Progress } from "../../../store/session-ledger.js";
 import type { Stage } from "../../../store/stage.js";
 import { toTitle } from "../../../text/headline.js";
 import { byCodeUnit, count, shorten } from "../../../text/lines.js";
-import { withoutChat } from "./chat.js";
 import { digestTurns } from "./digest.js";
-import type { Part, Progress } from "./ledger.js";
 import { removeNote, writeNote } from "./note-files.js";
 import { PART_TURNS, takeTurns } from "./session-notes.js";
 import { readToolNotes } from "./tool-notes.js";

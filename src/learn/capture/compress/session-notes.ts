@@ -1,5 +1,7 @@
+import { withoutChat } from "../../../language/statements/chat.js";
 import { type EvidenceSession, readTurns } from "../../../store/evidence.js";
 import { SESSION_SUMMARY, STATED_LABEL } from "../../../store/layout.js";
+import type { Part, Progress } from "../../../store/session-ledger.js";
 import type { Stage } from "../../../store/stage.js";
 import type { Turn } from "../../../store/turn.js";
 import { localDay } from "../../../text/dates.js";
@@ -7,9 +9,7 @@ import { shortHash } from "../../../text/hash.js";
 import { toTitle } from "../../../text/headline.js";
 import { count } from "../../../text/lines.js";
 import { slugify } from "../../../text/slug.js";
-import { withoutChat } from "./chat.js";
 import { digestTurns } from "./digest.js";
-import type { Part, Progress } from "./ledger.js";
 import { removeNote, writeNote } from "./note-files.js";
 import { readToolNotes } from "./tool-notes.js";
 import { describeCourse, findTopic, listFiles, listLines } from "./wording.js";

@@ -1,4 +1,4 @@
-import { codeSpan } from "../../../text/markdown.js";
+import { codeSpan } from "../../../text/markdown/write.js";
 import type { Digest } from "./digest.js";
 
 const MOST_FILES = 8;

@@ -1,6 +1,6 @@
-import type { Proposal } from "../../../review/inbox/candidate.js";
 import { type Delivery, type DeliveryOptions, deliver } from "../../../review/inbox/deliver.js";
 import { pathLocator } from "../../../store/cite/locate-paths.js";
+import type { Proposal } from "../../../store/inbox/candidate.js";
 import type { Root } from "../../../store/root.js";
 import { MemrepoError } from "../../../text/errors.js";
 import { count, shorten } from "../../../text/lines.js";

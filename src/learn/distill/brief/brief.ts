@@ -1,6 +1,6 @@
 import { findNearest } from "../../../read/search/nearest.js";
-import { isForTeam } from "../../../review/inbox/candidate.js";
-import { Inbox } from "../../../review/inbox/files.js";
+import { isForTeam } from "../../../store/inbox/candidate.js";
+import { Inbox } from "../../../store/inbox/inbox.js";
 import type { Root } from "../../../store/root.js";
 import { shortHash } from "../../../text/hash.js";
 import { count, shorten } from "../../../text/lines.js";

@@ -1,7 +1,7 @@
 import { redactForModel } from "../../../language/model/ask.js";
 import { tokenize } from "../../../language/tokenize/index.js";
-import { quotedLetters } from "../../../review/inbox/candidate.js";
 import { evidenceFile, readTurns } from "../../../store/evidence.js";
+import { quotedLetters } from "../../../store/inbox/candidate.js";
 import type { Root } from "../../../store/root.js";
 import type { Turn } from "../../../store/turn.js";
 import type { Span } from "./reading.js";

@@ -1,10 +1,10 @@
 import { guessType } from "../../../language/statements/index.js";
-import { destinationOf, type Proposal } from "../../../review/inbox/candidate.js";
 import { type Delivery, type DeliveryOptions, deliver } from "../../../review/inbox/deliver.js";
-import { Inbox } from "../../../review/inbox/files.js";
 import { isAnchor } from "../../../store/anchor.js";
 import { makeCitations } from "../../../store/cite/make.js";
 import type { Draft } from "../../../store/draft.js";
+import { destinationOf, type Proposal } from "../../../store/inbox/candidate.js";
+import { Inbox } from "../../../store/inbox/inbox.js";
 import { toProjectPath } from "../../../store/project-paths.js";
 import type { Root } from "../../../store/root.js";
 import { toLf } from "../../../text/encoding.js";

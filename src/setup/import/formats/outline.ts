@@ -1,4 +1,4 @@
-import { parseMarkdown } from "../../../text/markdown-tree.js";
+import { parseMarkdown } from "../../../text/markdown/parse.js";
 import type { Lines } from "../piece.js";
 
 /** A heading and everything below it. */

@@ -1,5 +1,5 @@
 import type { RootContent } from "mdast";
-import { parseMarkdown } from "../../../text/markdown-tree.js";
+import { parseMarkdown } from "../../../text/markdown/parse.js";
 import { countTokens } from "../../../text/tokens.js";
 import type { Lines } from "../piece.js";
 import { findPeer, type Line, readFence, repairFences } from "./fences.js";

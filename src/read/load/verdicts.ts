@@ -1,6 +1,6 @@
-import type { Item } from "../../read/load/item.js";
+import type { Inbox } from "../../store/inbox/inbox.js";
 import { LAYER_FOLDERS, SIDECAR, STATED_LABEL } from "../../store/layout.js";
-import type { Inbox } from "./files.js";
+import type { Item } from "./item.js";
 
 const REJECTED = " (a statement here was rejected in review)";
 /** A note cuts a long statement short, so only this many of its letters are compared. */

@@ -1,11 +1,11 @@
 import { appendFileSync, statSync, writeFileSync } from "node:fs";
-import { AGENTS, type Agent, SIDECAR } from "../../store/layout.js";
-import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "../../store/private.js";
-import type { Root } from "../../store/root.js";
-import { localInstant } from "../../text/dates.js";
-import { shorten } from "../../text/lines.js";
-import { readIfPresent } from "../../text/paths.js";
-import type { SessionEvent } from "./event.js";
+import type { SessionEvent } from "../agents/session/event.js";
+import { localInstant } from "../text/dates.js";
+import { shorten } from "../text/lines.js";
+import { readIfPresent } from "../text/paths.js";
+import { AGENTS, type Agent, SIDECAR } from "./layout.js";
+import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
+import type { Root } from "./root.js";
 
 export const HOOKS_FOLDER = `${SIDECAR}/indexes/hooks`;
 const FAILURES = `${HOOKS_FOLDER}/failures.jsonl`;
@@ -31,7 +31,7 @@ export function noteRun(root: Root, { agent, kind }: SessionEvent): void {
 }
 
 export async function noteFailure(root: Root, { agent, kind }: SessionEvent, cause: string): Promise<void> {
-  const { redact } = await import("../../safety/redact.js");
+  const { redact } = await import("../safety/redact.js");
   const message = shorten(redact(cause, { detect: "labelled" }).text, 1000);
   const failure: HookFailure = { at: localInstant(), event: kind, agent: agent ?? null, message };
   const file = preparePrivateFile(root, FAILURES);

@@ -1,4 +1,4 @@
-import { oneLine } from "./lines.js";
+import { oneLine } from "../lines.js";
 
 /** Text that shows as typed in a Markdown line or table cell: no markup, link, image or HTML comes alive. */
 export function escapeMarkdown(text: string): string {

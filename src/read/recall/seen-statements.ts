@@ -1,4 +1,4 @@
-import { isFiller } from "../../learn/capture/compress/filler.js";
+import { isFiller } from "../../language/statements/filler.js";
 
 /** A statement shorter than this recurs by chance. */
 const SHORTEST_STATEMENT = 12;

@@ -1,4 +1,4 @@
-import { PERSONAL } from "../../store/layout.js";
+import { PERSONAL } from "./layout.js";
 
 export const PERSONA_FOLDER = `${PERSONAL}/persona`;
 export const LOGS_FOLDER = `${PERSONAL}/logs`;

@@ -1,9 +1,9 @@
-import { resolveCommit } from "../../store/git/base.js";
-import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
+import { resolveCommit } from "../git/base.js";
+import type { Root } from "../root.js";
 import type { Candidate } from "./candidate.js";
-import type { Inbox } from "./files.js";
+import type { Inbox } from "./inbox.js";
 
 /** Candidates' ids as people type them: in any case or width, between commas or spaces. */
 export function readCandidateIds(typed: List | undefined): string[] {

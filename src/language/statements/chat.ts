@@ -1,8 +1,8 @@
-import { matchText } from "../../../language/packs/language.js";
-import { isPersonal } from "../../../language/statements/index.js";
-import { findOwnLines } from "../../../language/statements/own-words.js";
-import type { Turn } from "../../../store/turn.js";
-import { isAboutLife, isDoubtful, isPlainlyWork } from "./privacy.js";
+import type { Turn } from "../../store/turn.js";
+import { matchText } from "../packs/language.js";
+import { isPersonal } from "./index.js";
+import { findOwnLines } from "./own-words.js";
+import { isAboutLife, isDoubtful, isPlainlyWork } from "./work-or-life.js";
 
 /** Exchanges of chat for each one of work. */
 const MOSTLY_CHAT = 3;

@@ -1,11 +1,11 @@
-import { LAYER_FOLDERS } from "../../store/layout.js";
-import type { Plan } from "../../store/plan.js";
-import type { Root } from "../../store/root.js";
-import { Stage } from "../../store/stage.js";
-import { folderTree } from "../../store/tree.js";
+import type { Judgement } from "../../review/inbox/judgements.js";
 import { decodeText } from "../../text/encoding.js";
+import { LAYER_FOLDERS } from "../layout.js";
+import type { Plan } from "../plan.js";
+import type { Root } from "../root.js";
+import { Stage } from "../stage.js";
+import { folderTree } from "../tree.js";
 import type { Candidate, Proposal } from "./candidate.js";
-import type { Judgement } from "./judgements.js";
 
 // One file a candidate: damage to one loses no other.
 const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;

@@ -1,6 +1,6 @@
-import { SIDECAR } from "../../../store/layout.js";
-import type { Root } from "../../../store/root.js";
-import { folderTree } from "../../../store/tree.js";
+import { SIDECAR } from "./layout.js";
+import type { Root } from "./root.js";
+import { folderTree } from "./tree.js";
 
 export const LEDGER_PATH = `${SIDECAR}/indexes/sessions.json`;
 /** Raise it to have the next capture write every note again. */

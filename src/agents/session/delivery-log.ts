@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync } from "node:fs";
+import { HOOKS_FOLDER, readRecords } from "../../store/hook-log.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import { assertStaysPrivate } from "../../store/private-guard.js";
 import type { Root } from "../../store/root.js";
 import type { SessionEvent } from "./event.js";
-import { HOOKS_FOLDER, readRecords } from "./hook-log.js";
 
 /** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
 const DOUBLE_FIRING_MS = 5000;

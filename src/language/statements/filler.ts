@@ -1,4 +1,4 @@
-import { anyOf } from "../../../language/packs/language.js";
+import { anyOf } from "../packs/language.js";
 
 const ENGLISH_FILLER = anyOf(`
   ok(?:ay)?, yes, yeah, yep, no, nope, sure, please, thanks?, thx, you, continue, proceed, go, on, ahead, keep, going,

@@ -1,7 +1,7 @@
-import { CRYSTAL } from "../../store/digest.js";
-import type { Decision, Draft } from "../../store/draft.js";
+import type { Revision } from "../../review/gates/revision.js";
 import { shortHash } from "../../text/hash.js";
-import type { Revision } from "../gates/revision.js";
+import { CRYSTAL } from "../digest.js";
+import type { Decision, Draft } from "../draft.js";
 
 /** Where a statement was made. */
 export interface Sighting {

@@ -1,8 +1,8 @@
-import { detectLanguage } from "../../../language/packs/index.js";
-import { type Language, matchText, matchWords } from "../../../language/packs/language.js";
-import { isPersonal } from "../../../language/statements/index.js";
-import { isPrivate } from "../../../language/statements/privacy.js";
-import { isAboutWork } from "../../../language/statements/words.js";
+import { detectLanguage } from "../packs/index.js";
+import { type Language, matchText, matchWords } from "../packs/language.js";
+import { isPersonal } from "./index.js";
+import { isPrivate } from "./privacy.js";
+import { isAboutWork } from "./words.js";
 
 /** The words that put a request in the first person. They tell nothing about the person. */
 const OWN_REQUEST = new RegExp(

@@ -1,5 +1,5 @@
 import type { Nodes } from "mdast";
-import { listNodes, parseMarkdown } from "./markdown-tree.js";
+import { listNodes, parseMarkdown } from "./parse.js";
 
 export interface Link {
   kind: "path" | "wiki";

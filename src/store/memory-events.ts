@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { citesOf } from "../store/cite/citation.js";
-import { listOf, type Memory } from "../store/memory.js";
+import { citesOf } from "./cite/citation.js";
+import { listOf, type Memory } from "./memory.js";
 
 export type Action = "added" | "changed" | "moved" | "revalidated" | "superseded" | "retired" | "deleted";
 
