@@ -1,5 +1,6 @@
 import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
+import manifest from "./package.json" with { type: "json" };
 import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
@@ -7,13 +8,13 @@ import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 
 // These and all that they import make one chunk, since every prompt needs them and each file costs time to load.
-const EVERY_PROMPT = /src[\\/](?:search[\\/](?:search|with-index)|cli[\\/]command|store[\\/]origins)\.ts$/;
+const EVERY_PROMPT = /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/;
 
-// Dependencies are bundled, and each dynamic import is a chunk, so a command loads only what it uses.
+// The command line bundles its dependencies, to start sooner. Each dynamic import is a chunk, so a command loads only what it uses.
 export default defineConfig([
   {
     // CommonJS, because Node starts it about 10 ms sooner than a module, and hooks pay that on every prompt.
-    input: ["src/cli/memrepo.ts", "src/cli/main.ts"],
+    input: "src/cli/memrepo.ts",
     platform: "node",
     resolve,
     plugins: [
@@ -36,6 +37,7 @@ export default defineConfig([
   },
   {
     input: "src/index.ts",
+    external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(?:/|$)`)),
     platform: "node",
     resolve,
     plugins: [omitKeyFileReader()],

@@ -27,6 +27,7 @@ import type { Switches } from "./setup/status/switches.js";
 import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
+import type { View } from "./store/view.js";
 import { explainSystemError, oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import type { UpkeepResult } from "./upkeep/change.js";
@@ -58,13 +59,13 @@ export class Memrepo {
   /** Ranks memories by the words of a query: by default, the active ones of the four tracked layers. */
   async search(query: string, options?: SearchOptions): Promise<SearchResult> {
     const { search } = await import("./read/search/search.js");
-    return this.#run((root) => search(root, query, options));
+    return this.#read((view) => search(view, query, options));
   }
 
   /** Fetches the vectors that semantic search lacks, however long that takes. */
   async embed(options: EmbedOptions = {}): Promise<EmbedResult> {
     const { embed } = await import("./read/search/semantic/embed.js");
-    return this.#run((root) => embed(root, options));
+    return this.#read((view) => embed(view, options));
   }
 
   /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, a folder, or `-` for standard input. */
@@ -93,8 +94,8 @@ export class Memrepo {
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
   async load(options: LoadOptions = {}): Promise<LoadResult> {
-    const { load } = await import("./agents/session/load.js");
-    return this.#run((root) => load(root, options));
+    const { load } = await import("./read/load/load.js");
+    return this.#read((view) => load(view, options));
   }
 
   /** "What happened before?": one text, within a budget, drawn from every layer. */
@@ -103,7 +104,7 @@ export class Memrepo {
   async recall(first?: string | RecallOptions, second: RecallOptions = {}): Promise<RecallResult> {
     const { recall } = await import("./read/recall/recall.js");
     const [query = "", options] = splitOptional<string, RecallOptions>(first, second);
-    return this.#run((root) => recall(root, query, options));
+    return this.#read((view) => recall(view, query, options));
   }
 
   /** The neighbours and facts of a memory or an entity, by its id or name. Without one, all entities. */
@@ -112,19 +113,19 @@ export class Memrepo {
   async graph(first?: string | GraphOptions, second: GraphOptions = {}): Promise<GraphResult> {
     const { graph } = await import("./read/graph/graph.js");
     const [name, options] = splitOptional<string, GraphOptions>(first, second);
-    return this.#run((root) => graph(root, name, options));
+    return this.#read((view) => graph(view, name, options));
   }
 
   /** One memory, by its id, its path, or an entity's name. Also a candidate, such as `C3`, or a turn. */
   async show(id: string): Promise<ShowResult> {
     const { show } = await import("./read/lookup/show.js");
-    return this.#run((root) => show(root, id));
+    return this.#read((view) => show(view, id));
   }
 
   /** The memories that pass some filters. */
   async list(options: ListOptions = {}): Promise<ListResult> {
     const { list } = await import("./read/lookup/list.js");
-    return this.#run((root) => list(root, options));
+    return this.#read((view) => list(view, options));
   }
 
   /** Gets, sets or lists your private preferences, by exact key. */
@@ -297,6 +298,12 @@ export class Memrepo {
   }
 
   /** For the commands that report or mend faulty settings. */
+  /** A reader sees only what `trust` allows. */
+  async #read<Result>(step: (view: View) => Promise<Result>): Promise<Result> {
+    const { openView } = await import("./store/view.js");
+    return this.#run(async (root) => step(await openView(root)));
+  }
+
   async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
     try {
       const root = { ...(await readRoot(this.root)), onProgress: this.#onProgress };

@@ -1,11 +1,25 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { type Payload, textIn } from "../agents/hosts/host.js";
 import { HOSTS } from "../agents/hosts/index.js";
 import type { SessionEvent } from "../agents/session/event.js";
 import { type Memrepo, openMemory } from "../index.js";
+import { decodeText } from "../text/encoding.js";
+import { printResult } from "./output.js";
 
 /** Set for whatever memrepo starts. A model's client runs hooks too, and they must not start it again. */
 const CHILD_VARIABLE = "MEMREPO_CHILD";
+
+export async function serveHook(): Promise<void> {
+  printResult(JSON.stringify(await answerHook(readPayload(), undefined)));
+}
+
+export function readPayload(): string {
+  try {
+    return decodeText(readFileSync(0), "The payload");
+  } catch {
+    return "";
+  }
+}
 
 /** Answers a host's hook payload with the object to print. It never throws: a failure is logged for `status`. */
 export async function answerHook(input: string, root: string | undefined): Promise<object> {

@@ -13,8 +13,6 @@ export interface CommandSpec<Options = never, Result extends object = object> {
   summary: string;
   /** Adds `--dry-run`. */
   writes?: boolean;
-  /** Its start-up time counts, so plain calls skip Commander. It may declare only `[words...]` and `option`. */
-  isOnEveryPrompt?: boolean;
   examples: string[];
   /** Declares arguments and flags. `--root` and `--json` are there already. */
   declare?(command: Command): void;

@@ -1,16 +1,11 @@
 import { MemrepoError } from "../index.js";
-import { COMMAND_GROUPS } from "./commands/index.js";
 import { printJson, printNotice } from "./output.js";
-import { readPlainCall } from "./plain-call.js";
-import { runCommand } from "./run.js";
 
-async function main(typed: string[]): Promise<void> {
+export async function main(typed: string[]): Promise<void> {
   const args = commandFirst(typed);
   try {
-    const load = Object.values(COMMAND_GROUPS).find((group) => Object.hasOwn(group, args[0] ?? ""))?.[args[0] ?? ""];
-    const spec = (await load?.())?.command;
-    const call = spec?.isOnEveryPrompt ? readPlainCall(spec, args.slice(1)) : undefined;
-    if (spec && call) await runCommand(spec, call.args, call.options);
+    // Hosts run this on every prompt and tool call, and it has no arguments to parse.
+    if (args.length === 1 && args[0] === "hook") await (await import("./answer-hook.js")).serveHook();
     else await (await import("./program.js")).runProgram(args);
   } catch (error) {
     // A bug keeps its stack.
@@ -34,5 +29,3 @@ function wantsJson(args: string[]): boolean {
     (arg, at) => arg === "--json" || arg === "--format=json" || (arg === "--format" && args[at + 1] === "json"),
   );
 }
-
-void main(process.argv.slice(2));

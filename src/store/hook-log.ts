@@ -1,5 +1,4 @@
 import { appendFileSync, statSync, writeFileSync } from "node:fs";
-import type { SessionEvent } from "../agents/session/event.js";
 import { localInstant } from "../text/dates.js";
 import { shorten } from "../text/lines.js";
 import { readIfPresent } from "../text/paths.js";
@@ -12,6 +11,11 @@ const FAILURES = `${HOOKS_FOLDER}/failures.jsonl`;
 const MOST_FAILURE_BYTES = 64 * 1024;
 const FAILURES_KEPT = 20;
 
+interface HookCall {
+  agent?: Agent | undefined;
+  kind: string;
+}
+
 export interface HookRun {
   /** An instant with an offset. */
   at: string;
@@ -23,14 +27,14 @@ export interface HookFailure extends HookRun {
   message: string;
 }
 
-export function noteRun(root: Root, { agent, kind }: SessionEvent): void {
+export function noteRun(root: Root, { agent, kind }: HookCall): void {
   const run: HookRun = { at: localInstant(), event: kind };
   writeFileSync(preparePrivateFile(root, `${HOOKS_FOLDER}/last-${agent}.json`), JSON.stringify(run), {
     mode: PRIVATE_FILE_MODE,
   });
 }
 
-export async function noteFailure(root: Root, { agent, kind }: SessionEvent, cause: string): Promise<void> {
+export async function noteFailure(root: Root, { agent, kind }: HookCall, cause: string): Promise<void> {
   const { redact } = await import("../safety/redact.js");
   const message = shorten(redact(cause, { detect: "labelled" }).text, 1000);
   const failure: HookFailure = { at: localInstant(), event: kind, agent: agent ?? null, message };

@@ -12,7 +12,7 @@ export interface Origin {
   /** Its entry in `extends`, or `~/.agent-memory`. */
   name: string;
   dir: string;
-  /** Its entry in `extends` and its files are the same on the base. Known only after `readTrust`. */
+  /** Its entry in `extends` and its files are the same on the base. Known only in a view. */
   reviewed?: boolean;
 }
 

@@ -77,7 +77,10 @@ export function overlayTree(tree: Tree, overrides: Overrides = new Map()): Tree 
     list(folder: string): Listing {
       const { files, skipped } = tree.list(folder);
       const added = [...overrides].flatMap(([path, content]) => (content && path.startsWith(`${folder}/`) ? path : []));
-      return { files: [...files.filter((path) => !overrides.has(path)), ...added].sort(), skipped };
+      return {
+        files: [...files.filter((path) => !overrides.has(path)), ...added].sort(),
+        skipped: skipped.filter(({ path }) => !overrides.has(path)),
+      };
     },
     read: (path: string): Buffer | undefined => (overrides.has(path) ? overrides.get(path) : tree.read(path)),
   };

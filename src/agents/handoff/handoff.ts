@@ -7,8 +7,10 @@ import { withLockUnless } from "../../store/lock.js";
 import type { Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readPolicy } from "../../store/policy.js";
+import { isSameText } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import { HELD_BACK, openView, readProjectFile } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";
 import { decodeText, detectFormat, encodeText, toLf } from "../../text/encoding.js";
 import { oneLine } from "../../text/lines.js";
@@ -43,20 +45,33 @@ export async function handoff(root: Root, options: HandoffOptions): Promise<Hand
     const after = encodeText(text, detectFormat(before ?? Buffer.alloc(0)));
     const plan: Plan = text === old ? [] : [{ place: "project", path: HANDOFF_FILE, before, after }];
     if (!options.dryRun) await applyPlan(root, plan);
-    const sections = readSections(text);
+    const heldBack = await readIfHeldBack(root, before);
+    const shown =
+      heldBack === undefined ? text : isUpdate ? editProgress(heldBack, options, localDay()).text : heldBack;
+    const sections = readSections(shown);
     const list = (name: SectionName): string[] => asList(sections[name]?.items.map((item) => item.text));
     return {
       path: relativePath(root.dir, `${root.project}/${HANDOFF_FILE}`),
       done: list("done"),
       next: list("next"),
       blocked: list("blocked"),
-      text: toLf(text),
+      text: toLf(shown),
       written: !options.dryRun && plan.length > 0,
-      diff: diffPlan(root, plan),
+      diff: heldBack === undefined ? diffPlan(root, plan) : "",
       reasons,
-      warnings: dropped.map((item) => `Dropped from Done, to keep it short: ${item}`),
+      warnings:
+        heldBack === undefined
+          ? dropped.map((item) => `Dropped from Done, to keep it short: ${item}`)
+          : [`${HELD_BACK}: ${HANDOFF_FILE}`],
     };
   });
+}
+
+/** The base's note, where `trust: reviewed` forbids showing the one that is here. */
+async function readIfHeldBack(root: Root, here: Buffer | undefined): Promise<string | undefined> {
+  const view = await openView(root);
+  const reviewed = view.overrides ? readProjectFile(view, HANDOFF_FILE) : here;
+  return isSameText(reviewed, here) ? undefined : decodeText(reviewed ?? Buffer.alloc(0), HANDOFF_FILE);
 }
 
 /** The note is committed and agents load it, so its items pass the gates of a memory that is meant as task state. */

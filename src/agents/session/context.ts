@@ -7,9 +7,9 @@ import { selectItems } from "../../read/load/select.js";
 import { handoffItems } from "../../read/load/work-pages.js";
 import { keepEnds } from "../../read/search/query.js";
 import { Inbox } from "../../store/inbox/inbox.js";
-import { readTrust } from "../../store/review.js";
 import type { Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
+import { HELD_BACK, openView } from "../../store/view.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
 import { count } from "../../text/lines.js";
 import type { Given } from "./delivery-log.js";
@@ -33,12 +33,16 @@ export interface Context {
 
 /** What a lesson is, Ring 0, the hand-off note, and a line on waiting candidates. */
 export async function contextAtStart(root: Root, { agent }: SessionEvent): Promise<Context> {
-  const review = await readTrust(root);
-  const { items, warnings } = await selectItems(root, { ring: 0, agent, task: "", files: [] }, review);
-  const marked = markReviewed(root, [...items, ...handoffItems(root, review, warnings)], review);
+  const view = await openView(root);
+  const { items, warnings } = await selectItems(view, { ring: 0, agent, task: "", files: [] });
+  const marked = markReviewed(view, [...items, ...handoffItems(view, warnings)]);
   const limit = limitOf(root, root.settings["budget.load"]);
-  const { text } = fitItems([INVITATION, ...waitingItems(root), ...marked], limit, ringZeroLimit(root.settings));
-  return { text, ids: [], warnings: [...warnings, ...(review.overrides ? [] : review.warnings)] };
+  const { text } = fitItems([INVITATION, ...waitingItems(view), ...marked], limit, ringZeroLimit(root.settings));
+  return {
+    text,
+    ids: [],
+    warnings: [...warnings, ...view.warnings.filter((warning) => !warning.startsWith(HELD_BACK))],
+  };
 }
 
 /** What Ring 1 has for a prompt, and a reminder after a correction, less what the session has been given. */
@@ -58,9 +62,9 @@ async function memoriesFor(root: Root, { agent }: SessionEvent, task: string, gi
   const files = [...task.replaceAll(`${root.project}/`, "").matchAll(NAMED_FILE)]
     .slice(0, MOST_NAMED_FILES)
     .map(([, path = ""]) => path);
-  const review = await readTrust(root);
-  const { items } = await selectItems(root, { ring: 1, firstRing: 1, given, agent, task, files }, review);
-  return markReviewed(root, items, review);
+  const view = await openView(root);
+  const { items } = await selectItems(view, { ring: 1, firstRing: 1, given, agent, task, files });
+  return markReviewed(view, items);
 }
 
 function limitOf({ settings }: Root, tokens: number): Size {

@@ -5,7 +5,7 @@ import { CONFIG_FILE, INDEX_FILE, POLICY_FILE, RECALL_CHECKS_FILE, TRACKED_LAYER
 import { activeMemories } from "../../store/memory.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readTreeMemories, skippedWarnings } from "../../store/read-memories.js";
-import { isSameText, settingsAt } from "../../store/review.js";
+import { isSameText, settingsAt } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, type Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";

@@ -1,9 +1,9 @@
-import { loadUnder } from "../../read/load/load.js";
+import { load } from "../../read/load/load.js";
 import { AGENTS, RECALL_CHECKS_FILE } from "../../store/layout.js";
 import { listOf, textOf } from "../../store/memory.js";
-import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import { viewAsMerged } from "../../store/view.js";
 import { readYaml } from "../../store/yaml/read.js";
 import { isYamlMap, type YamlValue } from "../../store/yaml/simple.js";
 import { decodeText, toLf } from "../../text/encoding.js";
@@ -33,7 +33,7 @@ const KEYS = ["task", "path", "agent", "loads"];
 export async function runRecallChecks(root: Root): Promise<RecallOutcome[]> {
   const outcomes: RecallOutcome[] = [];
   for (const { loads, ...request } of readChecks(root)) {
-    const { items } = await loadUnder({ base: undefined, ...findExtended(root) }, root, request);
+    const { items } = await load(viewAsMerged(root), request);
     const missing = loads.filter((id) => !items.some((item) => item.id === id.normalize("NFC")));
     outcomes.push({
       task: request.task || request.path.join(", ") || "any session",

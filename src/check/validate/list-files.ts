@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gitRecords } from "../../store/git/run.js";
-import { CONFIG_FILE, MEMORIES, PERSONAL, SIDECAR } from "../../store/layout.js";
+import { CONFIG_FILE, isPrivatePath, MEMORIES, PERSONAL, SIDECAR } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { folderTree, type Listing, type Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
@@ -22,8 +22,6 @@ export interface TeamListing {
   warnings: string[];
 }
 
-const PRIVATE_PATH = new RegExp(`^(?:${SIDECAR}/(?:indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`);
-
 export function isMarkdown(path: string): boolean {
   return /\.md$/i.test(path);
 }
@@ -36,7 +34,7 @@ export function listTeamFiles(root: Root): TeamListing {
   const hasConfig = tree.read(CONFIG_FILE) !== undefined;
   const tracked = hasConfig ? listTrackedPrivate(root) : [];
   const trackedPrivate = new Set(tracked);
-  const isShared = (path: string): boolean => !hasConfig || !PRIVATE_PATH.test(path) || trackedPrivate.has(path);
+  const isShared = (path: string): boolean => !hasConfig || !isPrivatePath(path) || trackedPrivate.has(path);
 
   const paths = listings.flatMap(({ files }) => files).filter(isShared);
   const unread = listings.flatMap(({ skipped }) => skipped).filter(({ path }) => isShared(path));
@@ -68,9 +66,7 @@ function listTrackedPrivate(root: Root): string[] | undefined {
     // Not asked in the root, which may be a bare repository that came with a clone.
     const folders = [SIDECAR, PERSONAL].map((folder) => projectPath(root, folder));
     const tracked = gitRecords(root.project, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", ...folders]);
-    return tracked
-      .map((path) => relativePath(root.dir, join(root.project, path)))
-      .filter((path) => PRIVATE_PATH.test(path));
+    return tracked.map((path) => relativePath(root.dir, join(root.project, path))).filter(isPrivatePath);
   } catch (error) {
     if (error instanceof MemrepoError && error.code === "git-missing") return undefined;
     throw error;

@@ -1,23 +1,12 @@
-import { readFileSync } from "node:fs";
-import { decodeText } from "../../text/encoding.js";
-import { answerHook } from "../answer-hook.js";
+import { answerHook, readPayload } from "../answer-hook.js";
 import type { CommandSpec } from "../command.js";
-
-function readInput(): string {
-  try {
-    return decodeText(readFileSync(0), "The payload");
-  } catch {
-    return "";
-  }
-}
 
 export const command: CommandSpec<{ worker?: string }> = {
   summary: "answer an agent host's hook payload on standard input; always exits with 0",
-  isOnEveryPrompt: true,
   examples: [`echo '{"hook_event_name":"SessionStart","session_id":"try"}' | memrepo hook`],
   declare: (command) =>
     command.option("--worker <event>", "for memrepo's own use: capture and distil in the background"),
   run: async ({ options, open }) =>
-    options.worker ? (await open()).hook(JSON.parse(options.worker)) : answerHook(readInput(), options.root),
+    options.worker ? (await open()).hook(JSON.parse(options.worker)) : answerHook(readPayload(), options.root),
   format: (answer) => JSON.stringify(answer),
 };

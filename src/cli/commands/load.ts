@@ -3,7 +3,6 @@ import { type CommandSpec, numeric } from "../command.js";
 
 export const command: CommandSpec<LoadOptions, LoadResult> = {
   summary: "print the context that an agent needs before work",
-  isOnEveryPrompt: true,
   examples: ["memrepo load --agent codex", 'memrepo load --task "fix refund rounding" --path src/billing/money.ts'],
   declare: (command) =>
     command

@@ -3,7 +3,6 @@ import { type CommandSpec, numeric } from "../command.js";
 
 export const command: CommandSpec<RecallOptions, RecallResult> = {
   summary: 'answer "what happened before?" with one text drawn from every layer',
-  isOnEveryPrompt: true,
   examples: [
     "memrepo recall",
     'memrepo recall "why did we drop the job queue"',

@@ -7,7 +7,6 @@ const LAYER_HELP =
 
 export const command: CommandSpec<SearchOptions, SearchResult> = {
   summary: "find memories by their words, best first",
-  isOnEveryPrompt: true,
   examples: [
     "memrepo search refund rounding",
     "memrepo search 缓存 --layer learnings --limit 3",

@@ -1,6 +1,7 @@
 import { MemrepoError, type ShowResult } from "../../index.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
-import { findMemory, NAMING_ERRORS, readMemories } from "../../store/read-memories.js";
+import { findMemory, NAMING_ERRORS } from "../../store/read-memories.js";
+import { openView, readView } from "../../store/view.js";
 import { writeFields } from "../../store/yaml/write.js";
 import { type Caller, TEXT, type Tool } from "./tool.js";
 
@@ -32,5 +33,5 @@ async function showShared(id: string, { memory, root }: Caller): Promise<ShowRes
   } catch (error) {
     if (!(error instanceof MemrepoError && NAMING_ERRORS.includes(error.code))) throw error;
   }
-  return memory.show(findMemory(readMemories(root, [...TRACKED_LAYERS, "sessions"]), id).path);
+  return memory.show(findMemory(readView(await openView(root), [...TRACKED_LAYERS, "sessions"]), id).path);
 }

@@ -10,6 +10,7 @@ import { type Memrepo, MemrepoError } from "../../index.js";
 import { AGENTS, type Agent } from "../../store/layout.js";
 import { assertUsableSettings, readRoot } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
+import { HELD_BACK } from "../../store/view.js";
 import { explainSystemError } from "../../text/errors.js";
 import { packageVersion } from "../../text/package-files.js";
 import { toText } from "./answer.js";
@@ -56,6 +57,13 @@ function identifyAgent({ server }: McpServer, { mcpReq }: ServerContext): Agent 
   return AGENTS.find((agent) => name.includes(agent)) ?? (name.includes("visual studio code") ? "copilot" : undefined);
 }
 
+/** A branch chooses its files' names, so they could carry an instruction. */
+function withoutBranchNames(warning: string): string {
+  return warning.startsWith(HELD_BACK)
+    ? "trust is reviewed, so what differs from the base is read as it is there."
+    : warning;
+}
+
 async function callTool(
   tool: Tool<never>,
   input: never,
@@ -72,7 +80,10 @@ async function callTool(
     }
     const { text, warnings, isError } = await tool.run(input, { memory, root, agent });
     const shown = warnings.filter((warning) => root.settings["personal.share"] || !isAboutPersonal(warning));
-    return { content: [{ type: "text", text: toText(text, shown) }], ...(isError && { isError }) };
+    return {
+      content: [{ type: "text", text: toText(text, shown.map(withoutBranchNames)) }],
+      ...(isError && { isError }),
+    };
   } catch (thrown) {
     const error = explainSystemError(thrown);
     if (!(error instanceof MemrepoError)) console.error(error);

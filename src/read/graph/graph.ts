@@ -1,6 +1,6 @@
 import { ambiguousName, ENTITY } from "../../store/entity.js";
 import { nameKey, suggestNames } from "../../store/entity-names.js";
-import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
 import { dayOption, localDay } from "../../text/dates.js";
 import { MemrepoError, wholeNumber } from "../../text/errors.js";
 import { byCodeUnit, count } from "../../text/lines.js";
@@ -47,7 +47,7 @@ const DEFAULT_LIMIT = 50;
 const LATEST_TURNS = 3;
 
 /** The neighbours and facts of a memory or an entity; without one, the entities and how they relate. */
-export async function graph(root: Root, reference: string | undefined, options: GraphOptions): Promise<GraphResult> {
+export async function graph(root: View, reference: string | undefined, options: GraphOptions): Promise<GraphResult> {
   const day = dayOption("--as-of", options.asOf ?? localDay());
   const depth = wholeNumber("depth", options.depth ?? 1, 1);
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT, 1);

@@ -1,10 +1,10 @@
 import { listSessions, readTurns } from "../../store/evidence.js";
-import { withInherited } from "../../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
 import { statusAmong } from "../../store/memory.js";
-import { readMemories, skippedWarnings } from "../../store/read-memories.js";
-import { readTrust } from "../../store/review.js";
+import { skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
+import { readView } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";
 import { count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
@@ -20,19 +20,18 @@ export interface WholeGraph {
 }
 
 /** Derives the graph from the files as they are now. */
-export async function readGraph(root: Root, layer: List | undefined, warnings: string[]): Promise<WholeGraph> {
+export async function readGraph(root: View, layer: List | undefined, warnings: string[]): Promise<WholeGraph> {
   const named = asList(layer);
   const layers = readLayers(named.length > 0 ? named : [...TRACKED_LAYERS, "evidence"]);
-  const { overrides, origins = [], warnings: ofTrust } = await readTrust(root);
   // A successor may live in a tracked layer that was not asked for.
   const read = [...new Set([...TRACKED_LAYERS, ...layers])].filter((name) => name !== "evidence");
-  const { memories, problems } = withInherited(readMemories(root, read, overrides), origins);
+  const { memories, problems } = readView(root, read);
   const [amongAll, amongShared] = [
     statusAmong(memories),
     statusAmong(memories.filter(({ layer }) => !isPrivate(layer))),
   ];
   const chosen = memories.filter((memory) => layers.includes(memory.layer));
-  warnings.push(...ofTrust, ...skippedWarnings(problems), ...unreadDateWarnings(chosen));
+  warnings.push(...root.warnings, ...skippedWarnings(problems), ...unreadDateWarnings(chosen));
 
   const network = new Network(chosen, (memory) => (isPrivate(memory.layer) ? amongAll : amongShared)(memory));
   addLinks(network);

@@ -1,16 +1,17 @@
+import { Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS } from "../../store/layout.js";
 import { toProjectPath } from "../../store/project-paths.js";
-import type { Review } from "../../store/review.js";
 import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
 import { oneOf, wholeNumber } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { keepEnds } from "../search/query.js";
 import { fitItems, type Size } from "./fit.js";
-import type { Item } from "./item.js";
 import { type LoadResult, toLoadResult } from "./result.js";
 import { markReviewed } from "./reviewed.js";
 import { ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
+import { applyVerdicts } from "./verdicts.js";
 
 export type { LoadResult };
 
@@ -28,22 +29,14 @@ export interface LoadOptions {
   maxBytes?: number;
 }
 
-/**
- * With a review that has no base, this is what loads once the branch is merged. `revise` has the last word on the
- * items, before they are fitted.
- */
-export async function loadUnder(
-  review: Review,
-  root: Root,
-  options: LoadOptions,
-  revise = async (items: Item[]): Promise<Item[]> => items,
-): Promise<LoadResult> {
+export async function load(view: View, options: LoadOptions): Promise<LoadResult> {
   const notices: string[] = [];
-  const request = toRequest(root, options, notices);
-  const limits = toLimits(root, request.ring, options);
-  const { items, omitted, warnings } = await selectItems(root, request, review);
-  warnings.push(...notices, ...review.warnings);
-  return toLoadResult(fitItems(markReviewed(root, await revise(items), review), ...limits), omitted, warnings);
+  const request = toRequest(view, options, notices);
+  const limits = toLimits(view, request.ring, options);
+  const { items, omitted, warnings } = await selectItems(view, request);
+  const current = request.ring < 2 ? items : applyVerdicts(items, new Inbox(view));
+  const fitted = fitItems(markReviewed(view, current), ...limits);
+  return toLoadResult(fitted, omitted, [...warnings, ...notices, ...view.warnings]);
 }
 
 function toRequest(root: Root, options: LoadOptions, warnings: string[]): Request {

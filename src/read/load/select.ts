@@ -1,8 +1,8 @@
 import { CRYSTAL, isDigest, isRound } from "../../store/digest.js";
 import { DAILY_SUMMARY, type Layer, SESSION_SUMMARY, TRACKED_LAYERS } from "../../store/layout.js";
-import type { Review } from "../../store/review.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, overlayTree } from "../../store/tree.js";
+import type { View } from "../../store/view.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { crystalWindow, readDigest } from "../search/digests.js";
 import { rankFitting } from "../search/fit.js";
@@ -38,13 +38,12 @@ const MOST_RECENT = 8;
 const RETIRED = ["deprecated", "superseded", "expired"];
 
 /** Everything that rings 0 to n offer for a request, before any budget. */
-export async function selectItems(root: Root, request: Request, review: Review): Promise<Selected> {
+export async function selectItems(root: View, request: Request): Promise<Selected> {
   const { ring, agent, task, files } = request;
-  const { overrides, origins } = review;
   const layers: Layer[] = ring >= 2 ? [...TRACKED_LAYERS, "sessions"] : [...TRACKED_LAYERS];
   const globs = files.length > 0 ? await import("./globs.js") : undefined;
 
-  const selected = await withIndex(root, { layers, overrides, origins }, (index, warnings): Selected => {
+  const selected = await withIndex(root, layers, (index, warnings): Selected => {
     const omitted: Selected["omitted"] = [];
     const window = ring >= 2 ? crystalWindow(index, isActive).map((crystal) => entryOf(index, crystal)) : [];
     const isIn =
@@ -94,14 +93,14 @@ export async function selectItems(root: Root, request: Request, review: Review):
     const told = new Set(request.given);
     if (request.firstRing !== 1) {
       const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
-      items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), overrides), rules, agent));
+      items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), root.overrides), rules, agent));
     }
     if (ring >= 1) items.push(...toItems(fitting(1), 1));
     if (ring >= 2) {
       const chosen = fitting(2).filter(({ type }) => type !== DAILY_SUMMARY && type !== CRYSTAL);
       const others = withNewest([...window, ...chosen], 2).slice(window.length);
       const notes = [window.filter(isIn(2)), others].flatMap((entries) => toItems(entries, 2, ({ date = "" }) => date));
-      items.push(...withoutRepeats(workPages(root, review, warnings), notes));
+      items.push(...withoutRepeats(workPages(root, warnings), notes));
     }
     if (ring >= 3) {
       const history = task === "" ? withNewest(fitting(3), 3) : fitting(3);
@@ -113,7 +112,7 @@ export async function selectItems(root: Root, request: Request, review: Review):
   if (ring >= 3) {
     const [turns, warnings] = await withIndex(
       root,
-      { layers: ["evidence"] },
+      ["evidence"],
       (index, unread) => [selectTurns(root, index, task), unread] as const,
     );
     selected.items.push(...turns);

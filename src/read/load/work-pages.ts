@@ -1,8 +1,7 @@
-import { readBlobs } from "../../store/git/objects.js";
 import { HANDOFF_FILE, SIDECAR } from "../../store/layout.js";
-import type { Review } from "../../store/review.js";
-import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import type { View } from "../../store/view.js";
+import { readProjectFile } from "../../store/view.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { assertFileSize, relativePath } from "../../text/paths.js";
@@ -19,17 +18,14 @@ interface Page {
   read(): Buffer | undefined;
 }
 
-export function handoffItems(root: Root, { base, overrides }: Review, warnings: string[]): Item[] {
-  const read = (): Buffer | undefined =>
-    base && overrides
-      ? readBlobs(root.project, [`${base.commit}:${HANDOFF_FILE}`])[0]
-      : folderTree(root.project).read(HANDOFF_FILE);
+export function handoffItems(root: View, warnings: string[]): Item[] {
+  const read = (): Buffer | undefined => readProjectFile(root, HANDOFF_FILE);
   const path = relativePath(root.dir, `${root.project}/${HANDOFF_FILE}`);
   return readPage({ id: HANDOFF_ID, path, name: `The hand-off note, in ${HANDOFF_FILE}`, read }, warnings);
 }
 
 /** The hand-off note, and the pages on current and recent sessions. */
-export function workPages(root: Root, review: Review, warnings: string[]): Item[] {
+export function workPages(root: View, warnings: string[]): Item[] {
   const privatePage = (id: string, name: string): Item[] => {
     const path = `${SIDECAR}/indexes/${id}.md`;
     return readPage(
@@ -38,7 +34,7 @@ export function workPages(root: Root, review: Review, warnings: string[]): Item[
     );
   };
   return [
-    ...handoffItems(root, review, warnings),
+    ...handoffItems(root, warnings),
     ...privatePage("current", "The latest session"),
     ...privatePage("recent", "Recent sessions"),
   ];

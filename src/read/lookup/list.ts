@@ -1,10 +1,9 @@
 import { type Details, readDetails } from "../../store/entity.js";
-import { withInherited } from "../../store/inherited.js";
 import { type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory.js";
-import { findOrigins } from "../../store/origins.js";
-import { readMemories, skippedWarnings } from "../../store/read-memories.js";
-import type { Root } from "../../store/root.js";
+import { skippedWarnings } from "../../store/read-memories.js";
+import type { View } from "../../store/view.js";
+import { readView } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 
@@ -40,7 +39,7 @@ export interface ListResult {
   warnings: string[];
 }
 
-export async function list(root: Root, options: ListOptions): Promise<ListResult> {
+export async function list(view: View, options: ListOptions): Promise<ListResult> {
   const named = asList(options.layer).map((layer) => oneOf("layer", layer, [...LISTABLE, "all"] as const));
   const layers: readonly Layer[] =
     named.length === 0 ? TRACKED_LAYERS : named.flatMap((layer) => (layer === "all" ? LISTABLE : layer));
@@ -48,11 +47,7 @@ export async function list(root: Root, options: ListOptions): Promise<ListResult
     oneOf("status", status, [...STATUSES, "expired", "all"]),
   );
   // A successor may live in a layer that is not being listed.
-  const { origins, warnings } = findOrigins(root);
-  const { memories, problems } = withInherited(
-    readMemories(root, [...new Set([...TRACKED_LAYERS, ...layers])]),
-    origins,
-  );
+  const { memories, problems } = readView(view, [...new Set([...TRACKED_LAYERS, ...layers])]);
   const statusOf = statusAmong(memories);
   const listed = memories
     .map((memory) => toListed(memory, statusOf(memory)))
@@ -60,7 +55,7 @@ export async function list(root: Root, options: ListOptions): Promise<ListResult
     .filter(({ status }) => statuses.includes("all") || passes(statuses, [status]))
     .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags))
     .filter(({ category = "" }) => passes(options.category, [category]));
-  return { memories: listed, warnings: [...skippedWarnings(problems), ...warnings] };
+  return { memories: listed, warnings: [...skippedWarnings(problems), ...view.warnings] };
 }
 
 function passes(filter: List | undefined, values: readonly string[]): boolean {

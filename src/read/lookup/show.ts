@@ -1,11 +1,11 @@
 import { findEntity, namesOf } from "../../store/entity.js";
 import { suggestNames } from "../../store/entity-names.js";
-import { withInherited } from "../../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
 import { statusAmong } from "../../store/memory.js";
 import { findMemory, readMemories, skippedWarnings } from "../../store/read-memories.js";
-import { readTrust, reviewedPaths } from "../../store/review.js";
-import type { Root } from "../../store/root.js";
+import { reviewedPaths } from "../../store/reviewed.js";
+import type { View } from "../../store/view.js";
+import { readView } from "../../store/view.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
 import { MemrepoError } from "../../text/errors.js";
 import { type ListedMemory, toListed } from "./list.js";
@@ -27,20 +27,21 @@ export interface ShowResult extends ListedMemory {
   warnings: string[];
 }
 
-export async function show(root: Root, id: string): Promise<ShowResult> {
+export async function show(root: View, id: string): Promise<ShowResult> {
   const turn = showTurn(root, id);
   if (turn) return turn;
-  const review = await readTrust(root);
-  const { base, overrides, origins = [], warnings } = review;
-  const found = withInherited(readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"], overrides), origins);
+  const { overrides, origins, warnings } = root;
+  const base = root.base();
+  const found = readView(root, [...TRACKED_LAYERS, "sessions", "personal"]);
   const statusOf = statusAmong(found.memories);
   const isId = found.memories.some((known) => known.id === id.normalize("NFC") || known.path === id);
   const named = isId ? undefined : findEntity(found.memories, id, statusOf);
   const candidate = isId || named ? undefined : showCandidate(root, id);
   if (candidate) return candidate;
-  if (overrides && !isId && !named) {
-    const { path } = findMemory(readMemories(root, TRACKED_LAYERS), id);
-    throw new MemrepoError("unreviewed", `${path} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
+  const isHere = (): boolean =>
+    readMemories(root, TRACKED_LAYERS).memories.some((here) => here.id === id.normalize("NFC") || here.path === id);
+  if (overrides && !isId && !named && isHere()) {
+    throw new MemrepoError("unreviewed", `${id} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
   }
   const near = isId || named || found.problems.length > 0 ? "" : suggestNames(id, found.memories.flatMap(namesOf));
   if (near && !found.memories.some((known) => known.id.startsWith(id))) {
@@ -51,7 +52,7 @@ export async function show(root: Root, id: string): Promise<ShowResult> {
     ...toListed(memory, statusOf(memory)),
     reviewed: memory.origin
       ? origins.some(({ name, reviewed }) => name === memory.origin && reviewed)
-      : !isPrivate(memory.layer) && reviewedPaths(root, review, [memory.path]).has(memory.path),
+      : !isPrivate(memory.layer) && reviewedPaths(root, [memory.path]).has(memory.path),
     base: base?.name ?? null,
     supersededBy: found.memories.filter(({ supersedes }) => supersedes.includes(memory.id)).map((newer) => newer.id),
     fields: memory.fields,

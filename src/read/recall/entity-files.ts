@@ -1,7 +1,6 @@
 import { isDurable } from "../../store/layout.js";
-import type { Review } from "../../store/review.js";
-import type { Root } from "../../store/root.js";
 import { folderTree, overlayTree, type Tree } from "../../store/tree.js";
+import type { View } from "../../store/view.js";
 import { decodeText } from "../../text/encoding.js";
 import { byCodeUnit } from "../../text/lines.js";
 import type { Query } from "../search/query.js";
@@ -19,14 +18,13 @@ export const MOST_FILES = 200;
 
 /** Reads the files of these entities; if there are too many, of those that have most of the query's words. */
 export function readEntityFiles(
-  root: Root,
-  { overrides, origins = [] }: Review,
+  { dir: rootDir, overrides, origins }: View,
   index: SearchIndex,
   entities: readonly number[],
   query: Query,
 ): EntityFile[] {
   const trees = new Map<string | undefined, Tree>(origins.map(({ name, dir }) => [name, folderTree(dir)]));
-  trees.set(undefined, overlayTree(folderTree(root.dir), overrides));
+  trees.set(undefined, overlayTree(folderTree(rootDir), overrides));
   return (entities.length > MOST_FILES ? closestTo(query, index, entities) : entities).flatMap((document) => {
     const facts = index.facts(document);
     const bytes = isDurable(facts.layer) ? trees.get(facts.origin)?.read(facts.path) : undefined;

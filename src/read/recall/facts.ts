@@ -1,7 +1,6 @@
 import { ENTITY } from "../../store/entity.js";
 import { nameKey } from "../../store/entity-names.js";
-import type { Review } from "../../store/review.js";
-import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
 import type { Item } from "../load/item.js";
 import type { SearchIndex } from "../search/search-index.js";
 import { MOST_FILES, readEntityFiles } from "./entity-files.js";
@@ -13,14 +12,13 @@ const YAML_MARKS = /[,[\]"'\\#\r]|\n *-?/;
 
 /** What the graph knows of the entities that a question names. `subject` is the question's text. */
 export async function offerFacts(
-  root: Root,
-  review: Review,
+  root: View,
   index: SearchIndex,
   { query, asOf, subject }: Question & { subject: string },
   warnings: string[],
 ): Promise<Item[]> {
   const entities = query.terms.size === 0 ? [] : index.documentsOfType(ENTITY);
-  const files = entities.length === 0 ? [] : readEntityFiles(root, review, index, entities, query);
+  const files = entities.length === 0 ? [] : readEntityFiles(root, index, entities, query);
   const asked = subject
     .normalize("NFKC")
     .toLowerCase()

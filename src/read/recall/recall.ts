@@ -3,8 +3,7 @@ import { isDigest } from "../../store/digest.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
-import { readTrust } from "../../store/review.js";
-import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
 import { dayOption } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";
 import { fitItems } from "../load/fit.js";
@@ -48,10 +47,9 @@ const LAYERS = {
 } satisfies Record<string, [string, Record<Intent, number>]>;
 
 /** "What happened before?": one text, within a budget, drawn from every layer. */
-export async function recall(root: Root, typed: string, options: RecallOptions): Promise<RecallResult> {
+export async function recall(root: View, typed: string, options: RecallOptions): Promise<RecallResult> {
   const budget = wholeNumber("budget", options.budget ?? root.settings["budget.recall"], 1);
-  const review = await readTrust(root);
-  const warnings = [...review.warnings];
+  const { warnings } = root;
   const { intent, subject } = readIntent(keepEnds(typed, warnings));
   const question: Question = {
     query: parseQuery(subject),
@@ -66,9 +64,9 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
 
   const mayShare = root.settings["personal.share"];
   const layers: Layer[] = [...TRACKED_LAYERS, "sessions", ...(mayShare ? (["personal"] as const) : [])];
-  const [files, unread] = await withIndex(root, { ...review, layers }, async (index, notices) => {
+  const [files, unread] = await withIndex(root, layers, async (index, notices) => {
     const memories = await offerMemories(root, index, question, notices);
-    const facts = await offerFacts(root, review, index, { ...question, subject }, notices);
+    const facts = await offerFacts(root, index, { ...question, subject }, notices);
     return [{ ...memories, facts }, notices] as const;
   });
   warnings.push(...unread);
@@ -77,7 +75,7 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
   const offers: Record<keyof typeof LAYERS, Offer[]> = {
     ...files,
     sessions: applyVerdicts(files.sessions, box),
-    handoff: ofToday(handoffItems(root, review, warnings)).map((note) => ({ ...note, statement: note.full })),
+    handoff: ofToday(handoffItems(root, warnings)).map((note) => ({ ...note, statement: note.full })),
     candidates: ofToday(waitingCandidates(box, mayShare)),
     latest: isOpenEnded ? applyVerdicts(ofToday(await latestTurns(root)), box) : [],
     turns: applyVerdicts(await matchingTurns(root, question, isOfWork, warnings), box),
@@ -89,7 +87,7 @@ export async function recall(root: Root, typed: string, options: RecallOptions):
     return { share: shares[intent], isDigests, items: offers[name].map((item) => ({ ...item, section })) };
   });
   const { items, repeats } = allocate(sources, budget);
-  const fitted = fitItems(markReviewed(root, items, review), { tokens: budget, bytes: Number.POSITIVE_INFINITY });
+  const fitted = fitItems(markReviewed(root, items), { tokens: budget, bytes: Number.POSITIVE_INFINITY });
   return toLoadResult(
     fitted,
     repeats.map(({ id }) => ({ id, reason: "said already" })),

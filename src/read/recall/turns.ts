@@ -1,8 +1,8 @@
 import { isFiller } from "../../language/statements/filler.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
-import type { Root } from "../../store/root.js";
 import { readSummarisedOffsets } from "../../store/session-ledger.js";
 import type { Turn } from "../../store/turn.js";
+import type { View } from "../../store/view.js";
 import { type Item, turnItem } from "../load/item.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
@@ -18,14 +18,14 @@ const SESSIONS_COMPARED = 20;
 
 /** The turns that best match a question. `isOfWork` says that it is about the project, and chat a chance match. */
 export async function matchingTurns(
-  root: Root,
+  root: View,
   { query, asOf, rank }: Question,
   isOfWork: boolean,
   warnings: string[],
 ): Promise<Item[]> {
   if (query.terms.size === 0) return [];
   const accepts = ({ role, date }: Facts): boolean => role !== "tool" && (asOf === undefined || (date ?? asOf) <= asOf);
-  const found = await withIndex(root, { layers: ["evidence"] }, async (index, unread) => {
+  const found = await withIndex(root, ["evidence"], async (index, unread) => {
     const ranked = await rank(index, query, { accepts, limit: MOST_MATCHES }, unread);
     const spoken = ranked
       .map(({ document, facts }) => ({ document, facts, text: index.text(document).body }))
@@ -55,7 +55,7 @@ async function ownLifeTest(index: SearchIndex): Promise<(turn: number) => boolea
 }
 
 /** The last turns of the latest session that no full summary covers yet, in the order they were said. */
-export async function latestTurns(root: Root): Promise<Item[]> {
+export async function latestTurns(root: View): Promise<Item[]> {
   const summarised = readSummarisedOffsets(root);
   const tailOf = ({ session, file, size }: EvidenceSession): Turn[] => [
     ...readTurns(file, Math.max(summarised.get(session) ?? 0, size - TAIL_BYTES)),

@@ -1,5 +1,6 @@
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
+import { openView } from "../../store/view.js";
 import { LIMITS } from "../../text/limits.js";
 import type { SearchHit } from "./hit.js";
 
@@ -9,5 +10,5 @@ export async function findNearest(root: Root, text: string, limit: number): Prom
   const words = text.slice(0, LIMITS.queryLength).replace(/["“”「」]/g, " ");
   if (words.trim() === "") return [];
   const { search } = await import("./search.js");
-  return (await search(root, words, { limit, layer: DURABLE_LAYERS })).hits;
+  return (await search(await openView(root), words, { limit, layer: DURABLE_LAYERS })).hits;
 }

@@ -1,4 +1,4 @@
-import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
 import { MemrepoError } from "../../text/errors.js";
 import { type SearchHit, toHit } from "./hit.js";
 import { readList, readOptions, type SearchOptions } from "./options.js";
@@ -6,7 +6,6 @@ import { keepEnds, parseQuery, type Query } from "./query.js";
 import type { Ranked, Selection } from "./rank.js";
 import { chooseRanker, type Ranker } from "./ranker.js";
 import type { SearchIndex } from "./search-index.js";
-import { readSearchTrust } from "./trust.js";
 import { withIndex } from "./with-index.js";
 
 export type { SearchHit, SearchOptions };
@@ -21,7 +20,7 @@ export interface SearchResult {
   warnings: string[];
 }
 
-export async function search(root: Root, text = "", options: SearchOptions = {}): Promise<SearchResult> {
+export async function search(view: View, text = "", options: SearchOptions = {}): Promise<SearchResult> {
   const isRange = typeof text !== "string" || text.trim() === "";
   if (typeof text !== "string" || (isRange && options.since === undefined && options.until === undefined)) {
     throw new MemrepoError(
@@ -30,12 +29,11 @@ export async function search(root: Root, text = "", options: SearchOptions = {})
     );
   }
   const filter = readOptions(isRange ? withRangeDefaults(options) : options);
-  const { origins, overrides, warnings: notices } = await readSearchTrust(root);
-  const rank = await chooseRanker(root);
-  return withIndex(root, { layers: filter.layers, overrides, origins }, async (index, warnings) => {
-    warnings.push(...notices);
+  const rank = await chooseRanker(view);
+  return withIndex(view, filter.layers, async (index, warnings) => {
+    warnings.push(...view.warnings);
     if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
-    const selection = { ...filter, settings: root.settings };
+    const selection = { ...filter, settings: view.settings };
     const { query, ranked } = await find(rank, index, keepEnds(text, warnings), selection, warnings);
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
     const hits = ranked.map(({ document, facts, score, explain }) => ({

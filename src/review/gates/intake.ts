@@ -4,6 +4,7 @@ import { mergeCites } from "../../store/cite/header.js";
 import { isDigest } from "../../store/digest.js";
 import type { Draft, Intent } from "../../store/draft.js";
 import { editFields, editText } from "../../store/edit-fields.js";
+import type { Revision } from "../../store/inbox/candidate.js";
 import { withInherited } from "../../store/inherited.js";
 import { DURABLE_LAYERS, isPrivate, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
@@ -21,7 +22,7 @@ import { findObjection } from "./checks.js";
 import { decideAgainst, hasNewBody, isSetOnPurpose } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
-import { applyRevision, type Revision } from "./revision.js";
+import { applyRevision } from "./revision.js";
 import type { Verdict } from "./verdict.js";
 
 export interface Outcome extends Verdict {

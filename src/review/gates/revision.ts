@@ -1,32 +1,9 @@
-import type { Decision } from "../../store/draft.js";
 import { editFields, editText } from "../../store/edit-fields.js";
 import { findFrontmatter } from "../../store/frontmatter.js";
+import type { Revision } from "../../store/inbox/candidate.js";
 import type { Memory } from "../../store/memory.js";
 import { renderMemoryFile } from "../../store/memory-file.js";
-import type { Fields } from "../../store/yaml/write.js";
 import { shortHash } from "../../text/hash.js";
-
-/** A change that `consolidate` derives from memories that exist. Plain data, so that it can wait in the inbox. */
-export interface Revision {
-  /** What it is about. The inbox holds one open revision for each subject. */
-  subject: string;
-  /** The same whenever the same change is proposed, so that a rejection holds. */
-  key: string;
-  decision: Decision;
-  /** The memories that it rests on: each id, with what `basisOf` gave when it was proposed. */
-  basis: Record<string, string>;
-  /** The first is the memory that holds the statement afterwards. */
-  changes: [Change, ...Change[]];
-}
-
-export interface Change {
-  id: string;
-  /** Set for a file that does not exist yet. */
-  newPath?: string;
-  fields: Fields;
-  /** Takes the place of the file's body. */
-  body?: string | undefined;
-}
 
 type Files = Array<[path: string, bytes: Buffer]>;
 

@@ -2,7 +2,7 @@ import { applyPlan } from "../../store/apply.js";
 import type { Proposal } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { withLockUnless } from "../../store/lock.js";
-import { findReview } from "../../store/review.js";
+import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { describeInbox, type InboxResult, markShown } from "./inbox.js";
 import { receiveProposal } from "./receive.js";
@@ -31,7 +31,7 @@ export interface Delivery extends InboxResult {
 export async function deliver(root: Root, proposals: readonly Proposal[], options: DeliveryOptions): Promise<Delivery> {
   return withLockUnless(options.dryRun, root, async () => {
     const box = new Inbox(root);
-    const { base } = findReview(root);
+    const base = findReviewedBase(root);
     settleLanded(root, box, base);
     const trees = proposals.length === 0 ? [] : judgingTrees(root, base);
     const isRejected = readRejections(trees);

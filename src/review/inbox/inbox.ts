@@ -1,6 +1,6 @@
 import { applyPlan } from "../../store/apply.js";
 import type { Decision } from "../../store/draft.js";
-import { type Candidate, type Destination, destinationOf } from "../../store/inbox/candidate.js";
+import { type Candidate, type Destination, destinationOf, type Judgement } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";
 import { withLock, withLockUnless } from "../../store/lock.js";
@@ -9,7 +9,7 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
 import { Admission } from "./admission.js";
-import { type Judgement, judgePending } from "./judgements.js";
+import { judgePending } from "./judgements.js";
 
 export interface InboxEntry {
   candidate_id: string;

@@ -1,24 +1,10 @@
-import type { Decision } from "../../store/draft.js";
-import type { Candidate } from "../../store/inbox/candidate.js";
+import type { Candidate, Judgement } from "../../store/inbox/candidate.js";
 import type { Inbox } from "../../store/inbox/inbox.js";
 import { readPolicy } from "../../store/policy.js";
 import type { Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
 import { packageVersion } from "../../text/package-files.js";
-import type { Outcome } from "../gates/intake.js";
 import type { Admission } from "./admission.js";
-
-/** What the gates said of a pending candidate. */
-export interface Judgement {
-  /** A hash of all that it rests on: the memories, the policy, the settings, this candidate and those before it. */
-  key: string;
-  decision: Decision;
-  reasons: string[];
-  target: string | null;
-  memory: Outcome["memory"];
-  /** The files that it would write, in base64. Later candidates are compared with them. */
-  files: Array<[path: string, content: string]>;
-}
 
 /**
  * Judges the pending candidates in their order. The gates take milliseconds for each, so the inbox keeps the

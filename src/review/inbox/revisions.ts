@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Proposal } from "../../store/inbox/candidate.js";
+import type { Proposal, Revision } from "../../store/inbox/candidate.js";
 import type { Inbox } from "../../store/inbox/inbox.js";
 import { roundPath } from "../../store/layout.js";
 import type { Tree } from "../../store/tree.js";
-import type { Revision } from "../gates/revision.js";
 
 /** Whether the inbox has this revision, or one on its subject that must land first. */
 export function isKnownRevision(box: Inbox, { subject, key, basis }: Revision, trees: readonly Tree[]): boolean {

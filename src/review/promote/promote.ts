@@ -6,7 +6,7 @@ import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { withLockUnless } from "../../store/lock.js";
 import { diffPlan } from "../../store/plan-diff.js";
-import { findReview } from "../../store/review.js";
+import { findReviewedBase } from "../../store/reviewed.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
@@ -75,7 +75,7 @@ async function promoteLocally(
   upstream?: Upstream,
 ): Promise<PromoteResult> {
   const box = new Inbox(root);
-  settleLanded(root, box, upstream?.base ?? findReview(root, options.base).base);
+  settleLanded(root, box, upstream?.base ?? findReviewedBase(root, options.base));
   const selection = selectCandidates(root, box, { named, reject: options.reject, onlyShown: options.pr });
   const needsBranch = !options.here && [...selection.accepted, ...selection.rejected].some(isForTeam);
   let target: Target = { tree: folderTree(root.dir) };

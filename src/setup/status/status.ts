@@ -9,7 +9,7 @@ import { Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { layerTree, readMemories } from "../../store/read-memories.js";
-import { findReview } from "../../store/review.js";
+import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
@@ -90,7 +90,7 @@ const EMPTY_INBOX: InboxSurvey = { waiting: [], branches: [], damaged: [] };
 function surveyInbox(root: Root): InboxSurvey {
   const box = new Inbox(root);
   const isTravelling = root.git && box.candidates.some(({ promotion }) => promotion?.branch);
-  if (isTravelling) settleLanded(root, box, findReview(root).base);
+  if (isTravelling) settleLanded(root, box, findReviewedBase(root));
   return {
     waiting: box.pending().map(({ id }) => id),
     branches: isTravelling ? openBranches(root.project, box) : [],

@@ -1,7 +1,8 @@
-import type { Revision } from "../../review/gates/revision.js";
 import { shortHash } from "../../text/hash.js";
 import { CRYSTAL } from "../digest.js";
 import type { Decision, Draft } from "../draft.js";
+import type { Memory } from "../memory.js";
+import type { Fields } from "../yaml/write.js";
 
 /** Where a statement was made. */
 export interface Sighting {
@@ -95,4 +96,38 @@ function lettersOf(text: string): string {
 /** Models also add and drop code marks when they copy. */
 export function quotedLetters(text: string): string {
   return lettersOf(text.replaceAll("`", ""));
+}
+
+/** A change that `consolidate` derives from memories that exist. Plain data, so that it can wait in the inbox. */
+export interface Revision {
+  /** What it is about. The inbox holds one open revision for each subject. */
+  subject: string;
+  /** The same whenever the same change is proposed, so that a rejection holds. */
+  key: string;
+  decision: Decision;
+  /** The memories that it rests on: each id, with what `basisOf` gave when it was proposed. */
+  basis: Record<string, string>;
+  /** The first is the memory that holds the statement afterwards. */
+  changes: [Change, ...Change[]];
+}
+
+export interface Change {
+  id: string;
+  /** Set for a file that does not exist yet. */
+  newPath?: string;
+  fields: Fields;
+  /** Takes the place of the file's body. */
+  body?: string | undefined;
+}
+
+/** What the gates said of a pending candidate. */
+export interface Judgement {
+  /** A hash of all that it rests on: the memories, the policy, the settings, this candidate and those before it. */
+  key: string;
+  decision: Decision;
+  reasons: string[];
+  target: string | null;
+  memory: Pick<Memory, "id" | "path" | "layer"> | undefined;
+  /** The files that it would write, in base64. Later candidates are compared with them. */
+  files: Array<[path: string, content: string]>;
 }

@@ -1,11 +1,10 @@
-import type { Judgement } from "../../review/inbox/judgements.js";
 import { decodeText } from "../../text/encoding.js";
 import { LAYER_FOLDERS } from "../layout.js";
 import type { Plan } from "../plan.js";
 import type { Root } from "../root.js";
 import { Stage } from "../stage.js";
 import { folderTree } from "../tree.js";
-import type { Candidate, Proposal } from "./candidate.js";
+import type { Candidate, Judgement, Proposal } from "./candidate.js";
 
 // One file a candidate: damage to one loses no other.
 const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;

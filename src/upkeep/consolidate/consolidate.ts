@@ -6,7 +6,7 @@ import { fingerprintOf, identityOf } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
-import { findReview } from "../../store/review.js";
+import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { count } from "../../text/lines.js";
 import { consolidatePersonal } from "../personal/consolidate.js";
@@ -45,7 +45,7 @@ async function proposeToTeam(
 ): Promise<Omit<ConsolidateResult, "persona" | "privateFiles">> {
   const { memories, problems } = readMemories(root, TRACKED_LAYERS);
   const box = new Inbox(root);
-  const trees = judgingTrees(root, findReview(root).base);
+  const trees = judgingTrees(root, findReviewedBase(root));
   const isRejected = readRejections(trees);
   const rejectedHere = new Set(box.candidates.filter(({ state }) => state === "rejected").map(identityOf));
   const isTurnedDown = (key: string): boolean => rejectedHere.has(fingerprintOf(key)) || isRejected(fingerprintOf(key));

@@ -1,6 +1,5 @@
-import type { Revision } from "../../review/gates/revision.js";
 import type { Draft } from "../../store/draft.js";
-import type { Proposal } from "../../store/inbox/candidate.js";
+import type { Proposal, Revision } from "../../store/inbox/candidate.js";
 
 export type RevisionProposal = Proposal & { revision: Revision };
 

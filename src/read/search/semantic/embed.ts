@@ -1,8 +1,7 @@
 import { timeoutOf, withRetries } from "../../../language/model/ask.js";
 import { ModelError } from "../../../language/model/request.js";
 import { LAYERS } from "../../../store/layout.js";
-import { readTrust } from "../../../store/review.js";
-import type { Root } from "../../../store/root.js";
+import type { View } from "../../../store/view.js";
 import { MemrepoError } from "../../../text/errors.js";
 import { readLayers, readList } from "../options.js";
 import { withIndex } from "../with-index.js";
@@ -28,14 +27,13 @@ export interface EmbedResult {
 }
 
 /** Fills the cache of vectors. After a failure, the next call goes on where this one stopped. */
-export async function embed(root: Root, options: EmbedOptions): Promise<EmbedResult> {
+export async function embed(root: View, options: EmbedOptions): Promise<EmbedResult> {
   const { settings, onProgress } = root;
   const layers = readLayers(readList("layer", options.layer) ?? LAYERS.filter((layer) => layer !== "personal"));
   if (settings["embeddings.endpoint"] === "") {
     throw new MemrepoError("no-endpoint", 'No endpoint is set. Run "memrepo config set embeddings.endpoint <url>".');
   }
-  const review = await readTrust(root);
-  const { pools, unread } = await withIndex(root, { ...review, layers }, (index, unread) => ({
+  const { pools, unread } = await withIndex(root, layers, (index, unread) => ({
     pools: listPools(index, ({ layer }) => layers.includes(layer), []),
     unread,
   }));
@@ -56,7 +54,7 @@ export async function embed(root: Root, options: EmbedOptions): Promise<EmbedRes
       if (cache.isUnsaved) throw new MemrepoError("file-system", UNSAVED);
     }
     const texts = countHeld();
-    return { texts, added: texts - before, warnings: [...review.warnings, ...unread, ...describeLimits(pools)] };
+    return { texts, added: texts - before, warnings: [...root.warnings, ...unread, ...describeLimits(pools)] };
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     const progress = caches.length > 0 ? ` ${describeProgress(caches)}; run it again to go on.` : "";

@@ -1,7 +1,8 @@
+import MiniSearch, { type AsPlainObject } from "minisearch";
+import { tokenize } from "../../../language/tokenize/index.js";
 import { append } from "../../../text/list.js";
 import { FIELDS, type SearchDocument } from "../search-index.js";
 import { BlockWriter } from "./blocks.js";
-import { PostingsEngine } from "./postings-engine.js";
 import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts } from "./segment.js";
 
 const TERMS_PER_BLOCK = 96;
@@ -17,13 +18,18 @@ export interface IndexedFile {
 /** Indexes files with MiniSearch, and lays its postings out so that a query can read one term at a time. */
 export function buildSegment(files: readonly IndexedFile[]): Buffer {
   const documents = files.flatMap((file) => file.documents);
-  const engine = new PostingsEngine();
+  const engine = new MiniSearch({
+    fields: [...FIELDS],
+    tokenize: (text) => tokenize(text),
+    processTerm: (term) => term,
+  });
   for (const [id, { text }] of documents.entries()) engine.add({ id, ...text });
-  const fieldLengths = engine.fieldLengths();
+  const { index, fieldLength } = engine.toJSON();
+  const fieldLengths = Object.values(fieldLength);
 
   const writer = new BlockWriter();
   const facts = documents.map(({ facts, text }): StoredFacts => ({ ...facts, text: writer.json(text) }));
-  const terms = Array.from(engine.postings(), ([term, postings]) => `${term} ${writer.integers(postings).join(" ")}`);
+  const terms = index.map(([term, postings]) => `${term} ${writer.integers(pack(postings)).join(" ")}`);
   // No term holds a space or anything that sorts before one, so the lines sort as their terms do.
   const termBlocks = inBlocks(terms.sort(), TERMS_PER_BLOCK);
   let documentCount = 0;
@@ -49,6 +55,18 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
     ),
     warnings: files.flatMap(({ warnings }, file) => warnings.map((warning): [number, string] => [file, warning])),
   } satisfies SegmentHeader);
+}
+
+/** As `Segment.postings` gives them. Keys that are numbers come in ascending order. */
+function pack(postings: AsPlainObject["index"][number][1]): number[] {
+  const packed: number[] = [];
+  for (const field of FIELDS.keys()) {
+    const frequencies = postings[field] ?? {};
+    const documents = Object.keys(frequencies);
+    packed.push(documents.length);
+    for (const document of documents) packed.push(Number(document), frequencies[document] as number);
+  }
+  return packed;
 }
 
 function groupByType(facts: readonly StoredFacts[]): Map<string, number[]> {

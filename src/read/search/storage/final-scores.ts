@@ -1,4 +1,4 @@
-import MiniSearch from "minisearch";
+import MiniSearch, { type AsPlainObject } from "minisearch";
 import { BM25, FIELD_WEIGHTS, FIELDS, type Postings } from "../search-index.js";
 
 /** What MiniSearch needs to know to score a few documents as it would in the whole index. */
@@ -19,35 +19,39 @@ export function inverseFrequency(matching: number, documentCount: number): numbe
   return Math.log(1 + (documentCount - matching + 0.5) / (matching + 0.5));
 }
 
-/** A MiniSearch index of the chosen documents alone, which takes one term's postings at a time. */
-export class ExcerptEngine extends MiniSearch {
-  constructor({ documentCount, averageLengths, chosen }: Excerpt) {
-    super({ fields: [...FIELDS], tokenize: (text) => [text] });
-    this._documentCount = documentCount;
-    this._avgFieldLength = averageLengths;
-    this._fieldLength = new Map(chosen);
-    this._documentIds = new Map(chosen.map(([document]) => [document, document]));
-  }
-
-  scoreTerm(matches: readonly FieldMatches[]): Postings {
-    if (matches.every(({ frequencies }) => frequencies.size === 0))
-      return { documents: [], scores: [], inHeading: [], lengths: [] };
-    this._index.set("term", new Map(matches.map(({ frequencies }, field) => [field, frequencies])));
-    // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
-    const boost = { ...FIELD_WEIGHTS };
-    matches.forEach(({ total, frequencies }, field) => {
-      const count = this._documentCount;
-      boost[FIELDS[field] ?? "whole"] *= inverseFrequency(total, count) / inverseFrequency(frequencies.size, count);
-    });
-    const results = this.search("term", { boost, bm25: BM25 });
-    return {
-      documents: results.map(({ id }) => id),
-      scores: results.map(({ score }) => score),
-      inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "whole"))),
-      lengths: results.map(({ id }) => {
-        const field = matches.findLastIndex(({ frequencies }) => frequencies.has(id));
-        return (this._fieldLength.get(id)?.[field] ?? 0) / (this._avgFieldLength[field] ?? 1);
-      }),
-    };
-  }
+/** Has MiniSearch score one term, in an index that holds only the chosen documents. */
+export function scoreExcerpt(excerpt: Excerpt, matches: readonly FieldMatches[]): Postings {
+  if (matches.every(({ frequencies }) => frequencies.size === 0))
+    return { documents: [], scores: [], inHeading: [], lengths: [] };
+  const { documentCount, averageLengths, chosen } = excerpt;
+  const fieldLength = Object.fromEntries(chosen);
+  const postings = matches.map(({ frequencies }, field) => [field, Object.fromEntries(frequencies)]);
+  const stored: AsPlainObject = {
+    documentCount,
+    nextId: documentCount,
+    documentIds: Object.fromEntries(chosen.map(([document]) => [document, document])),
+    fieldIds: Object.fromEntries(FIELDS.map((name, field) => [name, field])),
+    fieldLength,
+    averageFieldLength: averageLengths,
+    storedFields: {},
+    index: [["term", Object.fromEntries(postings)]],
+    serializationVersion: 2,
+  };
+  // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
+  const boost = { ...FIELD_WEIGHTS };
+  matches.forEach(({ total, frequencies }, field) => {
+    boost[FIELDS[field] ?? "whole"] *=
+      inverseFrequency(total, documentCount) / inverseFrequency(frequencies.size, documentCount);
+  });
+  const engine = MiniSearch.loadJSON(JSON.stringify(stored), { fields: [...FIELDS], tokenize: (text) => [text] });
+  const results = engine.search("term", { boost, bm25: BM25 });
+  return {
+    documents: results.map(({ id }) => id),
+    scores: results.map(({ score }) => score),
+    inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "whole"))),
+    lengths: results.map(({ id }) => {
+      const field = matches.findLastIndex(({ frequencies }) => frequencies.has(id));
+      return (fieldLength[id]?.[field] ?? 0) / (averageLengths[field] ?? 1);
+    }),
+  };
 }

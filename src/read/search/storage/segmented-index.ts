@@ -4,7 +4,7 @@ import { rankOf } from "../../../store/origins.js";
 import { byCodeUnit } from "../../../text/lines.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
 import type { Part } from "./collection.js";
-import { ExcerptEngine } from "./final-scores.js";
+import { scoreExcerpt } from "./final-scores.js";
 import type { Segment } from "./segment.js";
 import { matchesOf, type Population, scoreAll, splitFields, type TermList } from "./term-scores.js";
 
@@ -84,8 +84,8 @@ export class SegmentedIndex implements SearchIndex {
       return [document, [...segment.fieldLengths.subarray(at, at + FIELDS.length)]];
     };
     const { count, averageLengths } = this.#population;
-    const engine = new ExcerptEngine({ documentCount: count, averageLengths, chosen: chosen.map(lengthsOf) });
-    return (term: string): Postings => engine.scoreTerm(matchesOf(this.#listsOf(term), this.#population, chosen));
+    const excerpt = { documentCount: count, averageLengths, chosen: chosen.map(lengthsOf) };
+    return (term: string): Postings => scoreExcerpt(excerpt, matchesOf(this.#listsOf(term), this.#population, chosen));
   }
 
   termsStartingWith(prefix: string): string[] {
