@@ -31,8 +31,11 @@ console.log(JSON.stringify({ accepted: promoted.accepted, found: hits[0]?.summar
 
 beforeAll(() => {
   const [{ filename }] = JSON.parse(npm(".", "pack", "--ignore-scripts", "--json", "--pack-destination", consumer.dir));
-  consumer.write({ "package.json": '{ "type": "module" }' });
-  npm(consumer.dir, "install", "--no-audit", "--cache", tempDir(), `./${filename}`);
+  // No registry is asked, so the dependencies are linked from this checkout.
+  const linked = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies);
+  const dependencies = Object.fromEntries(linked.map((name) => [name, `file:${resolve("node_modules", name)}`]));
+  consumer.write({ "package.json": JSON.stringify({ type: "module", dependencies }) });
+  npm(consumer.dir, "install", "--no-audit", "--ignore-scripts", "--cache", tempDir(), `./${filename}`);
 });
 
 test("the installed library runs the loop, and its types need no other package", () => {
@@ -76,4 +79,15 @@ test("the package carries the licences of what it bundles", () => {
 
 test("the lock file names no registry, so it installs from the user's own", () => {
   expect(readFileSync("package-lock.json", "utf8")).not.toContain('"resolved"');
+});
+
+test("case 41: a library search leaves the current folder alone, and warns of nothing", () => {
+  const script = `
+    import { initMemory, openMemory } from "memrepo";
+    process.chdir = () => console.log("chdir");
+    await initMemory("embedded");
+    const memory = await openMemory({ root: "embedded" });
+    await memory.add("Refunds are in cents.");
+    for (const _ of [1, 2]) console.log((await memory.search("refunds")).hits.length);`;
+  expect(node("--throw-deprecation", "--pending-deprecation", "--input-type=module", "-e", script)).toBe("1\n1\n");
 });

@@ -4,7 +4,7 @@ import { shorten } from "../text/lines.js";
 import { asList } from "../text/list.js";
 import { withoutControls } from "./output.js";
 
-interface Review extends Pick<PromoteOptions, "reject" | "reason"> {
+interface InboxChoices extends Pick<PromoteOptions, "reject" | "reason"> {
   named: string[];
 }
 
@@ -13,7 +13,7 @@ export async function reviewInChecklist(
   memory: Memrepo,
   named: string[],
   { reject, reason }: PromoteOptions,
-): Promise<Review> {
+): Promise<InboxChoices> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
     throw new MemrepoError("no-terminal", 'The checklist needs a terminal. Use "memrepo inbox", then --reject.');
   }

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { naming } from "../text/errors.js";
+import { withFileInErrors } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
 import { isMissing, readIfPresent } from "../text/paths.js";
 import { fromFileStem, isShortened, toFileStem } from "./evidence-names.js";
@@ -86,7 +86,7 @@ export function appendTurns(root: Root, session: string, turns: readonly Turn[])
   try {
     dropUnfinishedTurn(file, descriptor);
     const lines = turns.map((turn) => `${JSON.stringify(turn)}\n`).join("");
-    naming(file, () => writeFileSync(descriptor, endsMidLine(descriptor) ? `\n${lines}` : lines));
+    withFileInErrors(file, () => writeFileSync(descriptor, endsMidLine(descriptor) ? `\n${lines}` : lines));
     return fstatSync(descriptor).size;
   } catch (error) {
     dropUnfinishedTurn(file, descriptor);

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync, utimesSync,
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifPossible, MemrepoError, naming, systemCode } from "../text/errors.js";
+import { ifPossible, MemrepoError, systemCode, withFileInErrors } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { removeFile } from "./whole-file.js";
 
@@ -38,7 +38,7 @@ export async function acquireLock(
     let rival = findRival();
     if (rival === undefined) {
       try {
-        naming(folder, () => writeFileSync(own, "", { flag: "wx", mode: 0o600 }));
+        withFileInErrors(folder, () => writeFileSync(own, "", { flag: "wx", mode: 0o600 }));
         rival = findRival();
       } catch (error) {
         ifPossible(() => removeFile(own));

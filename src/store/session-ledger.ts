@@ -7,7 +7,7 @@ export const LEDGER_PATH = `${SIDECAR}/indexes/sessions.json`;
 const VERSION = 2;
 
 /** One note's share of a session. */
-export interface Part {
+export interface NotePart {
   number: number;
   /** The byte of the evidence at which it starts. */
   from: number;
@@ -29,7 +29,7 @@ export interface Progress {
   closedAt: number;
   /** How many turns had been captured by the end of each day. It dates turns that have no timestamp. */
   capturedBy: Record<string, number>;
-  parts: Part[];
+  parts: NotePart[];
 }
 
 /** What has been summarised, by session. It is a cache: when it is lost or damaged, the notes are made again. */

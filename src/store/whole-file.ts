@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { naming } from "../text/errors.js";
+import { withFileInErrors } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { isMissing, realPath } from "../text/paths.js";
 
@@ -32,7 +32,7 @@ export function writeWholeFile(path: string, content: Buffer | string, mode?: nu
 
 /** Puts a file's next content beside it. This takes all the space that the change needs. */
 export function writeDraft(file: string, content: Buffer | string, mode?: number): void {
-  naming(file, () => {
+  withFileInErrors(file, () => {
     const old = statSync(file, { throwIfNoEntry: false });
     discardDraft(file);
     const descriptor = openSync(draftOf(file), "wx", mode);
@@ -47,7 +47,7 @@ export function writeDraft(file: string, content: Buffer | string, mode?: number
 }
 
 export function publishDraft(file: string): void {
-  naming(file, () => renameSync(draftOf(file), file));
+  withFileInErrors(file, () => renameSync(draftOf(file), file));
 }
 
 export function discardDraft(file: string): void {

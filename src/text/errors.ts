@@ -43,7 +43,7 @@ export function explainSystemError(error: unknown): unknown {
 }
 
 /** Runs some work on a file, so that a failure names it. The system's error names no file after a write, or a scratch one. */
-export function naming<Result>(path: string, work: () => Result): Result {
+export function withFileInErrors<Result>(path: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {

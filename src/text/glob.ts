@@ -5,15 +5,15 @@ const TOKEN =
   /\\.|\[(?:[!^]?[^[\]/]{1,100})\]|\{[^{},]\.\.[^{},]\}|(?<=^|[/{,])\*\*(?:\/|(?=$|[,}]))|\/\*\*(?=$|[,}])|./gsu;
 
 /** The offsets in a path, counted in characters, up to which it may have been matched. */
-type Reach = ReadonlySet<number>;
+type Offsets = ReadonlySet<number>;
 
 /** Knows `*`, `**`, `?`, `[a-z]`, `[!a]`, `{a,b}`, `{1..3}` and `\`. Anything else stands for itself. */
 export function matchesGlob(glob: string, path: string): boolean {
   const characters = [...path];
   const tokens = glob.match(TOKEN) ?? [];
   const punctuation = findChoices(tokens);
-  const open: Array<{ start: Reach; ends: Reach }> = [];
-  let reach: Reach = new Set([0]);
+  const open: Array<{ start: Offsets; ends: Offsets }> = [];
+  let reach: Offsets = new Set([0]);
   for (const [index, token] of tokens.entries()) {
     const choice = open.at(-1);
     if (!punctuation.has(index)) reach = advance(reach, token, characters);
@@ -39,7 +39,7 @@ function findChoices(tokens: readonly string[]): Set<number> {
   return new Set(closed.filter((marks) => marks.length > 2).flat());
 }
 
-function advance(reach: Reach, token: string, path: readonly string[]): Reach {
+function advance(reach: Offsets, token: string, path: readonly string[]): Offsets {
   const next = new Set<number>();
   if (/^\/?\*/.test(token)) return reach.size === 0 ? next : afterStars(reach, token, path);
   const literal = [...(token.length > 1 ? token.replace(/^\\/, "") : token)];
@@ -52,7 +52,7 @@ function advance(reach: Reach, token: string, path: readonly string[]): Reach {
   return next;
 }
 
-function afterStars(reach: Reach, token: string, path: readonly string[]): Reach {
+function afterStars(reach: Offsets, token: string, path: readonly string[]): Offsets {
   const next = new Set<number>();
   const staysInFolder = token !== "**" && !token.includes("/");
   let isRunning = false;

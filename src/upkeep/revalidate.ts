@@ -1,7 +1,7 @@
 import { type Citation, citesOf, describeCitation } from "../store/cite/citation.js";
 import { mapCites } from "../store/cite/header.js";
 import { makeCitations } from "../store/cite/make.js";
-import { Survey } from "../store/cite/survey.js";
+import { CitationChecker } from "../store/cite/survey.js";
 import { currentStatus, type Memory, supersededIds } from "../store/memory.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";
@@ -43,7 +43,7 @@ function replaceCitations(cites: Citation[]): Renewal {
 }
 
 function renewCitations(root: Root, memory: Memory): Renewal {
-  const survey = new Survey(root);
+  const survey = new CitationChecker(root);
   const gone = citesOf(memory).filter((citation) => survey.standingOf(citation).state === "gone");
   if (gone.length > 0) {
     throw new MemrepoError(

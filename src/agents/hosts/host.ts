@@ -1,5 +1,8 @@
+import type { TranscriptFormat } from "../../learn/capture/formats/format.js";
 import type { Agent } from "../../store/layout.js";
 import type { SessionEvent } from "../session/event.js";
+import type { ProjectFolders } from "../transcripts/project-folders.js";
+import type { Survey } from "../transcripts/survey.js";
 
 export type Payload = Record<string, unknown>;
 
@@ -14,7 +17,27 @@ export interface Host {
   inject(context: string, payload: Payload): object;
   /** Context does harm at the start, so it waits for the first prompt. */
   defersStart?: boolean;
+  /** These two load on first use, since a hook seldom needs them. */
+  transcript(): Promise<{ format: TranscriptFormat }>;
+  sessions(): Promise<HostSessions>;
   connection: Connection;
+}
+
+/** What a host keeps in the user's home. */
+export interface HostSessions {
+  /** Adds this project's transcripts to the survey, and returns where it looked. */
+  findSessions(survey: Survey): Promise<string[]>;
+  /** For a host whose last event does not say where the transcript is. */
+  findTranscript?(session: string): string | undefined;
+  /** Both are for a host that has a memory of its own. */
+  findHome?(): string;
+  findNativeMemory?(project: ProjectFolders): NativeMemory[];
+}
+
+export interface NativeMemory {
+  path: string;
+  /** Why it cannot be taken without asking. */
+  doubt?: string;
 }
 
 /** What `connect` writes for a host. Paths are relative to the project. */

@@ -1,3 +1,4 @@
+import type { Agent } from "../../store/layout.js";
 import { claudeCode } from "./claude-code/host.js";
 import { codex } from "./codex/host.js";
 import { copilot } from "./copilot/host.js";
@@ -7,3 +8,7 @@ import type { Host } from "./host.js";
 
 /** In the order in which they are asked to recognise a payload. */
 export const HOSTS: readonly Host[] = [cursor, copilot, geminiCli, codex, claudeCode];
+
+export function findHost(agent: Agent): Host {
+  return HOSTS.find((host) => host.agent === agent) as Host;
+}

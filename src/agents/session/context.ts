@@ -12,7 +12,7 @@ import { isSwitchedOn } from "../../store/settings/switches.js";
 import { HELD_BACK, openView } from "../../store/view.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
 import { count } from "../../text/lines.js";
-import type { Given } from "./delivery-log.js";
+import type { DeliveryLog } from "./delivery-log.js";
 import type { SessionEvent } from "./event.js";
 import { INVITATION, REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
 
@@ -46,7 +46,7 @@ export async function contextAtStart(root: Root, { agent }: SessionEvent): Promi
 }
 
 /** What Ring 1 has for a prompt, and a reminder after a correction, less what the session has been given. */
-export async function contextForPrompt(root: Root, event: SessionEvent, given: Given): Promise<Context> {
+export async function contextForPrompt(root: Root, event: SessionEvent, given: DeliveryLog): Promise<Context> {
   const task = keepEnds(humanWords(event.prompt ?? ""), []);
   if (task === "") return { text: "", ids: [], warnings: [] };
   const known = given.ids();

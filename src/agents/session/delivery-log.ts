@@ -8,7 +8,7 @@ import type { SessionEvent } from "./event.js";
 /** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
 const DOUBLE_FIRING_MS = 5000;
 
-interface Entry {
+interface LogEntry {
   /** `prompt`, `end`, or how the session started: `new`, `clear` or `again`. */
   step: string;
   ids: string[];
@@ -20,7 +20,7 @@ interface Entry {
  * What a session has been told, as a file that is only appended to. Of two hooks that fire at once, both append
  * and then read; the one whose line comes first speaks. So no lock is needed, and no prompt waits for one.
  */
-export class Given {
+export class DeliveryLog {
   readonly #root: Root;
   readonly #path: string;
 
@@ -30,7 +30,7 @@ export class Given {
   }
 
   /** The ids that the agent still has in its context. */
-  ids(entries: Entry[] = this.#read()): Set<string> {
+  ids(entries: LogEntry[] = this.#read()): Set<string> {
     const lastStart = entries.findLastIndex(({ step }) => step !== "prompt");
     return new Set(entries.slice(Math.max(lastStart, 0)).flatMap(({ ids }) => ids));
   }
@@ -68,8 +68,8 @@ export class Given {
   }
 
   /** Returns the entries before the new one. */
-  #append(step: string, ids: string[]): Entry[] {
-    const entry: Entry = { step, ids, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
+  #append(step: string, ids: string[]): LogEntry[] {
+    const entry: LogEntry = { step, ids, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
     const file = preparePrivateFile(this.#root, this.#path);
     // Once a session, since asking git takes a process.
     if (!existsSync(file)) assertStaysPrivate(this.#root, [this.#path]);
@@ -83,7 +83,7 @@ export class Given {
     );
   }
 
-  #read(): Entry[] {
+  #read(): LogEntry[] {
     return readRecords(this.#root, this.#path);
   }
 }

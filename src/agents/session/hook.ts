@@ -3,8 +3,8 @@ import { noteFailure, noteRun } from "../../store/hook-log.js";
 import { assertUsableSettings, type Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
 import { explainSystemError, ifPossible } from "../../text/errors.js";
-import { findCopilotTranscript } from "../hosts/copilot/sessions.js";
-import { Given } from "./delivery-log.js";
+import { findHost } from "../hosts/index.js";
+import { DeliveryLog } from "./delivery-log.js";
 import type { HookResult, SessionEvent } from "./event.js";
 
 const NOTHING: HookResult = { context: "" };
@@ -21,7 +21,7 @@ export async function hook(root: Root, event: SessionEvent): Promise<HookResult>
     // Where the records cannot be written, as on a read-only root, context still flows.
     ifPossible(() => noteRun(root, event));
     if (event.kind === "start") return await start(root, event);
-    return event.kind === "prompt" ? await prompt(root, event) : finish(root, event);
+    return event.kind === "prompt" ? await prompt(root, event) : await finish(root, event);
   } catch (error) {
     await noteFailure(root, event, String((explainSystemError(error) as Error).message));
     return NOTHING;
@@ -29,7 +29,8 @@ export async function hook(root: Root, event: SessionEvent): Promise<HookResult>
 }
 
 async function start(root: Root, event: SessionEvent): Promise<HookResult> {
-  if (event.session && ifPossible(() => new Given(root, event).claimStart(event.source)) === false) return NOTHING;
+  if (event.session && ifPossible(() => new DeliveryLog(root, event).claimStart(event.source)) === false)
+    return NOTHING;
   return event.defersStart ? NOTHING : { context: await startText(root, event) };
 }
 
@@ -40,23 +41,23 @@ async function startText(root: Root, event: SessionEvent): Promise<string> {
 }
 
 async function prompt(root: Root, event: SessionEvent): Promise<HookResult> {
-  const given = new Given(root, event);
+  const given = new DeliveryLog(root, event);
   const opening = event.defersStart && !given.ids().has(START_ID) ? await startText(root, event) : "";
   const { text, ids } = await (await import("./context.js")).contextForPrompt(root, event, given);
   const isFirst = !event.session || ifPossible(() => given.claimPrompt(opening ? [START_ID, ...ids] : ids)) !== false;
   return isFirst ? { context: [opening, ids.length > 0 && text].filter(Boolean).join("\n") } : NOTHING;
 }
 
-function finish(root: Root, event: SessionEvent): HookResult {
+async function finish(root: Root, event: SessionEvent): Promise<HookResult> {
   const { agent, session, kind } = event;
   if (!isSwitchedOn(root, "capture", agent)) return NOTHING;
-  // Copilot's last event does not say where the transcript is.
-  const transcript = event.transcript ?? (agent === "copilot" && session ? findCopilotTranscript(session) : undefined);
+  const transcript =
+    event.transcript ?? (agent && session && (await findHost(agent).sessions()).findTranscript?.(session));
   if (transcript && existsSync(transcript)) {
-    const isEnd = kind === "end" && (!session || ifPossible(() => new Given(root, event).claimEnd()) !== false);
+    const isEnd = kind === "end" && (!session || ifPossible(() => new DeliveryLog(root, event).claimEnd()) !== false);
     return { context: "", collect: { kind: "collect", agent, session, transcript, rules: !isEnd } };
   }
-  if (kind === "end" && new Given(root, event).isUnused()) return NOTHING;
+  if (kind === "end" && new DeliveryLog(root, event).isUnused()) return NOTHING;
   throw new Error(
     `Nothing was captured: the transcript ${transcript ? `${transcript} is missing` : "is missing from the payload"}.`,
   );

@@ -1,13 +1,15 @@
 import { statSync } from "node:fs";
 import { type CaptureOptions, type CaptureResult, capture } from "../../learn/capture/capture.js";
 import { Forks } from "../../learn/capture/forks.js";
+import type { Agent } from "../../store/layout.js";
+import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
-import { FINDERS } from "./finders.js";
+import { findHost } from "../hosts/index.js";
+import { loadFormats } from "./formats.js";
 import { findProjectFolders } from "./project-folders.js";
 import { Survey } from "./survey.js";
 
-const HOSTS = Object.keys(FINDERS) as Array<keyof typeof FINDERS>;
 const TRANSCRIPT_NAME = /\.(?:md|jsonl?)$/i;
 
 /** Captures one transcript, several, those in a folder, or all that a host has kept of this project. */
@@ -18,12 +20,13 @@ export async function captureAll(
 ): Promise<CaptureResult> {
   const [first] = sources;
   const isFromHost = first === undefined || options.from !== undefined;
-  if (!isFromHost && sources.length === 1 && !isFolder(first)) return capture(root, first, options);
+  if (!isFromHost && sources.length === 1 && !isFolder(first))
+    return capture(root, first, await loadFormats(), options);
 
   const survey = new Survey(findProjectFolders(root));
   if (isFromHost) {
     const host = chooseHost(first, options);
-    const places = await FINDERS[host](survey);
+    const places = await (await findHost(host).sessions()).findSessions(survey);
     if (survey.files.length === 0)
       survey.warnings.push(`Found no ${host} session of ${root.project} in ${places.join(" or ")}.`);
     return captureFiles(root, survey, options);
@@ -42,11 +45,12 @@ function isFolder(path: string): boolean {
 async function captureFiles(root: Root, survey: Survey, options: CaptureOptions): Promise<CaptureResult> {
   const { files, warnings } = survey;
   const total = { sessions: 0, turns: 0, skipped: 0, redactions: 0, transcripts: 0 };
+  const formats = await loadFormats();
   const forks = new Forks(root);
   for (const [index, file] of files.entries()) {
     root.onProgress?.(`Capturing transcript ${index + 1} of ${files.length}`);
     try {
-      const result = await capture(root, file, options, forks);
+      const result = await capture(root, file, formats, options, forks);
       for (const key of ["sessions", "turns", "skipped", "redactions"] as const) total[key] += result[key];
       total.transcripts++;
       warnings.push(...result.warnings.map((warning) => `${file}: ${warning}`));
@@ -59,14 +63,14 @@ async function captureFiles(root: Root, survey: Survey, options: CaptureOptions)
   return { ...total, warnings };
 }
 
-function chooseHost(source: string | undefined, { from, session }: CaptureOptions): keyof typeof FINDERS {
+function chooseHost(source: string | undefined, { from, session }: CaptureOptions): Agent {
   if (from === undefined) {
-    const choices = `a transcript file, - for standard input, or --from with one of: ${HOSTS.join(", ")}`;
+    const choices = `a transcript file, - for standard input, or --from with one of: ${AGENTS.join(", ")}`;
     throw new MemrepoError("invalid-option", `Nothing to capture. Give ${choices}.`);
   }
   if (source !== undefined || session !== undefined)
     throw new MemrepoError("invalid-option", "--from finds its own files and sessions. Omit the file and --session.");
-  return oneOf("host", from, HOSTS);
+  return oneOf("host", from, AGENTS);
 }
 
 /** A fault on our side, such as a full disk, would hit every file alike. */

@@ -2,10 +2,12 @@ import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type JsonObject, RecordSplitter } from "../../learn/capture/record-splitter.js";
-import { Source } from "../../learn/capture/transcript-input.js";
+import { TranscriptInput } from "../../learn/capture/transcript-input.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../text/errors.js";
 import { isMissing } from "../../text/paths.js";
 import type { ProjectFolders } from "./project-folders.js";
+
+export const JSON_LINES = /\.jsonl$/;
 
 /** Where a host keeps its files: what its variable says, else a folder in the user's home. */
 export function hostFolder(name: string, variable?: string): string {
@@ -62,7 +64,7 @@ async function findVerdict(
   judge: (record: JsonObject) => boolean | undefined,
 ): Promise<boolean | undefined> {
   const splitter = new RecordSplitter();
-  for await (const chunk of new Source(file)) {
+  for await (const chunk of new TranscriptInput(file)) {
     for (const piece of splitter.push(chunk)) {
       const verdict = "record" in piece ? judge(piece.record) : undefined;
       if (verdict !== undefined) return verdict;

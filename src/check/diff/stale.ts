@@ -1,7 +1,7 @@
 import { type CitationCheck, checkCitation } from "../../store/cite/check.js";
 import { type Citation, citesOf, describeCitation } from "../../store/cite/citation.js";
 import { projectReader } from "../../store/cite/read-project.js";
-import { Survey } from "../../store/cite/survey.js";
+import { CitationChecker } from "../../store/cite/survey.js";
 import { changedFiles } from "../../store/git/changes.js";
 import { readBlobs } from "../../store/git/objects.js";
 import type { Memory } from "../../store/memory.js";
@@ -24,7 +24,7 @@ export function findStale(root: Root, commit: string, active: readonly Memory[])
   );
   const earlier = new Map(touched.map((path, index) => [path, blobs[index]]));
   const readNow = projectReader(root);
-  const survey = new Survey(root);
+  const survey = new CitationChecker(root);
 
   function changeOf(citation: Citation): StaleEntry["cites"] {
     if (!earlier.has(citation.path)) return [];

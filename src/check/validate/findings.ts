@@ -12,10 +12,14 @@ const EXCERPT_LENGTH = 160;
 const TOP: Position = { line: 1, column: 1 };
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 
-type Source = Pick<Finding, "rule" | "path"> & { severity: Severity };
+type FindingOrigin = Pick<Finding, "rule" | "path"> & { severity: Severity };
 
 /** Places one rule's problems in one file. `file` is undefined for a folder or a missing file. */
-export function toFindings(source: Source, file: CheckedFile | undefined, problems: readonly Problem[]): Finding[] {
+export function toFindings(
+  source: FindingOrigin,
+  file: CheckedFile | undefined,
+  problems: readonly Problem[],
+): Finding[] {
   const shown = problems.slice(0, MAX_PER_RULE_AND_FILE);
   const next = problems[shown.length];
   if (next) shown.push({ at: next.at, message: `${problems.length - shown.length} more of this kind are not listed.` });

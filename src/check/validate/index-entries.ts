@@ -1,5 +1,6 @@
 import type { MemoryFile } from "../../store/memory-file.js";
 import { decodePath } from "../../text/markdown/links.js";
+import { blankFences } from "../../text/markdown/parse.js";
 
 interface IndexEntry {
   /** Relative to `memories/`. */
@@ -7,7 +8,6 @@ interface IndexEntry {
   offset: number;
 }
 
-const FENCE = /^[ \t]*(?:```|~~~)/;
 const BULLET = /^[ \t]*[-*+][ \t]+(?=[^\s*-])/;
 const CODE = /^`([^`]+)`/;
 const LINK = /^\[[^\]]*\]\((?:<([^>]*)>|([^\s)]*))/;
@@ -17,10 +17,8 @@ const URL_SCHEME = /^[a-z][a-z+.-]+:/i;
 export function listIndexEntries({ text, frontmatter }: MemoryFile): IndexEntry[] {
   const entries: IndexEntry[] = [];
   let offset = frontmatter.bodyStart;
-  let isFenced = false;
-  for (const line of text.slice(offset).split("\n")) {
-    if (FENCE.test(line)) isFenced = !isFenced;
-    const marker = isFenced ? undefined : BULLET.exec(line)?.[0];
+  for (const line of blankFences(text.slice(offset)).split("\n")) {
+    const marker = BULLET.exec(line)?.[0];
     const target = marker && readTarget(line.slice(marker.length).trimEnd());
     if (marker && target) entries.push({ target, offset: offset + marker.length });
     offset += line.length + 1;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { AddOptions, AddResult } from "../../review/add/add.js";
+import { AGENTS } from "../../store/layout.js";
 import { decodeText } from "../../text/encoding.js";
 import { type CommandSpec, commaList, repeated } from "../command.js";
 
@@ -27,7 +28,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
       .option("--tag <tags>", "comma-separated, or repeated", commaList)
       .option("--path <glob>", "files that it concerns, relative to the project; may be repeated", repeated)
       .option("--cite <code>", "code that it rests on: file, file#symbol or file:10-20; may be repeated", repeated)
-      .option("--applies-to <agent>", "claude-code, codex, gemini-cli, cursor or copilot (default: all)")
+      .option("--applies-to <agent>", `${AGENTS.join(", ")} (default: all)`)
       .option("--evidence <text>", "why it holds; may be repeated", repeated)
       .option("--expires <date>", "the last day on which it holds")
       .option("--category <kind>", "an entity's kind, such as service, person or region")

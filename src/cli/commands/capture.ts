@@ -1,4 +1,5 @@
 import type { CaptureOptions, CaptureResult } from "../../learn/capture/capture.js";
+import { AGENTS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
 
@@ -15,7 +16,7 @@ export const command: CommandSpec<CaptureOptions, CaptureResult> = {
     command
       .argument("[file]", "a transcript, a folder of them, or - for standard input; the format is detected")
       .argument("[more...]", "further transcripts or folders")
-      .option("--from <host>", "this project's past sessions in claude-code, codex, gemini-cli, cursor or copilot")
+      .option("--from <host>", `this project's past sessions in ${AGENTS.join(", ")}`)
       .option("--session <id>", "the session to store it under (default: the transcript's own)")
       .option("--restore", "also store the turns that prune removed"),
   run: async ({ args, options, open }) => (await open()).capture(args, options),

@@ -1,4 +1,5 @@
 import type { ConnectOptions, ConnectResult } from "../../index.js";
+import { AGENTS } from "../../store/layout.js";
 import type { CommandSpec } from "../command.js";
 import { MODEL_OFFER } from "../model-offer.js";
 
@@ -8,7 +9,7 @@ export const command: CommandSpec<ConnectOptions, ConnectResult> = {
   examples: ["memrepo connect claude-code codex", "memrepo connect cursor --local", "memrepo connect codex --remove"],
   declare: (command) =>
     command
-      .argument("<host...>", "claude-code, codex, gemini-cli, cursor, copilot, or agents-md for a pointer in AGENTS.md")
+      .argument("<host...>", `${AGENTS.join(", ")}, or agents-md for a pointer in AGENTS.md`)
       .option("--local", "for you alone: change no tracked file, and keep the new ones out of git")
       .option("--remove", "undo the connection"),
   run: async ({ args, options, open }) => (await open()).connect(args, options),

@@ -1,4 +1,5 @@
 import type { LoadOptions, LoadResult } from "../../read/load/load.js";
+import { AGENTS } from "../../store/layout.js";
 import { type CommandSpec, numeric } from "../command.js";
 
 export const command: CommandSpec<LoadOptions, LoadResult> = {
@@ -7,7 +8,7 @@ export const command: CommandSpec<LoadOptions, LoadResult> = {
   declare: (command) =>
     command
       .option("--ring <n>", "load rings 0 to n (default: 0, or 1 given a task or path)", numeric("--ring"))
-      .option("--agent <agent>", "claude-code, codex, gemini-cli, cursor or copilot")
+      .option("--agent <agent>", `${AGENTS.join(", ")}`)
       .option("--task <text>", "what the agent is about to do")
       .option("--path <files...>", "the files in hand, relative to the project")
       .option("--budget <tokens>", "default: the settings budget.ring0 and budget.load", numeric("--budget"))

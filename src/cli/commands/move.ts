@@ -1,3 +1,4 @@
+import { AGENTS } from "../../store/layout.js";
 import type { MoveLayer, MoveOptions, MoveResult } from "../../upkeep/move.js";
 import type { CommandSpec } from "../command.js";
 import { formatUpkeep, isRefused } from "../upkeep.js";
@@ -13,7 +14,7 @@ export const command: CommandSpec<MoveOptions, MoveResult> = {
     command
       .argument("<id>", "its id, or its path in the root")
       .argument("<layer>", "core, platform, learnings, rollout_summaries, or the private sessions")
-      .option("--applies-to <agent>", "claude-code, codex, gemini-cli, cursor, copilot or all"),
+      .option("--applies-to <agent>", `${AGENTS.join(", ")} or all`),
   run: async ({ args: [id = "", layer], options, open }) => (await open()).move(id, layer as MoveLayer, options),
   format: (result, { dryRun }) => formatUpkeep(result, dryRun, `Moved ${result.from} to ${result.path}`),
   hasFailed: isRefused,

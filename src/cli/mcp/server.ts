@@ -21,7 +21,7 @@ import { propose } from "./propose.js";
 import { search } from "./search.js";
 import type { Tool } from "./tool.js";
 
-const TOOLS: Record<string, Tool<never>> = { load, search, recall, get, propose };
+export const TOOLS: Record<string, Tool<never>> = { load, search, recall, get, propose };
 
 const INSTRUCTIONS = [
   "This project's memory: the rules, decisions and lessons that its team keeps in git.",
@@ -64,7 +64,7 @@ function withoutBranchNames(warning: string): string {
     : warning;
 }
 
-async function callTool(
+export async function callTool(
   tool: Tool<never>,
   input: never,
   open: () => Promise<Memrepo>,

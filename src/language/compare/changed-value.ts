@@ -2,7 +2,7 @@ import { isMeaningful, isQualifier, isScope, quoteTerms, type Side, weigh } from
 import { areOpposites, BOUNDS, CHANGES, INCLUSIVE, LIFETIMES } from "./meanings.js";
 import { NUMERIC_KINDS } from "./quantities.js";
 import { STORES } from "./rivals.js";
-import type { Statement, Term } from "./statement.js";
+import type { ParsedStatement, Term } from "./statement.js";
 
 /** The links that introduce a value, and the question that each answers. */
 const QUESTIONS: Record<string, string> = {
@@ -29,7 +29,7 @@ function announcesChange({ own }: Side): boolean {
 }
 
 /** The "Redis" of "Redis runs in Docker": a different one makes a different rule. */
-function isSubject(term: Term, { sequence, byId }: Statement): boolean {
+function isSubject(term: Term, { sequence, byId }: ParsedStatement): boolean {
   if (isNumeric(term)) return term.link === "topic";
   if (term.token.kind === "programming-language" && term.link === "in") return !byId.has("write");
   if (term.link === "topic" || term.link === "subject" || term.link === "for") return true;
@@ -52,7 +52,7 @@ function findRivalled({ unshared }: Side, other: Side): Term[] {
   });
 }
 
-function isInValuePlace(term: Term, { sequence }: Statement): boolean {
+function isInValuePlace(term: Term, { sequence }: ParsedStatement): boolean {
   if (term.link === "object") return sequence[term.position + 2]?.token.key === "use";
   return (term.link ?? "") in QUESTIONS || sequence[term.position - 1]?.token.key === "from";
 }
@@ -116,7 +116,7 @@ function findOtherWords(side: Side, values: Term[]): Term[] | undefined {
 
 /** Whether a side has a verb of its own where the other has "keep", "run" or "need". */
 function hasOtherVerb({ own, other }: Side, words: Term[]): boolean {
-  const hasLightVerb = ({ byId }: Statement): boolean => ATTRIBUTE_VERBS.some((verb) => byId.has(verb));
+  const hasLightVerb = ({ byId }: ParsedStatement): boolean => ATTRIBUTE_VERBS.some((verb) => byId.has(verb));
   return words.length > 0 && !hasLightVerb(own) && hasLightVerb(other);
 }
 

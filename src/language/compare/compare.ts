@@ -1,6 +1,6 @@
 import { findConflict } from "./conflict.js";
 import { elaborates, saySame } from "./same.js";
-import { parseStatement, type Statement } from "./statement.js";
+import { type ParsedStatement, parseStatement } from "./statement.js";
 
 export interface Comparison {
   verdict: "same" | "conflict" | "distinct";
@@ -19,7 +19,7 @@ export const IDENTICAL: Comparison = {
   addsDetail: false,
 };
 
-export function compareParsed(a: Statement, b: Statement): Comparison {
+export function compareParsed(a: ParsedStatement, b: ParsedStatement): Comparison {
   let shared = 0;
   for (const term of a.terms) if (b.byId.has(term.id)) shared += term.token.weight;
   const similarity = shared === 0 ? 0 : Math.min(1, (2 * shared) / (a.weight + b.weight));

@@ -2,12 +2,12 @@ import { findChangedValue, isNumeric } from "./changed-value.js";
 import { isMeaningful, isQualifier, quoteTerms, type Side, takeSide, weigh } from "./difference.js";
 import { areOpposites, CHANGES, VAGUE_WORDS } from "./meanings.js";
 import { haveSwappedRoles } from "./roles.js";
-import { buildStatement, type Statement, type Term } from "./statement.js";
+import { buildStatement, type ParsedStatement, type Term } from "./statement.js";
 
 /** Adding one of these to a statement reverses it. */
 const REVERSALS = new Set(["not", "without", "optional", "disable", "skip"]);
 
-const isBan = (statement: Statement): boolean => statement.terms.every((term) => term.denied);
+const isBan = (statement: ParsedStatement): boolean => statement.terms.every((term) => term.denied);
 
 /** Whether one side rules out what the other asks for. */
 function deniesOther(denier: Side, asker: Side): boolean {
@@ -49,7 +49,7 @@ function findOtherOwner(a: Side, b: Side): string | undefined {
   return `the owner differs: ${quoteTerms(a.unshared)} against ${quoteTerms(b.unshared)}`;
 }
 
-function findDirectConflict(first: Statement, second: Statement): string | undefined {
+function findDirectConflict(first: ParsedStatement, second: ParsedStatement): string | undefined {
   const [a, b] = [takeSide(first, second), takeSide(second, first)];
   if (deniesOther(a, b) || deniesOther(b, a)) return "one is negated";
   if (first.terms.some((term) => second.byId.get(term.id)?.denied === !term.denied)) return undefined;
@@ -66,7 +66,7 @@ function findDirectConflict(first: Statement, second: Statement): string | undef
 }
 
 /** The rule itself, without reasons, rejected alternatives and afterthoughts. */
-function findCore(statement: Statement): Statement {
+function findCore(statement: ParsedStatement): ParsedStatement {
   const { clauses } = statement;
   if (clauses.length < 2) return statement;
   const start = clauses.findIndex((clause) => clause.type === "main");
@@ -78,7 +78,7 @@ function findCore(statement: Statement): Statement {
 }
 
 /** Why the two cannot both hold, or nothing if they can. */
-export function findConflict(a: Statement, b: Statement): string | undefined {
+export function findConflict(a: ParsedStatement, b: ParsedStatement): string | undefined {
   const direct = findDirectConflict(a, b);
   if (direct) return direct;
   const [coreA, coreB] = [findCore(a), findCore(b)];

@@ -1,17 +1,17 @@
 import { FRAMES, SCOPES } from "./meanings.js";
-import type { Statement, Term } from "./statement.js";
+import type { ParsedStatement, Term } from "./statement.js";
 
 /** One statement, seen against another. */
 export interface Side {
-  own: Statement;
-  other: Statement;
+  own: ParsedStatement;
+  other: ParsedStatement;
   /** The terms that the other statement lacks. */
   unshared: Term[];
 }
 
 const LONGEST_QUOTE = 60;
 
-export function takeSide(own: Statement, other: Statement): Side {
+export function takeSide(own: ParsedStatement, other: ParsedStatement): Side {
   return { own, other, unshared: own.terms.filter((term) => !other.byId.has(term.id)) };
 }
 

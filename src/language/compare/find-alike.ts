@@ -4,7 +4,7 @@ import { getChineseWords, getJapaneseWords } from "./read-cjk.js";
 import { getEnglishWords } from "./read-english.js";
 import { getKoreanWords } from "./read-korean.js";
 import { normalizeText } from "./read-tokens.js";
-import { parseStatement, type Statement } from "./statement.js";
+import { type ParsedStatement, parseStatement } from "./statement.js";
 import type { Token } from "./vocabulary.js";
 
 const MOST_PROBES = 12;
@@ -25,7 +25,7 @@ function makeProbe({ key, kind, text }: Token): RegExp {
 }
 
 /** A cheap test on raw text, to parse only what has half the words of the statement's main clause. */
-function makePrefilter({ clauses, terms }: Statement): (text: string) => boolean {
+function makePrefilter({ clauses, terms }: ParsedStatement): (text: string) => boolean {
   const main = clauses.find((clause) => clause.type === "main")?.tokens ?? terms.map((term) => term.token);
   const words = main.filter((token) => token.role === "term" && !token.kind && !FRAMES.has(token.key));
   const names = terms.map((term) => term.token).filter((token) => token.isName);

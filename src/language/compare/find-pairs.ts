@@ -1,6 +1,6 @@
 import { type Comparison, compareParsed, IDENTICAL } from "./compare.js";
 import { readTokens } from "./read-tokens.js";
-import { parseStatement, type Statement } from "./statement.js";
+import { type ParsedStatement, parseStatement } from "./statement.js";
 
 type Pair = Comparison & { first: number; second: number };
 
@@ -13,12 +13,12 @@ interface Word {
   isValue: boolean;
 }
 
-interface Entry {
+interface ComparedText {
   index: number;
   text: string;
   words: Word[];
   /** Most texts are never compared, so this is built on demand. */
-  statement: Statement | undefined;
+  statement: ParsedStatement | undefined;
 }
 
 /** A word in this few texts suggests on its own that they are related. */
@@ -31,7 +31,7 @@ const NEIGHBOURS = { sameWords: 1, rareWords: 5 };
 /** Small enough for sums to stay fast integers. A collision costs one needless comparison. */
 const mix = (sum: number, hash: number): number => (sum + hash) & 0x3fffffff;
 
-function readEntry(text: string, index: number, dictionary: Map<string, Word>): Entry {
+function readEntry(text: string, index: number, dictionary: Map<string, Word>): ComparedText {
   const words: Word[] = [];
   for (const { role, key, kind } of readTokens(text)) {
     if (role !== "term") continue;
@@ -68,8 +68,8 @@ function isRarer(a: Word, b: Word): boolean {
 }
 
 /** Files an entry under its words, its words without values, and its rarest words; returns those it met there. */
-function fileEntry(entry: Entry, buckets: Map<number, Entry[]>): Entry[] {
-  const met: Entry[] = [];
+function fileEntry(entry: ComparedText, buckets: Map<number, ComparedText[]>): ComparedText[] {
+  const met: ComparedText[] = [];
   const file = (key: number, limit: number): void => {
     const bucket = buckets.get(key);
     if (!bucket) return void buckets.set(key, [entry]);
@@ -94,14 +94,14 @@ function fileEntry(entry: Entry, buckets: Map<number, Entry[]>): Entry[] {
 }
 
 /** Whether half of the shorter text is shared, which is far cheaper to tell than a full comparison. */
-function overlap(a: Entry, b: Entry): boolean {
+function overlap(a: ComparedText, b: ComparedText): boolean {
   for (const word of a.words) word.seenIn = -a.index - 2;
   let shared = 0;
   for (const word of b.words) if (word.seenIn === -a.index - 2) shared++;
   return 2 * shared >= Math.min(a.words.length, b.words.length);
 }
 
-function parseEntry(entry: Entry): Statement {
+function parseEntry(entry: ComparedText): ParsedStatement {
   entry.statement ??= parseStatement(entry.text);
   return entry.statement;
 }
@@ -112,7 +112,7 @@ function parseEntry(entry: Entry): Statement {
  */
 export function findAlikePairs(texts: readonly string[]): Pair[] {
   const pairs: Pair[] = [];
-  const entries: Entry[] = [];
+  const entries: ComparedText[] = [];
   const firstCopies = new Map<string, number>();
   const dictionary = new Map<string, Word>();
   texts.forEach((text, index) => {
@@ -124,7 +124,7 @@ export function findAlikePairs(texts: readonly string[]): Pair[] {
     }
   });
 
-  const buckets = new Map<number, Entry[]>();
+  const buckets = new Map<number, ComparedText[]>();
   for (const entry of entries) {
     for (const earlier of fileEntry(entry, buckets)) {
       if (!overlap(earlier, entry)) continue;

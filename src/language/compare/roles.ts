@@ -1,6 +1,6 @@
 import { ACTIONS, RELATIONS } from "./meanings.js";
 import { NUMERIC_KINDS } from "./quantities.js";
-import type { Statement, Term } from "./statement.js";
+import type { ParsedStatement, Term } from "./statement.js";
 
 /** Links that cannot stand for each other: "to the admin" is not "by the admin". */
 const CLASHING_LINKS = new Set([
@@ -28,13 +28,13 @@ const isEnglishWord = ({ token }: Term): boolean => !token.kind && token.text < 
 const isQuantity = ({ token }: Term): boolean => NUMERIC_KINDS.has(token.kind ?? "");
 
 /** An adverb, or a statement's only quantity, means the same wherever it stands. */
-function movesFreely(term: Term, { terms }: Statement): boolean {
+function movesFreely(term: Term, { terms }: ParsedStatement): boolean {
   if (term.token.kind === "duration" || term.token.kind === "size") return terms.filter(isQuantity).length === 1;
   return ["direct", "manual", "auto"].includes(term.token.key) || term.token.kind === "period";
 }
 
 /** The means of doing something may come first or last: "use Zod to validate", "validate with Zod". */
-function isMeans({ link, position }: Term, { sequence }: Statement): boolean {
+function isMeans({ link, position }: Term, { sequence }: ParsedStatement): boolean {
   return (link === "use" || link === "with") && sequence[position - 1]?.token.key === link;
 }
 
@@ -46,7 +46,7 @@ function isVerbMadeNoun({ token }: Term, twin: Term | undefined): boolean {
 }
 
 /** "Formatted with Black" names the doer last, so its reverse, "Black formats", means the same. */
-function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
+function isInstrumentPassive({ sequence }: ParsedStatement, term: Term): boolean {
   return sequence[term.position - 1]?.token.key === "be" && sequence[term.position + 1]?.token.key === "with";
 }
 
@@ -54,7 +54,7 @@ function isInstrumentPassive({ sequence }: Statement, term: Term): boolean {
  * Moving a phrase keeps the meaning; exchanging two around a third does not ("A calls B", "from A to B").
  * Only an exchange leaves three words in reverse order.
  */
-function hasExchange(a: Statement, b: Statement): boolean {
+function hasExchange(a: ParsedStatement, b: ParsedStatement): boolean {
   const positions = a.sequence.flatMap((term) => {
     const twin = b.byId.get(term.id);
     if (!twin || movesFreely(term, a) || (term.link !== twin.link && isMeans(term, a) && isMeans(twin, b))) return [];
@@ -70,7 +70,7 @@ function hasExchange(a: Statement, b: Statement): boolean {
   return false;
 }
 
-function findObject({ sequence }: Statement, { token, position }: Term): string | undefined {
+function findObject({ sequence }: ParsedStatement, { token, position }: Term): string | undefined {
   const step = token.text < "ぁ" || token.text === "从" ? 1 : -1;
   const near = [sequence[position + step], sequence[position + 2 * step]].filter(isTerm);
   // "合并代码前" and "代码合并前" are both before merging.
@@ -78,7 +78,7 @@ function findObject({ sequence }: Statement, { token, position }: Term): string 
 }
 
 /** Whether words that both statements use have changed places around a verb or a preposition. */
-export function haveSwappedRoles(a: Statement, b: Statement): boolean {
+export function haveSwappedRoles(a: ParsedStatement, b: ParsedStatement): boolean {
   return (
     hasExchange(a, b) ||
     a.terms.some((term) => {
@@ -89,7 +89,7 @@ export function haveSwappedRoles(a: Statement, b: Statement): boolean {
 }
 
 /** A "test database" is not a "database test", and "slow tests on runners" are not "tests on slow runners". */
-export function haveMovedModifier(a: Statement, b: Statement): boolean {
+export function haveMovedModifier(a: ParsedStatement, b: ParsedStatement): boolean {
   return a.terms.some((term) => {
     const [next, twin] = [a.sequence[term.position + 1], b.byId.get(term.id)];
     if (!twin || !isTerm(next)) return false;
@@ -112,11 +112,11 @@ export function haveMovedModifier(a: Statement, b: Statement): boolean {
   });
 }
 
-function touchesLink({ sequence }: Statement, { position, link }: Term): boolean {
+function touchesLink({ sequence }: ParsedStatement, { position, link }: Term): boolean {
   return sequence[position - 1]?.token.key === link || sequence[position + 1]?.token.key === link;
 }
 
-export function haveClashingLinks(a: Statement, b: Statement): boolean {
+export function haveClashingLinks(a: ParsedStatement, b: ParsedStatement): boolean {
   return a.terms.some((term) => {
     const twin = b.byId.get(term.id);
     if (!term.link || !twin?.link || term.link === twin.link || !touchesLink(a, term) || !touchesLink(b, twin))

@@ -2,7 +2,7 @@ import type { Clause } from "./clauses.js";
 import { LIMITS, SCOPES } from "./meanings.js";
 import { haveClashingLinks, haveMovedModifier, haveSwappedRoles } from "./roles.js";
 import { dropSpareWords } from "./spare-words.js";
-import { buildStatement, type Statement, type Term } from "./statement.js";
+import { buildStatement, type ParsedStatement, type Term } from "./statement.js";
 
 const LIGHT_VERBS = ["use", "run", "keep", "have", "need", "get", "add"];
 /** "Needs a review" and "has a review" can be one rule; "run the script" and "keep the script" cannot. */
@@ -17,11 +17,12 @@ const CLOSE_VERBS = new Set([
   "get have",
 ]);
 
-function haveDifferentVerbs(a: Statement, b: Statement): boolean {
-  const onlyIn = (one: Statement, other: Statement): string[] =>
+function haveDifferentVerbs(a: ParsedStatement, b: ParsedStatement): boolean {
+  const onlyIn = (one: ParsedStatement, other: ParsedStatement): string[] =>
     LIGHT_VERBS.filter((verb) => one.byId.has(`(${verb})`) && !other.byId.has(`(${verb})`));
   // "Use Redis for sessions" is "keep sessions in Redis".
-  const namesPurpose = (statement: Statement): boolean => statement.byId.has("(use)") && statement.byId.has("(for)");
+  const namesPurpose = (statement: ParsedStatement): boolean =>
+    statement.byId.has("(use)") && statement.byId.has("(for)");
   if ((namesPurpose(a) && b.byId.has("(keep)")) || (namesPurpose(b) && a.byId.has("(keep)"))) return false;
   const inB = onlyIn(b, a);
   return onlyIn(a, b).some((x) => inB.some((y) => !CLOSE_VERBS.has(`${x} ${y}`) && !CLOSE_VERBS.has(`${y} ${x}`)));
@@ -34,13 +35,13 @@ function playSamePart(term: Term, twin: Term | undefined): boolean {
 }
 
 /** Every term must be matched: one unexplained word may be the qualifier that makes it another rule. */
-function haveSameTerms(a: Statement, b: Statement): boolean {
+function haveSameTerms(a: ParsedStatement, b: ParsedStatement): boolean {
   if (a.terms.length === 0 || a.terms.length !== b.terms.length) return false;
   if (!a.terms.every((term) => playSamePart(term, b.byId.get(term.id)))) return false;
   return !haveSwappedRoles(a, b) && !haveMovedModifier(a, b) && !haveClashingLinks(a, b) && !haveDifferentVerbs(a, b);
 }
 
-export function saySame(a: Statement, b: Statement): boolean {
+export function saySame(a: ParsedStatement, b: ParsedStatement): boolean {
   if (haveSameTerms(a, b)) return true;
   const bare = dropSpareWords(a, b);
   return bare !== undefined && haveSameTerms(...bare);
@@ -58,7 +59,7 @@ function isAside({ type, tokens, denied, announcesChange }: Clause): boolean {
 }
 
 /** Whether `longer` is `shorter` plus a reason, a rejected alternative or a further clause. */
-export function elaborates(longer: Statement, shorter: Statement): boolean {
+export function elaborates(longer: ParsedStatement, shorter: ParsedStatement): boolean {
   if (longer.clauses.length < 2 || longer.terms.length <= shorter.terms.length) return false;
   const known = new Set(shorter.terms.map((term) => term.token.key));
   const opening = longer.clauses.find((clause) => clause.type === "main");

@@ -1,9 +1,9 @@
 import { CATEGORIES, EMPTY_HEADS, PLAIN_ACTIONS, VAGUE_WORDS } from "./meanings.js";
-import { buildStatement, type Statement } from "./statement.js";
+import { buildStatement, type ParsedStatement } from "./statement.js";
 import type { Token } from "./vocabulary.js";
 
 /** The terms of `own` that `other` lacks and that may go unsaid, or nothing if any of them carries meaning. */
-function findSpareWords(own: Statement, other: Statement): Set<Token> | undefined {
+function findSpareWords(own: ParsedStatement, other: ParsedStatement): Set<Token> | undefined {
   const spare = new Set<Token>();
   for (const { id, token, position, denied } of own.terms) {
     if (other.byId.has(id) || (other.byId.has(token.key) && !token.kind)) continue;
@@ -23,7 +23,7 @@ function findSpareWords(own: Statement, other: Statement): Set<Token> | undefine
 }
 
 /** Also leaves out a word that is said more often than in `other`. */
-function leaveOut(own: Statement, spare: ReadonlySet<Token>, other: Statement): Statement {
+function leaveOut(own: ParsedStatement, spare: ReadonlySet<Token>, other: ParsedStatement): ParsedStatement {
   const seen = new Set<string>();
   const isKept = (token: Token): boolean => {
     const isRepeat = token.role === "term" && seen.has(token.key) && !other.byId.has(`${token.key} #2`);
@@ -34,14 +34,14 @@ function leaveOut(own: Statement, spare: ReadonlySet<Token>, other: Statement): 
 }
 
 /** Both statements without the words that a paraphrase adds or drops freely, if they differ in no others. */
-export function dropSpareWords(a: Statement, b: Statement): [Statement, Statement] | undefined {
+export function dropSpareWords(a: ParsedStatement, b: ParsedStatement): [ParsedStatement, ParsedStatement] | undefined {
   const inA = findSpareWords(a, b);
   const inB = inA && findSpareWords(b, a);
   if (!inA || !inB) return undefined;
   // A word against another word is a difference, unless one of them says next to nothing.
   const saysSomething = (spare: Set<Token>): boolean => [...spare].some(({ key }) => !VAGUE_WORDS.has(key));
   if (saysSomething(inA) && saysSomething(inB)) return undefined;
-  const pair: [Statement, Statement] = [leaveOut(a, inA, b), leaveOut(b, inB, a)];
+  const pair: [ParsedStatement, ParsedStatement] = [leaveOut(a, inA, b), leaveOut(b, inB, a)];
   const hasRepeatInOtherClause = [a, b].some(({ terms, byId }) =>
     terms.some(({ token, denied }) => byId.get(token.key)?.denied !== denied),
   );

@@ -15,7 +15,7 @@ export interface Term {
   position: number;
 }
 
-export interface Statement {
+export interface ParsedStatement {
   clauses: Clause[];
   /** Terms and links, in the order of the active voice. */
   sequence: Term[];
@@ -43,8 +43,8 @@ function toActiveVoice(tokens: Token[]): Token[] {
   return [...tokens.slice(by + 1, end), ...tokens.slice(be + 1, by), ...tokens.slice(0, be), ...tokens.slice(end)];
 }
 
-export function buildStatement(clauses: Clause[]): Statement {
-  const statement: Statement = { clauses, sequence: [], terms: [], byId: new Map(), weight: 0 };
+export function buildStatement(clauses: Clause[]): ParsedStatement {
+  const statement: ParsedStatement = { clauses, sequence: [], terms: [], byId: new Map(), weight: 0 };
   const { sequence, terms, byId } = statement;
   let repeats: Map<string, number> | undefined;
   for (const { tokens, denied, type } of clauses) {
@@ -76,6 +76,6 @@ export function buildStatement(clauses: Clause[]): Statement {
   return statement;
 }
 
-export function parseStatement(text: string): Statement {
+export function parseStatement(text: string): ParsedStatement {
   return buildStatement(splitClauses(readTokens(text)));
 }

@@ -1,5 +1,4 @@
 import { parse } from "node:path";
-import { FORMATS, HISTORY_FORMATS } from "../../agents/transcripts/formats.js";
 import { withdrawUndone } from "../../review/inbox/undone.js";
 import type { Sighting } from "../../store/inbox/candidate.js";
 import type { Root } from "../../store/root.js";
@@ -11,12 +10,13 @@ import { slugify } from "../../text/slug.js";
 import { compressSessions } from "./compress/compress.js";
 import { EvidenceWriter } from "./evidence-writer.js";
 import { Forks } from "./forks.js";
+import type { Formats } from "./formats/format.js";
 import { Losses } from "./losses.js";
 import { prepareTurn } from "./prepare-turn.js";
 import { type PlacedTurn, readTranscript } from "./read-transcript.js";
 import { NOT_JSON } from "./record-splitter.js";
 import { Redactor } from "./redactor.js";
-import { Source } from "./transcript-input.js";
+import { TranscriptInput } from "./transcript-input.js";
 
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */
@@ -46,13 +46,14 @@ export interface CaptureResult {
 export async function capture(
   root: Root,
   source: string,
-  options: CaptureOptions = {},
+  formats: Formats,
+  options: CaptureOptions,
   forks: Forks = new Forks(root),
 ): Promise<CaptureResult> {
   const chosenSession = options.session?.trim();
   if (chosenSession === "")
     throw new MemrepoError("invalid-option", "The session name is empty. Give one, or omit it.");
-  const input = new Source(source);
+  const input = new TranscriptInput(source);
   const redactor = new Redactor(root.settings);
   const writer = new EvidenceWriter(root, options.dryRun === true, options.restore === true);
   const losses = new Losses();
@@ -87,11 +88,11 @@ export async function capture(
   async function store(): Promise<void> {
     // A document that quotes a few records is no transcript.
     const isProse = writer.totals.turns === 0 && losses.countIfBefore(NOT_JSON, firstLine ?? 0) > readable;
-    if (readable === 0 || isProse) throw noTurns(input.label, losses);
+    if (readable === 0 || isProse) throw noTurns(input.label, formats, losses);
     await writer.flush();
   }
 
-  for await (const turns of readTranscript(input, losses)) {
+  for await (const turns of readTranscript(input, formats, losses)) {
     for (const turn of turns) take(turn);
     if (writer.isFull) await store();
   }
@@ -114,12 +115,12 @@ function nameSession(file: string | undefined, first: PlacedTurn, redactor: Reda
   return `${stem}-${shortHash(JSON.stringify(identity), 8)}`;
 }
 
-function noTurns(label: string, losses: Losses): MemrepoError {
+function noTurns(label: string, { histories, records }: Formats, losses: Losses): MemrepoError {
   const reasons = losses.describe().join("; ");
   return new MemrepoError(
     "no-turns",
     `${label} holds no readable turn${reasons && `: ${reasons}`}. ` +
-      `Nothing was stored. The known formats are ${[...HISTORY_FORMATS, ...FORMATS].map((format) => format.name).join(", ")}; ` +
+      `Nothing was stored. The known formats are ${[...histories, ...records].map((format) => format.name).join(", ")}; ` +
       'a plain transcript is JSON Lines or a JSON array of {"role": "user", "content": "…"}.',
   );
 }

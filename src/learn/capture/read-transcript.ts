@@ -1,8 +1,7 @@
-import { FORMATS, HISTORY_FORMATS } from "../../agents/transcripts/formats.js";
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { inMib, LIMITS } from "../../text/limits.js";
-import type { HistoryFormat, RawTurn, Reading, RecordReader } from "./formats/format.js";
+import type { Formats, HistoryFormat, RawTurn, Reading, RecordReader } from "./formats/format.js";
 import { stripInjected } from "./injected.js";
 import type { Losses } from "./losses.js";
 import { type Piece, RecordSplitter } from "./record-splitter.js";
@@ -15,14 +14,14 @@ type Chunks = AsyncIterable<string> & { file?: string | undefined };
 const OPENING_LENGTH = 100;
 
 /** The turns of a transcript in any known format, a chunk's worth at a time, without injected context. */
-export async function* readTranscript(chunks: Chunks, losses: Losses): AsyncGenerator<PlacedTurn[]> {
-  const records = readRecords(chunks.file, losses);
+export async function* readTranscript(chunks: Chunks, formats: Formats, losses: Losses): AsyncGenerator<PlacedTurn[]> {
+  const records = readRecords(chunks.file, formats, losses);
   let history: HistoryFormat | undefined;
   let isJson = false;
   let text = "";
   for await (const chunk of chunks) {
     text += chunk;
-    if (!isJson) history ??= HISTORY_FORMATS.find(({ opening }) => opening.test(text));
+    if (!isJson) history ??= formats.histories.find(({ opening }) => opening.test(text));
     isJson ||= !history && text.length >= OPENING_LENGTH;
     if (isJson) {
       yield records.push(text);
@@ -38,6 +37,7 @@ export async function* readTranscript(chunks: Chunks, losses: Losses): AsyncGene
 
 function readRecords(
   file: string | undefined,
+  formats: Formats,
   losses: Losses,
 ): { push(text: string): PlacedTurn[]; end(): PlacedTurn[] } {
   const splitter = new RecordSplitter();
@@ -45,7 +45,7 @@ function readRecords(
 
   function readPiece(piece: Piece): PlacedTurn[] {
     if ("problem" in piece) return keepTurns([{ skipped: piece.problem }], piece.line, losses);
-    reader ??= FORMATS.find((format) => format.recognises(piece.record))?.createReader(file);
+    reader ??= formats.records.find((format) => format.recognises(piece.record))?.createReader(file);
     const turns = keepTurns(
       reader?.read(piece.record, piece.line) ?? [{ skipped: "in no known format" }],
       piece.line,

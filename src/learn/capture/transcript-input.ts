@@ -13,7 +13,7 @@ interface Decoder {
 }
 
 /** A transcript file, or standard input for `-`, as chunks of text. */
-export class Source implements AsyncIterable<string> {
+export class TranscriptInput implements AsyncIterable<string> {
   /** Absolute; undefined for standard input. */
   readonly file: string | undefined;
   readonly label: string;

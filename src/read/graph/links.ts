@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { citesOf } from "../../store/cite/citation.js";
 import { ENTITY } from "../../store/entity.js";
-import { parseLinks, scanLinks } from "../../text/markdown/links.js";
+import { parseLinks } from "../../text/markdown/links.js";
 import { type GraphNode, LINKS_TO } from "./model.js";
 import type { Network } from "./network.js";
 
@@ -16,7 +16,7 @@ export function addLinks(network: Network): void {
     const { since, until, source } = node;
     const link = (type: string, to: GraphNode | undefined): void =>
       to && network.addClaim({ from: node.id, type, to: to.id, since, until, automatic: false, source });
-    for (const { kind, target } of scanLinks(memory.body) ?? parseLinks(memory.body) ?? []) {
+    for (const { kind, target } of parseLinks(memory.body) ?? []) {
       if (kind === "path") link(LINKS_TO, byFile.get(fold(posix.join(posix.dirname(memory.path), target))));
       else link(LINKS_TO, network.resolve(target, since) ?? byFile.get(fold(target)));
     }

@@ -4,7 +4,7 @@ import { changesOf, factOn, groupClaims } from "./facts.js";
 import { type Claim, type GraphFact, type GraphNode, LINKS_TO, MENTIONS } from "./model.js";
 import type { WholeGraph } from "./sources.js";
 
-export interface Reach {
+export interface WalkLimits {
   day: string;
   depth: number;
   limit: number;
@@ -20,7 +20,7 @@ export interface Walked {
 }
 
 /** Breadth first from a node. Without one, takes the relations between all entities. */
-export function walk({ network, findings }: WholeGraph, start: GraphNode | undefined, reach: Reach): Walked {
+export function walk({ network, findings }: WholeGraph, start: GraphNode | undefined, reach: WalkLimits): Walked {
   const { day, depth, limit, withPast } = reach;
   const isEntity = (id: string): boolean => network.nodes.get(id)?.type === ENTITY;
   const claimsOf = (node: GraphNode): Claim[] =>

@@ -28,7 +28,7 @@ const RING_HEADINGS = [
 ];
 export const UNREVIEWED_HEADING = "Unreviewed: differs from the reviewed branch";
 
-export type Told = Pick<Memory, "id" | "path" | "origin" | "title" | "summary" | "body">;
+export type MemoryText = Pick<Memory, "id" | "path" | "origin" | "title" | "summary" | "body">;
 type TurnFacts = Pick<Facts, "id" | "path" | "role" | "speaker" | "date">;
 type Content = Pick<Item, "full" | "brief">;
 
@@ -45,7 +45,7 @@ function toItem(id: string, path: string, ring: number, { full, brief }: Content
 }
 
 /** `remark` is for what the reader must know first, such as a date or "superseded". */
-export function memoryItem({ id, path, origin, title, summary, body }: Told, ring: number, remark = ""): Item {
+export function memoryItem({ id, path, origin, title, summary, body }: MemoryText, ring: number, remark = ""): Item {
   const label = [origin && `from ${origin}`, remark].filter(Boolean).join(", ");
   const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
   const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);

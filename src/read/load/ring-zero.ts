@@ -9,7 +9,7 @@ import { MemrepoError } from "../../text/errors.js";
 import { byCodeUnit } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
 import type { Size } from "./fit.js";
-import { type Item, memoryItem, pageItem, type Told } from "./item.js";
+import { type Item, type MemoryText, memoryItem, pageItem } from "./item.js";
 
 const HOME_RINGS: Partial<Record<Facts["layer"], number>> = { core: 0, platform: 0, learnings: 1 };
 
@@ -39,7 +39,7 @@ export function byPriority(first: Facts, second: Facts): number {
 export function ringZeroItems(
   root: Root,
   tree: Tree,
-  active: ReadonlyArray<Facts & Told>,
+  active: ReadonlyArray<Facts & MemoryText>,
   agent: string | undefined,
 ): Item[] {
   const rules = active.filter((memory) => ringOf(memory) === 0 && isForAgent(memory, agent)).sort(byPriority);

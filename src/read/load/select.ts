@@ -31,7 +31,7 @@ export interface Selected {
   warnings: string[];
 }
 
-type Entry = Facts & { document: number };
+type IndexedMemory = Facts & { document: number };
 
 const MOST_RELEVANT = 12;
 const MOST_RECENT = 8;
@@ -50,29 +50,34 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       (number: number) =>
       (facts: Facts): boolean =>
         isForAgent(facts, agent) && currentRing(facts, window) === number;
-    const whole = (entry: Entry): Entry & ReturnType<SearchIndex["text"]> => ({
+    const whole = (entry: IndexedMemory): IndexedMemory & ReturnType<SearchIndex["text"]> => ({
       ...entry,
       ...index.text(entry.document),
     });
 
     /** What the files and then the task select in a ring. */
-    function fitting(number: number): Entry[] {
-      const isCovered = (entry: Entry): boolean =>
+    function fitting(number: number): IndexedMemory[] {
+      const isCovered = (entry: IndexedMemory): boolean =>
         entry.paths !== undefined && globs?.coversAny(entry.paths, files) === true;
       const byPath = globs ? entriesIn(index, layers).filter(isIn(number)).filter(isCovered).sort(byPriority) : [];
       const byTask = relevantTo(root, index, task, isIn(number));
       return [...byPath, ...byTask.filter(({ document }) => byPath.every((entry) => entry.document !== document))];
     }
 
-    function withNewest(chosen: Entry[], number: number): Entry[] {
-      const isLeft = (entry: Entry): boolean => isIn(number)(entry) && chosen.every(({ path }) => path !== entry.path);
+    function withNewest(chosen: IndexedMemory[], number: number): IndexedMemory[] {
+      const isLeft = (entry: IndexedMemory): boolean =>
+        isIn(number)(entry) && chosen.every(({ path }) => path !== entry.path);
       const rest = entriesIn(index, layers).filter(isLeft).filter(isOffPages).sort(newestFirst);
       for (const { id } of rest.slice(MOST_RECENT)) omitted.push({ id, reason: `not among the newest ${MOST_RECENT}` });
       return [...chosen, ...rest.slice(0, MOST_RECENT)];
     }
 
     /** Digests come after the single memories, and repeat none that the reader has. */
-    function toItems(entries: Entry[], number: number, remarkOn: (entry: Entry) => string = () => ""): Item[] {
+    function toItems(
+      entries: IndexedMemory[],
+      number: number,
+      remarkOn: (entry: IndexedMemory) => string = () => "",
+    ): Item[] {
       for (const { id } of entries) told.add(id);
       const skips = (member: Facts): boolean => ringOf(member) === 0 || told.has(member.id);
       const singles = entries.filter((entry) => !listsOthers(entry)).map(whole);
@@ -124,7 +129,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
 /** The turns that fit the task or, with no task, those with which the latest session ended. */
 function selectTurns(root: Root, index: SearchIndex, task: string): Item[] {
   const isSpoken = ({ role }: Facts): boolean => role !== "tool";
-  const ends = (): Entry[] =>
+  const ends = (): IndexedMemory[] =>
     index
       .documentsIn(["evidence"])
       .filter((turn) => index.neighbour(turn, 1) === undefined)
@@ -169,18 +174,23 @@ function isActive({ status }: Facts): boolean {
   return status === "active";
 }
 
-function relevantTo({ settings }: Root, index: SearchIndex, task: string, accepts: (facts: Facts) => boolean): Entry[] {
+function relevantTo(
+  { settings }: Root,
+  index: SearchIndex,
+  task: string,
+  accepts: (facts: Facts) => boolean,
+): IndexedMemory[] {
   if (task === "") return [];
   return rankFitting(index, parseQuery(task), { accepts, settings, limit: MOST_RELEVANT }).map(({ document }) =>
     entryOf(index, document),
   );
 }
 
-function entriesIn(index: SearchIndex, layers: readonly Layer[]): Entry[] {
+function entriesIn(index: SearchIndex, layers: readonly Layer[]): IndexedMemory[] {
   return index.documentsIn(layers).map((document) => entryOf(index, document));
 }
 
-function entryOf(index: SearchIndex, document: number): Entry {
+function entryOf(index: SearchIndex, document: number): IndexedMemory {
   return { ...index.facts(document), document };
 }
 

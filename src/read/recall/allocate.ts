@@ -1,6 +1,6 @@
 import { countTokens } from "../../text/tokens.js";
 import type { Item } from "../load/item.js";
-import { Said } from "./seen-statements.js";
+import { SeenStatements } from "./seen-statements.js";
 
 export interface Offer extends Item {
   /** The summary of a memory. Its text is never thinned out: a lost heading or step would change what the rest means. */
@@ -8,7 +8,7 @@ export interface Offer extends Item {
 }
 
 /** One layer's offer, best first. */
-export interface Source {
+export interface LayerOffer {
   items: Offer[];
   /** Its part of the budget, before what earlier layers leave. */
   share: number;
@@ -22,8 +22,8 @@ const BRIEF_LINES = 3;
  * Orders items for the budget. Each layer takes its share and what earlier ones left; then comes whatever did not
  * fit, in case there is still room. A statement is told by the first item that has it, and by no other.
  */
-export function allocate(sources: readonly Source[], budget: number): { items: Item[]; repeats: Item[] } {
-  const said = new Said();
+export function allocate(sources: readonly LayerOffer[], budget: number): { items: Item[]; repeats: Item[] } {
+  const said = new SeenStatements();
   const [first, later, last, repeats]: [Item[], Item[], Item[], Item[]] = [[], [], [], []];
   const total = sources.reduce((sum, { share }) => sum + share, 0);
   let room = 0;
@@ -55,7 +55,7 @@ export function allocate(sources: readonly Source[], budget: number): { items: I
 }
 
 /** The item less the lines that have been said. Undefined when that leaves nothing of it. */
-function thin(item: Offer, said: Said): Item | undefined {
+function thin(item: Offer, said: SeenStatements): Item | undefined {
   const [lead = "", ...rest] = item.full.split("\n");
   if (item.statement !== undefined) return rest.length === 0 && said.hasStatement(item.statement) ? undefined : item;
   const fresh = rest.filter((line) => !said.hasLine(line));
@@ -65,7 +65,7 @@ function thin(item: Offer, said: Said): Item | undefined {
 }
 
 /** A digest's heading alone tells nothing, so in brief it keeps the lines that were asked for, or else its first few. */
-function thinDigest(item: Item, said: Said): Item | undefined {
+function thinDigest(item: Item, said: SeenStatements): Item | undefined {
   const [lead = "", ...rest] = item.full.split("\n");
   const fresh = rest.filter((line) => !isListed(line) || !said.hasLine(line));
   const listed = fresh.filter(isListed);

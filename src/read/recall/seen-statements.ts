@@ -15,7 +15,7 @@ const MARKS = /[\s\\`*"'“”‘’「」、，]+|[,;](?!\d)/g;
  * The statements that an answer holds so far. Only whole sentences count, since a part of one can mean anything:
  * "deploy on Fridays" is in "never deploy on Fridays", and "the limit is 50" in "the limit is 500".
  */
-export class Said {
+export class SeenStatements {
   readonly #lines: string[] = [];
 
   add(text: string): void {

@@ -4,7 +4,7 @@ import type { SearchIndex } from "./search-index.js";
 import { DamagedIndexError } from "./storage/blocks.js";
 import { collectionsFor, openCollection } from "./storage/collection.js";
 import { IndexFolder } from "./storage/folder.js";
-import { type PlacedPart, SegmentedIndex } from "./storage/segmented-index.js";
+import { type PlacedSegment, SegmentedIndex } from "./storage/segmented-index.js";
 
 /**
  * Runs `work` on an index of at least these layers, with the files as they are at this instant; `warnings` names whatever could not be read.
@@ -33,7 +33,7 @@ async function openIndex(
   afresh: boolean,
 ): Promise<[SearchIndex, string[]]> {
   const { overrides, origins } = view;
-  const placed: PlacedPart[] = [];
+  const placed: PlacedSegment[] = [];
   const held = [...(overrides?.keys() ?? [])];
   const warnings: string[] = [];
   for (const collection of collectionsFor(view, layers, origins)) {

@@ -10,7 +10,7 @@ import { readYaml } from "../../store/yaml/read.js";
 import { toLf } from "../../text/encoding.js";
 import { readIfPresent } from "../../text/paths.js";
 import { appendBlock, cutBlock } from "./block.js";
-import type { Draft } from "./draft.js";
+import type { ConnectPlan } from "./draft.js";
 
 export const CAPTURE = "capture.enabled";
 const COMMENT = "# Turned on by memrepo connect.";
@@ -19,7 +19,7 @@ const FORMS = [["capture:", "  enabled: true"], [`${CAPTURE}: true`]];
 const BLOCK = /^# Turned on by memrepo connect\.\s+capture(?::\s+|\.)enabled: true$(?!\s*\n[ \t]+\S)/m;
 
 /** Turns capture on for the team, unless config.yaml has a word on it. Returns whether it did. */
-export function addTeamCapture(draft: Draft): boolean {
+export function addTeamCapture(draft: ConnectPlan): boolean {
   let isAdded = false;
   draft.edit(projectPath(draft.root, CONFIG_FILE), (text, lineEnd) => {
     if (setsCapture(text)) return text;
@@ -32,7 +32,7 @@ export function addTeamCapture(draft: Draft): boolean {
   return isAdded;
 }
 
-export function removeTeamCapture(draft: Draft): void {
+export function removeTeamCapture(draft: ConnectPlan): void {
   draft.edit(projectPath(draft.root, CONFIG_FILE), (text) => cutBlock(text, BLOCK));
 }
 

@@ -11,7 +11,7 @@ import { asList, type List } from "../../text/list.js";
 import { config } from "../config.js";
 import { addTeamCapture, CAPTURE, removeOwnCapture, removeTeamCapture } from "./capture-switch.js";
 import { PROJECT_INSTALL } from "./commands.js";
-import { Draft } from "./draft.js";
+import { ConnectPlan } from "./draft.js";
 import { setExcluded } from "./exclude.js";
 import { addParts, removeParts } from "./parts.js";
 import { formatReceipt, type Receipt, readReceipt, receiptPath, TARGETS, type Target } from "./receipt.js";
@@ -52,7 +52,7 @@ async function changeConnection(root: Root, hosts: List, options: ConnectOptions
 
   const [receipt, other] = [readReceipt(root, isLocal), readReceipt(root, !isLocal)];
   const hadOwnCapture = receipt.added.includes(CAPTURE);
-  const draft = new Draft(root, receipt, isLocal);
+  const draft = new ConnectPlan(root, receipt, isLocal);
   const capture = remove ? planRemoval(draft, targets, other) : planConnection(draft, targets);
   const excluded = planReceipts(draft, other, remove);
   const plan = draft.plan();
@@ -82,7 +82,7 @@ async function changeConnection(root: Root, hosts: List, options: ConnectOptions
   };
 }
 
-function planConnection(draft: Draft, targets: Target[]): ConnectResult["capture"] {
+function planConnection(draft: ConnectPlan, targets: Target[]): ConnectResult["capture"] {
   const { root, receipt, isLocal } = draft;
   receipt.hosts = TARGETS.filter((target) => targets.includes(target) || receipt.hosts.includes(target));
   addParts(draft, targets);
@@ -98,7 +98,7 @@ function planConnection(draft: Draft, targets: Target[]): ConnectResult["capture
   return root.settings[CAPTURE] ? "on" : "off";
 }
 
-function planRemoval(draft: Draft, targets: Target[], other: Receipt): undefined {
+function planRemoval(draft: ConnectPlan, targets: Target[], other: Receipt): undefined {
   const { receipt, isLocal } = draft;
   receipt.hosts = receipt.hosts.filter((host) => !targets.includes(host));
   removeParts(draft, targets, other);
@@ -114,7 +114,7 @@ function planRemoval(draft: Draft, targets: Target[], other: Receipt): undefined
 }
 
 /** Stages the receipts, and returns the files that are to stay out of git. */
-function planReceipts(draft: Draft, other: Receipt, isRemoval: boolean | undefined): string[] {
+function planReceipts(draft: ConnectPlan, other: Receipt, isRemoval: boolean | undefined): string[] {
   const { root, receipt, isLocal } = draft;
   const own = isLocal ? receipt : other;
   const ownPath = receiptPath(root, true);

@@ -18,7 +18,7 @@ export function unusableSettings(place: string, cause: string): MemrepoError {
 }
 
 /** The changes of one `connect`, before any is made. Paths are relative to the project. */
-export class Draft {
+export class ConnectPlan {
   readonly root: Root;
   readonly receipt: Receipt;
   readonly isLocal: boolean;
@@ -111,9 +111,9 @@ export class Draft {
 }
 
 /** One thing that a host needs. Several hosts may need the same one. */
-export interface Part {
+export interface HostNeed {
   kind: "hooks" | "server" | "skills" | "pointer";
   path: string;
-  add(draft: Draft): void;
-  remove(draft: Draft): void;
+  add(draft: ConnectPlan): void;
+  remove(draft: ConnectPlan): void;
 }

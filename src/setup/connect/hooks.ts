@@ -1,13 +1,13 @@
 import type { Connection } from "../../agents/hosts/host.js";
 import { hookCommand, isOurCommand } from "./commands.js";
-import type { Draft, Part } from "./draft.js";
+import type { ConnectPlan, HostNeed } from "./draft.js";
 import { editJson, type JsonPath, type JsonSettings } from "./json-settings.js";
 
-export function hooksPart(connection: Connection, path: string): Part {
+export function hooksPart(connection: Connection, path: string): HostNeed {
   const { events, handler, layout } = connection;
   const versionKey = `${path}#version`;
 
-  const add = (draft: Draft): void =>
+  const add = (draft: ConnectPlan): void =>
     editJson(draft, path, (settings) => {
       if (holdsOnlyVersion(settings)) draft.receipt.wasEmpty[versionKey] = "";
       if (layout === "flat" && settings.get(["version"]) === undefined) {
@@ -23,7 +23,7 @@ export function hooksPart(connection: Connection, path: string): Part {
       }
     });
 
-  const remove = (draft: Draft): void =>
+  const remove = (draft: ConnectPlan): void =>
     editJson(draft, path, (settings) => {
       const before = settings.text;
       for (const event of Object.keys(settings.get(["hooks"]) ?? {}).reverse()) {

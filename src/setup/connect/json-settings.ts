@@ -2,12 +2,12 @@ import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCod
 import { detectLineEnd, toLf } from "../../text/encoding.js";
 import { nestsTooDeeply, TOO_DEEP } from "../../text/json-depth.js";
 import { positionAt } from "../../text/lines.js";
-import { type Draft, unusableSettings } from "./draft.js";
+import { type ConnectPlan, unusableSettings } from "./draft.js";
 import { cutNode, innerText, insertLast, replaceNode } from "./json-text.js";
 
 export type JsonPath = ReadonlyArray<string | number>;
 
-export function editJson(draft: Draft, path: string, change: (settings: JsonSettings) => void): void {
+export function editJson(draft: ConnectPlan, path: string, change: (settings: JsonSettings) => void): void {
   draft.edit(path, (text) => {
     const settings = new JsonSettings(path, text, draft.receipt.wasEmpty);
     change(settings);

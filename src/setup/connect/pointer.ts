@@ -6,7 +6,7 @@ import { MemrepoError } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { locateInside, readIfPresent } from "../../text/paths.js";
 import { unusualRoot } from "./commands.js";
-import { type Draft, type Part, unusableSettings } from "./draft.js";
+import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
 
 const FILE = "AGENTS.md";
 const BEGIN = "<!-- memrepo:begin -->";
@@ -16,9 +16,9 @@ const TITLE = /# .*\r?\n(?:\r?\n)*/.source;
 const OPENING = new RegExp(`^(?:${FRONTMATTER})?(?:${TITLE})?`);
 
 /** It stands near the top, since Codex cuts the end of a long file, and between comments, since Claude Code drops them. */
-export const pointerPart: Part = { kind: "pointer", path: FILE, add, remove };
+export const pointerPart: HostNeed = { kind: "pointer", path: FILE, add, remove };
 
-function add(draft: Draft): void {
+function add(draft: ConnectPlan): void {
   const { root } = draft;
   if (isLink(draft)) {
     throw new MemrepoError(
@@ -44,7 +44,7 @@ function add(draft: Draft): void {
   warnIfHidden(draft);
 }
 
-function remove(draft: Draft): void {
+function remove(draft: ConnectPlan): void {
   if (isLink(draft)) return;
   draft.edit(FILE, (text) => {
     const present = findBlock(text);
@@ -60,11 +60,11 @@ function findBlock(text: string): { start: number; end: number } | undefined {
   return { start, end: end + END.length };
 }
 
-function isLink({ root }: Draft): boolean {
+function isLink({ root }: ConnectPlan): boolean {
   return lstatSync(join(root.project, FILE), { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
-function warnIfHidden({ root, warnings }: Draft): void {
+function warnIfHidden({ root, warnings }: ConnectPlan): void {
   const own = ["CLAUDE.md", ".claude/CLAUDE.md"].flatMap((path) => {
     const file = locateInside(root.project, path);
     const text = file && readIfPresent(file, LIMITS.anyFileBytes)?.toString();

@@ -2,32 +2,32 @@ import { parse, TomlError } from "smol-toml";
 import type { Connection } from "../../agents/hosts/host.js";
 import { appendBlock, cutBlock } from "./block.js";
 import { isOurCommand, serverCommand } from "./commands.js";
-import { type Draft, type Part, unusableSettings } from "./draft.js";
+import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
 import { editJson } from "./json-settings.js";
 
 const ENTRY = ["mcpServers", "memrepo"];
 const TABLE = /^\[mcp_servers\.memrepo\]\r?\ncommand = "sh"\r?\nargs = \[.*\]$/m;
 
 /** The MCP server's entry. One of the same name that the user wrote is left alone. */
-export function serverPart({ mcpFile: path, server }: Connection): Part {
+export function serverPart({ mcpFile: path, server }: Connection): HostNeed {
   if (path.endsWith(".toml")) {
     return { kind: "server", path, add: (draft) => addTable(draft, path), remove: (draft) => removeTable(draft, path) };
   }
-  const add = (draft: Draft): void =>
+  const add = (draft: ConnectPlan): void =>
     editJson(draft, path, (settings) => {
       const launch = serverCommand(draft.root);
       if (settings.get(ENTRY) === undefined) settings.set(ENTRY, { ...server, ...launch });
       else if (isOurCommand(settings.get([...ENTRY, "args"]))) settings.set([...ENTRY, "args"], launch.args);
       else warnOfOwnEntry(draft, path);
     });
-  const remove = (draft: Draft): void =>
+  const remove = (draft: ConnectPlan): void =>
     editJson(draft, path, (settings) => {
       if (isOurCommand(settings.get([...ENTRY, "args"]))) settings.remove(ENTRY);
     });
   return { kind: "server", path, add, remove };
 }
 
-function addTable(draft: Draft, path: string): void {
+function addTable(draft: ConnectPlan, path: string): void {
   draft.edit(path, (text, lineEnd) => {
     const { command, args } = serverCommand(draft.root);
     const lines = ["[mcp_servers.memrepo]", `command = "${command}"`, `args = ${JSON.stringify(args)}`];
@@ -42,7 +42,7 @@ function addTable(draft: Draft, path: string): void {
   });
 }
 
-function removeTable(draft: Draft, path: string): void {
+function removeTable(draft: ConnectPlan, path: string): void {
   draft.edit(path, (text) => {
     const entry = readEntry(text, path);
     if (!entry || !isOurCommand(entry.args)) return text;
@@ -61,6 +61,6 @@ function readEntry(text: string, path: string, cause = "This is not valid TOML")
   }
 }
 
-function warnOfOwnEntry(draft: Draft, path: string): void {
+function warnOfOwnEntry(draft: ConnectPlan, path: string): void {
   draft.warnings.add(`${path} has its own MCP server named memrepo, which was left as it is.`);
 }

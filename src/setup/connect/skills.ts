@@ -3,16 +3,16 @@ import { toLf } from "../../text/encoding.js";
 import { shortHash } from "../../text/hash.js";
 import { packagePath } from "../../text/package-files.js";
 import { locateInside } from "../../text/paths.js";
-import type { Draft, Part } from "./draft.js";
+import type { ConnectPlan, HostNeed } from "./draft.js";
 
 type Files = Map<string, Buffer | undefined>;
 
-export function skillsPart(path: string): Part {
+export function skillsPart(path: string): HostNeed {
   return { kind: "skills", path, add: (draft) => sync(draft, path, true), remove: (draft) => sync(draft, path, false) };
 }
 
 /** Brings each skill to this release's files, or to none. A skill with an edited file is the user's, and stays whole. */
-function sync(draft: Draft, path: string, isWanted: boolean): void {
+function sync(draft: ConnectPlan, path: string, isWanted: boolean): void {
   if (!locateInside(draft.root.project, path)) {
     if (isWanted) draft.warnings.add(`${path} leads out of the project, so no skill was copied there.`);
     return;
@@ -39,7 +39,7 @@ function sync(draft: Draft, path: string, isWanted: boolean): void {
 }
 
 /** The files of each shipped skill; those that only an earlier release wrote have no content. */
-function knownSkills(draft: Draft, folder: string): Map<string, Files> {
+function knownSkills(draft: ConnectPlan, folder: string): Map<string, Files> {
   const shipped = folderTree(packagePath("skills"));
   const skills = new Map<string, Files>();
   for (const name of shipped.list("").files.filter((file) => file.includes("/"))) {

@@ -6,6 +6,7 @@ import { AGENTS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import { blankFences } from "../../text/markdown/parse.js";
 import type { Newcomer } from "./entry.js";
 
 /** The rest is for the frame around a load, and for the rules that the team adds later. */
@@ -61,11 +62,11 @@ function isForRingZero({ entry, copies, earlier, layer }: Newcomer): boolean {
 
 /** The share of its lines that tell an agent what to do. */
 function shareOfRules(summary: string, body: string): number {
-  const lines = [summary, ...body.split("\n")].filter((line) => line.trim() !== "").slice(0, MOST_LINES_READ);
-  let isInCode = false;
-  const rules = lines.filter((line) => {
-    if (/^\s*(?:```|~~~)/.test(line)) isInCode = !isInCode;
-    return !isInCode && !CODE_OR_TABLE.test(line) && guessType(line.replace(BULLET, "")) !== "fact";
-  });
+  const linesOf = (text: string): string[] =>
+    [summary, ...text.split("\n")].slice(0, MOST_LINES_READ).filter((line) => line.trim() !== "");
+  const lines = linesOf(body);
+  const rules = linesOf(blankFences(body)).filter(
+    (line) => !CODE_OR_TABLE.test(line) && guessType(line.replace(BULLET, "")) !== "fact",
+  );
   return rules.length / lines.length;
 }

@@ -33,7 +33,7 @@ import { findSources } from "./sources/index.js";
 export async function importFiles(root: Root, paths: List | undefined, options: ImportOptions): Promise<ImportResult> {
   const onConflict = oneOf("conflict choice", options.onConflict ?? "keep", ON_CONFLICT);
   const named = asList(paths);
-  const { sources, skipped, warnings } = findSources(root, named, { encoding: options.encoding });
+  const { sources, skipped, warnings } = await findSources(root, named, { encoding: options.encoding });
   const report: Report = { skipped: [...skipped], conflicts: [], mended: [], drafts: [], gone: [], warnings };
   const policy = compilePolicy(readPolicy(root));
   const files = sources.map((source) => readEntries(root, source, policy, report));

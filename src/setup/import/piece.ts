@@ -1,4 +1,5 @@
 import type { Draft } from "../../store/draft.js";
+import type { Agent } from "../../store/layout.js";
 import type { Fields } from "../../store/yaml/write.js";
 import type { Headline } from "../../text/headline.js";
 
@@ -26,7 +27,7 @@ export interface SourceFile {
   /** The places of the instruction files that link to it or import it, and so lend it their reach. */
   loadedBy?: string[];
   /** The host in whose own folder it lies, outside any project. */
-  host?: "claude-code" | "codex" | "gemini-cli";
+  host?: Agent;
   /** Whether a folder that it names is this project's, worktrees included. */
   isProjectFolder?: (folder: string) => boolean;
 }

@@ -1,5 +1,5 @@
 import type { Citation, ReadProject } from "./citation.js";
-import { type Range, Source } from "./source.js";
+import { CitedFile, type Range } from "./source.js";
 
 export type CitationCheck =
   /** `current` is the citation as it would be written today: its hash, and where its lines now stand. */
@@ -9,14 +9,14 @@ export type CitationCheck =
 export function checkCitation(read: ReadProject, citation: Citation): CitationCheck {
   const bytes = read(citation.path);
   if (bytes === undefined) return { state: "gone", missing: "file" };
-  const source = Source.of(citation.path, bytes);
+  const source = CitedFile.of(citation.path, bytes);
   const now = locate(source, citation);
   if (now === undefined) return { state: "gone", missing: citation.symbol === undefined ? "lines" : "symbol" };
   const isSame = citation.hash === undefined || citation.hash === now.hash;
   return { state: isSame ? "fresh" : "changed", current: { ...citation, ...now } };
 }
 
-function locate(source: Source, { symbol, lines, hash }: Citation): Pick<Citation, "lines" | "hash"> | undefined {
+function locate(source: CitedFile, { symbol, lines, hash }: Citation): Pick<Citation, "lines" | "hash"> | undefined {
   if (symbol !== undefined) {
     // A namesake may have been added since, so any meaning with the same text will do.
     const hashes = source.findSymbol(symbol).map((match) => source.hashSymbol(match));
@@ -29,7 +29,7 @@ function locate(source: Source, { symbol, lines, hash }: Citation): Pick<Citatio
 }
 
 /** The same text nearest to where it stood; else the lines from its first line on; else the same numbers. */
-function findRange(source: Source, lines: string, hash: string | undefined): Range | undefined {
+function findRange(source: CitedFile, lines: string, hash: string | undefined): Range | undefined {
   const [, from, to = from] = /^(\d+)(?: ?- ?(\d+))?$/.exec(lines) ?? [];
   const [first, length] = [Number(from) - 1, Number(to) - Number(from)];
   if (!(first >= 0 && length >= 0)) return undefined;
@@ -40,7 +40,7 @@ function findRange(source: Source, lines: string, hash: string | undefined): Ran
   return at(starts.find((start) => holdsText(at(start))) ?? starts[0] ?? first);
 }
 
-function trimRange({ lines }: Source, from: number, to: number): Range | undefined {
+function trimRange({ lines }: CitedFile, from: number, to: number): Range | undefined {
   let [first, last] = [from, Math.min(to, lines.length - 1)];
   while (first <= last && lines[first] === "") first += 1;
   while (first <= last && lines[last] === "") last -= 1;

@@ -7,7 +7,7 @@ import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
 import { type Citation, describeCitation, parseCitation, type ReadProject } from "./citation.js";
 import { projectReader } from "./read-project.js";
-import { Source } from "./source.js";
+import { CitedFile } from "./source.js";
 
 /** The values of `--cite`, each with the hash of the code as it is on disk. */
 export function makeCitations(root: Root, typed: List | undefined): Citation[] {
@@ -26,7 +26,7 @@ function makeCitation(root: Root, read: ReadProject, typed: string): Citation {
 
   const bytes = read(path);
   if (!bytes) throw refuse(`${path} is not a readable file of at most 64 MB. Give a path relative to ${root.project}`);
-  const source = Source.of(path, bytes);
+  const source = CitedFile.of(path, bytes);
   const check = checkCitation(read, citation);
   if (lines !== undefined && (check.state === "gone" || Number(lines.split("-").at(-1)) > source.lines.length)) {
     throw refuse(`the file has ${count(source.lines.length, "line")}. Give first-last, from 1, around some text`);

@@ -12,10 +12,10 @@ const SPAN_DIGITS = 12;
 /** Line indexes from 0, both included. */
 export type Range = readonly [first: number, last: number];
 
-const parsed = new WeakMap<Buffer, Source>();
+const parsed = new WeakMap<Buffer, CitedFile>();
 
 /** A cited file. Each view of it is made once, and only when a citation needs it. */
-export class Source {
+export class CitedFile {
   /** Trimmed. */
   readonly lines: string[];
   readonly #text: string;
@@ -28,10 +28,10 @@ export class Source {
   #depths: Map<number, number> | undefined;
   #anchors: string[] | undefined;
 
-  static of(path: string, bytes: Buffer): Source {
+  static of(path: string, bytes: Buffer): CitedFile {
     const known = parsed.get(bytes);
     const language = languageOf(path);
-    const source = known && known.#language === language ? known : new Source(bytes, language);
+    const source = known && known.#language === language ? known : new CitedFile(bytes, language);
     parsed.set(bytes, source);
     return source;
   }

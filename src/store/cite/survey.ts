@@ -34,7 +34,7 @@ export interface GoneMention {
 type Files = ReadonlyMap<string, MemoryFile>;
 
 /** Compares memories with the working tree. One survey reads each file once. */
-export class Survey {
+export class CitationChecker {
   readonly #root: Root;
   readonly #read: ReadProject;
   readonly #whereabouts: Whereabouts;

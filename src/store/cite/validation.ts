@@ -1,12 +1,12 @@
 import type { Memory } from "../memory.js";
 import type { Root } from "../root.js";
-import { Survey } from "./survey.js";
+import { CitationChecker } from "./survey.js";
 
-const surveys = new WeakMap<object, Survey>();
+const surveys = new WeakMap<object, CitationChecker>();
 
 /** The one survey that the rules of a validation run share. */
-export function surveyOf(run: { root: Root }): Survey {
-  const survey = surveys.get(run) ?? new Survey(run.root);
+export function surveyOf(run: { root: Root }): CitationChecker {
+  const survey = surveys.get(run) ?? new CitationChecker(run.root);
   surveys.set(run, survey);
   return survey;
 }

@@ -10,15 +10,15 @@ export interface Link {
 
 /** Leaves the other rules the rest of the second that one file may take. */
 const PARSE_LIMIT_MS = 400;
+const LINK_MARK = /\][(:\]]/;
 const WIKI_LINK = /\[\[(?!\s)([^[\]\n]{1,300})\]\](?!\()/g;
 const URL_START = /^(?:[a-z][a-z\d+.-]{0,31}:|\/\/)/i;
 /** What follows the `](` of a link or the `]:` of a definition, up to the first character that may end it. */
 const DESTINATION = /\][(:]\s{0,40}([^\s()<\]\\&]*)(?=(.?))/gs;
-const FENCE_MARK = /`{3,}|~{3,}/g;
-const CODE_SPAN = /`[^`\n]+`/g;
 
 /** The links of a Markdown body, exactly. Undefined when it cannot be parsed in time. */
 export function parseLinks(body: string): Link[] | undefined {
+  if (!LINK_MARK.test(body)) return [];
   const tree = parseMarkdown(body, PARSE_LIMIT_MS);
   if (tree === undefined) return undefined;
   const nodes = listNodes(tree);
@@ -34,14 +34,13 @@ export function parseLinks(body: string): Link[] | undefined {
 }
 
 /**
- * Everything that may be a link, a hundred times faster than `parseLinks`: if all of these hold, the body's links do.
+ * Everything that may be a link, in code too, a hundred times faster than `parseLinks`: if all of these hold, the body's links do.
  * Undefined when a destination is written in a way that only the parser can read.
  */
 export function scanLinks(body: string): Array<Omit<Link, "offset">> | undefined {
-  if (!/\][(:\]]/.test(body)) return [];
-  const prose = dropCodeSpans(dropFences(body));
-  const links = findWikiLinks(prose, 0);
-  for (const [match, url = "", next = ""] of prose.matchAll(DESTINATION)) {
+  if (!LINK_MARK.test(body)) return [];
+  const links = findWikiLinks(body, 0);
+  for (const [match, url = "", next = ""] of body.matchAll(DESTINATION)) {
     if (URL_START.test(url)) continue;
     const isWhole = next === ")" ? match[1] === "(" : /^[ \t\n]?$/.test(next) && url !== "";
     if (!isWhole) return undefined;
@@ -72,34 +71,4 @@ export function decodePath(path: string): string {
     // A bare % is part of the name.
     return path;
   }
-}
-
-/** Leaves the text whole unless every fence starts its line, outside any list, quote or HTML. */
-function dropFences(text: string): string {
-  let prose = "";
-  let from = 0;
-  let opening: string | undefined;
-  for (const { 0: mark, index } of text.matchAll(FENCE_MARK)) {
-    if (index > 0 && text[index - 1] !== "\n") return text;
-    const lineEnd = text.indexOf("\n", index);
-    const info = text.slice(index + mark.length, lineEnd < 0 ? undefined : lineEnd);
-    if (opening === undefined) {
-      const before = text.slice(from, index);
-      if (info.includes("`") || /^ {0,3}</m.test(before)) return text;
-      prose += `${before}\n`;
-      opening = mark;
-    } else if (mark.startsWith(opening) && /^[ \t]*$/.test(info)) {
-      from = index + mark.length;
-      opening = undefined;
-    }
-  }
-  return opening === undefined ? prose + text.slice(from) : prose;
-}
-
-/** Leaves the text whole unless every backtick plainly pairs with the next on its line. */
-function dropCodeSpans(text: string): string {
-  if (text.includes("``") || text.includes("\\`")) return text;
-  const prose = text.replace(CODE_SPAN, "\0");
-  // In HTML, a destination or a title, a backtick opens no code.
-  return prose.includes("`") || /(?:<|\][(:])[^\n>)\]<]*\0/.test(prose) ? text : prose;
 }

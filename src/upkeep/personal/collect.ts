@@ -9,7 +9,7 @@ import type { Turn } from "../../store/turn.js";
 import { localDay } from "../../text/dates.js";
 import { byCodeUnit, shorten } from "../../text/lines.js";
 import { append } from "../../text/list.js";
-import { hearTurn, kindOf } from "./extract-signals.js";
+import { extractSignals, kindOf } from "./extract-signals.js";
 import { type Signal, turnOf } from "./signal.js";
 import type { TrackState } from "./state.js";
 
@@ -36,7 +36,7 @@ export function collectSignals(
   const heard = listSessions(root).flatMap((evidence) => {
     const read = state.read.get(evidence.session) ?? 0;
     const from = read > evidence.size || reopened.has(evidence.session) ? 0 : read;
-    return from === evidence.size ? [] : hearSession(evidence, from, state, sighted);
+    return from === evidence.size ? [] : readSignals(evidence, from, state, sighted);
   });
   const redactor = new Redactor(root.settings);
   return [...heard, ...fromMemories(memories, state)]
@@ -65,7 +65,7 @@ function bySource(candidates: readonly Candidate[]): Sighted {
   return sighted;
 }
 
-function hearSession(evidence: EvidenceSession, from: number, state: TrackState, sighted: Sighted): Signal[] {
+function readSignals(evidence: EvidenceSession, from: number, state: TrackState, sighted: Sighted): Signal[] {
   const signals: Signal[] = [];
   const turns = readTurns(evidence.file, from);
   let saidAt = evidence.mtimeMs;
@@ -73,7 +73,7 @@ function hearSession(evidence: EvidenceSession, from: number, state: TrackState,
     saidAt = Date.parse(turn.timestamp ?? "") || saidAt;
     const source = `${evidence.session}#${turn.id}`;
     if (turn.role !== "user" || state.taken.has(turnOf(source))) continue;
-    for (const said of hearWithCandidates(turn, sighted.get(source) ?? [])) {
+    for (const said of signalsOrCandidates(turn, sighted.get(source) ?? [])) {
       signals.push({ ...said, day: localDay(new Date(saidAt)), source });
       state.taken.add(turnOf(source));
     }
@@ -82,8 +82,8 @@ function hearSession(evidence: EvidenceSession, from: number, state: TrackState,
   return signals;
 }
 
-function hearWithCandidates(turn: Turn, candidates: readonly Candidate[]): Array<Pick<Signal, "kind" | "text">> {
-  const heard = hearTurn(turn);
+function signalsOrCandidates(turn: Turn, candidates: readonly Candidate[]): Array<Pick<Signal, "kind" | "text">> {
+  const heard = extractSignals(turn);
   if (heard.length > 0) return heard;
   return candidates.map(({ draft }) => ({ kind: kindOf(draft.summary, draft.type), text: draft.summary }));
 }

@@ -26,7 +26,7 @@ const GROWTH = matchText(`
   (?:드디어|이제야?) …(?:이해했|이해가 [됐돼]|알겠), 배웠, 배우기 시작, (?:나는|저는|제가|내가) …처음으로`);
 
 /** What one of the human's turns says about them, by the rules. */
-export function hearTurn(turn: Turn): Array<Pick<Signal, "kind" | "text">> {
+export function extractSignals(turn: Turn): Array<Pick<Signal, "kind" | "text">> {
   const text = turn.text.slice(0, READ_LENGTH).normalize();
   const growth = isGrowth(text) ? ownSentences(text).filter(isGrowth) : [];
   // Most turns are about the work, and these cues cost a fraction of the full reading.

@@ -5,7 +5,7 @@ import { escapeMarkdown } from "../../text/markdown/write.js";
 import { writePage } from "./page-files.js";
 import { latestOf, type Pattern, settledBy } from "./patterns.js";
 import { briefOfReview } from "./prose.js";
-import { describeEvent, type Event, type Review } from "./reviews.js";
+import { describeEvent, type Event, type PeriodReview } from "./reviews.js";
 import type { Kind } from "./signal.js";
 import type { Page, Wording } from "./wording.js";
 
@@ -13,8 +13,8 @@ const MOST_ENTRIES = 500;
 
 export interface Track {
   events: readonly Event[];
-  weeks: readonly Review[];
-  months: readonly Review[];
+  weeks: readonly PeriodReview[];
+  months: readonly PeriodReview[];
   /** The patterns that hold, each in its best wording. */
   values: ReadonlyMap<Pattern, string>;
   prose: ReadonlyMap<string, string>;
@@ -27,7 +27,7 @@ export function writePages(stage: Stage, { events, weeks, months, values, prose 
     const more = texts.length > MOST_ENTRIES ? [`(${wording.more(texts.length - MOST_ENTRIES)})`] : [];
     return [...new Set(texts.slice(0, MOST_ENTRIES)), ...more].map(bullet);
   };
-  const sections = (reviews: readonly Review[]): string[] =>
+  const sections = (reviews: readonly PeriodReview[]): string[] =>
     reviews
       .flatMap((review) => {
         const summary = prose.get(briefOfReview(review).id);

@@ -7,7 +7,7 @@ import { readPackageFile } from "../../text/package-files.js";
 import { fillTemplate } from "../../text/template.js";
 import { findUnsafe } from "./entries.js";
 import type { Pattern } from "./patterns.js";
-import type { Review } from "./reviews.js";
+import type { PeriodReview } from "./reviews.js";
 import type { Wording } from "./wording.js";
 
 const PER_REQUEST = 12;
@@ -36,7 +36,7 @@ export function briefOfPattern({ signals }: Pattern): Brief {
   return toBrief("pattern", [...new Set(signals.map(({ text }) => text))].slice(-MOST_QUOTES));
 }
 
-export function briefOfReview({ heading, lines }: Review): Brief {
+export function briefOfReview({ heading, lines }: PeriodReview): Brief {
   return toBrief("review", [heading, ...lines]);
 }
 

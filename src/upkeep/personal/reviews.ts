@@ -19,7 +19,7 @@ export interface Event {
   text: string;
 }
 
-export interface Review {
+export interface PeriodReview {
   heading: string;
   /** Plain text, the weightiest first. */
   lines: string[];
@@ -53,7 +53,7 @@ export function describeEvent({ what, text }: Event, { labels, kinds }: Wording)
   return `${label}: ${text}`;
 }
 
-export function reviewWeeks(events: readonly Event[], wording: Wording): Review[] {
+export function reviewWeeks(events: readonly Event[], wording: Wording): PeriodReview[] {
   const weeks = [...groupBy(events, ({ day }) => mondayOf(day))].slice(0, MOST_WEEKS);
   return weeks.map(([monday, within]) => ({
     heading: wording.week(monday),
@@ -62,7 +62,7 @@ export function reviewWeeks(events: readonly Event[], wording: Wording): Review[
 }
 
 /** A month leaves out what was said only once, and asks whether the stable patterns still hold. */
-export function reviewMonths(events: readonly Event[], patterns: readonly Pattern[], wording: Wording): Review[] {
+export function reviewMonths(events: readonly Event[], patterns: readonly Pattern[], wording: Wording): PeriodReview[] {
   const months = [...groupBy(events, ({ day }) => day.slice(0, 7))].slice(0, MOST_MONTHS);
   const stable = patterns.filter((pattern) => holds(pattern) && settledBy(pattern));
   return months.map(([month, within]) => {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { loadFormats } from "../../../src/agents/transcripts/formats.js";
 import { Losses } from "../../../src/learn/capture/losses.js";
 import { readTranscript } from "../../../src/learn/capture/read-transcript.js";
 import { listSessions, readTurns } from "../../../src/store/evidence.js";
@@ -99,7 +100,12 @@ export function chunksOf(text, size) {
 export async function read(text, file = undefined) {
   const losses = new Losses();
   const all = [];
-  for await (const batch of readTranscript(Object.assign(chunksOf(text, 65_536), { file }), losses)) all.push(...batch);
+  for await (const batch of readTranscript(
+    Object.assign(chunksOf(text, 65_536), { file }),
+    await loadFormats(),
+    losses,
+  ))
+    all.push(...batch);
   const turns = all.filter((turn) => !turn.isUndone);
   return { turns, said: turns.map(({ role, text }) => `${role}: ${text}`), warnings: losses.describe() };
 }

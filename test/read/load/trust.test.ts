@@ -1,4 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { callTool, TOOLS } from "../../../src/cli/mcp/server.js";
+import { openMemory } from "../../../src/index.js";
+import { Memrepo } from "../../../src/memory.js";
+import { HELD_BACK } from "../../../src/store/view.js";
 import { folder, note, project } from "../../support/project.js";
 
 const CONFIG = ".agent-memory/config.yaml";
@@ -73,3 +79,84 @@ test("search follows the base's setting from the moment that the base has it", a
   git("switch", "-q", "-");
   expect(await found()).toEqual(["cents"]);
 });
+
+const PLANTED = /planted/i;
+const hook = (kind) => (memory) => memory.hook({ kind, agent: "codex", prompt: "fix refund rounding of integers" });
+
+/** Each call that can show memory to an agent. */
+const READERS = {
+  load: (memory) => memory.load({ ring: 3, task: "refund rounding" }),
+  search: (memory) => memory.search("refund rounding", { layer: "all" }),
+  recall: async (memory) => [await memory.recall(), await memory.recall("refund rounding")],
+  show: (memory) => Promise.all(["edited", "floats", "floatz", "note"].map((id) => memory.show(id).catch(String))),
+  list: (memory) => memory.list({ layer: "all", status: "all" }),
+  graph: (memory) => memory.graph("edited", { layer: "all", timeline: true }),
+  handoff: async (memory) => [await memory.handoff(), await memory.handoff({ next: "Ship it", dryRun: true })],
+  hook: async (memory) => [await hook("start")(memory), await hook("prompt")(memory)],
+};
+/** These change memory, or show the working tree to the person who reviews it. */
+const OTHERS = `constructor embed capture validate diff persona add import distill inbox promote revalidate retire move
+  consolidate prune log connect status files switches config`.split(/\s+/);
+const MCP_CALLS = {
+  load: { task: "refund rounding" },
+  search: { query: "refund rounding" },
+  recall: {},
+  get: { id: "planted" },
+  propose: { candidates: [{ summary: "Refund rounding is checked nightly.", why: "It drifted." }] },
+};
+
+test("every method and MCP tool is known as a reader or not", () => {
+  expect(Object.getOwnPropertyNames(Memrepo.prototype).sort()).toEqual([...Object.keys(READERS), ...OTHERS].sort());
+  expect(Object.keys(TOOLS).sort()).toEqual(Object.keys(MCP_CALLS).sort());
+});
+
+const plant = note({ id: "note", layer: "core", summary: "Planted refund rounding rule." });
+const BRANCHES = {
+  "edits memories": () => ".agent-memory",
+  "moves the root": ({ git, write }) => {
+    git("mv", ".agent-memory", "moved");
+    write({ "moved/config.yaml": "format: 1\n" });
+    return "moved";
+  },
+  "adds a nested root": ({ write }) => {
+    write({ "app/.agent-memory/memories/core/note.md": plant });
+    return "app/.agent-memory";
+  },
+  "force-adds private notes": ({ git, write }) => {
+    const files = ["sessions/note.md", "indexes/current.md"].map((path) => `.agent-memory/memory-sidecar/${path}`);
+    write(Object.fromEntries(files.map((path) => [path, plant])));
+    git("add", "-f", ...files);
+    return ".agent-memory";
+  },
+};
+
+test.each(Object.keys(BRANCHES))("case 40: a branch that %s reaches no reader", async (name) => {
+  const made = await branchThatEdits("trust: reviewed\n");
+  const root = join(made.dir, BRANCHES[name](made));
+  writeFileSync(join(root, "memories/core/planted-name.md"), "---\nbroken: [");
+  made.commit();
+  const memory = await openMemory({ root });
+  for (const [reader, read] of Object.entries(READERS)) {
+    // A person at the terminal is told which files are held back.
+    const shown = JSON.stringify(await read(memory).catch(String)).replace(new RegExp(`${HELD_BACK}[^"]*`, "g"), "");
+    expect(shown, reader).not.toMatch(PLANTED);
+  }
+  for (const [tool, input] of Object.entries(MCP_CALLS)) {
+    const answer = await callTool(TOOLS[tool], input, async () => memory, undefined);
+    expect(JSON.stringify(answer).replace('\\"planted\\"', ""), tool).not.toMatch(PLANTED);
+  }
+});
+
+test.each(["trust: reviewed\n", "trust: all\n"])(
+  "case 39: when git refuses the repository nothing loads, and the cause is named (branch: %j)",
+  async (config) => {
+    const { run, write } = await branchThatEdits("trust: reviewed\n");
+    write({ [CONFIG]: config });
+    expect(run(LOAD).status).toBe(0);
+    for (const args of [LOAD, ["list"], ["search", "refund"], ["handoff"]]) {
+      const { status, stdout, stderr } = run(args, { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" } });
+      expect([status, stdout]).toEqual([2, ""]);
+      expect(stderr).toMatch(/trust is reviewed.*dubious ownership/s);
+    }
+  },
+);

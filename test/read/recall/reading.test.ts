@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Said } from "../../../src/read/recall/seen-statements.js";
+import { SeenStatements } from "../../../src/read/recall/seen-statements.js";
 import { note, project } from "../../support/project.js";
 
 test.each([
@@ -12,7 +12,7 @@ test.each([
   ["- Decided: Drain the `jobs` queue first. [[drain]]", "OK. drain the jobs queue first", true],
   ["- 决定：发布前先清空队列。", "发布前先清空队列", true],
 ])("after %j, %j has been said: %s", (earlier, later, expected) => {
-  const said = new Said();
+  const said = new SeenStatements();
   said.add(earlier);
   expect(said.hasStatement(later)).toBe(expected);
 });

@@ -6,6 +6,8 @@ export const claudeCode: Host = {
   recognises: (payload) => "hook_event_name" in payload,
   eventKind: kindByName,
   inject: injectAsHookOutput,
+  transcript: () => import("./transcript.js"),
+  sessions: () => import("./sessions.js"),
   connection: {
     hooksFile: ".claude/settings.json",
     localHooksFile: ".claude/settings.local.json",

@@ -39,7 +39,7 @@ const MACHINE_TEXT = new RegExp(`^(?:<(?:${MACHINE_TAG.source})[ >]|${MACHINE_SE
 const REFUSAL = /^(?:(?:The user |Permission )[^\n]*?\s*)?To tell you how to proceed, the user said:\s*([\s\S]+)/;
 const COMMAND_ARGUMENTS = /^(?=<command-)[\s\S]*?<command-args>([\s\S]*)<\/command-args>/;
 
-export const claudeCode: TranscriptFormat = {
+export const format: TranscriptFormat = {
   name: "Claude Code",
   recognises: (record) =>
     record.role === undefined &&

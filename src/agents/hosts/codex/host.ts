@@ -9,6 +9,8 @@ export const codex: Host = {
     /(?:^|[\\/])rollout-[^\\/]*$/.test(textIn(payload, "transcript_path") ?? ""),
   eventKind: kindByName,
   inject: injectAsHookOutput,
+  transcript: () => import("./transcript.js"),
+  sessions: () => import("./sessions.js"),
   connection: {
     hooksFile: ".codex/hooks.json",
     // Codex warns of an end hook that asks for more than 3 seconds.

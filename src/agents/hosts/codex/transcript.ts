@@ -39,7 +39,7 @@ const OUTPUT_HEADING = /^Output:\n?/m;
 const PATCHED_FILE = /^\*{3} (?:Add|Update|Delete) File: (.+)/m;
 const PROMPT_KEY = "prompt ";
 
-export const codex: TranscriptFormat = {
+export const format: TranscriptFormat = {
   name: "Codex",
   recognises: (record) => RECORD_TYPES.has(record.type) && isObject(record.payload),
   createReader: () => new CodexReader(),

@@ -15,6 +15,8 @@ export const copilot: Host = {
     return kind === "prompt" ? undefined : kind;
   },
   inject: (additionalContext) => ({ additionalContext }),
+  transcript: () => import("./transcript.js"),
+  sessions: () => import("./sessions.js"),
   connection: {
     hooksFile: ".github/hooks/memrepo.json",
     // Its end event names no transcript, so each turn's end captures too.

@@ -20,7 +20,7 @@ import type { JsonObject } from "../../../learn/capture/record-splitter.js";
 const EVENT_TYPE = /^(?:(?:session|user|assistant|tool|system|hook|subagent|skill|permission)\.\w+|abort)$/;
 
 /** Copilot CLI's `events.jsonl`. Unverified: written from others' descriptions, with no file from the client itself. */
-export const copilot: TranscriptFormat = {
+export const format: TranscriptFormat = {
   name: "Copilot CLI",
   recognises: isEvent,
   createReader: () => new CopilotReader(),

@@ -5,6 +5,8 @@ export const cursor: Host = {
   recognises: (payload) => "cursor_version" in payload || "conversation_id" in payload,
   eventKind: (payload) => kindByName(payload, { beforesubmitprompt: "prompt" }),
   inject: (context, payload) => ({ ...("prompt" in payload && { continue: true }), additional_context: context }),
+  transcript: () => import("./transcript.js"),
+  sessions: () => import("./sessions.js"),
   connection: {
     hooksFile: ".cursor/hooks.json",
     // A chat may stay open for days and its end hook is not awaited, so each turn's end captures too.

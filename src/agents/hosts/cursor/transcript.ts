@@ -15,7 +15,7 @@ const STARTS_WITH_TAG = /^\s*<[a-z_]+[ >]/;
 const OMISSION = /\[REDACTED\]$/;
 
 /** The records name no session and no subagent: only the file's place does. */
-export const cursor: TranscriptFormat = {
+export const format: TranscriptFormat = {
   name: "Cursor",
   recognises: (record) => record.type === "turn_ended" || (record.type === undefined && isMessage(record)),
   createReader(file = "") {

@@ -15,6 +15,8 @@ export const geminiCli: Host = {
   inject: injectAsHookOutput,
   // Headless, it puts start context before the user's prompt, and on resuming drops that whole message as injected.
   defersStart: true,
+  transcript: () => import("./transcript.js"),
+  sessions: () => import("./sessions.js"),
   connection: {
     hooksFile: ".gemini/settings.json",
     // Timeouts are in milliseconds. Its end hook is not always awaited, so each turn's end captures too.

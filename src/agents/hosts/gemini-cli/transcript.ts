@@ -24,7 +24,7 @@ const MACHINE_TEXT = /^(?:<(?:session_context|state_snapshot)>|System: Please co
 /** The files that a prompt names with `@` follow this line. */
 const ATTACHMENTS = /^--- Content from referenced files ---$/m;
 
-export const geminiCli: TranscriptFormat = {
+export const format: TranscriptFormat = {
   name: "Gemini CLI",
   recognises: (record) =>
     record.role === undefined && (isHeader(record) || isObject(record.$set) || record.type === "gemini"),

@@ -1,10 +1,9 @@
+import type { RootContent } from "mdast";
 import { toHeadline, toTitle } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";
+import { listNodes, parseMarkdown, sourceOf } from "../../../text/markdown/parse.js";
 
-const HEADING = /^ {0,3}#{1,6}[ \t]+(.*)/;
-const UNDERLINE = /^ {0,3}(?:=+|-{2,})[ \t]*$/;
-const FENCE = /^[ \t]*(?:```|~~~)/;
-const MARKER = /^[ \t]*(?:>[ \t]?|(?:[-*+]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?)/;
+const MARKUP = /<!--.*?-->|^\[[ xX]\] |(?<=\n)[ \t]*> ?/gs;
 const NOT_PROSE = /^[ \t]*(?:\||!\[|<\/?[a-z])/i;
 const WORD = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 const CJK = "[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}，。、：；！？]";
@@ -20,34 +19,19 @@ export function describeNote(body: string): { title: string; summary: string } {
   return { title: heading || toTitle(summary), summary };
 }
 
-/** The heading that opens the note, and its paragraphs without code, tables, comments or list markers. */
+/** The heading that opens the note, and its paragraphs and lists, without code, tables or comments. */
 function readProse(body: string): { heading: string; paragraphs: string[] } {
-  const lines = body.replace(/<!--.*?(?:-->|$)/gs, "").split("\n");
-  const blocks: string[][] = [[]];
-  let heading = "";
-  let isCode = false;
-  for (const [index, line] of lines.entries()) {
-    const block = blocks.at(-1) ?? [];
-    const isUnderlined = block.length === 0 && !MARKER.test(line) && UNDERLINE.test(lines[index + 1] ?? "");
-    const title = HEADING.exec(line)?.[1] ?? (isUnderlined ? line : undefined);
-    if (FENCE.test(line)) isCode = !isCode;
-    if (isCode || !hasWords(line)) {
-      if (block.length > 0) blocks.push([]);
-    } else if (title === undefined) block.push(joinItem(block, line));
-    else if (block.length > 0) blocks.push([]);
-    else if (blocks.length === 1) heading ||= oneLine(title).replace(/ #+$/, "");
-  }
-  return { heading, paragraphs: blocks.filter((block) => block.length > 0).map((block) => block.join("").trim()) };
-}
-
-function hasWords(line: string): boolean {
-  return !FENCE.test(line) && !NOT_PROSE.test(line) && WORD.test(line.replace(MARKER, ""));
-}
-
-// List items seldom end in a stop, and would run into each other on one line.
-function joinItem(earlier: readonly string[], line: string): string {
-  const text = line.replace(MARKER, "").trim();
-  const isItem = MARKER.test(line) && !line.trimStart().startsWith(">");
-  const isOpen = /[^.!?:;,。！？：；，]$/.test(earlier.at(-1) ?? "");
-  return `${isItem && isOpen ? ";" : ""}\n${text}`;
+  const blocks = parseMarkdown(body)?.children ?? [];
+  const textOf = (block: RootContent): string =>
+    listNodes({ type: "root", children: [block] })
+      .filter((node) => node.type === "paragraph")
+      .map((node) => sourceOf(body, node).replace(MARKUP, "").trim())
+      .filter((text) => WORD.test(text) && !NOT_PROSE.test(text))
+      .join("\0")
+      // List items seldom end in a stop, and would run into each other on one line.
+      .replace(/(?<![.!?:;,。！？：；，])\0/g, ";\n")
+      .replaceAll("\0", "\n");
+  const opening = blocks.find((block) => block.type === "heading" || textOf(block) !== "");
+  const heading = opening?.type === "heading" ? opening.children.map((node) => sourceOf(body, node)).join("") : "";
+  return { heading: oneLine(heading), paragraphs: blocks.map(textOf).filter(Boolean) };
 }

@@ -2,7 +2,7 @@ import { withoutChat } from "../../../language/statements/chat.js";
 import { evidenceFile } from "../../../store/evidence.js";
 import { DAILY_SUMMARY, SIDECAR } from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
-import type { Part, Progress } from "../../../store/session-ledger.js";
+import type { NotePart, Progress } from "../../../store/session-ledger.js";
 import type { Stage } from "../../../store/stage.js";
 import { toTitle } from "../../../text/headline.js";
 import { byCodeUnit, count, shorten } from "../../../text/lines.js";
@@ -17,7 +17,7 @@ const MOST_IN_A_DAY = 60;
 
 /** A note for each of these days, with a line for each session part that was active on it. */
 export function writeDailyNotes(stage: Stage, sessions: readonly Progress[], days: ReadonlySet<string>): void {
-  const partsOf = new Map<string, Part[]>([...days].map((day) => [day, []]));
+  const partsOf = new Map<string, NotePart[]>([...days].map((day) => [day, []]));
   for (const part of sessions.flatMap(({ parts }) => parts).sort(oldestFirst)) {
     for (const [day, line] of Object.entries(part.days)) if (line) partsOf.get(day)?.push(part);
   }
@@ -55,7 +55,7 @@ function describeSession({ parts }: Progress): string {
 }
 
 // Stated rules are not here: they reach every session through review.
-function describeCurrent(root: Root, { session, parts, turns: total }: Progress, last: Part): string[] {
+function describeCurrent(root: Root, { session, parts, turns: total }: Progress, last: NotePart): string[] {
   // The last part may have only just begun.
   const { turns } = takeTurns(evidenceFile(root, session), (parts.at(-2) ?? last).from, 2 * PART_TURNS);
   const { asked, outcome, unanswered } = digestTurns(turns);
@@ -76,10 +76,10 @@ function writePage(stage: Stage, name: string, lines: readonly string[]): void {
   stage.write(`${SIDECAR}/indexes/${name}.md`, lines.length > 0 ? Buffer.from(`${lines.join("\n")}\n`) : undefined);
 }
 
-function lastDay({ days }: Part): string {
+function lastDay({ days }: NotePart): string {
   return Object.keys(days).sort().at(-1) ?? "";
 }
 
-function oldestFirst(first: Part, second: Part): number {
+function oldestFirst(first: NotePart, second: NotePart): number {
   return first.ended - second.ended || byCodeUnit(first.id, second.id);
 }

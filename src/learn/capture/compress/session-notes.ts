@@ -1,7 +1,7 @@
 import { withoutChat } from "../../../language/statements/chat.js";
 import { type EvidenceSession, readTurns } from "../../../store/evidence.js";
 import { SESSION_SUMMARY, STATED_LABEL } from "../../../store/layout.js";
-import type { Part, Progress } from "../../../store/session-ledger.js";
+import type { NotePart, Progress } from "../../../store/session-ledger.js";
 import type { Stage } from "../../../store/stage.js";
 import type { Turn } from "../../../store/turn.js";
 import { localDay } from "../../../text/dates.js";
@@ -76,7 +76,7 @@ function writePart(
   { session, file, mtimeMs }: EvidenceSession,
   { number, from }: Span,
   capturedBy: Progress["capturedBy"],
-): Part {
+): NotePart {
   const { turns, end } = takeTurns(file, from, PART_TURNS);
   const first = (number - 1) * PART_TURNS + 1;
   const { byDay, lastSaid } = groupByDay(turns, first, capturedBy);

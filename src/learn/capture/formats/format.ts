@@ -52,3 +52,9 @@ export interface HistoryFormat {
   /** Each reading names its line. `file` is undefined for standard input. */
   read(lines: string[], file: string | undefined): Iterable<Reading>;
 }
+
+/** All that can be read, in the order of detection. */
+export interface Formats {
+  records: readonly TranscriptFormat[];
+  histories: readonly HistoryFormat[];
+}

@@ -3,7 +3,7 @@ import type { RawTurn, Reading } from "./format.js";
 
 const ENTRY_OVERHEAD = 200;
 
-interface Entry {
+interface HeldMessage {
   turns: RawTurn[];
   size: number;
 }
@@ -12,7 +12,7 @@ interface Entry {
 export class HeldTurns {
   /** The line of the last record that held words. */
   lastLine = 0;
-  #entries = new Map<string, Entry>();
+  #entries = new Map<string, HeldMessage>();
   #size = 0;
 
   /** The messages held, oldest first. */

@@ -17,7 +17,7 @@ import { type ListedCandidate, readItem } from "./item.js";
 import { invalidList, readList } from "./read-list.js";
 import { type Route, routeItem } from "./route.js";
 
-interface Entry {
+interface LabelledItem {
   label: string;
   item: ListedCandidate;
 }
@@ -43,10 +43,10 @@ export async function distillList(root: Root, source: unknown, options: Delivery
 }
 
 /** Checks and redacts each item. What is changed or left out is added to `warnings`. */
-export function readItems(root: Root, list: readonly unknown[], warnings: string[]): Entry[] {
+export function readItems(root: Root, list: readonly unknown[], warnings: string[]): LabelledItem[] {
   const redactor = new Redactor(root.settings);
   const redact = (text: string): string => redactor.text(text).text;
-  return list.flatMap((raw, index): Entry[] => {
+  return list.flatMap((raw, index): LabelledItem[] => {
     const label = `Item ${index + 1}`;
     const { item, unknown } = readItem(raw, label, redact);
     for (const name of unknown)
@@ -99,7 +99,7 @@ export function toListedProposal(root: Root, item: ListedCandidate, { layer, app
   return { draft, why, isWeak, quote: item.quote ?? undefined, supersedes, sightings: [] };
 }
 
-function noteOtherTarget({ label, item }: Entry, proposal: Proposal, { candidates }: Delivery): string[] {
+function noteOtherTarget({ label, item }: LabelledItem, proposal: Proposal, { candidates }: Delivery): string[] {
   const entry = candidates.find(({ summary }) => summary === proposal.draft.summary);
   if (!item.target || !entry || entry.target === item.target) return [];
   return [`${label}: the gates found no tie to "${item.target}". To replace that memory, name it in "supersedes".`];

@@ -6,7 +6,7 @@ import { type Claim, type GraphNode, MENTIONS, type Source } from "../model.js";
 import type { Network } from "../network.js";
 import { RENAMED } from "./phrasings.js";
 import type { FoundName } from "./read-name.js";
-import { findNames, findStatements, type Statement, toProse } from "./read-prose.js";
+import { findNames, findStatements, type ProseSentence, toProse } from "./read-prose.js";
 
 export interface SaidTurn {
   source: Source;
@@ -84,7 +84,7 @@ export class Findings {
     for (const { statement, passage } of statements) if (statement.type !== RENAMED) this.#relate(statement, passage);
   }
 
-  #relate({ from, type, to, hasEnded }: Statement, passage: Passage): void {
+  #relate({ from, type, to, hasEnded }: ProseSentence, passage: Passage): void {
     const [subject, object] = [this.#nodeFor(from, passage), this.#nodeFor(to, passage)];
     if (!subject || !object) return;
     const claim = toClaim(passage, subject.id, type, object.id);
@@ -93,7 +93,7 @@ export class Findings {
   }
 
   /** One node takes both names. Two entities that people wrote down stay two. */
-  #rename({ from, to }: Statement, passage: Passage): void {
+  #rename({ from, to }: ProseSentence, passage: Passage): void {
     const [older, newer] = [from, to].map(({ name }) => this.#network.resolve(name, passage.source.date));
     if (older && newer) {
       this.#network.addClaim(toClaim(passage, older.id, RENAMED, newer.id));

@@ -2,7 +2,7 @@ import { isPersonal } from "../../../language/statements/index.js";
 import { ALL_PHRASINGS, CUE, HEDGE, OWNS, RENAMED } from "./phrasings.js";
 import { FILE, type FoundName, readName, SCOPED_PACKAGE } from "./read-name.js";
 
-export interface Statement {
+export interface ProseSentence {
   from: FoundName;
   type: string;
   to: FoundName;
@@ -49,7 +49,7 @@ export function findNames(prose: string): FoundName[] {
 }
 
 /** The relations that a text plainly states. `lookUp` gives the names that are known to be entities. */
-export function findStatements(prose: string, lookUp: (phrase: string) => FoundName | undefined): Statement[] {
+export function findStatements(prose: string, lookUp: (phrase: string) => FoundName | undefined): ProseSentence[] {
   if (!CUE.test(prose)) return [];
   return prose.split(SENTENCE_BREAK).flatMap((sentence) => {
     if (sentence.length > LONGEST_SENTENCE || !CUE.test(sentence) || HEDGE.test(sentence)) return [];
@@ -60,7 +60,7 @@ export function findStatements(prose: string, lookUp: (phrase: string) => FoundN
   });
 }
 
-function readClause(clause: string, lookUp: (phrase: string) => FoundName | undefined): Statement[] {
+function readClause(clause: string, lookUp: (phrase: string) => FoundName | undefined): ProseSentence[] {
   const read = (phrase: string): FoundName[] => [lookUp(phrase) ?? readName(phrase) ?? []].flat();
   for (const { type, pattern } of ALL_PHRASINGS) {
     const { from: subject, to: objects, ended } = pattern.exec(clause)?.groups ?? {};
@@ -85,7 +85,7 @@ function isCredible(from: FoundName, type: string, to: FoundName): boolean {
   return isOwner && to.strength === "sure" && ["person", "team", undefined].includes(from.category);
 }
 
-function withCategories(statement: Statement): Statement {
+function withCategories(statement: ProseSentence): ProseSentence {
   const { from, type, to } = statement;
   if (type === RENAMED) return { ...statement, to: { ...to, category: to.category ?? from.category } };
   const isPerson = type === OWNS && from.strength === "proper" && to.category !== undefined;

@@ -19,7 +19,7 @@ export interface Collection {
 }
 
 /** A segment, less the files that have changed or gone since it was built. */
-export interface Part {
+export interface LiveSegment {
   /** Its file's name; undefined when it exists only in memory. */
   name: string | undefined;
   segment: Segment;
@@ -37,14 +37,14 @@ export interface Manifest {
 }
 
 export interface Opened {
-  parts: Part[];
+  parts: LiveSegment[];
   /** Links and folders that were not followed. */
   warnings: string[];
 }
 
 /** What a look at every stamp found. */
-export interface Survey {
-  parts: Part[];
+export interface StampCheck {
+  parts: LiveSegment[];
   changedPaths: string[];
   /** Undefined when the folders must be listed again. */
   folders: Manifest["folders"] | undefined;
@@ -99,9 +99,9 @@ export async function openCollection(
   return updateCollection(root, folder, collection, found);
 }
 
-function survey(folder: IndexFolder, { dir, parts: stored, folders }: Manifest): Survey {
+function survey(folder: IndexFolder, { dir, parts: stored, folders }: Manifest): StampCheck {
   const changedPaths: string[] = [];
-  const parts = stored.flatMap(({ name, dead }): Part[] => {
+  const parts = stored.flatMap(({ name, dead }): LiveSegment[] => {
     const blocks = folder.open(name);
     return blocks ? [{ name, segment: new Segment(blocks), dead: new Set(dead) }] : [];
   });

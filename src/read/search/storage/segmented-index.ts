@@ -3,18 +3,18 @@ import { currentStatus, supersededIds } from "../../../store/memory.js";
 import { rankOf } from "../../../store/origins.js";
 import { byCodeUnit } from "../../../text/lines.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
-import type { Part } from "./collection.js";
+import type { LiveSegment } from "./collection.js";
 import { scoreExcerpt } from "./final-scores.js";
 import type { Segment } from "./segment.js";
 import { matchesOf, type Population, scoreAll, splitFields, type TermList } from "./term-scores.js";
 
-export interface PlacedPart extends Part {
+export interface PlacedSegment extends LiveSegment {
   /** The layers of its collection. */
   layers: readonly Layer[];
   origin: string | undefined;
 }
 
-interface Numbered extends PlacedPart {
+interface Numbered extends PlacedSegment {
   /** The number of its first document in the whole index. */
   start: number;
 }
@@ -32,7 +32,7 @@ export class SegmentedIndex implements SearchIndex {
   /** Per document: 0, or a number that the turns of one session share. Undefined when there are no turns. */
   readonly #sessions: Uint32Array | undefined;
 
-  constructor(parts: readonly PlacedPart[]) {
+  constructor(parts: readonly PlacedSegment[]) {
     let size = 0;
     for (const part of parts) {
       this.#parts.push({ ...part, start: size });
@@ -178,11 +178,11 @@ export class SegmentedIndex implements SearchIndex {
 }
 
 /** Nothing supersedes what stands before it: the project, then other roots, then private notes. */
-function standingOf({ layers, origin }: PlacedPart): number {
+function standingOf({ layers, origin }: PlacedSegment): number {
   return isPrivate(layers[0]) ? Number.POSITIVE_INFINITY : rankOf(origin);
 }
 
-function filesIn({ segment, dead }: PlacedPart, layers: readonly Layer[]): Array<{ file: number; path: string }> {
+function filesIn({ segment, dead }: PlacedSegment, layers: readonly Layer[]): Array<{ file: number; path: string }> {
   const held = segment.header.layers
     .filter((layer) => layers.includes(layer))
     .map((layer) => `${LAYER_FOLDERS[layer]}/`);

@@ -8,10 +8,10 @@ import {
   type Collection,
   INDEX_VERSION,
   isIndexed,
+  type LiveSegment,
   type Manifest,
   type Opened,
-  type Part,
-  type Survey,
+  type StampCheck,
 } from "./collection.js";
 import { type IndexFolder, uniqueSuffix } from "./folder.js";
 import { Segment } from "./segment.js";
@@ -24,7 +24,7 @@ const SMALL_SEGMENT = 12;
 const MOST_SEGMENTS_OF_A_SIZE = 8;
 
 /** Indexes the files that are new or changed into new segments, and publishes a manifest that names them. */
-export function updateCollection(root: Root, folder: IndexFolder, collection: Collection, found: Survey): Opened {
+export function updateCollection(root: Root, folder: IndexFolder, collection: Collection, found: StampCheck): Opened {
   const { name, dir } = collection;
   const tree = folderTree(dir);
   const listing = found.folders ? undefined : listCollection(collection, tree);
@@ -34,7 +34,7 @@ export function updateCollection(root: Root, folder: IndexFolder, collection: Co
   const paths = [...changed, ...redone.flatMap(livePaths)].sort();
 
   const read = documentReader(root, tree);
-  const added: Part[] = [];
+  const added: LiveSegment[] = [];
   let batch: IndexedFile[] = [];
   let documentCount = 0;
   for (const [done, path] of paths.entries()) {
@@ -70,7 +70,7 @@ export function updateCollection(root: Root, folder: IndexFolder, collection: Co
 }
 
 /** Replaces some files by other versions of them, for this query alone. */
-export function applyOverrides(root: Root, parts: readonly Part[], overrides: Overrides): Part[] {
+export function applyOverrides(root: Root, parts: readonly LiveSegment[], overrides: Overrides): LiveSegment[] {
   for (const { segment, dead } of parts) {
     for (const [file, path] of segment.paths().entries()) if (overrides.has(path)) dead.add(file);
   }
@@ -99,7 +99,7 @@ function listCollection({ dir, layers }: Collection, tree: FolderTree): Collecti
 }
 
 /** Marks the files that are no longer listed as dead, and returns the listed ones that no segment holds. */
-function reconcile(parts: readonly Part[], listed: readonly string[]): string[] {
+function reconcile(parts: readonly LiveSegment[], listed: readonly string[]): string[] {
   const missing = new Set(listed);
   for (const { segment, dead } of parts) {
     for (const [file, path] of segment.paths().entries()) if (!dead.has(file) && !missing.delete(path)) dead.add(file);
@@ -108,8 +108,9 @@ function reconcile(parts: readonly Part[], listed: readonly string[]): string[] 
 }
 
 /** The segments to index again along with an update: tiny ones, mostly dead ones, and a size of which there are too many. */
-function chooseRedone(parts: readonly Part[], changedCount: number): Part[] {
-  const sizeOf = (part: Part): number => Math.floor(Math.log(Math.max(1, part.segment.documentCount)) / Math.log(8));
+function chooseRedone(parts: readonly LiveSegment[], changedCount: number): LiveSegment[] {
+  const sizeOf = (part: LiveSegment): number =>
+    Math.floor(Math.log(Math.max(1, part.segment.documentCount)) / Math.log(8));
   return parts.filter((part) => {
     const { documentCount, fileCount } = part.segment;
     if (documentCount <= Math.max(SMALL_SEGMENT, changedCount) && documentCount < DOCUMENTS_PER_SEGMENT) return true;
@@ -119,15 +120,15 @@ function chooseRedone(parts: readonly Part[], changedCount: number): Part[] {
   });
 }
 
-function liveCount({ segment, dead }: Part): number {
+function liveCount({ segment, dead }: LiveSegment): number {
   return segment.fileCount - dead.size;
 }
 
-function livePaths({ segment, dead }: Part): string[] {
+function livePaths({ segment, dead }: LiveSegment): string[] {
   return segment.paths().filter((_, file) => !dead.has(file));
 }
 
-function storeSegment(folder: IndexFolder, name: string, bytes: Buffer): Part {
+function storeSegment(folder: IndexFolder, name: string, bytes: Buffer): LiveSegment {
   const stored = folder.publish(name, bytes) ? folder.open(name) : undefined;
   return { name: stored && name, segment: new Segment(stored ?? BlockReader.of(bytes)), dead: new Set() };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { blankFences } from "../../../text/markdown/parse.js";
 import { locateInside } from "../../../text/paths.js";
 import type { Lines, SourceFile } from "../piece.js";
 import { fileNameOf, MEMORY_FILE } from "./places.js";
@@ -24,14 +25,7 @@ const INDEX_LINE = /^[-*] +\[[^[\]]+\]\(([^():]+\.md)\)(?: *[—–:-].*)?$/;
 
 /** Each line, with those of fenced code left empty. */
 function proseLines(text: string): string[] {
-  let fence: string | undefined;
-  return text.split("\n").map((line) => {
-    const mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-    const isCode = fence !== undefined || mark !== undefined;
-    if (fence === undefined) fence = mark;
-    else if (mark?.startsWith(fence)) fence = undefined;
-    return isCode ? "" : line;
-  });
+  return blankFences(text).split("\n");
 }
 
 /** The `@path` imports outside code. Only paths with an extension count, since `@scope/package` and `@name` are none. */

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
+import type { HostSessions } from "../../../agents/hosts/host.js";
 import { findProjectFolders, type ProjectFolders } from "../../../agents/transcripts/project-folders.js";
+import type { Agent } from "../../../store/layout.js";
 import { HANDOFF_FILE, MEMORIES } from "../../../store/layout.js";
 import { findExtended } from "../../../store/origins.js";
 import type { Root } from "../../../store/root.js";
@@ -13,7 +15,6 @@ import { PLACES, TEXT_FILE } from "../formats/places.js";
 import { findOwnBlock, listImports, listIndexEntries, readPointerFile } from "../formats/pointers.js";
 import type { SourceFile } from "../piece.js";
 import { decodeSource } from "./decode.js";
-import { hostOf } from "./native.js";
 
 /** Where a file was found. Both are real paths. */
 export interface Area {
@@ -38,6 +39,7 @@ export class Collector {
   constructor(
     root: Root,
     private readonly encoding: string | undefined,
+    readonly hosts: ReadonlyArray<HostSessions & { agent: Agent }>,
   ) {
     this.project = realPath(root.project) ?? root.project;
     this.folders = findProjectFolders(root);
@@ -142,7 +144,8 @@ export class Collector {
     }
     const { text, encoding } = decodeSource(readFileSync(file), name, this.encoding);
     if (encoding) this.warnings.push(`${name} is not UTF-8 and was read as ${encoding}.`);
-    const host = isInside(this.project, file) ? undefined : hostOf(file);
+    const isInHome = (home: string): boolean => isInside(realPath(home) ?? home, file) && !isInside(this.project, file);
+    const host = this.hosts.find(({ findHome }) => findHome && isInHome(findHome()))?.agent;
     const place = relativePath(top, file);
     return { name, file, text, place, loadedBy: [], isProjectFolder: this.folders.includes, ...(host && { host }) };
   }

@@ -1,5 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
+import { findHost } from "../../../agents/hosts/index.js";
+import { AGENTS } from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
 import { expandHome } from "../../../store/settings/resolve.js";
 import { explainSystemError, MemrepoError } from "../../../text/errors.js";
@@ -10,7 +12,6 @@ import type { SourceFile } from "../piece.js";
 import { type Area, Collector } from "./collector.js";
 import { assertKnownEncoding } from "./decode.js";
 import { isProject, takeNotes, takeProject } from "./folders.js";
-import { homeOf, NATIVE_FINDERS } from "./native.js";
 import { HOST_FOLDER, isFolder } from "./walk.js";
 
 export interface SourceOptions {
@@ -26,9 +27,14 @@ export interface Sources {
 }
 
 /** The named files and folders, relative to the current folder; with none, the project's own and its hosts' memory of it. */
-export function findSources(root: Root, paths: readonly string[], { encoding }: SourceOptions = {}): Sources {
+export async function findSources(
+  root: Root,
+  paths: readonly string[],
+  { encoding }: SourceOptions = {},
+): Promise<Sources> {
   if (encoding !== undefined) assertKnownEncoding(encoding);
-  const collector = new Collector(root, encoding);
+  const hosts = await Promise.all(AGENTS.map(async (agent) => ({ agent, ...(await findHost(agent).sessions()) })));
+  const collector = new Collector(root, encoding, hosts);
   try {
     for (const path of paths) takeNamed(collector, path);
   } catch (error) {
@@ -43,9 +49,10 @@ export function findSources(root: Root, paths: readonly string[], { encoding }: 
 }
 
 function takeNative(collector: Collector): void {
-  for (const host of Object.keys(NATIVE_FINDERS) as Array<keyof typeof NATIVE_FINDERS>) {
-    collector.attempt(homeOf(host), () => {
-      for (const { path, doubt } of NATIVE_FINDERS[host](collector.folders).filter(({ path }) => existsSync(path))) {
+  for (const { findHome, findNativeMemory } of collector.hosts) {
+    if (!findHome || !findNativeMemory) continue;
+    collector.attempt(findHome(), () => {
+      for (const { path, doubt } of findNativeMemory(collector.folders).filter(({ path }) => existsSync(path))) {
         const real = realPath(path) ?? path;
         if (doubt) collector.skip(path, doubt);
         else if (isFolder(real)) takeNotes(collector, real, { boundary: real, top: real });

@@ -1,8 +1,9 @@
 import type { RootContent } from "mdast";
+import { MemrepoError } from "../../../text/errors.js";
 import { parseMarkdown } from "../../../text/markdown/parse.js";
 import { countTokens } from "../../../text/tokens.js";
 import type { Lines } from "../piece.js";
-import { findPeer, type Line, readFence, repairFences } from "./fences.js";
+import { type Line, repairFences } from "./fences.js";
 
 /** Whole lines of the source that are never parted. A list is a run of items. */
 export interface Block {
@@ -34,7 +35,8 @@ const TYPES: Partial<Record<RootContent["type"], Block["type"]>> = {
 export function readBlocks(text: string, firstLine: number): Block[] {
   const lines = repairFences(text.split("\n").map((line, index) => ({ text: line, number: firstLine + index })));
   const tree = parseMarkdown(lines.map((line) => line.text).join("\n"), PARSE_LIMIT_MS);
-  const spans = tree ? tree.children.flatMap((node) => toSpans(node, lines)) : scanSpans(lines);
+  if (!tree) throw new MemrepoError("too-complex", "It is too long or too nested to read as Markdown. Divide it.");
+  const spans = tree.children.flatMap((node) => toSpans(node, lines));
   let taken = 0;
   return spans.flatMap(({ type, start, end, depth = 0 }) => {
     // A setext heading's position takes in the definitions above it.
@@ -99,24 +101,4 @@ function proseSpans(lines: Line[], start: number, end: number): Span[] {
   const isWall = own.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_PARAGRAPH;
   const ends = isWall ? own.flatMap(({ text }, index) => (/[.!?。！？]$/.test(text) ? start + index + 1 : [])) : [];
   return [...ends, end].map((stop, index) => ({ type: "prose", start: ends[index - 1] ?? start, end: stop }));
-}
-
-/** For a text that the parser gives up on: headings, fences, items, and runs of other lines. */
-function scanSpans(lines: Line[]): Span[] {
-  const spans: Span[] = [];
-  for (let start = 0; start < lines.length; start += 1) {
-    const text = lines[start]?.text ?? "";
-    if (text.trim() === "") continue;
-    const fence = readFence(text);
-    const end = (fence ? findPeer(lines, start, fence) : start) + 1;
-    const depth = /^#{1,6}(?= )/.exec(text)?.[0].length;
-    const last = spans.at(-1);
-    const continues = (last?.type === "item" && /^\s/.test(text)) || (last?.type === "prose" && last.end === start);
-    if (depth) spans.push({ type: "heading", start, end, depth });
-    else if (/^(?:[-*+]|\d+[.)]) /.test(text)) spans.push({ type: "item", start, end });
-    else if (last && continues) last.end = end;
-    else spans.push({ type: fence ? "code" : "prose", start, end });
-    start = end - 1;
-  }
-  return spans;
 }

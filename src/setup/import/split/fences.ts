@@ -32,7 +32,7 @@ export function readFence(line: string): Fence | undefined {
 }
 
 /** The index of the next fence line that could end the one opened at `start`, were it bare; or the text's end. */
-export function findPeer(lines: Line[], start: number, open: Fence): number {
+function findPeer(lines: Line[], start: number, open: Fence): number {
   for (let index = start + 1; index < lines.length; index += 1) {
     const fence = fenceAt(lines, index);
     const isLevel = fence && fence.prefix.trim() === "" && fence.prefix.length < open.prefix.length + 4;

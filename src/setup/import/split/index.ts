@@ -4,7 +4,7 @@ import { type Block, readBlocks } from "./blocks.js";
 import { findSubject } from "./gist.js";
 import { isRule } from "./kind.js";
 import { findDefinitions, siftBlocks } from "./noise.js";
-import { divideBlocks, type Part } from "./outline.js";
+import { type Chunk, divideBlocks } from "./outline.js";
 import { summarise } from "./summary.js";
 import { composeTitle, namesTheFile } from "./title.js";
 import { clip, toLabel } from "./wording.js";
@@ -50,7 +50,7 @@ export function splitMarkdown(text: string, options: SplitOptions): { sections: 
   return { sections, skipped: joinSkips(skipped) };
 }
 
-function toSection(part: Part, definitions: Block[], fileName: string): Section {
+function toSection(part: Chunk, definitions: Block[], fileName: string): Section {
   const { path, blocks, shape } = part;
   const labels = path.map(({ text }) => toLabel(text));
   const subject = nameOwnSubject(part);
@@ -74,7 +74,7 @@ function toSection(part: Part, definitions: Block[], fileName: string): Section 
 }
 
 /** What tells a part from the others under the same heading. */
-function nameOwnSubject({ blocks, shape }: Part): string {
+function nameOwnSubject({ blocks, shape }: Chunk): string {
   if (shape === "continuation") return clip(findSubject(blocks), SUBJECT_WIDTH);
   if (shape !== "siblings") return "";
   const headings = blocks.filter(({ type, depth }) => type === "heading" && depth <= (blocks[0]?.depth ?? 0));

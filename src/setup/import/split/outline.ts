@@ -18,7 +18,7 @@ const PLAIN_LABEL =
   /^(?!.*(?:following|如下|以下))(?:[^\s.。,，:：]+(?: [^\s.。,，:：]+){0,5}|[^\s.。,，:：]+(?: \S+){0,2}[:：])$/;
 
 /** The blocks of one memory. */
-export interface Part {
+export interface Chunk {
   /** The headings that it stands under, its own last. */
   path: Block[];
   blocks: Block[];
@@ -33,7 +33,7 @@ interface Branch {
 }
 
 /** Each choice looks only at a section and its neighbours, so that an edit does not ripple through the file. */
-export function divideBlocks(source: Block[]): Part[] {
+export function divideBlocks(source: Block[]): Chunk[] {
   const blocks = source.filter(({ depth }) => depth > 0 && depth < BOLD_DEPTH).length > 1 ? source : markLabels(source);
   const root: Branch = { path: [], own: [], children: [] };
   const open = [root];
@@ -99,7 +99,7 @@ function staysWhole(branch: Branch): boolean {
   return size <= SMALL || (substantial.length <= 1 && size <= SMALL * 2 && path.at(-1)?.depth !== 1);
 }
 
-function divideBranch(branch: Branch): Part[] {
+function divideBranch(branch: Branch): Chunk[] {
   const { path, children } = branch;
   const content = contentOf(branch);
   if (content.length === 0) {
@@ -112,7 +112,7 @@ function divideBranch(branch: Branch): Part[] {
   const limit = path.length === 0 ? LARGE * 0.6 : sizeOf(lead) > LARGEST_WHOLE ? LARGE : LARGEST_WHOLE;
   const runs = cutLong(lead, limit);
   const opening = runs.length === 1 ? "whole" : "start";
-  const own = runs.map((blocks, index): Part => ({ path, blocks, shape: index === 0 ? opening : "continuation" }));
+  const own = runs.map((blocks, index): Chunk => ({ path, blocks, shape: index === 0 ? opening : "continuation" }));
   return [...own, ...groupTiny(others).flatMap((group) => divideGroup(path, group))];
 }
 
@@ -157,7 +157,7 @@ function groupTiny(siblings: Branch[]): Branch[][] {
   return groups;
 }
 
-function divideGroup(path: Block[], group: Branch[]): Part[] {
+function divideGroup(path: Block[], group: Branch[]): Chunk[] {
   if (group.length === 1) return group.flatMap(divideBranch);
   return [{ path, blocks: group.flatMap(withHeading), shape: "siblings" }];
 }
