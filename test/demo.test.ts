@@ -9,7 +9,18 @@ test("the demo runs the whole loop and shows each command", () => {
   });
   expect(status, stderr).toBe(0);
   const commands = [...stdout.matchAll(/^\$ (git|memrepo \w+)/gm)].map(([, command]) => command.split(" ").at(-1));
-  expect(commands).toEqual(["list", "capture", "distill", "promote", "git", "validate", "search", "load"]);
+  expect(commands).toEqual([
+    "list",
+    "capture",
+    "distill",
+    "distill",
+    "show",
+    "promote",
+    "git",
+    "validate",
+    "search",
+    "load",
+  ]);
 });
 
 test("the example project is a valid root", () => {

@@ -1,15 +1,18 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { ifPossible, MemrepoError } from "../text/errors.js";
 import { type Base, findBase, requireBase, resolveCommit } from "./git/base.js";
 import { readBlobs } from "./git/objects.js";
 import { tryGit } from "./git/run.js";
 import { USUAL_BASES } from "./git/usual-bases.js";
-import { CONFIG_FILE } from "./layout.js";
+import { CONFIG_FILE, SIDECAR } from "./layout.js";
+import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
 import { findReviewedBase } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { resolveSettings } from "./settings/resolve.js";
 
+/** A clone cannot forge it: the answer "all" is stored as the inodes and times of git's own files. */
+const LAST_ANSWER = `${SIDECAR}/indexes/search/trust`;
 const STRICT = "reviewed";
 
 /**
@@ -18,19 +21,14 @@ const STRICT = "reviewed";
  */
 export async function findStrictBase(root: Root): Promise<Base | undefined> {
   if (!root.git) return undefined;
-  // In git's own folder, where a clone cannot put one.
-  const file = join(root.git.gitDir, "memrepo", "trust");
-  const last = ifPossible(() => readFileSync(file, "utf8"));
+  const last = ifPossible(() => readFileSync(privateFile(root, LAST_ANSWER), "utf8"));
   const stamp = stampBase(root, root.git.commonDir);
   if (root.settings.trust !== STRICT && stamp !== undefined && last === stamp) return undefined;
   try {
     const base = await askGit(root);
     const answer = root.settings.trust === STRICT ? (last ?? "") : base ? STRICT : (stamp ?? "");
     if (answer !== last)
-      ifPossible(() => {
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, answer);
-      });
+      ifPossible(() => writeFileSync(preparePrivateFile(root, LAST_ANSWER), answer, { mode: PRIVATE_FILE_MODE }));
     return base;
   } catch (error) {
     if (!(error instanceof MemrepoError && error.code.startsWith("git-"))) throw error;
@@ -68,7 +66,8 @@ async function readStrictSetting(root: Root, base: Base): Promise<{ base: string
 }
 
 /** Changes whenever the base may have moved. Undefined when it is named by an expression, which any ref might move. */
-function stampBase({ dir, settings: { base } }: Root, commonDir: string): string | undefined {
+function stampBase(root: Root, commonDir: string): string | undefined {
+  const { base } = root.settings;
   if (!/^(?!.*(?:HEAD|\.\.))[\w./-]*$/.test(base)) return undefined;
   const statOf = (name: string): string => {
     const stats = statSync(join(commonDir, name), { bigint: true, throwIfNoEntry: false });
@@ -79,6 +78,10 @@ function stampBase({ dir, settings: { base } }: Root, commonDir: string): string
   return ifPossible(() => {
     const target = statOf(remoteHead) && /^ref: (.+)/.exec(readFileSync(join(commonDir, remoteHead), "utf8"))?.[1];
     const refs = [...USUAL_BASES, ...(target ? [target] : []), ...named.map((folder) => folder + base)];
-    return JSON.stringify([dir, base, ...[...refs, "packed-refs", "reftable/tables.list"].map(statOf)]);
+    return JSON.stringify([
+      projectPath(root, ""),
+      base,
+      ...[...refs, "packed-refs", "reftable/tables.list"].map(statOf),
+    ]);
   });
 }

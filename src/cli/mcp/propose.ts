@@ -3,6 +3,7 @@ import { findNearest } from "../../read/search/nearest.js";
 import { destinationOf, isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
+import { openView } from "../../store/view.js";
 import { toHeadline } from "../../text/headline.js";
 import { LIMITS } from "../../text/limits.js";
 import { shorten } from "../../text/lines.js";
@@ -44,6 +45,8 @@ export const propose: Tool<{ candidates: ListedCandidate[] }> = {
       discarded,
       warnings,
     } = await memory.distill({ candidates: [...candidates], background: true });
+    // The gates compare with the working tree, whose text `trust: reviewed` keeps from agents.
+    const isStrict = (await openView(root)).overrides !== undefined;
     const pending = new Inbox(root).pending().filter(isForTeam);
     const own = candidates.map(({ summary }) =>
       pending.find(({ draft }) => draft.summary === toHeadline(summary.normalize().trim()).summary),
@@ -53,7 +56,7 @@ export const propose: Tool<{ candidates: ListedCandidate[] }> = {
       const known = described.find(
         ({ candidate_id, decision }) => candidate_id === candidate?.id && decision === "revalidate",
       );
-      if (known && !refusal) return `Item ${index + 1} is known already, as ${known.target}.`;
+      if (known && !refusal && !isStrict) return `Item ${index + 1} is known already, as ${known.target}.`;
       const place = candidate ? `waits as ${candidate.id}, for ${destinationOf(candidate)}` : "was received";
       return `Item ${index + 1} ${refusal ? `was refused: ${refusal.reason}` : `${place}.`}`;
     });
@@ -67,7 +70,7 @@ export const propose: Tool<{ candidates: ListedCandidate[] }> = {
         ...(await describeNearest(root, candidates)),
         'Nothing is a memory until the user reviews it: "memrepo inbox".',
       ].join("\n"),
-      warnings: warnings.filter(isOwn),
+      warnings: isStrict ? [] : warnings.filter(isOwn),
       isError: discarded.length === candidates.length,
     };
   },

@@ -1,4 +1,3 @@
-import { FINDERS } from "../../agents/transcripts/finders.js";
 import { type HookFailure, readFailures } from "../../store/hook-log.js";
 import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
@@ -27,5 +26,5 @@ export function fixForFailure({ agent, event, message }: HookFailure): string {
   const host = AGENTS.find((known) => known === agent) ?? "<agent>";
   if (event === "unreadable") return `memrepo connect ${host}`;
   if (/\.(?:yaml|md)\b|MEMREPO_/.test(message) || event === "start" || event === "prompt") return "memrepo validate";
-  return `memrepo capture ${Object.hasOwn(FINDERS, host) ? `--from ${host}` : "<transcript>"} && memrepo distill`;
+  return `memrepo capture --from ${host} && memrepo distill`;
 }

@@ -95,7 +95,7 @@ describe("frontmatter", () => {
   });
 
   test("the published schema and the bundled policy agree", () => {
-    const read = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), "utf8"));
+    const read = (path) => JSON.parse(readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8"));
     const { required, properties } = read("schemas/memory.schema.json");
     expect(read("checks/policy.json")).toMatchObject({
       required_frontmatter_fields: required,

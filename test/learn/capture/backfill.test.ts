@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { findCopilotTranscript } from "../../../src/agents/hosts/copilot/sessions.js";
+import { findTranscript } from "../../../src/agents/hosts/copilot/sessions.js";
 import { initMemory, openMemory } from "../../../src/index.js";
 import { listSessions } from "../../../src/store/evidence.js";
 import { readRoot } from "../../../src/store/root.js";
@@ -140,6 +140,6 @@ test("finds a Copilot session by its id, and never by a path", () => {
   const home = folder();
   vi.stubEnv("COPILOT_HOME", home.dir);
   home.write({ "session-state/a-1/events.jsonl": "", "events.jsonl": "" });
-  const found = ["a-1", "a-2", ".."].map(findCopilotTranscript);
+  const found = ["a-1", "a-2", ".."].map(findTranscript);
   expect(found).toEqual([join(home.dir, "session-state/a-1/events.jsonl"), undefined, undefined]);
 });

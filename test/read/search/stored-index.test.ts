@@ -210,8 +210,8 @@ test("whatever changes the bytes of a segment raises INDEX_VERSION", async () =>
   const bytes = buildSegment([{ path, stamp: [1, 2, 3, 4], ...read(path) }]);
   expect([INDEX_VERSION, shortHash(bytes, 12)]).toMatchInlineSnapshot(`
     [
-      4,
-      "a600e9fe7499",
+      5,
+      "5b07c685c697",
     ]
   `);
 });

@@ -1,5 +1,4 @@
-import type { RootContent } from "mdast";
-import { MemrepoError } from "../../../text/errors.js";
+import type { Root, RootContent } from "mdast";
 import { parseMarkdown } from "../../../text/markdown/parse.js";
 import { countTokens } from "../../../text/tokens.js";
 import type { Lines } from "../piece.js";
@@ -21,6 +20,7 @@ type Span = Pick<Block, "type"> & { start: number; end: number; depth?: number }
 
 /** Generous, so that a busy machine splits a file as an idle one does. */
 const PARSE_LIMIT_MS = 3000;
+const LINE_START = 80;
 const LONGEST_PARAGRAPH = 1500;
 const HTML_HEADING = /^<h([1-6])\b[^<>]*>[^\n]*<\/h\1>$/i;
 const BOLD_LINE = /^(?:\*\*([^*]{1,80})\*\*|__([^_]{1,80})__)[:：]? *$/;
@@ -34,9 +34,11 @@ const TYPES: Partial<Record<RootContent["type"], Block["type"]>> = {
 
 export function readBlocks(text: string, firstLine: number): Block[] {
   const lines = repairFences(text.split("\n").map((line, index) => ({ text: line, number: firstLine + index })));
-  const tree = parseMarkdown(lines.map((line) => line.text).join("\n"), PARSE_LIMIT_MS);
-  if (!tree) throw new MemrepoError("too-complex", "It is too long or too nested to read as Markdown. Divide it.");
-  const spans = tree.children.flatMap((node) => toSpans(node, lines));
+  const parse = (width: number): Root | undefined =>
+    parseMarkdown(lines.map((line) => line.text.slice(0, width)).join("\n"), PARSE_LIMIT_MS);
+  // Where the parser gives up, the starts of the lines still tell the blocks. Failing that, all is kept as prose.
+  const tree = parse(Number.POSITIVE_INFINITY) ?? parse(LINE_START);
+  const spans = tree ? tree.children.flatMap((node) => toSpans(node, lines)) : proseSpans(lines, 0, lines.length);
   let taken = 0;
   return spans.flatMap(({ type, start, end, depth = 0 }) => {
     // A setext heading's position takes in the definitions above it.
