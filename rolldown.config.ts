@@ -4,14 +4,8 @@ import manifest from "./package.json" with { type: "json" };
 import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 
-const resolve = {
-  alias: {
-    // Its main file is UMD, whose own `require` calls a bundler cannot follow.
-    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // secretlint's copy calls the deprecated process.binding.
-    "lodash.sortby": "es-toolkit/compat/sortBy",
-  },
-};
+// Its main file is UMD, whose own `require` calls a bundler cannot follow.
+const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 
 // These and all that they import make one chunk, since every prompt needs them and each file costs time to load.
 const EVERY_PROMPT = /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/;

@@ -82,11 +82,12 @@ test("the lock file names no registry, so it installs from the user's own", () =
 
 test("case 41: a library search leaves the current folder alone, and warns of nothing", () => {
   const script = `
+    import { writeFileSync } from "node:fs";
     import { initMemory, openMemory } from "memrepo";
     process.chdir = () => console.log("chdir");
     await initMemory("embedded");
     const memory = await openMemory({ root: "embedded" });
-    await memory.add("Refunds are in cents.");
+    writeFileSync("embedded/memories/learnings/a.md", "Refunds are in cents.");
     for (const _ of [1, 2]) console.log((await memory.search("refunds")).hits.length);`;
   expect(node("--throw-deprecation", "--pending-deprecation", "--input-type=module", "-e", script)).toBe("1\n1\n");
 });

@@ -35,7 +35,10 @@ const TYPES: Partial<Record<RootContent["type"], Block["type"]>> = {
 export function readBlocks(text: string, firstLine: number): Block[] {
   const lines = repairFences(text.split("\n").map((line, index) => ({ text: line, number: firstLine + index })));
   const parse = (width: number): Root | undefined =>
-    parseMarkdown(lines.map((line) => line.text.slice(0, width)).join("\n"), PARSE_LIMIT_MS);
+    parseMarkdown(
+      lines.map(({ text }) => (text.length > width ? `${text.slice(0, width)}…` : text)).join("\n"),
+      PARSE_LIMIT_MS,
+    );
   // Where the parser gives up, the starts of the lines still tell the blocks. Failing that, all is kept as prose.
   const tree = parse(Number.POSITIVE_INFINITY) ?? parse(LINE_START);
   const spans = tree ? tree.children.flatMap((node) => toSpans(node, lines)) : proseSpans(lines, 0, lines.length);
