@@ -7,8 +7,11 @@ import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 // Its main file is UMD, whose own `require` calls a bundler cannot follow.
 const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 
-// These and all that they import make one chunk, since every prompt needs them and each file costs time to load.
-const EVERY_PROMPT = /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/;
+// Each of these makes one chunk with all that it imports, since every file costs time to load.
+const groups = [
+  { name: "start", test: /src[\\/]cli[\\/](?:main|command)\.ts$/, priority: 2 },
+  { name: "reading", test: /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 1 },
+];
 
 // The command line bundles its dependencies, to start sooner. Each dynamic import is a chunk, so a command loads only what it uses.
 export default defineConfig([
@@ -31,7 +34,7 @@ export default defineConfig([
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
-      codeSplitting: { groups: [{ name: "reading", test: EVERY_PROMPT }] },
+      codeSplitting: { groups },
       minify: { mangle: false },
     },
   },

@@ -4,10 +4,8 @@ import type { Base } from "./git/base.js";
 import { changedFiles } from "./git/changes.js";
 import { locateGit } from "./git/locate.js";
 import { readBlobs } from "./git/objects.js";
-import { withInherited } from "./inherited.js";
-import { isPrivatePath, type Layer, MEMORIES, PERSONAL, SIDECAR } from "./layout.js";
+import { isPrivatePath, MEMORIES, PERSONAL, SIDECAR } from "./layout.js";
 import { findExtended, findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
-import { type Memories, readMemories } from "./read-memories.js";
 import { findReviewedBase, settingsAt } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { folderTree, type Overrides } from "./tree.js";
@@ -47,11 +45,6 @@ export async function openView(root: Root): Promise<View> {
 /** What every teammate would read if the working tree were merged. */
 export function viewAsMerged(root: Root): View {
   return { ...root, base: () => undefined, ...findExtended(root) };
-}
-
-/** The memories of some layers, and the durable ones of the other roots. */
-export function readView(view: View, layers: readonly Layer[]): Memories {
-  return withInherited(readMemories(view, layers, view.overrides), view.origins);
 }
 
 /** A tracked file of the project, such as the hand-off note. */

@@ -1,7 +1,8 @@
 import { MemrepoError, type ShowResult } from "../../index.js";
+import { readView } from "../../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
 import { findMemory, NAMING_ERRORS } from "../../store/read-memories.js";
-import { openView, readView } from "../../store/view.js";
+import { openView } from "../../store/view.js";
 import { writeFields } from "../../store/yaml/write.js";
 import { type Caller, TEXT, type Tool } from "./tool.js";
 

@@ -1,10 +1,10 @@
 import { listSessions, readTurns } from "../../store/evidence.js";
+import { readView } from "../../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
 import { statusAmong } from "../../store/memory.js";
 import { skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
-import { readView } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";
 import { count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";

@@ -1,9 +1,9 @@
 import { type Details, readDetails } from "../../store/entity.js";
+import { readView } from "../../store/inherited.js";
 import { type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory.js";
 import { skippedWarnings } from "../../store/read-memories.js";
 import type { View } from "../../store/view.js";
-import { readView } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 

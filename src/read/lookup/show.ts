@@ -1,11 +1,11 @@
 import { findEntity, namesOf } from "../../store/entity.js";
 import { suggestNames } from "../../store/entity-names.js";
+import { readView } from "../../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
 import { statusAmong } from "../../store/memory.js";
 import { findMemory, readMemories, skippedWarnings } from "../../store/read-memories.js";
 import { reviewedPaths } from "../../store/reviewed.js";
 import type { View } from "../../store/view.js";
-import { readView } from "../../store/view.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
 import { MemrepoError } from "../../text/errors.js";
 import { type ListedMemory, toListed } from "./list.js";

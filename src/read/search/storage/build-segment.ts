@@ -6,6 +6,9 @@ import { BlockWriter } from "./blocks.js";
 import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts } from "./segment.js";
 
 const TERMS_PER_BLOCK = 96;
+/** Small indexes are cheap to collect as garbage. */
+const DOCUMENTS_PER_BATCH = 40;
+const KEY_RADIX = 8;
 
 /** A file as it goes into the index. One that cannot be read has warnings and no documents. */
 export interface IndexedFile {
@@ -18,18 +21,10 @@ export interface IndexedFile {
 /** Indexes files with MiniSearch, and lays its postings out so that a query can read one term at a time. */
 export function buildSegment(files: readonly IndexedFile[]): Buffer {
   const documents = files.flatMap((file) => file.documents);
-  const engine = new MiniSearch({
-    fields: [...FIELDS],
-    tokenize: (text) => tokenize(text),
-    processTerm: (term) => term,
-  });
-  for (const [id, { text }] of documents.entries()) engine.add({ id, ...text });
-  const { index, fieldLength } = engine.toJSON();
-  const fieldLengths = Object.values(fieldLength);
-
+  const { postings, fieldLengths } = indexDocuments(documents);
   const writer = new BlockWriter();
   const facts = documents.map(({ facts, text }): StoredFacts => ({ ...facts, text: writer.json(text) }));
-  const terms = index.map(([term, postings]) => `${term} ${writer.integers(pack(postings)).join(" ")}`);
+  const terms = Array.from(postings, ([term, fields]) => `${term} ${writer.integers(pack(fields)).join(" ")}`);
   // No term holds a space or anything that sorts before one, so the lines sort as their terms do.
   const termBlocks = inBlocks(terms.sort(), TERMS_PER_BLOCK);
   let documentCount = 0;
@@ -57,16 +52,51 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
   } satisfies SegmentHeader);
 }
 
-/** As `Segment.postings` gives them. Keys that are numbers come in ascending order. */
-function pack(postings: AsPlainObject["index"][number][1]): number[] {
-  const packed: number[] = [];
-  for (const field of FIELDS.keys()) {
-    const frequencies = postings[field] ?? {};
-    const documents = Object.keys(frequencies);
-    packed.push(documents.length);
-    for (const document of documents) packed.push(Number(document), frequencies[document] as number);
+/** For each term and field: document, frequency, document, frequency and so on. */
+function indexDocuments(documents: readonly SearchDocument[]): {
+  postings: Map<string, number[][]>;
+  fieldLengths: number[][];
+} {
+  const postings = new Map<string, number[][]>();
+  const fieldLengths: number[][] = [];
+  for (const batch of inBlocks(documents, DOCUMENTS_PER_BATCH)) {
+    const { index, fieldLength } = indexBatch(batch);
+    for (const [term, fields] of index) {
+      const lists = postings.get(term) ?? FIELDS.map((): number[] => []);
+      postings.set(term, lists);
+      for (const field in fields) {
+        const [list, frequencies] = [lists[Number(field)] as number[], fields[field] ?? {}];
+        for (const id in frequencies) list.push(fieldLengths.length + Number(id), frequencies[id] as number);
+      }
+    }
+    fieldLengths.push(...Object.values(fieldLength));
   }
-  return packed;
+  return { postings, fieldLengths };
+}
+
+function indexBatch(documents: readonly SearchDocument[]): Pick<AsPlainObject, "index" | "fieldLength"> {
+  // MiniSearch scans a tree node's children one by one, and CJK text gives a node thousands. Numbers give it eight.
+  const keys = new Map<string, string>();
+  const toKey = (term: string): string => {
+    const known = keys.get(term);
+    if (known !== undefined) return known;
+    const key = keys.size.toString(KEY_RADIX);
+    keys.set(term, key);
+    return key;
+  };
+  const engine = new MiniSearch({ fields: [...FIELDS], tokenize: (text) => tokenize(text), processTerm: toKey });
+  for (const [id, { text }] of documents.entries()) engine.add({ id, ...text });
+  const { index, fieldLength } = engine.toJSON();
+  const terms = [...keys.keys()];
+  return {
+    index: index.map(([key, fields]) => [terms[Number.parseInt(key, KEY_RADIX)] as string, fields]),
+    fieldLength,
+  };
+}
+
+/** As `Segment.postings` gives them. */
+function pack(fields: readonly number[][]): number[] {
+  return ([] as number[]).concat(...fields.flatMap((pairs) => [[pairs.length / 2], pairs]));
 }
 
 function groupByType(facts: readonly StoredFacts[]): Map<string, number[]> {
