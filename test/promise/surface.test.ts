@@ -42,7 +42,12 @@ test("the library's methods, options and JSON fields", async () => {
     .replace(/\/\*\*[\s\S]*?\*\/|^\/\/#.*/gm, "")
     .replace(/^export \{ (.*) \};$/m, (_, names) => `export {\n  ${names.replaceAll(", ", ",\n  ")}\n};`)
     .replace(/\n\s*(?=\n)/g, "");
-  await expect(declarations.trimStart()).toMatchFileSnapshot("types.txt");
+  // The bundler's order follows the folders, which are no part of the promise.
+  const sorted = declarations
+    .trim()
+    .split(/\n(?=[a-z])/)
+    .sort();
+  await expect(`${sorted.join("\n")}\n`).toMatchFileSnapshot("types.txt");
 });
 
 test("docs/commands.md is what the commands say of themselves", async () => {

@@ -21,5 +21,6 @@ export function packSelf(): Buffer {
   }
   const attrs = { mode: "644", uid: 0, gid: 0, mtime: 0 };
   const files = paths.map((path) => ({ name: `package/${path}`, data: readFileSync(packagePath(path)), attrs }));
-  return gzipSync(createTar(files), { level: 9 });
+  // A tar ends with two empty blocks, and nanotar leaves only as many as its padding happens to give.
+  return gzipSync(Buffer.concat([createTar(files), Buffer.alloc(1024)]), { level: 9 });
 }
