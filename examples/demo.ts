@@ -60,12 +60,35 @@ function runLoop(terminal: Terminal): void {
   assert.doesNotMatch(context, BAD_RULE);
 }
 
+function runGuard(terminal: Terminal): void {
+  const mistake = {
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "cd web && npm install left-pad" },
+  };
+  const attempt = (): string => terminal.showWithInput(JSON.stringify(mistake), "memrepo", "hook");
+
+  terminal.heading("An agent runs npm, the user corrects it, and the agent proposes the rule with a guard");
+  assert.doesNotMatch(attempt(), /deny/);
+  assert.match(
+    terminal.show("memrepo", "distill", "--candidates", "../correction.json"),
+    /Refuses commands that match/,
+  );
+
+  terminal.heading("Once that is merged, the same mistake is refused");
+  const { branch } = JSON.parse(terminal.run("memrepo", "promote", "--json")) as { branch: string };
+  terminal.run("git", "merge", branch);
+  assert.match(attempt(), /"deny".*with pnpm, never with npm/);
+}
+
 const sandbox = mkdtempSync(join(tmpdir(), "memrepo-demo-"));
 try {
-  for (const name of ["project", "transcript.jsonl", "answer.json"]) {
+  for (const name of ["project", "transcript.jsonl", "answer.json", "correction.json"]) {
     cpSync(new URL(name, import.meta.url), join(sandbox, name), { recursive: true });
   }
-  runLoop(new Terminal(join(sandbox, "project"), sandbox));
+  const terminal = new Terminal(join(sandbox, "project"), sandbox);
+  runLoop(terminal);
+  runGuard(terminal);
   console.log("\nEvery step gave the expected result.");
 } finally {
   rmSync(sandbox, { recursive: true, force: true });

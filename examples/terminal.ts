@@ -34,11 +34,16 @@ export class Terminal {
   }
 
   /** Runs a command unseen, and gives its output. It must succeed. */
-  run(...[program, ...args]: Command): string {
+  run(...command: Command): string {
+    return this.#spawn("", command);
+  }
+
+  #spawn(input: string, [program, ...args]: Command): string {
     const [file, argv] = program === "memrepo" ? [process.execPath, [CLI, ...args]] : [program, args];
     const { status, stdout, stderr, error } = spawnSync(file, argv, {
       cwd: this.#cwd,
       env: this.#env,
+      input,
       encoding: "utf8",
     });
     assert.equal(status, 0, `${program} ${args.join(" ")} failed:\n${error?.message ?? stdout + stderr}`);
@@ -47,9 +52,13 @@ export class Terminal {
 
   /** Runs a command, and prints it with its output. */
   show(...command: Command): string {
+    return this.showWithInput("", ...command);
+  }
+
+  showWithInput(input: string, ...command: Command): string {
     const typed = command.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ");
-    console.log(highlight("cyan", `\n$ ${typed}`));
-    const output = this.run(...command);
+    console.log(highlight("cyan", `\n$ ${input && `echo '${input}' | `}${typed}`));
+    const output = this.#spawn(input, command);
     console.log(output.trimEnd());
     return output;
   }

@@ -6,6 +6,7 @@ import { explainSystemError } from "./text/errors.js";
 export type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
 export type { HookResult, SessionEvent } from "./agents/session/event.js";
 export type { DiffOptions, DiffResult } from "./check/diff/diff.js";
+export type { CheckOptions, CheckResult } from "./check/guards/check.js";
 export type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
 export type { CaptureOptions, CaptureResult } from "./learn/capture/capture.js";
 export type { Brief, BriefOptions, DistillOptions, DistillResult } from "./learn/distill/distill.js";

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
 import type { HookResult, SessionEvent } from "./agents/session/event.js";
 import type { DiffOptions, DiffResult } from "./check/diff/diff.js";
+import type { CheckOptions, CheckResult } from "./check/guards/check.js";
 import type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
 import type { CaptureOptions, CaptureResult } from "./learn/capture/capture.js";
 import type { Brief, BriefOptions, DistillOptions, DistillResult } from "./learn/distill/distill.js";
@@ -84,6 +85,12 @@ export class Memrepo {
   async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
     const { runValidate } = await import("./check/validate/run.js");
     return this.#runDespiteSettings((root) => runValidate(root, options));
+  }
+
+  /** Runs the memories' `text` guards on added lines. Findings are a result, not an error. */
+  async check(options: CheckOptions = {}): Promise<CheckResult> {
+    const { check } = await import("./check/guards/check.js");
+    return this.#run((root) => check(root, options));
   }
 
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */
@@ -297,13 +304,13 @@ export class Memrepo {
     });
   }
 
-  /** For the commands that report or mend faulty settings. */
   /** A reader sees only what `trust` allows. */
   async #read<Result>(step: (view: View) => Promise<Result>): Promise<Result> {
     const { openView } = await import("./store/view.js");
     return this.#run(async (root) => step(await openView(root)));
   }
 
+  /** For the commands that report or mend faulty settings. */
   async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
     try {
       const root = { ...(await readRoot(this.root)), onProgress: this.#onProgress };

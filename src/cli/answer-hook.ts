@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
-import { type Payload, textIn } from "../agents/hosts/host.js";
+import { eventName, type Payload, textIn } from "../agents/hosts/host.js";
 import { HOSTS } from "../agents/hosts/index.js";
+import { readToolCall } from "../agents/hosts/tool-call.js";
 import type { SessionEvent } from "../agents/session/event.js";
 import { type Memrepo, openMemory } from "../index.js";
+import { locateGit } from "../store/git/locate.js";
 import { decodeText } from "../text/encoding.js";
+import { isInside, realPath } from "../text/paths.js";
 import { printResult } from "./output.js";
 
 /** Set for whatever memrepo starts. A model's client runs hooks too, and they must not start it again. */
@@ -26,23 +29,31 @@ export async function answerHook(input: string, root: string | undefined): Promi
   if (process.env[CHILD_VARIABLE]) return {};
   const payload = parsePayload(input);
   const host = HOSTS.find(({ recognises }) => recognises(payload));
-  const [workspace] = Array.isArray(payload.workspace_roots) ? payload.workspace_roots : [];
-  const cwd = [textIn(payload, "cwd"), workspace].find((folder) => typeof folder === "string" && existsSync(folder));
   try {
-    const memory = await openMemory({ root, cwd });
+    const cwd = findFolder(payload);
+    // The hook command names an unusual root from the top of the work tree, wherever it had to find memrepo.
+    const memory = await openMemory({ root, cwd: (root && cwd && locateGit(cwd)?.workTree) || cwd });
     const kind = host ? host.eventKind(payload) : "unreadable";
     if (kind === undefined) return {};
+    const isCompaction =
+      /^pre(?:compact|compress)$/i.test(eventName(payload)) || (kind === "stop" && "trigger" in payload);
     const event: SessionEvent = {
       kind,
       agent: host?.agent,
       session: textIn(payload, "conversation_id", "session_id", "sessionId"),
-      source: textIn(payload, "source"),
+      subagent:
+        textIn(payload, "agent_id") ?? (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),
+      source: isCompaction ? "compact" : textIn(payload, "source"),
       defersStart: host?.defersStart,
+      defersToolContext: host?.defersToolContext,
+      cwd,
       prompt: textIn(payload, "prompt"),
+      tool: readToolCall(payload),
       transcript: textIn(payload, "transcript_path", "transcriptPath"),
     };
-    const { context, collect } = await memory.hook(event);
-    if (collect) await startWorker(memory, collect);
+    const { context, refusal, collect } = await memory.hook(event);
+    if (collect) await (host?.collectsInPlace ? memory.hook(collect) : startWorker(memory, collect));
+    if (host && refusal) return host.refuse(refusal, payload);
     return host && context ? host.inject(context, payload) : {};
   } catch {
     // There is no root here, or it cannot be written, so there is nowhere to log to either.
@@ -50,9 +61,19 @@ export async function answerHook(input: string, root: string | undefined): Promi
   }
 }
 
+/** Cursor may have several roots open, and runs each one's hooks in that root. */
+function findFolder(payload: Payload): string | undefined {
+  const roots = [payload.workspace_roots].flat().filter((folder) => typeof folder === "string");
+  const here = roots.find((folder) => isInside(realPath(folder) ?? folder, process.cwd()));
+  const cwd = textIn(payload, "cwd");
+  const isElsewhere = cwd && here && !isInside(here, cwd);
+  return [isElsewhere ? here : cwd, here, ...roots].find((folder) => folder !== undefined && existsSync(folder));
+}
+
+/** `trim` also drops a second byte-order mark, which Cursor sends on Windows. */
 function parsePayload(input: string): Payload {
   try {
-    const payload: unknown = JSON.parse(input);
+    const payload: unknown = JSON.parse(input.trim());
     return typeof payload === "object" && payload !== null ? (payload as Payload) : {};
   } catch {
     return {};

@@ -1,5 +1,6 @@
 import type { Delivery } from "../review/inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
+import { describeGuard } from "../store/guard.js";
 import { count } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
 import { fillTemplate } from "../text/template.js";
@@ -12,9 +13,16 @@ function describe({
   why,
   reasons,
   paths,
+  commands,
+  guard,
 }: InboxEntry): string {
-  const files = paths.length > 0 ? ` (${paths.join(", ")})` : "";
-  const details = [`${decision} → ${recommended_destination}${files}: ${why}`, ...reasons];
+  const triggers = [...paths, ...commands];
+  const files = triggers.length > 0 ? ` (${triggers.join(", ")})` : "";
+  const details = [
+    `${decision} → ${recommended_destination}${files}: ${why}`,
+    ...(guard ? [describeGuard(guard)] : []),
+    ...reasons,
+  ];
   return [`${candidate_id.padEnd(4)} ${summary}`, ...details].join("\n     ");
 }
 

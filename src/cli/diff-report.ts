@@ -1,5 +1,6 @@
 import type { DiffResult } from "../check/diff/diff.js";
 import type { DiffEntry } from "../check/diff/memories.js";
+import { formatPreview } from "../check/guards/preview.js";
 import { count, oneLine } from "../text/lines.js";
 import { codeSpan, escapeMarkdown } from "../text/markdown/write.js";
 
@@ -30,7 +31,7 @@ export const STYLES = {
 } satisfies Record<string, Style>;
 
 export function formatDiff(result: DiffResult, { heading, text, code, patch }: Style): string {
-  const { added, changed, retired, stale, evicted, ringZero, governing, recall } = result;
+  const { added, changed, retired, stale, unmatched, evicted, ringZero, governing, recall } = result;
   const line = (entry: DiffEntry, remark = ""): string =>
     `- [${text(audience(entry))}] ${text(entry.summary)} (${code(entry.id)})${remark && `\n  - ${remark}`}`;
   const ids = (list: string[]): string => list.map(code).join(", ");
@@ -54,6 +55,7 @@ export function formatDiff(result: DiffResult, { heading, text, code, patch }: S
         line(entry, entry.supersededBy.length > 0 ? `superseded by ${ids(entry.supersededBy)}` : text(entry.reason)),
       ),
     ],
+    ["New or changed guards", result.guards.map((guard) => formatPreview(guard, code))],
     ["No room in Ring 0", evicted.map((entry) => line(entry, `left out for ${entry.evictedFor.join(", ")}`))],
     [
       "Cited code changed: revalidate, retire or move",
@@ -62,6 +64,12 @@ export function formatDiff(result: DiffResult, { heading, text, code, patch }: S
           entry,
           entry.cites.map(({ cite, state, to }) => `${code(cite)} is ${to ? `now ${code(to)}` : state}`).join("; "),
         ),
+      ),
+    ],
+    [
+      "Paths that match no file",
+      unmatched.map(
+        ({ id, glob, instead }) => `- ${code(glob)} in ${code(id)}${instead ? `: write ${code(instead)}` : ""}`,
       ),
     ],
     ["Settings, policy and map", governing.map(({ diff }) => patch(diff))],

@@ -3,11 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type InboxChangeResult, type InboxEditOptions, type Memrepo, MemrepoError } from "../index.js";
+import { readGuard } from "../store/guard.js";
 import { listOf, textOf } from "../store/memory.js";
 import { describeProblem, parseMemoryFile, renderMemoryFile } from "../store/memory-file.js";
 import type { List } from "../text/list.js";
 
-const FIELDS = ["title", "summary", "layer", "applies_to", "paths", "supersedes"];
+const FIELDS = ["title", "summary", "layer", "applies_to", "paths", "commands", "guard", "supersedes"];
 
 /** Lets the user change a candidate as a Markdown file. When the change is not taken, the file is kept and named. */
 export async function editInEditor(
@@ -49,12 +50,20 @@ function readEdit(file: string, bytes: Buffer): InboxEditOptions {
   if (unknown) throw new MemrepoError("broken-file", `"${unknown}" cannot be edited. Use: ${FIELDS.join(", ")}.`);
   const nested = ["title", "summary"].find((name) => typeof fields[name] === "object" && fields[name] !== null);
   if (nested) throw new MemrepoError("broken-file", `The ${nested} does not read as text. Put it in quotes.`);
+  const guard = readGuard(fields.guard) ?? {};
   return {
     title: textOf(fields.title),
     summary: textOf(fields.summary),
     layer: (textOf(fields.layer) || undefined) as InboxEditOptions["layer"],
     appliesTo: textOf(fields.applies_to) || "all",
     path: listOf(fields.paths),
+    command: listOf(fields.commands),
+    guardCommand: guard.command ?? "",
+    guardText: guard.text ?? "",
+    guardEdit: guard.edit ?? [],
+    guardUnless: guard.unless ?? "",
+    bad: guard.bad ?? [],
+    good: guard.good ?? [],
     supersedes: listOf(fields.supersedes),
     body: text
       .slice(frontmatter.bodyStart)

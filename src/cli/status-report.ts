@@ -1,4 +1,4 @@
-import type { HostStatus, Problem, RingZeroUse, StatusResult } from "../setup/status/result.js";
+import type { HostStatus, RingZeroUse, StatusProblem, StatusResult } from "../setup/status/result.js";
 import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
 import { SWITCHES, type Switch } from "../store/settings/definitions.js";
 import { count, oneLine } from "../text/lines.js";
@@ -23,6 +23,7 @@ export function formatStatus(status: StatusResult): string {
     Inbox: [waiting.length > 0 ? inbox : "empty"],
     Branches: branches.length > 0 ? [...branches, "Not landed yet. To publish: memrepo promote --pr"] : [],
     Switches: [describeSwitches(SWITCHES, switches.all)],
+    Guards: describeGuards(status),
     Agents: describeHosts(status),
     Model: status.hasModel ? [] : [MODEL_OFFER],
   };
@@ -44,6 +45,11 @@ function describeRing(use: RingZeroUse): string {
   const isBytesNearer = bytes / budget.bytes > tokens / budget.tokens;
   const size = isBytesNearer ? `${bytes} of ${budget.bytes} bytes` : `${tokens} of ${budget.tokens} tokens`;
   return `${bar} ${size}${agent === "all" ? "" : ` for ${agent}`}`;
+}
+
+function describeGuards({ guards }: StatusResult): string[] {
+  if (!guards.enabled) return [`${guards.count}, switched off for you: memrepo config set guards.enabled true`];
+  return guards.count > 0 ? [`${guards.count} on`] : [];
 }
 
 function describeSwitches(names: readonly Switch[], values: Record<Switch, boolean>): string {
@@ -70,7 +76,7 @@ function describeLastRun({ lastRun }: HostStatus): string {
   return `last hook ${hours < 48 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
 }
 
-function describeProblems(problems: Problem[]): string[] {
+function describeProblems(problems: StatusProblem[]): string[] {
   return [...new Set(problems.map(({ kind }) => kind))].flatMap((kind) => {
     const alike = problems.filter((problem) => problem.kind === kind);
     const shown = alike.slice(0, MOST_OF_A_KIND).flatMap(({ message, fix }) => [`! ${oneLine(message)}`, `  → ${fix}`]);

@@ -1,6 +1,7 @@
 import type { Headline } from "../text/headline.js";
 import type { Citation } from "./cite/citation.js";
 import type { Details } from "./entity.js";
+import type { Guard } from "./guard.js";
 import type { DurableLayer } from "./layout.js";
 import type { Policy } from "./policy.js";
 
@@ -12,6 +13,8 @@ export interface Draft extends Headline {
   appliesTo: string;
   tags: string[];
   paths: string[];
+  commands?: string[];
+  guard?: Guard;
   cites?: Citation[];
   source: string[];
   evidence: string[];

@@ -15,7 +15,7 @@ export const TRACKED_LAYERS = [...DURABLE_LAYERS, "rollout_summaries"] as const;
 export const PRIVATE_LAYERS = ["sessions", "evidence", "personal"] as const;
 export const LAYERS = [...TRACKED_LAYERS, ...PRIVATE_LAYERS] as const;
 export const PROFILES = ["minimal", "full"] as const;
-export const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot"] as const;
+export const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot", "opencode"] as const;
 
 export type Agent = (typeof AGENTS)[number];
 export type DurableLayer = (typeof DURABLE_LAYERS)[number];

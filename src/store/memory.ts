@@ -1,7 +1,11 @@
 import { readDay, utcDay } from "../text/dates.js";
-import { shorten } from "../text/lines.js";
+import { toTitle } from "../text/headline.js";
+import { oneLine, shorten } from "../text/lines.js";
+import type { Guard } from "./guard.js";
+import { readGuard } from "./guard.js";
 import { isDurable, type Layer } from "./layout.js";
 import { rankOf } from "./origins.js";
+import { findOutdatedLine, isOutdatedCopy } from "./outdated-copy.js";
 import type { YamlMap, YamlValue } from "./yaml/simple.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
@@ -26,6 +30,9 @@ export interface Memory {
   appliesTo: string[];
   tags: string[];
   paths: string[];
+  /** The first words of the shell commands that it concerns. */
+  commands: string[];
+  guard: Guard | undefined;
   supersedes: string[];
   /** `YYYY-MM-DD`: the last review, else the creation, else a day in the file's name. */
   date: string | undefined;
@@ -41,19 +48,24 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
   const body = rawBody.replace(/^\s*\n/, "").trimEnd();
   const name = path.slice(path.lastIndexOf("/") + 1, -".md".length).normalize("NFC");
   const title = textOf(fields.title) || /^# +(.+)/m.exec(body)?.[1]?.trim() || name;
+  const summary = textOf(fields.summary) || shorten(/^[^#\s].*/m.exec(body)?.[0] ?? title, 200);
+  const outdated = fields.imported && findOutdatedLine(summary, body);
   const appliesTo = wordsOf(fields.applies_to).map((agent) => agent.toLowerCase());
   return {
     id: textOf(fields.id).normalize("NFC") || name,
     path,
     layer,
-    title,
-    summary: textOf(fields.summary) || shorten(/^[^#\s].*/m.exec(body)?.[0] ?? title, 200),
-    body,
+    // A reviewer who edits the summary seldom edits its copies too.
+    title: !summary.startsWith(title) && isOutdatedCopy(title, toTitle(summary)) ? toTitle(summary) : title,
+    summary,
+    body: outdated ? body.replace(outdated, () => summary) : body,
     type: textOf(fields.type).toLowerCase(),
     status: readStatus(textOf(fields.status).toLowerCase(), layer),
     appliesTo: appliesTo.length > 0 ? appliesTo : ["all"],
     tags: wordsOf(fields.tags),
     paths: globsOf(fields.paths),
+    commands: wordsOf(fields.commands).map(oneLine),
+    guard: fields.guard ? readGuard(fields.guard) : undefined,
     supersedes: wordsOf(fields.supersedes).map((id) => id.normalize("NFC")),
     date: dayOf(fields.last_reviewed) ?? dayOf(fields.created) ?? dayOf(/\d{4}-\d\d-\d\d/.exec(name)?.[0]),
     expires: dayOf(fields.expires),

@@ -53,6 +53,8 @@ export function draftFields(draft: Draft, id: string, owner: string): Fields {
     expires: draft.expires,
     tags: draft.tags.length > 0 ? draft.tags : undefined,
     paths: draft.paths.length > 0 ? draft.paths : undefined,
+    commands: draft.commands?.length ? draft.commands : undefined,
+    guard: draft.guard,
     cites: draft.cites?.length ? draft.cites : undefined,
     confidence: draft.confidence,
     importance: draft.importance,

@@ -66,7 +66,7 @@ async function readStrictSetting(root: Root, base: Base): Promise<{ base: string
 }
 
 /** Changes whenever the base may have moved. Undefined when it is named by an expression, which any ref might move. */
-function stampBase(root: Root, commonDir: string): string | undefined {
+export function stampBase(root: Root, commonDir: string): string | undefined {
   const { base } = root.settings;
   if (!/^(?!.*(?:HEAD|\.\.))[\w./-]*$/.test(base)) return undefined;
   const statOf = (name: string): string => {

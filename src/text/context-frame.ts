@@ -2,3 +2,8 @@
 // They are not XML, because Gemini CLI escapes angle brackets.
 export const CONTEXT_BEGIN = "[memrepo:begin]";
 export const CONTEXT_END = "[memrepo:end]";
+
+/** Text that quotes our frame must not end it early. */
+export function defuse(text: string): string {
+  return text.replaceAll(CONTEXT_BEGIN, "[memrepo begin]").replaceAll(CONTEXT_END, "[memrepo end]");
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The GitHub action's work: annotations from validate and, on a pull request, diff in the job summary.
-# Both always run, and the higher exit code is the result.
+# The GitHub action's work: annotations from validate and, on a pull request, from check, with diff in the job summary.
+# All of them always run, and the highest exit code is the result.
 set -uo pipefail
 
 cli="$(dirname "$0")/../../dist/cli/memrepo.cjs"
@@ -21,6 +21,7 @@ else
 fi
 
 if [[ -n ${GITHUB_BASE_REF:-} ]]; then
+  memrepo check "--base=origin/$GITHUB_BASE_REF" --format github
   before=$status
   status=0
   memrepo diff "--base=origin/$GITHUB_BASE_REF" --format markdown >> "$GITHUB_STEP_SUMMARY"

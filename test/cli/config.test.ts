@@ -5,7 +5,7 @@ test("the environment beats the user's config, which beats the project's", async
   const { json, read } = await project();
   const env = { XDG_CONFIG_HOME: tempDir() };
   const get = (more = {}) => json(["config", "get", "budget.ring0"], { env: { ...env, ...more } });
-  expect(get()).toMatchObject({ value: 2000, source: "default" });
+  expect(get()).toMatchObject({ value: 3000, source: "default" });
   json(["config", "set", "budget.ring0", "900"], { env });
   expect(get()).toMatchObject({ value: 900, source: "project" });
   expect(read(".agent-memory/config.yaml")).toMatch(/^# The team's settings.*budget:\n {2}ring0: 900\n$/s);

@@ -5,6 +5,7 @@ const PROGRAM = [process.execPath, installedPath("@openai/codex/bin/codex.js")];
 const userSettings = (url, project) => `
 model = "mock"
 model_provider = "mock"
+sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
@@ -41,6 +42,10 @@ export const codex = {
       .flatMap((group) => group.tools.map(({ name }) => ({ name, namespace: group.name }))),
   say: (text) => response({ type: "message", role: "assistant", content: [{ type: "output_text", text }] }),
   giveJson: (value) => codex.say(JSON.stringify(value)),
-  callTool: (tool, input) =>
-    response({ type: "function_call", call_id: "call_1", ...tool, arguments: JSON.stringify(input) }),
+  read: (path) => codex.shell(`cat ${path}`),
+  shell: (cmd) => [{ name: "exec_command" }, { cmd }],
+  write: (path, content) =>
+    codex.shell(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\nEOF`),
+  callTool: (tool, input, call_id = "call_1") =>
+    response({ type: "function_call", call_id, ...tool, arguments: JSON.stringify(input) }),
 };

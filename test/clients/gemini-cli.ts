@@ -19,15 +19,18 @@ const reply = (part) => [
 export const geminiCli = {
   host: "gemini-cli",
   command: { gemini: PROGRAM },
-  ask(user, { url, prompt, resume }) {
+  ask(user, { url, prompt, resume, mayAct }) {
     user.home.write({ ".gemini/settings.json": JSON.stringify(USER_SETTINGS) });
     const session = ["-m", "gemini-2.5-flash", ...(resume ? ["--resume", "latest"] : [])];
     // Headless, it hides every tool that would need the approval of a user.
-    return user.run([...PROGRAM, ...session, "--allowed-mcp-server-names", "memrepo", "-p", prompt], {
-      GEMINI_API_KEY: "dummy",
-      GOOGLE_GEMINI_BASE_URL: url,
-      GEMINI_CLI_TRUST_WORKSPACE: "true",
-    });
+    return user.run(
+      [...PROGRAM, ...session, "--allowed-mcp-server-names", "memrepo", ...(mayAct ? ["--yolo"] : []), "-p", prompt],
+      {
+        GEMINI_API_KEY: "dummy",
+        GOOGLE_GEMINI_BASE_URL: url,
+        GEMINI_CLI_TRUST_WORKSPACE: "true",
+      },
+    );
   },
   endpoint: /:streamGenerateContent/,
   memrepoTools: ({ tools = [] }) =>
@@ -36,5 +39,8 @@ export const geminiCli = {
       .filter(({ name }) => name.startsWith("mcp_memrepo_")),
   say: (text) => reply({ text }),
   giveJson: (value) => geminiCli.say(JSON.stringify(value)),
+  read: (file_path) => [{ name: "read_file" }, { file_path }],
+  shell: (command) => [{ name: "run_shell_command" }, { command }],
+  write: (file_path, content) => [{ name: "write_file" }, { file_path, content }],
   callTool: ({ name }, args) => reply({ functionCall: { name, args } }),
 };

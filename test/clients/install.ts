@@ -7,6 +7,8 @@ const VERSIONS = {
   "@anthropic-ai/claude-code": "2.1.358",
   "@openai/codex": "0.177.3",
   "@google/gemini-cli": "0.72.0",
+  "@github/copilot": "1.0.102",
+  "opencode-ai": "1.19.5",
 };
 
 /** Git ignores it, and it is kept between runs. */

@@ -8,11 +8,13 @@ export const ANSWER = "That is all from the mock model.";
 /**
  * Speaks a client's protocol on loopback, and keeps the requests. Given a `call`, it first asks for that
  * memrepo tool, if the request lists it. Otherwise, and after that, it says `ANSWER`.
+ * Given `steps`, it asks for those tools of the client's own, one for each request.
  * Given `lessons`, it answers with them when a request has no memrepo tools, and keeps those requests in `briefs`.
  */
-export async function mockModel(client, { call = undefined, lessons = undefined } = {}) {
+export async function mockModel(client, { call = undefined, lessons = undefined, steps = [] } = {}) {
   const [requests, briefs] = [[], []];
   let pending = call;
+  const left = [...steps];
   function replyTo(body) {
     const tools = client.memrepoTools(body);
     if (lessons && tools.length === 0) {
@@ -20,6 +22,7 @@ export async function mockModel(client, { call = undefined, lessons = undefined 
       return client.giveJson({ candidates: lessons }, body);
     }
     requests.push(body);
+    if (tools.length > 0 && left.length > 0) return client.callTool(...left.shift(), `call_${left.length}`);
     const tool = pending && tools.find(({ name }) => name.endsWith(pending.tool));
     if (!tool) return client.say(ANSWER);
     pending = undefined;
@@ -31,7 +34,12 @@ export async function mockModel(client, { call = undefined, lessons = undefined 
     const events = replyTo(body);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(
-      events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join(""),
+      events
+        .map(
+          (event) =>
+            `${event.type ? `event: ${event.type}\n` : ""}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`,
+        )
+        .join(""),
     );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -74,7 +74,8 @@ test("candidates are counted but not marked as shown, and a branch is listed unt
 });
 
 test("a hook's missing transcript is shown once, however often it happened, and old failures drop out", async () => {
-  const { memory, root, dir } = await project();
+  const { memory, root, dir, write } = await project();
+  write({ "node_modules/.bin/memrepo": "" });
   await memory.connect(["codex"]);
   for (const session of ["a", "b"])
     await memory.hook({ kind: "stop", agent: "codex", session, transcript: join(dir, `${session}.jsonl`) });

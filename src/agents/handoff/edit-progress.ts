@@ -4,7 +4,7 @@ import { MemrepoError } from "../../text/errors.js";
 import { byCodeUnit, oneLine } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { escapeMarkdown } from "../../text/markdown/write.js";
-import { type Item, readSections, SECTIONS, type SectionName } from "./sections.js";
+import { type ProgressItem, readSections, SECTIONS, type SectionName } from "./sections.js";
 
 const TITLES: Record<SectionName, string> = { done: "Done", next: "Next", blocked: "Blocked" };
 const NEW_FILE = `# Progress\n${SECTIONS.map((name) => `\n## ${TITLES[name]}\n`).join("")}`;
@@ -53,7 +53,7 @@ function toTexts(list: List | undefined): string[] {
   return asList(asList(list).map((item) => oneLine(item.toWellFormed())));
 }
 
-function itemsOf(text: string, name: SectionName): Item[] {
+function itemsOf(text: string, name: SectionName): ProgressItem[] {
   return readSections(text)[name]?.items ?? [];
 }
 
@@ -65,8 +65,8 @@ function toKey(text: string): string {
 }
 
 /** Only dated items of earlier days go, since git is likely to hold those. */
-function findSurplus(items: Item[], day: string): Item[] {
-  const dayOf = ({ text }: Item): string => DATED.exec(text)?.[1] ?? day;
+function findSurplus(items: ProgressItem[], day: string): ProgressItem[] {
+  const dayOf = ({ text }: ProgressItem): string => DATED.exec(text)?.[1] ?? day;
   const earlier = items.filter((item) => dayOf(item) < day).sort((a, b) => byCodeUnit(dayOf(a), dayOf(b)));
   return earlier.slice(0, Math.max(0, items.length - MOST_DONE));
 }
@@ -98,7 +98,7 @@ function addItems(before: string, name: SectionName, texts: string[], firstNumbe
   );
 }
 
-function removeItems(before: string, items: Item[]): string {
+function removeItems(before: string, items: ProgressItem[]): string {
   let text = before;
   for (const { start, end } of items.toSorted((a, b) => b.start - a.start)) {
     const [head, tail] = [text.slice(0, start), text.slice(end)];

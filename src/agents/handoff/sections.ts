@@ -18,7 +18,7 @@ const PARSE_LIMIT_MS = 10_000;
 const MARKER = /^[ \t]*(?:[-*+]|\d+[.)])/;
 const CHECKBOX = /^\[[ xX]\] /;
 
-export interface Item {
+export interface ProgressItem {
   /** Without markup. */
   text: string;
   /** Its indentation and bullet or number. */
@@ -30,7 +30,7 @@ export interface Item {
 
 export interface Section {
   depth: number;
-  items: Item[];
+  items: ProgressItem[];
   /** The end of its last line that is not blank. */
   end: number;
 }
@@ -69,7 +69,7 @@ function toLetters(text: string): string {
   return text.replace(/\P{L}/gu, "");
 }
 
-function toItem(text: string, item: ListItem): Item {
+function toItem(text: string, item: ListItem): ProgressItem {
   const { start, end } = lineSpan(text, item);
   const [first] = item.children;
   const marker = MARKER.exec(text.slice(start, end))?.[0] ?? "-";

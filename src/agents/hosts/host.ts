@@ -15,11 +15,17 @@ export interface Host {
   eventKind(payload: Payload): SessionEvent["kind"] | undefined;
   /** The one object that makes this host add context. An extra key makes Codex drop it all. */
   inject(context: string, payload: Payload): object;
+  /** The object that makes this host refuse a tool call. There is none for allowing one, so its own prompts stay. */
+  refuse(reason: string, payload: Payload): object;
+  /** It takes context only after a tool has run. */
+  defersToolContext?: boolean;
   /** Context does harm at the start, so it waits for the first prompt. */
   defersStart?: boolean;
-  /** These two load on first use, since a hook seldom needs them. */
-  transcript(): Promise<{ format: TranscriptFormat }>;
-  sessions(): Promise<HostSessions>;
+  /** Its transcript lasts only while the hook runs, so no worker can take over. */
+  collectsInPlace?: boolean;
+  /** These two load on first use, since a hook seldom needs them. A host whose plugin writes plain turns has neither. */
+  transcript?(): Promise<{ format: TranscriptFormat }>;
+  sessions?(): Promise<HostSessions>;
   connection: Connection;
 }
 
@@ -45,13 +51,14 @@ export interface Connection {
   hooksFile: string;
   /** A hooks file that the host expects to stay out of git. */
   localHooksFile?: string;
-  /** Each event to hook, with its timeout in the host's own key and unit. */
-  events: Record<string, object>;
+  /** Each event to hook, with its timeout in the host's own key and unit, and the tools that it is for. */
+  events: Record<string, { matcher?: string; timeout?: number; timeoutSec?: number }>;
   /** What every hook needs besides its command. */
   handler?: object;
-  /** `grouped`: an event lists groups of hooks. `flat`: it lists the hooks, and the file has a version. */
-  layout: "grouped" | "flat";
-  mcpFile: string;
+  /** `grouped`: an event lists groups of hooks. `flat`: it lists the hooks, and the file has a version. `plugin`: the file is a script. */
+  layout: "grouped" | "flat" | "plugin";
+  /** A plugin adds the server by itself. */
+  mcpFile?: string;
   /** What the MCP entry needs besides its command. */
   server?: object;
   skillsFolder: string;
@@ -62,6 +69,8 @@ export interface Connection {
 const COMMON_EVENTS: Record<string, SessionEvent["kind"]> = {
   sessionstart: "start",
   userpromptsubmit: "prompt",
+  pretooluse: "before-tool",
+  subagentstart: "subagent",
   stop: "stop",
   precompact: "stop",
   sessionend: "end",
@@ -70,14 +79,24 @@ const COMMON_EVENTS: Record<string, SessionEvent["kind"]> = {
 /** `extra` has the host's own event names, in lower case. */
 export function kindByName(
   payload: Payload,
-  extra: Record<string, SessionEvent["kind"]> = {},
+  extra: Record<string, SessionEvent["kind"] | undefined> = {},
 ): SessionEvent["kind"] | undefined {
   const kinds = new Map(Object.entries({ ...COMMON_EVENTS, ...extra }));
-  return kinds.get(textIn(payload, "hook_event_name")?.toLowerCase() ?? "");
+  return kinds.get(eventName(payload).toLowerCase());
 }
 
-export function injectAsHookOutput(additionalContext: string, { hook_event_name: hookEventName }: Payload): object {
-  return { hookSpecificOutput: { hookEventName, additionalContext } };
+export function eventName(payload: Payload): string {
+  return textIn(payload, "hook_event_name", "hookEventName") ?? "";
+}
+
+export function injectAsHookOutput(additionalContext: string, payload: Payload): object {
+  return { hookSpecificOutput: { hookEventName: eventName(payload), additionalContext } };
+}
+
+export function refuseAsHookOutput(permissionDecisionReason: string, payload: Payload): object {
+  return {
+    hookSpecificOutput: { hookEventName: eventName(payload), permissionDecision: "deny", permissionDecisionReason },
+  };
 }
 
 /** The first of these fields that holds text. */

@@ -1,70 +1,113 @@
 import { readsAsCorrection } from "../../language/statements/corrections.js";
-import { fitItems, type Size } from "../../read/load/fit.js";
+import type { Size } from "../../read/load/fit.js";
+import { fitItems } from "../../read/load/fit.js";
 import type { Item } from "../../read/load/item.js";
+import { noticeItem } from "../../read/load/item.js";
 import { markReviewed } from "../../read/load/reviewed.js";
-import { ringZeroLimit } from "../../read/load/ring-zero.js";
 import { selectItems } from "../../read/load/select.js";
-import { handoffItems } from "../../read/load/work-pages.js";
+import type { Moment } from "../../read/load/triggers.js";
 import { keepEnds } from "../../read/search/query.js";
-import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
-import { HELD_BACK, openView } from "../../store/view.js";
+import { openView } from "../../store/view.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
-import { count } from "../../text/lines.js";
-import type { DeliveryLog } from "./delivery-log.js";
-import type { SessionEvent } from "./event.js";
-import { INVITATION, REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
+import { ifPossible } from "../../text/errors.js";
+import { shortHash } from "../../text/hash.js";
+import { type DeliveryLog, START_ID } from "./delivery-log.js";
+import type { Breach } from "./enforce.js";
+import { describeBreach } from "./enforce.js";
+import type { HookResult, SessionEvent } from "./event.js";
+import { NOTHING } from "./event.js";
+import { namedFiles } from "./files-in-hand.js";
+import { REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
+import { openingContext } from "./opening.js";
 
 /** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
 const HOST_CAP_BYTES = 9800;
 /** A prompt's context comes on top of all that the session has, again and again. */
 const PROMPT_TOKENS = 1200;
 const MOST_REMINDERS = 3;
-const MOST_NAMED_FILES = 20;
-const NAMED_FILE = /(?<![\w./:-])@?(?:\.\/)?((?:[\w.-]+\/)+[\w.-]*\w)/g;
 
-export interface Context {
-  text: string;
-  ids: string[];
-  /** Files that could not be read, and the like. */
-  warnings: string[];
+/** For a session or a subagent. */
+export async function answerStart(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
+  const isFirst = ifPossible(() => log.claimStart(event.source)) !== false;
+  if (!isFirst || (event.defersStart && event.kind === "start")) return NOTHING;
+  return { context: (await openingContext(root, event, limitOf(root, root.settings["budget.load"]))).text };
 }
 
-/** What a lesson is, Ring 0, the hand-off note, and a line on waiting candidates. */
-export async function contextAtStart(root: Root, { agent }: SessionEvent): Promise<Context> {
-  const view = await openView(root);
-  const { items, warnings } = await selectItems(view, { ring: 0, agent, task: "", files: [] });
-  const marked = markReviewed(view, [...items, ...handoffItems(view, warnings)]);
-  const limit = limitOf(root, root.settings["budget.load"]);
-  const { text } = fitItems([INVITATION, ...waitingItems(view), ...marked], limit, ringZeroLimit(root.settings));
-  return {
-    text,
-    ids: [],
-    warnings: [...warnings, ...view.warnings.filter((warning) => !warning.startsWith(HELD_BACK))],
-  };
-}
-
-/** What Ring 1 has for a prompt, and a reminder after a correction, less what the session has been given. */
-export async function contextForPrompt(root: Root, event: SessionEvent, given: DeliveryLog): Promise<Context> {
+/** What Ring 1 has for a prompt, and a reminder after a correction. */
+export async function answerPrompt(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
   const task = keepEnds(humanWords(event.prompt ?? ""), []);
-  if (task === "") return { text: "", ids: [], warnings: [] };
-  const known = given.ids();
-  const reminds = event.session && readsAsCorrection(task) && given.countEver(REMINDER_PREFIX) < MOST_REMINDERS;
-  const memories = isSwitchedOn(root, "recall", event.agent) ? await memoriesFor(root, event, task, known) : [];
-  const fresh = [...(reminds ? [reminderFor(task)] : []), ...memories].filter(({ id }) => !known.has(id));
-  const { text, included } = fitItems(fresh, limitOf(root, Math.min(PROMPT_TOKENS, root.settings["budget.load"])));
-  const ids = included.flatMap(({ id, toldWhole = [], isBrief }) => [id, ...(isBrief ? [] : toldWhole)]);
-  return { text, ids, warnings: [] };
+  const reminds = event.session && readsAsCorrection(task) && log.countEver(REMINDER_PREFIX) < MOST_REMINDERS;
+  // A name that is no file here, such as "Node.js" or "and/or", is no reason to rule a memory out.
+  const named = namedFiles(root, event.cwd, task);
+  const files = named.flatMap(({ path, exists }) => (exists || /\.\w+$/.test(path) || /\/.*\//.test(path) ? path : []));
+  const isWanted = task !== "" && isSwitchedOn(root, "recall", event.agent);
+  const memories = isWanted ? await memoriesFor(root, event, log, task, { files }) : [];
+  const isStartDue = event.defersStart ? !log.ids().has(START_ID) : log.isAfterCompaction();
+  return give(root, event, log, [...(reminds ? [reminderFor(task)] : []), ...memories], isStartDue);
 }
 
-async function memoriesFor(root: Root, { agent }: SessionEvent, task: string, given: Set<string>): Promise<Item[]> {
-  const files = [...task.replaceAll(`${root.project}/`, "").matchAll(NAMED_FILE)]
-    .slice(0, MOST_NAMED_FILES)
-    .map(([, path = ""]) => path);
+/** `moment` is undefined when it is known to trigger nothing. */
+export async function answerToolCall(
+  root: Root,
+  event: SessionEvent,
+  log: DeliveryLog,
+  moment: Moment | undefined,
+  warnings: readonly Breach[],
+): Promise<HookResult> {
+  const notices = warnings.map((breach) =>
+    noticeItem(
+      `:guard-${shortHash(breach.by.id + breach.deed, 8)}`,
+      "Guards that are not merged yet",
+      `- ${describeBreach(breach)}`,
+    ),
+  );
+  const memories = moment ? await memoriesFor(root, event, log, "", moment) : [];
+  return give(root, event, log, [...notices, ...memories], log.isAfterCompaction());
+}
+
+async function memoriesFor(
+  root: Root,
+  { agent }: SessionEvent,
+  log: DeliveryLog,
+  task: string,
+  moment: Moment,
+): Promise<Item[]> {
   const view = await openView(root);
-  const { items } = await selectItems(view, { ring: 1, firstRing: 1, given, agent, task, files });
-  return markReviewed(view, items);
+  const given = log.ids();
+  const { items } = await selectItems(view, { ...moment, ring: 1, firstRing: 1, given, agent, task, isUnasked: true });
+  return markReviewed(
+    view,
+    items.filter(({ id }) => !given.has(id)),
+  );
+}
+
+/** Gives what the session does not have, and notes it. Parallel tool calls race for the same memories, and one wins each. */
+async function give(
+  root: Root,
+  event: SessionEvent,
+  log: DeliveryLog,
+  offered: readonly Item[],
+  isStartDue: boolean,
+): Promise<HookResult> {
+  const whole = limitOf(root, root.settings["budget.load"]);
+  const opening = isStartDue ? (await openingContext(root, event, whole)).text : "";
+  const limit = {
+    tokens: event.kind === "prompt" ? Math.min(PROMPT_TOKENS, whole.tokens) : whole.tokens,
+    // The hosts that defer the start have no cap.
+    bytes: whole.bytes - (event.defersStart ? 0 : Buffer.byteLength(opening)),
+  };
+  const known = log.ids();
+  const fitted = fitItems(
+    offered.filter(({ id }) => !known.has(id)),
+    limit,
+  );
+  const ids = fitted.included.flatMap(({ id, toldWhole = [], isBrief }) => [id, ...(isBrief ? [] : toldWhole)]);
+  const lost = ifPossible(() => log.claim(isStartDue ? [START_ID, ...ids] : ids)) ?? new Set();
+  const won = fitted.included.filter(({ id }) => !lost.has(id));
+  const { text } = won.length === fitted.included.length && won.length > 0 ? fitted : fitItems(won, limit);
+  return { context: [!lost.has(START_ID) && opening, text].filter(Boolean).join("\n") };
 }
 
 function limitOf({ settings }: Root, tokens: number): Size {
@@ -79,12 +122,4 @@ function humanWords(prompt: string): string {
     prompt.includes(CONTEXT_BEGIN) ? prompt.lastIndexOf(CONTEXT_END) : -1,
   );
   return (end === -1 ? prompt : prompt.slice(end).replace(/^(?:<\/hook_context>|\[memrepo:end\])/, "")).trim();
-}
-
-function waitingItems(root: Root): Item[] {
-  const waiting = new Inbox(root).pending().length;
-  const line = `- ${count(waiting, "memory candidate waits", "memory candidates wait")} for the user's review: "memrepo inbox".`;
-  return waiting === 0
-    ? []
-    : [{ id: "inbox", path: "", ring: 2, reviewed: false, section: "Inbox", full: line, brief: line }];
 }

@@ -3,13 +3,17 @@ import { HOOKS_FOLDER, readRecords } from "../../store/hook-log.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import { assertStaysPrivate } from "../../store/private-guard.js";
 import type { Root } from "../../store/root.js";
+import { ifPossible } from "../../text/errors.js";
 import type { SessionEvent } from "./event.js";
 
 /** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
 const DOUBLE_FIRING_MS = 5000;
 
+/** Stands for a deferred start among the ids that a session was given. No memory can have this id. */
+export const START_ID = ":start";
+
 interface LogEntry {
-  /** `prompt`, `end`, or how the session started: `new`, `clear` or `again`. */
+  /** `prompt` (which a tool call counts as), `compact`, `end`, or how the session started: `new`, `clear` or `again`. */
   step: string;
   ids: string[];
   at: number;
@@ -23,9 +27,13 @@ interface LogEntry {
 export class DeliveryLog {
   readonly #root: Root;
   readonly #path: string;
+  /** Without a session's id, nothing can be told apart, so nothing is kept. */
+  readonly #isNamed: boolean;
 
-  constructor(root: Root, { session = "" }: SessionEvent) {
+  constructor(root: Root, event: SessionEvent) {
+    const session = [event.session, event.subagent].filter(Boolean).join("-");
     this.#root = root;
+    this.#isNamed = event.session !== undefined;
     this.#path = `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}.jsonl`;
   }
 
@@ -56,10 +64,20 @@ export class DeliveryLog {
     return this.#claim("end");
   }
 
-  /** False when another hook has just given these. */
-  claimPrompt(ids: string[]): boolean {
+  /** Notes that these are given, and returns those that another hook has just given. */
+  claim(ids: string[]): Set<string> {
     const given = this.ids(this.#append("prompt", ids));
-    return ids.some((id) => !given.has(id));
+    return new Set(ids.filter((id) => given.has(id)));
+  }
+
+  noteCompaction(): void {
+    this.#append("compact", []);
+  }
+
+  /** Some hosts send no start after a compaction, so Ring 0 is due with whatever comes next. */
+  isAfterCompaction(): boolean {
+    const entries = this.#read();
+    return entries.findLast(({ step }) => step !== "prompt")?.step === "compact" && !this.ids(entries).has(START_ID);
   }
 
   #claim(step: string): boolean {
@@ -69,6 +87,7 @@ export class DeliveryLog {
 
   /** Returns the entries before the new one. */
   #append(step: string, ids: string[]): LogEntry[] {
+    if (!this.#isNamed) return [];
     const entry: LogEntry = { step, ids, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
     const file = preparePrivateFile(this.#root, this.#path);
     // Once a session, since asking git takes a process.
@@ -84,6 +103,6 @@ export class DeliveryLog {
   }
 
   #read(): LogEntry[] {
-    return readRecords(this.#root, this.#path);
+    return (this.#isNamed && ifPossible(() => readRecords<LogEntry>(this.#root, this.#path))) || [];
   }
 }

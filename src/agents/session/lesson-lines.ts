@@ -1,4 +1,5 @@
 import type { Item } from "../../read/load/item.js";
+import { noticeItem } from "../../read/load/item.js";
 import { shortHash } from "../../text/hash.js";
 
 /** Starts a reminder's id among those that a session was given. No memory can have such an id. */
@@ -26,5 +27,5 @@ export function reminderFor(prompt: string): Item {
 }
 
 function lessonItem(id: string, full: string, brief = full): Item {
-  return { id, path: "", ring: 2, reviewed: false, section: "Keeping lessons", full, brief };
+  return noticeItem(id, "Keeping lessons", full, brief);
 }

@@ -26,7 +26,7 @@ export async function captureAll(
   const survey = new Survey(findProjectFolders(root));
   if (isFromHost) {
     const host = chooseHost(first, options);
-    const places = await (await findHost(host).sessions()).findSessions(survey);
+    const places = (await (await findHost(host).sessions?.())?.findSessions(survey)) ?? [];
     if (survey.files.length === 0)
       survey.warnings.push(`Found no ${host} session of ${root.project} in ${places.join(" or ")}.`);
     return captureFiles(root, survey, options);
@@ -63,14 +63,16 @@ async function captureFiles(root: Root, survey: Survey, options: CaptureOptions)
   return { ...total, warnings };
 }
 
+const KEEPING_SESSIONS = AGENTS.filter((agent) => findHost(agent).sessions);
+
 function chooseHost(source: string | undefined, { from, session }: CaptureOptions): Agent {
   if (from === undefined) {
-    const choices = `a transcript file, - for standard input, or --from with one of: ${AGENTS.join(", ")}`;
+    const choices = `a transcript file, - for standard input, or --from with one of: ${KEEPING_SESSIONS.join(", ")}`;
     throw new MemrepoError("invalid-option", `Nothing to capture. Give ${choices}.`);
   }
   if (source !== undefined || session !== undefined)
     throw new MemrepoError("invalid-option", "--from finds its own files and sessions. Omit the file and --session.");
-  return oneOf("host", from, AGENTS);
+  return oneOf("host", from, KEEPING_SESSIONS);
 }
 
 /** A fault on our side, such as a full disk, would hit every file alike. */

@@ -6,7 +6,7 @@ import { aider } from "./aider.js";
 import { specStory } from "./specstory.js";
 
 export async function loadFormats(): Promise<Formats> {
-  const hosts = await Promise.all(AGENTS.map((agent) => findHost(agent).transcript()));
+  const hosts = await Promise.all(AGENTS.map((agent) => findHost(agent).transcript?.()));
   // The plain format accepts the most, so it is asked last.
-  return { records: [...hosts.map(({ format }) => format), plain], histories: [specStory, aider] };
+  return { records: [...hosts.flatMap((host) => host?.format ?? []), plain], histories: [specStory, aider] };
 }

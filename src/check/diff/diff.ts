@@ -9,6 +9,10 @@ import { isSameText, settingsAt } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, type Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
+import { guardKey } from "../guards/guards.js";
+import type { GuardPreview } from "../guards/preview.js";
+import { previewGuards } from "../guards/preview.js";
+import { findDeadGlobs } from "../validate/dead-globs.js";
 import { compareMemories, type MemoryChanges } from "./memories.js";
 import { type RecallOutcome, runRecallChecks } from "./recall-checks.js";
 import { compareRingZero, type EvictedEntry, type RingZeroChange } from "./ring-zero.js";
@@ -25,6 +29,10 @@ export interface DiffResult extends MemoryChanges {
   base: string;
   /** Memories whose cited code this branch changes. */
   stale: StaleEntry[];
+  /** Globs that match no file. `instead` is one that does. */
+  unmatched: Array<{ id: string; glob: string; instead: string | null }>;
+  /** Guards that are new, or whose patterns or paths change. */
+  guards: GuardPreview[];
   /** Rules that Ring 0 has no room for because of this branch. */
   evicted: EvictedEntry[];
   ringZero: RingZeroChange[];
@@ -59,12 +67,22 @@ export async function diff(root: Root, options: DiffOptions): Promise<DiffResult
   const changes = compareMemories(old.memories, now.memories);
   for (const entry of changes.retired)
     if (now.problems.some(({ path }) => path === entry.path)) entry.reason = "unreadable";
+  const earlierGuards = new Set(activeMemories(old.memories).map(guardKey));
   const recall = await runRecallChecks(root);
   return {
     ok: recall.every(({ ok }) => ok),
     base: base.name,
     ...changes,
     stale: findStale(root, commit, active),
+    unmatched: findDeadGlobs(root, active).map(({ memory, glob, instead = null }) => ({
+      id: memory.id,
+      glob,
+      instead,
+    })),
+    guards: previewGuards(
+      root,
+      active.filter((memory) => !earlierGuards.has(guardKey(memory))),
+    ),
     evicted,
     ringZero: sizes,
     governing: compareGoverning(root, oldTree, tree),

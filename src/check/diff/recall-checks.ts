@@ -15,19 +15,20 @@ import { positionAt } from "../../text/lines.js";
 interface RecallCheck {
   task: string;
   path: string[];
+  command: string;
   agent: string | undefined;
   loads: string[];
 }
 
 export interface RecallOutcome {
-  /** The task, or the files when the check has none. */
+  /** The task, or the files or the command when the check has none. */
   task: string;
   ok: boolean;
   /** The ids that should have loaded and did not. */
   missing: string[];
 }
 
-const KEYS = ["task", "path", "agent", "loads"];
+const KEYS = ["task", "path", "command", "agent", "loads"];
 
 /** Runs the committed checks on the files as they are, as if the branch were merged. */
 export async function runRecallChecks(root: Root): Promise<RecallOutcome[]> {
@@ -36,7 +37,7 @@ export async function runRecallChecks(root: Root): Promise<RecallOutcome[]> {
     const { items } = await load(viewAsMerged(root), request);
     const missing = loads.filter((id) => !items.some((item) => item.id === id.normalize("NFC")));
     outcomes.push({
-      task: request.task || request.path.join(", ") || "any session",
+      task: request.task || request.path.join(", ") || request.command || "any session",
       ok: missing.length === 0,
       missing,
     });
@@ -67,7 +68,7 @@ function toCheck(entry: YamlValue, index: number): RecallCheck {
   const agent = textOf(fields.agent) || undefined;
   if (agent !== undefined && !AGENTS.some((known) => known === agent))
     throw invalid(`check ${index + 1} has the unknown agent "${agent}"; use ${AGENTS.join(", ")}`);
-  return { task: textOf(fields.task), path: listOf(fields.path), agent, loads };
+  return { task: textOf(fields.task), path: listOf(fields.path), command: textOf(fields.command), agent, loads };
 }
 
 function invalid(cause: string): MemrepoError {

@@ -41,7 +41,10 @@ export interface CheckedRoot {
  * Changes to a fresh root, by path: a file's text, a valid memory but for these header lines, a symbolic link,
  * a text that git is made to track, or null to delete.
  */
-export type Example = Record<string, string | { header: string[] } | { linkTo: string } | { tracked: string } | null>;
+export type Example = Record<
+  string,
+  string | { header: string[]; body?: string } | { linkTo: string } | { tracked: string } | null
+>;
 
 interface RuleInfo {
   /** Stable, and the name of the rule's file. */

@@ -3,6 +3,7 @@ import type { AddOptions, AddResult } from "../../review/add/add.js";
 import { AGENTS } from "../../store/layout.js";
 import { decodeText } from "../../text/encoding.js";
 import { type CommandSpec, commaList, repeated } from "../command.js";
+import { withTriggerFlags } from "./trigger-flags.js";
 
 const VERBS = { add: "Added", split: "Added", upgrade: "Added", merge: "Updated", revalidate: "Confirmed" };
 
@@ -20,7 +21,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
     'memrepo add "ledger: keeps the books." --type entity --category service --relation located_in=eu-west-1',
   ],
   declare: (command) =>
-    command
+    withTriggerFlags(command)
       .argument("<text...>", "the statement, then any detail after a blank line; - reads standard input")
       .option("--title <text>", "an entity's name, too (default: the start of the text)")
       .option("--layer <layer>", "core, platform, learnings or personal (default: learnings)")

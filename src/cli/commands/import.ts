@@ -1,5 +1,5 @@
 import type { ImportOptions, ImportResult } from "../../index.js";
-import { isPrivate, LAYERS } from "../../store/layout.js";
+import { isDurable, isPrivate, LAYERS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
 
@@ -77,11 +77,23 @@ function list(heading: string, lines: readonly string[]): string {
 function listLayer({ imported }: ImportResult, name: string): string {
   const lines = imported
     .filter(({ layer }) => layer === name)
-    .map(
-      ({ source, id, supersedes }) =>
-        `${source}  ${id}${supersedes.length > 0 ? ` (replaces ${supersedes.join(", ")})` : ""}`,
-    );
-  return list(`To ${name}${isPrivate(name) ? ", private to this clone" : ""}`, lines);
+    .map((memory) => {
+      const { source, id, supersedes } = memory;
+      const replaces = supersedes.length > 0 ? ` (replaces ${supersedes.join(", ")})` : "";
+      return `${source}  ${id}${replaces}${name === "learnings" ? `\n    loads ${whenItLoads(memory)}` : ""}`;
+    });
+  const remark = isPrivate(name)
+    ? ", private to this clone"
+    : isDurable(name) && name !== "learnings" && ", loaded in every session";
+  return list(`To ${name}${remark || ""}`, lines);
+}
+
+function whenItLoads({ paths, commands }: ImportResult["imported"][number]): string {
+  const moments = [
+    paths.length > 0 && `with ${paths.join(" ")}`,
+    commands.length > 0 && `around ${commands.join(", ")}`,
+  ];
+  return moments.filter(Boolean).join(", and ") || "when a prompt is about it";
 }
 
 function conclude({ sources, imported, tokens, diff }: ImportResult, dryRun: boolean | undefined): string {

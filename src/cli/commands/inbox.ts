@@ -2,10 +2,11 @@ import type { InboxChangeResult, InboxEditOptions, InboxRejectOptions, InboxResu
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { formatCandidates } from "../candidates.js";
 import { type Call, type CommandSpec, commaList, repeated } from "../command.js";
+import { TRIGGER_FLAGS, withTriggerFlags } from "./trigger-flags.js";
 
 type Options = InboxEditOptions & InboxRejectOptions;
 
-const EDIT_FLAGS = ["summary", "title", "body", "layer", "appliesTo", "path", "supersedes"] as const;
+const EDIT_FLAGS = ["summary", "title", "body", "layer", "appliesTo", "path", "supersedes", ...TRIGGER_FLAGS] as const;
 
 async function run({ args: [typed, ...named], options, open }: Call<Options>): Promise<InboxResult> {
   const action = typed === undefined ? undefined : oneOf("action", typed, ["edit", "reject"]);
@@ -47,7 +48,7 @@ export const command: CommandSpec<Options, InboxResult & Partial<InboxChangeResu
     'memrepo inbox reject C3,C4 --reason "only true for the demo"',
   ],
   declare: (command) =>
-    command
+    withTriggerFlags(command)
       .argument("[action]", "edit (with no flag, in your editor) or reject")
       .argument("[candidates...]", "such as C3; several for reject")
       .option("--summary <text>", "edit: the statement")

@@ -32,6 +32,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
   },
   Check: {
     validate: () => import("./validate.js"),
+    check: () => import("./check.js"),
     diff: () => import("./diff.js"),
   },
   Upkeep: {

@@ -35,7 +35,13 @@ function formatHit(hit: SearchHit, position: number): string {
   const labels =
     layer === "evidence"
       ? [layer]
-      : [layer, hit.origin && `from ${hit.origin}`, date, status !== "active" && status].filter(Boolean);
+      : [
+          layer,
+          hit.origin && `from ${hit.origin}`,
+          date,
+          status !== "active" && status,
+          hit.stale && "stale: its cited code has changed or is gone",
+        ].filter(Boolean);
   const place = layer === "evidence" ? id : path;
   return [`${position + 1}. ${title} (${labels.join(", ")})`, snippet, place, ...formatScore(hit)]
     .map(oneLine)

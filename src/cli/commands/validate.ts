@@ -1,6 +1,6 @@
-import type { Finding, ValidateOptions, ValidateResult } from "../../check/validate/result.js";
-import { count } from "../../text/lines.js";
+import type { ValidateOptions, ValidateResult } from "../../check/validate/result.js";
 import type { CommandSpec } from "../command.js";
+import { FORMAT_HELP, formatFindings } from "../findings.js";
 
 export const command: CommandSpec<ValidateOptions, ValidateResult> = {
   summary: "check the root's files against the schema and the policy",
@@ -17,15 +17,9 @@ export const command: CommandSpec<ValidateOptions, ValidateResult> = {
       .option("--profile <name>", "minimal or full (default: the config's, else minimal)")
       .option("--strict", "fail on warnings too")
       .option("--fix", "mend what is mechanical, and complete the frontmatter of hand-written notes")
-      .option("--format <name>", "text, json, github (annotations) or sarif (default: text)"),
+      .option("--format <name>", FORMAT_HELP),
   run: async ({ open, options }) => (await open()).validate(options),
-  format(result, { format, dryRun }) {
-    if (format === "json") return JSON.stringify(result, undefined, 2);
-    if (format === "sarif") return result.report ?? "";
-    if (format === "github") return result.report + summarise(result);
-    const fixes = formatFixes(result, dryRun);
-    return [...fixes, ...result.findings.map(formatFinding), summarise(result)].join("\n");
-  },
+  format: (result, { format, dryRun }) => formatFindings(result, format, formatFixes(result, dryRun)),
   hasFailed: ({ ok }) => !ok,
 };
 
@@ -34,15 +28,4 @@ function formatFixes({ fixed, diff = "" }: ValidateResult, dryRun: boolean | und
   if (fixed.length === 0) return ["Nothing to fix."];
   const lines = fixed.map(({ path, message }) => `${path}: ${dryRun ? "would fix" : "fixed"}: ${message}`);
   return dryRun ? [diff, ...lines, "", "Nothing was written. After these fixes:"] : [...lines, ""];
-}
-
-function formatFinding({ path, line, column, severity, message, rule, excerpt }: Finding): string {
-  const source = excerpt === undefined ? "" : `${String(line).padStart(5)} | ${excerpt}\n`;
-  return `${path}:${line}:${column}: ${severity}: ${message} [${rule}]\n${source}`;
-}
-
-function summarise({ ok, files, findings }: ValidateResult): string {
-  const errors = findings.filter(({ severity }) => severity === "error").length;
-  const tally = `${count(errors, "error")}, ${count(findings.length - errors, "warning")}`;
-  return `${ok ? "Passed" : "Failed"}: ${count(files, "file")} checked, ${findings.length > 0 ? tally : "no findings"}.`;
 }

@@ -29,6 +29,11 @@ export const propose: Tool<{ candidates: ListedCandidate[] }> = {
           quote: { ...TEXT, description: "The exact words that show it; stays private" },
           body: TEXT,
           paths: { ...TEXTS, description: "Globs that it concerns" },
+          commands: { ...TEXTS, description: "Such as git commit" },
+          guard: {
+            type: "object",
+            description: "Only for an exact rule: {command or text: regex, bad: [], good: []} or {edit: [glob]}",
+          },
           cites: { ...TEXTS, description: "Code it rests on: file or file#symbol" },
           supersedes: { ...TEXTS, description: "Ids of memories that it replaces" },
         },

@@ -35,9 +35,11 @@ export const search: Tool<Input> = {
   },
 };
 
-function formatHit({ id, layer, date, title, snippet }: SearchResult["hits"][number]): string {
+function formatHit({ id, layer, date, title, snippet, stale }: SearchResult["hits"][number]): string {
   // A turn's title holds its date already.
   const labels = layer === "evidence" || date === null ? layer : `${layer}, ${date}`;
   const isTitleNew = !snippet.includes(title.replace(/…$/, ""));
-  return oneLine(`- ${id} (${labels}) ${isTitleNew ? `${title}: ` : ""}${snippet}`);
+  return oneLine(
+    `- ${id} (${labels}${stale ? ", stale: check the cited code" : ""}) ${isTitleNew ? `${title}: ` : ""}${snippet}`,
+  );
 }

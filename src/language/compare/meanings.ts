@@ -9,7 +9,9 @@ export const SCOPES = new Set(
 );
 
 /** Words that narrow or take back what came before them. */
-export const LIMITS = new Set(splitList("only, except, unless, until, while, dure, condition, sometimes, optional"));
+export const LIMIT_WORDS = new Set(
+  splitList("only, except, unless, until, while, dure, condition, sometimes, optional"),
+);
 
 /** Words whose object matters: "before deploying" is not "deploying before". */
 export const RELATIONS = new Set(splitList("before, after, from, until, without, than, except, unless, above, below"));

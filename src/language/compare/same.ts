@@ -1,5 +1,5 @@
 import type { Clause } from "./clauses.js";
-import { LIMITS, SCOPES } from "./meanings.js";
+import { LIMIT_WORDS, SCOPES } from "./meanings.js";
 import { haveClashingLinks, haveMovedModifier, haveSwappedRoles } from "./roles.js";
 import { dropSpareWords } from "./spare-words.js";
 import { buildStatement, type ParsedStatement, type Term } from "./statement.js";
@@ -53,7 +53,7 @@ function isAside({ type, tokens, denied, announcesChange }: Clause): boolean {
   if (type === "condition" || type === "exception" || announcesChange) return false;
   const [first] = tokens;
   if (first?.role === "link" && first.key !== "use" && first.key !== "be") return false;
-  if (tokens.some((token) => LIMITS.has(token.key) || SCOPES.has(token.key) || token.key === "not")) return false;
+  if (tokens.some((token) => LIMIT_WORDS.has(token.key) || SCOPES.has(token.key) || token.key === "not")) return false;
   // A bare fragment, as in "retry twice (uploads)", is a qualifier.
   return denied || tokens.length > 2 || first?.key === "use";
 }

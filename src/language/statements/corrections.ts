@@ -28,6 +28,10 @@ const CUES = [
     앞으로, 항상, 절대, 기억해`),
 ];
 
+/** A few words that take a step back hold no lesson. */
+const UNDO = /\b(?:undo|revert|roll back)\b|撤[销銷回]|回[滚滾退]|戻して|取り消|되돌|취소/i;
+const SHORT_REQUEST = 24;
+
 /** Whether a prompt sounds as if it puts the agent right. A hint only: most such prompts hold no lesson. */
 export function readsAsCorrection(prompt: string): boolean {
   const opening = prompt
@@ -36,5 +40,6 @@ export function readsAsCorrection(prompt: string): boolean {
     .slice(0, OPENING_LENGTH)
     .normalize("NFKC")
     .replaceAll("’", "'");
+  if (opening.length < SHORT_REQUEST && UNDO.test(opening)) return false;
   return CUES.some((cue) => cue.test(opening));
 }

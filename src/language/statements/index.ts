@@ -25,6 +25,7 @@ const WEIGHTS: Record<Passage["cue"], Pick<Statement, "confidence" | "importance
 };
 
 const AGENT_NAMES: Record<string, RegExp> = {
+  opencode: /\bopencode\b/i,
   "claude-code": /\bclaude[ -]code\b/i,
   codex: /\bcodex\b/i,
   "gemini-cli": /\bgemini[ -]cli\b/i,

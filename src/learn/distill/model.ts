@@ -27,6 +27,7 @@ const strictObject = (properties: Record<string, object>): object => ({
   required: Object.keys(properties),
   additionalProperties: false,
 });
+const GUARD = strictObject({ command: TEXT, text: TEXT, bad: TEXTS, good: TEXTS });
 const ANSWER_SCHEMA = strictObject({
   candidates: {
     type: "array",
@@ -40,6 +41,8 @@ const ANSWER_SCHEMA = strictObject({
       general_rule: { type: "boolean" },
       applies_to: { ...TEXT, enum: ["all", ...AGENTS] },
       paths: TEXTS,
+      commands: TEXTS,
+      guard: { anyOf: [{ type: "null" }, GUARD] },
       supersedes: TEXTS,
     }),
   },

@@ -1,9 +1,10 @@
 import type { Memory } from "../../store/memory.js";
 import { shortenTurnId } from "../../store/turn.js";
-import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
+import { defuse } from "../../text/context-frame.js";
 import { isExcerpt } from "../../text/headline.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
+import type { Trigger } from "./triggers.js";
 
 /** One thing that an agent may be told. It is given whole or in brief, and never cut. */
 export interface Item {
@@ -18,8 +19,12 @@ export interface Item {
   brief: string;
   /** The memories that a digest's full form tells entirely. */
   toldWhole?: string[] | undefined;
+  trigger?: Trigger | undefined;
+  cites?: Facts["cites"];
+  stale?: boolean;
 }
 
+const MOST_GLOBS_SHOWN = 4;
 const RING_HEADINGS = [
   "Ring 0: always",
   "Ring 1: for this task",
@@ -28,7 +33,8 @@ const RING_HEADINGS = [
 ];
 export const UNREVIEWED_HEADING = "Unreviewed: differs from the reviewed branch";
 
-export type MemoryText = Pick<Memory, "id" | "path" | "origin" | "title" | "summary" | "body">;
+export type MemoryText = Pick<Memory, "id" | "path" | "origin" | "title" | "summary" | "body"> &
+  Pick<Facts, "paths" | "cites">;
 type TurnFacts = Pick<Facts, "id" | "path" | "role" | "speaker" | "date">;
 type Content = Pick<Item, "full" | "brief">;
 
@@ -45,8 +51,12 @@ function toItem(id: string, path: string, ring: number, { full, brief }: Content
 }
 
 /** `remark` is for what the reader must know first, such as a date or "superseded". */
-export function memoryItem({ id, path, origin, title, summary, body }: MemoryText, ring: number, remark = ""): Item {
-  const label = [origin && `from ${origin}`, remark].filter(Boolean).join(", ");
+export function memoryItem(memory: MemoryText, ring: number, remark = ""): Item {
+  const { id, path, origin, title, summary, body, paths = [], cites } = memory;
+  const scope = paths.length > MOST_GLOBS_SHOWN ? [...paths.slice(0, MOST_GLOBS_SHOWN), "…"] : paths;
+  const label = [origin && `from ${origin}`, remark, scope.length > 0 && `for ${scope.join(" ")}`]
+    .filter(Boolean)
+    .join(", ");
   const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
   const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);
   const hasMore = body !== "" && oneLine(body) !== oneLine(summary);
@@ -56,7 +66,7 @@ export function memoryItem({ id, path, origin, title, summary, body }: MemoryTex
   const content = hasMore
     ? { full: `${head}\n${indent(body)}`, brief: `${lead} (more in ${oneLine(id)})` }
     : { full: lead, brief: lead };
-  return { ...toItem(id, path, ring, content), origin };
+  return { ...toItem(id, path, ring, content), origin, cites };
 }
 
 /** A file that is read as it stands, such as the hand-off note. */
@@ -70,6 +80,11 @@ export function lineItem(id: string, path: string, ring: number, text: string): 
   return toItem(id, path, ring, { full: line, brief: line });
 }
 
+/** A line of memrepo's own to the agent. */
+export function noticeItem(id: string, section: string, full: string, brief = full): Item {
+  return { ...toItem(id, "", 2, { full, brief }), section };
+}
+
 export function turnItem({ id, path, role, speaker, date }: TurnFacts, text: string): Item {
   const lead = oneLine(`- (${date ? `${date}, ` : ""}${shortenTurnId(id)}) ${speaker ?? role}:`);
   return toItem(id, path, 3, { full: `${lead} ${oneLine(text)}`, brief: `${lead} ${shorten(text, 200)}` });
@@ -78,9 +93,4 @@ export function turnItem({ id, path, role, speaker, date }: TurnFacts, text: str
 // Indented, a body's own headings cannot pass for ours.
 function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
-}
-
-// Text that quotes our frame must not end it early.
-function defuse(text: string): string {
-  return text.replaceAll(CONTEXT_BEGIN, "[memrepo begin]").replaceAll(CONTEXT_END, "[memrepo end]");
 }

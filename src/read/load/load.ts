@@ -16,13 +16,17 @@ import { applyVerdicts } from "./verdicts.js";
 export type { LoadResult };
 
 export interface LoadOptions {
-  /** Load rings 0 to this one. Default: 0, or 1 given a task or a path. */
+  /** Load rings 0 to this one. Default: 0, or 1 given a task, a path or a command. */
   ring?: number;
   /** The agent whose `platform` rules apply. */
   agent?: string;
   task?: string;
   /** The files in hand, relative to the project. */
   path?: List;
+  /** A shell line that the agent is about to run. */
+  command?: string;
+  /** Also say why each memory was or was not given. */
+  explain?: boolean;
   /** In tokens. Default: the settings `budget.ring0` and `budget.load`. */
   budget?: number;
   /** A cap on the whole text, in UTF-8 bytes. */
@@ -31,22 +35,29 @@ export interface LoadOptions {
 
 export async function load(view: View, options: LoadOptions): Promise<LoadResult> {
   const notices: string[] = [];
-  const request = toRequest(view, options, notices);
+  const request = await toRequest(view, options, notices);
   const limits = toLimits(view, request.ring, options);
   const { items, omitted, warnings } = await selectItems(view, request);
   const current = request.ring < 2 ? items : applyVerdicts(items, new Inbox(view));
   const fitted = fitItems(markReviewed(view, current), ...limits);
-  return toLoadResult(fitted, omitted, [...warnings, ...notices, ...view.warnings]);
+  const result = toLoadResult(fitted, omitted, [...warnings, ...notices, ...view.warnings]);
+  if (!options.explain) return result;
+  return { ...result, explanation: (await import("./explain.js")).explain(view, request, result) };
 }
 
-function toRequest(root: Root, options: LoadOptions, warnings: string[]): Request {
+async function toRequest(root: Root, options: LoadOptions, warnings: string[]): Promise<Request> {
   const task = keepEnds(options.task?.trim() ?? "", warnings);
   const files = asList(options.path).map((path) => toProjectPath(root, path));
+  const { command } = options;
+  const commands = command ? (await import("../../text/shell-commands.js")).readShellLine(command).commands : [];
   return {
-    ring: wholeNumber("ring", options.ring ?? Number(task !== "" || files.length > 0), 0, 3),
+    ring: wholeNumber("ring", options.ring ?? Number(task !== "" || files.length + commands.length > 0), 0, 3),
     agent: options.agent === undefined ? undefined : oneOf("agent", options.agent, AGENTS),
     task,
     files,
+    commands,
+    // A caller with no hooks asks once, before its work.
+    isEdit: files.length > 0,
   };
 }
 

@@ -11,6 +11,7 @@ import type { Facts } from "../search/search-index.js";
 import type { Size } from "./fit.js";
 import { type Item, type MemoryText, memoryItem, pageItem } from "./item.js";
 
+export const MAP_ID = "memory_index";
 const HOME_RINGS: Partial<Record<Facts["layer"], number>> = { core: 0, platform: 0, learnings: 1 };
 
 /** The ring of an active memory. Its own `ring` field can only move it outwards. */
@@ -42,13 +43,14 @@ export function ringZeroItems(
   active: ReadonlyArray<Facts & MemoryText>,
   agent: string | undefined,
 ): Item[] {
-  const rules = active.filter((memory) => ringOf(memory) === 0 && isForAgent(memory, agent)).sort(byPriority);
   const map = readMap(tree);
   const name = `The map of this memory, in ${projectPath(root, INDEX_FILE)}`;
-  return [
-    ...rules.map((rule) => memoryItem(rule, 0)),
-    ...(map ? [pageItem("memory_index", INDEX_FILE, 0, name, map)] : []),
-  ];
+  return [...ringZeroRules(active, agent), ...(map ? [pageItem(MAP_ID, INDEX_FILE, 0, name, map)] : [])];
+}
+
+export function ringZeroRules(active: ReadonlyArray<Facts & MemoryText>, agent: string | undefined): Item[] {
+  const rules = active.filter((memory) => ringOf(memory) === 0 && isForAgent(memory, agent)).sort(byPriority);
+  return rules.map((rule) => ({ ...memoryItem(rule, 0), trigger: "always" }));
 }
 
 // Rules matter more than the map, so one that cannot be read is left for `validate` to report.

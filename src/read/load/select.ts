@@ -9,11 +9,15 @@ import { rankFitting } from "../search/fit.js";
 import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
+import { coversAny } from "./globs.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
+import { markStale } from "./stale.js";
+import type { Moment, Trigger } from "./triggers.js";
+import { findTrigger } from "./triggers.js";
 import { withoutRepeats, workPages } from "./work-pages.js";
 
-export interface Request {
+export interface Request extends Moment {
   ring: number;
   /** 1 leaves out Ring 0, which a running session has already. */
   firstRing?: 0 | 1;
@@ -21,7 +25,8 @@ export interface Request {
   given?: ReadonlySet<string>;
   agent: string | undefined;
   task: string;
-  files: string[];
+  /** Nobody asked, so words bring a memory only on a strong match. */
+  isUnasked?: boolean;
 }
 
 export interface Selected {
@@ -31,7 +36,7 @@ export interface Selected {
   warnings: string[];
 }
 
-type IndexedMemory = Facts & { document: number };
+type IndexedMemory = Facts & { document: number; trigger?: Trigger | undefined };
 
 const MOST_RELEVANT = 12;
 const MOST_RECENT = 8;
@@ -41,7 +46,7 @@ const RETIRED = ["deprecated", "superseded", "expired"];
 export async function selectItems(root: View, request: Request): Promise<Selected> {
   const { ring, agent, task, files } = request;
   const layers: Layer[] = ring >= 2 ? [...TRACKED_LAYERS, "sessions"] : [...TRACKED_LAYERS];
-  const globs = files.length > 0 ? await import("./globs.js") : undefined;
+  const hasMoment = files.length > 0 || Boolean(request.commands?.length);
 
   const selected = await withIndex(root, layers, (index, warnings): Selected => {
     const omitted: Selected["omitted"] = [];
@@ -55,13 +60,22 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       ...index.text(entry.document),
     });
 
-    /** What the files and then the task select in a ring. */
+    /** What the files and commands, and then the task's words, select in a ring. */
     function fitting(number: number): IndexedMemory[] {
-      const isCovered = (entry: IndexedMemory): boolean =>
-        entry.paths !== undefined && globs?.coversAny(entry.paths, files) === true;
-      const byPath = globs ? entriesIn(index, layers).filter(isIn(number)).filter(isCovered).sort(byPriority) : [];
-      const byTask = relevantTo(root, index, task, isIn(number));
-      return [...byPath, ...byTask.filter(({ document }) => byPath.every((entry) => entry.document !== document))];
+      const triggered = (hasMoment ? index.documentsWithTriggers() : [])
+        .map((document) => entryOf(index, document))
+        .filter(isIn(number))
+        .flatMap((entry) => {
+          const trigger = findTrigger(entry, request);
+          return trigger ? { ...entry, trigger } : [];
+        })
+        .sort(byPriority);
+      const isStrongNeeded = (facts: Facts): boolean => request.isUnasked === true || facts.paths !== undefined;
+      const isInScope = (facts: Facts): boolean =>
+        facts.paths === undefined || files.length === 0 || coversAny(facts.paths, files);
+      const byWords = relevantTo(root, index, task, (facts) => isIn(number)(facts) && isInScope(facts), isStrongNeeded);
+      const isNew = ({ document }: IndexedMemory): boolean => triggered.every((entry) => entry.document !== document);
+      return [...triggered, ...byWords.filter(isNew).map((entry): IndexedMemory => ({ ...entry, trigger: "words" }))];
     }
 
     function withNewest(chosen: IndexedMemory[], number: number): IndexedMemory[] {
@@ -90,6 +104,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       const toItem = (entry: (typeof singles)[number] & Pick<Item, "toldWhole">): Item => ({
         ...memoryItem(entry, number, remarkOn(entry)),
         toldWhole: entry.toldWhole,
+        trigger: entry.trigger,
       });
       return [...singles, ...digests].map(toItem);
     }
@@ -123,7 +138,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
     selected.items.push(...turns);
     selected.warnings.push(...warnings);
   }
-  return selected;
+  return { ...selected, items: await markStale(root, selected.items) };
 }
 
 /** The turns that fit the task or, with no task, those with which the latest session ended. */
@@ -179,10 +194,11 @@ function relevantTo(
   index: SearchIndex,
   task: string,
   accepts: (facts: Facts) => boolean,
+  isStrongNeeded: (facts: Facts) => boolean = () => false,
 ): IndexedMemory[] {
   if (task === "") return [];
-  return rankFitting(index, parseQuery(task), { accepts, settings, limit: MOST_RELEVANT }).map(({ document }) =>
-    entryOf(index, document),
+  return rankFitting(index, parseQuery(task), { accepts, settings, limit: MOST_RELEVANT }, isStrongNeeded).map(
+    ({ document }) => entryOf(index, document),
   );
 }
 

@@ -17,7 +17,7 @@ export function showCandidate(root: Root, typed: string): ShowResult | undefined
   const candidate = /^C\d+$/.test(wanted) && new Inbox(root).candidates.find(({ id }) => id === wanted);
   if (!candidate) return undefined;
   const { id, state, draft, why, quote, supersedes = [], sightings } = candidate;
-  const { title, summary, body, layer, type, appliesTo, tags, paths } = draft;
+  const { title, summary, body, layer, type, appliesTo, tags, paths, commands = [], guard } = draft;
   const sources = sightings.map((sighting) => findSource(root, sighting));
   const source = sources.map(({ session, turn, speaker, date }) =>
     [`${session}#${turn}`, speaker, date].filter(Boolean).join(", "),
@@ -42,6 +42,8 @@ export function showCandidate(root: Root, typed: string): ShowResult | undefined
       layer,
       applies_to: appliesTo,
       paths,
+      commands,
+      ...(guard && { guard }),
       supersedes,
       why,
       ...(quote && { quote }),

@@ -35,7 +35,10 @@ export async function show(root: View, id: string): Promise<ShowResult> {
   const found = readView(root, [...TRACKED_LAYERS, "sessions", "personal"]);
   const statusOf = statusAmong(found.memories);
   const isId = found.memories.some((known) => known.id === id.normalize("NFC") || known.path === id);
-  const named = isId ? undefined : findEntity(found.memories, id, statusOf);
+  const named = isId
+    ? undefined
+    : (findEntity(found.memories, id, statusOf) ??
+      found.memories.find((known) => known.title === id && statusOf(known) === "active"));
   const candidate = isId || named ? undefined : showCandidate(root, id);
   if (candidate) return candidate;
   const isHere = (): boolean =>

@@ -10,6 +10,7 @@ import { fitItems } from "../load/fit.js";
 import { type Item, lineItem } from "../load/item.js";
 import { type LoadResult, toLoadResult } from "../load/result.js";
 import { markReviewed } from "../load/reviewed.js";
+import { markStale } from "../load/stale.js";
 import { applyVerdicts } from "../load/verdicts.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
@@ -87,7 +88,10 @@ export async function recall(root: View, typed: string, options: RecallOptions):
     return { share: shares[intent], isDigests, items: offers[name].map((item) => ({ ...item, section })) };
   });
   const { items, repeats } = allocate(sources, budget);
-  const fitted = fitItems(markReviewed(root, items), { tokens: budget, bytes: Number.POSITIVE_INFINITY });
+  const fitted = fitItems(markReviewed(root, await markStale(root, items)), {
+    tokens: budget,
+    bytes: Number.POSITIVE_INFINITY,
+  });
   return toLoadResult(
     fitted,
     repeats.map(({ id }) => ({ id, reason: "said already" })),

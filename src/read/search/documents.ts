@@ -1,4 +1,6 @@
+import { citesOf } from "../../store/cite/citation.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
+import { readMarks } from "../../store/import-marks.js";
 import { layerOf } from "../../store/layout.js";
 import { listOf, type Memory, textOf } from "../../store/memory.js";
 import { readMemoryFile, skippedWarnings } from "../../store/read-memories.js";
@@ -45,7 +47,13 @@ function memoryDocument(memory: Memory): SearchDocument {
   const { appliesTo, supersedes, expires, ring, importance, confidence } = memory;
   const names = [...listOf(fields.aliases), ...citedNames(fields.cites), ...valuesOf(fields.attributes)];
   const keywords = [id, ...tags, ...paths, ...names].join("\n");
-  const lists = { tags: ifAny(tags), paths: ifAny(paths), supersedes: ifAny(supersedes) };
+  const triggers = {
+    paths: ifAny(paths),
+    commands: ifAny(memory.commands),
+    cites: ifAny(citesOf(memory)),
+    guard: memory.guard,
+  };
+  const lists = { tags: ifAny(tags), supersedes: ifAny(supersedes), imported: ifAny(readMarks(memory)), ...triggers };
   return {
     facts: {
       id,
@@ -103,7 +111,7 @@ export function turnDocument(session: string, path: string, { id, role, name, te
   };
 }
 
-function ifAny(items: string[]): string[] | undefined {
+function ifAny<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 

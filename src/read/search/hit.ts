@@ -23,6 +23,8 @@ export interface SearchHit {
   date: string | null;
   /** `active`, or why the memory is not in force. */
   status: string;
+  /** Only when its cited code is gone or has changed. */
+  stale?: true;
   /** Comparable only within one result. 0 in a time range. */
   score: number;
   /** Only with the option `explain`. */

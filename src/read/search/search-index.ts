@@ -1,3 +1,6 @@
+import type { Citation } from "../../store/cite/citation.js";
+import type { Guard } from "../../store/guard.js";
+import type { Mark } from "../../store/import-marks.js";
 import type { Layer } from "../../store/layout.js";
 
 /** The fields that are searched. `whole` has all the prose; the others are headings, which add to its score. */
@@ -24,6 +27,11 @@ export interface Facts {
   tags?: readonly string[] | undefined;
   appliesTo?: string[] | undefined;
   paths?: string[] | undefined;
+  commands?: string[] | undefined;
+  cites?: Citation[] | undefined;
+  guard?: Guard | undefined;
+  /** The files that it was imported from, each with a hash of the section. */
+  imported?: Mark[] | undefined;
   supersedes?: string[] | undefined;
   created?: string | undefined;
   expires?: string | undefined;
@@ -82,6 +90,8 @@ export interface SearchIndex {
   /** The memories of some layers by date and then by path, both descending. It reads no facts. */
   newestIn(layers: readonly Layer[]): number[];
   documentsOfType(type: string): number[];
+  /** Those that have `paths`, `commands`, `cites` or a `guard`. */
+  documentsWithTriggers(): number[];
   /** The documents that name an id in `supersedes`. */
   successorsOf(id: string): number[];
 }

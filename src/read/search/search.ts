@@ -36,8 +36,13 @@ export async function search(view: View, text = "", options: SearchOptions = {})
     const selection = { ...filter, settings: view.settings };
     const { query, ranked } = await find(rank, index, keepEnds(text, warnings), selection, warnings);
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
-    const hits = ranked.map(({ document, facts, score, explain }) => ({
+    const cited = ranked.map(({ facts }) => facts);
+    const notes = cited.some(({ cites }) => cites)
+      ? await (await import("../load/stale.js")).findStaleNotes(view, cited)
+      : [];
+    const hits = ranked.map(({ document, facts, score, explain }, at) => ({
       ...toHit(facts, digests?.currentText(index, document) ?? index.text(document), query, score),
+      ...(notes[at] && { stale: true as const }),
       ...(options.explain && { explanation: explain() }),
     }));
     return { hits, warnings };

@@ -20,8 +20,10 @@ import { asList, type List } from "../../text/list.js";
 import { Intake } from "../gates/intake.js";
 import { type DetailOptions, leadingName, toDetails } from "./details.js";
 import { findSurprises } from "./surprises.js";
+import type { TriggerOptions } from "./trigger-options.js";
+import { toTriggers } from "./trigger-options.js";
 
-export interface AddOptions extends DetailOptions {
+export interface AddOptions extends DetailOptions, TriggerOptions {
   /** For an entity, its name. */
   title?: string;
   /** Default: `learnings`. */
@@ -123,6 +125,7 @@ function toDraft(root: Root, text: string, options: AddOptions): Draft {
     appliesTo: oneOf("agent", options.appliesTo ?? "all", ["all", ...AGENTS]),
     tags: asList(options.tag),
     paths: asList(options.path).map((path) => toProjectPath(root, path)),
+    ...toTriggers(root, options),
     cites: makeCitations(root, options.cite),
     source: ["memrepo add"],
     evidence: evidence.length > 0 ? evidence : ["Stated by its author"],

@@ -24,11 +24,13 @@ const HAZARD_FINDERS = {
   "pipe-to-shell": findShellPayloads,
 };
 
-function allText({ title, summary, body, type, tags, paths, source, evidence, details = {} }: Draft): string {
+function allText(draft: Draft): string {
+  const { title, summary, body, type, tags, paths, commands = [], guard = {}, source, evidence, details = {} } = draft;
   const { category = "", aliases = [], attributes = {}, relations = [] } = details;
   const pairs = Object.entries(attributes).map((pair) => pair.join("="));
   const ofEntity = [category, ...aliases, ...pairs, ...relations.map((relation) => relation.type)];
-  return [title, summary, body, type, ...tags, ...paths, ...source, ...evidence, ...ofEntity].join("\n");
+  const triggers = [...paths, ...commands, ...Object.values(guard).flat()];
+  return [title, summary, body, type, ...tags, ...triggers, ...source, ...evidence, ...ofEntity].join("\n");
 }
 
 const size: Gate = (draft) =>

@@ -21,6 +21,7 @@ import { MemrepoError } from "../../text/errors.js";
 import { findObjection } from "./checks.js";
 import { decideAgainst, hasNewBody, isSetOnPurpose } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
+import { newTriggers, withNewTriggers } from "./new-triggers.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 import { applyRevision } from "./revision.js";
 import type { Verdict } from "./verdict.js";
@@ -67,7 +68,7 @@ export class Intake {
     const objection = findObjection(draft, intent);
     if (objection) return { decision: "discard", reasons: [objection] };
 
-    const verdict = this.#decide(draft, intent, replaced);
+    const verdict = withNewTriggers(this.#decide(draft, intent, replaced), draft);
     const { decision, target } = verdict;
     if (decision === "conflict") return verdict;
     if (target && (decision === "revalidate" || decision === "merge")) {
@@ -158,6 +159,7 @@ export class Intake {
       summary: isBetterWorded ? draft.summary : undefined,
       last_reviewed: localDay(),
       tags: tags.length > target.tags.length ? tags : undefined,
+      ...newTriggers(target, draft),
       cites: draft.cites?.length ? mergeCites(target, draft.cites) : undefined,
       expires: draft.expires,
       ...mergeDetails(target, draft),

@@ -20,5 +20,6 @@ export function hasRoomInRingZero(root: Root, tree: Tree, active: readonly Memor
 /** A proposal that replaces a memory must load wherever that one did. */
 export function inPlaceOf(target: Memory, draft: Draft): Draft {
   const layer = isDurable(target.layer) ? target.layer : draft.layer;
-  return { ...draft, layer, paths: draft.paths.length > 0 ? draft.paths : target.paths };
+  const commands = draft.commands?.length ? draft.commands : target.commands;
+  return { ...draft, layer, paths: draft.paths.length > 0 ? draft.paths : target.paths, commands };
 }

@@ -12,12 +12,14 @@ import { MemrepoError, oneOf } from "../../text/errors.js";
 import { toHeadline, toTitle } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
+import type { TriggerOptions } from "../add/trigger-options.js";
+import { toTriggers } from "../add/trigger-options.js";
 import { findObjection } from "../gates/checks.js";
 import { Admission, PROPOSED } from "./admission.js";
 import { changeInbox, type InboxChangeResult } from "./inbox.js";
 
 /** What is left out stays as it is. An empty body or list clears it. */
-export interface InboxEditOptions {
+export interface InboxEditOptions extends TriggerOptions {
   summary?: string;
   title?: string;
   body?: string;
@@ -82,6 +84,7 @@ function editDraft(root: Root, draft: Draft, options: InboxEditOptions): Draft {
     layer,
     appliesTo: oneOf("agent", options.appliesTo ?? draft.appliesTo, ["all", ...AGENTS]),
     paths: options.path === undefined ? draft.paths : asList(options.path).map((path) => toProjectPath(root, path)),
+    ...toTriggers(root, options, draft),
   };
 }
 

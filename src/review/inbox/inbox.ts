@@ -1,5 +1,6 @@
 import { applyPlan } from "../../store/apply.js";
 import type { Decision } from "../../store/draft.js";
+import type { Guard } from "../../store/guard.js";
 import { type Candidate, type Destination, destinationOf, type Judgement } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";
@@ -27,6 +28,8 @@ export interface InboxEntry {
   type: string;
   tags: string[];
   paths: string[];
+  commands: string[];
+  guard: Guard | null;
   /** The words that back it. They are never committed. */
   quote: string | null;
   confidence: number | null;
@@ -128,6 +131,8 @@ function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Ju
     type: draft.type,
     tags: draft.tags,
     paths: draft.paths,
+    commands: draft.commands ?? [],
+    guard: draft.guard ?? null,
     quote: candidate.quote ?? null,
     confidence: draft.confidence ?? null,
     importance: draft.importance ?? null,

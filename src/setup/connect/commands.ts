@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { DEFAULT_ROOT } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
@@ -6,16 +8,34 @@ import { MemrepoError } from "../../text/errors.js";
 // No shell variable appears, because some hosts fill those in themselves when they read their settings.
 
 export const PROJECT_INSTALL = "node_modules/.bin/memrepo";
-/** Codex starts hooks and servers in whichever subfolder it was started in. */
+/** Codex starts servers in whichever subfolder it was started in. */
 const GO_TO_TOP = 'cd "./$(git rev-parse --show-cdup 2>/dev/null)"';
 
+/** One line that sh, PowerShell and cmd all read alike: git runs an alias in its own sh, from the top of the work tree. */
 export function hookCommand(root: Root): string {
-  // `cat` reads any payload that is left and ends with 0. In Gemini CLI, "command not found" would block the prompt.
-  return `sh -c '${launch(root, "hook", "")}; cat >/dev/null'`;
+  return `git ${hookArguments(root)
+    .map((word) => (word.includes(" ") ? `"${word}"` : word))
+    .join(" ")}`;
+}
+
+export function hookArguments(root: Root): string[] {
+  const path = unusualRoot(root);
+  const args = path ? `hook --root '${path}'` : "hook";
+  const script = [
+    `if [ -x ${PROJECT_INSTALL} ]; then ${PROJECT_INSTALL} ${args}`,
+    `elif command -v memrepo >/dev/null; then memrepo ${args}`,
+    // A linked worktree uses the main one's install. `cd -` goes there with no `$`, which the outer shell would expand.
+    "else exec 3<&0",
+    `git rev-parse --git-common-dir 2>/dev/null | { read -r OLDPWD && cd - >/dev/null && ../${PROJECT_INSTALL} ${args} <&3; } 2>/dev/null`,
+    "fi",
+    // It reads any payload that is left and ends with 0. A failure would block a prompt or a tool call in some hosts.
+    "cat >/dev/null",
+  ];
+  return ["-c", `alias.memrepo=!${script.join("; ")}`, "memrepo"];
 }
 
 export function serverCommand(root: Root): { command: string; args: string[] } {
-  return { command: "sh", args: ["-c", launch(root, "mcp", "exec ")] };
+  return { command: "sh", args: ["-c", launchServer(root)] };
 }
 
 /** Tells what `connect` wrote from a command of the user's own. */
@@ -26,22 +46,33 @@ export function isOurCommand(command: unknown): boolean {
 /** The root's path in the project, where memrepo would not find it by itself. */
 export function unusualRoot(root: Root): string | undefined {
   const path = projectPath(root, "");
-  if (/['"`$\\\p{Cc}]/u.test(path)) {
+  if (/['"`$%“”„\\\p{Cc}]/u.test(path)) {
     throw new MemrepoError(
       "unsafe-root",
-      `The root's path, ${path}, cannot be written into a command. Rename it without quotes, $ or backslashes.`,
+      `The root's path, ${path}, cannot be written into a command. Rename it without quotes, $, % or backslashes.`,
     );
   }
   return path === DEFAULT_ROOT || path === "" ? undefined : path;
 }
 
-function launch(root: Root, name: string, prefix: string): string {
+function launchServer(root: Root): string {
   const path = unusualRoot(root);
-  const args = path ? `${name} --root "$(pwd)/${path}"` : name;
+  const args = path ? `mcp --root "$(pwd)/${path}"` : "mcp";
   return [
     GO_TO_TOP,
-    `if [ -x ${PROJECT_INSTALL} ]; then ${prefix}${PROJECT_INSTALL} ${args}`,
-    `elif command -v memrepo >/dev/null; then ${prefix}memrepo ${args}`,
+    `if [ -x ${PROJECT_INSTALL} ]; then exec ${PROJECT_INSTALL} ${args}`,
+    `elif command -v memrepo >/dev/null; then exec memrepo ${args}`,
     "fi",
   ].join("; ");
 }
+
+/** Whether the hook command would find memrepo. */
+export function isInstalled({ project, mainProject }: Root): boolean {
+  // A package runner puts its own copy on the PATH, which no agent will see.
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !/[\\/]_npx[\\/]/.test(folder));
+  const installs = [project, mainProject].map((folder) => join(folder, PROJECT_INSTALL));
+  return [...installs, ...folders.map((folder) => join(folder, "memrepo"))].some(existsSync);
+}
+
+export const NOT_INSTALLED =
+  "memrepo is neither on the PATH nor in node_modules/.bin. Agents get no memory until it is.";

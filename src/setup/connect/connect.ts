@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { HOSTS } from "../../agents/hosts/index.js";
 import { hasModel } from "../../language/model/ask.js";
 import { applyPlan } from "../../store/apply.js";
@@ -10,7 +8,7 @@ import { MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { config } from "../config.js";
 import { addTeamCapture, CAPTURE, removeOwnCapture, removeTeamCapture } from "./capture-switch.js";
-import { PROJECT_INSTALL } from "./commands.js";
+import { isInstalled, NOT_INSTALLED } from "./commands.js";
 import { ConnectPlan } from "./draft.js";
 import { setExcluded } from "./exclude.js";
 import { addParts, removeParts } from "./parts.js";
@@ -87,7 +85,7 @@ function planConnection(draft: ConnectPlan, targets: Target[]): ConnectResult["c
   receipt.hosts = TARGETS.filter((target) => targets.includes(target) || receipt.hosts.includes(target));
   addParts(draft, targets);
   if (!isInstalled(root)) {
-    draft.warnings.add("memrepo is neither on the PATH nor in node_modules/.bin. Agents get no memory until it is.");
+    draft.warnings.add(NOT_INSTALLED);
   }
   if (!targets.some(isAgent)) return undefined;
 
@@ -132,10 +130,4 @@ function planReceipts(draft: ConnectPlan, other: Receipt, isRemoval: boolean | u
 
 function isAgent(target: Target): boolean {
   return target !== "agents-md";
-}
-
-function isInstalled({ project }: Root): boolean {
-  // A package runner puts its own copy on the PATH, which no agent will see.
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => !/[\\/]_npx[\\/]/.test(folder));
-  return [join(project, PROJECT_INSTALL), ...folders.map((folder) => join(folder, "memrepo"))].some(existsSync);
 }

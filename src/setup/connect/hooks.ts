@@ -15,11 +15,11 @@ export function hooksPart(connection: Connection, path: string): HostNeed {
         draft.receipt.added.push(versionKey);
       }
       const command = hookCommand(draft.root);
-      for (const [event, timeout] of Object.entries(events)) {
+      for (const [event, { matcher, ...timeout }] of Object.entries(events)) {
         const present = findOurHook(settings, event);
         const hook = { ...handler, command, ...timeout };
         if (present) settings.set([...present, "command"], command);
-        else settings.push(["hooks", event], layout === "flat" ? hook : { hooks: [hook] });
+        else settings.push(["hooks", event], layout === "flat" ? { ...hook, matcher } : { matcher, hooks: [hook] });
       }
     });
 

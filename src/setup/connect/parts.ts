@@ -2,6 +2,7 @@ import { HOSTS } from "../../agents/hosts/index.js";
 import { locateInside } from "../../text/paths.js";
 import type { ConnectPlan, HostNeed } from "./draft.js";
 import { hooksPart } from "./hooks.js";
+import { pluginPart } from "./plugin.js";
 import { pointerPart } from "./pointer.js";
 import type { Receipt, Target } from "./receipt.js";
 import { serverPart } from "./server.js";
@@ -25,6 +26,8 @@ function partsOf(targets: readonly Target[], isLocal: boolean): HostNeed[] {
     const connection = HOSTS.find(({ agent }) => agent === target)?.connection;
     if (!connection) return [pointerPart];
     const hooksFile = (isLocal && connection.localHooksFile) || connection.hooksFile;
-    return [hooksPart(connection, hooksFile), serverPart(connection), skillsPart(connection.skillsFolder)];
+    const { layout, mcpFile, server, skillsFolder } = connection;
+    const hooks = layout === "plugin" ? pluginPart(hooksFile) : hooksPart(connection, hooksFile);
+    return [hooks, ...(mcpFile ? [serverPart(mcpFile, server)] : []), skillsPart(skillsFolder)];
   });
 }

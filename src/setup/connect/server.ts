@@ -1,5 +1,4 @@
 import { parse, TomlError } from "smol-toml";
-import type { Connection } from "../../agents/hosts/host.js";
 import { appendBlock, cutBlock } from "./block.js";
 import { isOurCommand, serverCommand } from "./commands.js";
 import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
@@ -9,7 +8,7 @@ const ENTRY = ["mcpServers", "memrepo"];
 const TABLE = /^\[mcp_servers\.memrepo\]\r?\ncommand = "sh"\r?\nargs = \[.*\]$/m;
 
 /** The MCP server's entry. One of the same name that the user wrote is left alone. */
-export function serverPart({ mcpFile: path, server }: Connection): HostNeed {
+export function serverPart(path: string, server: object | undefined): HostNeed {
   if (path.endsWith(".toml")) {
     return { kind: "server", path, add: (draft) => addTable(draft, path), remove: (draft) => removeTable(draft, path) };
   }

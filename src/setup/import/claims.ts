@@ -26,7 +26,9 @@ export function compareClaims(memories: readonly Memory[], entries: readonly Ent
   });
   const existing = memories.map((memory) => {
     const files = readMarks(memory).map(({ file }) => file);
-    return toClaim(memory, memory, scopeOf(memory.layer, memory.paths, memory.date), memory.appliesTo, files);
+    // Paths that import worked out were not in the source, so they do not set its copies apart.
+    const paths = memory.fields.placed_by === "import" ? [] : memory.paths;
+    return toClaim(memory, memory, scopeOf(memory.layer, paths, memory.date), memory.appliesTo, files);
   });
   const scopes = new Map(incoming.map(({ scope }): [string, Claim[]] => [scope, []]));
   for (const claim of [...existing, ...incoming]) scopes.get(claim.scope)?.push(claim);

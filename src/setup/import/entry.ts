@@ -4,6 +4,7 @@ import type { Layer } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
+import type { Inferred } from "./infer-triggers.js";
 import type { Lines, Piece, SourceFile } from "./piece.js";
 
 /** A piece that has passed the gates which look at it alone. */
@@ -14,6 +15,8 @@ export interface Entry {
   /** The file and the lines. */
   source: string;
   mark: Mark;
+  /** Its host gave it to every session. */
+  wasAlwaysLoaded: boolean;
   /** Why it may be imported only as a draft. */
   hazard: string | undefined;
 }
@@ -27,6 +30,8 @@ export interface Newcomer {
   layer: Layer;
   /** The import of the same section before it changed. */
   earlier?: Memory | undefined;
+  /** Where import has worked out for itself that it belongs. */
+  inferred?: Inferred;
   supersedes: string[];
   differsFrom: string[];
 }

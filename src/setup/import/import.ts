@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile-policy.js";
 import { fitItems } from "../../read/load/fit.js";
-import { ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
+import { ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
 import { applyPlan } from "../../store/apply.js";
 import { HANDOFF_FILE, isPrivate } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
@@ -12,16 +12,15 @@ import type { Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readPolicy } from "../../store/policy.js";
 import type { Root } from "../../store/root.js";
-import { folderTree } from "../../store/tree.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { count, shorten } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { realPath } from "../../text/paths.js";
 import { fileChange } from "../../upkeep/change.js";
 import type { Newcomer } from "./entry.js";
-import { fillRingZero } from "./fill-ring-zero.js";
 import { planHandoff } from "./hand-over.js";
 import { relink } from "./links.js";
+import { placeNewcomers } from "./place.js";
 import { planEdits, planLogEntry } from "./plan-edits.js";
 import { readEntries } from "./read-entries.js";
 import { type Reconciled, reconcile } from "./reconcile.js";
@@ -49,7 +48,7 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
     const { newcomers, replaced } = reconciled;
     const staying = activeMemories(reconciled.live).filter(({ id }) => !replaced.has(id));
     const standing = newcomers.filter(({ id }) => !replaced.has(id));
-    report.warnings.push(...describeLeftOut(fillRingZero(root, standing, staying)));
+    report.warnings.push(...describeLeftOut(placeNewcomers(root, standing, staying)));
     const rendered = renderAll(root, reconciled, policy, report);
     // A source is never changed, even when it is the hand-off note.
     const handoff = planHandoff(root, isHandoffRead ? [] : standing.map(({ entry }) => entry));
@@ -61,13 +60,15 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
     if (!options.dryRun) await applyPlan(root, plan);
     return {
       sources: files.map(({ name, format }) => ({ source: name, format })),
-      imported: newcomers.map(({ id, layer, supersedes, entry: { source, draft } }, index) => ({
+      imported: newcomers.map(({ id, layer, supersedes, inferred, entry: { source, draft } }, index) => ({
         id,
         path: (rendered[index] as Rendered).path,
         source,
         title: draft.title,
         layer,
         supersedes,
+        paths: inferred?.paths ?? draft.paths,
+        commands: inferred?.commands ?? draft.commands ?? [],
       })),
       ...report,
       handoff: handoff.items,
@@ -120,6 +121,6 @@ function withLogEntry(root: Root, { newcomers, copies }: Reconciled, plan: Plan)
 
 function measureRingZero(root: Root, staying: readonly Memory[], rendered: readonly Rendered[]): number {
   const added = activeMemories(rendered.flatMap(({ path, bytes }) => parseMemoryFile(path, bytes).memory ?? []));
-  const items = ringZeroItems(root, folderTree(root.dir), [...staying, ...added], undefined);
+  const items = ringZeroRules([...staying, ...added], undefined);
   return fitItems(items, ringZeroLimit(root.settings)).tokens;
 }

@@ -33,10 +33,12 @@ export interface SourceFile {
 }
 
 /** What a format's reader makes of a part of a file. */
-export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "appliesTo">> {
+export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "commands" | "appliesTo">> {
   lines: Lines;
   /** `always` becomes `core` as far as Ring 0's budget allows, and `learnings` beyond that. */
   destination: "always" | "learnings" | "sessions" | "handoff" | "personal";
+  /** The headings above it, outermost first. */
+  headings?: string[];
   /** The day that the source gives it, as `YYYY-MM-DD`. */
   day?: string;
   /** The names by which other pieces refer to it, in wiki links and relations. */

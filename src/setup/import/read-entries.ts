@@ -51,12 +51,18 @@ export function readEntries(root: Root, found: SourceFile, policy: CompiledPolic
     const reasons = new Set<string>();
     const safe = mapTexts(piece, (value) => mendValue(value, forbidden, (reason) => reasons.add(reason)));
     for (const reason of reasons) report.mended.push({ source, reason });
-    return toEntry({ ...safe, destination: piece.destination }, { ...file, name }, source, policy);
+    const entry = toEntry({ ...safe, destination: piece.destination }, { ...file, name }, source, policy);
+    return { ...entry, wasAlwaysLoaded: alwaysLoaded || piece.destination === "always" };
   });
   return { name, format, tokens: alwaysLoaded ? countTokens(found.text) : 0, entries };
 }
 
-function toEntry(piece: Piece, file: SourceFile, source: string, { rules }: CompiledPolicy): Entry {
+function toEntry(
+  piece: Piece,
+  file: SourceFile,
+  source: string,
+  { rules }: CompiledPolicy,
+): Omit<Entry, "wasAlwaysLoaded"> {
   const draft: Draft = {
     title: oneLine(piece.title),
     summary: oneLine(piece.summary),
@@ -66,6 +72,7 @@ function toEntry(piece: Piece, file: SourceFile, source: string, { rules }: Comp
     appliesTo: piece.appliesTo ?? "all",
     tags: piece.tags ?? [],
     paths: piece.paths ?? [],
+    commands: piece.commands,
     source: [source],
     evidence: [`Written in ${file.name}`],
   };

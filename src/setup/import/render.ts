@@ -25,6 +25,7 @@ export function renderNewcomer(root: Root, newcomer: Newcomer, linked: Linked = 
   const draft = {
     ...entry.draft,
     ...text,
+    ...newcomer.inferred,
     layer: isDurable(layer) ? layer : entry.draft.layer,
     source: all.map(({ source }) => source),
     tags: [...new Set(all.flatMap(({ draft }) => draft.tags))],
@@ -41,6 +42,7 @@ export function renderNewcomer(root: Root, newcomer: Newcomer, linked: Linked = 
     ...(layer === "sessions" && { last_reviewed: day }),
     relations: relations.length > 0 ? relations : undefined,
     waive: entry.hazard && { "pipe-to-shell": `As written in ${entry.file.name}` },
+    placed_by: newcomer.inferred?.paths.length ? "import" : undefined,
     imported: all.map(({ mark }) => mark),
   };
   // A source cannot set what memrepo decides, such as a status or a waiver.

@@ -15,7 +15,17 @@ export interface ImportOptions {
 export interface ImportResult {
   /** The files that were read. */
   sources: Array<{ source: string; format: string }>;
-  imported: Array<{ id: string; path: string; source: string; title: string; layer: Layer; supersedes: string[] }>;
+  /** Outside Ring 0, `paths` and `commands` say when it loads. */
+  imported: Array<{
+    id: string;
+    path: string;
+    source: string;
+    title: string;
+    layer: Layer;
+    supersedes: string[];
+    paths: string[];
+    commands: string[];
+  }>;
   /** `id` is the memory that holds the text already. */
   skipped: Array<{ source: string; reason: string; id?: string; isUnchanged?: boolean }>;
   /** `target` is the id of the memory that it contradicts. */

@@ -6,14 +6,14 @@ import { isSettingName } from "../../store/settings/definitions.js";
 import { describeSettingProblem } from "../../store/settings/resolve.js";
 import { count } from "../../text/lines.js";
 import { fixForFailure } from "./failures.js";
-import type { FileNotice, FoldedFailure, Problem, RingZeroUse } from "./result.js";
+import type { FileNotice, FoldedFailure, RingZeroUse, StatusProblem } from "./result.js";
 
 export const STALE_RULES = ["cited-code-changed", "cited-code-gone"];
 export const OVERDUE_RULES = ["review-overdue", "expired"];
 const RULES_TOLD_ELSEWHERE = [...STALE_RULES, ...OVERDUE_RULES, "invalid-config", "ring-zero-budget"];
 
-export function settingProblems(root: Root): Problem[] {
-  return root.settingProblems.map((problem): Problem => {
+export function settingProblems(root: Root): StatusProblem[] {
+  return root.settingProblems.map((problem): StatusProblem => {
     const { name = "", severity, source, origin } = problem;
     let fix = "memrepo config list";
     if (source === "environment") fix = `unset ${origin}`;
@@ -24,13 +24,13 @@ export function settingProblems(root: Root): Problem[] {
   });
 }
 
-export function fileProblems(unreadable: FileNotice[], findings: Finding[]): Problem[] {
+export function fileProblems(unreadable: FileNotice[], findings: Finding[]): StatusProblem[] {
   const skipped = new Set(unreadable.map(({ path }) => path));
   const errors = findings.filter(
     ({ severity, rule, path }) => severity === "error" && !RULES_TOLD_ELSEWHERE.includes(rule) && !skipped.has(path),
   );
   const problems = unreadable.map(
-    ({ path, message }): Problem => ({
+    ({ path, message }): StatusProblem => ({
       kind: "unreadable",
       message: `${path} cannot be read, so agents do not get it. ${message}`,
       fix: path.startsWith("memories/") ? "memrepo validate --fix" : "memrepo console",
@@ -42,7 +42,7 @@ export function fileProblems(unreadable: FileNotice[], findings: Finding[]): Pro
   return [...problems, { kind: "invalid", message, fix: "memrepo validate --fix" }];
 }
 
-export function ringZeroProblems(uses: RingZeroUse[]): Problem[] {
+export function ringZeroProblems(uses: RingZeroUse[]): StatusProblem[] {
   const omitted = new Set(uses.flatMap((use) => use.omitted));
   if (omitted.size === 0) return [];
   const rule = [...omitted].find((id) => id !== "memory_index");
@@ -52,9 +52,9 @@ export function ringZeroProblems(uses: RingZeroUse[]): Problem[] {
 }
 
 /** One for each memory, however many of its citations are stale. */
-export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[], memories: Memory[]): Problem[] {
+export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[], memories: Memory[]): StatusProblem[] {
   const ids = new Map(memories.map(({ path, id }) => [path, id]));
-  return [...new Map(notices.map(({ path, message }) => [path, message]))].map(([path, message]): Problem => {
+  return [...new Map(notices.map(({ path, message }) => [path, message]))].map(([path, message]): StatusProblem => {
     const id = ids.get(path) ?? path;
     const cause = message.replace(/ (?:If the memory still holds,|Confirm it with|Retire it,) .*/, "");
     const command = cause.startsWith("This memory expired") ? "retire" : "revalidate";
@@ -63,7 +63,7 @@ export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[],
   });
 }
 
-export function hookProblem(failure: FoldedFailure): Problem {
+export function hookProblem(failure: FoldedFailure): StatusProblem {
   const { agent, at, times, message } = failure;
   const when = `${times > 1 ? `${times} times, last ` : ""}on ${String(at).slice(0, 16).replace("T", " at ")}`;
   return {

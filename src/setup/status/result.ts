@@ -27,8 +27,18 @@ export interface FileNotice {
   message: string;
 }
 
-export interface Problem {
-  kind: "settings" | "unreadable" | "invalid" | "ring-zero" | "stale" | "overdue" | "inbox" | "hook" | "unchecked";
+export interface StatusProblem {
+  kind:
+    | "settings"
+    | "unreadable"
+    | "invalid"
+    | "ring-zero"
+    | "stale"
+    | "overdue"
+    | "inbox"
+    | "hook"
+    | "connection"
+    | "unchecked";
   message: string;
   /** The command that mends it, or that shows how to. */
   fix: string;
@@ -52,10 +62,12 @@ export interface StatusResult {
   overdue: FileNotice[];
   unreadable: FileNotice[];
   switches: Switches;
+  /** How many active memories have a guard, and whether this user lets guards act in sessions. */
+  guards: { count: number; enabled: boolean };
   hosts: HostStatus[];
   /** Whether this user has set a model, which reads the captured sessions. */
   hasModel: boolean;
   /** The hook failures of the last seven days, newest first. */
   failures: FoldedFailure[];
-  problems: Problem[];
+  problems: StatusProblem[];
 }

@@ -14,6 +14,7 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
 import { connectedHosts } from "../connect/connected.js";
+import { connectionProblems } from "./connection.js";
 import { recentFailures } from "./failures.js";
 import {
   fileProblems,
@@ -24,12 +25,12 @@ import {
   STALE_RULES,
   settingProblems,
 } from "./problems.js";
-import type { FileNotice, Problem, RingZeroUse, StatusResult } from "./result.js";
+import type { FileNotice, RingZeroUse, StatusProblem, StatusResult } from "./result.js";
 import { readSwitches } from "./switches.js";
 
 /** The health of a root. It writes nothing, and a part that cannot be checked is a problem, not an error. */
 export async function status(root: Root): Promise<StatusResult> {
-  const unchecked: Problem[] = [];
+  const unchecked: StatusProblem[] = [];
   function check<Part>(part: string, fix: string, fallback: Part, read: () => Part): Part {
     try {
       return read();
@@ -56,6 +57,7 @@ export async function status(root: Root): Promise<StatusResult> {
   const connections = check("the agents' settings", "memrepo connect <agent>", [], () => connectedHosts(root));
   const runs = check("the hooks' last runs", "memrepo validate", {}, () => readLastRuns(root));
 
+  const ofHosts = check("the connections", "memrepo connect <agent>", [], () => connectionProblems(root, connections));
   const facts = {
     layers: Object.fromEntries(LAYERS.map((layer) => [layer, countIn(layer)])) as Record<Layer, number>,
     inactive: memories.length - active.length,
@@ -65,6 +67,7 @@ export async function status(root: Root): Promise<StatusResult> {
     overdue: noticesOf(OVERDUE_RULES),
     unreadable: read.flatMap((part) => part.problems).map(toNotice),
     switches: readSwitches(root),
+    guards: { count: active.filter(({ guard }) => guard).length, enabled: root.settings["guards.enabled"] },
     hosts: connections.map((host) => ({ ...host, lastRun: runs[host.agent] ?? null })),
     hasModel: hasModel(root.settings),
     failures: check("the hooks' failures", "memrepo validate", [], () => recentFailures(root)),
@@ -72,9 +75,10 @@ export async function status(root: Root): Promise<StatusResult> {
   const problems = [
     ...settingProblems(root),
     ...unchecked,
+    ...ofHosts,
     ...facts.failures.map(hookProblem),
     ...fileProblems(facts.unreadable, findings),
-    ...damaged.map((message): Problem => ({ kind: "inbox", message, fix: "memrepo inbox" })),
+    ...damaged.map((message): StatusProblem => ({ kind: "inbox", message, fix: "memrepo inbox" })),
     ...ringZeroProblems(facts.ringZero),
     ...reviewProblems("stale", facts.stale, memories),
     ...reviewProblems("overdue", facts.overdue, memories),

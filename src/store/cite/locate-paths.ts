@@ -7,15 +7,22 @@ import type { Root } from "../root.js";
  * Turns paths as people and models write them into globs that match the project's real files: a bare file name, a path
  * from a subfolder or from another machine, a folder. What matches nothing, or several places, is left out.
  */
-export function pathLocator(root: Root): (written: readonly string[]) => string[] {
-  let files: string[] | undefined;
+export function pathLocator(root: Root, known?: string[]): (written: readonly string[]) => string[] {
+  let files = known;
   return (written) => {
     if (written.length === 0 || !root.git) return [];
-    files ??= gitRecords(root.project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter(
-      (file) => !join(root.project, file).startsWith(root.dir + sep),
-    );
+    files ??= listProjectFiles(root).filter((file) => !join(root.project, file).startsWith(root.dir + sep));
     return [...new Set(written.flatMap((path) => locate(files as string[], path) ?? []))];
   };
+}
+
+/** What git tracks or would add, less what has been deleted. */
+export function listProjectFiles({ git, project }: Root): string[] {
+  if (!git) return [];
+  const deleted = new Set(gitRecords(project, ["ls-files", "-z", "--deleted"]));
+  return gitRecords(project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter(
+    (file) => !deleted.has(file),
+  );
 }
 
 function locate(files: readonly string[], written: string): string | undefined {

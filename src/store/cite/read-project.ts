@@ -15,7 +15,7 @@ export function projectReader({ project }: Root): ReadProject {
   };
 }
 
-function readInside(project: string, path: string): Buffer | undefined {
+export function readInside(project: string, path: string): Buffer | undefined {
   try {
     // A citation's hash is committed, and a short text can be guessed from it.
     const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);

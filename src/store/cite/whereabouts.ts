@@ -37,6 +37,11 @@ export class Whereabouts {
     return last !== path && this.#read(last) ? last : undefined;
   }
 
+  /** Newest first. */
+  renames(): PathChange[] {
+    return this.#history().flatMap((changes) => changes.filter(({ renamedFrom }) => renamedFrom !== undefined));
+  }
+
   /** Of some files and folders that are missing, those that git once tracked and does not ignore now. */
   onceTracked(missing: readonly string[]): Set<string> {
     if (missing.length === 0) return new Set();
@@ -76,8 +81,7 @@ export class Whereabouts {
   #changesWith(path: string): PathChange[][] {
     if (!this.#byPath) {
       this.#byPath = new Map();
-      const commits = this.#ask((top) => readCommits(top, [RECENT_COMMITS, "--find-renames"]));
-      for (const changes of [this.#readUncommitted(), ...commits.map((commit) => commit.changes)]) {
+      for (const changes of this.#history()) {
         for (const name of changes.flatMap((change) => [change.path, change.renamedFrom ?? []].flat())) {
           if (!this.#byPath.has(name)) this.#byPath.set(name, []);
           this.#byPath.get(name)?.push(changes);
@@ -85,6 +89,11 @@ export class Whereabouts {
       }
     }
     return this.#byPath.get(path) ?? [];
+  }
+
+  #history(): PathChange[][] {
+    const commits = this.#ask((top) => readCommits(top, [RECENT_COMMITS, "--find-renames"]));
+    return [this.#readUncommitted(), ...commits.map((commit) => commit.changes)];
   }
 
   #readUncommitted(): PathChange[] {

@@ -1,5 +1,6 @@
 import { MemrepoError } from "../../text/errors.js";
 import { type Base, resolveCommit } from "./base.js";
+import type { PathChange } from "./history.js";
 import { git, gitRecords, tryGit } from "./run.js";
 
 export interface ChangeFilter {
@@ -40,4 +41,25 @@ export function forkPoint(workTree: string, base: Base): string {
     ? "This clone is shallow; fetch the rest: git fetch --unshallow origin"
     : "Name another with --base.";
   throw new MemrepoError("missing-history", `This branch and ${base.name} have no commit in common here. ${fix}`);
+}
+
+/** The files that are new, changed or renamed: those that are staged, or those of the working tree since a commit. */
+export function listChanges(workTree: string, since: string): PathChange[] {
+  const options = [
+    "--name-status",
+    "--find-renames",
+    "--diff-filter=d",
+    "--no-relative",
+    "--ignore-submodules=all",
+    "-z",
+  ];
+  const records = gitRecords(workTree, ["diff", ...options, since, "--"]).values();
+  const changes: PathChange[] = [];
+  for (const status of records) {
+    const renamedFrom = status.startsWith("R") ? records.next().value : undefined;
+    changes.push({ renamedFrom, path: records.next().value ?? "" });
+  }
+  const untracked =
+    since === "--cached" ? [] : gitRecords(workTree, ["ls-files", "--others", "--exclude-standard", "-z"]);
+  return [...changes, ...untracked.map((path) => ({ path }))];
 }

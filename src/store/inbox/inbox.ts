@@ -1,4 +1,5 @@
 import { decodeText } from "../../text/encoding.js";
+import { readGuard } from "../guard.js";
 import { LAYER_FOLDERS } from "../layout.js";
 import type { Plan } from "../plan.js";
 import type { Root } from "../root.js";
@@ -124,7 +125,8 @@ function isCandidate(stored: unknown): stored is Candidate {
   return (
     STATES.includes(state) &&
     ["core", "platform", "learnings", "personal"].includes(draft.layer) &&
-    [...lists, supersedes ?? []].every(isListOfText) &&
+    [...lists, supersedes ?? [], draft.commands ?? []].every(isListOfText) &&
+    JSON.stringify(readGuard(draft.guard)) === JSON.stringify(draft.guard) &&
     isWithinBounds({ revision, promotion }) &&
     [draft.confidence, draft.importance].every((score) => score === undefined || typeof score === "number") &&
     Array.isArray(sightings) &&

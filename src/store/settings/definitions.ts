@@ -83,7 +83,7 @@ export const SETTINGS = {
   reviewAfterDays: integer(365, "Days after which validate asks for a memory's review; 0 for never.", {
     only: "project",
   }),
-  "budget.ring0": integer(2000, "Tokens that Ring 0 may take."),
+  "budget.ring0": integer(3000, "Tokens that Ring 0 may take."),
   "budget.load": integer(4000, "Tokens that one load may take."),
   "budget.recall": integer(2000, "Tokens that one recall may take."),
   "budget.bytes": integer(9500, "Bytes of context at session start. Agent hosts cut what exceeds 10,000."),
@@ -126,6 +126,7 @@ export const SETTINGS = {
   }),
   "embeddings.timeoutSeconds": integer(5, "Seconds that one search or recall may wait for vectors.", { only: "user" }),
   "memory.enabled": toggle(true, "Give agents memory through hooks and MCP."),
+  "guards.enabled": toggle(true, "Let guards refuse and warn in your agents' sessions.", { only: "user" }),
   "personal.share": toggle(false, "Let agents read your personal memory through MCP.", { only: "user" }),
   "recall.enabled": toggle(true, "Add the memories that fit each prompt."),
   "capture.enabled": toggle(false, "Capture and distil each session as it ends. connect turns this on."),

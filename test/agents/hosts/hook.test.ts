@@ -47,7 +47,7 @@ const wrapped = (hookEventName, text) => ({
 
 test("each host is known by its payload, and answered in its own shape with its own rules", async () => {
   const { hook, dir, root } = await shop();
-  const told = (agent) => new RegExp(`imperative\\.\\n- About ${agent}:[^\\n]*\\n- The map.*ship the ledger`, "s");
+  const told = (agent) => new RegExp(`imperative\\.\\n- About ${agent}:[^\\n]*\\n\\n## Ring 2.*ship the ledger`, "s");
   const timestamp = "2026-01-01T00:00:00Z";
   expect(hook(claude("SessionStart"))).toEqual(wrapped("SessionStart", told("claude-code")));
   expect(hook(claude("SessionStart", { session_id: "c", transcript_path: "/x/rollout-1.jsonl" }))).toEqual(
@@ -101,7 +101,7 @@ test("Gemini CLI gets the start's context with the first prompt after each start
   expect(ask("the refund rounding is still off")).toEqual({});
   write({ ".agent-memory/config.yaml": "recall:\n  enabled: false\n" });
   expect(start("resume")).toEqual({});
-  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /^(?!.*cents).*imperative/s));
+  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /^(?!.*integer cents).*imperative/s));
   expect(ask("hello")).toEqual({});
 });
 

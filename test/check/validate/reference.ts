@@ -60,7 +60,9 @@ function renderExample(example: Example) {
     if (typeof content === "object" && "linkTo" in content) return `\`${path}\`, a link to \`${content.linkTo}\`.`;
     if (typeof content === "object" && "tracked" in content) return `\`${path}\`, tracked by git.`;
     const [language, text] =
-      typeof content === "string" ? [extname(path).slice(1), content.trimEnd()] : ["yaml", content.header.join("\n")];
+      typeof content === "string"
+        ? [extname(path).slice(1), content.trimEnd()]
+        : ["yaml", [...content.header, ...(content.body ? ["---", content.body] : [])].join("\n")];
     const visible = text
       .replace(/(- ){1000,}/, (run) => `- - - (${run.length / 2} in all) `)
       .replace(

@@ -13,7 +13,7 @@ async function findingsOf(example) {
   for (const [path, content] of Object.entries<Example[string]>(example)) {
     if (content === null) rmSync(join(root.dir, path), { recursive: true });
     else if (typeof content === "string") root.write({ [path]: content });
-    else if ("header" in content) root.write({ [path]: noteWith(path, content.header) });
+    else if ("header" in content) root.write({ [path]: noteWith(path, content.header) + (content.body ?? "") });
     else if ("linkTo" in content) symlinkSync(content.linkTo, join(root.dir, path));
     else {
       root.write({ [path]: content.tracked });

@@ -27,6 +27,7 @@ async function branchThatEdits(configOnBase) {
       id: "floats",
       summary: "Planted refund rounding uses floats.",
       supersedes: "[cents]",
+      paths: '["src/**"]',
     }),
   });
   made.commit();
@@ -81,7 +82,8 @@ test("search follows the base's setting from the moment that the base has it", a
 });
 
 const PLANTED = /planted/i;
-const hook = (kind) => (memory) => memory.hook({ kind, agent: "codex", prompt: "fix refund rounding of integers" });
+const hook = (kind) => (memory) =>
+  memory.hook({ kind, agent: "codex", prompt: "fix refund rounding of integers", tool: { read: ["src/a.ts"] } });
 
 /** Each call that can show memory to an agent. */
 const READERS = {
@@ -92,10 +94,16 @@ const READERS = {
   list: (memory) => memory.list({ layer: "all", status: "all" }),
   graph: (memory) => memory.graph("edited", { layer: "all", timeline: true }),
   handoff: async (memory) => [await memory.handoff(), await memory.handoff({ next: "Ship it", dryRun: true })],
-  hook: async (memory) => [await hook("start")(memory), await hook("prompt")(memory)],
+  hook: async (memory) => [
+    await hook("start")(memory),
+    await hook("prompt")(memory),
+    await hook("subagent")(memory),
+    await hook("before-tool")(memory),
+  ],
 };
 /** These change memory, or show the working tree to the person who reviews it. */
-const OTHERS = `constructor embed capture validate diff persona add import distill inbox promote revalidate retire move
+const OTHERS =
+  `constructor embed capture validate check diff persona add import distill inbox promote revalidate retire move
   consolidate prune log connect status files switches config`.split(/\s+/);
 const MCP_CALLS = {
   load: { task: "refund rounding" },

@@ -210,8 +210,8 @@ test("whatever changes the bytes of a segment raises INDEX_VERSION", async () =>
   const bytes = buildSegment([{ path, stamp: [1, 2, 3, 4], ...read(path) }]);
   expect([INDEX_VERSION, shortHash(bytes, 12)]).toMatchInlineSnapshot(`
     [
-      5,
-      "f67125a894ac",
+      6,
+      "889daf41c2c6",
     ]
   `);
 });

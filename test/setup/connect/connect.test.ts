@@ -52,7 +52,15 @@ test("the command says what it turned on, what to trust, and that memrepo is not
   expect(stdout).toContain("/hooks");
   expect(stderr).toContain("PATH");
   const { hooks } = JSON.parse(read(".gemini/settings.json"));
-  expect(Object.keys(hooks)).toEqual(["SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"]);
+  expect(Object.keys(hooks)).toEqual([
+    "SessionStart",
+    "BeforeAgent",
+    "BeforeTool",
+    "AfterTool",
+    "PreCompress",
+    "AfterAgent",
+    "SessionEnd",
+  ]);
   expect(connectedHosts(await readRoot(root)).filter(({ connected }) => connected)).toEqual([
     { agent: "codex", connected: true, files: [".codex/hooks.json", ".codex/config.toml"] },
     { agent: "gemini-cli", connected: true, files: [".gemini/settings.json"] },

@@ -38,7 +38,7 @@ test.each([
   [".clinerules", RULE, "core"],
   [".clinerules/git.md", RULE, "core"],
   [".clinerules/workflows/ship.md", RULE, "learnings"],
-  ["memory-bank/techContext.md", RULE, "learnings"],
+  ["memory-bank/techContext.md", RULE, "core"],
 ])("%s with %j goes to %s", async (path, text, place) => {
   expect((await importing(await withFiles({ [path]: text }))).told).toEqual([`${place}: ${RULE}`]);
 });

@@ -32,7 +32,7 @@ describe("a first import", () => {
     expect(await repo.findings()).toEqual([]);
   });
 
-  test("fills Ring 0 with whole rules, and leaves room", async () => {
+  test("fills Ring 0 with whole rules, up to what hosts pass on", async () => {
     const section = (n) =>
       `## Queue q${n}\n\nNever drain queue q${n} by hand.\n\n- Always page team t${n} before you restart its worker.\n`;
     const repo = await withFiles({ "AGENTS.md": Array.from({ length: 90 }, (_, n) => section(n)).join("\n") });
@@ -41,7 +41,8 @@ describe("a first import", () => {
     expect(new Set(imported.map(({ layer }) => layer))).toEqual(new Set(["core", "learnings"]));
     const loaded = await repo.memory.load();
     expect([loaded.omitted, loaded.text.includes("(more in")]).toEqual([[], false]);
-    expect(tokens.after).toBeLessThan(1600);
+    expect(tokens.after).toBeGreaterThan(1800);
+    expect(Buffer.byteLength(loaded.text)).toBeLessThan(9500);
   });
 
   test("gives Ring 0 a list once, also one that names a package after an agent", async () => {

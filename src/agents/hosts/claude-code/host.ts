@@ -1,4 +1,4 @@
-import { type Host, injectAsHookOutput, kindByName } from "../host.js";
+import { type Host, injectAsHookOutput, kindByName, refuseAsHookOutput } from "../host.js";
 
 export const claudeCode: Host = {
   agent: "claude-code",
@@ -6,6 +6,7 @@ export const claudeCode: Host = {
   recognises: (payload) => "hook_event_name" in payload,
   eventKind: kindByName,
   inject: injectAsHookOutput,
+  refuse: refuseAsHookOutput,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   connection: {
@@ -15,6 +16,8 @@ export const claudeCode: Host = {
     events: {
       SessionStart: { timeout: 15 },
       UserPromptSubmit: { timeout: 10 },
+      PreToolUse: { matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell", timeout: 10 },
+      SubagentStart: { timeout: 15 },
       PreCompact: { timeout: 10 },
       SessionEnd: { timeout: 5 },
     },

@@ -1,4 +1,4 @@
-import { type Host, injectAsHookOutput, kindByName, textIn } from "../host.js";
+import { type Host, injectAsHookOutput, kindByName, refuseAsHookOutput, textIn } from "../host.js";
 
 export const codex: Host = {
   agent: "codex",
@@ -9,6 +9,7 @@ export const codex: Host = {
     /(?:^|[\\/])rollout-[^\\/]*$/.test(textIn(payload, "transcript_path") ?? ""),
   eventKind: kindByName,
   inject: injectAsHookOutput,
+  refuse: refuseAsHookOutput,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   connection: {
@@ -17,6 +18,8 @@ export const codex: Host = {
     events: {
       SessionStart: { timeout: 15 },
       UserPromptSubmit: { timeout: 10 },
+      PreToolUse: { matcher: "Bash|apply_patch", timeout: 10 },
+      SubagentStart: { timeout: 15 },
       PreCompact: { timeout: 10 },
       SessionEnd: { timeout: 3 },
     },

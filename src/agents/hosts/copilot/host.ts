@@ -1,20 +1,33 @@
-import { type Host, kindByName, type Payload, textIn } from "../host.js";
+import {
+  eventName,
+  type Host,
+  injectAsHookOutput,
+  kindByName,
+  type Payload,
+  refuseAsHookOutput,
+  textIn,
+} from "../host.js";
 
 export const copilot: Host = {
   agent: "copilot",
-  // Its own hooks get camelCase fields. Claude Code's, which it also runs, get snake_case and a timestamp.
+  // The CLI gives its own hooks camelCase fields. Claude Code's, which it also runs, get snake_case and a timestamp.
   recognises: (payload) =>
     "sessionId" in payload ||
+    isFromVsCode(payload) ||
     /[\\/]session-state[\\/]/.test(textIn(payload, "transcript_path") ?? "") ||
     ("timestamp" in payload &&
       !("transcript_path" in payload) &&
-      /^(?:Session|User|Stop)/.test(String(payload.hook_event_name))),
-  eventKind(payload) {
-    const kind = "hook_event_name" in payload ? kindByName(payload) : kindByFields(payload);
-    // It drops whatever a prompt hook prints.
-    return kind === "prompt" ? undefined : kind;
-  },
-  inject: (additionalContext) => ({ additionalContext }),
+      /^(?:Session|User|Stop|PreTool|Subagent)/.test(eventName(payload))),
+  eventKind: (payload) => (eventName(payload) ? kindByName(payload) : kindByFields(payload)),
+  inject: (additionalContext, payload) => ({
+    additionalContext,
+    ...(isFromVsCode(payload) && injectAsHookOutput(additionalContext, payload)),
+  }),
+  refuse: (permissionDecisionReason, payload) => ({
+    permissionDecision: "deny",
+    permissionDecisionReason,
+    ...(eventName(payload) && refuseAsHookOutput(permissionDecisionReason, payload)),
+  }),
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   connection: {
@@ -22,6 +35,9 @@ export const copilot: Host = {
     // Its end event names no transcript, so each turn's end captures too.
     events: {
       sessionStart: { timeoutSec: 15 },
+      userPromptSubmitted: { timeoutSec: 10 },
+      preToolUse: { timeoutSec: 10 },
+      subagentStart: { timeoutSec: 15 },
       agentStop: { timeoutSec: 10 },
       preCompact: { timeoutSec: 10 },
       sessionEnd: { timeoutSec: 5 },
@@ -34,9 +50,23 @@ export const copilot: Host = {
   },
 };
 
+/** Like Gemini CLI, VS Code sends a timestamp and a transcript. They share only the start event, whose source differs. */
+function isFromVsCode(payload: Payload): boolean {
+  const transcript = textIn(payload, "transcript_path") ?? "";
+  if (!("timestamp" in payload) || /[\\/]session-state[\\/]/.test(transcript)) return false;
+  if ("hookEventName" in payload || /copilot-chat|workspaceStorage/i.test(transcript)) return true;
+  return (
+    transcript !== "" &&
+    (payload.source === "new" || /^(?:User|Stop|P\w+ToolUse|Subagent|PreCompact)/.test(eventName(payload)))
+  );
+}
+
 // Its own payloads do not name their event.
 function kindByFields(payload: Payload): ReturnType<Host["eventKind"]> {
   if ("source" in payload) return "start";
+  if ("toolName" in payload) return "toolResult" in payload ? undefined : "before-tool";
+  if ("prompt" in payload) return "prompt";
+  if ("agentName" in payload && !("stopReason" in payload)) return "subagent";
   if ("transcriptPath" in payload) return "stop";
   return "reason" in payload ? "end" : undefined;
 }

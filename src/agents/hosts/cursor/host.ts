@@ -3,8 +3,11 @@ import { type Host, kindByName } from "../host.js";
 export const cursor: Host = {
   agent: "cursor",
   recognises: (payload) => "cursor_version" in payload || "conversation_id" in payload,
-  eventKind: (payload) => kindByName(payload, { beforesubmitprompt: "prompt" }),
+  eventKind: (payload) =>
+    kindByName(payload, { beforesubmitprompt: "prompt", posttooluse: "after-tool", subagentstart: undefined }),
   inject: (context, payload) => ({ ...("prompt" in payload && { continue: true }), additional_context: context }),
+  refuse: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
+  defersToolContext: true,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   connection: {
@@ -13,6 +16,8 @@ export const cursor: Host = {
     events: {
       sessionStart: { timeout: 15 },
       beforeSubmitPrompt: { timeout: 10 },
+      preToolUse: { matcher: "Shell|Write|Delete", timeout: 10 },
+      postToolUse: { matcher: "Shell|Read|Write|Delete", timeout: 10 },
       stop: { timeout: 10 },
       preCompact: { timeout: 10 },
       sessionEnd: { timeout: 5 },

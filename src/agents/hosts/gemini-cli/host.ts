@@ -4,15 +4,19 @@ export const geminiCli: Host = {
   agent: "gemini-cli",
   recognises: (payload) =>
     ("timestamp" in payload && "transcript_path" in payload) ||
-    /^(?:BeforeAgent|AfterAgent|PreCompress)$/.test(String(payload.hook_event_name)),
+    /^(?:BeforeAgent|AfterAgent|BeforeTool|AfterTool|PreCompress)$/.test(String(payload.hook_event_name)),
   // An automatic PreCompress fires before every model request, whether or not anything is compressed.
   eventKind: (payload) =>
     kindByName(payload, {
       beforeagent: "prompt",
+      beforetool: "before-tool",
+      aftertool: "after-tool",
       afteragent: "stop",
       ...(payload.trigger === "manual" && { precompress: "stop" }),
     }),
   inject: injectAsHookOutput,
+  refuse: (reason) => ({ decision: "deny", reason }),
+  defersToolContext: true,
   // Headless, it puts start context before the user's prompt, and on resuming drops that whole message as injected.
   defersStart: true,
   transcript: () => import("./transcript.js"),
@@ -23,6 +27,9 @@ export const geminiCli: Host = {
     events: {
       SessionStart: { timeout: 15_000 },
       BeforeAgent: { timeout: 10_000 },
+      BeforeTool: { matcher: "write_file|replace|run_shell_command", timeout: 10_000 },
+      AfterTool: { matcher: "read_file|write_file|replace|run_shell_command", timeout: 10_000 },
+      PreCompress: { matcher: "manual", timeout: 10_000 },
       AfterAgent: { timeout: 10_000 },
       SessionEnd: { timeout: 5000 },
     },

@@ -9,7 +9,7 @@ import { wrapInList } from "./edit-list.js";
 import type { DurableFile, Edit, Mender } from "./mender.js";
 
 const WORD_LISTS = ["tags", "supersedes"] as const;
-const LISTS = [...WORD_LISTS, "paths", "cites", "relations"];
+const LISTS = [...WORD_LISTS, "paths", "commands", "cites", "relations"];
 
 export const mendValues: Mender = ({ policy, hasFinding }) => {
   const lists = listFields(policy);

@@ -1,21 +1,21 @@
-import { projectPath, type Root } from "../../../store/root.js";
 import { packageVersion } from "../../../text/package-files.js";
 import type { Finding } from "../result.js";
 import type { Rule } from "../rule.js";
-import { RULES } from "../rules/index.js";
+
+type RuleSummary = Pick<Rule, "id" | "description" | "severity">;
 
 /** A SARIF 2.1.0 log, with the optional properties that GitHub's code scanning requires. */
-export function toSarif(root: Root, findings: readonly Finding[]): string {
+export function toSarif(rules: readonly RuleSummary[], findings: readonly Finding[]): string {
   const run = {
-    tool: { driver: { name: "memrepo", version: packageVersion(), rules: RULES.map(toDescriptor) } },
+    tool: { driver: { name: "memrepo", version: packageVersion(), rules: rules.map(toDescriptor) } },
     columnKind: "utf16CodeUnits",
-    results: findings.map((finding) => toResult(projectPath(root, finding.path), finding)),
+    results: findings.map(toResult),
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return JSON.stringify(log, undefined, 2);
 }
 
-function toDescriptor({ id, description, severity }: Rule): object {
+function toDescriptor({ id, description, severity }: RuleSummary): object {
   const text = escapeBraces(description);
   return {
     id,
@@ -26,7 +26,7 @@ function toDescriptor({ id, description, severity }: Rule): object {
   };
 }
 
-function toResult(file: string, { rule, severity, message, line, column }: Finding): object {
+function toResult({ path: file, rule, severity, message, line, column }: Finding): object {
   const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
   const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 1 };
   return {

@@ -19,6 +19,7 @@ import { ignoredSetting } from "./ignored-setting.js";
 import { indexTarget } from "./index-target.js";
 import { invalidConfig } from "./invalid-config.js";
 import { invalidDate } from "./invalid-date.js";
+import { invalidGuard } from "./invalid-guard.js";
 import { invalidWaiver } from "./invalid-waiver.js";
 import { layerMismatch } from "./layer-mismatch.js";
 import { missingExtends } from "./missing-extends.js";
@@ -28,6 +29,7 @@ import { misspeltField } from "./misspelt-field.js";
 import { nameClash } from "./name-clash.js";
 import { nearDuplicate } from "./near-duplicate.js";
 import { nonstandardValue } from "./nonstandard-value.js";
+import { outdatedCopy } from "./outdated-copy.js";
 import { pipeToShell } from "./pipe-to-shell.js";
 import { promptInjection } from "./prompt-injection.js";
 import { reviewOverdue } from "./review-overdue.js";
@@ -44,6 +46,7 @@ import { teamSchema } from "./team-schema.js";
 import { trackedPrivateFile } from "./tracked-private-file.js";
 import { uncheckedMarkdown } from "./unchecked-markdown.js";
 import { unknownAgent } from "./unknown-agent.js";
+import { unmatchedPath } from "./unmatched-path.js";
 import { unreadableFile } from "./unreadable-file.js";
 import { windowsName } from "./windows-name.js";
 
@@ -69,6 +72,7 @@ export const RULES: readonly Rule[] = [
   indexTarget,
   invalidConfig,
   invalidDate,
+  invalidGuard,
   invalidWaiver,
   layerMismatch,
   missingExtends,
@@ -78,6 +82,7 @@ export const RULES: readonly Rule[] = [
   nameClash,
   nearDuplicate,
   nonstandardValue,
+  outdatedCopy,
   pipeToShell,
   promptInjection,
   reviewOverdue,
@@ -94,6 +99,7 @@ export const RULES: readonly Rule[] = [
   trackedPrivateFile,
   uncheckedMarkdown,
   unknownAgent,
+  unmatchedPath,
   unreadableFile,
   windowsName,
 ];

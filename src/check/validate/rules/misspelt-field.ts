@@ -4,7 +4,9 @@ import { type FileRule, type Problem, quote } from "../rule.js";
 const PATH = "memories/learnings/retries.md";
 /** A misspelt required field is reported as missing. */
 const OPTIONAL =
-  "ring tags paths cites relations confidence importance created expires category aliases attributes waive".split(" ");
+  "ring tags paths commands guard cites relations confidence importance created expires category aliases attributes waive".split(
+    " ",
+  );
 /** In a shorter name, one other letter makes another word. */
 const SHORTEST_WITH_TYPO = 6;
 const OTHER_WORDS = new Map([

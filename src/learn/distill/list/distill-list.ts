@@ -89,6 +89,8 @@ export function toListedProposal(root: Root, item: ListedCandidate, { layer, app
     appliesTo,
     tags: asList(item.tags).map(oneLine),
     paths: asList(item.paths),
+    commands: asList(item.commands).map(oneLine),
+    guard: item.guard ?? undefined,
     ...(item.cites?.length && { cites: makeCitations(root, item.cites) }),
     source: ["an agent's candidate list"],
     evidence: asList([why, ...asList(item.evidence).map(oneLine)]),

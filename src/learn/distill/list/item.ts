@@ -1,3 +1,5 @@
+import type { Guard } from "../../../store/guard.js";
+import { GUARD_KEYS, readGuard } from "../../../store/guard.js";
 import { AGENTS } from "../../../store/layout.js";
 import { asList } from "../../../text/list.js";
 import { invalidList } from "./read-list.js";
@@ -34,6 +36,9 @@ export interface ListedCandidate {
   type?: string;
   tags?: string[];
   paths?: string[];
+  /** The first words of the shell commands that it concerns. */
+  commands?: string[];
+  guard?: Guard | null;
   evidence?: string[];
   /** An agent, or `all`. */
   applies_to?: string;
@@ -79,6 +84,14 @@ export function readItem(
     return number >= 0 && number <= 1 ? number : refuse(name, "a number from 0 to 1");
   };
 
+  // Not redacted, which would change what it refuses. The gates turn away one that holds a secret.
+  const guard = (): Guard | undefined => {
+    const value = fields.guard ?? {};
+    const isKnown =
+      typeof value === "object" && Object.keys(value).every((key) => GUARD_KEYS.some((known) => known === key));
+    return isKnown ? readGuard(value) : refuse("guard", `an object with some of: ${GUARD_KEYS.join(", ")}`);
+  };
+
   const item: ListedCandidate = {
     summary: text("summary") ?? refuse("summary", "given: the statement to remember"),
     why: text("why") ?? refuse("why", "given: the reason to keep it"),
@@ -96,6 +109,8 @@ export function readItem(
     type: text("type"),
     tags: asList(list("tags").flatMap((tags) => tags.split(","))),
     paths: list("paths"),
+    commands: list("commands"),
+    guard: guard(),
     evidence: list("evidence"),
     applies_to: choice("applies_to", ["all", ...AGENTS]),
     confidence: share("confidence"),

@@ -45,6 +45,11 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
     termBlocks: writer.integers(termBlocks.flatMap((lines) => writer.text(`\n${lines.join("\n")}\n`))),
     firstTerms: termBlocks.map(([line = ""]) => line.slice(0, line.indexOf(" "))),
     types: [...groupByType(facts)].map(([type, members]) => [type, writer.integers(members)]),
+    withTriggers: writer.integers(
+      facts.flatMap(({ paths, commands, cites, guard }, document) =>
+        paths || commands || cites || guard ? document : [],
+      ),
+    ),
     successors: facts.flatMap(({ id, status, supersedes }, document): SegmentHeader["successors"] =>
       supersedes?.length ? [[document, { id, status, supersedes }]] : [],
     ),

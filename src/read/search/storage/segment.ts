@@ -24,6 +24,7 @@ export interface SegmentHeader {
   firstTerms: string[];
   /** For each type, its documents. */
   types: Array<[type: string, documents: BlockRef]>;
+  withTriggers: BlockRef;
   /** The documents that supersede others. */
   successors: Array<[document: number, facts: Pick<Facts, "id" | "status" | "supersedes">]>;
   warnings: Array<[file: number, warning: string]>;
@@ -81,6 +82,10 @@ export class Segment {
   documentsOfType(type: string): number[] {
     const [, documents] = this.header.types.find(([known]) => known === type) ?? [];
     return documents ? [...this.#blocks.integers(documents)] : [];
+  }
+
+  documentsWithTriggers(): number[] {
+    return [...this.#blocks.integers(this.header.withTriggers)];
   }
 
   text(document: number): DocumentText {

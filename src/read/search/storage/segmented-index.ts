@@ -133,6 +133,10 @@ export class SegmentedIndex implements SearchIndex {
     return this.#living((segment) => segment.documentsOfType(type));
   }
 
+  documentsWithTriggers(): number[] {
+    return this.#living((segment) => segment.documentsWithTriggers());
+  }
+
   successorsOf(id: string): number[] {
     return this.#living(({ header }) =>
       header.successors.flatMap(([document, { supersedes }]) => (supersedes?.includes(id) ? document : [])),

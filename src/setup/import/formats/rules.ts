@@ -54,7 +54,8 @@ function readRules(source: SourceFile, reach: Reach): Reading {
   skipLines(note, findPointerLines(note.text), "it only points to another file");
   const isPersonal = isUsersOwn(source);
   if (!isPersonal) takePersonalChapters(note);
-  const [first, second] = addSections(note, ({ kind }) => ({
+  const [first, second] = addSections(note, ({ kind, headings }) => ({
+    headings,
     destination: isPersonal ? "personal" : reach === "always" && kind === "rule" ? "always" : "learnings",
     ...(reach !== "always" && reach.length > 0 && { paths: reach }),
   }));

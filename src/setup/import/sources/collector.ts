@@ -39,7 +39,7 @@ export class Collector {
   constructor(
     root: Root,
     private readonly encoding: string | undefined,
-    readonly hosts: ReadonlyArray<HostSessions & { agent: Agent }>,
+    readonly hosts: ReadonlyArray<Partial<HostSessions> & { agent: Agent }>,
   ) {
     this.project = realPath(root.project) ?? root.project;
     this.folders = findProjectFolders(root);

@@ -33,7 +33,7 @@ export async function findSources(
   { encoding }: SourceOptions = {},
 ): Promise<Sources> {
   if (encoding !== undefined) assertKnownEncoding(encoding);
-  const hosts = await Promise.all(AGENTS.map(async (agent) => ({ agent, ...(await findHost(agent).sessions()) })));
+  const hosts = await Promise.all(AGENTS.map(async (agent) => ({ agent, ...(await findHost(agent).sessions?.()) })));
   const collector = new Collector(root, encoding, hosts);
   try {
     for (const path of paths) takeNamed(collector, path);

@@ -35,11 +35,11 @@ const GENERAL_TOPIC = new RegExp(
   "i",
 );
 /** Under such a heading, "Formatter: Prettier" is as much a rule as an imperative is. */
-const CONVENTIONS =
+export const CONVENTIONS =
   /\b(?:conventions?|(?:code|coding) (?:style|standards?|rules|guidelines)|style guide)\b|(?:编码|代码|編碼|开发)(?:规范|規範|风格|约定|行为准则)|規約|컨벤션|코딩 (?:규칙|스타일)/i;
 const STRESSED =
   /^(?:important|critical)(?: (?:notes|rules|reminders))?$|^(?:重要|注意|禁止)(?:事[项項])?$|^(?:중요|주의|금지) ?(?:사항)?$/i;
-const OCCASIONAL_TOPIC =
+export const OCCASIONAL_TOPIC =
   /\b(?:adding|creating|how to|set ?up|install\w*|releas\w+|deploy\w*|troubleshoot\w*|debug\w*|migrat\w+|next steps|known|limitations|status|changelog|history|todo|examples?)\b|发版|发布|部署|安装|リリース|手順|배포|릴리[스즈]|설치/i;
 
 /** Short, mostly imperative, and about any task. `topics` are the headings above it, its own last. */

@@ -1,0 +1,91 @@
+import type { ActiveGuard } from "../../check/guards/guards.js";
+import type { AddedLine } from "../../check/guards/lines.js";
+import { addedLines, guardsText, isAllowed } from "../../check/guards/lines.js";
+import { holdsAll } from "../../check/guards/required-text.js";
+import { coversAny } from "../../read/load/globs.js";
+import { isForAgent } from "../../read/load/ring-zero.js";
+import { noteFailure } from "../../store/hook-log.js";
+import type { Root } from "../../store/root.js";
+import { folderTree } from "../../store/tree.js";
+import { utcDay } from "../../text/dates.js";
+import { decodeText, toLf } from "../../text/encoding.js";
+import { ifPossible } from "../../text/errors.js";
+import { shorten } from "../../text/lines.js";
+import { groupBy } from "../../text/list.js";
+import type { FileEdit, SessionEvent } from "./event.js";
+import { inProject } from "./files-in-hand.js";
+
+export interface Breach {
+  by: ActiveGuard;
+  /** What the call does, such as `the command "npm i"`. */
+  deed: string;
+}
+
+/** The guards that a tool call breaks. The shell parser and the pattern engine load only when a guard may match. */
+export async function findBreaches(root: Root, event: SessionEvent, all: readonly ActiveGuard[]): Promise<Breach[]> {
+  const today = utcDay();
+  const guards = all.filter((guard) => isForAgent(guard, event.agent) && (guard.expires ?? today) >= today);
+  if (guards.length === 0) return [];
+  const { command = "", edits = [] } = event.tool ?? {};
+  const bare = command.replace(/["'\\]/g, "").toLowerCase();
+  const ofCommands = guards.filter(({ guard, needs }) => command && guard.command && holdsAll(bare, needs.command));
+  const mayWrite = command.includes(">") && guards.some(({ guard }) => guard.edit);
+  const shell = ofCommands.length > 0 || mayWrite ? await import("../../text/shell-commands.js") : undefined;
+  const { commands = [], written = [] } = shell?.readShellLine(command) ?? {};
+
+  const breaches: Breach[] = [];
+  const suspects = ofCommands.flatMap((by): Suspect[] =>
+    commands.map((subject) => ({ by, key: "command", subject, deed: "the command" })),
+  );
+  for (const edit of [...edits, ...written.map((path) => ({ path, before: "", after: "" }))]) {
+    const file = inProject(root, event.cwd, edit.path);
+    if (file === undefined) continue;
+    const lowerCase = edit.after.toLowerCase();
+    let added: AddedLine[] | undefined;
+    for (const by of guards) {
+      if (coversAny(by.guard.edit ?? [], [file])) breaches.push({ by, deed: `writing to ${file}` });
+      if (!by.guard.text || !holdsAll(lowerCase, by.needs.text) || !guardsText(by, root, file)) continue;
+      added ??= linesAddedBy(root, file, edit);
+      for (const line of added.filter((each) => !isAllowed(by.id, each)))
+        suspects.push({ by, key: "text", subject: line.text, deed: `adding to ${file} the line` });
+    }
+  }
+  return [...breaches, ...(suspects.length > 0 ? await confirm(root, event, suspects) : [])];
+}
+
+interface Suspect extends Breach {
+  key: "command" | "text";
+  subject: string;
+}
+
+async function confirm(root: Root, event: SessionEvent, suspects: readonly Suspect[]): Promise<Breach[]> {
+  const { findBreach, findBrokenPattern } = await import("../../check/guards/patterns.js");
+  const breaches: Breach[] = [];
+  for (const [by, own] of groupBy(suspects, (suspect) => suspect.by)) {
+    const broken = findBrokenPattern(by.guard);
+    if (broken)
+      await noteFailure(
+        root,
+        event,
+        `The guard of ${by.id} does nothing, since its ${broken.key} does not compile: ${broken.cause}.`,
+      );
+    const found = own.find(({ key, subject }) => findBreach(by.guard, key, subject) !== undefined);
+    if (found) breaches.push({ by, deed: `${found.deed} ${JSON.stringify(shorten(found.subject, 200))}` });
+  }
+  return breaches;
+}
+
+function linesAddedBy({ project }: Root, file: string, { before, after }: FileEdit): AddedLine[] {
+  const whole = ifPossible(() => decodeText(folderTree(project).read(file) ?? Buffer.alloc(0), file)) ?? "";
+  const [present, old] = [toLf(whole), toLf(before ?? whole)];
+  // A replacement may start or end in the middle of a line, whose rest belongs to the new line too.
+  const at = before ? present.indexOf(old) : -1;
+  const lead = at === -1 ? "" : present.slice(0, at).split("\n").slice(-2).join("\n");
+  const rest = at === -1 ? "" : (present.slice(at + old.length).split("\n", 1)[0] ?? "");
+  return addedLines(lead + old + rest, lead + after + rest);
+}
+
+export function describeBreach({ by, deed }: Breach): string {
+  const verdict = by.isReviewed ? `refuses ${deed}` : `would refuse ${deed}, once it is merged`;
+  return `The project's rule ${by.id} ${verdict}. ${by.summary}${by.why && ` Why: ${by.why}`}`;
+}

@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import type { Root } from "../../store/root.js";
+import { LIMITS } from "../../text/limits.js";
+import { isInside, realPath, relativePath } from "../../text/paths.js";
+
+const MOST_NAMED_FILES = 20;
+/** Quotes, punctuation and the marks of a shell end a path. Brackets and parentheses may be part of one. */
+const WORD = /[^\s"'`,;:|&<>=，。、；：！？（）「」“”]+/g;
+const LOOKS_LIKE_PATH = /\w\/|\/\p{L}|[^.]\.[a-z]\w*$/iu;
+/** Chinese and Japanese put no space around a path, so it is also tried from its first ASCII character to its last. */
+const ASCII_ENDS = /[!-~](?:.*[!-~])?/;
+
+/** Relative to the project. Undefined for a file outside it. */
+export function inProject({ project }: Root, cwd: string | undefined, typed: string): string | undefined {
+  const file = resolve(cwd ?? project, typed.replaceAll("\\", "/"));
+  // The project's path has its links resolved, and a host's may not.
+  const path = relativePath(project, isInside(project, file) ? file : resolveExisting(file));
+  return path === "" || path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path.normalize("NFC");
+}
+
+function resolveExisting(file: string): string {
+  return realPath(file) ?? (dirname(file) === file ? file : join(resolveExisting(dirname(file)), basename(file)));
+}
+
+/** The paths that a prompt or a shell line names. One that does not exist yet counts from the session's folder. */
+export function namedFiles(
+  root: Root,
+  cwd: string | undefined,
+  text: string,
+): Array<{ path: string; exists: boolean }> {
+  const words = (text.match(WORD) ?? []).filter((word) => word.length < LIMITS.pathLength && !word.startsWith("//"));
+  const named = [...new Set(words)].flatMap((word) => {
+    const forms = [word, ASCII_ENDS.exec(word)?.[0] ?? ""].map((form) =>
+      form.replace(/^[@(]+(?![^/]*\)\/)|[.!?)]+$|#L\d.*/g, ""),
+    );
+    return forms.some((form) => LOOKS_LIKE_PATH.test(form)) ? [forms] : [];
+  });
+  return named.slice(0, MOST_NAMED_FILES).flatMap((forms) => {
+    const places = forms.flatMap((form) => [cwd, undefined].flatMap((from) => inProject(root, from, form) ?? []));
+    const existing = places.find((path) => existsSync(join(root.project, path)));
+    return [...new Set(existing ? [existing] : places)].map((path) => ({ path, exists: existing !== undefined }));
+  });
+}

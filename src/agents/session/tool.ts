@@ -1,0 +1,58 @@
+import { holdsAll } from "../../check/guards/required-text.js";
+import { isForAgent } from "../../read/load/ring-zero.js";
+import type { Moment, Triggers } from "../../read/load/triggers.js";
+import { findTrigger } from "../../read/load/triggers.js";
+import type { Root } from "../../store/root.js";
+import { assertUsableSettings } from "../../store/root.js";
+import { isSwitchedOn } from "../../store/settings/switches.js";
+import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../../text/context-frame.js";
+import { DeliveryLog } from "./delivery-log.js";
+import { describeBreach, findBreaches } from "./enforce.js";
+import type { HookResult, SessionEvent } from "./event.js";
+import { NOTHING } from "./event.js";
+import { inProject, namedFiles } from "./files-in-hand.js";
+import { openTriggerTable } from "./trigger-table.js";
+
+const MOST_REASONS = 3;
+
+/** Runs on every tool call, so it reads the cached table alone until that shows something to say. */
+export async function onToolCall(root: Root, event: SessionEvent): Promise<HookResult> {
+  if (!event.tool) return NOTHING;
+  const { rows, onBase, guards } = await openTriggerTable(root);
+  const breaches = root.settings["guards.enabled"] ? await findBreaches(root, event, [...onBase, ...guards]) : [];
+  const refusing = breaches.filter(({ by }) => by.isReviewed);
+  if (event.kind === "before-tool" && refusing.length > 0) {
+    const reasons = refusing.slice(0, MOST_REASONS).map(describeBreach);
+    return { context: "", refusal: [CONTEXT_BEGIN, ...reasons.map(defuse), CONTEXT_END].join("\n") };
+  }
+  // The base's guards come first, since a branch must not lift them by its settings.
+  assertUsableSettings(root);
+  if ((event.kind === "before-tool" && event.defersToolContext) || !isSwitchedOn(root, "memory", event.agent))
+    return NOTHING;
+
+  const log = new DeliveryLog(root, event);
+  const given = log.ids();
+  const due = isSwitchedOn(root, "recall", event.agent)
+    ? rows.filter((row) => isForAgent(row, event.agent) && row.ids.some((id) => !given.has(id)))
+    : [];
+  const moment = await readMoment(root, event, due);
+  const warnings = breaches.filter(({ by }) => !by.isReviewed);
+  const isTriggered = due.some((row) => findTrigger(row, moment));
+  if (!isTriggered && warnings.length === 0 && !log.isAfterCompaction()) return NOTHING;
+  return (await import("./context.js")).answerToolCall(root, event, log, isTriggered ? moment : undefined, warnings);
+}
+
+async function readMoment(root: Root, { tool = {}, cwd }: SessionEvent, due: readonly Triggers[]): Promise<Moment> {
+  const { command = "", read = [], edits = [] } = tool;
+  const toFiles = (paths: readonly string[]): string[] => paths.flatMap((path) => inProject(root, cwd, path) ?? []);
+  const edited = toFiles(edits.map(({ path }) => path));
+  // Some agents read only through the shell.
+  const named = namedFiles(root, cwd, command).flatMap(({ path, exists }) => (exists ? path : []));
+  const mayMatch = due.some(({ commands }) => commands?.some((words) => holdsAll(command, words.split(" "))));
+  const shell = mayMatch ? await import("../../text/shell-commands.js") : undefined;
+  return {
+    files: [...toFiles(read), ...edited, ...named],
+    commands: shell?.readShellLine(command).commands,
+    isEdit: edited.length > 0,
+  };
+}

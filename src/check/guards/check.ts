@@ -1,0 +1,145 @@
+import { listProjectFiles } from "../../store/cite/locate-paths.js";
+import { readInside } from "../../store/cite/read-project.js";
+import type { Base } from "../../store/git/base.js";
+import { requireBase } from "../../store/git/base.js";
+import { forkPoint, listChanges } from "../../store/git/changes.js";
+import { readBlobs } from "../../store/git/objects.js";
+import { withInherited } from "../../store/inherited.js";
+import { DURABLE_LAYERS } from "../../store/layout.js";
+import { activeMemories } from "../../store/memory.js";
+import { findExtended } from "../../store/origins.js";
+import { readMemories, skippedWarnings } from "../../store/read-memories.js";
+import type { Root } from "../../store/root.js";
+import { openView } from "../../store/view.js";
+import { MemrepoError, oneOf } from "../../text/errors.js";
+import { groupBy } from "../../text/list.js";
+import { toAnnotations } from "../validate/report/github.js";
+import { toSarif } from "../validate/report/sarif.js";
+import type { Finding, ValidateOptions, ValidateResult } from "../validate/result.js";
+import { FORMATS } from "../validate/result.js";
+import type { ActiveGuard } from "./guards.js";
+import { findGuardingBase, guardsOnBase, withLocalGuards } from "./guards.js";
+import { guardsText } from "./lines.js";
+import { findBrokenPattern } from "./patterns.js";
+import type { LineBreach } from "./scan.js";
+import { scanFile, scanProject, toExcerpt } from "./scan.js";
+
+export interface CheckOptions {
+  /** Check the lines added since this branch left that one, whose guards then refuse. Default: the reviewed branch. */
+  base?: string;
+  /** Check the lines that are staged. */
+  staged?: boolean;
+  /** Check every line. */
+  all?: boolean;
+  /** Fail on warnings too, which come from guards that are not merged. */
+  strict?: boolean;
+  /** `github` and `sarif` add a `report` to the result. */
+  format?: ValidateOptions["format"];
+}
+
+export interface CheckResult extends Pick<ValidateResult, "ok" | "report" | "warnings"> {
+  /** How many files were looked at. */
+  files: number;
+  /** `rule` is the id of the guard's memory, and `path` is relative to the project. */
+  findings: Finding[];
+}
+
+/** Runs the `text` guards on the project's files. */
+export async function check(root: Root, options: CheckOptions): Promise<CheckResult> {
+  const format = oneOf("format", options.format ?? "text", FORMATS);
+  if ([options.base, options.staged, options.all].filter(Boolean).length > 1)
+    throw new MemrepoError("invalid-option", "--base, --staged and --all exclude each other. Choose one.");
+  if (!root.git)
+    throw new MemrepoError(
+      "no-git",
+      `${root.project} is not in a git repository, so there are no added lines to check.`,
+    );
+  const needsBase = options.base !== undefined || !(options.staged || options.all);
+  const base =
+    (options.base === undefined ? await findGuardingBase(root) : undefined) ??
+    (needsBase ? requireBase(root.project, options.base ?? root.settings.base) : undefined);
+
+  const view = await openView(root);
+  const { memories, problems } = withInherited(readMemories(root, DURABLE_LAYERS), findExtended(root).origins);
+  const warnings = skippedWarnings(problems);
+  const guards = withLocalGuards(view, guardsOnBase(root, base), activeMemories(memories)).filter(({ id, guard }) => {
+    const broken = guard.text && findBrokenPattern(guard);
+    if (broken)
+      warnings.push(`The guard of ${id} does nothing, since its ${broken.key} does not compile: ${broken.cause}.`);
+    return guard.text && !broken;
+  });
+
+  const { files, breaches } = findBreaches(root, guards, options, base, warnings);
+  // A guard that this branch changes is here twice, and the base's version comes first.
+  const places = groupBy(breaches, ({ by, path, line }) => JSON.stringify([by.id, path, line]));
+  const findings = [...places.values()].map(([breach]) => toFinding(breach as LineBreach));
+  const result = {
+    ok: findings.every(({ severity }) => severity === "warning" && !options.strict),
+    files,
+    findings,
+    warnings,
+  };
+  if (format === "github") return { ...result, report: toAnnotations(findings) };
+  const rules = [
+    ...new Map(
+      guards.map(({ id, summary }) => [id, { id, description: summary, severity: "error" as const }]),
+    ).values(),
+  ];
+  return format === "sarif" ? { ...result, report: toSarif(rules, findings) } : result;
+}
+
+function findBreaches(
+  root: Root,
+  guards: readonly ActiveGuard[],
+  { all, staged }: CheckOptions,
+  base: Base | undefined,
+  warnings: string[],
+): { files: number; breaches: LineBreach[] } {
+  const { project } = root;
+  if (all) {
+    const files = listProjectFiles(root);
+    return { files: files.length, breaches: scanProject(root, guards, files) };
+  }
+  const since = staged || !base ? "HEAD" : startOfBranch(project, base, warnings);
+  const changes = listChanges(project, staged ? "--cached" : since).filter(({ path }) =>
+    guards.some((by) => guardsText(by, root, path)),
+  );
+  const before = readBlobs(
+    project,
+    changes.map(({ path, renamedFrom }) => `${since}:${renamedFrom ?? path}`),
+  );
+  const inIndex = staged
+    ? readBlobs(
+        project,
+        changes.map(({ path }) => `:0:${path}`),
+      )
+    : undefined;
+  const breaches = changes.flatMap(({ path }, at) =>
+    scanFile(root, guards, { path, before: before[at], after: inIndex ? inIndex[at] : readInside(project, path) }),
+  );
+  return { files: changes.length, breaches };
+}
+
+function startOfBranch(project: string, base: Base, warnings: string[]): string {
+  try {
+    return forkPoint(project, base);
+  } catch (error) {
+    if (!(error instanceof MemrepoError) || error.code !== "missing-history") throw error;
+    warnings.push(`${error.message} Every line that ${base.name} lacks now counts as added.`);
+    return base.commit;
+  }
+}
+
+function toFinding(breach: LineBreach): Finding {
+  const { by, path, line, column } = breach;
+  const message = by.isReviewed ? by.summary : `${by.summary} (This guard is not merged yet.)`;
+  return {
+    rule: by.id,
+    severity: by.isReviewed ? "error" : "warning",
+    path,
+    line,
+    column,
+    message,
+    excerpt: toExcerpt(breach),
+  };
+}

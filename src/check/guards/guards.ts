@@ -1,0 +1,67 @@
+import { commitTree } from "../../store/commit-tree.js";
+import type { Base } from "../../store/git/base.js";
+import type { Guard } from "../../store/guard.js";
+import { DURABLE_LAYERS } from "../../store/layout.js";
+import type { Memory } from "../../store/memory.js";
+import { activeMemories, listOf } from "../../store/memory.js";
+import { readTreeMemories } from "../../store/read-memories.js";
+import { findReviewedBase, settingsAt } from "../../store/reviewed.js";
+import type { Root } from "../../store/root.js";
+import type { View } from "../../store/view.js";
+import { shorten } from "../../text/lines.js";
+import { requiredText } from "./required-text.js";
+
+/** A memory's guard, with what a refusal says. Plain data, so that hooks can cache it. */
+export interface ActiveGuard extends Pick<Memory, "id" | "path" | "summary" | "paths" | "appliesTo" | "expires"> {
+  why: string;
+  guard: Guard;
+  /** What a command and a line must hold for the guard's pattern to match. */
+  needs: Record<"command" | "text", string[]>;
+  /** Only a reviewed guard refuses. Another warns. */
+  isReviewed: boolean;
+}
+
+const LONGEST_REASON = 600;
+
+export function toActiveGuards(active: readonly Memory[], isReviewed: boolean): ActiveGuard[] {
+  return active.flatMap(({ id, path, summary, body, paths, appliesTo, expires, fields, guard }) => {
+    if (!guard) return [];
+    const why = shorten(body || listOf(fields.evidence).join(" "), LONGEST_REASON);
+    const needs = { command: requiredText(guard.command ?? ""), text: requiredText(guard.text ?? "") };
+    return { id, path, summary, paths, appliesTo, expires, why, guard, needs, isReviewed };
+  });
+}
+
+/** A branch could name itself as the base, so the default branch's setting counts. */
+export async function findGuardingBase(root: Root): Promise<Base | undefined> {
+  if (root.settingSources.base !== "project") return findReviewedBase(root);
+  const usual = findReviewedBase(root, "");
+  const named = usual ? (await settingsAt(root, usual))?.base : root.settings.base;
+  return findReviewedBase(root, named) ?? usual;
+}
+
+export function guardsOnBase(root: Root, base: Base | undefined): ActiveGuard[] {
+  if (!base) return [];
+  return toActiveGuards(activeMemories(readTreeMemories(commitTree(root, base.commit), DURABLE_LAYERS).memories), true);
+}
+
+/** The base's guards, then those of `active` that are new or differ. A reviewed root beneath this one counts as the base. */
+export function withLocalGuards(
+  { origins }: View,
+  onBase: readonly ActiveGuard[],
+  active: readonly Memory[],
+): ActiveGuard[] {
+  const known = new Set(onBase.map(guardKey));
+  const local = active.flatMap((memory) =>
+    toActiveGuards(
+      [memory],
+      origins.some(({ name, reviewed }) => reviewed && name === memory.origin),
+    ),
+  );
+  return [...onBase, ...local.filter((guard) => !known.has(guardKey(guard)))];
+}
+
+/** Equal for two versions of a guard that refuse the same. */
+export function guardKey({ id, paths, guard }: Pick<Memory, "id" | "paths" | "guard">): string {
+  return JSON.stringify([id, paths, guard]);
+}

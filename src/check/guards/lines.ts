@@ -1,0 +1,37 @@
+import { coversAny } from "../../read/load/globs.js";
+import { MEMORIES } from "../../store/layout.js";
+import type { Root } from "../../store/root.js";
+import { projectPath } from "../../store/root.js";
+import { toLf } from "../../text/encoding.js";
+import { groupBy } from "../../text/list.js";
+import type { ActiveGuard } from "./guards.js";
+
+/** A line that a change adds. */
+export interface AddedLine {
+  text: string;
+  line: number;
+  /** The line before it, where that is known. It may hold an exemption. */
+  above?: string | undefined;
+}
+
+/** A memory's own file holds its guard's pattern and examples. */
+export function guardsText({ guard, paths }: ActiveGuard, root: Root, file: string): boolean {
+  const isMemory = file.startsWith(`${projectPath(root, MEMORIES)}/`);
+  return guard.text !== undefined && !isMemory && (paths.length === 0 || coversAny(paths, [file]));
+}
+
+export function isAllowed(id: string, { text, above = "" }: AddedLine): boolean {
+  const named = [text, above].flatMap((line) => [
+    ...line.matchAll(/memrepo-allow:? +([\p{L}\p{M}\p{N}_.-]*[\p{L}\p{M}\p{N}])/gu),
+  ]);
+  return named.some(([, name = ""]) => name.normalize("NFC") === id);
+}
+
+/** The lines that the earlier text does not have. One that only moved, or changed its indent, is not added. */
+export function addedLines(before: string, after: string): AddedLine[] {
+  const left = groupBy(toLf(before).split("\n"), (line) => line.trim());
+  const lines = toLf(after).split("\n");
+  return lines.flatMap((text, index) =>
+    left.get(text.trim())?.pop() === undefined ? { text, above: lines[index - 1], line: index + 1 } : [],
+  );
+}

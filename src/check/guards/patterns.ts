@@ -1,0 +1,45 @@
+import { RE2JS, RE2JSException } from "re2js";
+import type { Guard } from "../../store/guard.js";
+
+/** A counted repeat multiplies a pattern's size, and with it the time for each character. */
+const LARGEST_PROGRAM = 2000;
+const LONGEST_PATTERN = 1000;
+const compiled = new Map<string, RE2JS | string>();
+
+/** RE2 takes time in proportion to the text, so no pattern from a clone can hang a hook. A string says why it does not compile. */
+export function compilePattern(pattern: string): RE2JS | string {
+  const known = compiled.get(pattern) ?? compile(pattern);
+  compiled.set(pattern, known);
+  return known;
+}
+
+function compile(pattern: string): RE2JS | string {
+  if (pattern.length > LONGEST_PATTERN) return `it is over ${LONGEST_PATTERN} characters long`;
+  try {
+    const program = RE2JS.compile(pattern);
+    return program.programSize() > LARGEST_PROGRAM ? "its counted repeats make it too large" : program;
+  } catch (error) {
+    if (error instanceof RE2JSException) return error.message.replace(/^error parsing regexp: /, "");
+    throw error;
+  }
+}
+
+/** The first pattern of a guard that does not compile. Such a guard refuses nothing. */
+export function findBrokenPattern(guard: Guard): { key: string; cause: string } | undefined {
+  for (const key of ["command", "text", "unless"] as const) {
+    const cause = guard[key] && compilePattern(guard[key]);
+    if (typeof cause === "string") return { key, cause };
+  }
+  return undefined;
+}
+
+/** The offset at which a command or a line breaks a guard. */
+export function findBreach(guard: Guard, key: "command" | "text", subject: string): number | undefined {
+  if (findBrokenPattern(guard)) return undefined;
+  const find = (pattern: string | undefined): number | undefined => {
+    const matcher = pattern === undefined ? undefined : (compilePattern(pattern) as RE2JS).matcher(subject);
+    return matcher?.find() ? matcher.start() : undefined;
+  };
+  const offset = find(guard[key]);
+  return offset === undefined || find(guard.unless) !== undefined ? undefined : offset;
+}

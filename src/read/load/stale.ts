@@ -1,0 +1,36 @@
+import { describeCitation } from "../../store/cite/citation.js";
+import { projectReader } from "../../store/cite/read-project.js";
+import type { Root } from "../../store/root.js";
+import { defuse } from "../../text/context-frame.js";
+import { oneLine } from "../../text/lines.js";
+import type { Facts } from "../search/search-index.js";
+import type { Item } from "./item.js";
+
+/** Says of each memory whose cited code is gone or changed what happened to it. The checker loads only when something cites. */
+export async function findStaleNotes(
+  root: Root,
+  memories: ReadonlyArray<Pick<Facts, "cites" | "origin">>,
+): Promise<Array<string | undefined>> {
+  if (!memories.some(({ cites }) => cites)) return [];
+  const [{ checkCitation }, read] = [await import("../../store/cite/check.js"), projectReader(root)];
+  // Another root's citations point into another project.
+  return memories.map(({ cites = [], origin }) => {
+    const notes = (origin ? [] : cites).flatMap((citation) => {
+      const { state } = checkCitation(read, citation);
+      return state === "fresh"
+        ? []
+        : `${oneLine(describeCitation(citation))} ${state === "gone" ? "is gone" : "has changed"}`;
+    });
+    return notes.join(", ") || undefined;
+  });
+}
+
+export async function markStale<Marked extends Item>(root: Root, items: readonly Marked[]): Promise<Marked[]> {
+  const notes = await findStaleNotes(root, items);
+  return items.map((item, index) => {
+    if (notes[index] === undefined) return item;
+    const mark = (text: string): string =>
+      `- (stale: ${defuse(notes[index] ?? "")}; check the code) ${text.slice("- ".length)}`;
+    return { ...item, stale: true, full: mark(item.full), brief: mark(item.brief) };
+  });
+}

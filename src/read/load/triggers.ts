@@ -1,0 +1,34 @@
+import type { Facts } from "../search/search-index.js";
+import { coversAny } from "./globs.js";
+
+/** What brought a memory. `edit` is the first edit, which brings the rules on finishing work. */
+export type Trigger = "always" | "path" | "cite" | "command" | "edit" | "words";
+
+/** What an agent has in hand. */
+export interface Moment {
+  /** Relative to the project. */
+  files: readonly string[];
+  /** Simple commands, as `readShellLine` gives them. */
+  commands?: readonly string[] | undefined;
+  isEdit?: boolean | undefined;
+}
+
+export type Triggers = Pick<Facts, "paths" | "commands"> & { cites?: ReadonlyArray<{ path: string }> | undefined };
+
+const GIT_OPTIONS = /(?<=^git )(?:-[Cc] \S+ |--no-pager )+/;
+
+export function findTrigger({ paths, commands, cites }: Triggers, moment: Moment): Trigger | undefined {
+  if (paths && coversAny(paths, moment.files)) return "path";
+  if (cites?.some(({ path }) => moment.files.includes(path))) return "cite";
+  const starts = (words: string): boolean =>
+    moment.commands?.some((command) =>
+      [command, command.replace(GIT_OPTIONS, "")].some((form) => `${form} `.startsWith(`${words} `)),
+    ) === true;
+  if (commands?.some(starts)) return "command";
+  return moment.isEdit && !paths && commands?.some(finishesWork) ? "edit" : undefined;
+}
+
+/** Committing, testing and linting. What a hook says around such a command arrives with its result, which is too late. */
+export function finishesWork(command: string): boolean {
+  return /commit|test|jest|lint|check(?!out)|format|fmt|clippy|changeset|\bpr\b/.test(command);
+}

@@ -1,0 +1,26 @@
+import { findHost } from "../../agents/hosts/index.js";
+import type { Root } from "../../store/root.js";
+import { isInstalled, NOT_INSTALLED } from "../connect/commands.js";
+import type { HostConnection } from "../connect/connected.js";
+import { outdatedHooks } from "../connect/connected.js";
+import { readReceipt } from "../connect/receipt.js";
+import type { StatusProblem } from "./result.js";
+
+/** What keeps the connected hosts from getting all that this release gives. */
+export function connectionProblems(root: Root, hosts: readonly HostConnection[]): StatusProblem[] {
+  const problems = hosts.flatMap((host) =>
+    outdatedHooks(root, host).map((path): StatusProblem => {
+      const isLocal =
+        path === findHost(host.agent).connection.localHooksFile || readReceipt(root, true).excluded.includes(path);
+      const message = `${path} is from an earlier release, so files and commands bring ${host.agent} no rules, and guards do not act.`;
+      return { kind: "connection", message, fix: `memrepo connect ${host.agent}${isLocal ? " --local" : ""}` };
+    }),
+  );
+  if (hosts.some(({ connected }) => connected) && !isInstalled(root))
+    problems.push({
+      kind: "connection",
+      message: NOT_INSTALLED,
+      fix: "npm install --global <memrepo's package file or git URL>",
+    });
+  return problems;
+}

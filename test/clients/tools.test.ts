@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { folder, note } from "../support/project.js";
+import { claudeCode } from "./claude-code.js";
+import { codex } from "./codex.js";
+import { copilot } from "./copilot.js";
+import { geminiCli } from "./gemini-cli.js";
+import { mockModel } from "./mock-model.js";
+import { opencode } from "./opencode.js";
+import { sandbox } from "./sandbox.js";
+
+const CORE = "Write each commit subject in the imperative mood";
+const SCOPED = "Migrations here only ever go forwards";
+const FITTING = "Refund rounding uses integer cents";
+const NO_LOCKS = "Lock files come from the installer";
+const NO_PRINT = "Handlers write to the logger";
+const STATED = "Always use yarn in this repo, never npm.";
+const GUARDS = {
+  locks: { summary: NO_LOCKS, guard: "{ command: '^touch .*lock', bad: [touch a.lock], good: [touch a] }" },
+  print: { summary: NO_PRINT, guard: "{ text: 'print', bad: [print], good: [log] }" },
+};
+
+async function connectedProject(hosts, more = {}) {
+  const project = folder();
+  project.git("init", "-q");
+  const user = sandbox(project.dir);
+  await user.memrepo("init");
+  const memories = { sql: { summary: SCOPED, paths: '["db/**"]' }, refunds: { summary: FITTING }, ...more };
+  project.write({
+    "db/001.sql": "select 1;\n",
+    "db/002.sql": "select 2;\n",
+    ".agent-memory/memories/core/commits.md": note({ id: "commits", layer: "core", summary: CORE }),
+    ...Object.fromEntries(
+      Object.entries(memories).map(([id, fields]) => [
+        `.agent-memory/memories/learnings/${id}.md`,
+        note({ id, ...fields }),
+      ]),
+    ),
+  });
+  await user.memrepo("connect", ...hosts);
+  project.commit();
+  return { project, user, at: (path) => join(project.dir, path) };
+}
+
+async function play(client, { project, user }, steps, prompt = "Go on.") {
+  const { url, requests } = await mockModel(client, { steps });
+  await client.ask(user, { url, prompt, project: project.dir, mayAct: true });
+  return requests.map((request) => JSON.stringify(request));
+}
+
+const times = (request, text) => request.split(text).length - 1;
+
+describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host", (client) => {
+  // Copilot runs Claude Code's hooks beside its own.
+  const hosts = [...new Set([client.host, "claude-code"])];
+
+  test("touching a file puts its rule in the next request, once", async () => {
+    const made = await connectedProject(hosts);
+    const steps = [client.read(made.at("db/001.sql")), client.read(made.at("db/002.sql"))];
+    const requests = await play(client, made, steps, `${STATED} How does refund rounding work?`);
+    expect(requests.map((request) => [CORE, FITTING, SCOPED].map((rule) => times(request, rule)))).toEqual([
+      [1, 1, 0],
+      [1, 1, 1],
+      [1, 1, 1],
+    ]);
+    const inbox = async () =>
+      JSON.parse(await made.user.memrepo("inbox", "--json")).candidates.map(({ summary }) => summary);
+    await expect.poll(inbox, { timeout: 30_000, interval: 500 }).toEqual([STATED]);
+    expect(JSON.parse(await made.user.memrepo("status", "--json")).problems).toEqual([]);
+  });
+
+  test("a guard refuses a command and an edit, and the model is told why", async () => {
+    const made = await connectedProject(hosts, GUARDS);
+    const steps = [
+      client.shell("touch a.lock"),
+      client.write(made.at("bad.py"), "print(1)"),
+      client.shell("touch fine"),
+      client.write(made.at("good.py"), "log(1)"),
+    ];
+    const [first, afterCommand, afterEdit] = await play(client, made, steps);
+    expect([first.includes(NO_LOCKS), afterCommand.includes(NO_LOCKS), afterEdit.includes(NO_PRINT)]).toEqual([
+      false,
+      true,
+      true,
+    ]);
+    expect(["a.lock", "bad.py", "fine", "good.py"].filter((path) => existsSync(made.at(path)))).toEqual([
+      "fine",
+      "good.py",
+    ]);
+  });
+});
