@@ -20,6 +20,7 @@ test("the demo runs the whole loop and shows each command", () => {
     "validate",
     "search",
     "load",
+    "distill",
   ]);
 });
 

@@ -5,7 +5,7 @@ import type { Guard } from "./guard.js";
 import { readGuard } from "./guard.js";
 import { isDurable, type Layer } from "./layout.js";
 import { rankOf } from "./origins.js";
-import { findOutdatedLine, isOutdatedCopy } from "./outdated-copy.js";
+import { findOutdatedSentence, isOutdatedCopy } from "./outdated-copy.js";
 import type { YamlMap, YamlValue } from "./yaml/simple.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
@@ -49,7 +49,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
   const name = path.slice(path.lastIndexOf("/") + 1, -".md".length).normalize("NFC");
   const title = textOf(fields.title) || /^# +(.+)/m.exec(body)?.[1]?.trim() || name;
   const summary = textOf(fields.summary) || shorten(/^[^#\s].*/m.exec(body)?.[0] ?? title, 200);
-  const outdated = fields.imported && findOutdatedLine(summary, body);
+  const outdated = fields.imported && findOutdatedSentence(summary, body);
   const appliesTo = wordsOf(fields.applies_to).map((agent) => agent.toLowerCase());
   return {
     id: textOf(fields.id).normalize("NFC") || name,
@@ -58,7 +58,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
     // A reviewer who edits the summary seldom edits its copies too.
     title: !summary.startsWith(title) && isOutdatedCopy(title, toTitle(summary)) ? toTitle(summary) : title,
     summary,
-    body: outdated ? body.replace(outdated, () => summary) : body,
+    body: outdated ? body.replace(outdated.old, () => outdated.now) : body,
     type: textOf(fields.type).toLowerCase(),
     status: readStatus(textOf(fields.status).toLowerCase(), layer),
     appliesTo: appliesTo.length > 0 ? appliesTo : ["all"],

@@ -17,13 +17,20 @@ export function isOutdatedCopy(copy: string, current: string): boolean {
   return old.length >= FEWEST_WORDS && isDifferent && head + tail >= LEAST_SHARED * Math.max(old.length, now.length);
 }
 
-/** An imported body repeats its summary. This is that line, if only one of the two has been edited. */
-export function findOutdatedLine(summary: string, body: string): string | undefined {
+/** An imported summary quotes its body. This finds a sentence of the body that an edit of the summary has left behind. */
+export function findOutdatedSentence(summary: string, body: string): { old: string; now: string } | undefined {
   if (isExcerpt(summary, body)) return undefined;
-  const sentences = body
-    .split("\n", 10)
-    .flatMap((line) => line.replace(/^\s*(?:[-*+>]|\d+\.) +/, "").split(/(?<=[.!?]) |(?<=[。！？])/));
-  return sentences.find((sentence) => isOutdatedCopy(sentence, summary));
+  const quotes = sentencesOf(summary);
+  const sentences = body.split("\n", 30).flatMap((line) => sentencesOf(line.replace(/^\s*(?:[-*+>]|\d+\.) +/, "")));
+  for (const now of quotes.filter((quote) => !isExcerpt(quote, body))) {
+    const old = sentences.find((sentence) => !isExcerpt(sentence, summary) && isOutdatedCopy(sentence, now));
+    if (old) return { old, now };
+  }
+  return undefined;
+}
+
+function sentencesOf(text: string): string[] {
+  return text.split(/[.!?;:](?: |$)|[。！？；：] ?/).filter(Boolean);
 }
 
 function wordsOf(text: string): string[] {

@@ -12,7 +12,8 @@ export const opencode = {
       options: { baseURL: `${url}/v1`, apiKey: "dummy" },
       models: { mock: {} },
     };
-    return user.run([PROGRAM, "run", "--title", "Trial", prompt], {
+    // It would put quotes around an argument with a space in it.
+    return user.run([PROGRAM, "run", "--title", "Trial", ...prompt.split(" ")], {
       PWD: project,
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
         model: "mock/mock",

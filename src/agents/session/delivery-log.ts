@@ -29,17 +29,20 @@ export class DeliveryLog {
   readonly #path: string;
   /** Without a session's id, nothing can be told apart, so nothing is kept. */
   readonly #isNamed: boolean;
+  /** Copilot runs its own and Claude Code's start and prompt hooks all at once, so a start may come after the first prompt. */
+  readonly #racesAtStart: boolean;
 
   constructor(root: Root, event: SessionEvent) {
     const session = [event.session, event.subagent].filter(Boolean).join("-");
     this.#root = root;
+    this.#racesAtStart = event.agent === "copilot";
     this.#isNamed = event.session !== undefined;
     this.#path = `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}.jsonl`;
   }
 
   /** The ids that the agent still has in its context. */
   ids(entries: LogEntry[] = this.#read()): Set<string> {
-    const lastStart = entries.findLastIndex(({ step }) => step !== "prompt");
+    const lastStart = entries.findLastIndex(({ step }) => step !== "prompt" && !(this.#racesAtStart && step === "new"));
     return new Set(entries.slice(Math.max(lastStart, 0)).flatMap(({ ids }) => ids));
   }
 
@@ -81,7 +84,9 @@ export class DeliveryLog {
   }
 
   #claim(step: string): boolean {
-    const last = this.#append(step, []).at(-1);
+    const earlier = this.#append(step, []);
+    const last =
+      this.#racesAtStart && step === "new" ? earlier.findLast((entry) => entry.step !== "prompt") : earlier.at(-1);
     return !(last?.step === step && Date.now() - last.at < DOUBLE_FIRING_MS);
   }
 

@@ -13,8 +13,8 @@ const OVERLAP_GROWTH = 0.65;
 /** A memory far behind the best one is a side issue. */
 const SHARE_OF_BEST = 0.4;
 
-/** A strong match needs this much overlap at least, which no single ordinary word gives. */
-const STRONG_OVERLAP = 1.3;
+/** The overlap of a strong match: more than one ordinary word gives and, for a memory that is only for some files, more still. */
+const STRONG_OVERLAP = { anywhere: 1.9, scoped: 2.6 };
 /** The length, where the average is 1, beyond which a body holds words by chance. */
 const USUAL_LENGTH = 1;
 
@@ -28,12 +28,13 @@ export function rankFitting(
   const { terms, substance } = weighSpecificity(task);
   const { plain, strong } = measureOverlaps(index, terms);
   const needed = BASE_OVERLAP + OVERLAP_GROWTH * Math.log(Math.max(1, substance));
-  const isStrong = (document: number): boolean => (strong[document] ?? 0) >= Math.max(needed, STRONG_OVERLAP);
-  const ranked = rank(index, task, {
-    ...selection,
-    isCandidate: (document) =>
-      (plain[document] ?? 0) >= needed && (isStrong(document) || !isStrongNeeded(index.facts(document))),
-  });
+  function isCandidate(document: number): boolean {
+    if ((plain[document] ?? 0) < needed) return false;
+    const facts = index.facts(document);
+    const least = Math.max(needed, facts.paths ? STRONG_OVERLAP.scoped : STRONG_OVERLAP.anywhere);
+    return !isStrongNeeded(facts) || (strong[document] ?? 0) >= least;
+  }
+  const ranked = rank(index, task, { ...selection, isCandidate });
   // Age and importance order what fits, and never decide whether it does.
   const best = Math.max(...ranked.map(({ match }) => match));
   return ranked.filter(({ match }) => match >= SHARE_OF_BEST * best);

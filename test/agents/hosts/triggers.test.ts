@@ -12,7 +12,7 @@ const LINT = "Run the linter with the fix flag.";
 
 async function shop(memories = {}, files = {}) {
   const made = await project({
-    "core/rule.md": note({ id: "rule", summary: ALWAYS }),
+    "core/rule.md": note({ id: "rule", layer: "core", summary: ALWAYS }),
     "learnings/sql.md": note({ id: "sql", summary: SQL, paths: '["db/**"]' }),
     "learnings/tag.md": note({ id: "tag", summary: TAG, commands: "[git tag]" }),
     "learnings/lint.md": note({ id: "lint", summary: LINT, commands: "[pnpm lint]" }),
@@ -190,7 +190,8 @@ test.each([
     made.write({ [file]: made.read(file).replace(/^summary:.*/m, (line) => line.replace(old, now)) });
     const told =
       made.run(["load"]).stdout + made.json(["search", summary]).hits.map(({ title, snippet }) => title + snippet);
-    expect([told.includes(now), told.includes(old)]).toEqual([true, false]);
+    expect(told).toContain(now);
+    expect(told).not.toContain(old);
     made.git("clean", "-fq", ".agent-memory/memories");
   }
 });
@@ -260,7 +261,7 @@ test.each(SHELLS)(
     // cmd knows only double quotes, and expands what is between percent signs.
     expect(command).toMatch(/^git -c "[^"%$`]*" memrepo$/);
     const linked = join(tempDir(), "a worktree");
-    made.git("worktree", "add", "-q", linked);
+    made.git("worktree", "add", "-qb", "linked", linked);
     const fire = (cwd) => {
       const [program, ...args] = (inShell as (command: string) => string[])(command);
       return spawnSync(program, args, {

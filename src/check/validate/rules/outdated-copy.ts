@@ -1,4 +1,4 @@
-import { findOutdatedLine } from "../../../store/outdated-copy.js";
+import { findOutdatedSentence } from "../../../store/outdated-copy.js";
 import type { Example, FileRule, Problem } from "../rule.js";
 import { quote } from "../rule.js";
 
@@ -14,7 +14,8 @@ export const outdatedCopy: FileRule = {
   failing: withBody("Retry a failed upload three times."),
   checkFile({ memory, text, frontmatter }): Problem[] {
     const line =
-      memory?.fields.imported && findOutdatedLine(memory.summary, text.slice(frontmatter.bodyStart).trimStart());
+      memory?.fields.imported &&
+      findOutdatedSentence(memory.summary, text.slice(frontmatter.bodyStart).trimStart())?.old;
     if (!line) return [];
     const message = `The body says ${quote(line)}, and agents get the summary's wording in its place. Make the two agree.`;
     return [{ at: text.indexOf(line, frontmatter.bodyStart), message }];
