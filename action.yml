@@ -8,6 +8,9 @@ inputs:
   strict:
     description: Set to true to fail on warnings too.
     default: "false"
+  task:
+    description: Set to export to open a pull request that renews the exported rule files.
+    default: check
 
 runs:
   using: composite
@@ -21,4 +24,5 @@ runs:
       env:
         INPUT_ROOT: ${{ inputs.root }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_TASK: ${{ inputs.task }}
       run: bash "$GITHUB_ACTION_PATH/templates/ci/check.sh"

@@ -21,6 +21,8 @@ import type { InboxRejectOptions } from "./review/inbox/reject.js";
 import type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
 import type { ConfigOptions, ConfigResult } from "./setup/config.js";
 import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
+import type { EjectResult } from "./setup/export/eject.js";
+import type { ExportOptions, ExportResult } from "./setup/export/export.js";
 import type { ImportOptions, ImportResult } from "./setup/import/result.js";
 import type { FilesResult } from "./setup/status/files.js";
 import type { StatusResult } from "./setup/status/result.js";
@@ -29,7 +31,7 @@ import { journalFile } from "./store/journal.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
 import type { View } from "./store/view.js";
-import { explainSystemError, oneOf } from "./text/errors.js";
+import { explainSystemError, MemrepoError, oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import type { UpkeepResult } from "./upkeep/change.js";
 import type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
@@ -96,7 +98,15 @@ export class Memrepo {
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */
   async diff(options: DiffOptions = {}): Promise<DiffResult> {
     const { diff } = await import("./check/diff/diff.js");
-    return this.#run((root) => diff(root, options));
+    const { findDrift } = await import("./setup/status/drift.js");
+    return this.#run(async (root) => {
+      const result = await diff(root, options);
+      // What keeps the files from being compared is for `validate` and `status` to report.
+      const drift = await findDrift(root).catch((error: unknown) =>
+        error instanceof MemrepoError ? [] : Promise.reject(error),
+      );
+      return { ...result, drift };
+    });
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
@@ -164,6 +174,21 @@ export class Memrepo {
     const { importFiles } = await import("./setup/import/import.js");
     const [paths, options] = splitOptional<List, ImportOptions>(first, second);
     return this.#run((root) => importFiles(root, paths, options));
+  }
+
+  /** Writes the team's memory as the hosts' own rule files. Default: renews what was exported before. */
+  export(options?: ExportOptions): Promise<ExportResult>;
+  export(targets: List | undefined, options?: ExportOptions): Promise<ExportResult>;
+  async export(first?: List | ExportOptions, second: ExportOptions = {}): Promise<ExportResult> {
+    const { exportMemory } = await import("./setup/export/export.js");
+    const [targets, options] = splitOptional<List, ExportOptions>(first, second);
+    return this.#read((view) => exportMemory(view, targets, options));
+  }
+
+  /** Leaves memrepo: plain instruction files with every active team rule, and no hook. Memory and private state stay. */
+  async eject(options: { dryRun?: boolean } = {}): Promise<EjectResult> {
+    const { eject } = await import("./setup/export/eject.js");
+    return this.#read((view) => eject(view, options));
   }
 
   /** The next unread evidence with an instruction, for any agent to answer. */

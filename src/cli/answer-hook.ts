@@ -43,6 +43,7 @@ export async function answerHook(input: string, root: string | undefined): Promi
       session: textIn(payload, "conversation_id", "session_id", "sessionId"),
       subagent:
         textIn(payload, "agent_id") ?? (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),
+      subagentType: textIn(payload, "agent_type"),
       source: isCompaction ? "compact" : textIn(payload, "source"),
       defersStart: host?.defersStart,
       defersToolContext: host?.defersToolContext,

@@ -56,6 +56,10 @@ export function formatDiff(result: DiffResult, { heading, text, code, patch }: S
       ),
     ],
     ["New or changed guards", result.guards.map((guard) => formatPreview(guard, code))],
+    [
+      "Instruction files and memory differ",
+      result.drift.map(({ message, fix }) => `- ${text(message)} Run ${code(fix)}.`),
+    ],
     ["No room in Ring 0", evicted.map((entry) => line(entry, `left out for ${entry.evictedFor.join(", ")}`))],
     [
       "Cited code changed: revalidate, retire or move",

@@ -75,3 +75,13 @@ export function editText(bytes: Buffer, edit: (text: string, lineEnd: string) =>
   const text = decodeText(bytes, "The file");
   return encodeText(edit(text, detectLineEnd(text)), detectFormat(bytes));
 }
+
+/** Undefined leaves the body as it is. */
+export function withBody(bytes: Buffer, body: string | undefined): Buffer {
+  if (body === undefined) return bytes;
+  return editText(
+    bytes,
+    (text, lineEnd) =>
+      `${text.slice(0, findFrontmatter(text).bodyStart).trimEnd()}${(body === "" ? "\n" : `\n\n${body}\n`).replaceAll("\n", lineEnd)}`,
+  );
+}

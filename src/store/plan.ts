@@ -26,3 +26,7 @@ export function changedFile(root: Root, { place, path }: Pick<FileChange, "place
 export function isSameContent(first: Buffer | undefined, second: Buffer | undefined): boolean {
   return first && second ? first.equals(second) : first === second;
 }
+
+export function kindOfChange({ before, after }: FileChange): "created" | "changed" | "removed" {
+  return after ? (before ? "changed" : "created") : "removed";
+}

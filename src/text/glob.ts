@@ -72,3 +72,17 @@ function isOneOf(token: string, character: string): boolean {
   );
   return negation ? !isMember : isMember;
 }
+
+const MOST_EXPANSIONS = 100;
+
+/** `*.{ts,tsx}` as `*.ts` and `*.tsx`, for the hosts that divide a list of globs at every comma. */
+export function expandBraces(glob: string): string[] {
+  const done: string[] = [];
+  for (const pending = [glob]; pending.length > 0 && done.length < MOST_EXPANSIONS; ) {
+    const next = pending.shift() as string;
+    const [, head, choices, tail] = /^(.*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(next) ?? [];
+    if (choices === undefined) done.push(next);
+    else pending.unshift(...choices.split(",").map((choice) => head + choice + tail));
+  }
+  return done;
+}

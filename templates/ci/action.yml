@@ -8,6 +8,9 @@ inputs:
   strict:
     description: Set to true to fail on warnings too.
     default: "false"
+  task:
+    description: Set to export to open a pull request that renews the exported rule files.
+    default: check
 
 runs:
   using: composite
@@ -18,6 +21,7 @@ runs:
       env:
         INPUT_ROOT: ${{ inputs.root }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_TASK: ${{ inputs.task }}
       run: |
         unpacked=$(mktemp -d)
         tar -xzf - -C "$unpacked" < "$GITHUB_ACTION_PATH/memrepo.tgz"

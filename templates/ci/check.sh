@@ -3,6 +3,8 @@
 # All of them always run, and the highest exit code is the result.
 set -uo pipefail
 
+if [[ ${INPUT_TASK:-} == export ]]; then exec bash "$(dirname "$0")/renew-export.sh"; fi
+
 cli="$(dirname "$0")/../../dist/cli/memrepo.cjs"
 messages=$(mktemp)
 trap 'rm -f "$messages"' EXIT

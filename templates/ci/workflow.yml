@@ -5,13 +5,18 @@ on:
   pull_request:
   push:
     branches: [{{branch}}]
+  merge_group:
+  schedule:
+    - cron: "17 5 * * 1-5"
+  workflow_dispatch:
 
-# The job needs no secret and writes nothing, so it is the same for a fork's pull request.
+# The check needs no secret and writes nothing, so it is the same for a fork's pull request.
 permissions:
   contents: read
 
 jobs:
   memory:
+    if: github.event_name != 'schedule' && github.event_name != 'workflow_dispatch'
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
@@ -25,3 +30,23 @@ jobs:
       - uses: {{action}}
         with:
           root: {{root}}
+
+  # Promotions never touch the exported rule files, so that they cannot conflict. This job proposes their renewal.
+  export:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: {{action}}
+        env:
+          GH_TOKEN: ${{ github.token }}
+        with:
+          root: {{root}}
+          task: export

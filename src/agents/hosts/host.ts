@@ -27,6 +27,21 @@ export interface Host {
   transcript?(): Promise<{ format: TranscriptFormat }>;
   sessions?(): Promise<HostSessions>;
   connection: Connection;
+  ruleFiles: RuleFiles;
+}
+
+/** The instruction files that a host reads by itself. Paths are relative to the project. */
+export interface RuleFiles {
+  /** What it reads in every session, and in a folder that it works in. Of an inner list, only the first that exists. */
+  reads: Array<string | string[]>;
+  /** It follows `@path` in those. */
+  followsImports?: boolean;
+  /** The folders of the rule files that it reads. */
+  folders?: string[];
+  /** Where `export` puts what AGENTS.md does not give it. */
+  own?: string;
+  /** How `export` names and opens a rule file. With no globs, the file holds always. */
+  scoped?: { path(name: string): string; header(globs: readonly string[]): string[] };
 }
 
 /** What a host keeps in the user's home. */

@@ -4,7 +4,7 @@ import { fitItems } from "../../read/load/fit.js";
 import type { Item } from "../../read/load/item.js";
 import { noticeItem } from "../../read/load/item.js";
 import { markReviewed } from "../../read/load/reviewed.js";
-import { selectItems } from "../../read/load/select.js";
+import { LOADED_BY_HOST, selectItems } from "../../read/load/select.js";
 import type { Moment } from "../../read/load/triggers.js";
 import { keepEnds } from "../../read/search/query.js";
 import type { Root } from "../../store/root.js";
@@ -19,6 +19,7 @@ import { describeBreach } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
 import { namedFiles } from "./files-in-hand.js";
+import { alreadyLoaded } from "./host-memory.js";
 import { REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
 import { openingContext } from "./opening.js";
 
@@ -69,14 +70,18 @@ export async function answerToolCall(
 
 async function memoriesFor(
   root: Root,
-  { agent }: SessionEvent,
+  event: SessionEvent,
   log: DeliveryLog,
   task: string,
   moment: Moment,
 ): Promise<Item[]> {
   const view = await openView(root);
   const given = log.ids();
-  const { items } = await selectItems(view, { ...moment, ring: 1, firstRing: 1, given, agent, task, isUnasked: true });
+  const request = { ...moment, ring: 1, firstRing: 1 as const, given, agent: event.agent, task, isUnasked: true };
+  const { items, omitted } = await selectItems(view, { ...request, isLoaded: alreadyLoaded(root, event) });
+  // Noted as given, they no longer wake the tool hook.
+  const loaded = omitted.flatMap(({ id, reason }) => (reason === LOADED_BY_HOST && !given.has(id) ? id : []));
+  if (loaded.length > 0) ifPossible(() => log.claim(loaded));
   return markReviewed(
     view,
     items.filter(({ id }) => !given.has(id)),

@@ -18,6 +18,7 @@ export interface SessionEvent {
   defersToolContext?: boolean | undefined;
   /** The subagent that it happens in, which has a context of its own. */
   subagent?: string | undefined;
+  subagentType?: string | undefined;
   /** What relative paths start from. Default: the project. */
   cwd?: string | undefined;
   prompt?: string | undefined;

@@ -33,6 +33,8 @@ export interface DiffResult extends MemoryChanges {
   unmatched: Array<{ id: string; glob: string; instead: string | null }>;
   /** Guards that are new, or whose patterns or paths change. */
   guards: GuardPreview[];
+  /** Where instruction files and memory have come apart. */
+  drift: Array<{ path: string; message: string; fix: string }>;
   /** Rules that Ring 0 has no room for because of this branch. */
   evicted: EvictedEntry[];
   ringZero: RingZeroChange[];
@@ -43,7 +45,7 @@ export interface DiffResult extends MemoryChanges {
 }
 
 /** What this branch, uncommitted edits included, changes in what agents are told. */
-export async function diff(root: Root, options: DiffOptions): Promise<DiffResult> {
+export async function diff(root: Root, options: DiffOptions): Promise<Omit<DiffResult, "drift">> {
   if (!root.git)
     throw new MemrepoError(
       "no-git",

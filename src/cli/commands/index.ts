@@ -8,9 +8,11 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     init: () => import("./init.js"),
     connect: () => import("./connect.js"),
     import: () => import("./import.js"),
+    export: () => import("./export.js"),
     config: () => import("./config.js"),
     status: () => import("./status.js"),
     console: () => import("./console.js"),
+    eject: () => import("./eject.js"),
   },
   Write: {
     add: () => import("./add.js"),

@@ -10,6 +10,7 @@ import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
 import { coversAny } from "./globs.js";
+import type { MemoryText } from "./item.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
 import { markStale } from "./stale.js";
@@ -25,6 +26,8 @@ export interface Request extends Moment {
   given?: ReadonlySet<string>;
   agent: string | undefined;
   task: string;
+  /** Whether the agent's host has given it a memory already. */
+  isLoaded?: ((memory: MemoryText) => boolean) | undefined;
   /** Nobody asked, so words bring a memory only on a strong match. */
   isUnasked?: boolean;
 }
@@ -38,6 +41,7 @@ export interface Selected {
 
 type IndexedMemory = Facts & { document: number; trigger?: Trigger | undefined };
 
+export const LOADED_BY_HOST = "the host reads it from its own files";
 const MOST_RELEVANT = 12;
 const MOST_RECENT = 8;
 const RETIRED = ["deprecated", "superseded", "expired"];
@@ -59,6 +63,12 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       ...entry,
       ...index.text(entry.document),
     });
+
+    function isMissing(memory: MemoryText): boolean {
+      const isLoaded = request.isLoaded?.(memory) === true;
+      if (isLoaded) omitted.push({ id: memory.id, reason: LOADED_BY_HOST });
+      return !isLoaded;
+    }
 
     /** What the files and commands, and then the task's words, select in a ring. */
     function fitting(number: number): IndexedMemory[] {
@@ -94,7 +104,10 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
     ): Item[] {
       for (const { id } of entries) told.add(id);
       const skips = (member: Facts): boolean => ringOf(member) === 0 || told.has(member.id);
-      const singles = entries.filter((entry) => !listsOthers(entry)).map(whole);
+      const singles = entries
+        .filter((entry) => !listsOthers(entry))
+        .map(whole)
+        .filter(isMissing);
       const digests = entries.filter(listsOthers).flatMap((entry) => {
         if (number === 3 && isDigest(entry)) return whole(entry);
         const digest = readDigest(index, entry.document, { isActive, skips });
@@ -112,7 +125,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
     const items: Item[] = [];
     const told = new Set(request.given);
     if (request.firstRing !== 1) {
-      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
+      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole).filter(isMissing);
       items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), root.overrides), rules, agent));
     }
     if (ring >= 1) items.push(...toItems(fitting(1), 1));

@@ -1,5 +1,4 @@
-import { editFields, editText } from "../../store/edit-fields.js";
-import { findFrontmatter } from "../../store/frontmatter.js";
+import { editFields, withBody } from "../../store/edit-fields.js";
 import type { Revision } from "../../store/inbox/candidate.js";
 import type { Memory } from "../../store/memory.js";
 import { renderMemoryFile } from "../../store/memory-file.js";
@@ -41,13 +40,4 @@ export function applyRevision(
     ]);
   }
   return files;
-}
-
-function withBody(bytes: Buffer, body: string | undefined): Buffer {
-  if (body === undefined) return bytes;
-  return editText(
-    bytes,
-    (text, lineEnd) =>
-      `${text.slice(0, findFrontmatter(text).bodyStart).trimEnd()}${`\n\n${body}\n`.replaceAll("\n", lineEnd)}`,
-  );
 }

@@ -1,7 +1,9 @@
 import { HOSTS } from "../../agents/hosts/index.js";
 import { hasModel } from "../../language/model/ask.js";
 import { applyPlan } from "../../store/apply.js";
+import { ignoredWarnings } from "../../store/git/ignored.js";
 import { withLockUnless, withUserConfigLock } from "../../store/lock.js";
+import { kindOfChange } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
@@ -63,20 +65,18 @@ async function changeConnection(root: Root, hosts: List, options: ConnectOptions
     setExcluded(root, excluded);
     if (isLocal && capture === "turned-on") await config(root, "set", CAPTURE, true, { local: true });
   }
+  const shared = [...draft.visited].filter((path) => path !== receiptPath(root, true) && draft.read(path));
   const connected = remove ? [] : HOSTS.toReversed().filter(({ agent }) => targets.includes(agent));
   return {
     hosts: targets,
     written: !dryRun && plan.length > 0,
-    files: plan.map(({ path, before, after }) => ({
-      path,
-      change: after ? (before ? "changed" : "created") : "removed",
-    })),
+    files: plan.map((change) => ({ path: change.path, change: kindOfChange(change) })),
     skipped: [...draft.skipped],
     diff: diffPlan(root, plan),
     ...(capture && { capture }),
     hasModel: hasModel(root.settings),
     trust: connected.map(({ agent, connection }) => ({ host: agent, steps: connection.trust })),
-    warnings: [...draft.warnings],
+    warnings: [...draft.warnings, ...(isLocal || remove ? [] : ignoredWarnings(root, shared))],
   };
 }
 

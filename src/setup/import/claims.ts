@@ -22,7 +22,8 @@ export interface Claim extends Headline {
 export function compareClaims(memories: readonly Memory[], entries: readonly Entry[]): Claim[] {
   const incoming = entries.map((entry) => {
     const { draft, piece, mark } = entry;
-    return toClaim(entry, draft, scopeOf(homeLayer(piece), draft.paths, piece.day), [draft.appliesTo], [mark.file]);
+    const scope = piece.status ? mark.file : scopeOf(homeLayer(piece), draft.paths, piece.day);
+    return toClaim(entry, draft, scope, [draft.appliesTo], [mark.file]);
   });
   const existing = memories.map((memory) => {
     const files = readMarks(memory).map(({ file }) => file);

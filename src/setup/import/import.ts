@@ -1,30 +1,40 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
+import { projectTextReader } from "../../agents/hosts/loaded-rules.js";
 import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile-policy.js";
 import { fitItems } from "../../read/load/fit.js";
-import { ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
-import { applyPlan } from "../../store/apply.js";
-import { HANDOFF_FILE, isPrivate } from "../../store/layout.js";
+import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
+import { findFrontmatter } from "../../store/frontmatter.js";
+import { DURABLE_LAYERS, HANDOFF_FILE, isPrivate } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
 import type { Plan } from "../../store/plan.js";
+import { kindOfChange } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readPolicy } from "../../store/policy.js";
+import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
+import { viewAsMerged } from "../../store/view.js";
+import { toLf } from "../../text/encoding.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { count, shorten } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
-import { realPath } from "../../text/paths.js";
+import { isInside, realPath } from "../../text/paths.js";
 import { fileChange } from "../../upkeep/change.js";
-import type { Newcomer } from "./entry.js";
+import { applyExport, readTeamMemory } from "../export/export.js";
+import { findHandEdits, planHandEdits } from "../export/hand-edits.js";
+import { readRecord } from "../export/record.js";
+import type { Entry, Newcomer } from "./entry.js";
 import { planHandoff } from "./hand-over.js";
 import { relink } from "./links.js";
+import type { SourceFile } from "./piece.js";
 import { placeNewcomers } from "./place.js";
 import { planEdits, planLogEntry } from "./plan-edits.js";
 import { readEntries } from "./read-entries.js";
 import { type Reconciled, reconcile } from "./reconcile.js";
 import { type Rendered, renderNewcomer } from "./render.js";
+import { planReplacement } from "./replace.js";
 import { type ImportOptions, type ImportResult, ON_CONFLICT, type Report } from "./result.js";
 import { findErrors } from "./screen.js";
 import { findSources } from "./sources/index.js";
@@ -35,15 +45,32 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
   const { sources, skipped, warnings } = await findSources(root, named, { encoding: options.encoding });
   const report: Report = { skipped: [...skipped], conflicts: [], mended: [], drafts: [], gone: [], warnings };
   const policy = compilePolicy(readPolicy(root));
+  const edits = findHandEdits(
+    root,
+    readRecord(root),
+    readMemories(root, DURABLE_LAYERS).memories,
+    projectTextReader(root),
+  ).filter(
+    ({ path }) =>
+      named.length === 0 ||
+      named.some((typed) => isInside(realPath(resolve(typed)) ?? typed, join(root.project, path))),
+  );
   const files = sources.map((source) => readEntries(root, source, policy, report));
+  const added = edits.flatMap(({ path, memory, text, isOfFrame }) =>
+    memory || isOfFrame ? [] : readAddition(root, path, text, policy, report),
+  );
   const read = new Set(files.map(({ name }) => name));
   const isDeleted = (name: string): boolean =>
-    named.length === 0 && !isAbsolute(name) && !name.startsWith("~") && !existsSync(join(root.project, name));
+    named.length === 0 &&
+    !name.endsWith(" (export)") &&
+    !isAbsolute(name) &&
+    !name.startsWith("~") &&
+    !existsSync(join(root.project, name));
   const isRead = (name: string): boolean => read.has(name) || isDeleted(name);
   const isHandoffRead = sources.some(({ file }) => realPath(file) === realPath(join(root.project, HANDOFF_FILE)));
 
   return withLockUnless(options.dryRun, root, async () => {
-    const entries = files.flatMap((file) => file.entries);
+    const entries = [...files.flatMap((file) => file.entries), ...added];
     const reconciled = reconcile(root, { entries, isRead, onConflict }, policy, report);
     const { newcomers, replaced } = reconciled;
     const staying = activeMemories(reconciled.live).filter(({ id }) => !replaced.has(id));
@@ -52,12 +79,15 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
     const rendered = renderAll(root, reconciled, policy, report);
     // A source is never changed, even when it is the hand-off note.
     const handoff = planHandoff(root, isHandoffRead ? [] : standing.map(({ entry }) => entry));
-    const plan = withLogEntry(root, reconciled, [
+    const ofMemory = withLogEntry(root, reconciled, [
+      ...planHandEdits(root, edits),
       ...rendered.map(({ path, bytes }) => fileChange(path, undefined, bytes)),
       ...planEdits(root, reconciled.live, reconciled, reconciled.orphans),
       ...handoff.plan,
     ]);
-    if (!options.dryRun) await applyPlan(root, plan);
+    const ofFiles = options.replace ? replaceSources(root, sources, reconciled, ofMemory, report.warnings) : [];
+    const plan = [...ofMemory, ...ofFiles];
+    if (!options.dryRun) await applyExport(root, plan);
     return {
       sources: files.map(({ name, format }) => ({ source: name, format })),
       imported: newcomers.map(({ id, layer, supersedes, inferred, entry: { source, draft } }, index) => ({
@@ -71,6 +101,8 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
         commands: inferred?.commands ?? draft.commands ?? [],
       })),
       ...report,
+      edited: edits.flatMap(({ path, memory }) => (memory && !memory.origin ? { id: memory.id, source: path } : [])),
+      replaced: ofFiles.map((change) => ({ path: change.path, change: kindOfChange(change) })),
       handoff: handoff.items,
       tokens: {
         before: files.reduce((sum, { tokens }) => sum + tokens, 0),
@@ -80,6 +112,38 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
       diff: diffPlan(root, plan),
     };
   });
+}
+
+/** Text that someone added inside an exported block, read as if it were the whole file. */
+function readAddition(root: Root, path: string, text: string, policy: CompiledPolicy, report: Report): Entry[] {
+  const whole = toLf(projectTextReader(root)(path) ?? "");
+  const header = whole.slice(0, findFrontmatter(whole).bodyStart);
+  const source = { name: path, file: join(root.project, path), text: `${header}\n${text}\n` };
+  // Its lines are not the file's, and a later import must not look for it there.
+  return readEntries(root, source, policy, report).entries.map((entry) => ({
+    ...entry,
+    source: path,
+    mark: { ...entry.mark, file: `${path} (export)` },
+  }));
+}
+
+/** Only what an active team memory now holds leaves its file. */
+function replaceSources(
+  root: Root,
+  sources: readonly SourceFile[],
+  { holders }: Reconciled,
+  ofMemory: Plan,
+  warnings: string[],
+): Plan {
+  const overrides = new Map(
+    ofMemory.flatMap(({ place, path, after }) => (place === "root" ? [[path, after] as const] : [])),
+  );
+  const team = readTeamMemory({ ...viewAsMerged(root), overrides });
+  const active = activeMemories(team.memories);
+  const exported = new Set(active.flatMap((memory) => (ringOf(memory) <= 1 ? memory.id : [])));
+  const held = [...holders].flatMap(([entry, { id }]) => (exported.has(id) ? entry : []));
+  warnings.push(...team.warnings);
+  return planReplacement(root, sources, held, active, warnings);
 }
 
 function describeLeftOut(rules: readonly Newcomer[]): string[] {

@@ -66,6 +66,10 @@ export function relink(root: Root, { id, entry, copies, layer }: Newcomer, names
   return { summary: rewrite(entry.draft.summary), body: rewrite(entry.draft.body), relations };
 }
 
+export function rebaseLinks(text: string, rebase: (url: string) => string): string {
+  return applyEdits(text, pathEdits(text, rebase));
+}
+
 function pathEdits(text: string, rebase: (url: string) => string | undefined): Edit[] {
   const tree = /\][(:]/.test(text) ? parseMarkdown(text) : undefined;
   return (tree ? listNodes(tree) : []).flatMap((node): Edit[] => {
@@ -91,12 +95,20 @@ function wikiEdits(text: string, findId: (name: string) => string | undefined): 
   return ((text.includes("[[") && parseLinks(text)) || []).flatMap(({ kind, target, offset: start }) => {
     const id = kind === "wiki" ? findId(target) : undefined;
     const [link, name, rest = ""] = WIKI_LINK.exec(text.slice(start)) ?? [];
+    // Obsidian shows an embedded note or picture in place, which no agent does.
+    const isEmbed = text[start - 1] === "!";
+    if (link !== undefined && id === undefined && isEmbed)
+      return { start: start - 1, end: start + link.length, text: codeSpan(name ?? "") };
     if (id === undefined || link === undefined) return [];
-    return { start, end: start + link.length, text: `[[${id}${rest}${rest.includes("|") ? "" : `|${name}`}]]` };
+    return {
+      start: start - Number(isEmbed),
+      end: start + link.length,
+      text: `[[${id}${rest}${rest.includes("|") ? "" : `|${name}`}]]`,
+    };
   });
 }
 
-function encodePath(path: string): string {
+export function encodePath(path: string): string {
   return path.replace(/[ ()<>%#?]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 

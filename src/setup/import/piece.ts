@@ -1,5 +1,6 @@
 import type { Draft } from "../../store/draft.js";
 import type { Agent } from "../../store/layout.js";
+import type { STATUSES } from "../../store/memory.js";
 import type { Fields } from "../../store/yaml/write.js";
 import type { Headline } from "../../text/headline.js";
 
@@ -45,6 +46,10 @@ export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "
   names?: string[];
   /** `to` is a name of another piece. */
   relations?: Array<{ type: string; to: string }>;
+  /** Only for a decision record, which stands alone: it repeats and contradicts no other. */
+  status?: (typeof STATUSES)[number];
+  /** A name of the piece that replaces it. */
+  successor?: string;
   /** Further header fields, such as `category` and `attributes`. */
   fields?: Fields;
 }

@@ -81,6 +81,7 @@ function toEntry(
   const folder = RELATIVE_LINK.test(text) ? posix.dirname(file.name) : "";
   const { day, fields, relations } = piece;
   const said = [flatten(draft.title), text, draft.paths, draft.appliesTo, folder, day, fields, relations];
+  if (piece.status) said.push(piece.status);
   const mark = { file: file.name, hash: shortHash(JSON.stringify(said), 10) };
   const isRuleOn = (rules["pipe-to-shell"] ?? "error") === "error";
   const [payload] = isRuleOn ? findShellPayloads([draft.title, draft.summary, draft.body].join("\n")) : [];

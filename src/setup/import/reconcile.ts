@@ -7,6 +7,7 @@ import { type Memory, statusAmong } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
+import { readRecord } from "../export/record.js";
 import { type Decisions, decideEntries } from "./decide.js";
 import { findOrphans, type Orphan, pairWithEarlier } from "./earlier.js";
 import type { Entry } from "./entry.js";
@@ -26,6 +27,8 @@ export interface Reconciled extends Decisions {
   live: Memory[];
   orphans: Orphan[];
   names: Names;
+  /** For each entry, the memory that holds its text. */
+  holders: Map<Entry, Pick<Memory, "id" | "layer">>;
 }
 
 /** Sets the entries against what the root holds: which are known, changed, repeated, contradicted or new. */
@@ -41,21 +44,35 @@ export function reconcile(root: Root, incoming: Incoming, policy: CompiledPolicy
   const passed = screenEntries(root, fresh, policy, report);
   const ownLive = live.filter(({ origin }) => origin === undefined);
   const orphans = findOrphans(ownLive, incoming.entries, incoming.isRead);
+  // What is written beside an exported rule is no new version of it.
+  const exported = new Set(Object.values(readRecord(root).files).flatMap(({ ids = [] }) => ids));
   const taken = new Set([
     ...memories.map(({ id }) => id),
     ...[...memories, ...problems].map(({ path }) => posix.basename(path, ".md")),
   ]);
-  const earlier = pairWithEarlier(passed, orphans);
+  const earlier = pairWithEarlier(
+    passed,
+    orphans.filter(({ memory }) => !exported.has(memory.id)),
+  );
   const decisions = decideEntries(passed, { live, earlier, taken, onConflict: incoming.onConflict }, report);
 
+  // Once an export stands in their place, sections are meant to be gone.
+  const isExported = readRecord(root).targets.length > 0;
   for (const { memory, mark } of orphans)
-    if (!decisions.replaced.has(memory.id)) report.gone.push({ id: memory.id, source: mark.file });
-  const names = collectNames([
+    if (!decisions.replaced.has(memory.id) && !isExported) report.gone.push({ id: memory.id, source: mark.file });
+  const holders = new Map<Entry, Pick<Memory, "id" | "layer">>([
     ...known,
     ...[...decisions.copies].flatMap(([memory, copies]) => copies.map((copy) => [copy, memory] as const)),
     ...decisions.newcomers.flatMap((each) => [each.entry, ...each.copies].map((entry) => [entry, each] as const)),
   ]);
-  return { ...decisions, live, orphans, names };
+  const names = collectNames(holders);
+  for (const [{ piece }, { id }] of holders) {
+    const successor = decisions.newcomers.find(
+      (newcomer) => piece.successor && newcomer.id === names.get(piece.successor.toLowerCase())?.id,
+    );
+    if (successor && successor.id !== id) successor.supersedes.push(id);
+  }
+  return { ...decisions, live, orphans, holders, names };
 }
 
 /** The entries that were imported before, whatever has become of their memories. */

@@ -36,7 +36,7 @@ export function renderNewcomer(root: Root, newcomer: Newcomer, linked: Linked = 
     ...draftFields(draft, id, root.settings.owner),
     layer,
     supersedes,
-    status: isSuperseded ? "superseded" : entry.hazard ? "draft" : "active",
+    status: isSuperseded ? "superseded" : entry.hazard ? "draft" : (entry.piece.status ?? "active"),
     created: day,
     // A note on a day's work is found by that day.
     ...(layer === "sessions" && { last_reviewed: day }),

@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { applyPlan } from "../../store/apply.js";
 import { findRoot } from "../../store/find-root.js";
+import { ignoredWarnings } from "../../store/git/ignored.js";
 import { locateGit } from "../../store/git/locate.js";
 import {
   CONFIG_FILE,
   DEFAULT_ROOT,
   INDEX_FILE,
+  MEMORIES,
   PERSONAL,
   PRIVATE_PATTERNS,
   PROFILES,
@@ -15,11 +17,12 @@ import {
 } from "../../store/layout.js";
 import { finishInterruptedWrite } from "../../store/lock.js";
 import type { FileChange } from "../../store/plan.js";
-import { readRoot } from "../../store/root.js";
+import { projectPath, readRoot } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { packagePath } from "../../text/package-files.js";
 import { realPath, relativePath, resolveInside } from "../../text/paths.js";
+import { toShellWord } from "../../text/shell.js";
 import { type CiResult, planCi } from "./ci.js";
 
 export interface InitOptions {
@@ -77,6 +80,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const commit = `git add ${added.join(" ")} && git commit -m "Add agent memory"`;
   const isFound = findExistingRoot(cwd) === root.dir || (options.dryRun && !named);
   const firstAdd = `memrepo add "A rule that every agent should know."${isFound ? "" : ` --root ${added[0]}`}`;
+  const shared = [...[...files.keys()].map((path) => projectPath(root, path)), ...(workflow?.ci.created ?? [])];
   const warnings =
     configured && configured !== profile
       ? [`${CONFIG_FILE} still names the profile ${configured}; run "memrepo config set profile ${profile}".`]
@@ -89,7 +93,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
     kept,
     ...(workflow && { ci: workflow.ci }),
     next: [...(root.git && changes.length > 0 ? [commit] : []), firstAdd],
-    warnings: [...warnings, ...(workflow?.warnings ?? [])],
+    warnings: [...warnings, ...(workflow?.warnings ?? []), ...ignoredWarnings(root, shared)],
   };
 }
 
@@ -101,10 +105,6 @@ function findExistingRoot(cwd: string): string | undefined {
     if (error instanceof MemrepoError && error.code === "no-root") return undefined;
     throw error;
   }
-}
-
-function toShellWord(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : JSON.stringify(path);
 }
 
 function chooseFolder(named: string | undefined, cwd: string): string {
@@ -123,5 +123,13 @@ function scaffoldFiles(profile: Profile): Map<string, string> {
   const files = new Map(paths.map((path) => [path, String(templates.read(path))]));
   files.set(CONFIG_FILE, String(files.get(CONFIG_FILE)).replace("profile: full", `profile: ${profile}`));
   // Not a template, because npm leaves .gitignore files out of a package.
-  return files.set(".gitignore", `# Private to each person. Never commit these.\n${PRIVATE_PATTERNS.join("\n")}\n`);
+  const shared = [
+    "# The team's, even where the project ignores such names as core or sessions.",
+    `!/${MEMORIES}/**/`,
+    `!/${SIDECAR}/*/`,
+  ];
+  return files.set(
+    ".gitignore",
+    `${[...shared, "# Private to each person. Never commit these.", ...PRIVATE_PATTERNS].join("\n")}\n`,
+  );
 }

@@ -1,5 +1,9 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { findHost } from "../../agents/hosts/index.js";
+import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
+import { asList } from "../../text/list.js";
 import { isInstalled, NOT_INSTALLED } from "../connect/commands.js";
 import type { HostConnection } from "../connect/connected.js";
 import { outdatedHooks } from "../connect/connected.js";
@@ -16,6 +20,12 @@ export function connectionProblems(root: Root, hosts: readonly HostConnection[])
       return { kind: "connection", message, fix: `memrepo connect ${host.agent}${isLocal ? " --local" : ""}` };
     }),
   );
+  for (const agent of AGENTS.filter((name) => readReceipt(root, false).hosts.includes(name))) {
+    const { hooksFile, mcpFile = hooksFile } = findHost(agent).connection;
+    const missing = asList([hooksFile, mcpFile]).filter((path) => !existsSync(join(root.project, path)));
+    const message = `The team connected ${agent}, but this clone lacks ${missing.join(" and ")}. Git may ignore it.`;
+    if (missing.length > 0) problems.push({ kind: "connection", message, fix: `memrepo connect ${agent}` });
+  }
   if (hosts.some(({ connected }) => connected) && !isInstalled(root))
     problems.push({
       kind: "connection",

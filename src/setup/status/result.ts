@@ -38,6 +38,7 @@ export interface StatusProblem {
     | "inbox"
     | "hook"
     | "connection"
+    | "drift"
     | "unchecked";
   message: string;
   /** The command that mends it, or that shows how to. */

@@ -15,6 +15,7 @@ import { folderTree } from "../../store/tree.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
 import { connectedHosts } from "../connect/connected.js";
 import { connectionProblems } from "./connection.js";
+import { findDrift } from "./drift.js";
 import { recentFailures } from "./failures.js";
 import {
   fileProblems,
@@ -72,6 +73,11 @@ export async function status(root: Root): Promise<StatusResult> {
     hasModel: hasModel(root.settings),
     failures: check("the hooks' failures", "memrepo validate", [], () => recentFailures(root)),
   };
+  const drift = await findDrift(root).catch((error: unknown) =>
+    check("the instruction files", "memrepo export --check", [], () => {
+      throw error;
+    }),
+  );
   const problems = [
     ...settingProblems(root),
     ...unchecked,
@@ -79,6 +85,7 @@ export async function status(root: Root): Promise<StatusResult> {
     ...facts.failures.map(hookProblem),
     ...fileProblems(facts.unreadable, findings),
     ...damaged.map((message): StatusProblem => ({ kind: "inbox", message, fix: "memrepo inbox" })),
+    ...drift.map(({ message, fix }): StatusProblem => ({ kind: "drift", message, fix })),
     ...ringZeroProblems(facts.ringZero),
     ...reviewProblems("stale", facts.stale, memories),
     ...reviewProblems("overdue", facts.overdue, memories),

@@ -6,6 +6,7 @@ import type { MemoryFile } from "../memory-file.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
 import { type Citation, citeEntries, citesOf, type ReadProject, readCitation } from "./citation.js";
+import { listProjectFiles } from "./locate-paths.js";
 import { findMentions } from "./mentions.js";
 import { projectReader } from "./read-project.js";
 import { Whereabouts } from "./whereabouts.js";
@@ -76,8 +77,14 @@ export class CitationChecker {
     });
     const paths = [...new Set(mentions.map(({ path }) => path))];
     const gone = this.#whereabouts.onceTracked(paths.filter((path) => !existsSync(join(this.#root.project, path))));
+    // A bare name, or a path from some subfolder, may mean a file that is still there.
+    const remaining = gone.size > 0 ? listProjectFiles(this.#root) : [];
+    const isElsewhere = (path: string): boolean => remaining.some((file) => `/${file}/`.includes(`/${path}/`));
     return mentions
-      .filter(({ memory, path }) => gone.has(path) && !citesOf(memory).some((cited) => cited.path === path))
+      .filter(
+        ({ memory, path }) =>
+          gone.has(path) && !isElsewhere(path) && !citesOf(memory).some((cited) => cited.path === path),
+      )
       .map((mention) => ({ ...mention, renamedTo: this.#whereabouts.renamedTo(mention.path) }));
   }
 

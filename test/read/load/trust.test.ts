@@ -94,6 +94,8 @@ const READERS = {
   list: (memory) => memory.list({ layer: "all", status: "all" }),
   graph: (memory) => memory.graph("edited", { layer: "all", timeline: true }),
   handoff: async (memory) => [await memory.handoff(), await memory.handoff({ next: "Ship it", dryRun: true })],
+  export: (memory) => memory.export(["agents-md", "claude-code"], { dryRun: true }).then(({ diff }) => diff),
+  eject: (memory) => memory.eject({ dryRun: true }).then(({ diff }) => diff),
   hook: async (memory) => [
     await hook("start")(memory),
     await hook("prompt")(memory),

@@ -9,6 +9,16 @@ export const claudeCode: Host = {
   refuse: refuseAsHookOutput,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
+  ruleFiles: {
+    reads: [["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"], ".claude/CLAUDE.md", "CLAUDE.local.md"],
+    followsImports: true,
+    folders: [".claude/rules"],
+    own: "CLAUDE.md",
+    scoped: {
+      path: (name) => `.claude/rules/memrepo/${name}.md`,
+      header: (globs) => (globs.length > 0 ? ["paths:", ...globs.map((glob) => `  - ${JSON.stringify(glob)}`)] : []),
+    },
+  },
   connection: {
     hooksFile: ".claude/settings.json",
     localHooksFile: ".claude/settings.local.json",

@@ -12,6 +12,7 @@ export const codex: Host = {
   refuse: refuseAsHookOutput,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
+  ruleFiles: { reads: [["AGENTS.override.md", "AGENTS.md"]] },
   connection: {
     hooksFile: ".codex/hooks.json",
     // Codex warns of an end hook that asks for more than 3 seconds.

@@ -1,3 +1,4 @@
+import { expandBraces } from "../../../text/glob.js";
 import {
   eventName,
   type Host,
@@ -30,6 +31,15 @@ export const copilot: Host = {
   }),
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
+  ruleFiles: {
+    reads: ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"],
+    folders: [".github/instructions", ".claude/rules"],
+    own: ".github/copilot-instructions.md",
+    scoped: {
+      path: (name) => `.github/instructions/memrepo-${name}.instructions.md`,
+      header: (globs) => [`applyTo: ${JSON.stringify(globs.flatMap(expandBraces).join(",") || "**")}`],
+    },
+  },
   connection: {
     hooksFile: ".github/hooks/memrepo.json",
     // Its end event names no transcript, so each turn's end captures too.

@@ -1,3 +1,4 @@
+import { expandBraces } from "../../../text/glob.js";
 import { type Host, kindByName } from "../host.js";
 
 export const cursor: Host = {
@@ -10,6 +11,18 @@ export const cursor: Host = {
   defersToolContext: true,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
+  ruleFiles: {
+    reads: ["AGENTS.md", ".cursorrules"],
+    folders: [".cursor/rules"],
+    scoped: {
+      path: (name) => `.cursor/rules/memrepo/${name}.mdc`,
+      // It divides the line at each comma, and takes quotes for part of a glob.
+      header: (globs) =>
+        globs.length > 0
+          ? [`globs: ${globs.flatMap(expandBraces).join(",")}`, "alwaysApply: false"]
+          : ["alwaysApply: true"],
+    },
+  },
   connection: {
     hooksFile: ".cursor/hooks.json",
     // A chat may stay open for days and its end hook is not awaited, so each turn's end captures too.

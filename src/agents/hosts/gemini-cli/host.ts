@@ -21,6 +21,7 @@ export const geminiCli: Host = {
   defersStart: true,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
+  ruleFiles: { reads: ["GEMINI.md"], followsImports: true, own: "GEMINI.md" },
   connection: {
     hooksFile: ".gemini/settings.json",
     // Timeouts are in milliseconds. Its end hook is not always awaited, so each turn's end captures too.

@@ -11,6 +11,7 @@ export const opencode: Host = {
   // A plugin can add context only to a message.
   defersStart: true,
   collectsInPlace: true,
+  ruleFiles: { reads: [["AGENTS.md", "CLAUDE.md"]] },
   connection: {
     hooksFile: ".opencode/plugins/memrepo.js",
     events: {},

@@ -1,7 +1,8 @@
+import { textOf } from "../../../store/memory.js";
 import { readDay } from "../../../text/dates.js";
 import { asList } from "../../../text/list.js";
 import type { Format, Piece, Reading, SourceFile } from "../piece.js";
-import { listOf, readHeader, textOf } from "./header.js";
+import { headerList, readHeader } from "./header.js";
 import { addWhole, openNote } from "./note.js";
 import { takePersonalFacts } from "./personal.js";
 import { stemOf } from "./places.js";
@@ -42,7 +43,7 @@ function read(source: SourceFile): Reading {
   addWhole(note, textOf(title), textOf(description), {
     destination: "learnings",
     type: isEntity ? "entity" : kind === "note" ? "fact" : kind,
-    tags: asList([...listOf(tags).map((tag) => tag.replace(/^#/, "")), ...(inlineTags ?? [])]),
+    tags: asList([...headerList(tags).map((tag) => tag.replace(/^#/, "")), ...(inlineTags ?? [])]),
     names: asList([textOf(title), textOf(permalink), stemOf(source)]),
     relations: listRelations(note.text),
     fields: { ...(isEntity && { category: kind }), ...(Object.keys(attributes).length > 0 && { attributes }) },

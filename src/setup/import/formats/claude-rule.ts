@@ -1,9 +1,9 @@
-import { listOf } from "./header.js";
+import { headerList } from "./header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import { reachWithin, ruleFormat } from "./rules.js";
 
 export const claudeRule = ruleFormat(
   "claude-rule",
   (source) => PLACES.claudeRule.test(placeOf(source)),
-  ({ paths, globs }, source) => reachWithin(folderOf(placeOf(source), PLACES.claudeRule), listOf(paths ?? globs)),
+  ({ paths, globs }, source) => reachWithin(folderOf(placeOf(source), PLACES.claudeRule), headerList(paths ?? globs)),
 );

@@ -1,4 +1,4 @@
-import { listOf } from "./header.js";
+import { headerList } from "./header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import { reachWithin, ruleFormat } from "./rules.js";
 
@@ -9,5 +9,5 @@ export const clineRule = ruleFormat(
   ({ paths, globs }, source) =>
     placeOf(source).includes(".clinerules/workflows/")
       ? []
-      : reachWithin(folderOf(placeOf(source), PLACES.clineRule), listOf(paths ?? globs)),
+      : reachWithin(folderOf(placeOf(source), PLACES.clineRule), headerList(paths ?? globs)),
 );

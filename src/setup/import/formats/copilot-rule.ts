@@ -1,4 +1,4 @@
-import { listOf } from "./header.js";
+import { headerList } from "./header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import { reachWithin, ruleFormat } from "./rules.js";
 
@@ -7,7 +7,7 @@ export const copilotRule = ruleFormat(
   "copilot-instructions",
   (source) => placeOf(source).endsWith(".instructions.md"),
   ({ applyTo }, source) => {
-    const globs = listOf(applyTo);
+    const globs = headerList(applyTo);
     return globs.length > 0 ? reachWithin(folderOf(placeOf(source), PLACES.copilotRule), globs) : [];
   },
 );

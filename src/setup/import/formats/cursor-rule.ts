@@ -1,4 +1,5 @@
-import { listOf, textOf } from "./header.js";
+import { textOf } from "../../../store/memory.js";
+import { headerList } from "./header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import { reachWithin, ruleFormat } from "./rules.js";
 
@@ -9,7 +10,7 @@ export const cursorRule = ruleFormat(
   (fields, source) => {
     const folder = folderOf(placeOf(source), PLACES.cursorRule);
     if (/^(?:true|yes)$/i.test(textOf(fields.alwaysApply))) return reachWithin(folder);
-    const globs = listOf(fields.globs);
+    const globs = headerList(fields.globs);
     return globs.length > 0 || folder ? reachWithin(folder, globs) : [];
   },
 );

@@ -63,14 +63,10 @@ function readField(entry: string): Array<[string, YamlValue]> {
   return [[name, parsed ?? typed]];
 }
 
-export function textOf(value: YamlValue | undefined): string {
-  return typeof value === "string" ? value.trim() : "";
-}
-
 /** A list, or text with commas. The comma in `*.{ts,tsx}` divides nothing. */
-export function listOf(value: YamlValue | undefined): string[] {
+export function headerList(value: YamlValue | undefined): string[] {
   if (value === undefined || isYamlMap(value)) return [];
-  if (Array.isArray(value)) return asList(value.flatMap(listOf));
+  if (Array.isArray(value)) return asList(value.flatMap(headerList));
   const items = value.replace(/^\[(.*)\]$/s, "$1").match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? [];
   const bare = items.map((item) =>
     item

@@ -7,14 +7,16 @@ import { codexMemory } from "./codex-memory.js";
 import { copilotRule } from "./copilot-rule.js";
 import { cursorRule } from "./cursor-rule.js";
 import { dailyNote } from "./daily-note.js";
+import { decisionRecord } from "./decision-record.js";
 import { flatMemory } from "./flat-memory.js";
 import { instructions } from "./instructions.js";
 import { learningsLog } from "./learnings-log.js";
 import { mcpMemory } from "./mcp-memory.js";
 import { memoryBank } from "./memory-bank.js";
+import { OTHER_HOSTS_RULES } from "./other-hosts.js";
 import { blankLines } from "./outline.js";
 import { plainMarkdown } from "./plain-markdown.js";
-import { findOwnBlock } from "./pointers.js";
+import { findOwnBlocks } from "./pointers.js";
 
 /** The first that recognises a file reads it. */
 const FORMATS: readonly Format[] = [
@@ -23,6 +25,8 @@ const FORMATS: readonly Format[] = [
   claudeRule,
   copilotRule,
   clineRule,
+  ...OTHER_HOSTS_RULES,
+  decisionRecord,
   memoryBank,
   learningsLog,
   codexMemory,
@@ -41,11 +45,11 @@ export interface SourceReading extends Reading {
 
 /** The pieces of a file in their order there, and whatever is in none. */
 export function readSource(file: SourceFile, project: string): SourceReading {
-  const ownBlock = findOwnBlock(file.text);
+  const ownBlock = findOwnBlocks(file.text);
   const source = { ...file, text: blankLines(file.text, ownBlock) };
   const format = FORMATS.find((known) => known.recognises(source)) ?? plainMarkdown;
   const { pieces, skipped } = format.read(source, project);
-  skipped.push(...ownBlock.map((lines) => ({ lines, reason: "memrepo's own pointer" })));
+  skipped.push(...ownBlock.map((lines) => ({ lines, reason: "memrepo wrote it" })));
   if (pieces.length + skipped.length === 0) skipped.push({ reason: "it holds no text to keep" });
   return {
     pieces: pieces.toSorted(byFirstLine),

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../piece.js";
 
-const AGENT_FILE = /(?:\.claude\/)?CLAUDE(?:\.local)?\.md|AGENTS(?:\.override)?\.md|GEMINI\.md/.source;
-const EDITOR_FILE = /\.cursorrules|\.clinerules|\.github\/copilot-instructions\.md/.source;
+const AGENT_FILE = /(?:\.claude\/)?CLAUDE(?:\.local)?\.md|AGENTS(?:\.override)?\.md|(?:\.gemini\/)?GEMINI\.md/.source;
+const EDITOR_FILE =
+  /\.cursorrules|\.clinerules|\.windsurfrules|\.roorules|\.junie\/(?:guidelines|AGENTS)\.md|\.github\/copilot-instructions\.md/
+    .source;
 
 /** The first group of each is the folder that the file speaks for: empty, or with a final `/`. */
 export const PLACES = {
@@ -11,6 +13,12 @@ export const PLACES = {
   cursorRule: below(/\.cursor\/rules\/.+\.mdc?/.source),
   copilotRule: below(/\.github\/instructions\/.+\.instructions\.md/.source),
   clineRule: below(/\.clinerules\/.+\.(?:md|txt)/.source),
+  kiroRule: below(/\.kiro\/steering\/.+\.md/.source),
+  windsurfRule: below(/\.windsurf\/rules\/.+\.md/.source),
+  rooRule: below(/\.roo\/rules(?:-[\w-]+)?\/.+\.(?:md|txt)/.source),
+  junieRule: below(/\.junie\/rules\/.+\.md/.source),
+  serenaMemory: below(/\.serena\/memories\/.+\.md/.source),
+  decisionRecord: below(/(?:adrs?|decisions|decision-records)\/(?:[Aa][Dd][Rr][-_]?)?\d+[-_][^/]*\.md/.source),
   memoryBank: below(/memory-bank\/.+\.md/.source),
   learnings: below(/\.learnings\/.+\.md/.source),
 };

@@ -1,6 +1,7 @@
+import { textOf } from "../../../store/memory.js";
 import { asList } from "../../../text/list.js";
 import type { Format, Reading, SourceFile } from "../piece.js";
-import { listOf, textOf } from "./header.js";
+import { headerList } from "./header.js";
 import { addSections, openNote, withSummary } from "./note.js";
 import { takePersonalChapters, takePersonalFacts } from "./personal.js";
 import { stemOf } from "./places.js";
@@ -9,7 +10,7 @@ export const plainMarkdown: Format = { name: "markdown", recognises: () => true,
 
 function read(source: SourceFile): Reading {
   const note = openNote(source, ["title", "description", "summary", "tags"]);
-  const [title, tags] = [textOf(note.fields.title), listOf(note.fields.tags)];
+  const [title, tags] = [textOf(note.fields.title), headerList(note.fields.tags)];
   // The header's title takes the place of its opening line, as the heading of all that follows.
   if (title && !/^\s*# /.test(note.text)) note.text = note.text.replace(/^(?=\n)/, () => `# ${title.split("\n")[0]}`);
   if (/^~|^\/|^[a-z]:/i.test(source.name)) takePersonalFacts(note);

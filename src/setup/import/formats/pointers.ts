@@ -67,10 +67,12 @@ export function listIndexEntries(source: SourceFile): Array<{ lines: Lines; targ
   });
 }
 
-/** The block that `connect` writes. */
-export function findOwnBlock(text: string): Lines[] {
-  const lines = text.split("\n").map((line) => line.trimEnd());
-  const first = lines.indexOf("<!-- memrepo:begin -->");
-  const last = lines.indexOf("<!-- memrepo:end -->", first);
-  return first === -1 || last === -1 ? [] : [[first + 1, last + 1]];
+/** The blocks that `connect` and `export` write. */
+export function findOwnBlocks(text: string): Lines[] {
+  const lines = text.split("\n");
+  return ["<!-- memrepo:", "<!-- memrepo:export:"].flatMap((mark): Lines[] => {
+    const first = lines.findIndex((line) => line.startsWith(`${mark}begin`));
+    const last = lines.findIndex((line, at) => at > first && line.startsWith(`${mark}end`));
+    return first === -1 || last === -1 ? [] : [[first + 1, last + 1]];
+  });
 }

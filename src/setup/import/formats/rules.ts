@@ -1,6 +1,7 @@
+import { textOf } from "../../../store/memory.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import type { Format, Reading, SourceFile } from "../piece.js";
-import { readHeader, textOf } from "./header.js";
+import { readHeader } from "./header.js";
 import { addSections, openNote, skipLines, withSummary } from "./note.js";
 import { takePersonalChapters } from "./personal.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
@@ -9,7 +10,16 @@ import { findPointerLines } from "./pointers.js";
 /** When a host loads a file: always, for some paths, or (with no paths) when it is asked for. */
 export type Reach = "always" | string[];
 
-const USED_FIELDS = ["description", "globs", "alwaysApply", "applyTo", "paths"];
+const USED_FIELDS = [
+  "description",
+  "globs",
+  "alwaysApply",
+  "applyTo",
+  "paths",
+  "trigger",
+  "inclusion",
+  "fileMatchPattern",
+];
 const EVERY_FILE = /^(?:\*\*\/)?\*{1,2}(?:\.\*)?$/;
 
 /** The format of a host's rule files, which differ only in where they lie and how the header gives their reach. */

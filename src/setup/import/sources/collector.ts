@@ -12,7 +12,7 @@ import { inMib, LIMITS } from "../../../text/limits.js";
 import { isInside, locateInside, realPath, relativePath } from "../../../text/paths.js";
 import { blankLines } from "../formats/outline.js";
 import { PLACES, TEXT_FILE } from "../formats/places.js";
-import { findOwnBlock, listImports, listIndexEntries, readPointerFile } from "../formats/pointers.js";
+import { findOwnBlocks, listImports, listIndexEntries, readPointerFile } from "../formats/pointers.js";
 import type { SourceFile } from "../piece.js";
 import { decodeSource } from "./decode.js";
 
@@ -108,7 +108,7 @@ export class Collector {
   /** True if the file says nothing but where to look. */
   private followPointers(source: SourceFile, area: Area, loaders: readonly string[]): boolean {
     if (loaders.length === 0) return false;
-    const text = blankLines(source.text, findOwnBlock(source.text));
+    const text = blankLines(source.text, findOwnBlocks(source.text));
     const targets = readPointerFile(text);
     if (targets) this.skip(source.file, `it only points to ${targets.join(", ")}`);
     for (const target of targets ?? listImports(text)) this.follow(source, target, area, loaders);

@@ -6,7 +6,8 @@ import { isInside, locateInside, realPath, relativePath } from "../../../text/pa
 import type { Area, Collector } from "./collector.js";
 
 /** The folders in which hosts keep rules and memory. People often hide them from git, or link them. */
-export const HOST_FOLDER = /(?:^|\/)(?:\.claude|\.cursor|\.github|\.clinerules|\.learnings|memory-bank)(?:\/|$)/;
+export const HOST_FOLDER =
+  /(?:^|\/)(?:\.claude|\.cursor|\.github|\.clinerules|\.gemini|\.kiro|\.windsurf|\.roo|\.junie|\.serena|\.learnings|memory-bank)(?:\/|$)/;
 const NEVER_ENTERED = /^(?:\.git|node_modules|\.venv|site-packages|\.obsidian|\.trash|\.inbox)$/;
 const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 

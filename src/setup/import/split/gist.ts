@@ -25,7 +25,11 @@ export function toGist(blocks: Block[]): string {
       topics.includes(label) ? [explain(label, describeUnder(blocks, index, POINT_WIDTH))] : [];
     return explainFirst(labels.flatMap(describeTopic), topics, GIST_WIDTH);
   }
-  return describe(blocks, GIST_WIDTH);
+  // What stands under a later heading, such as "Do" after "Don't", would change its meaning here.
+  const next = blocks.findIndex(
+    ({ type }, at) => type === "heading" && blocks.slice(0, at).some((block) => block.type !== "heading"),
+  );
+  return describe(next === -1 ? blocks : blocks.slice(0, next), GIST_WIDTH);
 }
 
 /** What a run of blocks is about, for a title where no heading says it. */

@@ -1,7 +1,16 @@
 import type { Headline } from "../../../text/headline.js";
 import { type Block, joinBlocks } from "./blocks.js";
 import { leadOf, toGist } from "./gist.js";
-import { clip, findSentenceEnds, isLeadIn, toPlain, toUnemphasised, widthOf } from "./wording.js";
+import {
+  CALLOUT,
+  clip,
+  clipAtSentence,
+  findSentenceEnds,
+  isLeadIn,
+  toPlain,
+  toUnemphasised,
+  widthOf,
+} from "./wording.js";
 
 const SUMMARY_WIDTH = 280;
 /** A shorter opening, such as "Uses npm.", does not tell what else the section holds. */
@@ -13,6 +22,8 @@ const POINTS_AHEAD = /\b(?:the following|as follows|like (?:this|so)|below|for e
 /** Prose that opens a section moves into the summary. Anything else stays in the body, and the summary is its gist. */
 export function summarise(blocks: Block[]): Pick<Headline, "summary" | "body"> {
   const [first, ...rest] = blocks;
+  if (first && CALLOUT.test(first.text) && toPlain(first.text) !== "")
+    return { summary: clipAtSentence(toPlain(first.text), SUMMARY_WIDTH), body: joinBlocks(blocks) };
   const end = first?.type === "prose" ? findOpeningEnd(first.text, rest.length === 0) : undefined;
   if (first && end) {
     const remainder = first.text.slice(end).trim();

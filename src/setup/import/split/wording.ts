@@ -23,12 +23,16 @@ const UNSPACED = "[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}，。
 const UNSPACED_WRAP = new RegExp(`(?<=${UNSPACED})\\n[ \\t]*(?=${UNSPACED})`, "gu");
 
 /** Wrapped lines as one. Chinese and Japanese take no space at the joint. */
+/** The first line of a callout, in Obsidian and on GitHub, when text follows it. */
+export const CALLOUT = /^\s*> ?\[![\w-]+\][-+]?.*\n(?=>)/;
+
 export function unwrap(text: string): string {
   return oneLine(text.replace(UNSPACED_WRAP, ""));
 }
 
 /** One line without markup, but for code spans. */
-export function toPlain(markdown: string): string {
+export function toPlain(typed: string): string {
+  const markdown = typed.replace(CALLOUT, "").replace(/!\[\[[^[\]]*\]\]/g, "");
   // A tag that is never closed is being talked about.
   const hasHtml = /<\/|<(?:br|img|!--)/.test(markdown);
   return editOutsideCode(unwrap(markdown.replace(LINE_MARKER, "")), (text) =>

@@ -1,0 +1,84 @@
+import { editText } from "../../store/edit-fields.js";
+import { withLockUnless } from "../../store/lock.js";
+import { activeMemories } from "../../store/memory.js";
+import { kindOfChange } from "../../store/plan.js";
+import { diffPlan } from "../../store/plan-diff.js";
+import { Stage } from "../../store/stage.js";
+import { folderTree } from "../../store/tree.js";
+import type { View } from "../../store/view.js";
+import { appendBlock } from "../connect/block.js";
+import type { ConnectResult } from "../connect/connect.js";
+import { connect } from "../connect/connect.js";
+import { connectedHosts } from "../connect/connected.js";
+import { readReceipt } from "../connect/receipt.js";
+import { LONGEST_FILE } from "./block.js";
+import { applyExport, exportMemory, readTeamMemory, stageExport, textOutsideExport } from "./export.js";
+import { Layout } from "./layout.js";
+import { EXPORT_TARGETS, readRecord } from "./record.js";
+
+export interface EjectResult {
+  written: boolean;
+  /** Paths are relative to the project. */
+  files: ConnectResult["files"];
+  /** The folder that still holds the user's evidence, inbox and personal memory. */
+  privateDir: string;
+  diff: string;
+  warnings: string[];
+}
+
+/** Leaves memrepo: every active team rule goes into plain instruction files, and every hook, server and skill comes out. */
+export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promise<EjectResult> {
+  // It stops at a hand edit or a broken file, before anything is written.
+  await exportMemory(view, [], { remove: true, dryRun: true });
+  const connected = [false, true].map((local) => ({ local, hosts: readReceipt(view, local).hosts }));
+  const hooked = connectedHosts(view).flatMap(({ agent, connected: isOn }) => (isOn ? agent : []));
+  const used: string[] = ["agents-md", ...readRecord(view).targets, ...hooked];
+  const disconnect = async (isTrial: boolean | undefined): Promise<ConnectResult[]> => {
+    const results: ConnectResult[] = [];
+    for (const { local, hosts } of connected.toReversed()) {
+      const named = local ? hosts : [...hosts, ...hooked];
+      if (named.length > 0) results.push(await connect(view, named, { local, remove: true, dryRun: isTrial }));
+    }
+    return results;
+  };
+  const trial = await disconnect(true);
+  const undone = dryRun ? trial : await disconnect(false);
+
+  return withLockUnless(dryRun, view, async () => {
+    const stage = new Stage(folderTree(view.project), "project");
+    const { memories, warnings } = readTeamMemory(view);
+    stageExport(view, stage, [], [], warnings);
+    const layout = new Layout(
+      view,
+      EXPORT_TARGETS.filter((target) => used.includes(target)),
+      textOutsideExport(stage, { targets: [], files: {} }),
+      true,
+    );
+    layout.place(activeMemories(memories));
+    for (const [path, { header = [], parts }] of layout.files) {
+      const opening = header.length > 0 ? ["---", ...header, "---", ""] : [];
+      const lines = [
+        ...opening,
+        ...parts
+          .map(({ text }) => text)
+          .join("\n\n")
+          .split("\n"),
+      ];
+      const after = editText(stage.read(path) ?? Buffer.alloc(0), (text, lineEnd) => appendBlock(text, lines, lineEnd));
+      stage.write(path, after);
+      if (after.length > LONGEST_FILE) warnings.push(`${path} is over 32 KiB, and Codex reads no further.`);
+    }
+    const plan = stage.plan();
+    if (!dryRun) await applyExport(view, plan);
+    return {
+      written: !dryRun && (plan.length > 0 || undone.some(({ written }) => written)),
+      files: [
+        ...plan.map((change) => ({ path: change.path, change: kindOfChange(change) })),
+        ...undone.flatMap(({ files }) => files),
+      ],
+      privateDir: view.privateDir,
+      diff: [diffPlan(view, plan), ...undone.map(({ diff }) => diff)].join(""),
+      warnings,
+    };
+  });
+}

@@ -1,0 +1,66 @@
+import { join, posix } from "node:path";
+import type { Memory } from "../../store/memory.js";
+import { findExtended } from "../../store/origins.js";
+import type { Root } from "../../store/root.js";
+import type { Headline } from "../../text/headline.js";
+import { isExcerpt, toHeadline } from "../../text/headline.js";
+import { oneLine } from "../../text/lines.js";
+import { decodePath } from "../../text/markdown/links.js";
+import { codeSpan } from "../../text/markdown/write.js";
+import { relativePath } from "../../text/paths.js";
+import { encodePath, rebaseLinks } from "../import/links.js";
+import { toPlain } from "../import/split/wording.js";
+import { withoutMarkers } from "./block.js";
+
+/** A memory as a part of an instruction file at `path`. */
+export function renderRule(root: Root, memory: Memory, path: string): string {
+  const { title, summary, body } = memory;
+  const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
+  const lead = isExcerpt(summary, body) ? "" : oneLine(summary);
+  const text =
+    body === ""
+      ? `- ${isTitleNew ? `**${oneLine(title)}:** ` : ""}${lead}`
+      : [isTitleNew && `### ${oneLine(title)}`, lead, body].filter(Boolean).join("\n\n");
+  return withoutMarkers(moveLinks(text, posix.dirname(placeOf(root, memory)), posix.dirname(path))).trim();
+}
+
+/** The reverse of `renderRule`, for a part that someone has edited. */
+export function readRule(root: Root, memory: Memory, path: string, edited: string): Headline {
+  const text = moveLinks(edited, posix.dirname(path), posix.dirname(placeOf(root, memory)));
+  const [, ownTitle, item] = /^[-*+] +(?:\*\*(.+?):\*\* )?([\s\S]*)/.exec(memory.body === "" ? text : "") ?? [];
+  const [heading = "", headingTitle] = /^### (.+)\n+/.exec(text) ?? [];
+  const rest = item ?? text.slice(heading.length);
+  // Where the summary only quoted the body, it is quoted anew if the edit touched those words.
+  const isQuote = isExcerpt(memory.summary, memory.body);
+  const { title, summary, body } = toHeadline(
+    isQuote ? toPlain(rest.replace(/^\s*(?:[-*+]|#+) +/, "").split("\n", 1)[0] ?? "") : rest,
+  );
+  const quoted = isExcerpt(memory.summary, rest) ? memory.summary : summary;
+  return { title: ownTitle ?? headingTitle ?? title, summary: isQuote ? quoted : summary, body: isQuote ? rest : body };
+}
+
+/** A line that leads to a memory's file. One that has paths is named by those alone, since a rule file may hold its words. */
+export function renderPointer(root: Root, memory: Memory, path: string): string {
+  const { title, paths, commands, appliesTo } = memory;
+  const when = [...paths, ...commands].map(codeSpan).join(", ");
+  const label = [
+    paths.length === 0 && oneLine(title).replace(/[[\]]/g, "\\$&"),
+    when && `for ${when}`,
+    !appliesTo.includes("all") && `${appliesTo.join(", ")} only`,
+  ];
+  return withoutMarkers(
+    `- [${label.filter(Boolean).join(", ")}](${encodePath(posix.relative(posix.dirname(path), placeOf(root, memory)))})`,
+  );
+}
+
+/** Relative to the project. */
+function placeOf(root: Root, { path, origin }: Memory): string {
+  const other = origin && findExtended(root).origins.find(({ name }) => name === origin);
+  return relativePath(root.project, join(other ? other.dir : root.dir, path));
+}
+
+function moveLinks(text: string, from: string, to: string): string {
+  return rebaseLinks(text, (url) =>
+    url.replace(/^[^#?]*/, (target) => encodePath(posix.relative(to, posix.join(from, decodePath(target))) || ".")),
+  );
+}
