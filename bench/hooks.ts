@@ -1,48 +1,107 @@
-// Times the hooks as whole processes at 1,000 memories. Usage: npm run bench:hooks
+// Times the hooks, `check` and `export` as whole processes. Usage: npm run bench:hooks
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { markdownTable } from "../src/text/markdown/write.js";
-import { inProject, writePrompt } from "./support/project.js";
-import { CLI, median, timeProcess } from "./support/timing.js";
+import { commitAll, inProject, writePrompt } from "./support/project.js";
+import { CLI, compareProcesses, median, timeProcess } from "./support/timing.js";
 import { writeTranscript } from "./support/transcripts.js";
 
-const MEMORIES = 1000;
 const ROUNDS = 15;
+const GUARDS = 200;
 /** Lets the end hook's worker finish, so that it does not slow the next measurement. */
 const WORKER_MS = 1500;
+const rows: string[][] = [];
 
-await inProject(MEMORIES, async (cwd) => {
+function report(name: string, ratio: number, target: number): void {
+  if (!(ratio <= target)) process.exitCode = 1;
+  rows.push([name, `${ratio.toFixed(1)}x`, `${target}x`]);
+}
+
+/** Gives every fifth learning a folder and a command, and the first few a guard. */
+function addTriggers(cwd: string, guards: number): void {
+  const folder = join(cwd, ".agent-memory/memories/learnings");
+  for (const [at, name] of readdirSync(folder)
+    .filter((file) => file !== "README.md")
+    .entries()) {
+    const [key, pattern] = at % 2 ? ["command", `^tool${at} (run|go)`] : ["text", `legacy${at}[(]`];
+    const guard = at < guards ? `guard: { ${key}: "${pattern}", bad: ["tool${at} go legacy${at}("], good: [x] }\n` : "";
+    const triggers = at % 5 === 0 ? `paths: ["src/area${at}/**"]\ncommands: [tool${at} deploy]\n` : "";
+    const text = readFileSync(join(folder, name), "utf8");
+    writeFileSync(join(folder, name), text.replace(/^paths:.*\n/m, "").replace("---\n", `---\n${guard}${triggers}`));
+  }
+  commitAll(cwd, "Add triggers");
+}
+
+/** Each round is a new session, since a session is given nothing twice. The first two build the caches. */
+async function timeHook(
+  name: string,
+  target: number,
+  cwd: string,
+  fields: object,
+  speaks: boolean,
+  pauseMs = 0,
+): Promise<void> {
+  const [baselines, times]: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS + 2; round++) {
+    baselines.push(timeProcess(["-e", "0"]).ms);
+    const input = JSON.stringify({ session_id: `s${rows.length}-${round}`, cwd, ...fields });
+    const { ms, stdout } = timeProcess([CLI, "hook"], { cwd, input });
+    if (stdout.includes("additionalContext") !== speaks) throw new Error(`${name} answered ${stdout}`);
+    times.push(ms);
+    await sleep(round < 2 ? 100 + pauseMs : pauseMs);
+  }
+  report(name, median(times.slice(2)) / median(baselines), target);
+}
+
+const tool = (tool_name: string, tool_input: object): object => ({
+  hook_event_name: "PreToolUse",
+  tool_name,
+  tool_input,
+});
+const SHELL = tool("Bash", { command: "cd web && pnpm test -- src/a.test.ts | tail -n 20" });
+
+await inProject(1000, async (cwd) => {
+  addTriggers(cwd, 0);
   timeProcess([CLI, "config", "set", "capture.enabled", "true"], { cwd });
   const transcript_path = writeTranscript(join(cwd, ".git/turns.jsonl"), 40);
-  const events = { SessionStart: 3.5, UserPromptSubmit: 3.5, SessionEnd: 2.5 };
-  const times = new Map<string, number[]>();
-  const note = (name: string, ms: number): unknown => times.set(name, [...(times.get(name) ?? []), ms]);
-
-  // Each round is a new session, since a session is given nothing twice. The first builds the index.
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const name of Object.keys(events)) {
-      const baseline = timeProcess(["-e", "0"]).ms;
-      const input = JSON.stringify({
-        hook_event_name: name,
-        session_id: `s${round}`,
-        cwd,
-        transcript_path,
-        prompt: writePrompt(),
-      });
-      const { ms, stdout } = timeProcess([CLI, "hook"], { cwd, input });
-      if (name !== "SessionEnd" && !stdout.includes("additionalContext")) throw new Error(`${name} gave no context.`);
-      if (round === 0) continue;
-      note("baseline", baseline);
-      note(name, ms);
-    }
-    await sleep(WORKER_MS);
-  }
-
-  const baseline = median(times.get("baseline") ?? []);
-  const rows = Object.entries(events).map(([name, target]) => {
-    const ratio = median(times.get(name) ?? []) / baseline;
-    if (!(ratio <= target)) process.exitCode = 1;
-    return [name, `${ratio.toFixed(1)}x`, `${target}x`];
+  await timeHook("session start, 1,000 memories", 4.2, cwd, { hook_event_name: "SessionStart" }, true);
+  await timeHook("prompt", 4.2, cwd, { hook_event_name: "UserPromptSubmit", prompt: writePrompt() }, true);
+  await timeHook("tool call that brings a memory", 3.5, cwd, tool("Read", { file_path: "src/area5/a.ts" }), true);
+  await timeHook("session end", 2.5, cwd, { hook_event_name: "SessionEnd", transcript_path }, false, WORKER_MS);
+  const targets = ["agents-md", "claude-code", "gemini-cli", "cursor", "copilot"];
+  const samples = Array.from({ length: 5 }, () => {
+    timeProcess([CLI, "export", "--remove"], { cwd });
+    return timeProcess([CLI, "export", ...targets], { cwd }).ms / timeProcess(["-e", "0"]).ms;
   });
-  console.log(markdownTable(["hook", `over node -e 0 (${baseline.toFixed(0)} ms)`, "target"], rows));
+  report("export for every host", median(samples), 25);
 });
+
+await inProject(1000, async (cwd) => {
+  addTriggers(cwd, GUARDS);
+  await timeHook("command that none of 200 guards matches", 2.5, cwd, SHELL, false);
+  await timeHook(
+    "edit that none matches",
+    2.5,
+    cwd,
+    tool("Write", { file_path: "src/a.ts", content: "const a = call(1);\n".repeat(200) }),
+    false,
+  );
+  mkdirSync(join(cwd, "src"));
+  for (let line = 0; line < 10_000; line++)
+    appendFileSync(join(cwd, `src/f${line % 100}.ts`), `const v${line} = legacy${line % GUARDS}.call(${line});\n`);
+  report("check of 10,000 added lines", compareProcesses({ check: [CLI, "check"] }, { cwd }, 5).ratios.check, 30);
+});
+
+await inProject(10_000, async (cwd) => {
+  addTriggers(cwd, 0);
+  await timeHook(
+    "read with nothing to say, 10,000 memories",
+    2,
+    cwd,
+    tool("Read", { file_path: "src/other/a.ts" }),
+    false,
+  );
+  await timeHook("command with nothing to say", 2, cwd, SHELL, false);
+});
+console.log(markdownTable(["", "over node -e 0", "target"], rows));

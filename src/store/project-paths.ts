@@ -1,7 +1,7 @@
 import { isAbsolute, posix } from "node:path";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
-import { realPath, relativePath } from "../text/paths.js";
+import { realPath, relativePath, resolveInside } from "../text/paths.js";
 import type { Root } from "./root.js";
 
 /** A path or glob as someone typed it, made relative to the project with `/`. */
@@ -22,4 +22,9 @@ export function toProjectPath(root: Root, typed: string): string {
     );
   }
   return path;
+}
+
+/** One name for a file of the project that is also reached through a link. */
+export function realName({ project }: Root, path: string): string {
+  return relativePath(realPath(project) ?? project, resolveInside(project, path));
 }

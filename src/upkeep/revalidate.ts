@@ -2,7 +2,8 @@ import { type Citation, citesOf, describeCitation } from "../store/cite/citation
 import { mapCites } from "../store/cite/header.js";
 import { makeCitations } from "../store/cite/make.js";
 import { CitationChecker } from "../store/cite/survey.js";
-import { currentStatus, type Memory, supersededIds } from "../store/memory.js";
+import { currentStatus, listOf, type Memory, supersededIds } from "../store/memory.js";
+import { layerTree, readMemoryFile } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";
@@ -34,8 +35,20 @@ export async function revalidate(root: Root, id: string, options: RevalidateOpti
     const { cites, citations, warnings } = given.length > 0 ? replaceCitations(given) : renewCitations(root, memory);
     const status = currentStatus(memory, supersededIds(all));
     if (status !== "active") warnings.push(`${memory.id} stays ${status}, so it does not load.`);
-    return { plan: [fieldChange(subject, { last_reviewed: localDay(), cites })], details: { citations }, warnings };
+    const gone = findGoneMentions(root, memory);
+    warnings.push(...gone.map((path) => `Its body mentions ${path}, which is gone. That is now noted as known.`));
+    const known_gone = gone.length > 0 ? [...listOf(memory.fields.known_gone), ...gone] : undefined;
+    return {
+      plan: [fieldChange(subject, { last_reviewed: localDay(), cites, known_gone })],
+      details: { citations },
+      warnings,
+    };
   });
+}
+
+function findGoneMentions(root: Root, { layer, path }: Memory): string[] {
+  const file = readMemoryFile(layerTree(root, layer), path);
+  return new CitationChecker(root).goneMentions(new Map(file && [[path, file]])).map((mention) => mention.path);
 }
 
 function replaceCitations(cites: Citation[]): Renewal {

@@ -22,7 +22,7 @@ export async function mockModel(client, { call = undefined, lessons = undefined,
       return client.giveJson({ candidates: lessons }, body);
     }
     requests.push(body);
-    if (tools.length > 0 && left.length > 0) return client.callTool(...left.shift(), `call_${left.length}`);
+    if (body.tools?.length > 0 && left.length > 0) return client.callTool(...left.shift(), `call_${left.length}`);
     const tool = pending && tools.find(({ name }) => name.endsWith(pending.tool));
     if (!tool) return client.say(ANSWER);
     pending = undefined;

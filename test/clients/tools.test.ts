@@ -90,3 +90,21 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host", (clien
     ]);
   });
 });
+
+describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an export", (client) => {
+  const hasOwnFiles = ["claude-code", "gemini-cli", "copilot"].includes(client.host);
+
+  test.each([true, false])("each rule is in the request once (memrepo installed: %s)", async (withMemrepo) => {
+    const made = await connectedProject([client.host]);
+    made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": "@AGENTS.md\n" });
+    await made.user.memrepo("export", "agents-md", "gemini-cli", ...(hasOwnFiles ? [client.host] : []));
+    made.project.commit();
+    const user = sandbox(made.project.dir, { withMemrepo });
+    const { url, requests } = await mockModel(client, { steps: [client.read(made.at("db/001.sql"))] });
+    await client.ask(user, { url, prompt: "Go on.", project: made.project.dir, mayAct: true });
+    const last = JSON.stringify(requests.at(-1));
+    // Codex and OpenCode have no rule files for paths, so without memrepo the index leads them to that rule.
+    expect([times(last, CORE), times(last, SCOPED)]).toEqual([1, Number(withMemrepo || hasOwnFiles)]);
+    expect(last).toContain("learnings/sql.md");
+  });
+});

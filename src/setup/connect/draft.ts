@@ -7,7 +7,6 @@ import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
 import { decodeText, detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
-import { realPath, relativePath, resolveInside } from "../../text/paths.js";
 import type { Receipt } from "./receipt.js";
 
 export function unusableSettings(place: string, cause: string): MemrepoError {
@@ -37,8 +36,7 @@ export class ConnectPlan {
 
   /** One name for a file that two hosts reach through a link. */
   realName(path: string): string {
-    const { project } = this.root;
-    return relativePath(realPath(project) ?? project, resolveInside(project, path));
+    return realName(this.root, path);
   }
 
   isTracked(path: string): boolean {

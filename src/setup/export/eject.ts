@@ -51,7 +51,7 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
     const layout = new Layout(
       view,
       EXPORT_TARGETS.filter((target) => used.includes(target)),
-      textOutsideExport(stage, { targets: [], files: {} }),
+      textOutsideExport(view, stage, { targets: [], files: {} }),
       true,
     );
     layout.place(activeMemories(memories));

@@ -15,6 +15,7 @@ import { USER_ORIGIN } from "../../store/origins.js";
 import type { Plan } from "../../store/plan.js";
 import { kindOfChange } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
+import { realName } from "../../store/project-paths.js";
 import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { Stage } from "../../store/stage.js";
@@ -112,9 +113,9 @@ export function stagedText(stage: Stage): ReadText {
 }
 
 /** A reader of the files as they stand without any export. Links and imports may lead anywhere, so a failure reads as no file. */
-export function textOutsideExport(stage: Stage, record: ExportRecord): ReadText {
+export function textOutsideExport(root: Root, stage: Stage, record: ExportRecord): ReadText {
   return (path) => {
-    const text = ifPossible(() => stagedText(stage)(path));
+    const text = ifPossible(() => stagedText(stage)(realName(root, path)));
     const rest = text && withoutExports(text);
     return record.files[path]?.isOwn && isBlank(rest ?? "") ? undefined : rest;
   };
@@ -129,7 +130,7 @@ export function stageExport(
   warnings: string[],
 ): string[] {
   const record = readRecord(root);
-  const layout = new Layout(root, targets, textOutsideExport(stage, record));
+  const layout = new Layout(root, targets, textOutsideExport(root, stage, record));
   layout.place(active);
   const files: ExportRecord["files"] = {};
   for (const path of new Set([...layout.files.keys(), ...Object.keys(record.files)].sort())) {

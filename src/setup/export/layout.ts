@@ -1,19 +1,21 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Host, RuleFiles } from "../../agents/hosts/host.js";
-import { findHost, HOSTS } from "../../agents/hosts/index.js";
+import { HOSTS } from "../../agents/hosts/index.js";
 import type { ReadText } from "../../agents/hosts/loaded-rules.js";
 import { instructionFiles, loadedByHost, plainFolder } from "../../agents/hosts/loaded-rules.js";
 import { byPriority, isForAgent, ringOf } from "../../read/load/ring-zero.js";
+import { finishesWork } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/digest.js";
 import type { Memory } from "../../store/memory.js";
+import { listOf } from "../../store/memory.js";
+import { realName } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
 import { projectPath } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
-import { oneLine } from "../../text/lines.js";
+import { byCodeUnit, oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
-import { realPath, relativePath, resolveInside } from "../../text/paths.js";
 import { slugify } from "../../text/slug.js";
 import { encodePath } from "../import/links.js";
 import type { BlockPart } from "./block.js";
@@ -22,6 +24,8 @@ import type { ExportTarget } from "./record.js";
 import { renderPointer, renderRule } from "./rule-text.js";
 
 const AGENTS_FILE = "AGENTS.md";
+/** AGENTS.md as the most thorough host reads it. */
+const AGENTS_MD: RuleFiles = { reads: [AGENTS_FILE], followsImports: true };
 /** With the always-on rules, a longer index would pass what Codex reads. */
 const LONGEST_INDEX = 12_000;
 const INDEX_LEAD =
@@ -56,8 +60,11 @@ export class Layout {
   }
 
   place(active: readonly Memory[]): void {
-    const rules = active.filter((memory) => ringOf(memory) <= 1 && !isDigest(memory)).sort(byPriority);
-    const always = rules.filter((memory) => ringOf(memory) === 0 || this.#isFlat);
+    const rules = active.filter((memory) => ringOf(memory) <= 1 && !isDigest(memory)).sort(inSourceOrder);
+    // What hooks give at the first edit has no better moment in a plain file.
+    const comesWithAnyEdit = ({ paths, commands }: Memory): boolean =>
+      paths.length === 0 && commands.some(finishesWork);
+    const always = rules.filter((memory) => ringOf(memory) === 0 || comesWithAnyEdit(memory) || this.#isFlat);
     const others = rules.filter((memory) => !always.includes(memory));
     const scoped = groupBy(
       others.filter((memory) => globsOf(memory).length > 0),
@@ -68,13 +75,13 @@ export class Layout {
   }
 
   #placeAlways(always: readonly Memory[], others: readonly Memory[]): void {
-    const shared = this.#hasAgentsMd ? this.#realName(AGENTS_FILE) : undefined;
+    const shared = this.#hasAgentsMd ? realName(this.#root, AGENTS_FILE) : undefined;
     const isForOne = ({ appliesTo }: Memory): boolean => !appliesTo.includes("all");
     const hasHost = (memory: Memory): boolean => this.#hosts.some(({ agent }) => isForAgent(memory, agent));
     if (shared) {
       const homeless = always.filter((memory) => isForOne(memory) && !hasHost(memory));
       const whole = [...always.filter((memory) => !isForOne(memory)), ...(this.#isFlat ? homeless : [])];
-      const missing = (memories: readonly Memory[]): Memory[] => this.#missingIn(findHost("codex").ruleFiles, memories);
+      const missing = (memories: readonly Memory[]): Memory[] => this.#missingIn(AGENTS_MD, memories);
       this.#addTop(shared, missing(whole), missing([...others, ...(this.#isFlat ? [] : homeless)]));
     }
     for (const { agent, ruleFiles } of this.#hosts) {
@@ -101,9 +108,9 @@ export class Layout {
     const globs = globsOf(group[0] as Memory);
     const folder = plainFolder(globs);
     const isNested = folder !== undefined && this.#hasAgentsMd && this.#read(folder + AGENTS_FILE) !== undefined;
-    const shared = isNested ? this.#realName(folder + AGENTS_FILE) : undefined;
+    const shared = isNested ? realName(this.#root, folder + AGENTS_FILE) : undefined;
     const forAll = group.filter(({ appliesTo }) => appliesTo.includes("all"));
-    if (shared) this.#add(shared, this.#missingIn(NESTED_AGENTS_MD, forAll));
+    if (shared) this.#add(shared, this.#missingIn(AGENTS_MD, forAll));
     for (const { agent, ruleFiles } of this.#hosts) {
       const isReached = shared !== undefined && this.#reaches(ruleFiles, folder ?? "", shared);
       const own = this.#missingIn(
@@ -116,7 +123,7 @@ export class Layout {
         );
         if (own.length > 0) this.#add(path, own).header = ruleFiles.scoped.header(globs);
       } else if (folder !== undefined && existsSync(join(this.#root.project, folder))) {
-        const path = this.#realName(folder + ruleFiles.own);
+        const path = realName(this.#root, folder + ruleFiles.own);
         if (shared && !isReached) this.#add(path, [], `@${AGENTS_FILE}`);
         this.#add(
           path,
@@ -135,8 +142,8 @@ export class Layout {
       own &&
       (this.#read(own) === undefined
         ? !wouldHide || this.#read(`.claude/${own}`) !== undefined
-        : !(this.#hasAgentsMd && this.#realName(own) === this.#realName(AGENTS_FILE)));
-    return scoped && !isUsable ? scoped.path("always") : this.#realName(own as string);
+        : !(this.#hasAgentsMd && realName(this.#root, own) === realName(this.#root, AGENTS_FILE)));
+    return scoped && !isUsable ? scoped.path("always") : realName(this.#root, own as string);
   }
 
   #reaches(ruleFiles: RuleFiles, folder: string, shared: string): boolean {
@@ -144,7 +151,7 @@ export class Layout {
     const reads = folder ? ruleFiles.reads.map((names) => [names].flat()[0] as string) : ruleFiles.reads;
     const read: ReadText = (path) => this.#read(path) ?? (path === shared ? "" : undefined);
     return [...instructionFiles({ ...ruleFiles, reads }, folder, read).keys()].some(
-      (path) => this.#realName(path) === shared,
+      (path) => realName(this.#root, path) === shared,
     );
   }
 
@@ -194,16 +201,7 @@ export class Layout {
     if (file.parts.length > 0) this.files.set(path, file);
     return file;
   }
-
-  /** One name for a file that hosts reach through a link. */
-  #realName(path: string): string {
-    const { project } = this.#root;
-    return relativePath(realPath(project) ?? project, resolveInside(project, path));
-  }
 }
-
-/** AGENTS.md as the hosts read it that look into folders. */
-const NESTED_AGENTS_MD: RuleFiles = { reads: [AGENTS_FILE], folders: [] };
 
 /** As hosts read them: they know no exclusion, no plain folder, and no name that matches at any depth. */
 export function globsOf({ paths }: Memory): string[] {
@@ -214,6 +212,13 @@ export function globsOf({ paths }: Memory): string[] {
       if (/[*?{]/.test(glob)) return glob.includes("/") ? glob : `**/${glob}`;
       return /\.\w+$/.test(glob) ? glob : glob.endsWith("/") ? `${glob}**` : [glob, `${glob}/**`];
     });
+}
+
+/** Imported sections read as they did in their file. */
+function inSourceOrder(first: Memory, second: Memory): number {
+  const placeOf = ({ fields }: Memory): string =>
+    fields.imported ? (listOf(fields.source)[0] ?? "").replace(/\d+/g, (line) => line.padStart(6, "0")) : "~";
+  return byCodeUnit(placeOf(first), placeOf(second)) || byPriority(first, second);
 }
 
 function scopeNote({ paths, appliesTo, body }: Memory): string {

@@ -17,7 +17,7 @@ import { readHeader } from "./formats/header.js";
 import type { Chapter } from "./formats/outline.js";
 import { blankLines, listBlocks, listChapters } from "./formats/outline.js";
 import { PLACES } from "./formats/places.js";
-import { findOwnBlocks } from "./formats/pointers.js";
+import { findOwnBlocks, findPointerLines } from "./formats/pointers.js";
 import type { Lines, SourceFile } from "./piece.js";
 
 /** The files that an export can stand in for. Any other source stays as it is, since its readers would lose it. */
@@ -81,7 +81,7 @@ function withoutLines(text: string, taken: readonly Lines[]): string {
     chapter === title || left.some((line) => chapter.lines[0] <= line && line <= chapter.lines[1]);
   const headingLines = (chapter: Chapter): Lines =>
     blocks.find(({ lines }) => lines[0] === chapter.lines[0])?.lines ?? chapter.lines;
-  const kept = [...own, ...chapters.filter(isNeeded).map(headingLines)];
+  const kept = [...own, ...findPointerLines(text), ...chapters.filter(isNeeded).map(headingLines)];
   const gone = [
     ...taken,
     ...chapters.map(headingLines),
@@ -93,7 +93,7 @@ function withoutLines(text: string, taken: readonly Lines[]): string {
   const lines: string[] = [];
   let isAfterCut = false;
   for (const [index, line] of text.split("\n").entries()) {
-    const isGone = covers(gone, index + 1) && !covers(kept, index + 1);
+    const isGone = line.trim() !== "" && covers(gone, index + 1) && !covers(kept, index + 1);
     const isSpareGap: boolean = isAfterCut && line.trim() === "" && (lines.at(-1) ?? "").trim() === "";
     isAfterCut = isGone || isSpareGap;
     if (!isAfterCut) lines.push(line);

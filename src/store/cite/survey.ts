@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDurable } from "../layout.js";
-import { activeMemories, type Memory } from "../memory.js";
+import { activeMemories, listOf, type Memory } from "../memory.js";
 import type { MemoryFile } from "../memory-file.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
@@ -83,7 +83,10 @@ export class CitationChecker {
     return mentions
       .filter(
         ({ memory, path }) =>
-          gone.has(path) && !isElsewhere(path) && !citesOf(memory).some((cited) => cited.path === path),
+          gone.has(path) &&
+          !isElsewhere(path) &&
+          !listOf(memory.fields.known_gone).includes(path) &&
+          !citesOf(memory).some((cited) => cited.path === path),
       )
       .map((mention) => ({ ...mention, renamedTo: this.#whereabouts.renamedTo(mention.path) }));
   }

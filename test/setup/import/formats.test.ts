@@ -11,7 +11,8 @@ async function importing(repo, ...named) {
   const result = await repo.memory.import(named.map((path) => join(repo.dir, path)));
   const memories = await Promise.all(result.imported.map(({ id }) => repo.memory.show(id)));
   const told = memories.map(({ layer, fields }) => `${[layer, ...(fields.paths ?? [])].join(" ")}: ${fields.summary}`);
-  expect((await repo.memory.validate()).findings).toEqual([]);
+  // These projects have no code for the rules' globs to match.
+  expect((await repo.memory.validate()).findings.filter(({ rule }) => rule !== "unmatched-path")).toEqual([]);
   expect((await repo.memory.import(named.map((path) => join(repo.dir, path)))).written).toBe(false);
   return { ...result, told, memories };
 }

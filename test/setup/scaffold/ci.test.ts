@@ -78,7 +78,7 @@ test("a broken recall check fails the job although every file is valid", async (
   origin.commit();
   expect(runJob(origin, { branch: "topic", base: "main" })).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/^Passed.*\n::error .*recall check/),
+    stdout: expect.stringMatching(/^Passed.*\nPassed.*\n::error .*recall check/),
     summary: expect.stringContaining("add retries"),
   });
 });
@@ -90,7 +90,7 @@ test("a root in another folder, on another main branch", () => {
   expect(origin.run(["init", "docs/our $记忆", "--ci"]).stdout).toContain("/docs/our\\ $记忆/memories/core/ @OWNER");
   origin.commit();
   const { on, permissions, jobs } = parse(origin.read(workflow));
-  expect(on).toEqual({ pull_request: null, push: { branches: ["trunk"] } });
+  expect(on).toMatchObject({ pull_request: null, merge_group: null, push: { branches: ["trunk"] } });
   expect(permissions).toEqual({ contents: "read" });
   expect(jobs.memory.steps[0].with).toEqual({ "fetch-depth": 0, "persist-credentials": false });
   expect(runJob(origin, { workflow, branch: "trunk" }).status).toBe(0);

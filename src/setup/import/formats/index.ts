@@ -46,7 +46,9 @@ export interface SourceReading extends Reading {
 /** The pieces of a file in their order there, and whatever is in none. */
 export function readSource(file: SourceFile, project: string): SourceReading {
   const ownBlock = findOwnBlocks(file.text);
-  const source = { ...file, text: blankLines(file.text, ownBlock) };
+  const rest = blankLines(file.text, ownBlock);
+  // A title that stands over nothing but our block is no rule, however it is worded.
+  const source = { ...file, text: ownBlock.length > 0 && /^\s*# .*\s*$/.test(rest) ? "" : rest };
   const format = FORMATS.find((known) => known.recognises(source)) ?? plainMarkdown;
   const { pieces, skipped } = format.read(source, project);
   skipped.push(...ownBlock.map((lines) => ({ lines, reason: "memrepo wrote it" })));

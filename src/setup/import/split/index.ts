@@ -6,9 +6,10 @@ import { isRule } from "./kind.js";
 import { findDefinitions, siftBlocks } from "./noise.js";
 import { type Chunk, divideBlocks } from "./outline.js";
 import { summarise } from "./summary.js";
-import { composeTitle, namesTheFile } from "./title.js";
+import { composeTitle, forbids, namesTheFile } from "./title.js";
 import { clip, toLabel } from "./wording.js";
 
+const NEGATED = /^\P{L}*(?:no|never|don['’]t|do not|avoid)\b|^(?:不|禁止|严禁|避免)|ない|禁止|금지/iu;
 const SUBJECT_WIDTH = 60;
 /** Lines. A longer gap is text that another memory has taken. */
 const WIDEST_GAP = 4;
@@ -65,7 +66,11 @@ function toSection(part: Chunk, definitions: Block[], fileName: string): Section
   const lines: Lines = [(heading ?? blocks[0])?.lines[0] ?? 0, blocks.at(-1)?.lines[1] ?? 0];
   return {
     title,
-    summary: summary || title,
+    // A summary is also read alone, as in a list or a diff.
+    summary:
+      forbids(labels.at(-1) ?? "") && summary && !NEGATED.test(summary)
+        ? `${labels.at(-1)}: ${summary}`
+        : summary || title,
     body: [keptHeading, body, links.join("\n")].filter(Boolean).join("\n\n"),
     lines,
     headings: labels.filter(Boolean),

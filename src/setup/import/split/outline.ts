@@ -1,6 +1,6 @@
 import { type Block, BOLD_DEPTH, sizeOf } from "./blocks.js";
 import { isDirective, isRule } from "./kind.js";
-import { isQualifier } from "./title.js";
+import { forbids, isQualifier } from "./title.js";
 import { isLeadIn, toLabel, toPlain, widthOf } from "./wording.js";
 
 // In tokens.
@@ -82,7 +82,14 @@ function isStatement({ path, own, children }: Branch): boolean {
 }
 
 function leansOnParent({ path }: Branch): boolean {
-  return path.length > 1 && isQualifier(toLabel(path.at(-1)?.text ?? ""));
+  const isTopic = path.at(-2)?.depth === 1 && isDoOrDont(path);
+  return path.length > 1 && !isTopic && isQualifier(toLabel(path.at(-1)?.text ?? ""));
+}
+
+/** Such a heading decides what its items mean, so they share a memory with no neighbour's. */
+function isDoOrDont(path: readonly Block[]): boolean {
+  const label = toLabel(path.at(-1)?.text ?? "");
+  return forbids(label) || /^\P{L}*(?:dos?|always)$/iu.test(label);
 }
 
 function staysWhole(branch: Branch): boolean {
@@ -147,7 +154,7 @@ function groupTiny(siblings: Branch[]): Branch[][] {
   let openKind: boolean | undefined;
   for (const sibling of siblings) {
     const content = contentOf(sibling);
-    const isTiny = content.length > 0 ? isFragment(content) : isStatement(sibling);
+    const isTiny = content.length > 0 ? isFragment(content) && !isDoOrDont(sibling.path) : isStatement(sibling);
     const kind = isTiny ? isRule(content, []) : undefined;
     const last = groups.at(-1);
     if (last && kind !== undefined && kind === openKind && last.length < MOST_MERGED) last.push(sibling);

@@ -29,6 +29,13 @@ function anyOf(...parts: RegExp[]): RegExp {
   return new RegExp(`^(?:${parts.map((part) => part.source).join("|")})$`, "i");
 }
 
+/** Whether a heading turns what stands under it into a prohibition. */
+export function forbids(label: string): boolean {
+  return /^\P{L}*(?:don['’]?ts?|do not|never|avoid|forbidden|不要|禁止(?:事[项項])?|避免|やってはいけないこと|금지(?: ?사항)?)$/iu.test(
+    label,
+  );
+}
+
 /** Whether a heading only makes sense after what comes before it. */
 export function isDependent(label: string): boolean {
   return DEPENDENT.test(label);
