@@ -9,8 +9,14 @@ const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 
 // Each of these makes one chunk with all that it imports, since every file costs time to load.
 const groups = [
-  { name: "start", test: /src[\\/]cli[\\/](?:main|command)\.ts$/, priority: 2 },
-  { name: "reading", test: /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 1 },
+  {
+    name: "start",
+    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/](?:trust|private-guard)|text[\\/]dates|read[\\/]search[\\/]storage[\\/]stamps)\.ts$/,
+    priority: 4,
+  },
+  { name: "reading", test: /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },
+  { name: "hook", test: /src[\\/](?:cli[\\/]answer-hook|agents[\\/]session[\\/]hook)\.ts$/, priority: 2 },
+  { name: "context", test: /src[\\/]agents[\\/]session[\\/]context\.ts$/, priority: 1 },
 ];
 
 // The command line bundles its dependencies, to start sooner. Each dynamic import is a chunk, so a command loads only what it uses.

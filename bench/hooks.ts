@@ -69,12 +69,13 @@ await inProject(1000, async (cwd) => {
   await timeHook("prompt", 4.2, cwd, { hook_event_name: "UserPromptSubmit", prompt: writePrompt() }, true);
   await timeHook("tool call that brings a memory", 3.5, cwd, tool("Read", { file_path: "src/area5/a.ts" }), true);
   await timeHook("session end", 2.5, cwd, { hook_event_name: "SessionEnd", transcript_path }, false, WORKER_MS);
-  const targets = ["agents-md", "claude-code", "gemini-cli", "cursor", "copilot"];
-  const samples = Array.from({ length: 5 }, () => {
-    timeProcess([CLI, "export", "--remove"], { cwd });
-    return timeProcess([CLI, "export", ...targets], { cwd }).ms / timeProcess(["-e", "0"]).ms;
-  });
-  report("export for every host", median(samples), 25);
+  for (const targets of [["agents-md"], ["agents-md", "claude-code", "gemini-cli", "cursor", "copilot"]]) {
+    const samples = Array.from({ length: 5 }, () => {
+      timeProcess([CLI, "export", "--remove"], { cwd });
+      return timeProcess([CLI, "export", ...targets], { cwd }).ms / timeProcess(["-e", "0"]).ms;
+    });
+    report(targets.length > 1 ? "export for every host: 600 rule files" : "export", median(samples), 25);
+  }
 });
 
 await inProject(1000, async (cwd) => {

@@ -16,7 +16,8 @@ export function isInside(folder: string, path: string): boolean {
 /** Resolves symbolic links in a path whose end need not exist yet. Undefined for a link that leads nowhere. */
 export function realPath(path: string): string | undefined {
   try {
-    return realpathSync.native(path);
+    // Most paths that are asked about before a write do not exist, and an exception costs more than this look.
+    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
   } catch (error) {
     if (systemCode(error) === "ELOOP") return undefined;
     if (!isMissing(error)) throw error;
@@ -29,7 +30,7 @@ export function realPath(path: string): string | undefined {
 
 function isLink(path: string): boolean {
   try {
-    return lstatSync(path).isSymbolicLink();
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
   } catch {
     return false;
   }

@@ -72,14 +72,16 @@ export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (mem
       .flatMap((path) => [read(path) ?? ""].filter((text) => isAutomatic(path, text)));
 
   return ({ summary, body, paths = [] }) => {
-    const parts = [isExcerpt(summary, body) ? "" : summary, body].map(toComparable).filter(Boolean);
-    const holds = (text: string): boolean => parts.every((part) => text.includes(part));
+    const holds = (text: string): boolean =>
+      text !== "" &&
+      text.includes(toComparable(body)) &&
+      (isExcerpt(summary, body) || text.includes(toComparable(summary)));
     const folder = plainFolder(paths);
     const inFolder = (place: string): boolean =>
       holds(once(place, () => instructionFiles(files, place, read).values()));
     // Codex reads no file below the folder that it was started in.
     const isNestedRead = folder && (files.folders || files.followsImports);
-    return parts.length > 0 && (inFolder("") || (isNestedRead && inFolder(folder)) || holds(once("*", ruleTexts)));
+    return inFolder("") || (isNestedRead && inFolder(folder)) || holds(once("*", ruleTexts));
   };
 }
 

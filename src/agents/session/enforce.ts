@@ -3,7 +3,7 @@ import type { AddedLine } from "../../check/guards/lines.js";
 import { addedLines, guardsText, isAllowed } from "../../check/guards/lines.js";
 import { holdsAll } from "../../check/guards/required-text.js";
 import { coversAny } from "../../read/load/globs.js";
-import { isForAgent } from "../../read/load/ring-zero.js";
+import { isForAgent } from "../../read/load/triggers.js";
 import { noteFailure } from "../../store/hook-log.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";

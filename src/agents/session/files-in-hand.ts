@@ -7,7 +7,7 @@ import { isInside, realPath, relativePath } from "../../text/paths.js";
 const MOST_NAMED_FILES = 20;
 /** Quotes, punctuation and the marks of a shell end a path. Brackets and parentheses may be part of one. */
 const WORD = /[^\s"'`,;:|&<>=，。、；：！？（）「」“”]+/g;
-const LOOKS_LIKE_PATH = /\w\/|\/\p{L}|[^.]\.[a-z]\w*$/iu;
+const LOOKS_LIKE_PATH = /[^./]\/|\/[^./]|[^.]\.[a-zA-Z]\w*$/;
 /** Chinese and Japanese put no space around a path, so it is also tried from its first ASCII character to its last. */
 const ASCII_ENDS = /[!-~](?:.*[!-~])?/;
 

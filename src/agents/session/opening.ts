@@ -3,16 +3,17 @@ import { fitItems } from "../../read/load/fit.js";
 import type { Item } from "../../read/load/item.js";
 import { noticeItem } from "../../read/load/item.js";
 import { markReviewed } from "../../read/load/reviewed.js";
-import { isForAgent, MAP_ID, ringOf, ringZeroLimit } from "../../read/load/ring-zero.js";
+import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
 import type { Request } from "../../read/load/select.js";
-import { selectItems } from "../../read/load/select.js";
+import { markStale } from "../../read/load/stale.js";
+import { isForAgent } from "../../read/load/triggers.js";
 import { handoffItems } from "../../read/load/work-pages.js";
+import type { SearchIndex } from "../../read/search/search-index.js";
 import { withIndex } from "../../read/search/with-index.js";
 import { noteFailure } from "../../store/hook-log.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
-import type { View } from "../../store/view.js";
 import { HELD_BACK, openView } from "../../store/view.js";
 import { CONTEXT_END, defuse } from "../../text/context-frame.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
@@ -29,51 +30,62 @@ const MOST_INDEX_BYTES = 600;
 export async function openingContext(root: Root, event: SessionEvent, limit: Size): Promise<Fitted> {
   const view = await openView(root);
   const isLoaded = alreadyLoaded(root, event);
-  const { items, warnings } = await selectItems(view, { ring: 0, agent: event.agent, task: "", files: [], isLoaded });
-  const rules = items.filter(({ id }) => id !== MAP_ID);
+  const { rules, titles, warnings } = await withIndex(view, TRACKED_LAYERS, (index, unread) => {
+    const active = index
+      .documentsIn(["core", "platform"])
+      .filter((document) => index.facts(document).status === "active");
+    const missing = active
+      .map((document) => ({ ...index.facts(document), ...index.text(document) }))
+      .filter((rule) => !isLoaded?.(rule));
+    return {
+      rules: ringZeroRules(missing, event.agent),
+      titles: otherTitles(index, event, isLoaded),
+      warnings: unread,
+    };
+  });
   const isMain = event.kind !== "subagent";
-  const marked = markReviewed(view, [...rules, ...(isMain ? handoffItems(view, warnings) : [])]);
+  const marked = markReviewed(view, [
+    ...(await markStale(root, rules)),
+    ...(isMain ? handoffItems(view, warnings) : []),
+  ]);
   const offered = [...marked, ...(isMain ? [INVITATION, ...waitingItems(view, warnings)] : [])];
   const fitted = fitItems(offered, limit, ringZeroLimit(root.settings));
 
   const problems = [...warnings, ...view.warnings.filter((warning) => !warning.startsWith(HELD_BACK))];
   for (const warning of problems.slice(0, 3)) await noteFailure(root, event, warning).catch(() => undefined);
-  const room = Math.min(MOST_INDEX_BYTES, limit.bytes - Buffer.byteLength(fitted.text));
-  const index = await titleIndex(view, event, room, isLoaded);
+  const index = renderIndex(titles, Math.min(MOST_INDEX_BYTES, limit.bytes - Buffer.byteLength(fitted.text)));
   const text = fitted.text.replace(`${CONTEXT_END}\n`, (end) => index + end);
   return countTokens(text) <= limit.tokens ? { ...fitted, text } : fitted;
 }
 
 /** Memories with no trigger come first, since only a prompt's words or this list can lead to them. */
-async function titleIndex(
-  view: View,
-  { agent }: SessionEvent,
-  bytes: number,
-  isLoaded: Request["isLoaded"],
-): Promise<string> {
-  return withIndex(view, TRACKED_LAYERS, (index) => {
-    const triggered = new Set(index.documentsWithTriggers());
-    const documents = index
-      .newestIn(["learnings"])
-      .sort((first, second) => Number(triggered.has(first)) - Number(triggered.has(second)));
-    const titles: string[] = [];
-    const render = (isWhole: boolean): string =>
-      `\n## Other memories, by title\n${defuse(titles.join("; "))}${isWhole ? "" : '; more in "memrepo list"'}\n`;
-    for (const document of documents) {
-      const facts = index.facts(document);
-      if (facts.status !== "active" || ringOf(facts) !== 1 || !isForAgent(facts, agent)) continue;
-      const text = index.text(document);
-      if (isLoaded?.({ ...facts, ...text })) continue;
-      const { title, summary } = text;
-      // A title may be the whole rule, which must not be read without its scope.
-      const scope = facts.paths && summary.startsWith(title) ? ` (for ${facts.paths.join(" ")})` : "";
-      titles.push(oneLine(title + scope));
-      if (Buffer.byteLength(render(false)) <= bytes) continue;
-      titles.pop();
-      return titles.length > 0 ? render(false) : "";
-    }
-    return titles.length > 0 ? render(true) : "";
-  });
+function otherTitles(index: SearchIndex, { agent }: SessionEvent, isLoaded: Request["isLoaded"]): string[] {
+  const triggered = new Set(index.documentsWithTriggers());
+  const newest = index.newestIn(["learnings"]);
+  const titles: string[] = [];
+  for (const document of [
+    ...newest.filter((one) => !triggered.has(one)),
+    ...newest.filter((one) => triggered.has(one)),
+  ]) {
+    const facts = index.facts(document);
+    if (facts.status !== "active" || ringOf(facts) !== 1 || !isForAgent(facts, agent)) continue;
+    const text = index.text(document);
+    if (isLoaded?.({ ...facts, ...text })) continue;
+    // A title may be the whole rule, which must not be read without its scope.
+    const scope = facts.paths && text.summary.startsWith(text.title) ? ` (for ${facts.paths.join(" ")})` : "";
+    titles.push(defuse(oneLine(text.title + scope)));
+    if (titles.join("; ").length > MOST_INDEX_BYTES) break;
+  }
+  return titles;
+}
+
+function renderIndex(titles: readonly string[], bytes: number): string {
+  for (let shown = titles.length; shown > 0; shown--) {
+    const more = shown < titles.length ? '; more in "memrepo list"' : "";
+    const text = `\n## Other memories, by title\n${titles.slice(0, shown).join("; ")}${more}\n`;
+    if (Buffer.byteLength(text) <= bytes) return text;
+  }
+  return "";
 }
 
 /** The rules matter more than this line, so an inbox that cannot be read only goes to the log. */

@@ -1,7 +1,6 @@
 import { holdsAll } from "../../check/guards/required-text.js";
-import { isForAgent } from "../../read/load/ring-zero.js";
 import type { Moment, Triggers } from "../../read/load/triggers.js";
-import { findTrigger } from "../../read/load/triggers.js";
+import { findTrigger, isForAgent } from "../../read/load/triggers.js";
 import type { Root } from "../../store/root.js";
 import { assertUsableSettings } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";

@@ -37,12 +37,14 @@ export function scanFile(
   if (suspected.length === 0) return [];
   return addedLines(toText(before), text).flatMap((added) => {
     const lowerLine = added.text.toLowerCase();
-    return suspected.flatMap((by) => {
-      const offset = holdsAll(lowerLine, by.needs.text) ? findBreach(by.guard, "text", added.text) : undefined;
-      return offset === undefined || isAllowed(by.id, added)
-        ? []
-        : { by, path, line: added.line, column: offset + 1, text: added.text };
-    });
+    return suspected
+      .filter(({ needs }) => holdsAll(lowerLine, needs.text))
+      .flatMap((by) => {
+        const offset = findBreach(by.guard, "text", added.text);
+        return offset === undefined || isAllowed(by.id, added)
+          ? []
+          : { by, path, line: added.line, column: offset + 1, text: added.text };
+      });
   });
 }
 

@@ -4,9 +4,10 @@ import type { Memory } from "../../store/memory.js";
 import { statusAmong } from "../../store/memory.js";
 import type { View } from "../../store/view.js";
 import type { LoadResult } from "./result.js";
-import { isForAgent, ringOf } from "./ring-zero.js";
+import { ringOf } from "./ring-zero.js";
 import type { Request } from "./select.js";
 import type { Trigger } from "./triggers.js";
+import { isForAgent } from "./triggers.js";
 
 type Explanation = NonNullable<LoadResult["explanation"]>;
 

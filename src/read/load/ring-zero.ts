@@ -10,17 +10,14 @@ import { byCodeUnit } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
 import type { Size } from "./fit.js";
 import { type Item, type MemoryText, memoryItem, pageItem } from "./item.js";
+import { isForAgent } from "./triggers.js";
 
-export const MAP_ID = "memory_index";
+const MAP_ID = "memory_index";
 const HOME_RINGS: Partial<Record<Facts["layer"], number>> = { core: 0, platform: 0, learnings: 1 };
 
 /** The ring of an active memory. Its own `ring` field can only move it outwards. */
 export function ringOf({ layer, ring }: Pick<Facts, "layer" | "ring">): number {
   return Math.max(HOME_RINGS[layer] ?? 2, Math.min(Math.trunc(ring ?? 0), 3));
-}
-
-export function isForAgent({ appliesTo = ["all"] }: Pick<Facts, "appliesTo">, agent: string | undefined): boolean {
-  return appliesTo.includes("all") || (agent !== undefined && appliesTo.includes(agent));
 }
 
 export function ringZeroLimit(settings: Settings): Size {

@@ -12,10 +12,10 @@ import { withIndex } from "../search/with-index.js";
 import { coversAny } from "./globs.js";
 import type { MemoryText } from "./item.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
-import { byPriority, isForAgent, ringOf, ringZeroItems } from "./ring-zero.js";
+import { byPriority, ringOf, ringZeroItems } from "./ring-zero.js";
 import { markStale } from "./stale.js";
 import type { Moment, Trigger } from "./triggers.js";
-import { findTrigger } from "./triggers.js";
+import { findTrigger, isForAgent } from "./triggers.js";
 import { withoutRepeats, workPages } from "./work-pages.js";
 
 export interface Request extends Moment {
@@ -125,7 +125,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
     const items: Item[] = [];
     const told = new Set(request.given);
     if (request.firstRing !== 1) {
-      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole).filter(isMissing);
+      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
       items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), root.overrides), rules, agent));
     }
     if (ring >= 1) items.push(...toItems(fitting(1), 1));

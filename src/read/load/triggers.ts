@@ -32,3 +32,7 @@ export function findTrigger({ paths, commands, cites }: Triggers, moment: Moment
 export function finishesWork(command: string): boolean {
   return /commit|test|jest|lint|check(?!out)|format|fmt|clippy|changeset|\bpr\b/.test(command);
 }
+
+export function isForAgent({ appliesTo = ["all"] }: Pick<Facts, "appliesTo">, agent: string | undefined): boolean {
+  return appliesTo.includes("all") || (agent !== undefined && appliesTo.includes(agent));
+}

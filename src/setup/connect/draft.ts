@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { gitRecords } from "../../store/git/run.js";
 import type { Plan } from "../../store/plan.js";
+import { realName } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
 import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";

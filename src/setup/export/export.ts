@@ -1,4 +1,4 @@
-import { rmdirSync } from "node:fs";
+import { existsSync, rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ReadText } from "../../agents/hosts/loaded-rules.js";
 import { withoutExports } from "../../agents/hosts/loaded-rules.js";
@@ -115,6 +115,7 @@ export function stagedText(stage: Stage): ReadText {
 /** A reader of the files as they stand without any export. Links and imports may lead anywhere, so a failure reads as no file. */
 export function textOutsideExport(root: Root, stage: Stage, record: ExportRecord): ReadText {
   return (path) => {
+    if (!existsSync(join(root.project, path))) return undefined;
     const text = ifPossible(() => stagedText(stage)(realName(root, path)));
     const rest = text && withoutExports(text);
     return record.files[path]?.isOwn && isBlank(rest ?? "") ? undefined : rest;

@@ -4,8 +4,8 @@ import type { Host, RuleFiles } from "../../agents/hosts/host.js";
 import { HOSTS } from "../../agents/hosts/index.js";
 import type { ReadText } from "../../agents/hosts/loaded-rules.js";
 import { instructionFiles, loadedByHost, plainFolder } from "../../agents/hosts/loaded-rules.js";
-import { byPriority, isForAgent, ringOf } from "../../read/load/ring-zero.js";
-import { finishesWork } from "../../read/load/triggers.js";
+import { byPriority, ringOf } from "../../read/load/ring-zero.js";
+import { finishesWork, isForAgent } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/digest.js";
 import type { Memory } from "../../store/memory.js";
 import { listOf } from "../../store/memory.js";
@@ -92,6 +92,8 @@ export class Layout {
         );
       const path = this.#ownFile(ruleFiles);
       if (shared && !this.#reaches(ruleFiles, "", shared)) this.#add(path, [], `@${AGENTS_FILE}`);
+      else if (shared && !ruleFiles.followsImports && this.#read(path) !== undefined)
+        this.#add(path, [], `Follow the rules in ${AGENTS_FILE}.`);
       if (shared) this.#add(path, own(always).filter(isForOne));
       else
         this.#addTop(

@@ -59,8 +59,18 @@ function placeOf(root: Root, { path, origin }: Memory): string {
   return relativePath(root.project, join(other ? other.dir : root.dir, path));
 }
 
+/** Parsing is slow, and a rule goes to several files. So each text is parsed once, with its links' targets between NULs. */
+const withTargetsMarked = new Map<string, string>();
+
 function moveLinks(text: string, from: string, to: string): string {
-  return rebaseLinks(text, (url) =>
-    url.replace(/^[^#?]*/, (target) => encodePath(posix.relative(to, posix.join(from, decodePath(target))) || ".")),
-  );
+  if (!/\][(:] ?(?![a-z]+:|[#/])/i.test(text)) return text;
+  if (withTargetsMarked.size > 1000) withTargetsMarked.clear();
+  const marked =
+    withTargetsMarked.get(text) ?? rebaseLinks(text.replaceAll("\0", ""), (url) => url.replace(/^[^#?]*/, "\0$&\0"));
+  withTargetsMarked.set(text, marked);
+  const move = (target: string): string => encodePath(posix.relative(to, posix.join(from, decodePath(target))) || ".");
+  return marked
+    .split("\0")
+    .map((part, at) => (at % 2 === 1 ? move(part) : part))
+    .join("");
 }

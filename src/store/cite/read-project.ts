@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
-import { posix } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
 import { systemCode } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { isInPrivateFolder, locateInside } from "../../text/paths.js";
@@ -16,6 +16,7 @@ export function projectReader({ project }: Root): ReadProject {
 }
 
 export function readInside(project: string, path: string): Buffer | undefined {
+  if (!existsSync(join(project, path))) return undefined;
   try {
     // A citation's hash is committed, and a short text can be guessed from it.
     const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);
