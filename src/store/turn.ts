@@ -9,7 +9,19 @@ export interface Turn {
   name?: string;
   /** An ISO 8601 instant with an offset. */
   timestamp?: string;
+  /** Set for a comment in a code review. */
+  review?: ReviewPlace;
 }
+
+export interface ReviewPlace {
+  link: string;
+  /** The file that it is on, and the end of the change that it stands under. */
+  path?: string | undefined;
+  hunk?: string | undefined;
+}
+
+/** Starts the name of a session that holds the comments of one pull request. */
+export const REVIEW_SESSION = "review.";
 
 /** A whole UUID costs as much as a short turn, so context names a turn by the start of each. */
 export function shortenTurnId(id: string): string {

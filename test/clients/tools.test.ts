@@ -97,7 +97,7 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an 
   test.each([true, false])("each rule is in the request once (memrepo installed: %s)", async (withMemrepo) => {
     const made = await connectedProject([client.host]);
     made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": "@AGENTS.md\n" });
-    await made.user.memrepo("export", "agents-md", "gemini-cli", ...(hasOwnFiles ? [client.host] : []));
+    await made.user.memrepo("export", "agents-md", ...(hasOwnFiles ? [client.host] : []));
     made.project.commit();
     const user = sandbox(made.project.dir, { withMemrepo });
     const { url, requests } = await mockModel(client, { steps: [client.read(made.at("db/001.sql"))] });

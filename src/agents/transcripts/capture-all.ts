@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { type CaptureOptions, type CaptureResult, capture } from "../../learn/capture/capture.js";
+import { captureReviews } from "../../learn/capture/capture-reviews.js";
 import { Forks } from "../../learn/capture/forks.js";
+import { FORGES } from "../../review/forge/forge.js";
 import type { Agent } from "../../store/layout.js";
 import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
@@ -19,6 +21,10 @@ export async function captureAll(
   options: CaptureOptions,
 ): Promise<CaptureResult> {
   const [first] = sources;
+  const forge = FORGES.find((name) => name === options.from);
+  if (forge && first === undefined && options.session === undefined) return captureReviews(root, forge, options);
+  if (options.since !== undefined)
+    throw new MemrepoError("invalid-option", "--since is for --from github and --from gitlab. Leave it out.");
   const isFromHost = first === undefined || options.from !== undefined;
   if (!isFromHost && sources.length === 1 && !isFolder(first))
     return capture(root, first, await loadFormats(), options);
@@ -67,12 +73,12 @@ const KEEPING_SESSIONS = AGENTS.filter((agent) => findHost(agent).sessions);
 
 function chooseHost(source: string | undefined, { from, session }: CaptureOptions): Agent {
   if (from === undefined) {
-    const choices = `a transcript file, - for standard input, or --from with one of: ${KEEPING_SESSIONS.join(", ")}`;
+    const choices = `a transcript file, - for standard input, or --from with one of: ${[...KEEPING_SESSIONS, ...FORGES].join(", ")}`;
     throw new MemrepoError("invalid-option", `Nothing to capture. Give ${choices}.`);
   }
   if (source !== undefined || session !== undefined)
     throw new MemrepoError("invalid-option", "--from finds its own files and sessions. Omit the file and --session.");
-  return oneOf("host", from, KEEPING_SESSIONS);
+  return oneOf("host", from, [...KEEPING_SESSIONS, ...FORGES]) as Agent;
 }
 
 /** A fault on our side, such as a full disk, would hit every file alike. */

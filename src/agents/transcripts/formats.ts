@@ -1,5 +1,6 @@
 import type { Formats } from "../../learn/capture/formats/format.js";
 import { plain } from "../../learn/capture/formats/plain.js";
+import { reviewComments } from "../../learn/capture/formats/review-comments.js";
 import { AGENTS } from "../../store/layout.js";
 import { findHost } from "../hosts/index.js";
 import { aider } from "./aider.js";
@@ -8,5 +9,8 @@ import { specStory } from "./specstory.js";
 export async function loadFormats(): Promise<Formats> {
   const hosts = await Promise.all(AGENTS.map((agent) => findHost(agent).transcript?.()));
   // The plain format accepts the most, so it is asked last.
-  return { records: [...hosts.flatMap((host) => host?.format ?? []), plain], histories: [specStory, aider] };
+  return {
+    records: [...hosts.flatMap((host) => host?.format ?? []), reviewComments, plain],
+    histories: [specStory, aider],
+  };
 }

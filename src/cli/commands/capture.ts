@@ -1,5 +1,4 @@
 import type { CaptureOptions, CaptureResult } from "../../learn/capture/capture.js";
-import { AGENTS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
 
@@ -10,13 +9,18 @@ export const command: CommandSpec<CaptureOptions, CaptureResult> = {
     "memrepo capture transcript.jsonl",
     "memrepo capture .specstory/history",
     "memrepo capture --from claude-code",
+    "memrepo capture --from github --since 2031-01-01",
     "memrepo capture - --session release-prep < chat.json",
   ],
   declare: (command) =>
     command
       .argument("[file]", "a transcript, a folder of them, or - for standard input; the format is detected")
       .argument("[more...]", "further transcripts or folders")
-      .option("--from <host>", `this project's past sessions in ${AGENTS.join(", ")}`)
+      .option(
+        "--from <host>",
+        "this project's past sessions in claude-code, codex, gemini-cli, cursor or copilot; or its review comments on github or gitlab",
+      )
+      .option("--since <day>", "with a forge: only the pull requests merged from this day on")
       .option("--session <id>", "the session to store it under (default: the transcript's own)")
       .option("--restore", "also store the turns that prune removed"),
   run: async ({ args, options, open }) => (await open()).capture(args, options),

@@ -37,6 +37,7 @@ export const command: CommandSpec<PromoteOptions & { interactive?: boolean }, Pr
       .option("--base <ref>", "the branch to start from (default: the reviewed branch)")
       .option("--here", "write into the working tree instead of a branch")
       .option("--pr", "push, and open a pull request or add to your open one")
+      .option("--signoff", "add your Signed-off-by line to the commit")
       .option("-i, --interactive", "untick the candidates to reject in a checklist"),
   async run({ args, options, open }) {
     const memory = await open();

@@ -21,8 +21,10 @@ import { TranscriptInput } from "./transcript-input.js";
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */
   session?: string;
-  /** Instead of one transcript, all that this host has kept of the project: `claude-code`, `codex`, `gemini-cli`, `cursor` or `copilot`. */
+  /** Instead of one transcript, all that this host has kept of the project: `claude-code`, `codex`, `gemini-cli`, `cursor` or `copilot`. Or the review comments of its merged pull requests: `github` or `gitlab`. */
   from?: string;
+  /** With a forge: only the pull requests that were merged on or after this day. */
+  since?: string;
   /** Also stores the turns that `prune` removed. */
   restore?: boolean;
   dryRun?: boolean;

@@ -6,6 +6,8 @@ import type { PlacedTurn } from "./read-transcript.js";
 import type { Redactor } from "./redactor.js";
 import { readTimestamp } from "./timestamp.js";
 
+const LONGEST_HUNK = 800;
+
 export interface PreparedTurn {
   turn: Turn;
   redactions: number;
@@ -24,7 +26,17 @@ export function prepareTurn(raw: PlacedTurn, id: string, redactor: Redactor, los
   const timestamp = readTimestamp(raw.timestamp);
   if (timestamp) turn.timestamp = timestamp;
   else if (raw.timestamp) losses.note("kept without its time; write timestamps as 2031-04-05T09:30:00Z", raw.line);
-  return { turn, redactions: count + (name?.count ?? 0) };
+  const [link, path, hunk] = [raw.review?.link, raw.review?.path, raw.review?.hunk].map((part) =>
+    part ? redactor.text(part) : undefined,
+  );
+  // A comment stands under the last line of its hunk.
+  if (raw.review)
+    turn.review = {
+      link: link?.text ?? "",
+      path: path?.text,
+      hunk: hunk && wholeCharacters(hunk.text.slice(-LONGEST_HUNK)),
+    };
+  return { turn, redactions: [name, link, path, hunk].reduce((sum, part) => sum + (part?.count ?? 0), count) };
 }
 
 /** People write before and after what they paste. */

@@ -5,10 +5,14 @@ import { findMentions } from "../../store/cite/mentions.js";
 import type { Draft } from "../../store/draft.js";
 import { listSessions, readTurns } from "../../store/evidence.js";
 import type { Proposal } from "../../store/inbox/candidate.js";
+import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { toHeadline } from "../../text/headline.js";
 import { count, shorten } from "../../text/lines.js";
+import { withReviewSource } from "./review-source.js";
+
+const NIT = /^\W*(?:nit(?:pick)?s?|optional|minor|imo)\b/i;
 
 export interface RulesRun {
   proposals: Proposal[];
@@ -27,7 +31,17 @@ export function distillWithRules(root: Root): RulesRun {
     if (done === size) continue;
     const turns = readTurns(file, done < size ? done : 0);
     for (const turn of turns) {
-      for (const statement of extractStatements([turn])) run.proposals.push(toProposal(statement, session, locate));
+      const statements = turn.review && NIT.test(turn.text) ? [] : extractStatements([turn]);
+      for (const statement of statements) {
+        const proposal = toProposal(statement, session, locate);
+        // A reviewer's taste is not the user's, so it has no place in personal memory.
+        if (!turn.review) run.proposals.push(proposal);
+        else if (isForTeam(proposal))
+          run.proposals.push({
+            ...proposal,
+            draft: withReviewSource({ ...proposal.draft, paths: [] }, [turn.review], locate),
+          });
+      }
     }
     run.progress.set(session, turns.offset);
     if (turns.damaged > 0) run.warnings.push(`Skipped ${count(turns.damaged, "damaged line")} in ${path}.`);

@@ -1,5 +1,6 @@
 import { findAlike } from "../../language/compare/index.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
+import type { Draft } from "../../store/draft.js";
 import {
   type Candidate,
   fingerprintOf,
@@ -10,10 +11,12 @@ import {
 } from "../../store/inbox/candidate.js";
 import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
+import { asList } from "../../text/list.js";
 import { findObjection } from "../gates/checks.js";
 import { PROPOSED } from "./admission.js";
 import { wasUndone } from "./undone.js";
 
+const MOST_LINKS = 30;
 const SHORTEST_SHARED_QUOTE = 6;
 
 /**
@@ -45,8 +48,25 @@ function addOrJoin(box: Inbox, proposal: Proposal): string | undefined {
   if (twins.some(({ state }) => state === "rejected")) return "You rejected it before.";
 
   if (open === undefined) box.add(proposal);
-  else box.update(open, { ...improvements(open, proposal), sightings: [...open.sightings, ...unseen] });
+  else {
+    const changes = improvements(open, proposal);
+    const draft = withReviews(changes.draft ?? open.draft, open, proposal);
+    box.update(open, { ...changes, draft, sightings: [...open.sightings, ...unseen] });
+  }
   return undefined;
+}
+
+/** The same remark in several pull requests names them all, and holds for all their files. */
+function withReviews(draft: Draft, open: Candidate, proposal: Proposal): Draft {
+  const links = [open, proposal].flatMap((each) => each.draft.source).filter((source) => /^https?:/.test(source));
+  if (open.state !== "pending" || links.length === 0) return draft;
+  const isWidened = !open.isPlaced && draft.paths.length > 0;
+  const paths = isWidened ? asList([...draft.paths, ...open.draft.paths, ...proposal.draft.paths]) : draft.paths;
+  return {
+    ...draft,
+    source: asList([...draft.source, ...links]).slice(0, MOST_LINKS),
+    paths: paths.slice(0, MOST_LINKS),
+  };
 }
 
 /** A later turn may reverse a lesson that still waits. Gives the proposal with only memories left in `supersedes`. */

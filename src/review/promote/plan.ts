@@ -5,10 +5,11 @@ import type { Plan } from "../../store/plan.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
+import { groupBy } from "../../text/list.js";
 import type { Outcome } from "../gates/intake.js";
 import { Admission } from "../inbox/admission.js";
 import { toRejectionReason, unrecordedRejections } from "../inbox/reject.js";
-import { nameRound, renderRound, writeCommitMessage } from "./round.js";
+import { divideRound, nameRound, renderRound, writeCommitMessage } from "./round.js";
 import type { Selection } from "./select.js";
 import { type Target, TRY_HERE } from "./target.js";
 
@@ -45,8 +46,9 @@ export function planPromotion(
   const ofTeam = [...decided, ...rejectedEarlier];
   const round = nameRound(ofTeam, JSON.stringify([target.parent, reason, judged.size]));
   const branch = target.parent && ofTeam.length > 0 ? (target.branch ?? `memory/${round}`) : undefined;
+  const partOf = divideRound(round, ofTeam, reason);
   const carrier = (candidate: Candidate): { round?: string; branch?: string } =>
-    isForTeam(candidate) ? { round, branch } : {};
+    isForTeam(candidate) ? { round: partOf.get(candidate), branch } : {};
 
   const rejected = [...selection.rejected, ...rejectedEarlier];
   for (const candidate of rejected) {
@@ -58,17 +60,16 @@ export function planPromotion(
     const promotion = { ...carrier(candidate), decision, destination, reasons, memoryId: memory?.id };
     box.update(candidate, { state: promotion.branch ? "proposed" : "landed", promotion });
   }
-  if (ofTeam.length > 0) {
-    const files = admission.team.plan().map(({ path }) => path);
-    admission.team.stageRecord(roundPath(round), renderRound(round, ofTeam, files));
-  }
+  const files = admission.team.plan().map(({ path }) => path);
+  for (const [part, members] of groupBy(ofTeam, (candidate) => partOf.get(candidate) ?? round))
+    admission.team.stageRecord(roundPath(part), renderRound(part, members, part === round ? files : []));
   return {
     accepted: [...judged.keys()],
     rejected,
     refused: refused.map(([{ id }, { reasons }]) => ({ candidate_id: id, reasons })),
     team: admission.team.plan(),
     personal: admission.personalPlan(),
-    commit: branch === undefined ? undefined : { branch, message: writeCommitMessage(round, ofTeam) },
+    commit: branch === undefined ? undefined : { branch, message: writeCommitMessage(root, round, ofTeam) },
     warnings: admission.team.warnings(),
   };
 }

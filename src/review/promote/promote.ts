@@ -1,7 +1,7 @@
 import { applyPlan } from "../../store/apply.js";
 import { commitTree } from "../../store/commit-tree.js";
 import { resolveCommit } from "../../store/git/base.js";
-import { type BranchMove, commitFiles } from "../../store/git/commit.js";
+import { type BranchMove, commitFiles, signOff } from "../../store/git/commit.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { withLockUnless } from "../../store/lock.js";
@@ -29,6 +29,8 @@ export interface PromoteOptions {
   here?: boolean;
   /** Push, and open a pull request or add to your open one. It takes only candidates that you have been shown. */
   pr?: boolean;
+  /** Add your Signed-off-by line to the commit. Default: the setting `promote.signoff`. */
+  signoff?: boolean;
   dryRun?: boolean;
 }
 
@@ -57,7 +59,7 @@ export async function promote(root: Root, named: List | undefined, options: Prom
 
   // The network is slow, so it is used outside the lock.
   const { findUpstream, publishBranch } = await import("./publish.js");
-  const upstream = await findUpstream(root, findPromotionBase(root, options.base), options.dryRun);
+  const upstream = await findUpstream(root, options.base, options.dryRun);
   const result = await withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options, upstream));
   const { url, warning } =
     result.branch && !options.dryRun ? await publishBranch(root, upstream, result.branch) : { url: undefined };
@@ -85,7 +87,7 @@ async function promoteLocally(
   const planned = planPromotion(root, box, selection, target, options.reason);
   let commit: string | undefined;
   if (!options.dryRun) {
-    const move = commitRound(root, target, planned);
+    const move = commitRound(root, target, planned, options.signoff ?? root.settings["promote.signoff"]);
     const plan = [...(target.parent ? [] : planned.team), ...planned.personal, ...box.plan()];
     await applyPlan(root, plan, move?.commit === move?.from ? undefined : move);
     commit = move?.commit;
@@ -105,12 +107,12 @@ async function promoteLocally(
   };
 }
 
-function targetForPullRequest(root: Root, box: Inbox, { base, remote }: Upstream): Target {
+function targetForPullRequest(root: Root, box: Inbox, { base, pushRemote }: Upstream): Target {
   const [branch, ...older] = openBranches(root.project, box);
   if (branch === undefined) return targetOnBase(root, base);
   if (older.length > 0)
     box.warnings.push(`Only your newest memory branch is published; still open: ${older.join(", ")}.`);
-  const parent = tipWithReview(root.project, remote.name, branch);
+  const parent = tipWithReview(root.project, pushRemote.name, branch);
   const tree = commitTree(root, parent);
   rejectDeleted(box, tree, branch);
   return { tree, base, parent, branch };
@@ -121,6 +123,7 @@ function commitRound(
   root: Root,
   { parent, branch: open }: Target,
   { team, commit: round }: PlannedPromotion,
+  signsOff: boolean,
 ): BranchMove | undefined {
   const branch = round?.branch ?? open;
   if (branch === undefined || parent === undefined) return undefined;
@@ -129,6 +132,8 @@ function commitRound(
   if (current && (!open || (!round && current === parent))) return { branch, commit: current, from: current };
   if (current) assertNotCheckedOut(root, branch);
   const files = team.map(({ path, after }) => ({ path: projectPath(root, path), content: after }));
-  const commit = round ? commitFiles(root.project, parent, files, round.message) : parent;
+  const commit = round
+    ? commitFiles(root.project, parent, files, round.message + (signsOff ? signOff(root.project) : ""))
+    : parent;
   return { branch, commit, from: current };
 }

@@ -1,61 +1,120 @@
-import { type Base, resolveCommit } from "../../store/git/base.js";
-import { fetchBranches, findRemote, pushBranch, type Remote } from "../../store/git/remote.js";
+import { join } from "node:path";
+import { formatPreview, previewGuards } from "../../check/guards/preview.js";
+import { commitTree } from "../../store/commit-tree.js";
+import type { Base } from "../../store/git/base.js";
+import { resolveCommit } from "../../store/git/base.js";
+import type { Remote } from "../../store/git/remote.js";
+import { fetchBranches, findPushRemote, findRemote, pushBranch } from "../../store/git/remote.js";
 import { gitRecords } from "../../store/git/run.js";
 import { Inbox } from "../../store/inbox/inbox.js";
+import { readMemoryFile } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
-import { type Opened, openPullRequest } from "./github.js";
+import { groupBy } from "../../text/list.js";
+import { codeSpan } from "../../text/markdown/write.js";
+import { relativePath } from "../../text/paths.js";
+import type { PullRequest } from "../forge/forge.js";
+import { forgeNameOf, openForge, otherRequestPage, readRepository } from "../forge/locate.js";
 import { openBranches } from "./open-branch.js";
 import { writeReport, writeSubject } from "./report.js";
+import { findPromotionBase } from "./target.js";
 
 /** Where a pull request goes. */
 export interface Upstream {
   remote: Remote;
+  /** Where its branch goes: the same remote, or the user's fork. */
+  pushRemote: Remote;
   /** The base as the remote has it, so that commits which are only in this clone are not published along. */
   base: Base;
   baseBranch: string;
   warnings: string[];
 }
 
-/** Fetches the base and the open memory branches. If the remote is out of reach, what is known of it serves. */
-export async function findUpstream(root: Root, local: Base, dryRun: boolean | undefined): Promise<Upstream> {
-  const remote = findRemote(root.project, local.name);
-  const baseBranch = local.name.startsWith(`${remote.name}/`) ? local.name.slice(remote.name.length + 1) : local.name;
+export interface Opened {
+  /** The pull request, or else the page on which to open it. */
+  url: string | undefined;
+  warning?: string;
+}
+
+/** Fetches the base and the open memory branches. If a remote is out of reach, what is known of it serves. */
+export async function findUpstream(
+  root: Root,
+  named: string | undefined,
+  dryRun: boolean | undefined,
+): Promise<Upstream> {
+  const { project } = root;
+  const local = findPromotionBase(root, named);
+  const remote = findRemote(project, named ?? root.settings.base);
+  const pushRemote = findPushRemote(project, remote);
+  const owner = [remote.name, "origin"].find((name) => local.name.startsWith(`${name}/`));
+  const baseBranch = owner ? local.name.slice(owner.length + 1) : local.name;
   const warnings: string[] = [];
-  if (!dryRun) {
-    await fetchBranches(root.project, remote, [baseBranch, ...openBranches(root.project, new Inbox(root))]).catch(
-      (error: unknown) => {
-        if (!(error instanceof MemrepoError)) throw error;
-        warnings.push(error.message);
-      },
-    );
+  const wanted = [
+    [remote, baseBranch] as const,
+    ...openBranches(project, new Inbox(root)).map((branch) => [pushRemote, branch] as const),
+  ];
+  for (const [from, pairs] of groupBy(dryRun ? [] : wanted, ([each]) => each.name)) {
+    await fetchBranches(
+      project,
+      { name: from, url: "" },
+      pairs.map(([, branch]) => branch),
+    ).catch((error: unknown) => {
+      if (!(error instanceof MemrepoError)) throw error;
+      warnings.push(error.message);
+    });
   }
   const name = `${remote.name}/${baseBranch}`;
-  const commit = resolveCommit(root.project, `refs/remotes/${name}`);
+  const commit = resolveCommit(project, `refs/remotes/${name}`);
   if (commit === undefined) {
     throw new MemrepoError(
       "no-base",
       warnings[0] ?? `${remote.name} has no branch ${baseBranch} to open a pull request against. Push it first.`,
     );
   }
-  return { remote, base: { name, commit }, baseBranch, warnings };
+  return { remote, pushRemote, base: { name, commit }, baseBranch, warnings };
 }
 
 /** Pushes a memory branch, and opens or updates its pull request. */
 export async function publishBranch(
   root: Root,
-  { remote, base, baseBranch }: Upstream,
+  { remote, pushRemote, base, baseBranch }: Upstream,
   branch: string,
 ): Promise<Opened> {
-  await pushBranch(root.project, remote, branch).catch((error: unknown) => {
+  const offered = await pushBranch(root.project, pushRemote, branch).catch((error: unknown) => {
     if (!(error instanceof MemrepoError)) throw error;
     throw new MemrepoError(
       "push-failed",
       `${error.message}\nNothing is lost: it is all on ${branch}. Run "memrepo promote --pr" to try again.`,
     );
   });
+  const [repository, source] = [remote, pushRemote].map(({ url }) => readRepository(url));
+  const fork = source?.path === repository?.path ? undefined : source;
+  const request = { head: branch, base: baseBranch, fork, ...describeBranch(root, base, branch) };
+  const name = forgeNameOf(root, repository);
+  // `gh` may know a host that we do not.
+  const forge = openForge(root, name ?? "github", repository);
+  const otherPage = otherRequestPage(fork ?? repository, request);
+  let cause = "memrepo cannot open one on this forge";
+  try {
+    if (!otherPage) return { url: await forge.publish(request) };
+  } catch (error) {
+    if (!(error instanceof MemrepoError)) throw error;
+    cause = error.message;
+  }
+  const url = (name ? forge.newRequestPage(request) : otherPage) ?? offered;
+  const next = `Open one ${url ? `at ${url}` : `for ${branch}`}`;
+  return { url, warning: `The branch is pushed, but no pull request was opened (${cause}). ${next}` };
+}
+
+function describeBranch(root: Root, base: Base, branch: string): Pick<PullRequest, "title" | "body"> {
   const candidates = new Inbox(root).candidates.filter(({ promotion }) => promotion?.branch === branch);
   const files = gitRecords(root.project, ["diff", "--name-only", "-z", `${base.commit}...refs/heads/${branch}`, "--"]);
-  const [title, body] = [writeSubject(candidates), writeReport(candidates, files, "description")];
-  return openPullRequest(root.project, remote.url, { head: branch, base: baseBranch, title, body });
+  const tree = commitTree(root, `refs/heads/${branch}`);
+  const guarded = candidates.flatMap(({ draft, promotion }) => {
+    const file = draft.guard && files.find((path) => path.endsWith(`/${promotion?.memoryId}.md`));
+    return (file && readMemoryFile(tree, relativePath(root.dir, join(root.project, file)))?.memory) || [];
+  });
+  const previews = previewGuards(root, guarded).map((preview) => formatPreview(preview, codeSpan));
+  const guards = previews.length > 0 ? `## Guards\n\n${previews.join("\n")}\n\n` : "";
+  return { title: writeSubject(root, candidates), body: guards + writeReport(candidates, files, "description") };
 }

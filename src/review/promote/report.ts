@@ -1,5 +1,6 @@
 import type { Candidate } from "../../store/inbox/candidate.js";
-import { count, shorten } from "../../text/lines.js";
+import type { Root } from "../../store/root.js";
+import { count, oneLine, shorten } from "../../text/lines.js";
 import { codeSpan, escapeMarkdown, markdownTable } from "../../text/markdown/write.js";
 import { readPackageFile } from "../../text/package-files.js";
 import { fillTemplate } from "../../text/template.js";
@@ -39,7 +40,10 @@ export function writeTally(candidates: readonly Candidate[]): string {
   return `${count(candidates.length - rejected, "candidate")} accepted, ${rejected} rejected`;
 }
 
-export function writeSubject(candidates: readonly Candidate[]): string {
+/** A form with no `{subject}` in it is a prefix. */
+export function writeSubject({ settings }: Root, candidates: readonly Candidate[]): string {
   const [only, second] = candidates.filter(({ state }) => state !== "rejected");
-  return `memory: ${only && !second ? withoutForgeCommands(shorten(only.draft.title, 60)) : writeTally(candidates)}`;
+  const subject = only && !second ? withoutForgeCommands(shorten(only.draft.title, 60)) : writeTally(candidates);
+  const form = oneLine(settings["promote.subject"]);
+  return /\{\w+\}/.test(form) ? form.replace(/\{+\w+\}+/, () => subject) : `${form} ${subject}`.trim();
 }

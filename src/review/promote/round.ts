@@ -1,8 +1,10 @@
 import { type Candidate, hasOwnFile, identityOf } from "../../store/inbox/candidate.js";
 import { MEMORIES } from "../../store/layout.js";
 import { renderMemoryFile } from "../../store/memory-file.js";
+import type { Root } from "../../store/root.js";
 import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
+import { LIMITS } from "../../text/limits.js";
 import { shorten } from "../../text/lines.js";
 import { withoutForgeCommands } from "./forge-text.js";
 import { writeReport, writeSubject, writeTally } from "./report.js";
@@ -47,9 +49,28 @@ export function renderRound(name: string, candidates: readonly Candidate[], file
   );
 }
 
-export function writeCommitMessage(name: string, candidates: readonly Candidate[]): string {
+export function writeCommitMessage(root: Root, name: string, candidates: readonly Candidate[]): string {
   const lines = candidates
     .filter(({ state }) => state !== "rejected")
     .map(({ draft, promotion }) => `- ${promotion?.decision}: ${withoutForgeCommands(shorten(draft.title, 70))}\n`);
-  return [`${writeSubject(candidates)}\n`, lines.join(""), `Memory-Round: round-${name}\n`].filter(Boolean).join("\n");
+  return [`${writeSubject(root, candidates)}\n`, lines.join(""), `Memory-Round: round-${name}\n`]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The most that an id and a fingerprint take in a header. */
+const LISTING_LENGTH = 120;
+
+/** A summary's header lists its candidates and has a limit, so a large round gets several. Gives each candidate's. */
+export function divideRound(name: string, candidates: readonly Candidate[], reason: string): Map<Candidate, string> {
+  let length = 0;
+  const partOf = (candidate: Candidate): string => {
+    length +=
+      LISTING_LENGTH +
+      (candidate.promotion?.reasons.join(" ") ?? reason).length +
+      (candidate.isWeak ? candidate.draft.summary.length : 0);
+    const part = Math.floor(length / (LIMITS.headerLength * 0.75));
+    return part === 0 ? name : `${name.slice(0, -6)}${shortHash(name + part, 6)}`;
+  };
+  return new Map(candidates.map((candidate) => [candidate, partOf(candidate)]));
 }

@@ -149,9 +149,12 @@ export function stageExport(
     if (wanted && path.endsWith("AGENTS.md") && Buffer.byteLength(after) > LONGEST_FILE)
       warnings.push(`${path} is over 32 KiB, and Codex reads no further.`);
   }
-  if (targets.includes("copilot") && [...layout.files.keys()].some((path) => path.startsWith(".claude/rules/")))
+  if (
+    targets.includes("copilot") &&
+    [...layout.files.keys()].some((path) => /^\.claude\/rules\/|GEMINI\.md$/.test(path))
+  )
     warnings.push(
-      "Copilot CLI also reads .claude/rules, so it gets the rules with paths twice. Its review and cloud agents need their own files.",
+      "Copilot CLI also reads .claude/rules and GEMINI.md, so it gets some rules twice. Its review agent needs its own files.",
     );
   const [known, wanted] = [stage.read(recordPath(root)), formatRecord({ targets, files })];
   if (JSON.stringify(record) !== JSON.stringify({ targets, files }) || !known !== !wanted)

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { forgeNameOf, readRepository } from "../../review/forge/locate.js";
 import { findBase } from "../../store/git/base.js";
+import { findRemote } from "../../store/git/remote.js";
 import { tryGit } from "../../store/git/run.js";
 import { CONFIG_FILE, DEFAULT_ROOT, LAYER_FOLDERS, POLICY_FILE } from "../../store/layout.js";
 import type { FileChange, Plan } from "../../store/plan.js";
 import { projectPath, type Root } from "../../store/root.js";
-import { MemrepoError } from "../../text/errors.js";
+import { ifPossible, MemrepoError } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { packageVersion, readPackageFile } from "../../text/package-files.js";
 import { readIfPresent, resolveInside } from "../../text/paths.js";
@@ -25,11 +27,14 @@ export interface CiResult {
   codeowners: string[];
 }
 
+const GITLAB_FOLDER = ".gitlab/memrepo";
+
 /** The workflow and, unless `source` names memrepo's repository, an action that holds the running memrepo. */
 export function planCi(root: Root, source: string | undefined): { plan: Plan; ci: CiResult; warnings: string[] } {
   if (!root.git) {
     throw new MemrepoError("no-git", `--ci needs a git repository around ${root.dir}. Run "git init" first.`);
   }
+  if (source === undefined && isOnGitLab(root)) return planGitLab(root);
   if (source !== undefined && !PINNED_SOURCE.test(source)) {
     throw new MemrepoError(
       "invalid-option",
@@ -46,18 +51,46 @@ export function planCi(root: Root, source: string | undefined): { plan: Plan; ci
     ...(source || !isOurs ? [] : actionFiles()),
   ]);
 
-  const kept = [...files.keys()].filter((path) => existsSync(join(root.project, path)));
-  const plan = [...files]
-    .filter(([path]) => !kept.includes(path))
-    .map(([path, after]): FileChange => ({ place: "project", path, before: undefined, after }));
   const guarded = [workflow, ...(source || !isOurs ? [] : [`${ACTION_FOLDER}/`])];
   return {
-    plan,
-    ci: { created: plan.map(({ path }) => path), kept, codeowners: suggestCodeowners(root, guarded) },
+    ...planMissing(root, files, guarded),
     warnings: isOurs
       ? []
       : [`${workflow} exists and does not check ${folder} with ${action}. Move it aside to get a new one.`],
   };
+}
+
+function isOnGitLab(root: Root): boolean {
+  const name = forgeNameOf(root, readRepository(ifPossible(() => findRemote(root.project, "").url) ?? ""));
+  return name === "gitlab" || (name === undefined && existsSync(join(root.project, ".gitlab-ci.yml")));
+}
+
+/** A job to include, and the running memrepo beside it. A pipeline that exists is the team's to edit. */
+function planGitLab(root: Root): ReturnType<typeof planCi> {
+  const job = `${GITLAB_FOLDER}/job.yml`;
+  const include = `include:\n  - local: ${job}\n`;
+  const values = { folder: GITLAB_FOLDER, root: JSON.stringify(projectPath(root, "") || ".") };
+  const files = new Map([
+    [".gitlab-ci.yml", Buffer.from(include)],
+    [job, Buffer.from(fillTemplate(readPackageFile("templates/ci/gitlab.yml"), values))],
+    ...packageFiles(GITLAB_FOLDER),
+  ]);
+  const isIncluded =
+    readIfPresent(resolveInside(root.project, ".gitlab-ci.yml"), LIMITS.anyFileBytes)?.includes(job) ?? true;
+  const warnings = isIncluded ? [] : [`To run the job, add this to .gitlab-ci.yml: include: [{ local: ${job} }]`];
+  return { ...planMissing(root, files, [`${GITLAB_FOLDER}/`]), warnings };
+}
+
+function planMissing(
+  root: Root,
+  files: ReadonlyMap<string, Buffer>,
+  guarded: readonly string[],
+): { plan: Plan; ci: CiResult } {
+  const kept = [...files.keys()].filter((path) => existsSync(join(root.project, path)));
+  const plan = [...files]
+    .filter(([path]) => !kept.includes(path))
+    .map(([path, after]): FileChange => ({ place: "project", path, before: undefined, after }));
+  return { plan, ci: { created: plan.map(({ path }) => path), kept, codeowners: suggestCodeowners(root, guarded) } };
 }
 
 // A repository may hold several roots, each with a workflow of its own.
@@ -86,14 +119,18 @@ function toYamlText(name: string): string {
 }
 
 function actionFiles(): Array<[string, Buffer]> {
+  const action = fillTemplate(readPackageFile("templates/ci/action.yml"), { version: packageVersion() });
+  return [[`${ACTION_FOLDER}/action.yml`, Buffer.from(action)], ...packageFiles(ACTION_FOLDER)];
+}
+
+function packageFiles(folder: string): Array<[string, Buffer]> {
   const files = {
-    "action.yml": fillTemplate(readPackageFile("templates/ci/action.yml"), { version: packageVersion() }),
     "memrepo.tgz": packSelf(),
     // Many projects ignore archives, or send them to Git LFS, which a checkout does not fetch.
     ".gitignore": "!memrepo.tgz\n",
     ".gitattributes": "memrepo.tgz binary -filter\n",
   };
-  return Object.entries(files).map(([name, content]) => [`${ACTION_FOLDER}/${name}`, Buffer.from(content)]);
+  return Object.entries(files).map(([name, content]) => [`${folder}/${name}`, Buffer.from(content)]);
 }
 
 function suggestCodeowners(root: Root, guarded: readonly string[]): string[] {

@@ -20,6 +20,7 @@ import type { FileChange } from "../../store/plan.js";
 import { projectPath, readRoot } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
+import { asList } from "../../text/list.js";
 import { packagePath } from "../../text/package-files.js";
 import { realPath, relativePath, resolveInside } from "../../text/paths.js";
 import { toShellWord } from "../../text/shell.js";
@@ -30,7 +31,7 @@ export interface InitOptions {
   root?: string;
   /** Default: `full`. */
   profile?: Profile;
-  /** Also write a GitHub workflow that checks the root. */
+  /** Also write a GitHub workflow, or on GitLab a job, that checks the root. */
   ci?: boolean;
   /** `owner/repo@<commit>` of memrepo, for the workflow to use in place of a copy. Implies `ci`. */
   ciSource?: string;
@@ -75,7 +76,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const changes = [...plan, ...(workflow?.plan ?? [])];
   if (!options.dryRun) await applyPlan(root, changes);
 
-  const folders = [root.dir, ...(workflow?.plan.length ? [join(root.project, ".github")] : [])];
+  const folders = [root.dir, ...asList(workflow?.plan.map(({ path }) => join(root.project, path.replace(/\/.*/, ""))))];
   const added = folders.map((folder) => toShellWord(relativePath(realPath(cwd) ?? cwd, folder) || "."));
   const commit = `git add ${added.join(" ")} && git commit -m "Add agent memory"`;
   const isFound = findExistingRoot(cwd) === root.dir || (options.dryRun && !named);

@@ -55,3 +55,9 @@ export function hasMoved(workTree: string, { branch, commit }: BranchMove): bool
   const args = ["merge-base", "--is-ancestor", "--end-of-options", commit, `refs/heads/${branch}`];
   return tryGit(workTree, args) !== undefined;
 }
+
+/** A trailer, as `git commit --signoff` writes it. */
+export function signOff(workTree: string): string {
+  assertIdentity(workTree);
+  return `Signed-off-by: ${git(workTree, ["var", "GIT_COMMITTER_IDENT"]).replace(/(?<=>) \d+ \S+$/, "")}\n`;
+}

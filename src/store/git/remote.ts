@@ -7,25 +7,50 @@ const SILENCE_LIMIT_MS = 120_000;
 // simple-git drops these unless told otherwise. They are the user's own, and pushing may depend on them.
 const USERS_VARIABLES = /^(?:GIT_(?!DIR$|WORK_TREE$|INDEX_FILE$|CONFIG_PARAMETERS$)|SSH_ASKPASS$)/;
 
+// The shells of Copilot and Gemini CLI set git's settings through the environment, mostly to switch things off.
+// simple-git refuses these by name, whatever their value. None comes from the repository or from our arguments.
+const USERS_SETTINGS = {
+  allowUnsafeConfigEnvCount: true,
+  allowUnsafeConfigPaths: true,
+  allowUnsafeCredentialHelper: true,
+  allowUnsafeFsMonitor: true,
+  allowUnsafeHooksPath: true,
+  allowUnsafeSshCommand: true,
+  allowUnsafeAskPass: true,
+  allowUnsafeEditor: true,
+  allowUnsafePager: true,
+  allowUnsafeDiffExternal: true,
+};
+
 export interface Remote {
   name: string;
   /** As configured, before any `insteadOf`. */
   url: string;
 }
 
-/** The remote that a base such as `upstream/main` belongs to, else `origin`, else the only one. */
-export function findRemote(workTree: string, baseName: string): Remote {
+/** Where a pull request goes: the remote that `named` starts with, else `upstream`, else `origin`, else the only one. */
+export function findRemote(workTree: string, named: string): Remote {
   const names = git(workTree, ["remote"]).split("\n").filter(Boolean);
   const name =
-    names.find((known) => baseName.startsWith(`${known}/`)) ??
-    (names.length === 1 ? names[0] : names.find((known) => known === "origin"));
+    names.find((known) => named.startsWith(`${known}/`)) ??
+    (names.length === 1 ? names[0] : ["upstream", "origin"].find((known) => names.includes(known)));
   if (name === undefined) {
-    throw new MemrepoError(
-      "no-remote",
-      'There is no remote named origin to push to. Add one with "git remote add", or leave out --pr.',
-    );
+    throw new MemrepoError("no-remote", 'There is no remote named origin. Add one with "git remote add".');
   }
-  return { name, url: tryGit(workTree, ["config", "--get", `remote.${name}.url`]) ?? "" };
+  return toRemote(workTree, name) ?? { name, url: "" };
+}
+
+/** Where the user's branches go: their `remote.pushDefault`, else their fork beside an `upstream`, else the target itself. */
+export function findPushRemote(workTree: string, target: Remote): Remote {
+  const name =
+    tryGit(workTree, ["config", "--get", "remote.pushDefault"]) ??
+    (target.name === "upstream" ? "origin" : target.name);
+  return toRemote(workTree, name) ?? target;
+}
+
+function toRemote(workTree: string, name: string): Remote | undefined {
+  const url = tryGit(workTree, ["config", "--get", `remote.${name}.url`]);
+  return url === undefined ? undefined : { name, url };
 }
 
 /** Brings the remote-tracking refs of some branches up to date, and drops those whose branch is gone. */
@@ -41,29 +66,33 @@ export async function fetchBranches(workTree: string, { name }: Remote, branches
   });
 }
 
-/** Never forces, so a reviewer's commit cannot be lost. */
-export async function pushBranch(workTree: string, { name }: Remote, branch: string): Promise<void> {
-  await talkTo(workTree, "push to", name, (client) =>
-    client.raw(["push", "--no-follow-tags", name, `refs/heads/${branch}:refs/heads/${branch}`]),
+/** Never forces, so a reviewer's commit cannot be lost. Gives the page for a new pull request, if the remote names one. */
+export async function pushBranch(workTree: string, { name }: Remote, branch: string): Promise<string | undefined> {
+  const { remoteMessages } = await talkTo(workTree, "push to", name, (client) =>
+    client.push(["--no-follow-tags", name, `refs/heads/${branch}:refs/heads/${branch}`]),
   );
+  return /https?:\/\/[!-~]*(?:pull|merge_request|compare)[!-~]*/.exec(remoteMessages.all.join(" "))?.[0];
 }
 
-async function talkTo(
+async function talkTo<Result>(
   workTree: string,
   action: string,
   remote: string,
-  work: (client: SimpleGit) => Promise<unknown>,
-): Promise<void> {
+  work: (client: SimpleGit) => Promise<Result>,
+): Promise<Result> {
   const env = { ...(process.stdin.isTTY ? {} : { GIT_TERMINAL_PROMPT: "0" }), ...process.env };
   const kept = Object.entries(env).filter(
     ([name]) => !/^(?:GIT_|EDITOR$|VISUAL$|PAGER$|PREFIX$)/.test(name) || USERS_VARIABLES.test(name),
   );
   const allowEnvironment = kept.map(([name]) => name).filter((name) => USERS_VARIABLES.test(name));
   try {
-    await work(
-      simpleGit({ baseDir: workTree, allowEnvironment, timeout: { block: SILENCE_LIMIT_MS } }).env(
-        Object.fromEntries(kept),
-      ),
+    return await work(
+      simpleGit({
+        baseDir: workTree,
+        allowEnvironment,
+        unsafe: USERS_SETTINGS,
+        timeout: { block: SILENCE_LIMIT_MS },
+      }).env(Object.fromEntries(kept)),
     );
   } catch (error) {
     if (error instanceof MemrepoError) throw error;

@@ -80,6 +80,12 @@ export const SETTINGS = {
     "With reviewed, agents get only what is on the base, and no change of this branch.",
   ),
   owner: { ...text("The owner of new memories."), default: "team" },
+  forge: choice(["auto", "github", "gitlab"], "The kind of forge, for one whose name does not tell."),
+  "promote.signoff": toggle(false, "Add your Signed-off-by line to a promotion's commit."),
+  "promote.subject": {
+    ...text("The form of a promotion's subject, such as docs(memory): {subject}."),
+    default: "memory: {subject}",
+  },
   reviewAfterDays: integer(365, "Days after which validate asks for a memory's review; 0 for never.", {
     only: "project",
   }),

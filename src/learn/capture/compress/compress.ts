@@ -7,6 +7,7 @@ import type { Root } from "../../../store/root.js";
 import { LEDGER_PATH, readLedger, renderLedger } from "../../../store/session-ledger.js";
 import { Stage } from "../../../store/stage.js";
 import { folderTree } from "../../../store/tree.js";
+import { REVIEW_SESSION } from "../../../store/turn.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../../text/errors.js";
 import { writeDailyNotes, writePages } from "./overviews.js";
 import { summariseSession } from "./session-notes.js";
@@ -27,7 +28,8 @@ export async function compressSessions(root: Root): Promise<string[]> {
 async function planNotes(root: Root): Promise<Plan> {
   const stage = new Stage(folderTree(root.privateDir), "private");
   const known = readLedger(root);
-  const evidence = listSessions(root);
+  // A code review is no session of the user's, so it gets no note.
+  const evidence = listSessions(root).filter(({ session }) => !session.startsWith(REVIEW_SESSION));
   const grown = evidence.filter(({ session, size }) => known.get(session)?.size !== size);
   if (grown.length === 0) return [];
 

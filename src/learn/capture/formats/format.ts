@@ -1,4 +1,4 @@
-import type { Turn } from "../../../store/turn.js";
+import type { ReviewPlace, Turn } from "../../../store/turn.js";
 import type { JsonObject } from "../record-splitter.js";
 import type { HeldTurns } from "./held-turns.js";
 
@@ -12,6 +12,7 @@ export interface RawTurn {
   session?: string | undefined;
   name?: string | undefined;
   timestamp?: unknown;
+  review?: ReviewPlace;
   /** Set when the turn was held back, and so is not from the record just read. */
   line?: number;
   /** The user took it back. */

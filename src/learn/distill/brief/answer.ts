@@ -8,6 +8,7 @@ import { readItems, toListedProposal } from "../list/distill-list.js";
 import type { ListedCandidate } from "../list/item.js";
 import { readList } from "../list/read-list.js";
 import { routeItem } from "../list/route.js";
+import { withReviewSource } from "../review-source.js";
 import { quoteFinder } from "./quotes.js";
 import { ModelReading, type Span } from "./reading.js";
 
@@ -58,7 +59,9 @@ export function checkAnswer(
     const item = { ...answered, paths: locate(answered.paths ?? []) };
     const proposal = toListedProposal(root, item, routeItem(item, source));
     proposal.draft.source = [`session ${shorten(source.session, 40)}`];
-    return { ...proposal, sightings: [{ session: source.session, turn: source.turn.id }] };
+    const seen = source.reviews.length > 0 ? source.reviews : [{ session: source.session, turn: source.turn.id }];
+    const sightings = seen.map(({ session, turn }) => ({ session, turn }));
+    return { ...proposal, draft: withReviewSource(proposal.draft, source.reviews, locate), sightings };
   });
 }
 

@@ -2,6 +2,7 @@ import { findNearest } from "../../../read/search/nearest.js";
 import { isForTeam } from "../../../store/inbox/candidate.js";
 import { Inbox } from "../../../store/inbox/inbox.js";
 import type { Root } from "../../../store/root.js";
+import { REVIEW_SESSION } from "../../../store/turn.js";
 import { shortHash } from "../../../text/hash.js";
 import { count, shorten } from "../../../text/lines.js";
 import { readPackageFile } from "../../../text/package-files.js";
@@ -47,7 +48,7 @@ export function readInstruction(): string {
 }
 
 /** The evidence, after what the model need not propose again. `share` shortens that list for a small window. */
-export async function describePortion(root: Root, { text, userWords }: Portion, share = 1): Promise<string> {
+export async function describePortion(root: Root, { text, userWords, spans }: Portion, share = 1): Promise<string> {
   const memories = await findNearest(root, userWords, Math.ceil(KNOWN.memories * share));
   // What the rules took is left out, so that the model words it better.
   const waiting = new Inbox(root).pending().filter((candidate) => isForTeam(candidate) && !candidate.isByRules);
@@ -57,5 +58,6 @@ export async function describePortion(root: Root, { text, userWords }: Portion, 
       .slice(-Math.ceil(KNOWN.candidates * share))
       .map(({ id, draft }) => `- ${id} (waiting for review): ${shorten(draft.summary, KNOWN.length)}`),
   ];
-  return `${known.length > 0 ? `# Known\n\n${known.join("\n")}\n\n` : ""}# Sessions\n\n${text}`;
+  const hasReviews = spans.some(({ session }) => session.startsWith(REVIEW_SESSION));
+  return `${hasReviews ? `${readPackageFile("templates/review-prompt.md")}\n` : ""}${known.length > 0 ? `# Known\n\n${known.join("\n")}\n\n` : ""}# Sessions\n\n${text}`;
 }

@@ -1,9 +1,10 @@
 import { redactForModel } from "../../../language/model/ask.js";
 import { tokenize } from "../../../language/tokenize/index.js";
 import { evidenceFile, readTurns } from "../../../store/evidence.js";
+import type { Sighting } from "../../../store/inbox/candidate.js";
 import { quotedLetters } from "../../../store/inbox/candidate.js";
 import type { Root } from "../../../store/root.js";
-import type { Turn } from "../../../store/turn.js";
+import type { ReviewPlace, Turn } from "../../../store/turn.js";
 import type { Span } from "./reading.js";
 import { FENCED_BLOCK, SENTENCE_BREAK } from "./unread.js";
 
@@ -17,6 +18,8 @@ export interface QuoteSource {
   turn: Turn;
   /** The whole sentences that it is taken from. */
   sentences: string[];
+  /** Every review comment that holds the quote. */
+  reviews: Array<Sighting & ReviewPlace>;
 }
 
 /** Finds the turn that backs a summary, among those of one brief. */
@@ -42,7 +45,10 @@ export function quoteFinder(
       const letters = quotedLetters(sentence);
       return letters !== "" && parts.some((part) => letters.includes(part) || part.includes(letters));
     });
-    return { session: holder.session, turn: holder.turn, sentences };
+    const reviews = holders.flatMap(({ session, turn }) =>
+      turn.review ? { session, turn: turn.id, ...turn.review } : [],
+    );
+    return { session: holder.session, turn: holder.turn, sentences, reviews: holder.turn.review ? reviews : [] };
   };
 }
 

@@ -3,6 +3,7 @@ import { findOwnLines } from "../../../language/statements/own-words.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../../store/evidence.js";
 import type { Root } from "../../../store/root.js";
 import { shortenTurnId, type Turn } from "../../../store/turn.js";
+import { oneLine } from "../../../text/lines.js";
 import type { ModelReading, Span } from "./reading.js";
 
 export const FENCED_BLOCK = /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))/gm;
@@ -63,11 +64,14 @@ function takeTurns(
   return { ...taken, span: { session, from, to: turns.offset }, isWhole: true };
 }
 
-function showTurn({ id, role }: Turn, text: string): string {
+function showTurn({ id, role, review }: Turn, text: string): string {
   const prose = text.replace(FENCED_BLOCK, (block) => keepEnds(block, LONGEST.block).join(" […] "));
   const [start, end] = keepEnds(prose, role === "user" ? LONGEST.user : LONGEST.assistant);
   const middle = role === "user" && end !== undefined ? typedBetween(prose, start, end) : [];
-  return `[${role} ${shortenTurnId(id)}]\n${[start, ...middle, end].filter(Boolean).join(" […] ")}\n\n`;
+  const place = review?.path
+    ? `, on ${oneLine(review.path)}, under ${JSON.stringify(review.hunk?.split("\n").slice(-3).join("\n").slice(-240) ?? "")}`
+    : "";
+  return `[${review ? "reviewer" : role} ${shortenTurnId(id)}${place}]\n${[start, ...middle, end].filter(Boolean).join(" […] ")}\n\n`;
 }
 
 /** What the user typed in the middle of a long turn, which is mostly pasted. */

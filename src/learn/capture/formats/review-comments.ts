@@ -1,0 +1,52 @@
+import type { ReviewComment } from "../../../review/forge/forge.js";
+import { readGitHubComment } from "../../../review/forge/github.js";
+import { REVIEW_SESSION } from "../../../store/turn.js";
+import { shortHash } from "../../../text/hash.js";
+import { slugify } from "../../../text/slug.js";
+import type { Reading, TranscriptFormat } from "./format.js";
+
+const LEFT_OUT = { bot: "from a bot", outsider: "from someone who is no owner, member or collaborator" };
+
+/** What `gh api repos/{owner}/{repo}/pulls/comments` prints. */
+export const reviewComments: TranscriptFormat = {
+  name: "github-review-comments",
+  recognises: (record) => "author_association" in record && ("diff_hunk" in record || "pull_request_url" in record),
+  createReader: () => ({ read: (record) => [toReading(readGitHubComment(record))] }),
+};
+
+/** A comment as a turn of its pull request's session. Only the team's own words count. */
+export function toReading({
+  id,
+  request,
+  link,
+  author,
+  standing,
+  body,
+  createdAt,
+  path,
+  hunk,
+}: ReviewComment): Reading {
+  if (standing !== "team") return { skipped: LEFT_OUT[standing] };
+  // No reader of the review saw what a comment hides.
+  const text = body.replace(/<!--[\s\S]*?-->/g, "").trim();
+  if (text === "" || request === "") return { skipped: "with no text or no link" };
+  const session =
+    REVIEW_SESSION +
+    slugify(
+      request
+        .split("/")
+        .filter((part) => part !== "-")
+        .slice(-3)
+        .join(" "),
+    );
+  return {
+    role: "user",
+    text,
+    id,
+    idIsFinal: true,
+    session: `${session}.${shortHash(request, 6)}`,
+    name: author || undefined,
+    timestamp: createdAt,
+    review: { link, path, hunk },
+  };
+}
