@@ -45,6 +45,12 @@ export default defineConfig([
     },
   },
   {
+    input: { page: "src/upkeep/report/page/main.ts" },
+    platform: "browser",
+    plugins: [thirdPartyNotices("dist/report/THIRD-PARTY-NOTICES.md")],
+    output: { dir: "dist/report", format: "iife", minify: true },
+  },
+  {
     input: "src/index.ts",
     external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(?:/|$)`)),
     platform: "node",

@@ -5,12 +5,12 @@ if (!process.argv.includes("clients")) delete process.env.NODE_EXTRA_CA_CERTS;
 // With one glibc arena the workers stay small, and so do the costs of their thousands of forks.
 process.env.MALLOC_ARENA_MAX = "1";
 
-const CLIENTS = "test/clients/*.test.ts";
+/** These need more than Node and git, so each has an npm script of its own. */
+const SUITES: Record<string, string> = { clients: "test/clients/*.test.ts", page: "test/page/*.test.ts" };
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // Only "npm run test:clients" runs the real agent clients.
-    include: mode === "clients" ? [CLIENTS] : ["test/**/*.test.ts", `!${CLIENTS}`],
+    include: SUITES[mode] ? [SUITES[mode]] : ["test/**/*.test.ts", ...Object.values(SUITES).map((glob) => `!${glob}`)],
     // Workers are reused, so the product is loaded and warmed up once in each; isolate.ts keeps the files apart.
     isolate: false,
     maxWorkers: "100%",

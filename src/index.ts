@@ -36,8 +36,10 @@ export type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate
 export type { MoveOptions, MoveResult } from "./upkeep/move.js";
 export type { PersonaOptions, PersonaResult } from "./upkeep/personal/persona.js";
 export type { PruneOptions, PruneResult } from "./upkeep/prune/prune.js";
+export type { ReportOptions, ReportResult } from "./upkeep/report/report.js";
 export type { RetireOptions } from "./upkeep/retire.js";
 export type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
+export type { StatsOptions, StatsResult } from "./upkeep/stats/stats.js";
 export type { Memrepo };
 
 export interface OpenOptions {

@@ -38,8 +38,10 @@ import type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate
 import type { MoveLayer, MoveOptions, MoveResult } from "./upkeep/move.js";
 import type { PersonaAction, PersonaOptions, PersonaResult } from "./upkeep/personal/persona.js";
 import type { PruneOptions, PruneResult } from "./upkeep/prune/prune.js";
+import type { ReportOptions, ReportResult } from "./upkeep/report/report.js";
 import type { RetireOptions } from "./upkeep/retire.js";
 import type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
+import type { StatsOptions, StatsResult } from "./upkeep/stats/stats.js";
 
 /**
  * A memory root. Each command is a method: it returns what `--json` prints, refusals included, and throws
@@ -229,6 +231,18 @@ export class Memrepo {
   async handoff(options: HandoffOptions = {}): Promise<HandoffResult> {
     const { handoff } = await import("./agents/handoff/handoff.js");
     return this.#run((root) => handoff(root, options));
+  }
+
+  /** What your sessions were given, refused and had to be told again, and what the last commits' files would have brought. */
+  async stats(options: StatsOptions = {}): Promise<StatsResult> {
+    const { stats } = await import("./upkeep/stats/stats.js");
+    return this.#read((view) => stats(view, options));
+  }
+
+  /** Writes one self-contained HTML page of the committed team memory. */
+  async report(options: ReportOptions = {}): Promise<ReportResult> {
+    const { report } = await import("./upkeep/report/report.js");
+    return this.#read((view) => report(view, options));
   }
 
   /** Confirms that a memory still holds: renews its date and its citations' hashes, and follows renamed code. */

@@ -2,7 +2,9 @@ import { isAbsolute, posix } from "node:path";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
 import { realPath, relativePath, resolveInside } from "../text/paths.js";
+import { MEMORIES } from "./layout.js";
 import type { Root } from "./root.js";
+import { projectPath } from "./root.js";
 
 /** A path or glob as someone typed it, made relative to the project with `/`. */
 export function toProjectPath(root: Root, typed: string): string {
@@ -27,4 +29,9 @@ export function toProjectPath(root: Root, typed: string): string {
 /** One name for a file of the project that is also reached through a link. */
 export function realName({ project }: Root, path: string): string {
   return relativePath(realPath(project) ?? project, resolveInside(project, path));
+}
+
+/** Whether a file of the project belongs to the memory root, which may be the project itself. */
+export function isOfMemory(root: Root, file: string): boolean {
+  return file.startsWith(`${projectPath(root, "") || MEMORIES}/`);
 }

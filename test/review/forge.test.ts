@@ -43,8 +43,8 @@ async function bare() {
 function cloneOf(remote, address, env = {}) {
   const clone = folder();
   clone.git("clone", "-q", "-c", `url.${remote.dir}.insteadOf=${address}`, address, ".");
-  const call = (args, more = {}, input = ""): Promise<any> =>
-    new Promise((resolve) => {
+  const call = (args, more = {}, input = "") =>
+    new Promise<ReturnType<typeof JSON.parse>>((resolve) => {
       const options = { cwd: clone.dir, env: { ...process.env, ...env, ...more }, maxBuffer: 1 << 26 };
       execFile(process.execPath, [CLI, ...args, "--json"], options, (_, stdout) =>
         resolve(JSON.parse(stdout)),
@@ -262,10 +262,9 @@ test("case 62: each remote gives the right link, or none", async () => {
 
 test("case 63: 200 candidates are promoted, the description is shortened, and a refusal gives its reason", async () => {
   const { call, propose, forge, git } = await team("github");
-  const letters = (n) => n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
   await propose(
     Array.from({ length: 200 }, (_, n) => ({
-      summary: `The long-running service svc${letters(n)} listens on the private socket called sock${letters(n)}.`,
+      summary: `The long-running service svc${n}x listens on the private socket called sock${n}x.`,
       why: "It was set so. ".repeat(30),
       paths: [`s${n}/**`],
     })) as never,

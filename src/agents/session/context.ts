@@ -21,6 +21,7 @@ import { NOTHING } from "./event.js";
 import { namedFiles } from "./files-in-hand.js";
 import { alreadyLoaded } from "./host-memory.js";
 import { REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
+import { noteGiven } from "./note-given.js";
 import { openingContext } from "./opening.js";
 
 /** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
@@ -33,7 +34,9 @@ const MOST_REMINDERS = 3;
 export async function answerStart(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
   const isFirst = ifPossible(() => log.claimStart(event.source)) !== false;
   if (!isFirst || (event.defersStart && event.kind === "start")) return NOTHING;
-  return { context: (await openingContext(root, event, limitOf(root, root.settings["budget.load"]))).text };
+  const { text, included } = await openingContext(root, event, limitOf(root, root.settings["budget.load"]));
+  noteGiven(root, event, included);
+  return { context: text };
 }
 
 /** What Ring 1 has for a prompt, and a reminder after a correction. */
@@ -82,6 +85,11 @@ async function memoriesFor(
   // Noted as given, they no longer wake the tool hook.
   const loaded = omitted.flatMap(({ id, reason }) => (reason === LOADED_BY_HOST && !given.has(id) ? id : []));
   if (loaded.length > 0) ifPossible(() => log.claim(loaded));
+  noteGiven(
+    root,
+    event,
+    loaded.map((id) => ({ id, trigger: "host" })),
+  );
   return markReviewed(
     view,
     items.filter(({ id }) => !given.has(id)),
@@ -97,7 +105,7 @@ async function give(
   isStartDue: boolean,
 ): Promise<HookResult> {
   const whole = limitOf(root, root.settings["budget.load"]);
-  const opening = isStartDue ? (await openingContext(root, event, whole)).text : "";
+  const { text: opening = "", included: rules = [] } = isStartDue ? await openingContext(root, event, whole) : {};
   const limit = {
     tokens: event.kind === "prompt" ? Math.min(PROMPT_TOKENS, whole.tokens) : whole.tokens,
     // The hosts that defer the start have no cap.
@@ -112,6 +120,8 @@ async function give(
   const lost = ifPossible(() => log.claim(isStartDue ? [START_ID, ...ids] : ids)) ?? new Set();
   const won = fitted.included.filter(({ id }) => !lost.has(id));
   const { text } = won.length === fitted.included.length && won.length > 0 ? fitted : fitItems(won, limit);
+  if (!lost.has(START_ID)) noteGiven(root, { ...event, prompt: undefined }, rules);
+  noteGiven(root, event, won);
   return { context: [!lost.has(START_ID) && opening, text].filter(Boolean).join("\n") };
 }
 

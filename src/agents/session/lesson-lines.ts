@@ -1,6 +1,10 @@
 import type { Item } from "../../read/load/item.js";
 import { noticeItem } from "../../read/load/item.js";
+import { openRepeats } from "../../store/repeats.js";
+import type { Root } from "../../store/root.js";
+import { ifPossible } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
+import { oneLine } from "../../text/lines.js";
 
 /** Starts a reminder's id among those that a session was given. No memory can have such an id. */
 export const REMINDER_PREFIX = ":reminder-";
@@ -28,4 +32,15 @@ export function reminderFor(prompt: string): Item {
 
 function lessonItem(id: string, full: string, brief = full): Item {
   return noticeItem(id, "Keeping lessons", full, brief);
+}
+
+/** Asks for a guard or a clearer wording of a memory that an agent was given and did not follow. */
+export function repairRequests(root: Root): Item[] {
+  const ignored = (ifPossible(() => openRepeats(root)) ?? []).filter(({ cause }) => cause === "ignored").slice(-1);
+  return ignored.map(({ id }) =>
+    lessonItem(
+      "repair",
+      `- The user had to repeat the memory ${oneLine(id)} to an agent that had been given it. When you have a moment, call "propose" with its summary and a guard, if the rule is exact; else with a clearer wording and its id in supersedes.`,
+    ),
+  );
 }

@@ -21,7 +21,8 @@ import { count, oneLine } from "../../text/lines.js";
 import { countTokens } from "../../text/tokens.js";
 import type { SessionEvent } from "./event.js";
 import { alreadyLoaded } from "./host-memory.js";
-import { INVITATION } from "./lesson-lines.js";
+import { INVITATION, repairRequests } from "./lesson-lines.js";
+import { noteGiven } from "./note-given.js";
 
 /** The index is a pointer, so it gets little room. */
 const MOST_INDEX_BYTES = 600;
@@ -34,9 +35,10 @@ export async function openingContext(root: Root, event: SessionEvent, limit: Siz
     const active = index
       .documentsIn(["core", "platform"])
       .filter((document) => index.facts(document).status === "active");
-    const missing = active
-      .map((document) => ({ ...index.facts(document), ...index.text(document) }))
-      .filter((rule) => !isLoaded?.(rule));
+    const all = active.map((document) => ({ ...index.facts(document), ...index.text(document) }));
+    const missing = all.filter((rule) => !isLoaded?.(rule));
+    const fromHost = all.flatMap((rule) => (missing.includes(rule) ? [] : { id: rule.id, trigger: "host" }));
+    if (fromHost.length > 0) noteGiven(root, { ...event, prompt: undefined }, fromHost);
     return {
       rules: ringZeroRules(missing, event.agent),
       titles: otherTitles(index, event, isLoaded),
@@ -48,7 +50,10 @@ export async function openingContext(root: Root, event: SessionEvent, limit: Siz
     ...(await markStale(root, rules)),
     ...(isMain ? handoffItems(view, warnings) : []),
   ]);
-  const offered = [...marked, ...(isMain ? [INVITATION, ...waitingItems(view, warnings)] : [])];
+  const offered = [
+    ...marked,
+    ...(isMain ? [INVITATION, ...repairRequests(root), ...waitingItems(view, warnings)] : []),
+  ];
   const fitted = fitItems(offered, limit, ringZeroLimit(root.settings));
 
   const problems = [...warnings, ...view.warnings.filter((warning) => !warning.startsWith(HELD_BACK))];

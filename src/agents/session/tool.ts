@@ -4,7 +4,9 @@ import { findTrigger, isForAgent } from "../../read/load/triggers.js";
 import type { Root } from "../../store/root.js";
 import { assertUsableSettings } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
+import { noteUsage } from "../../store/usage.js";
 import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../../text/context-frame.js";
+import { asList } from "../../text/list.js";
 import { DeliveryLog } from "./delivery-log.js";
 import { describeBreach, findBreaches } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
@@ -21,6 +23,7 @@ export async function onToolCall(root: Root, event: SessionEvent): Promise<HookR
   const breaches = root.settings["guards.enabled"] ? await findBreaches(root, event, [...onBase, ...guards]) : [];
   const refusing = breaches.filter(({ by }) => by.isReviewed);
   if (event.kind === "before-tool" && refusing.length > 0) {
+    noteUsage(root, "uses", { session: event.session ?? "", blocked: asList(refusing.map(({ by }) => by.id)) });
     const reasons = refusing.slice(0, MOST_REASONS).map(describeBreach);
     return { context: "", refusal: [CONTEXT_BEGIN, ...reasons.map(defuse), CONTEXT_END].join("\n") };
   }

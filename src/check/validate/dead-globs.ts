@@ -5,8 +5,8 @@ import { Whereabouts } from "../../store/cite/whereabouts.js";
 import type { PathChange } from "../../store/git/history.js";
 import { tryGit } from "../../store/git/run.js";
 import type { Memory } from "../../store/memory.js";
+import { isOfMemory } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
-import { projectPath } from "../../store/root.js";
 
 export interface DeadGlob {
   memory: Memory;
@@ -23,7 +23,7 @@ export function findDeadGlobs(root: Root, active: readonly Memory[]): DeadGlob[]
   if (scoped.length === 0 || !root.git) return [];
   const files = listProjectFiles(root);
   // A repository that holds only memory is for other projects to extend.
-  if (files.every((file) => file.startsWith(`${projectPath(root, "")}/`))) return [];
+  if (files.every((file) => isOfMemory(root, file))) return [];
   const matches = (glob: string): boolean => coversAny([glob], files);
   let renames: PathChange[] | undefined;
 

@@ -38,6 +38,8 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     diff: () => import("./diff.js"),
   },
   Upkeep: {
+    stats: () => import("./stats.js"),
+    report: () => import("./report.js"),
     revalidate: () => import("./revalidate.js"),
     retire: () => import("./retire.js"),
     move: () => import("./move.js"),

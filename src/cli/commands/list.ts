@@ -21,6 +21,7 @@ export const command: CommandSpec<ListOptions, ListResult> = {
   summary: "list memories",
   examples: [
     "memrepo list --layer core",
+    "memrepo list --path src/billing",
     "memrepo list --type decision --status all",
     "memrepo list --type entity --category service",
   ],
@@ -30,6 +31,7 @@ export const command: CommandSpec<ListOptions, ListResult> = {
       .option("--type <types>", "only these types", commaList)
       .option("--category <kinds>", "only entities of these kinds", commaList)
       .option("--tag <tags>", "only memories with one of these tags", commaList)
+      .option("--path <place>", "only what an agent is told at this file or folder")
       .option("--status <statuses>", "active (default), draft, deprecated, superseded, expired or all", commaList),
   run: async ({ options, open }) => (await open()).list(options),
   format: ({ memories }) => memories.map(describe).join("\n") || "No memory matches.",

@@ -7,6 +7,7 @@ import { type Brief, makeBrief } from "./brief/brief.js";
 import { distillList } from "./list/distill-list.js";
 import type { ListedCandidate } from "./list/item.js";
 import { distillWithModel } from "./model.js";
+import { repairRepeated } from "./repeats.js";
 import { distillWithRules } from "./rules.js";
 
 export type { Brief };
@@ -37,8 +38,12 @@ export type DistillResult = Delivery;
 export async function distill(root: Root, options: DistillOptions): Promise<DistillResult> {
   assertOneWay(options);
   const { candidates, answers } = options;
-  if (answers !== undefined) return answerBrief(root, answers, candidates, options);
-  return candidates === undefined ? distillEvidence(root, options) : distillList(root, candidates, options);
+  if (answers !== undefined)
+    return repairRepeated(root, await answerBrief(root, answers, candidates, options), options);
+  const delivery = await (candidates === undefined
+    ? distillEvidence(root, options)
+    : distillList(root, candidates, options));
+  return repairRepeated(root, delivery, options);
 }
 
 export async function brief(root: Root, options: BriefOptions): Promise<Brief> {

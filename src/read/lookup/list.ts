@@ -1,11 +1,17 @@
+import { citesOf } from "../../store/cite/citation.js";
+import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { type Details, readDetails } from "../../store/entity.js";
 import { readView } from "../../store/inherited.js";
 import { type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory.js";
+import { toProjectPath } from "../../store/project-paths.js";
 import { skippedWarnings } from "../../store/read-memories.js";
+import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
+import { ringOf } from "../load/ring-zero.js";
+import { findTrigger } from "../load/triggers.js";
 
 const LISTABLE = [...TRACKED_LAYERS, "sessions", "personal"] as const;
 
@@ -14,6 +20,8 @@ export interface ListOptions {
   layer?: List;
   type?: List;
   tag?: List;
+  /** Only what an agent is told at this file, or at some file in this folder: Ring 0, and what paths or citations bring. */
+  path?: string;
   /** Only entities of these kinds. */
   category?: List;
   /** Default: `active`. Also `expired` and `all`. */
@@ -49,13 +57,23 @@ export async function list(view: View, options: ListOptions): Promise<ListResult
   // A successor may live in a layer that is not being listed.
   const { memories, problems } = readView(view, [...new Set([...TRACKED_LAYERS, ...layers])]);
   const statusOf = statusAmong(memories);
-  const listed = memories
+  const listed = (options.path === undefined ? memories : applyingAt(view, memories, options.path))
     .map((memory) => toListed(memory, statusOf(memory)))
     .filter(({ layer }) => passes(layers, [layer]))
     .filter(({ status }) => statuses.includes("all") || passes(statuses, [status]))
     .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags))
     .filter(({ category = "" }) => passes(options.category, [category]));
   return { memories: listed, warnings: [...skippedWarnings(problems), ...view.warnings] };
+}
+
+function applyingAt(root: Root, memories: readonly Memory[], typed: string): Memory[] {
+  const place = toProjectPath(root, typed).replace(/\/$/, "");
+  const files = [place, ...listProjectFiles(root).filter((file) => place === "." || file.startsWith(`${place}/`))];
+  return memories.filter(
+    (memory) =>
+      ringOf(memory) === 0 ||
+      (ringOf(memory) === 1 && findTrigger({ paths: memory.paths, cites: citesOf(memory) }, { files })),
+  );
 }
 
 function passes(filter: List | undefined, values: readonly string[]): boolean {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Proposal, Revision } from "../../store/inbox/candidate.js";
 import type { Inbox } from "../../store/inbox/inbox.js";
 import { roundPath } from "../../store/layout.js";
+import { REPAIR_SUBJECT } from "../../store/repeats.js";
 import type { Tree } from "../../store/tree.js";
 
 /** Whether the inbox has this revision, or one on its subject that must land first. */
@@ -28,7 +29,8 @@ export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revisi
 export function withdrawOthers(box: Inbox, proposals: readonly Proposal[]): void {
   const due = new Set(proposals.map(subjectOf));
   for (const candidate of box.pending())
-    if (candidate.revision && !due.has(subjectOf(candidate))) box.update(candidate, { state: "withdrawn" });
+    if (candidate.revision && !candidate.revision.subject.startsWith(REPAIR_SUBJECT) && !due.has(subjectOf(candidate)))
+      box.update(candidate, { state: "withdrawn" });
 }
 
 function subjectOf({ revision }: Proposal): string | undefined {

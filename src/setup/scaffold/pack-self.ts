@@ -7,7 +7,7 @@ import { packagePath } from "../../text/package-files.js";
 
 const COMMAND = "dist/cli/memrepo.cjs";
 const FILES = ["package.json", "LICENSE", "dist/THIRD-PARTY-NOTICES.md"];
-const FOLDERS = ["checks", "dist/cli", "schemas", "templates"];
+const FOLDERS = ["checks", "dist/cli", "dist/report", "schemas", "templates"];
 
 /**
  * The running memrepo's command line as a gzipped tar, with no dates or owners in it.

@@ -39,6 +39,7 @@ export interface StatusProblem {
     | "hook"
     | "connection"
     | "drift"
+    | "repeated"
     | "unchecked";
   message: string;
   /** The command that mends it, or that shows how to. */

@@ -13,6 +13,7 @@ import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
+import { describeRepeated } from "../../upkeep/stats/repeated.js";
 import { connectedHosts } from "../connect/connected.js";
 import { connectionProblems } from "./connection.js";
 import { findDrift } from "./drift.js";
@@ -59,6 +60,7 @@ export async function status(root: Root): Promise<StatusResult> {
   const runs = check("the hooks' last runs", "memrepo validate", {}, () => readLastRuns(root));
 
   const ofHosts = check("the connections", "memrepo connect <agent>", [], () => connectionProblems(root, connections));
+  const repeated = check("repeated corrections", "memrepo stats", [], () => describeRepeated(root));
   const facts = {
     layers: Object.fromEntries(LAYERS.map((layer) => [layer, countIn(layer)])) as Record<Layer, number>,
     inactive: memories.length - active.length,
@@ -86,6 +88,9 @@ export async function status(root: Root): Promise<StatusResult> {
     ...fileProblems(facts.unreadable, findings),
     ...damaged.map((message): StatusProblem => ({ kind: "inbox", message, fix: "memrepo inbox" })),
     ...drift.map(({ message, fix }): StatusProblem => ({ kind: "drift", message, fix })),
+    ...repeated.flatMap(({ id, message, fix }): StatusProblem[] =>
+      active.some((memory) => memory.id === id) ? [{ kind: "repeated", message, fix }] : [],
+    ),
     ...ringZeroProblems(facts.ringZero),
     ...reviewProblems("stale", facts.stale, memories),
     ...reviewProblems("overdue", facts.overdue, memories),

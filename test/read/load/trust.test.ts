@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { callTool, TOOLS } from "../../../src/cli/mcp/server.js";
@@ -95,6 +95,8 @@ const READERS = {
   graph: (memory) => memory.graph("edited", { layer: "all", timeline: true }),
   handoff: async (memory) => [await memory.handoff(), await memory.handoff({ next: "Ship it", dryRun: true })],
   export: (memory) => memory.export(["agents-md", "claude-code"], { dryRun: true }).then(({ diff }) => diff),
+  stats: (memory) => memory.stats(),
+  report: async (memory) => /id="data">(.*)/.exec(readFileSync((await memory.report()).path, "utf8"))[1],
   eject: (memory) => memory.eject({ dryRun: true }).then(({ diff }) => diff),
   hook: async (memory) => [
     await hook("start")(memory),
