@@ -1,7 +1,7 @@
 import { Memrepo } from "./memory.js";
 import type { InitOptions, InitResult } from "./setup/scaffold/init.js";
 import { findRoot } from "./store/find-root.js";
-import { explainSystemError } from "./text/errors.js";
+import { explainSystemError, MemrepoError } from "./text/errors.js";
 
 export type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
 export type { HookResult, SessionEvent } from "./agents/session/event.js";
@@ -30,7 +30,6 @@ export type { ExportOptions, ExportResult } from "./setup/export/export.js";
 export type { ImportOptions, ImportResult } from "./setup/import/result.js";
 export type { InitOptions, InitResult } from "./setup/scaffold/init.js";
 export type { StatusResult } from "./setup/status/result.js";
-export { MemrepoError } from "./text/errors.js";
 export type { UpkeepResult } from "./upkeep/change.js";
 export type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
 export type { MoveOptions, MoveResult } from "./upkeep/move.js";
@@ -41,6 +40,7 @@ export type { RetireOptions } from "./upkeep/retire.js";
 export type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
 export type { StatsOptions, StatsResult } from "./upkeep/stats/stats.js";
 export type { Memrepo };
+export { MemrepoError };
 
 export interface OpenOptions {
   /** The root folder. Default: `MEMREPO_ROOT`, else the nearest root at or above `cwd`. */
@@ -52,7 +52,13 @@ export interface OpenOptions {
 }
 
 /** Opens an existing memory root. */
-export async function openMemory({ root, cwd = process.cwd(), onProgress }: OpenOptions = {}): Promise<Memrepo> {
+export async function openMemory(options: OpenOptions = {}): Promise<Memrepo> {
+  if (typeof options === "string")
+    throw new MemrepoError(
+      "invalid-option",
+      `Give the folder as an option: openMemory({ root: ${JSON.stringify(options)} }).`,
+    );
+  const { root, cwd = process.cwd(), onProgress } = options;
   try {
     return new Memrepo(findRoot(root, cwd), onProgress);
   } catch (error) {

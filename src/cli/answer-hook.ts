@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { eventName, type Payload, textIn } from "../agents/hosts/host.js";
 import { HOSTS } from "../agents/hosts/index.js";
 import { readToolCall } from "../agents/hosts/tool-call.js";
@@ -84,9 +85,15 @@ function parsePayload(input: string): Payload {
 /** Hosts kill an end hook after about a second, so the work goes on in a process of its own. */
 async function startWorker({ root }: Memrepo, event: SessionEvent): Promise<void> {
   const { spawn } = await import("node:child_process");
-  const args = [process.argv[1] ?? "", "hook", "--root", root, "--worker", JSON.stringify(event)];
+  const args = [process.argv[1] ?? "", "hook", "--root", event.root ?? root, "--worker", JSON.stringify(event)];
   const env = { ...process.env, [CHILD_VARIABLE]: "1" };
-  spawn(process.execPath, args, { env, detached: true, stdio: "ignore", windowsHide: true })
+  spawn(process.execPath, args, {
+    cwd: dirname(event.root ?? root),
+    env,
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  })
     .on("error", () => undefined)
     .unref();
 }

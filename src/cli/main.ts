@@ -10,7 +10,8 @@ export async function main(typed: string[]): Promise<void> {
   } catch (error) {
     // A bug keeps its stack.
     if (!(error instanceof MemrepoError)) throw error;
-    if (wantsJson(args)) printJson({ error: { code: error.code, message: error.message } });
+    if (wantsJson(args) && !error.message.includes("standard output"))
+      printJson({ error: { code: error.code, message: error.message } });
     else printNotice(`memrepo: ${error.message}`);
     // To a host, exit 2 means "block the prompt".
     process.exitCode = args[0] === "hook" ? 0 : 2;

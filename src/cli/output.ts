@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { systemCode } from "../text/errors.js";
+import { explainSystemError, systemCode } from "../text/errors.js";
 
 // Memory is other people's text: an escape sequence in it must not reach the terminal.
 const TERMINAL_CONTROL = /[^\t\n\r -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]|\r(?!\n)/g;
@@ -25,7 +25,8 @@ function writeOut(bytes: Buffer): void {
   } catch (error) {
     // A reader such as `head` may close the pipe early.
     if (systemCode(error) === "EPIPE") return;
-    if (systemCode(error) !== "EAGAIN") throw error;
+    if (systemCode(error) !== "EAGAIN")
+      throw explainSystemError(Object.assign(error as Error, { path: "standard output" }));
   }
   if (written < bytes.length) process.stdout.on("error", () => undefined).write(bytes.subarray(written));
 }

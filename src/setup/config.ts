@@ -6,6 +6,7 @@ import { CONFIG_FILE } from "../store/layout.js";
 import { withLockUnless, withUserConfigLock } from "../store/lock.js";
 import { PRIVATE_FILE_MODE } from "../store/private.js";
 import type { Root } from "../store/root.js";
+import { readRoot } from "../store/root.js";
 import {
   environmentName,
   isSettingName,
@@ -116,6 +117,8 @@ async function set(
   if (!options.dryRun && isOwn) writeWholeFile(file, after, PRIVATE_FILE_MODE);
   else if (!options.dryRun) await applyPlan(root, [{ place: "root", path: CONFIG_FILE, before, after }]);
 
+  // Reading the root again notes the project's place, and moves private state if the setting asks for that.
+  if (!options.dryRun && isOwn) await readRoot(root.dir);
   const winner = root.settingSources[key];
   const overrider = winner === "environment" ? environmentName(key) : winner === "user" && !isOwn && userConfigFile();
   const entry: SettingEntry = { ...entryOf(root, key), value: toShown(key, value), source: isOwn ? "user" : "project" };

@@ -1,7 +1,7 @@
 import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
 import { inMib, LIMITS } from "../text/limits.js";
-import { type Position, positionAt } from "../text/lines.js";
+import { findMergeMarkers, type Position, positionAt } from "../text/lines.js";
 import { type Frontmatter, findFrontmatter } from "./frontmatter.js";
 import { layerOf } from "./layout.js";
 import { type Memory, toMemory } from "./memory.js";
@@ -40,6 +40,9 @@ export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
 /** For text that is decoded, without a BOM, and within the size limit. */
 export function parseMemoryText(path: string, decoded: string): MemoryFile {
   const text = toLf(decoded);
+  const conflict = findMergeMarkers(text);
+  if (conflict !== undefined)
+    return brokenFile(path, text, conflict, "The file holds a merge conflict. Keep one side, and delete the markers.");
   const frontmatter = findFrontmatter(text);
   if (frontmatter.kind === "unclosed") {
     return brokenFile(path, text, 0, 'The frontmatter is not closed. Add a line "---" after the last field.');

@@ -1,10 +1,11 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { MemrepoError } from "../text/errors.js";
+import { ifPossible, MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { LIMITS } from "../text/limits.js";
 import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
 import { CONFIG_FILE, DEFAULT_ROOT } from "./layout.js";
+import { followMoves, readPlaces } from "./moves.js";
 import type { Settings } from "./settings/definitions.js";
 import {
   describeSettingProblem,
@@ -40,7 +41,22 @@ export async function readRoot(dir: string): Promise<Root> {
   const { settings, sources, problems } = await resolveSettings(config, mainProject);
   const sharedDir = mainProject === project ? dir : resolveInside(mainProject, relativePath(project, dir));
   const privateDir = settings.privateDir ? movedPrivateDir(settings.privateDir, mainProject, sharedDir) : sharedDir;
-  return { dir, project, mainProject, privateDir, git, settings, settingSources: sources, settingProblems: problems };
+  const root = {
+    dir,
+    project,
+    mainProject,
+    privateDir,
+    git,
+    settings,
+    settingSources: sources,
+    settingProblems: problems,
+  };
+  const places = readPlaces(git, mainProject);
+  // A setting that cannot be read must not send the state back to its usual place.
+  const mayMove = problems.every(({ severity }) => severity !== "error");
+  if (mayMove && (places || Object.values(sources).includes("user") || settings.privateDir))
+    ifPossible(() => followMoves(root, sharedDir, places));
+  return root;
 }
 
 // One setting may serve many projects, so each gets a folder of its own.

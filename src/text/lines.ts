@@ -36,3 +36,10 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 export function byCodeUnit(first: string, second: string): number {
   return first < second ? -1 : Number(first > second);
 }
+
+/** Where a merge left its markers. Those in a fenced block are an example. */
+export function findMergeMarkers(text: string): number | undefined {
+  const start = text.includes("<<<<<<<") ? text.search(/^<{7}(?: |$)/m) : -1;
+  const isFenced = (text.slice(0, Math.max(0, start)).match(/^ {0,3}(?:```|~~~)/gm)?.length ?? 0) % 2 === 1;
+  return start !== -1 && !isFenced && /^>{7}(?: |$)/m.test(text.slice(start)) ? start : undefined;
+}

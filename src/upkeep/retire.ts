@@ -1,5 +1,6 @@
 import { activeMemories } from "../store/memory.js";
 import type { Root } from "../store/root.js";
+import { localDay } from "../text/dates.js";
 import { oneLine } from "../text/lines.js";
 import { changeMemory, fieldChange, type Subject, type UpkeepResult } from "./change.js";
 
@@ -11,7 +12,13 @@ export interface RetireOptions {
 
 export async function retire(root: Root, id: string, { reason = "", dryRun }: RetireOptions): Promise<UpkeepResult> {
   return changeMemory(root, id, dryRun, (subject) => ({
-    plan: [fieldChange(subject, { status: "deprecated", retired_reason: oneLine(reason).toWellFormed() || undefined })],
+    plan: [
+      fieldChange(subject, {
+        status: "deprecated",
+        retired: subject.memory.status === "deprecated" ? undefined : localDay(),
+        retired_reason: oneLine(reason).toWellFormed() || undefined,
+      }),
+    ],
     details: {},
     warnings: revivalWarnings(subject),
   }));

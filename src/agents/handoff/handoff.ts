@@ -13,7 +13,8 @@ import { folderTree } from "../../store/tree.js";
 import { HELD_BACK, openView, readProjectFile } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";
 import { decodeText, detectFormat, encodeText, toLf } from "../../text/encoding.js";
-import { oneLine } from "../../text/lines.js";
+import { MemrepoError } from "../../text/errors.js";
+import { findMergeMarkers, oneLine } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
 import { editProgress, type ProgressChange } from "./edit-progress.js";
@@ -41,6 +42,11 @@ export async function handoff(root: Root, options: HandoffOptions): Promise<Hand
   return withLockUnless(options.dryRun || !isUpdate, root, async () => {
     const before = folderTree(root.project).read(HANDOFF_FILE);
     const old = before ? decodeText(before, HANDOFF_FILE) : "";
+    if (isUpdate && findMergeMarkers(old) !== undefined)
+      throw new MemrepoError(
+        "broken-file",
+        `${HANDOFF_FILE} holds a merge conflict. Resolve it first. Nothing was changed.`,
+      );
     const { text, dropped } = isUpdate ? editProgress(old, options, localDay()) : { text: old, dropped: [] };
     const after = encodeText(text, detectFormat(before ?? Buffer.alloc(0)));
     const plan: Plan = text === old ? [] : [{ place: "project", path: HANDOFF_FILE, before, after }];

@@ -14,7 +14,7 @@ const HEADINGS: Record<SectionName, string> = {
   next: "next nextsteps nextup todo 下一步 接下来 接下來 待办 待辦 次 次にやること 次の作業 次のステップ 다음 다음단계 다음할일 할일",
   blocked: "blocked blockers 阻塞 阻塞项 受阻 ブロック ブロック中 ブロッカー 保留 保留中 막힘 차단 차단됨 블로커 보류",
 };
-const PARSE_LIMIT_MS = 10_000;
+const PARSE_LIMIT_MS = 2000;
 const MARKER = /^[ \t]*(?:[-*+]|\d+[.)])/;
 const CHECKBOX = /^\[[ xX]\] /;
 

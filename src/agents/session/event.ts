@@ -25,6 +25,8 @@ export interface SessionEvent {
   tool?: ToolCall | undefined;
   /** The file that holds the session's transcript. */
   transcript?: string | undefined;
+  /** For `collect`: a root that outlasts this worktree and this branch. */
+  root?: string | undefined;
   /** This `collect` asks no model. One spends the user's quota, so it waits for the session's end. */
   rules?: boolean | undefined;
 }

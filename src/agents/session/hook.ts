@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { noteFailure, noteRun } from "../../store/hook-log.js";
-import { assertUsableSettings, type Root } from "../../store/root.js";
+import { MEMORIES } from "../../store/layout.js";
+import { assertUsableSettings, projectPath, type Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
 import { explainSystemError, ifPossible } from "../../text/errors.js";
 import { findHost } from "../hosts/index.js";
@@ -31,15 +33,31 @@ export async function hook(root: Root, event: SessionEvent): Promise<HookResult>
 async function finish(root: Root, event: SessionEvent): Promise<HookResult> {
   const { agent, session, kind } = event;
   if (session && event.source === "compact") ifPossible(() => new DeliveryLog(root, event).noteCompaction());
-  if (!isSwitchedOn(root, "capture", agent)) return NOTHING;
+  if (!isSwitchedOn(await withBaseSettings(root), "capture", agent)) return NOTHING;
   const transcript =
     event.transcript ?? (agent && session && (await findHost(agent).sessions?.())?.findTranscript?.(session));
   if (transcript && existsSync(transcript)) {
     const isEnd = kind === "end" && (!session || ifPossible(() => new DeliveryLog(root, event).claimEnd()) !== false);
-    return { context: "", collect: { kind: "collect", agent, session, transcript, rules: !isEnd } };
+    return {
+      context: "",
+      collect: { kind: "collect", agent, session, transcript, rules: !isEnd, root: lastingRoot(root) },
+    };
   }
   if (kind === "end" && new DeliveryLog(root, event).isUnused()) return NOTHING;
   throw new Error(
     `Nothing was captured: the transcript ${transcript ? `${transcript} is missing` : "is missing from the payload"}.`,
   );
+}
+
+/** A branch from before `init` may be checked out by the session's end. Then the base says whether to capture. */
+async function withBaseSettings(root: Root): Promise<Root> {
+  if (existsSync(join(root.dir, MEMORIES))) return root;
+  const { findReviewedBase, settingsAt } = await import("../../store/reviewed.js");
+  return { ...root, settings: (await settingsAt(root, findReviewedBase(root))) ?? root.settings };
+}
+
+/** A linked worktree is often removed as soon as its session ends. The main one shares its private state. */
+function lastingRoot(root: Root): string {
+  const inMain = join(root.mainProject, projectPath(root, ""));
+  return existsSync(inMain) && existsSync(join(root.mainProject, ".git")) ? inMain : root.dir;
 }

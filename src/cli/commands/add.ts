@@ -1,14 +1,16 @@
-import { readFileSync } from "node:fs";
 import type { AddOptions, AddResult } from "../../review/add/add.js";
 import { AGENTS } from "../../store/layout.js";
 import { decodeText } from "../../text/encoding.js";
+import { readWithinLimit } from "../../text/limits.js";
 import { type CommandSpec, commaList, repeated } from "../command.js";
 import { withTriggerFlags } from "./trigger-flags.js";
 
 const VERBS = { add: "Added", split: "Added", upgrade: "Added", merge: "Updated", revalidate: "Confirmed" };
 
-function readText(args: string[]): string {
-  return args.join(" ") === "-" ? decodeText(readFileSync(0), "Standard input") : args.join(" ");
+async function readText(args: string[]): Promise<string> {
+  return args.join(" ") === "-"
+    ? decodeText(await readWithinLimit(process.stdin, "Standard input"), "Standard input")
+    : args.join(" ");
 }
 
 export const command: CommandSpec<AddOptions, AddResult> = {
@@ -42,7 +44,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
       )
       .option("--supersedes <ids>", "the memories that it replaces", commaList)
       .option("--keep-both", "write it even though a memory says the same or the opposite"),
-  run: async ({ args, options, open }) => (await open()).add(readText(args), options),
+  run: async ({ args, options, open }) => (await open()).add(await readText(args), options),
   format({ decision, path, reasons, diff }, { dryRun }) {
     if (decision === "conflict" || decision === "discard")
       return [`Nothing written (${decision}).`, ...reasons].join("\n");

@@ -1,3 +1,4 @@
+import { Memrepo } from "../../memory.js";
 import { answerHook, readPayload } from "../answer-hook.js";
 import type { CommandSpec } from "../command.js";
 
@@ -6,7 +7,10 @@ export const command: CommandSpec<{ worker?: string }> = {
   examples: [`echo '{"hook_event_name":"SessionStart","session_id":"try"}' | memrepo hook`],
   declare: (command) =>
     command.option("--worker <event>", "for memrepo's own use: capture and distil in the background"),
-  run: async ({ options, open }) =>
-    options.worker ? (await open()).hook(JSON.parse(options.worker)) : answerHook(readPayload(), options.root),
+  // The worker takes its root as it is given, since the branch that has its files may no longer be checked out.
+  run: async ({ options }) =>
+    options.worker
+      ? new Memrepo(options.root ?? "").hook(JSON.parse(options.worker))
+      : answerHook(readPayload(), options.root),
   format: (answer) => JSON.stringify(answer),
 };

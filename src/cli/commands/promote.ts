@@ -41,7 +41,7 @@ export const command: CommandSpec<PromoteOptions & { interactive?: boolean }, Pr
       .option("-i, --interactive", "untick the candidates to reject in a checklist"),
   async run({ args, options, open }) {
     const memory = await open();
-    if (!options.interactive) return memory.promote(args, options);
+    if (!options.interactive) return memory.promote(args.length > 0 ? args : undefined, options);
     const { named, ...review } = await (await import("../checklist.js")).reviewInChecklist(memory, args, options);
     return memory.promote(named, { ...options, ...review });
   },

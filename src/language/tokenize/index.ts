@@ -1,6 +1,7 @@
 import { foldText } from "./fold.js";
 import { chainTerms } from "./identifiers.js";
 import { chainPattern, isAscii, unicodePatterns } from "./patterns.js";
+import { toSimplified } from "./simplified.js";
 
 const ASCII_CHAIN = new RegExp(chainPattern("[A-Za-z0-9]"), "g");
 
@@ -31,7 +32,7 @@ function unicodeWords(text: string): Array<readonly string[]> {
 }
 
 function gramTerms(run: string): string[] {
-  const characters = [...run];
+  const characters = [...run].map(toSimplified);
   const bigrams = characters.slice(1).map((character, before) => characters[before] + character);
   return bigrams.concat(characters);
 }

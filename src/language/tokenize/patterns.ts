@@ -43,7 +43,7 @@ function compileUnicodePatterns(): UnicodePatterns {
   return {
     word: new RegExp(String.raw`${unspaced}+|${chainPattern(spacedLetter)}|\p{Extended_Pictographic}`, "gv"),
     unspaced: new RegExp(`^${unspaced}`, "v"),
-    accents: new RegExp(String.raw`(?<=[\p{sc=Latin}\p{sc=Greek}])${COMBINING_ACCENT}+`, "gv"),
+    accents: new RegExp(String.raw`(?<=[\p{sc=Latin}\p{sc=Greek}])${COMBINING_ACCENT}+|[\u064B-\u0652\u0670]+`, "gv"),
     invisible: new RegExp(INVISIBLE, "gv"),
   };
 }

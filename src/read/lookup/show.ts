@@ -28,6 +28,7 @@ export interface ShowResult extends ListedMemory {
 }
 
 export async function show(root: View, id: string): Promise<ShowResult> {
+  if (typeof id !== "string") throw new MemrepoError("invalid-option", "Name the memory to show, by its id.");
   const turn = showTurn(root, id);
   if (turn) return turn;
   const { overrides, origins, warnings } = root;

@@ -166,6 +166,7 @@ function successorsOf(index: SearchIndex, document: number): number[] {
 function statusOn(index: SearchIndex, facts: Facts, day: string): string {
   const existed = ({ created, date }: Facts): boolean => (created ?? date ?? day) <= day;
   if (!existed(facts)) return "draft";
+  if (facts.status === "deprecated" && day < (facts.retired ?? "")) return "active";
   if (facts.status === "expired") return (facts.expires ?? day) >= day ? "active" : "expired";
   const successors = index.successorsOf(facts.id).map((document) => index.facts(document));
   return facts.status === "superseded" && successors.length > 0 && !successors.some(existed) ? "active" : facts.status;

@@ -1,6 +1,5 @@
 import { citesOf } from "../../store/cite/citation.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
-import { readMarks } from "../../store/import-marks.js";
 import { layerOf } from "../../store/layout.js";
 import { listOf, type Memory, textOf } from "../../store/memory.js";
 import { readMemoryFile, skippedWarnings } from "../../store/read-memories.js";
@@ -53,7 +52,7 @@ function memoryDocument(memory: Memory): SearchDocument {
     cites: ifAny(citesOf(memory)),
     guard: memory.guard,
   };
-  const lists = { tags: ifAny(tags), supersedes: ifAny(supersedes), imported: ifAny(readMarks(memory)), ...triggers };
+  const lists = { tags: ifAny(tags), supersedes: ifAny(supersedes), ...triggers };
   return {
     facts: {
       id,
@@ -61,6 +60,7 @@ function memoryDocument(memory: Memory): SearchDocument {
       layer,
       date,
       created: readDay(textOf(fields.created)).day,
+      retired: readDay(textOf(fields.retired)).day,
       status,
       type,
       appliesTo,

@@ -1,6 +1,5 @@
 import type { Citation } from "../../store/cite/citation.js";
 import type { Guard } from "../../store/guard.js";
-import type { Mark } from "../../store/import-marks.js";
 import type { Layer } from "../../store/layout.js";
 
 /** The fields that are searched. `whole` has all the prose; the others are headings, which add to its score. */
@@ -30,9 +29,8 @@ export interface Facts {
   commands?: string[] | undefined;
   cites?: Citation[] | undefined;
   guard?: Guard | undefined;
-  /** The files that it was imported from, each with a hash of the section. */
-  imported?: Mark[] | undefined;
   supersedes?: string[] | undefined;
+  retired?: string | undefined;
   created?: string | undefined;
   expires?: string | undefined;
   ring?: number | undefined;

@@ -50,10 +50,22 @@ function addOrJoin(box: Inbox, proposal: Proposal): string | undefined {
   if (open === undefined) box.add(proposal);
   else {
     const changes = improvements(open, proposal);
-    const draft = withReviews(changes.draft ?? open.draft, open, proposal);
+    const draft = withReviews(withTriggers(changes.draft ?? open.draft, open, proposal), open, proposal);
     box.update(open, { ...changes, draft, sightings: [...open.sightings, ...unseen] });
   }
   return undefined;
+}
+
+/** A twin may bring the guard or the commands that the waiting candidate lacks. */
+function withTriggers(draft: Draft, open: Candidate, { draft: twin }: Proposal): Draft {
+  if (open.state !== "pending" || open.wasEdited || !(twin.guard || twin.commands?.length)) return draft;
+  const paths = draft.paths.length > 0 ? draft.paths : twin.paths;
+  return {
+    ...draft,
+    paths,
+    commands: asList([...(draft.commands ?? []), ...(twin.commands ?? [])]),
+    guard: twin.guard ?? draft.guard,
+  };
 }
 
 /** The same remark in several pull requests names them all, and holds for all their files. */

@@ -2,7 +2,7 @@ import type { Candidate } from "../../store/inbox/candidate.js";
 import { findOpen } from "../../store/inbox/find.js";
 import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
-import { asList, type List } from "../../text/list.js";
+import type { List } from "../../text/list.js";
 
 export interface Selection {
   accepted: Candidate[];
@@ -19,7 +19,7 @@ interface Choice {
 /** The named candidates, or all pending ones, less the rejected. */
 export function selectCandidates(root: Root, box: Inbox, { named, reject, onlyShown }: Choice): Selection {
   const rejected = findOpen(root, box, reject);
-  const chosen = (asList(named).length > 0 ? findOpen(root, box, named) : box.pending()).filter(
+  const chosen = (named === undefined ? box.pending() : findOpen(root, box, named)).filter(
     (candidate) => !rejected.includes(candidate),
   );
   const unseen = chosen.filter(({ wasShown }) => onlyShown && !wasShown);

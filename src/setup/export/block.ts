@@ -1,6 +1,7 @@
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
+import { findMergeMarkers } from "../../text/lines.js";
 import { appendBlock, cutBlock } from "../connect/block.js";
 
 // An exported block is a row of parts. Each opens with a comment that names it and seals its text, so an edit shows where it was made.
@@ -10,7 +11,6 @@ const END = "<!-- memrepo:export:end -->";
 const NOTICE = `${BEGIN}. Written by "memrepo export". After an edit here, run "memrepo import". -->`;
 const BLOCK = /^<!-- memrepo:export:begin[\s\S]*?^<!-- memrepo:export:end -->/m;
 const SEAL = /^[ \t]*<!-- ([\da-z]{6})\.([\da-f]{4}) -->[ \t]*$/m;
-const CONFLICT = /^<{7}(?: .*)?$[\s\S]*?^>{7}(?: .*)?$/m;
 /** Codex cuts what lies beyond 32 KiB. */
 export const LONGEST_FILE = 32 * 1024;
 
@@ -51,7 +51,7 @@ export function readBlock(path: string, text: string): Array<BlockPart & { seal:
   const lines = toLf(text);
   const marks = lines.match(/^<!-- memrepo:export:(?:begin|end)/gm) ?? [];
   const block = BLOCK.exec(lines)?.[0];
-  if (CONFLICT.test(lines)) throw unusable(path, "has a merge conflict. Resolve it");
+  if (findMergeMarkers(lines) !== undefined) throw unusable(path, "has a merge conflict. Resolve it");
   if (marks.length !== (block ? 2 : 0))
     throw unusable(path, `needs one "${BEGIN}" and one "${END}" after it. Mend or delete them`);
   if (block === undefined) return undefined;

@@ -1,5 +1,8 @@
 import { MemrepoError, systemCode } from "../../text/errors.js";
 
+/** A clone may hold a blob of any size. */
+const MOST_OUTPUT_BYTES = 512 * 1024 * 1024;
+
 export interface GitOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
@@ -19,12 +22,17 @@ export function gitBytes(cwd: string, args: readonly string[], { input, env }: G
     cwd,
     input,
     env: { ...process.env, ...HOOK_VARIABLES, GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", ...env },
-    maxBuffer: Number.POSITIVE_INFINITY,
+    maxBuffer: MOST_OUTPUT_BYTES,
     windowsHide: true,
   });
   if (systemCode(result.error) === "ENOENT") {
     throw new MemrepoError("git-missing", "This needs git, which is not on the PATH. Install git and try again.");
   }
+  if (systemCode(result.error) === "ENOBUFS")
+    throw new MemrepoError(
+      "git-failed",
+      `git ${args[0]} gave more than the limit of 512 MiB. Look for a huge file among those it read.`,
+    );
   if (result.status === 0) return result.stdout;
   const cause = result.stderr?.toString().trim() || result.error?.message || `exit ${result.status}`;
   throw new MemrepoError("git-failed", `git ${args[0]} failed: ${cause}`);

@@ -6,7 +6,9 @@ import { MemrepoError } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { positionAt } from "../../text/lines.js";
 import { readIfPresent, realPath } from "../../text/paths.js";
+import { locateGit } from "../git/locate.js";
 import { CONFIG_FILE } from "../layout.js";
+import { readPlaces } from "../moves.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import {
   environmentName,
@@ -71,10 +73,12 @@ export async function resolveSettings(projectConfig: Buffer | undefined, project
     resolved.problems,
   );
   takeAll(resolved, ofUser, general);
-  for (const [folder, section] of Object.entries(isYamlMap(projects) ? projects : {})) {
-    if (isYamlMap(section) && realPath(expandHome(folder)) === project) takeAll(resolved, ofUser, section);
+  const sections = Object.entries(isYamlMap(projects) ? projects : {});
+  const earlier = sections.length > 0 ? (readPlaces(locateGit(project), project)?.projects ?? []) : [];
+  for (const place of [...earlier.filter((path) => path !== project), project]) {
+    for (const [folder, section] of sections)
+      if (isYamlMap(section) && realPath(expandHome(folder)) === place) takeAll(resolved, ofUser, section);
   }
-
   const hasVariables = Object.keys(process.env).some((variable) => variable.startsWith("MEMREPO_"));
   for (const name of hasVariables ? names : []) {
     const origin = environmentName(name);

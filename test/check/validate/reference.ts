@@ -38,17 +38,15 @@ off, but never raised to errors.
 
 ## Rules
 
-Each example is a change to a fresh root. Of a memory's frontmatter, only the lines that matter are shown.
+Each example is a change to a fresh root that breaks the rule. Of a memory's frontmatter, only the lines that matter are shown.
 `;
 
 export function renderReference(rules: readonly Rule[]) {
   const rows = rules.map(
     (rule) => `| [${rule.id}](#${rule.id}) | ${rule.severity} | ${"checkFile" in rule ? "one file" : "the root"} |`,
   );
-  const sections = rules.map(({ id, description, passing, failing }) =>
-    [`### ${id}`, description, "**Passes**", ...renderExample(passing), "**Fails**", ...renderExample(failing)].join(
-      "\n\n",
-    ),
+  const sections = rules.map(({ id, description, failing }) =>
+    [`### ${id}`, description, ...renderExample(failing)].join("\n\n"),
   );
   const table = ["| rule | default | looks at |", "| --- | --- | --- |", ...rows].join("\n");
   return `${INTRODUCTION}\n${[table, ...sections].join("\n\n")}\n`;

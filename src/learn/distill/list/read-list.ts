@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
-import { buffer } from "node:stream/consumers";
+import { createReadStream } from "node:fs";
 import { parseJson } from "../../../language/model/json.js";
 import { decodeText, toLf } from "../../../text/encoding.js";
 import { MemrepoError } from "../../../text/errors.js";
-import { LIMITS } from "../../../text/limits.js";
+import { LIMITS, readWithinLimit } from "../../../text/limits.js";
 import { positionAt } from "../../../text/lines.js";
-import { assertFileSize } from "../../../text/paths.js";
 
 const EXPECTED = 'Give a JSON or YAML list such as [{"summary": "…", "why": "…"}].';
 const FENCE = /^(?:```|~~~).*$/m;
@@ -37,8 +35,7 @@ async function readText(source: string, label: string): Promise<string> {
   if (source === "-" && process.stdin.isTTY)
     throw invalidList(`${label} is a terminal. Pipe a list in, or name a file.`);
   try {
-    const bytes = source === "-" ? await buffer(process.stdin) : readFileSync(source);
-    assertFileSize(bytes.length, label);
+    const bytes = await readWithinLimit(source === "-" ? process.stdin : createReadStream(source), label);
     return toLf(decodeText(bytes, label));
   } catch (error) {
     // Reading a folder fails without naming it.

@@ -16,6 +16,8 @@ const SHORTEST_TIMEOUT_MS = 120_000;
 export interface EmbedOptions {
   /** As for `search`. Default: every layer but `personal`. */
   layer?: string | readonly string[];
+  /** Send nothing, and count the texts that a first run would send. */
+  dryRun?: boolean;
 }
 
 export interface EmbedResult {
@@ -38,6 +40,12 @@ export async function embed(root: View, options: EmbedOptions): Promise<EmbedRes
     unread,
   }));
 
+  if (options.dryRun)
+    return {
+      texts: pools.reduce((sum, pool) => sum + pool.members.length, 0),
+      added: 0,
+      warnings: [...unread, ...describeLimits(pools)],
+    };
   const embedder = new Embedder(settings, Math.max(timeoutOf(settings, "embeddings"), SHORTEST_TIMEOUT_MS));
   const ask = (texts: string[]): Promise<Vector[]> => withRetries(settings, () => embedder.renew().embed(texts));
   let caches: VectorCache[] = [];

@@ -1,3 +1,4 @@
+import { isExcerpt } from "../../../text/headline.js";
 import type { Child } from "./elements.js";
 import { byId, data, element, renderMarkdown, whenGiven } from "./elements.js";
 import { drawGraph, edges } from "./relations.js";
@@ -49,7 +50,7 @@ export function memoryPage(id: string): Child {
     data.attention
       .filter((item) => item.id === id)
       .map(({ kind, detail, fix }) => element("p.warn", {}, `${kind}. ${detail} `, element("code", {}, fix))),
-    element("p.lead", {}, renderMarkdown(summary, true)),
+    !isExcerpt(summary, body) && element("p.lead", {}, renderMarkdown(summary, true)),
     element("article", {}, renderMarkdown(body.replace(/\[\[([^[\]|]+)(?:\|([^[\]]+))?\]\]/g, toLink))),
     element("h2", {}, "When and why"),
     element(
