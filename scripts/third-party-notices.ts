@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "rolldown";
 
@@ -14,6 +14,9 @@ function describePackage(folder: string): string {
   } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const texts = readdirSync(folder)
     .filter((file) => LICENCE_FILE.test(file))
+    .flatMap((file) =>
+      statSync(join(folder, file)).isFile() ? file : readdirSync(join(folder, file)).map((inner) => join(file, inner)),
+    )
     .map((file) => `~~~~text\n${readFileSync(join(folder, file), "utf8").trim()}\n~~~~`);
   if (texts.length === 0 && !license) throw new Error(`${name} states no licence, so it cannot be bundled.`);
   const terms = texts.length > 0 ? texts : [`Its package.json states the ${license} licence; it has no licence file.`];

@@ -51,7 +51,9 @@ describe.skipIf(process.platform === "win32")("the manual's commands work as pri
 });
 
 test("every link between pages leads to a page and a heading, and the READMEs list every page", () => {
-  const manual = readdirSync("docs").map((name) => `docs/${name}`);
+  const manual = readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`);
   const anchorsOf = (page) =>
     readFileSync(page, "utf8")
       .match(/(?<=^#+ ).*/gm)

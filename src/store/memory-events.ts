@@ -69,7 +69,7 @@ function eventsOf({ before, after }: Versions): MemoryEvent[] {
   if (before.status !== after.status && (after.status === "deprecated" || after.status === "superseded")) {
     const action = after.status === "deprecated" ? "retired" : "superseded";
     events.push(event(action, { why: listOf(after.fields.retired_reason) }));
-    explained.push("status", "retired_reason");
+    explained.push("status", "retired", "retired_reason");
   }
   if (before.path !== after.path) {
     events.push(event("moved", { from: before.path }));

@@ -24,7 +24,7 @@ export const OPTIONS = {
   move: "appliesTo dryRun",
   persona: "dryRun",
   promote: "base dryRun here interactive pr reason reject signoff",
-  prune: "dryRun yes",
+  prune: "confirm dryRun yes",
   recall: "asOf budget",
   report: "open out private",
   retire: "dryRun reason",

@@ -18,6 +18,7 @@ test("case 65: settings and private state follow a new privateDir and a moved pr
   const made = folder();
   cpSync("test/promise/format-1/project", made.dir, { recursive: true });
   made.git("init", "-q");
+  made.write({ ".gitignore": "**/memory-sidecar/\n**/personal_memory/\n" });
   made.commit();
   const stateOf = ({ json }) => [
     json(["persona", "list"]).entries.length,

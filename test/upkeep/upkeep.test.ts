@@ -12,7 +12,9 @@ test("revalidate and retire keep every other byte, and a dry run writes nothing"
   await memory.revalidate("a");
   await memory.retire("a", { reason: "Gone: for good" });
   expect(read(`${MEMORIES}/learnings/a.md`)).toBe(
-    original.replace("2020-01-01", localDay()).replace("active", 'deprecated\r\nretired_reason: "Gone: for good"'),
+    original
+      .replace("2020-01-01", localDay())
+      .replace("active", `deprecated\r\nretired: ${localDay()}\r\nretired_reason: "Gone: for good"`),
   );
 });
 

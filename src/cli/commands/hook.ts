@@ -1,4 +1,5 @@
 import { Memrepo } from "../../memory.js";
+import { findRoot } from "../../store/find-root.js";
 import { answerHook, readPayload } from "../answer-hook.js";
 import type { CommandSpec } from "../command.js";
 
@@ -10,7 +11,7 @@ export const command: CommandSpec<{ worker?: string }> = {
   // The worker takes its root as it is given, since the branch that has its files may no longer be checked out.
   run: async ({ options }) =>
     options.worker
-      ? new Memrepo(options.root ?? "").hook(JSON.parse(options.worker))
+      ? new Memrepo(options.root ?? findRoot(undefined, process.cwd())).hook(JSON.parse(options.worker))
       : answerHook(readPayload(), options.root),
   format: (answer) => JSON.stringify(answer),
 };

@@ -80,10 +80,15 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
           return trigger ? { ...entry, trigger } : [];
         })
         .sort(byPriority);
-      const isStrongNeeded = (facts: Facts): boolean => request.isUnasked === true || facts.paths !== undefined;
       const isInScope = (facts: Facts): boolean =>
         facts.paths === undefined || files.length === 0 || coversAny(facts.paths, files);
-      const byWords = relevantTo(root, index, task, (facts) => isIn(number)(facts) && isInScope(facts), isStrongNeeded);
+      const byWords = relevantTo(
+        root,
+        index,
+        task,
+        (facts) => isIn(number)(facts) && isInScope(facts),
+        request.isUnasked,
+      );
       const isNew = ({ document }: IndexedMemory): boolean => triggered.every((entry) => entry.document !== document);
       return [...triggered, ...byWords.filter(isNew).map((entry): IndexedMemory => ({ ...entry, trigger: "words" }))];
     }
@@ -207,7 +212,7 @@ function relevantTo(
   index: SearchIndex,
   task: string,
   accepts: (facts: Facts) => boolean,
-  isStrongNeeded: (facts: Facts) => boolean = () => false,
+  isStrongNeeded = false,
 ): IndexedMemory[] {
   if (task === "") return [];
   return rankFitting(index, parseQuery(task), { accepts, settings, limit: MOST_RELEVANT }, isStrongNeeded).map(

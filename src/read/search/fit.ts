@@ -1,6 +1,6 @@
 import type { Query } from "./query.js";
 import { type Ranked, rank, type Selection } from "./rank.js";
-import type { Facts, SearchIndex } from "./search-index.js";
+import type { SearchIndex } from "./search-index.js";
 import { weighSpecificity } from "./specificity.js";
 
 /** A title, summary or tag says what a memory is about; its body mentions much else. */
@@ -13,27 +13,18 @@ const OVERLAP_GROWTH = 0.65;
 /** A memory far behind the best one is a side issue. */
 const SHARE_OF_BEST = 0.4;
 
-/** The overlap of a strong match: more than one ordinary word gives and, for a memory that is only for some files, more still. */
-const STRONG_OVERLAP = { anywhere: 1.9, scoped: 2.6 };
+/** The overlap of a strong match, which is more than one ordinary word gives. */
+const STRONG_OVERLAP = 1.9;
 /** The length, where the average is 1, beyond which a body holds words by chance. */
 const USUAL_LENGTH = 1;
 
 /** The ranked documents that share enough specific words with a task for it not to be chance. */
-export function rankFitting(
-  index: SearchIndex,
-  task: Query,
-  selection: Selection,
-  isStrongNeeded: (facts: Facts) => boolean = () => false,
-): Ranked[] {
+export function rankFitting(index: SearchIndex, task: Query, selection: Selection, isStrongNeeded = false): Ranked[] {
   const { terms, substance } = weighSpecificity(task);
   const { plain, strong } = measureOverlaps(index, terms);
   const needed = BASE_OVERLAP + OVERLAP_GROWTH * Math.log(Math.max(1, substance));
-  function isCandidate(document: number): boolean {
-    if ((plain[document] ?? 0) < needed) return false;
-    const facts = index.facts(document);
-    const least = Math.max(needed, facts.paths ? STRONG_OVERLAP.scoped : STRONG_OVERLAP.anywhere);
-    return !isStrongNeeded(facts) || (strong[document] ?? 0) >= least;
-  }
+  const isCandidate = (document: number): boolean =>
+    isStrongNeeded ? (strong[document] ?? 0) >= Math.max(needed, STRONG_OVERLAP) : (plain[document] ?? 0) >= needed;
   const ranked = rank(index, task, { ...selection, isCandidate });
   // Age and importance order what fits, and never decide whether it does.
   const best = Math.max(...ranked.map(({ match }) => match));

@@ -3,7 +3,7 @@ export interface Fields {
   readonly [name: string]: FieldValue | undefined;
 }
 
-const DAY_FIELDS = new Set(["last_reviewed", "created", "expires", "since", "until"]);
+const DAY_FIELDS = new Set(["last_reviewed", "created", "expires", "retired", "since", "until"]);
 const YAML_1_1_WORD = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
 const NEEDS_QUOTES = /^\P{L}|[\p{C}\u2028\u2029]|: | #|[\s:]$/u;
 const NEEDS_QUOTES_IN_FLOW = /[,[\]{}:?#]/;
