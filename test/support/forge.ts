@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
-export const TOKEN = "stand-in";
+const TOKEN = "stand-in";
 const dayOf = (number) => new Date(Date.UTC(2026, 0, 1, number)).toISOString();
 
 /**

@@ -105,7 +105,7 @@ export function readTeamMemory(view: View): { memories: Memory[]; warnings: stri
   return { memories: memories.filter((memory) => !unsafe.includes(memory)), warnings };
 }
 
-export function stagedText(stage: Stage): ReadText {
+function stagedText(stage: Stage): ReadText {
   return (path) => {
     const bytes = withFileInErrors(path, () => stage.read(path));
     return bytes && decodeText(bytes, path);

@@ -1,0 +1,80 @@
+// Written by "memrepo connect opencode", which replaces it. Without memrepo installed, it does nothing.
+import { spawn } from "node:child_process";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const HOOK = ["-c","alias.memrepo=!if [ -x node_modules/.bin/memrepo ]; then node_modules/.bin/memrepo hook; elif command -v memrepo >/dev/null; then memrepo hook; else exec 3<&0; git rev-parse --git-common-dir 2>/dev/null | { read -r OLDPWD && cd - >/dev/null && ../node_modules/.bin/memrepo hook <&3; } 2>/dev/null; fi; cat >/dev/null","memrepo"];
+const SERVER = ["sh","-c","cd \"./$(git rev-parse --show-cdup 2>/dev/null)\"; if [ -x node_modules/.bin/memrepo ]; then exec node_modules/.bin/memrepo mcp; elif command -v memrepo >/dev/null; then exec memrepo mcp; fi"];
+
+export const Memrepo = async ({ client, directory }) => {
+  const contextOfCall = new Map();
+  const captures = new Set();
+
+  const hook = (hook_event_name, session_id, fields) =>
+    new Promise((resolve) => {
+      const child = spawn("git", HOOK, { cwd: directory, stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+      let answer = "";
+      child.stdout.setEncoding("utf8").on("data", (data) => {
+        answer += data;
+      });
+      child.on("error", () => resolve({})).on("close", () => resolve(/^\{.*\}\s*$/s.test(answer) ? JSON.parse(answer) : {}));
+      child.stdin.on("error", () => {});
+      child.stdin.end(JSON.stringify({ host: "opencode", hook_event_name, session_id, cwd: directory, ...fields }));
+    });
+
+  async function capture(event, session) {
+    const { data: about } = await client.session.get({ path: { id: session } });
+    const { data: messages = [] } = await client.session.messages({ path: { id: session } });
+    // A subagent's prompts are not the user's words.
+    const turns = (about?.parentID ? [] : messages).map(({ info, parts }) => ({
+      session,
+      id: info.id,
+      role: info.role,
+      timestamp: new Date(info.time.created).toISOString(),
+      content: parts.flatMap((part) => (part.type === "text" && !part.synthetic ? part.text : [])).join("\n"),
+    }));
+    const lines = turns.flatMap((turn) => (turn.content ? JSON.stringify(turn) : []));
+    if (lines.length === 0) return;
+    const folder = await mkdtemp(join(tmpdir(), "memrepo-"));
+    try {
+      await writeFile(join(folder, "turns.jsonl"), lines.join("\n"));
+      await hook(event, session, { transcript_path: join(folder, "turns.jsonl") });
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  }
+
+  return {
+    async config(config) {
+      config.mcp = { memrepo: { type: "local", command: SERVER }, ...config.mcp };
+    },
+    async "chat.message"({ sessionID }, { message, parts }) {
+      const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? part.text : [])).join("\n");
+      const { context } = await hook("UserPromptSubmit", sessionID, { prompt });
+      const id = `${parts.at(-1)?.id}m`;
+      if (context) parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true });
+    },
+    async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+      const { context, refusal } = await hook("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
+      if (refusal) throw new Error(refusal);
+      if (context) contextOfCall.set(callID, context);
+    },
+    async "tool.execute.after"({ callID }, result) {
+      if (contextOfCall.has(callID)) result.output += `\n\n${contextOfCall.get(callID)}`;
+      contextOfCall.delete(callID);
+    },
+    async "experimental.session.compacting"({ sessionID }) {
+      await capture("PreCompact", sessionID);
+    },
+    async event({ event }) {
+      if (event.type !== "session.idle") return;
+      const running = capture("Stop", event.properties.sessionID).finally(() => captures.delete(running));
+      captures.add(running);
+      await running;
+    },
+    async dispose() {
+      await Promise.allSettled(captures);
+    },
+  };
+};

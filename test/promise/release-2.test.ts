@@ -1,0 +1,32 @@
+import { cpSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { openMemory } from "../../src/index.js";
+import { folder } from "../support/project.js";
+
+// The second release wrote this root, still in format 1. Never edit it.
+async function openStored() {
+  const project = folder();
+  cpSync("test/promise/format-1-release-2", project.dir, { recursive: true });
+  renameSync(join(project.dir, ".agent-memory/gitignore"), join(project.dir, ".agent-memory/.gitignore"));
+  project.git("init", "-q");
+  project.commit();
+  return { ...project, memory: await openMemory({ cwd: project.dir }) };
+}
+
+test("its guard refuses, and its counts and its lesson from a review open", async () => {
+  const { memory } = await openStored();
+  expect((await memory.stats()).memories).toContainEqual(expect.objectContaining({ blocked: 1, repeated: 1 }));
+  expect((await memory.inbox()).candidates).toContainEqual(expect.objectContaining({ paths: ["src/pay.ts"] }));
+  expect((await memory.distill({ brief: true })).text).toContain("on src/pay.ts");
+  const tool = { edits: [{ path: "src/b.ts", after: "parseFloat(b)" }] };
+  expect((await memory.hook({ kind: "before-tool", tool })).refusal).toContain("integer cents");
+});
+
+test("its export and its plugin can be taken out", async () => {
+  const { memory, read, git } = await openStored();
+  await memory.export({ remove: true });
+  await memory.connect("opencode", { remove: true });
+  git("add", "-A");
+  expect([read("AGENTS.md"), git("ls-files", ".claude", ".opencode", ".agents")]).toEqual(["# Ticket shop\n", ""]);
+});
