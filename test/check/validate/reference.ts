@@ -1,5 +1,4 @@
-import { extname } from "node:path";
-import type { Example, Rule } from "../../../src/check/validate/rule.js";
+import type { Rule } from "../../../src/check/validate/rule.js";
 
 const INTRODUCTION = `# Validation rules
 
@@ -38,35 +37,13 @@ off, but never raised to errors.
 
 ## Rules
 
-Each example is a change to a fresh root that breaks the rule. Of a memory's frontmatter, only the lines that matter are shown.
+The file of each rule, in \`src/check/validate/rules/\`, has a passing and a failing example.
 `;
 
 export function renderReference(rules: readonly Rule[]) {
-  const rows = rules.map(
-    (rule) => `| [${rule.id}](#${rule.id}) | ${rule.severity} | ${"checkFile" in rule ? "one file" : "the root"} |`,
+  const sections = rules.map(
+    (rule) =>
+      `### ${rule.id}\n\n${rule.severity === "error" ? "An error" : "A warning"} by default, of ${"checkFile" in rule ? "one file" : "the root"}. ${rule.description}`,
   );
-  const sections = rules.map(({ id, description, failing }) =>
-    [`### ${id}`, description, ...renderExample(failing)].join("\n\n"),
-  );
-  const table = ["| rule | default | looks at |", "| --- | --- | --- |", ...rows].join("\n");
-  return `${INTRODUCTION}\n${[table, ...sections].join("\n\n")}\n`;
-}
-
-function renderExample(example: Example) {
-  return Object.entries(example).map(([path, content]) => {
-    if (content === null) return `No \`${path}\`.`;
-    if (typeof content === "object" && "linkTo" in content) return `\`${path}\`, a link to \`${content.linkTo}\`.`;
-    if (typeof content === "object" && "tracked" in content) return `\`${path}\`, tracked by git.`;
-    const [language, text] =
-      typeof content === "string"
-        ? [extname(path).slice(1), content.trimEnd()]
-        : ["yaml", [...content.header, ...(content.body ? ["---", content.body] : [])].join("\n")];
-    const visible = text
-      .replace(/(- ){1000,}/, (run) => `- - - (${run.length / 2} in all) `)
-      .replace(
-        /[^\P{Cc}\n]|\p{Cf}/gu,
-        (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,
-      );
-    return `\`${path}\`\n\n\`\`\`${language}\n${visible}\n\`\`\``;
-  });
+  return `${INTRODUCTION}\n${sections.join("\n\n")}\n`;
 }
