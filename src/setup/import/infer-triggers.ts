@@ -52,7 +52,9 @@ export class TriggerGuesser {
   guess(entry: Entry): Inferred {
     const { summary, body } = entry.draft;
     const heading = headingsOf(entry).join("\n");
-    const topics = TOPICS.filter(([pattern]) => pattern.test(heading));
+    const topics = TOPICS.filter(([pattern, , commands]) =>
+      pattern.test(commands ? `${heading}\n${summary}` : heading),
+    );
     const text = `${summary}\n${body}`;
     const spans = [...text.matchAll(CODE_SPAN)].map(([, code = ""]) => code);
     const lines = [...spans, ...body.split("\n")].map((line) => line.trim().replace(/^\$ /, ""));

@@ -54,18 +54,11 @@ export function placeNewcomers(root: Root, newcomers: readonly Newcomer[], activ
     const { paths, commands } = hasOwn ? earlier : guesser.guess(entry);
     const isGeneral =
       !hasOwn && commands.length === 0 && namesOnlyExamples(paths) && density >= LEAST_DENSITY && !isOccasional(entry);
-    newcomer.inferred = { paths: isGeneral ? generalGlobs(guesser, entry, paths) : paths, commands };
+    newcomer.inferred = { paths: isGeneral ? guesser.sourceGlobs() : paths, commands };
     if (entry.piece.destination === "always" && newcomer.inferred.paths.length + commands.length === 0)
       leftOut.push(newcomer);
   }
   return leftOut;
-}
-
-/** A rule that shows no code may be about any work, such as how to divide it. */
-function generalGlobs(guesser: TriggerGuesser, { draft }: Entry, examples: readonly string[]): string[] {
-  const globs = guesser.sourceGlobs();
-  const showsCode = examples.length > 0 || /```|`[^`\n]*[(<=][^`\n]*`/.test(draft.summary + draft.body);
-  return showsCode || globs.length === 0 ? globs : ["**"];
 }
 
 function isUnplaced({ entry, copies, earlier, layer }: Newcomer): boolean {

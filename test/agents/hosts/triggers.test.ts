@@ -312,10 +312,10 @@ test("import gives what Ring 0 has no room for the files and commands that it is
     "web/b.py": "",
     "README.md": "",
     "AGENTS.md":
-      "# Shop\n\n## Server\n\nNever block the loop.\n\n## 样式\n\n不要写行内样式。\n\n## Checks\n\nAlways run `uv run pytest -x`.\n\n## Naming\n\nNever write `fn(x)`.\n\n## Scope\n\nNever mix two changes.\n",
+      "# Shop\n\n## Server\n\nNever block the loop.\n\n## 样式\n\n不要写行内样式。\n\n## Checks\n\nAlways run `uv run pytest -x`.\n\n## Naming\n\nNever shorten a word.\n",
   });
   const placed = made.json(["import"]).imported.map(({ paths, commands }) => [...paths, ...commands]);
-  expect(placed).toEqual([["**/server/**"], ["**/*.{css,scss,less}"], ["uv run pytest"], ["**/*.py"], ["**"]]);
+  expect(placed).toEqual([["**/server/**"], ["**/*.{css,scss,less}"], ["uv run pytest"], ["**/*.py"]]);
   made.write({ "CLAUDE.md": `${made.read("AGENTS.md")}\n` });
   expect(made.json(["import"]).imported).toEqual([]);
 });

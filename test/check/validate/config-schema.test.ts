@@ -40,7 +40,7 @@ function configSchema() {
 const schema = configSchema();
 
 test("schemas/config.schema.json is current", async () => {
-  await expect(schema).toMatchFileSnapshot("../../schemas/config.schema.json");
+  await expect(schema).toMatchFileSnapshot("../../../schemas/config.schema.json");
 });
 
 test.each([

@@ -47,5 +47,5 @@ test("every file in rules/ is a listed rule, named after its id", () => {
 });
 
 test("the rule reference is current", async () => {
-  await expect(renderReference(RULES)).toMatchFileSnapshot("../../docs/rules.md");
+  await expect(renderReference(RULES)).toMatchFileSnapshot("../../../docs/rules.md");
 });
