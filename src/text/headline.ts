@@ -51,3 +51,8 @@ function cutAt(text: string, boundary: RegExp, length: number): string {
   const last = [...text.slice(0, length).matchAll(boundary)].at(-1);
   return last && last.index > length / 4 ? text.slice(0, last.index + 1).trim() : shorten(text, length);
 }
+
+/** A title that was cut from the summary says nothing of its own. */
+export function titleSaysMore(title: string, summary: string): boolean {
+  return !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
+}

@@ -16,3 +16,8 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item, a
 export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
+
+/** Undefined for an empty list, which JSON and YAML then leave out. */
+export function ifAny<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}

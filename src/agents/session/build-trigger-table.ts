@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { ActiveGuard } from "../../check/guards/guards.js";
-import { findGuardingBase, guardsOnBase, withLocalGuards } from "../../check/guards/guards.js";
+import { findGuardingBase, guardsOnBase, localGuards } from "../../check/guards/guards.js";
 import { ringOf } from "../../read/load/ring-zero.js";
 import type { Facts } from "../../read/search/search-index.js";
 import { takeStamp } from "../../read/search/storage/stamps.js";
@@ -52,7 +52,7 @@ export async function buildTriggerTable(
     watched: [...own, stamp(join(root.privateDir, SIDECAR, "indexes/search"))],
     rows: [...groups.values()].map((group) => ({ ...triggersOf(group[0] as Facts), ids: group.map(({ id }) => id) })),
     onBase,
-    guards: withLocalGuards(view, onBase, guarded).slice(onBase.length),
+    guards: localGuards(view, onBase, guarded),
   };
 }
 

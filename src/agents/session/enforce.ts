@@ -59,16 +59,11 @@ interface Suspect extends Breach {
 }
 
 async function confirm(root: Root, event: SessionEvent, suspects: readonly Suspect[]): Promise<Breach[]> {
-  const { findBreach, findBrokenPattern } = await import("../../check/guards/patterns.js");
+  const { describeBrokenGuard, findBreach } = await import("../../check/guards/patterns.js");
   const breaches: Breach[] = [];
   for (const [by, own] of groupBy(suspects, (suspect) => suspect.by)) {
-    const broken = findBrokenPattern(by.guard);
-    if (broken)
-      await noteFailure(
-        root,
-        event,
-        `The guard of ${by.id} does nothing, since its ${broken.key} does not compile: ${broken.cause}.`,
-      );
+    const broken = describeBrokenGuard(by.id, by.guard);
+    if (broken) await noteFailure(root, event, broken);
     const found = own.find(({ key, subject }) => findBreach(by.guard, key, subject) !== undefined);
     if (found) breaches.push({ by, deed: `${found.deed} ${JSON.stringify(shorten(found.subject, 200))}` });
   }

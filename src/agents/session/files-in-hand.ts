@@ -19,6 +19,7 @@ export function inProject({ project }: Root, cwd: string | undefined, typed: str
   return path === "" || path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path.normalize("NFC");
 }
 
+/** `realPath` gives up at a dangling or circular link, which is still a file of its folder. */
 function resolveExisting(file: string): string {
   return realPath(file) ?? (dirname(file) === file ? file : join(resolveExisting(dirname(file)), basename(file)));
 }

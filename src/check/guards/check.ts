@@ -18,9 +18,9 @@ import { toSarif } from "../validate/report/sarif.js";
 import type { Finding, ValidateOptions, ValidateResult } from "../validate/result.js";
 import { FORMATS } from "../validate/result.js";
 import type { ActiveGuard } from "./guards.js";
-import { findGuardingBase, guardsOnBase, withLocalGuards } from "./guards.js";
+import { findGuardingBase, guardsOnBase, localGuards } from "./guards.js";
 import { guardsText } from "./lines.js";
-import { findBrokenPattern } from "./patterns.js";
+import { describeBrokenGuard } from "./patterns.js";
 import type { LineBreach } from "./scan.js";
 import { scanFile, scanProject, toExcerpt } from "./scan.js";
 
@@ -62,10 +62,10 @@ export async function check(root: Root, options: CheckOptions): Promise<CheckRes
   const view = await openView(root);
   const { memories, problems } = withInherited(readMemories(root, DURABLE_LAYERS), findExtended(root).origins);
   const warnings = skippedWarnings(problems);
-  const guards = withLocalGuards(view, guardsOnBase(root, base), activeMemories(memories)).filter(({ id, guard }) => {
-    const broken = guard.text && findBrokenPattern(guard);
-    if (broken)
-      warnings.push(`The guard of ${id} does nothing, since its ${broken.key} does not compile: ${broken.cause}.`);
+  const onBase = guardsOnBase(root, base);
+  const guards = [...onBase, ...localGuards(view, onBase, activeMemories(memories))].filter(({ id, guard }) => {
+    const broken = guard.text && describeBrokenGuard(id, guard);
+    if (broken) warnings.push(broken);
     return guard.text && !broken;
   });
 

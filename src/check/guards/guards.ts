@@ -12,7 +12,7 @@ import { shorten } from "../../text/lines.js";
 import { requiredText } from "./required-text.js";
 
 /** A memory's guard, with what a refusal says. Plain data, so that hooks can cache it. */
-export interface ActiveGuard extends Pick<Memory, "id" | "path" | "summary" | "paths" | "appliesTo" | "expires"> {
+export interface ActiveGuard extends Pick<Memory, "id" | "summary" | "paths" | "appliesTo" | "expires"> {
   why: string;
   guard: Guard;
   /** What a command and a line must hold for the guard's pattern to match. */
@@ -24,11 +24,11 @@ export interface ActiveGuard extends Pick<Memory, "id" | "path" | "summary" | "p
 const LONGEST_REASON = 600;
 
 export function toActiveGuards(active: readonly Memory[], isReviewed: boolean): ActiveGuard[] {
-  return active.flatMap(({ id, path, summary, body, paths, appliesTo, expires, fields, guard }) => {
+  return active.flatMap(({ id, summary, body, paths, appliesTo, expires, fields, guard }) => {
     if (!guard) return [];
     const why = shorten(body || listOf(fields.evidence).join(" "), LONGEST_REASON);
     const needs = { command: requiredText(guard.command ?? ""), text: requiredText(guard.text ?? "") };
-    return { id, path, summary, paths, appliesTo, expires, why, guard, needs, isReviewed };
+    return { id, summary, paths, appliesTo, expires, why, guard, needs, isReviewed };
   });
 }
 
@@ -45,8 +45,8 @@ export function guardsOnBase(root: Root, base: Base | undefined): ActiveGuard[] 
   return toActiveGuards(activeMemories(readTreeMemories(commitTree(root, base.commit), DURABLE_LAYERS).memories), true);
 }
 
-/** The base's guards, then those of `active` that are new or differ. A reviewed root beneath this one counts as the base. */
-export function withLocalGuards(
+/** The guards of `active` that the base lacks or has in another form. A reviewed root beneath this one counts as the base. */
+export function localGuards(
   { origins }: View,
   onBase: readonly ActiveGuard[],
   active: readonly Memory[],
@@ -58,7 +58,7 @@ export function withLocalGuards(
       origins.some(({ name, reviewed }) => reviewed && name === memory.origin),
     ),
   );
-  return [...onBase, ...local.filter((guard) => !known.has(guardKey(guard)))];
+  return local.filter((guard) => !known.has(guardKey(guard)));
 }
 
 /** Equal for two versions of a guard that refuse the same. */

@@ -33,6 +33,12 @@ export function findBrokenPattern(guard: Guard): { key: string; cause: string } 
   return undefined;
 }
 
+/** What to tell the user of a guard whose pattern does not compile. Undefined for a sound one. */
+export function describeBrokenGuard(id: string, guard: Guard): string | undefined {
+  const broken = findBrokenPattern(guard);
+  return broken && `The guard of ${id} does nothing, since its ${broken.key} does not compile: ${broken.cause}.`;
+}
+
 /** The offset at which a command or a line breaks a guard. */
 export function findBreach(guard: Guard, key: "command" | "text", subject: string): number | undefined {
   if (findBrokenPattern(guard)) return undefined;

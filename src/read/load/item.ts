@@ -1,7 +1,7 @@
 import type { Memory } from "../../store/memory.js";
 import { shortenTurnId } from "../../store/turn.js";
 import { defuse } from "../../text/context-frame.js";
-import { isExcerpt } from "../../text/headline.js";
+import { isExcerpt, titleSaysMore } from "../../text/headline.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
 import type { Trigger } from "./triggers.js";
@@ -57,7 +57,7 @@ export function memoryItem(memory: MemoryText, ring: number, remark = ""): Item 
   const label = [origin && `from ${origin}`, remark, scope.length > 0 && `for ${scope.join(" ")}`]
     .filter(Boolean)
     .join(", ");
-  const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
+  const isTitleNew = titleSaysMore(title, summary);
   const lead = oneLine(`- ${label && `(${label})`} ${isTitleNew ? `${title}:` : ""} ${summary}`);
   const hasMore = body !== "" && oneLine(body) !== oneLine(summary);
   // A summary that only quotes a list would have it said twice.

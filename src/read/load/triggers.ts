@@ -25,7 +25,12 @@ export function findTrigger({ paths, commands, cites }: Triggers, moment: Moment
       [command, command.replace(GIT_OPTIONS, "")].some((form) => `${form} `.startsWith(`${words} `)),
     ) === true;
   if (commands?.some(starts)) return "command";
-  return moment.isEdit && !paths && commands?.some(finishesWork) ? "edit" : undefined;
+  return moment.isEdit && comesWithAnyEdit({ paths, commands }) ? "edit" : undefined;
+}
+
+/** A rule on finishing work that is tied to no files. */
+export function comesWithAnyEdit({ paths = [], commands = [] }: Triggers): boolean {
+  return paths.length === 0 && commands.some(finishesWork);
 }
 
 /** Committing, testing and linting. What a hook says around such a command arrives with its result, which is too late. */

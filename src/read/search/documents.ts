@@ -10,6 +10,7 @@ import { isYamlMap, type YamlValue } from "../../store/yaml/simple.js";
 import { readDay } from "../../text/dates.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
 import { count, oneLine } from "../../text/lines.js";
+import { ifAny } from "../../text/list.js";
 import type { DocumentText, SearchDocument } from "./search-index.js";
 
 /** A question mark ends a sentence only before a space, unlike the one in `a?.b` or in an address. */
@@ -109,10 +110,6 @@ export function turnDocument(session: string, path: string, { id, role, name, te
     facts: { id: `${session}#${id}`, path, layer: "evidence", status: "active", role, speaker: name, ...said },
     text: withWhole({ title: "", summary: questions.join(" "), keywords: "", body: text }, whole),
   };
-}
-
-function ifAny<Item>(items: Item[]): Item[] | undefined {
-  return items.length > 0 ? items : undefined;
 }
 
 function citedNames(cites: YamlValue | undefined): string[] {

@@ -56,7 +56,7 @@ export async function findUpstream(
   for (const [from, pairs] of groupBy(dryRun ? [] : wanted, ([each]) => each.name)) {
     await fetchBranches(
       project,
-      { name: from, url: "" },
+      from,
       pairs.map(([, branch]) => branch),
     ).catch((error: unknown) => {
       if (!(error instanceof MemrepoError)) throw error;

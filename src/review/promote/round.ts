@@ -6,6 +6,7 @@ import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { LIMITS } from "../../text/limits.js";
 import { shorten } from "../../text/lines.js";
+import { ifAny } from "../../text/list.js";
 import { withoutForgeCommands } from "./forge-text.js";
 import { writeReport, writeSubject, writeTally } from "./report.js";
 
@@ -19,7 +20,6 @@ export function nameRound(candidates: readonly Candidate[], salt: string): strin
 export function renderRound(name: string, candidates: readonly Candidate[], files: readonly string[]): Buffer {
   const rejected = candidates.filter(({ state }) => state === "rejected");
   const accepted = candidates.filter((candidate) => !rejected.includes(candidate));
-  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const fields = {
     id: `round-${name}`,
     title: `Promotion of ${localDay()}`,

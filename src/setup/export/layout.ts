@@ -5,7 +5,7 @@ import { HOSTS } from "../../agents/hosts/index.js";
 import type { ReadText } from "../../agents/hosts/loaded-rules.js";
 import { instructionFiles, loadedByHost, plainFolder } from "../../agents/hosts/loaded-rules.js";
 import { byPriority, ringOf } from "../../read/load/ring-zero.js";
-import { finishesWork, isForAgent } from "../../read/load/triggers.js";
+import { comesWithAnyEdit, isForAgent } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/digest.js";
 import type { Memory } from "../../store/memory.js";
 import { listOf } from "../../store/memory.js";
@@ -62,8 +62,6 @@ export class Layout {
   place(active: readonly Memory[]): void {
     const rules = active.filter((memory) => ringOf(memory) <= 1 && !isDigest(memory)).sort(inSourceOrder);
     // What hooks give at the first edit has no better moment in a plain file.
-    const comesWithAnyEdit = ({ paths, commands }: Memory): boolean =>
-      paths.length === 0 && commands.some(finishesWork);
     const always = rules.filter((memory) => ringOf(memory) === 0 || comesWithAnyEdit(memory) || this.#isFlat);
     const others = rules.filter((memory) => !always.includes(memory));
     const scoped = groupBy(

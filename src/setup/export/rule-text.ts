@@ -3,7 +3,7 @@ import type { Memory } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import type { Headline } from "../../text/headline.js";
-import { isExcerpt, toHeadline } from "../../text/headline.js";
+import { isExcerpt, titleSaysMore, toHeadline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { decodePath } from "../../text/markdown/links.js";
 import { codeSpan } from "../../text/markdown/write.js";
@@ -15,7 +15,7 @@ import { withoutMarkers } from "./block.js";
 /** A memory as a part of an instruction file at `path`. */
 export function renderRule(root: Root, memory: Memory, path: string): string {
   const { title, summary, body } = memory;
-  const isTitleNew = !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
+  const isTitleNew = titleSaysMore(title, summary);
   const lead = isExcerpt(summary, body) ? "" : oneLine(summary);
   const text =
     body === ""

@@ -98,7 +98,7 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
         layer,
         supersedes,
         paths: inferred?.paths ?? draft.paths,
-        commands: inferred?.commands ?? draft.commands ?? [],
+        commands: inferred?.commands ?? [],
       })),
       ...report,
       edited: edits.flatMap(({ path, memory }) => (memory && !memory.origin ? { id: memory.id, source: path } : [])),

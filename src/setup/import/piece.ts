@@ -34,7 +34,7 @@ export interface SourceFile {
 }
 
 /** What a format's reader makes of a part of a file. */
-export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "commands" | "appliesTo">> {
+export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "appliesTo">> {
   lines: Lines;
   /** `always` becomes `core` as far as Ring 0's budget allows, and `learnings` beyond that. */
   destination: "always" | "learnings" | "sessions" | "handoff" | "personal";

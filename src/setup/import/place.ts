@@ -62,8 +62,7 @@ export function placeNewcomers(root: Root, newcomers: readonly Newcomer[], activ
 }
 
 function isUnplaced({ entry, copies, earlier, layer }: Newcomer): boolean {
-  if (layer !== "learnings" || entry.hazard || entry.draft.paths.length > 0 || entry.draft.commands?.length)
-    return false;
+  if (layer !== "learnings" || entry.hazard || entry.draft.paths.length > 0) return false;
   return (earlier && ringOf(earlier) === 0) || [entry, ...copies].some(({ wasAlwaysLoaded }) => wasAlwaysLoaded);
 }
 

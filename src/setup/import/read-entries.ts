@@ -72,7 +72,6 @@ function toEntry(
     appliesTo: piece.appliesTo ?? "all",
     tags: piece.tags ?? [],
     paths: piece.paths ?? [],
-    commands: piece.commands,
     source: [source],
     evidence: [`Written in ${file.name}`],
   };

@@ -54,7 +54,7 @@ function toRemote(workTree: string, name: string): Remote | undefined {
 }
 
 /** Brings the remote-tracking refs of some branches up to date, and drops those whose branch is gone. */
-export async function fetchBranches(workTree: string, { name }: Remote, branches: readonly string[]): Promise<void> {
+export async function fetchBranches(workTree: string, name: string, branches: readonly string[]): Promise<void> {
   await talkTo(workTree, "fetch from", name, async (client) => {
     const listed = await client.listRemote(["--heads", name, ...branches.map((branch) => `refs/heads/${branch}`)]);
     const present = branches.filter((branch) => `${listed}\n`.includes(`\trefs/heads/${branch}\n`));

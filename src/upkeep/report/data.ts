@@ -8,7 +8,7 @@ export interface ReportData {
   replayed: number;
   attention: Attention[];
   ringZero: { bytes: number; budget: number };
-  folders: Array<{ path: string; files: number; commits: number; memories: number[] }>;
+  folders: Array<{ path: string; commits: number; memories: number[] }>;
   memories: PageMemory[];
   commits: Array<{ day: string; author: string; subject: string }>;
   inbox: Array<{ id: string; summary: string }>;

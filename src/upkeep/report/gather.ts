@@ -21,7 +21,7 @@ import { projectPath } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";
 import { count } from "../../text/lines.js";
-import { append, asList, groupBy } from "../../text/list.js";
+import { append, asList, groupBy, ifAny } from "../../text/list.js";
 import { toShellWord } from "../../text/shell.js";
 import type { FolderUse } from "../stats/replay.js";
 import { folderOfFile, memoriesOfFile } from "../stats/replay.js";
@@ -94,7 +94,6 @@ export async function gatherReport(view: View, isPrivate: boolean, warnings: str
 
 function toPageMemory(memory: Memory): Omit<PageMemory, "status"> {
   const { id, path, layer, type, title, summary, body, paths, commands, guard, supersedes, fields } = memory;
-  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   const relations = (readDetails(fields).relations ?? []).map(({ type: kind, to }): [string, string] => [
     kind.replaceAll("_", " "),
     to,
@@ -155,7 +154,6 @@ function mapFolders(
     .slice(0, MOST_FOLDERS)
     .map(({ files, ...folder }) => ({
       ...folder,
-      files: files.length,
       memories: asList(files.flatMap(brought)).flatMap((id) => places.get(id) ?? []),
     }));
 }

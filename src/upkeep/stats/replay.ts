@@ -1,6 +1,6 @@
 import { ringOf } from "../../read/load/ring-zero.js";
 import type { Triggers } from "../../read/load/triggers.js";
-import { findTrigger, finishesWork } from "../../read/load/triggers.js";
+import { comesWithAnyEdit, findTrigger } from "../../read/load/triggers.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { resolveCommit } from "../../store/git/base.js";
 import { readCommits, shallowCommits } from "../../store/git/history.js";
@@ -72,9 +72,7 @@ export function replayCommits(root: Root, active: readonly Memory[], most: numbe
     .filter((files) => files.length > 0);
 
   const brought = memoriesOfFile(active);
-  const atAnyEdit = active.filter(
-    (memory) => ringOf(memory) === 0 || (memory.paths.length === 0 && memory.commands.some(finishesWork)),
-  );
+  const atAnyEdit = active.filter((memory) => ringOf(memory) === 0 || comesWithAnyEdit(memory));
   const byMemory = new Map<string, number>();
   const folders = new Map<string, FolderUse>();
   for (const files of commits) {
