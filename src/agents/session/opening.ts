@@ -31,20 +31,20 @@ const MOST_INDEX_BYTES = 600;
 export async function openingContext(root: Root, event: SessionEvent, limit: Size): Promise<Fitted> {
   const view = await openView(root);
   const isLoaded = alreadyLoaded(root, event);
-  const { rules, titles, warnings } = await withIndex(view, TRACKED_LAYERS, (index, unread) => {
+  const { rules, fromHost, titles, warnings } = await withIndex(view, TRACKED_LAYERS, (index, unread) => {
     const active = index
       .documentsIn(["core", "platform"])
       .filter((document) => index.facts(document).status === "active");
     const all = active.map((document) => ({ ...index.facts(document), ...index.text(document) }));
     const missing = all.filter((rule) => !isLoaded?.(rule));
-    const fromHost = all.flatMap((rule) => (missing.includes(rule) ? [] : { id: rule.id, trigger: "host" }));
-    if (fromHost.length > 0) noteGiven(root, { ...event, prompt: undefined }, fromHost);
     return {
       rules: ringZeroRules(missing, event.agent),
+      fromHost: all.flatMap((rule) => (missing.includes(rule) ? [] : { id: rule.id, trigger: "host" })),
       titles: otherTitles(index, event, isLoaded),
       warnings: unread,
     };
   });
+  if (fromHost.length > 0) noteGiven(root, { ...event, prompt: undefined }, fromHost);
   const isMain = event.kind !== "subagent";
   const marked = markReviewed(view, [
     ...(await markStale(root, rules)),

@@ -16,7 +16,6 @@ import type { Plan } from "../../store/plan.js";
 import { kindOfChange } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { realName } from "../../store/project-paths.js";
-import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
@@ -67,7 +66,7 @@ export async function exportMemory(view: View, named: List | undefined, options:
       : EXPORT_TARGETS.filter((target) => [...record.targets, ...asked, ...first].includes(target));
     const stage = new Stage(folderTree(view.project), "project");
     const { memories, warnings } = readTeamMemory(view);
-    const edits = findHandEdits(view, record, readMemories(view, DURABLE_LAYERS).memories, stagedText(stage));
+    const edits = findHandEdits(view, record, stagedText(stage));
     if (edits.length > 0 && !options.check) {
       const list = edits.map((edit) => `\n  ${describeHandEdit(edit)}`).join("");
       throw new MemrepoError(

@@ -2,9 +2,11 @@ import type { ReadText } from "../../agents/hosts/loaded-rules.js";
 import { toComparable } from "../../agents/hosts/loaded-rules.js";
 import { checkFile } from "../../check/validate/check-file.js";
 import { editFields, withBody } from "../../store/edit-fields.js";
+import { DURABLE_LAYERS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import { activeMemories } from "../../store/memory.js";
 import type { Plan } from "../../store/plan.js";
+import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
@@ -38,12 +40,10 @@ const FRAME_LINE =
   /^(?:## (?:Project|More) rules|Before (?:you work on|a task,) .*|(?:@|Follow the rules in )AGENTS\.md\.?|[-*] \[.*\]\(.*\.md\))$/;
 
 /** `memories` are the working tree's, of every status. */
-export function findHandEdits(
-  root: Root,
-  record: ExportRecord,
-  memories: readonly Memory[],
-  read: ReadText,
-): HandEdit[] {
+export function findHandEdits(root: Root, record: ExportRecord, read: ReadText): HandEdit[] {
+  const files = Object.entries(record.files);
+  if (files.length === 0) return [];
+  const { memories } = readMemories(root, DURABLE_LAYERS);
   const byKey = new Map(memories.map((memory) => [keyOf(memory.id), memory]));
   const active = new Set(activeMemories(memories));
   let everything: string | undefined;
@@ -52,7 +52,7 @@ export function findHandEdits(
     return everything.includes(toComparable(line));
   };
 
-  return Object.entries(record.files).flatMap(([path, { ids = [] }]) => {
+  return files.flatMap(([path, { ids = [] }]) => {
     const text = read(path) ?? "";
     const parts = readBlock(path, text);
     if (!parts) return [];

@@ -5,7 +5,7 @@ import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile
 import { fitItems } from "../../read/load/fit.js";
 import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
 import { findFrontmatter } from "../../store/frontmatter.js";
-import { DURABLE_LAYERS, HANDOFF_FILE, isPrivate } from "../../store/layout.js";
+import { HANDOFF_FILE, isPrivate } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
@@ -13,7 +13,6 @@ import type { Plan } from "../../store/plan.js";
 import { kindOfChange } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readPolicy } from "../../store/policy.js";
-import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { viewAsMerged } from "../../store/view.js";
 import { toLf } from "../../text/encoding.js";
@@ -45,12 +44,7 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
   const { sources, skipped, warnings } = await findSources(root, named, { encoding: options.encoding });
   const report: Report = { skipped: [...skipped], conflicts: [], mended: [], drafts: [], gone: [], warnings };
   const policy = compilePolicy(readPolicy(root));
-  const edits = findHandEdits(
-    root,
-    readRecord(root),
-    readMemories(root, DURABLE_LAYERS).memories,
-    projectTextReader(root),
-  ).filter(
+  const edits = findHandEdits(root, readRecord(root), projectTextReader(root)).filter(
     ({ path }) =>
       named.length === 0 ||
       named.some((typed) => isInside(realPath(resolve(typed)) ?? typed, join(root.project, path))),

@@ -44,8 +44,9 @@ export function reconcile(root: Root, incoming: Incoming, policy: CompiledPolicy
   const passed = screenEntries(root, fresh, policy, report);
   const ownLive = live.filter(({ origin }) => origin === undefined);
   const orphans = findOrphans(ownLive, incoming.entries, incoming.isRead);
+  const record = readRecord(root);
   // What is written beside an exported rule is no new version of it.
-  const exported = new Set(Object.values(readRecord(root).files).flatMap(({ ids = [] }) => ids));
+  const exported = new Set(Object.values(record.files).flatMap(({ ids = [] }) => ids));
   const taken = new Set([
     ...memories.map(({ id }) => id),
     ...[...memories, ...problems].map(({ path }) => posix.basename(path, ".md")),
@@ -57,7 +58,7 @@ export function reconcile(root: Root, incoming: Incoming, policy: CompiledPolicy
   const decisions = decideEntries(passed, { live, earlier, taken, onConflict: incoming.onConflict }, report);
 
   // Once an export stands in their place, sections are meant to be gone.
-  const isExported = readRecord(root).targets.length > 0;
+  const isExported = record.targets.length > 0;
   for (const { memory, mark } of orphans)
     if (!decisions.replaced.has(memory.id) && !isExported) report.gone.push({ id: memory.id, source: mark.file });
   const holders = new Map<Entry, Pick<Memory, "id" | "layer">>([
@@ -67,9 +68,9 @@ export function reconcile(root: Root, incoming: Incoming, policy: CompiledPolicy
   ]);
   const names = collectNames(holders);
   for (const [{ piece }, { id }] of holders) {
-    const successor = decisions.newcomers.find(
-      (newcomer) => piece.successor && newcomer.id === names.get(piece.successor.toLowerCase())?.id,
-    );
+    if (!piece.successor) continue;
+    const named = names.get(piece.successor.toLowerCase());
+    const successor = decisions.newcomers.find((newcomer) => newcomer.id === named?.id);
     if (successor && successor.id !== id) successor.supersedes.push(id);
   }
   return { ...decisions, live, orphans, holders, names };

@@ -70,15 +70,15 @@ export function planReplacement(
 function withoutLines(text: string, taken: readonly Lines[]): string {
   const own = findOwnBlocks(text);
   const header = readHeader(text).lines;
-  const blocks = listBlocks(blankLines(text, [...own, ...(header ? [header] : [])]));
-  const isTaken = ([first]: Lines): boolean => taken.some(([from, to]) => from <= first && first <= to);
+  const prose = blankLines(text, [...own, ...(header ? [header] : [])]);
+  const blocks = listBlocks(prose);
   const left = blocks
-    .filter(({ type, lines }) => type !== "heading" && type !== "thematicBreak" && !isTaken(lines))
+    .filter(({ type, lines }) => type !== "heading" && type !== "thematicBreak" && !covers(taken, lines[0]))
     .map(({ lines }) => lines[0]);
-  const chapters = listChapters(blankLines(text, [...own, ...(header ? [header] : [])]));
+  const chapters = listChapters(prose);
   const title = chapters.find(({ depth }, at) => depth === 1 && at === 0 && !header);
   const isNeeded = (chapter: Chapter): boolean =>
-    chapter === title || left.some((line) => chapter.lines[0] <= line && line <= chapter.lines[1]);
+    chapter === title || left.some((line) => covers([chapter.lines], line));
   const headingLines = (chapter: Chapter): Lines =>
     blocks.find(({ lines }) => lines[0] === chapter.lines[0])?.lines ?? chapter.lines;
   const kept = [...own, ...findPointerLines(text), ...chapters.filter(isNeeded).map(headingLines)];
@@ -87,8 +87,6 @@ function withoutLines(text: string, taken: readonly Lines[]): string {
     ...chapters.map(headingLines),
     ...blocks.flatMap(({ type, lines }) => (type === "thematicBreak" ? [lines] : [])),
   ];
-  const covers = (ranges: readonly Lines[], line: number): boolean =>
-    ranges.some(([from, to]) => from <= line && line <= to);
 
   const lines: string[] = [];
   let isAfterCut = false;
@@ -100,4 +98,8 @@ function withoutLines(text: string, taken: readonly Lines[]): string {
   }
   const rest = lines.join("\n").trimEnd();
   return rest && text.endsWith("\n") ? `${rest}\n` : rest;
+}
+
+function covers(ranges: readonly Lines[], line: number): boolean {
+  return ranges.some(([from, to]) => from <= line && line <= to);
 }

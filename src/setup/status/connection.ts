@@ -20,7 +20,8 @@ export function connectionProblems(root: Root, hosts: readonly HostConnection[])
       return { kind: "connection", message, fix: `memrepo connect ${host.agent}${isLocal ? " --local" : ""}` };
     }),
   );
-  for (const agent of AGENTS.filter((name) => readReceipt(root, false).hosts.includes(name))) {
+  const ofTeam = readReceipt(root, false).hosts;
+  for (const agent of AGENTS.filter((name) => ofTeam.includes(name))) {
     const { hooksFile, mcpFile = hooksFile } = findHost(agent).connection;
     const missing = asList([hooksFile, mcpFile]).filter((path) => !existsSync(join(root.project, path)));
     const message = `The team connected ${agent}, but this clone lacks ${missing.join(" and ")}. Git may ignore it.`;
