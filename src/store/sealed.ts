@@ -17,6 +17,11 @@ export function isSealed(bytes: Buffer): boolean {
   return CHECKSUM_LINE.exec(text)?.[1] === checksumOf(text.replace(CHECKSUM_LINE, ""));
 }
 
+/** For a persona entry. Promoting a contrary preference marks it as superseded, which is no edit and must not block its key. */
+export function isLearnt(bytes: Buffer): boolean {
+  return isSealed(Buffer.from(bytes.toString().replace(/^status: superseded$/m, "status: active")));
+}
+
 /** An editor may change the BOM, line ends and blanks at the ends, and that is no edit. */
 function asWritten(bytes: Buffer): string {
   const lines = toLf(bytes.toString()).trim().split("\n");

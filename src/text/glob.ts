@@ -75,10 +75,11 @@ function isOneOf(token: string, character: string): boolean {
 
 const MOST_EXPANSIONS = 100;
 
-/** `*.{ts,tsx}` as `*.ts` and `*.tsx`, for the hosts that divide a list of globs at every comma. */
+/** `*.{ts,tsx}` as `*.ts` and `*.tsx`, for the hosts that divide a list of globs at every comma. Too many become their folder. */
 export function expandBraces(glob: string): string[] {
   const done: string[] = [];
-  for (const pending = [glob]; pending.length > 0 && done.length < MOST_EXPANSIONS; ) {
+  for (const pending = [glob]; pending.length > 0; ) {
+    if (done.length + pending.length > MOST_EXPANSIONS) return [glob.replace(/[^/{]*\{.*/s, "**")];
     const next = pending.shift() as string;
     const [, head, choices, tail] = /^(.*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(next) ?? [];
     if (choices === undefined) done.push(next);

@@ -99,11 +99,13 @@ describe("in a session", () => {
     const made = await shop();
     const agent = session(made);
     const file_path = join(made.dir, "api/old.py");
+    made.write({ "api/half.py": "printty(1)\n" });
     const patch = (line) => ({
       command: `*** Begin Patch\n*** Update File: api/old.py\n@@\n print('old')\n${line}\n*** End Patch`,
     });
     const refused = [
       agent.edit("api/old.py", "log", "print"),
+      agent.edit("api/half.py", "ty", ""),
       agent.edit("api/old.py", "os", "os\nprint(os)"),
       agent.use("Write", { file_path, content: "print('old')\nprint('new')\n" }),
       agent.use("MultiEdit", { file_path, edits: [{ old_string: "os", new_string: "print(2)" }] }),

@@ -114,6 +114,8 @@ describe.each(CLIENTS)("$host", (client) => {
         general_rule: false,
         applies_to: "all",
         paths: [],
+        commands: [],
+        guard: null,
         supersedes: [],
       },
     ];

@@ -110,3 +110,37 @@ test.each(["{", "null", '{"changes":[{"place":"home","path":"a"}]}'])(
     await expect(memory.add(YARN)).rejects.toMatchObject({ code: "damaged-journal" });
   },
 );
+
+test("whichever file of the hooks' or of a brief is damaged, a guard still refuses and the counts still print", async () => {
+  const guard = JSON.stringify({ command: "^npm", bad: ["npm i"], good: ["yarn"] });
+  const { memory, root, dir, write } = await project(
+    { "learnings/a.md": note({ id: "a", summary: YARN, guard, paths: '["db/**"]' }) },
+    { profile: "minimal" },
+  );
+  const call = (tool, session = "s") => memory.hook({ kind: "before-tool", agent: "codex", session, cwd: dir, tool });
+  write({ "chat.jsonl": said(YARN) });
+  await call({ read: ["db/1.sql"] });
+  await memory.capture(join(dir, "chat.jsonl"), { session: "s" });
+  await memory.distill();
+  await memory.distill({ brief: true });
+  const sound = readState(root);
+  const files = Object.entries<string>(filesOf(sound, /^(?!memory-sidecar\/(?:indexes\/hooks|sessions)\/.*\.jsonl?$)/));
+  expect(files.map(([path]) => path).join()).toMatch(/triggers-.*uses/);
+
+  // Valid JSON of the wrong shape is what a later or earlier release may leave.
+  const withValues = (value) => (text) =>
+    text.replace(/^\{.*\}$/gm, (line) =>
+      JSON.stringify(JSON.parse(line), (key, own) => (key === "" || typeof own !== "object" ? own : value)),
+    );
+  for (const [path, text] of files) {
+    for (const damage of [(whole) => whole.slice(0, whole.length / 2), () => "{}", withValues(null), withValues(7)]) {
+      restoreState(root, { ...sound, [path]: damage(text) });
+      expect((await call({ command: "npm i" })).refusal, path).toContain(YARN);
+      expect((await call({ read: ["db/1.sql"] }, "t")).context, path).toContain(YARN);
+      await call({ read: ["db/1.sql"] });
+      expect((await memory.stats()).memories, path).toMatchObject([{ id: "a" }]);
+      expect((await memory.status()).failures, path).toEqual([]);
+      expect((await memory.distill({ brief: true })).text, path).toContain(YARN);
+    }
+  }
+});

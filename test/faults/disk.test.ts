@@ -11,8 +11,8 @@ import { filesOf, LOGS, propose, readState, systemError, watchSteps, withFault, 
 
 const MEMORIES = { "learnings/ttl.md": note({ id: "ttl", summary: "Sessions expire after 30 minutes." }) };
 const TAKES_SPACE = /^(?:open|mkdir|writeFile|appendFile)Sync$/;
-const outsideGit = (dir) =>
-  Object.entries(readState(dir)).filter(([path]) => !/^\.git\/(?:memrepo$|info\/)/.test(path));
+const BOOKKEEPING = /^\.git\/(?:memrepo$|info\/)|memory-sidecar(?:\/indexes(?:\/search.*)?)?$/;
+const outsideGit = (dir) => Object.entries(readState(dir)).filter(([path]) => !BOOKKEEPING.test(path));
 
 async function failing(dir, code, isHit, work) {
   const stop = watchSteps(dir, (call, path) => {
@@ -26,8 +26,11 @@ async function failing(dir, code, isHit, work) {
 test.each([
   ["init", ({ dir }) => initMemory({ root: join(dir, "second"), profile: "minimal" })],
   ["add --supersedes", ({ memory }) => memory.add("Sessions expire after 60 minutes.", { supersedes: "ttl" })],
+  ["export", ({ memory }) => memory.export(["agents-md", "claude-code", "gemini-cli"])],
+  ["import --replace", ({ memory }) => memory.import({ replace: true })],
 ])("%s changes nothing, at whichever step the disk fills", async (_, command) => {
   const made = await project(MEMORIES, { profile: "minimal" });
+  made.write({ "AGENTS.md": `${YARN}\n` });
   const before = outsideGit(made.dir);
   for (let room = 0; ; room += 1) {
     let left = room;
@@ -112,9 +115,19 @@ test("on a read-only root, reading and hooks work, and writing says why it canno
     [() => memory.diff(), { added: [] }],
     [() => memory.status(), { waiting: ["C1"] }],
     [() => memory.add(YARN, { dryRun: true }), { decision: "add" }],
+    [() => memory.check(), { ok: true }],
+    [() => memory.stats(), { warnings: [] }],
+    [() => memory.export({ check: true }), { stale: [] }],
   ];
   for (const [read, expected] of readers) expect(await attempt(read)).toMatchObject(expected);
-  for (const change of [() => memory.add(YARN), () => memory.promote(), () => memory.connect(["codex"])]) {
+  for (const change of [
+    () => memory.add(YARN),
+    () => memory.promote(),
+    () => memory.connect(["codex"]),
+    () => memory.export(),
+    () => memory.inbox("reject", "C1"),
+    () => memory.report(),
+  ]) {
     expect(await attempt(change)).toMatchObject({ code: "file-system", message: expect.stringMatching(/read-only/) });
   }
 

@@ -35,6 +35,20 @@ const SCENARIOS = {
     prepare: ({ write }) =>
       write({ "NOTES.md": `# Packages\n\n${YARN}\n\n# Refunds\n\nRefunds go through the ledger.\n` }),
   },
+  "import --replace": {
+    args: ["import", "--replace"],
+    prepare: ({ write }) => write({ "AGENTS.md": `# Packages\n\n${YARN}\n` }),
+  },
+  export: { args: ["export", "agents-md", "gemini-cli"] },
+  eject: {
+    args: ["eject"],
+    async prepare({ memory }) {
+      await memory.connect("gemini-cli");
+      await memory.export();
+    },
+    again: ({ memory }) => memory.eject(),
+  },
+  "inbox reject": { args: ["inbox", "reject", "C1,C2"], prepare: candidates },
   capture: {
     args: ["capture", "chat.json"],
     prepare: writeChat,

@@ -49,7 +49,7 @@ test("case 18: sixteen writers, hooks and promotions at once lose nothing", asyn
     ["promote", "C4"],
     ["promote", "C4"],
   ];
-  const exits = await Promise.all(calls.map(start));
+  const exits = await Promise.all(calls.map((args) => start(args)));
   expect([exits.slice(0, 14), exits.slice(14).sort()]).toEqual([Array(14).fill(0), [0, 2]]);
 
   const summaries = (await memory.list({ layer: ["core", "learnings"] })).memories.map(({ summary }) => summary);
@@ -116,4 +116,33 @@ test("two projects that set the user's settings at once keep both", async () => 
   expect((await Promise.all([once(child, "exit"), second]).finally(() => clearInterval(resume)))[0]).toEqual([0, null]);
   const owners = await Promise.all(projects.map(({ memory }) => memory.config("get", "owner")));
   expect(owners).toMatchObject([{ value: "first" }, { value: "second" }]);
+});
+
+test("exports, edits of the inbox and tool hooks at once lose no change and no count", async () => {
+  const made = await project({ "learnings/sql.md": note({ id: "sql", paths: '["db/**"]' }) }, { profile: "minimal" });
+  const { start, memory, dir } = made;
+  await propose(memory, YARN, LOGS);
+  const targets = ["agents-md", "gemini-cli", "cursor"];
+  const read = (session) =>
+    start(
+      ["hook"],
+      JSON.stringify({
+        hook_event_name: "PreToolUse",
+        session_id: session,
+        cwd: dir,
+        tool_name: "Read",
+        tool_input: { file_path: "db/1.sql" },
+      }),
+    );
+  const exits = await Promise.all([
+    ...targets.map((target) => start(["export", target])),
+    start(["inbox", "edit", "C1", "--title", "Yarn"]),
+    start(["inbox", "edit", "C1", "--path", "web/**"]),
+    start(["inbox", "reject", "C2"]),
+    ...["a", "a", "b", "c"].map(read),
+  ]);
+  expect(exits).toEqual(Array(10).fill(0));
+  expect(await memory.export({ check: true })).toMatchObject({ targets, stale: [] });
+  expect((await memory.inbox()).candidates).toMatchObject([{ title: "Yarn", paths: ["web/**"] }]);
+  expect((await memory.stats()).memories).toMatchObject([{ id: "sql", given: 3 }]);
 });

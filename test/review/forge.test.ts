@@ -110,6 +110,11 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     expect(new Set(turns().map(({ id }) => id)).size).toBe(4);
   });
 
+  test("a comment that is cut is named with its pull request", async () => {
+    const { call } = await team(kind, [{ number: 7, comments: [{ body: "word ".repeat(30_000) }] }]);
+    expect((await call(capture)).warnings).toEqual([expect.stringMatching(/^1 record cut .*\(pull request 7\)$/)]);
+  });
+
   test("a wrong token, a missing repository and a link to another host are named", async () => {
     const { call, forge, git } = await team(kind);
     expect((await call(capture, { GITHUB_TOKEN: "x", GITLAB_TOKEN: "x" })).error.message).toContain(

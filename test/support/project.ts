@@ -30,12 +30,11 @@ export function folder(dir = tempDir()) {
       return { ...JSON.parse(stdout), exit: status };
     },
     /** Starts the built CLI, and resolves to its exit code. */
-    start: (args) =>
+    start: (args, input = "") =>
       new Promise((resolve) => {
-        spawn(process.execPath, [CLI, ...args], { cwd: dir, env: environment({}), stdio: "ignore" }).on(
-          "exit",
-          resolve,
-        );
+        const stdio = ["pipe", "ignore", "ignore"] as const;
+        const child = spawn(process.execPath, [CLI, ...args], { cwd: dir, env: environment({}), stdio: [...stdio] });
+        child.on("exit", resolve).stdin.end(input);
       }),
     read: (path) => readFileSync(join(dir, path), "utf8"),
     write(files) {

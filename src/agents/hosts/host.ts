@@ -21,6 +21,8 @@ export interface Host {
   defersToolContext?: boolean;
   /** Context does harm at the start, so it waits for the first prompt. */
   defersStart?: boolean;
+  /** It runs start and prompt hooks all at once, so a start may come after the first prompt. */
+  racesAtStart?: boolean;
   /** Its transcript lasts only while the hook runs, so no worker can take over. */
   collectsInPlace?: boolean;
   /** These two load on first use, since a hook seldom needs them. A host whose plugin writes plain turns has neither. */

@@ -4,6 +4,7 @@ import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import { assertStaysPrivate } from "../../store/private-guard.js";
 import type { Root } from "../../store/root.js";
 import { ifPossible } from "../../text/errors.js";
+import { findHost } from "../hosts/index.js";
 import type { SessionEvent } from "./event.js";
 
 /** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
@@ -29,13 +30,12 @@ export class DeliveryLog {
   readonly #path: string;
   /** Without a session's id, nothing can be told apart, so nothing is kept. */
   readonly #isNamed: boolean;
-  /** Copilot runs its own and Claude Code's start and prompt hooks all at once, so a start may come after the first prompt. */
   readonly #racesAtStart: boolean;
 
   constructor(root: Root, event: SessionEvent) {
     const session = [event.session, event.subagent].filter(Boolean).join("-");
     this.#root = root;
-    this.#racesAtStart = event.agent === "copilot";
+    this.#racesAtStart = event.agent !== undefined && findHost(event.agent).racesAtStart === true;
     this.#isNamed = event.session !== undefined;
     this.#path = `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}.jsonl`;
   }
@@ -108,6 +108,7 @@ export class DeliveryLog {
   }
 
   #read(): LogEntry[] {
-    return (this.#isNamed && ifPossible(() => readRecords<LogEntry>(this.#root, this.#path))) || [];
+    const entries = (this.#isNamed && ifPossible(() => readRecords<LogEntry>(this.#root, this.#path))) || [];
+    return entries.filter(({ ids }) => Array.isArray(ids));
   }
 }

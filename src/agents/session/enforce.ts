@@ -40,12 +40,11 @@ export async function findBreaches(root: Root, event: SessionEvent, all: readonl
   for (const edit of [...edits, ...written.map((path) => ({ path, before: "", after: "" }))]) {
     const file = inProject(root, event.cwd, edit.path);
     if (file === undefined) continue;
-    const lowerCase = edit.after.toLowerCase();
-    let added: AddedLine[] | undefined;
+    const added = edit.after || edit.before ? linesAddedBy(root, file, edit) : [];
+    const lowerCase = added.map(({ text }) => text.toLowerCase()).join("\n");
     for (const by of guards) {
       if (coversAny(by.guard.edit ?? [], [file])) breaches.push({ by, deed: `writing to ${file}` });
       if (!by.guard.text || !holdsAll(lowerCase, by.needs.text) || !guardsText(by, root, file)) continue;
-      added ??= linesAddedBy(root, file, edit);
       for (const line of added.filter((each) => !isAllowed(by.id, each)))
         suspects.push({ by, key: "text", subject: line.text, deed: `adding to ${file} the line` });
     }

@@ -32,7 +32,8 @@ export async function openTriggerTable(root: Root): Promise<TriggerTable> {
   const base = root.git ? stampBase(root, root.git.commonDir) : "";
   const key = JSON.stringify([TABLE_VERSION, root.dir, ino, base, root.settings.trust, root.settings.extends]);
   const [stored] = ifPossible(() => readRecords<TriggerTable>(root, path)) ?? [];
-  const known = base !== undefined && stored?.key === key ? stored : undefined;
+  const isWhole = [stored?.watched, stored?.rows, stored?.onBase, stored?.guards].every(Array.isArray);
+  const known = base !== undefined && isWhole && stored?.key === key ? stored : undefined;
   if (known?.watched.every(([file, stamp]) => hasStamp(file, stamp, 0))) return known;
   const { buildTriggerTable } = await import("./build-trigger-table.js");
   const table = await buildTriggerTable(root, key, known?.onBase);

@@ -19,7 +19,7 @@ export const command: CommandSpec<ExportOptions, ExportResult> = {
         : "Nothing is exported there.";
     if (check)
       return [
-        ...edits,
+        ...edits.map(({ message }) => message),
         ...stale.map((path) => `behind: ${path}`),
         `Run: memrepo ${edits.length > 0 ? "import && memrepo " : ""}export`,
       ].join("\n");

@@ -135,3 +135,19 @@ export function findAlikePairs(texts: readonly string[]): Pair[] {
   }
   return pairs.sort((a, b) => a.first - b.first || a.second - b.second);
 }
+
+/** For each text of a list, the first one that says the same, directly or through others. That may be itself. */
+export function firstsOfSame(length: number, pairs: readonly Pair[]): number[] {
+  const earlier = Array.from({ length }, (_, at) => at);
+  const firstOf = (start: number): number => {
+    let at = start;
+    while (earlier[at] !== at) at = earlier[at] as number;
+    earlier[start] = at;
+    return at;
+  };
+  for (const { first, second } of pairs.filter(({ verdict }) => verdict === "same")) {
+    const ends = [firstOf(first), firstOf(second)];
+    earlier[Math.max(...ends)] = Math.min(...ends);
+  }
+  return earlier.map((_, at) => firstOf(at));
+}

@@ -48,7 +48,7 @@ export async function captureReviews(
 
   const redactor = new Redactor(root.settings);
   const writer = new EvidenceWriter(root, dryRun, restore);
-  const losses = new Losses();
+  const losses = new Losses("pull request");
   async function save(): Promise<void> {
     await writer.flush();
     if (!dryRun)
@@ -67,7 +67,8 @@ export async function captureReviews(
         if ("skipped" in raw) leftOut.set(raw.skipped, (leftOut.get(raw.skipped) ?? 0) + 1);
         else {
           const log = writer.open(raw.session ?? "");
-          if (!log.has(comment.id)) writer.add(log, prepareTurn({ ...raw, line: 0 }, comment.id, redactor, losses));
+          if (!log.has(comment.id))
+            writer.add(log, prepareTurn({ ...raw, line: request.number }, comment.id, redactor, losses));
         }
       }
       Object.assign(cursor, {
@@ -87,6 +88,7 @@ export async function captureReviews(
     root.onProgress?.("");
   }
   const warnings = [...leftOut].map(([reason, amount]) => `Left out ${count(amount, "comment")} ${reason}.`);
+  warnings.push(...losses.describe());
   return { ...writer.totals, skipped: [...leftOut.values()].reduce((sum, amount) => sum + amount, 0), warnings };
 }
 

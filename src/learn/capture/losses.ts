@@ -9,6 +9,12 @@ interface Tally {
 export class Losses {
   skipped = 0;
   #tallies = new Map<string, Tally>();
+  readonly #place: string;
+
+  /** `place` is what the numbers count. */
+  constructor(place = "line") {
+    this.#place = place;
+  }
 
   skip(reason: string, line: number): void {
     this.skipped++;
@@ -30,7 +36,9 @@ export class Losses {
   describe(): string[] {
     return [...this.#tallies].map(([what, { count, lines }]) => {
       const places = `${lines.join(", ")}${count > lines.length ? ", …" : ""}`;
-      return count === 1 ? `1 record ${what} (line ${places})` : `${count} records ${what} (lines ${places})`;
+      return count === 1
+        ? `1 record ${what} (${this.#place} ${places})`
+        : `${count} records ${what} (${this.#place}s ${places})`;
     });
   }
 }

@@ -1,5 +1,5 @@
 import { findAlike } from "../../language/compare/index.js";
-import { ANCHOR, isAnchor } from "../../store/anchor.js";
+import { isAnchor } from "../../store/anchor.js";
 import type { Draft, Intent } from "../../store/draft.js";
 import { ENTITY } from "../../store/entity.js";
 import type { Memory } from "../../store/memory.js";
@@ -8,7 +8,12 @@ import { decideEntity, hasNewDetails } from "./entities.js";
 import { addingDetail, clashing, keptBeside, type Verdict } from "./verdict.js";
 
 /** The last gate: how a draft relates to the active memories. */
-export function decideAgainst(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
+export function decideAgainst(
+  active: readonly Memory[],
+  draft: Draft,
+  intent: Intent,
+  isSetOnPurpose: (memory: Memory) => boolean,
+): Verdict {
   if (draft.type === ENTITY) return decideEntity(active, draft, intent);
   const alike = findAlike(
     active.map(({ summary }) => summary),
@@ -49,11 +54,6 @@ export function decideAgainst(active: readonly Memory[], draft: Draft, intent: I
   // Confirming an ordinary memory would leave the author without the anchor that they asked for.
   const noAnchor = `${target.id} says this already, and is no anchor. Replace it with --supersedes ${target.id}, or keep both with --keep-both.`;
   return { decision: "conflict", target, reasons: [noAnchor] };
-}
-
-/** A persona entry that was learnt has a checksum. */
-export function isSetOnPurpose({ type, fields }: Memory): boolean {
-  return type === ANCHOR || (type === "persona" && fields.checksum === undefined);
 }
 
 export function hasNewBody(target: Memory, draft: Draft): boolean {

@@ -1,5 +1,6 @@
 import { checkFile } from "../../check/validate/check-file.js";
 import { ringZeroItems } from "../../read/load/ring-zero.js";
+import { ANCHOR } from "../../store/anchor.js";
 import { mergeCites } from "../../store/cite/header.js";
 import { isDigest } from "../../store/digest.js";
 import type { Draft, Intent } from "../../store/draft.js";
@@ -14,12 +15,13 @@ import { findExtended } from "../../store/origins.js";
 import type { Plan } from "../../store/plan.js";
 import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
+import { isLearnt } from "../../store/sealed.js";
 import { Stage } from "../../store/stage.js";
 import type { Tree } from "../../store/tree.js";
 import { localDay } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
 import { findObjection } from "./checks.js";
-import { decideAgainst, hasNewBody, isSetOnPurpose } from "./duplicates.js";
+import { decideAgainst, hasNewBody } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
 import { newTriggers, withNewTriggers } from "./new-triggers.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
@@ -133,11 +135,14 @@ export class Intake {
   #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {
     const active = activeMemories(this.#known.memories);
     const [target] = replaced;
+    const isSetOnPurpose = ({ type, path }: Memory): boolean =>
+      type === ANCHOR || (type === "persona" && !isLearnt(this.#bytes(path)));
     if (target === undefined)
       return decideAgainst(
         active.filter((memory) => !isDigest(memory)),
         draft,
         intent,
+        isSetOnPurpose,
       );
     const fixed = intent.origin === "distiller" && replaced.find(isSetOnPurpose);
     if (fixed) {

@@ -12,7 +12,7 @@ const NOTICE = `${BEGIN}. Written by "memrepo export". After an edit here, run "
 const BLOCK = /^<!-- memrepo:export:begin[\s\S]*?^<!-- memrepo:export:end -->/m;
 const SEAL = /^[ \t]*<!-- ([\da-z]{6})\.([\da-f]{4}) -->[ \t]*$/m;
 /** Codex cuts what lies beyond 32 KiB. */
-export const LONGEST_FILE = 32 * 1024;
+const LONGEST_FILE = 32 * 1024;
 
 /** The key of the parts that no single memory stands behind, such as headings and the index. */
 export const FRAME = "common";
@@ -75,4 +75,9 @@ export function putBlock(text: string, lines: readonly string[], lineEnd: string
 
 export function withoutBlock(text: string): string {
   return cutBlock(text, BLOCK);
+}
+
+export function lengthWarnings(path: string, text: string | Buffer): string[] {
+  const isCutOff = path.endsWith("AGENTS.md") && Buffer.byteLength(text) > LONGEST_FILE;
+  return isCutOff ? [`${path} is over 32 KiB, and Codex reads no further.`] : [];
 }

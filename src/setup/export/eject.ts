@@ -1,7 +1,7 @@
 import { editText } from "../../store/edit-fields.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories } from "../../store/memory.js";
-import { kindOfChange } from "../../store/plan.js";
+import { kindOfChange, type Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
@@ -11,10 +11,10 @@ import type { ConnectResult } from "../connect/connect.js";
 import { connect } from "../connect/connect.js";
 import { connectedHosts } from "../connect/connected.js";
 import { readReceipt } from "../connect/receipt.js";
-import { LONGEST_FILE } from "./block.js";
+import { lengthWarnings } from "./block.js";
 import { applyExport, exportMemory, readTeamMemory, stageExport, textOutsideExport } from "./export.js";
 import { Layout } from "./layout.js";
-import { EXPORT_TARGETS, readRecord } from "./record.js";
+import { EXPORT_TARGETS, type ExportTarget, readRecord } from "./record.js";
 
 export interface EjectResult {
   written: boolean;
@@ -33,6 +33,7 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
   const connected = [false, true].map((local) => ({ local, hosts: readReceipt(view, local).hosts }));
   const hooked = connectedHosts(view).flatMap(({ agent, connected: isOn }) => (isOn ? agent : []));
   const used: string[] = ["agents-md", ...readRecord(view).targets, ...hooked];
+  const targets = EXPORT_TARGETS.filter((target) => used.includes(target));
   const disconnect = async (isTrial: boolean | undefined): Promise<ConnectResult[]> => {
     const results: ConnectResult[] = [];
     for (const { local, hosts } of connected.toReversed()) {
@@ -42,43 +43,39 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
     return results;
   };
   const trial = await disconnect(true);
-  const undone = dryRun ? trial : await disconnect(false);
-
-  return withLockUnless(dryRun, view, async () => {
-    const stage = new Stage(folderTree(view.project), "project");
-    const { memories, warnings } = readTeamMemory(view);
-    stageExport(view, stage, [], [], warnings);
-    const layout = new Layout(
-      view,
-      EXPORT_TARGETS.filter((target) => used.includes(target)),
-      textOutsideExport(view, stage, { targets: [], files: {} }),
-      true,
-    );
-    layout.place(activeMemories(memories));
-    for (const [path, { header = [], parts }] of layout.files) {
-      const opening = header.length > 0 ? ["---", ...header, "---", ""] : [];
-      const lines = [
-        ...opening,
-        ...parts
-          .map(({ text }) => text)
-          .join("\n\n")
-          .split("\n"),
-      ];
-      const after = editText(stage.read(path) ?? Buffer.alloc(0), (text, lineEnd) => appendBlock(text, lines, lineEnd));
-      stage.write(path, after);
-      if (after.length > LONGEST_FILE) warnings.push(`${path} is over 32 KiB, and Codex reads no further.`);
-    }
-    const plan = stage.plan();
-    if (!dryRun) await applyExport(view, plan);
-    return {
-      written: !dryRun && (plan.length > 0 || undone.some(({ written }) => written)),
-      files: [
-        ...plan.map((change) => ({ path: change.path, change: kindOfChange(change) })),
-        ...undone.flatMap(({ files }) => files),
-      ],
-      privateDir: view.privateDir,
-      diff: [diffPlan(view, plan), ...undone.map(({ diff }) => diff)].join(""),
-      warnings,
-    };
+  // The rules come first: only the hooks show which hosts are in use, should this have to run again.
+  const { plan, diff, warnings } = await withLockUnless(dryRun, view, async () => {
+    const planned = planPlainRules(view, targets);
+    if (!dryRun) await applyExport(view, planned.plan);
+    return { ...planned, diff: diffPlan(view, planned.plan) };
   });
+  const undone = dryRun ? trial : await disconnect(false);
+  return {
+    written: !dryRun && (plan.length > 0 || undone.some(({ written }) => written)),
+    files: [
+      ...plan.map((change) => ({ path: change.path, change: kindOfChange(change) })),
+      ...undone.flatMap(({ files }) => files),
+    ],
+    privateDir: view.privateDir,
+    diff: [diff, ...undone.map((result) => result.diff)].join(""),
+    warnings,
+  };
+}
+
+/** Takes out the export, and puts every active rule in its place, with no marker. */
+function planPlainRules(view: View, targets: ExportTarget[]): { plan: Plan; warnings: string[] } {
+  const stage = new Stage(folderTree(view.project), "project");
+  const { memories, warnings } = readTeamMemory(view);
+  stageExport(view, stage, [], [], warnings);
+  const layout = new Layout(view, targets, textOutsideExport(view, stage, { targets: [], files: {} }), true);
+  layout.place(activeMemories(memories));
+  for (const [path, { header = [], parts }] of layout.files) {
+    const opening = header.length > 0 ? ["---", ...header, "---", ""] : [];
+    const rules = parts.map(({ text }) => text).join("\n\n");
+    const lines = [...opening, ...rules.split("\n")];
+    const after = editText(stage.read(path) ?? Buffer.alloc(0), (text, lineEnd) => appendBlock(text, lines, lineEnd));
+    stage.write(path, after);
+    warnings.push(...lengthWarnings(path, after));
+  }
+  return { plan: stage.plan(), warnings };
 }

@@ -24,7 +24,7 @@ import { decodeText, detectFormat, detectLineEnd, encodeText } from "../../text/
 import { ifPossible, MemrepoError, oneOf, withFileInErrors } from "../../text/errors.js";
 import type { List } from "../../text/list.js";
 import { asList } from "../../text/list.js";
-import { LONGEST_FILE, putBlock, readBlock, renderBlock, sealOf, withoutBlock } from "./block.js";
+import { lengthWarnings, putBlock, readBlock, renderBlock, sealOf, withoutBlock } from "./block.js";
 import { describeHandEdit, findHandEdits } from "./hand-edits.js";
 import type { ExportedFile } from "./layout.js";
 import { Layout } from "./layout.js";
@@ -46,7 +46,7 @@ export interface ExportResult {
   /** The files that differ from what memory gives, as they were found. */
   stale: string[];
   /** The edits inside the export that memory does not hold. While there are any, nothing is written. */
-  edits: string[];
+  edits: Array<{ path: string; message: string }>;
   diff: string;
   warnings: string[];
 }
@@ -83,7 +83,7 @@ export async function exportMemory(view: View, named: List | undefined, options:
       written: !isReadOnly && plan.length > 0,
       files: asList([...paths, ...changes.keys()]).map((path) => ({ path, change: changes.get(path) ?? "unchanged" })),
       stale: asList([...changes.keys(), ...edits.map(({ path }) => path)]),
-      edits: edits.map(describeHandEdit),
+      edits: edits.map((edit) => ({ path: edit.path, message: describeHandEdit(edit) })),
       diff: diffPlan(view, plan),
       warnings: [...warnings, ...view.warnings, ...ignoredWarnings(view, paths)],
     };
@@ -145,8 +145,7 @@ export function stageExport(
       path,
       !wanted && isOwn && isBlank(after) ? undefined : encodeText(after, detectFormat(before ?? Buffer.alloc(0))),
     );
-    if (wanted && path.endsWith("AGENTS.md") && Buffer.byteLength(after) > LONGEST_FILE)
-      warnings.push(`${path} is over 32 KiB, and Codex reads no further.`);
+    if (wanted) warnings.push(...lengthWarnings(path, after));
   }
   if (
     targets.includes("copilot") &&

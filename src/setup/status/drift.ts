@@ -46,11 +46,7 @@ async function ofExport(root: Root): Promise<Drift[]> {
   const { exportMemory } = await import("../export/export.js");
   const { stale, edits } = await exportMemory(viewAsMerged(root), [], { check: true });
   if (edits.length > 0)
-    return edits.map((edit) => ({
-      path: edit.slice(0, edit.indexOf(": ")),
-      message: `${edit}.`,
-      fix: "memrepo import",
-    }));
+    return edits.map(({ path, message }) => ({ path, message: `${message}.`, fix: "memrepo import" }));
   const [path] = stale;
   if (path === undefined) return [];
   return [{ path, message: `The export is behind memory: ${shorten(stale.join(", "), 200)}.`, fix: "memrepo export" }];

@@ -1,3 +1,4 @@
+import { findHost } from "../../agents/hosts/index.js";
 import { type HookFailure, readFailures } from "../../store/hook-log.js";
 import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
@@ -26,5 +27,7 @@ export function fixForFailure({ agent, event, message }: HookFailure): string {
   const host = AGENTS.find((known) => known === agent) ?? "<agent>";
   if (event === "unreadable") return `memrepo connect ${host}`;
   if (/\.(?:yaml|md)\b|MEMREPO_/.test(message) || event === "start" || event === "prompt") return "memrepo validate";
+  // What a host's plugin hands over is kept nowhere else.
+  if (host !== "<agent>" && !findHost(host).sessions) return "memrepo distill";
   return `memrepo capture --from ${host} && memrepo distill`;
 }

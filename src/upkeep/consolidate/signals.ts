@@ -1,4 +1,4 @@
-import { findAlikePairs } from "../../language/compare/index.js";
+import { findAlikePairs, firstsOfSame } from "../../language/compare/index.js";
 import type { Proposal } from "../../store/inbox/candidate.js";
 import type { Memory } from "../../store/memory.js";
 import { toHeadline } from "../../text/headline.js";
@@ -12,15 +12,11 @@ export function proposeRecurring(rounds: readonly Round[], memories: readonly Me
   if (signals.length < 2) return [];
   const texts = [...signals.map(({ text }) => text), ...memories.map(({ summary }) => summary)];
 
-  // Each signal points to the first one that says the same.
-  const leaders = signals.map((_, at) => at);
-  const settled = new Set<number>();
-  for (const { first, second, verdict } of findAlikePairs(texts)) {
-    if (first >= signals.length) break;
-    if (second >= signals.length) settled.add(first);
-    else if (verdict === "same") leaders[second] = leaders[first] ?? first;
-  }
-  const groups = groupBy([...signals.keys()], (at) => leaders[at]);
+  const pairs = findAlikePairs(texts);
+  const amongSignals = pairs.filter(({ second }) => second < signals.length);
+  const firsts = firstsOfSame(signals.length, amongSignals);
+  const groups = groupBy([...signals.keys()], (at) => firsts[at]);
+  const settled = new Set(pairs.flatMap(({ first, second }) => (second < signals.length ? [] : first)));
 
   return [...groups.values()].flatMap((group) => {
     const heard = group.flatMap((at) => signals[at] ?? []);

@@ -17,14 +17,14 @@ const CHINESE_OPENING = /(?:^|[。：] ?|的)([㐀-鿿]{2,8})/g;
 
 /** Nouns that fit any subject, and words with which rules open. */
 const VAGUE = new Set(
-  tokenize(
-    `code file name change time rule thing project repo repository team user work case way part line value default
-    example note issue problem result step list same other first last following source type data point task check
-    コード ファイル ルール プロジェクト 코드 파일 규칙 프로젝트 경우 사용`,
-  ).concat(
-    `代码 文件 项目 所有 不要 必须 使用 禁止 我们 如果 每次 每个 以后 一律 统一 优先 默认 应该 需要 可以 不能 避免 确保 保持 时候
-    情况 问题 规则 规范 内容 方式 場合 使用 必要 以下 確認 変更`.split(/\s+/),
-  ),
+  `code file name change time rule thing project repo repository team user work case way part line value default
+  example note issue problem result step list same other first last following source type data point task check
+  代码 文件 项目 所有 不要 必须 使用 禁止 我们 如果 每次 每个 以后 一律 统一 优先 默认 应该 需要 可以 不能 避免 确保 保持 时候
+  情况 问题 规则 规范 内容 方式
+  コード ファイル ルール プロジェクト 場合 必要 以下 確認 変更
+  코드 파일 규칙 프로젝트 경우 사용`
+    .split(/\s+/)
+    .map(stemOf),
 );
 
 const chineseWords = new Intl.Segmenter("zh", { granularity: "word" });

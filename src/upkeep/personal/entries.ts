@@ -5,7 +5,7 @@ import { isMemoryPath } from "../../store/layout.js";
 import { listOf, type Memory, statusAmong, textOf } from "../../store/memory.js";
 import { isPersonaEntry, PERSONA_FOLDER } from "../../store/personal-paths.js";
 import type { Root } from "../../store/root.js";
-import { isSealed } from "../../store/sealed.js";
+import { isLearnt } from "../../store/sealed.js";
 import type { Stage } from "../../store/stage.js";
 import type { Fields } from "../../store/yaml/write.js";
 import { shortHash } from "../../text/hash.js";
@@ -41,11 +41,6 @@ export function findEntries(
     };
     return { entry, isActive: statusOf(memory) === "active" };
   });
-}
-
-/** Promoting a contrary preference marks an entry as superseded. That is no edit, and must not block its key for good. */
-export function isLearnt(bytes: Buffer): boolean {
-  return isSealed(Buffer.from(bytes.toString().replace(/^status: superseded$/m, "status: active")));
 }
 
 /** The key names the file where every file system allows it. */

@@ -1,8 +1,8 @@
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
-import { renderSealed } from "../../store/sealed.js";
+import { isLearnt, renderSealed } from "../../store/sealed.js";
 import type { Stage } from "../../store/stage.js";
-import { entryFields, entryPath, findEntries, findUnsafe, isLearnt, type PersonaEntry } from "./entries.js";
+import { entryFields, entryPath, findEntries, findUnsafe, type PersonaEntry } from "./entries.js";
 import { latestOf, type Pattern } from "./patterns.js";
 
 /** Evidence keeps its sessions from `prune`, so an entry names only its first turn and its latest. */

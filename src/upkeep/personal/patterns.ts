@@ -1,4 +1,4 @@
-import { findAlikePairs } from "../../language/compare/index.js";
+import { findAlikePairs, firstsOfSame } from "../../language/compare/index.js";
 import { daysBetween } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit } from "../../text/lines.js";
@@ -80,22 +80,10 @@ export function findPatterns(unordered: readonly Signal[]): Pattern[] {
 
 function groupAlike(signals: readonly Signal[], toPattern: (key: string, said: Signal[]) => Pattern): Pattern[] {
   const pairs = findAlikePairs(signals.map(({ text }) => text));
-  // Each signal points at an earlier one that says the same, or at itself.
-  const earlier = signals.map((_, at) => at);
-  const firstOf = (start: number): number => {
-    let at = start;
-    while (earlier[at] !== at) at = earlier[at] as number;
-    earlier[start] = at;
-    return at;
-  };
-  for (const { first, second } of pairs.filter(({ verdict }) => verdict === "same")) {
-    const ends = [firstOf(first), firstOf(second)];
-    earlier[Math.max(...ends)] = Math.min(...ends);
-  }
-
+  const firsts = firstsOfSame(signals.length, pairs);
   const keys = new Set<string>();
   const patterns = new Map<number, Pattern>();
-  for (const [at, said] of groupBy(signals, (_, index) => firstOf(index))) {
+  for (const [at, said] of groupBy(signals, (_, index) => firsts[index] as number)) {
     const { text } = signals[at] as Signal;
     const slug = slugify(text).replace(LEAD_IN, "").split("-").slice(0, KEY_WORDS).join("-");
     const key = slug === "" || keys.has(slug) ? `${slug || "preference"}-${shortHash(text, 6)}` : slug;
@@ -103,7 +91,7 @@ function groupAlike(signals: readonly Signal[], toPattern: (key: string, said: S
     patterns.set(at, toPattern(key, said));
   }
   for (const { first, second } of pairs.filter(({ verdict }) => verdict === "conflict")) {
-    const [one, other] = [patterns.get(firstOf(first)), patterns.get(firstOf(second))];
+    const [one, other] = [first, second].map((at) => patterns.get(firsts[at] as number));
     if (!one || !other || one === other || one.kind !== "preference") continue;
     one.rivals.add(other);
     other.rivals.add(one);

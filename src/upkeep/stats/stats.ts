@@ -83,8 +83,8 @@ export function countUse(
     use[field] += 1;
     if (trigger) use.triggers[trigger] = (use.triggers[trigger] ?? 0) + 1;
   }
-  for (const { given = {}, blocked = [] } of uses) {
-    for (const [id, trigger] of Object.entries(given)) add(id, "given", trigger);
+  for (const { given, blocked = [] } of uses) {
+    for (const [id, trigger] of Object.entries(given ?? {})) add(id, "given", trigger);
     for (const id of [blocked].flat()) add(id, "blocked");
   }
   for (const { id } of read("repeats")) add(id, "repeated");

@@ -47,6 +47,9 @@ async function readEverything({ memory }) {
     () => memory.status(),
     () => memory.handoff(),
     () => memory.import({ dryRun: true }),
+    () => memory.export({ dryRun: true }),
+    () => memory.eject({ dryRun: true }),
+    () => memory.stats(),
   ];
   const answers = [];
   for (const call of calls) answers.push(await answer(call()));
@@ -88,6 +91,36 @@ describe("outside the project", () => {
       await expect(write()).rejects.toMatchObject({ code: "outside-project" });
     await expect(memory.connect("agents-md")).rejects.toThrow("symbolic link");
     expect(contents(dir)).toEqual(before);
+  });
+
+  test("nor does an export, by its record, a glob or a link, nor a guard", async () => {
+    const { dir, fromProject, before, write } = outside();
+    const block = `<!-- memrepo:export:begin -->\n${MARK}\n<!-- memrepo:export:end -->\n`;
+    write({ "AGENTS.md": block });
+    const scoped = (id, glob) => ({ [`${ROOT}/memories/learnings/${id}.md`]: note({ id, paths: `["${glob}"]` }) });
+    const record = (path) => ({
+      [`${ROOT}/exports.json`]: JSON.stringify({ targets: ["agents-md"], files: { [path]: { isOwn: true } } }),
+    });
+    const guard = JSON.stringify({ text: MARK, bad: [MARK], good: ["a"] });
+    for (const files of [
+      record(`${fromProject}/AGENTS.md`),
+      record(`${dir}/AGENTS.md`),
+      record("door/AGENTS.md"),
+      { ...scoped("up", `${fromProject}/**`), ...scoped("through", "door/**") },
+      { ".cursor": { link: dir }, ...scoped("any", "*.ts") },
+      { "GEMINI.md": { link: `${dir}/AGENTS.md` } },
+      { "a.md": { link: `${dir}/a.md` }, [`${ROOT}/memories/learnings/g.md`]: note({ id: "g", guard }) },
+    ]) {
+      const { memory } = await cloneWith({ door: { link: dir }, ...files });
+      const said = [
+        await answer(memory.check({ all: true }).then(({ findings }) => findings)),
+        await answer(memory.export(["agents-md", "gemini-cli", "cursor"])),
+        await answer(memory.import({ replace: true })),
+        await answer(memory.eject()),
+      ];
+      expect(said.join()).not.toContain(MARK);
+      expect(contents(dir)).toEqual({ ...before, [`${dir}/AGENTS.md`]: block });
+    }
   });
 
   test("nor does a policy's schema, or the root itself", async () => {

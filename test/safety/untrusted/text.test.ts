@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { printProgress } from "../../../src/cli/output.js";
 import { withoutForgeCommands, withoutMentions } from "../../../src/review/promote/forge-text.js";
-import { matchesGlob } from "../../../src/text/glob.js";
+import { expandBraces, matchesGlob } from "../../../src/text/glob.js";
 import { escapeMarkdown } from "../../../src/text/markdown/write.js";
 import { note } from "../../support/project.js";
 import { runs } from "../../support/property.js";
@@ -38,6 +38,11 @@ describe("nothing hangs on", () => {
 });
 
 describe("globs", () => {
+  test("with too many choices to list are widened to their folder, never cut", () => {
+    expect(expandBraces("src/*.{ts,tsx}")).toEqual(["src/*.ts", "src/*.tsx"]);
+    expect(expandBraces(`src/x${"{a,b}".repeat(7)}.ts`)).toEqual(["src/**"]);
+  });
+
   test("match as picomatch has them", () => {
     const path = (parts) =>
       fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 }).map((all) => all.join("/"));

@@ -73,6 +73,18 @@ describe("a scenario", () => {
     ]);
   });
 
+  it.each([
+    ["Japanese", ["プロジェクトは月曜に締める。", "プロジェクトの色は青にする。", "プロジェクトには承認が要る。"]],
+    ["Korean", ["프로젝트의 마감은 월요일이다.", "프로젝트에 승인이 필요하다.", "프로젝트를 파란색으로 칠한다."]],
+  ])("gathers nothing by a long vague word in %s", async (_, summaries) => {
+    const files = summaries.map((summary, at) => [
+      `learnings/m${at}.md`,
+      note({ id: `m${at}`, title: summary, summary }),
+    ]);
+    const { memory } = await project(Object.fromEntries(files));
+    expect((await memory.consolidate()).candidates).toEqual([]);
+  });
+
   it("leaves out what is for one agent, a draft or moved outwards", async () => {
     const { lines } = await withScenario({
       ...BILLING,

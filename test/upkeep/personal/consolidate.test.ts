@@ -110,6 +110,18 @@ test("an entry that an editor only saved again is still learnt", async () => {
   expect((await memory.persona("list")).entries).toMatchObject([{ key: "indentation", setBy: "consolidation" }]);
 });
 
+test("a promotion leaves alone a learnt entry that the user has edited", async () => {
+  const { say, consolidate, page, writePage, memory } = await talkingProject();
+  for (const session of ["a", "b"]) await say(session, "2026-03-02", "I prefer tabs.");
+  await consolidate();
+  const edited = `${page("persona/indentation")}\nMy screen reader needs them.\n`;
+  writePage("persona/indentation", edited);
+  await say("c", "2026-04-01", "Remember that I prefer spaces.");
+  expect((await memory.distill()).candidates.at(-1)?.decision).toBe("split");
+  await memory.promote();
+  expect(page("persona/indentation")).toBe(edited);
+});
+
 test("an entry that a promotion superseded gives way to the new preference", async () => {
   const { say, consolidate, values, memory } = await talkingProject();
   for (const session of ["a", "b"]) await say(session, "2026-03-02", "I prefer tabs.");

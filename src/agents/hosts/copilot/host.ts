@@ -29,6 +29,7 @@ export const copilot: Host = {
     permissionDecisionReason,
     ...(eventName(payload) && refuseAsHookOutput(permissionDecisionReason, payload)),
   }),
+  racesAtStart: true,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {
