@@ -18,7 +18,7 @@ import type { Breach } from "./enforce.js";
 import { describeBreach } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
-import { namedFiles } from "./files-in-hand.js";
+import { namedFiles } from "../../read/load/files-in-hand.js";
 import { alreadyLoaded } from "./host-memory.js";
 import { REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
 import { noteGiven } from "./note-given.js";

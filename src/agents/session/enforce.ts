@@ -13,7 +13,7 @@ import { ifPossible } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import type { FileEdit, SessionEvent } from "./event.js";
-import { inProject } from "./files-in-hand.js";
+import { inProject } from "../../read/load/files-in-hand.js";
 
 export interface Breach {
   by: ActiveGuard;

@@ -11,7 +11,7 @@ import { DeliveryLog } from "./delivery-log.js";
 import { describeBreach, findBreaches } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
-import { inProject, namedFiles } from "./files-in-hand.js";
+import { inProject, namedFiles } from "../../read/load/files-in-hand.js";
 import { openTriggerTable } from "./trigger-table.js";
 
 const MOST_REASONS = 3;
