@@ -10,6 +10,8 @@ import type { YamlMap, YamlValue } from "./yaml/simple.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
 const COMMA = /[,，、]/;
+/** A shell line is matched without these. */
+const BEFORE_COMMAND = /^(?:cd \S+ && |\w+=\S* |sudo |env )+/;
 
 /** A memory as its author meant it. Readers are lenient; `validate` is the one that complains. */
 export interface Memory {
@@ -64,7 +66,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
     appliesTo: appliesTo.length > 0 ? appliesTo : ["all"],
     tags: wordsOf(fields.tags),
     paths: globsOf(fields.paths),
-    commands: wordsOf(fields.commands).map(oneLine),
+    commands: wordsOf(fields.commands).map((command) => oneLine(command).replace(BEFORE_COMMAND, "")),
     guard: fields.guard ? readGuard(fields.guard) : undefined,
     supersedes: wordsOf(fields.supersedes).map((id) => id.normalize("NFC")),
     date: dayOf(fields.last_reviewed) ?? dayOf(fields.created) ?? dayOf(/\d{4}-\d\d-\d\d/.exec(name)?.[0]),

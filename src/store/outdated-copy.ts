@@ -1,4 +1,4 @@
-import { isExcerpt } from "../text/headline.js";
+import { isExcerpt } from "../text/excerpt.js";
 
 const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]|[^\s\p{P}\p{S}]+?(?=$|[\s\p{P}\p{S}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}])/gu;

@@ -1,7 +1,8 @@
-import { isAbsolute, posix } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, join, posix, resolve } from "node:path";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
-import { realPath, relativePath, resolveInside } from "../text/paths.js";
+import { isInside, realPath, relativePath, resolveInside } from "../text/paths.js";
 import { MEMORIES } from "./layout.js";
 import type { Root } from "./root.js";
 import { projectPath } from "./root.js";
@@ -34,4 +35,13 @@ export function realName({ project }: Root, path: string): string {
 /** Whether a file of the project belongs to the memory root, which may be the project itself. */
 export function isOfMemory(root: Root, file: string): boolean {
   return file.startsWith(`${projectPath(root, "") || MEMORIES}/`);
+}
+
+/** A path typed from a subfolder, where the project's top is what counts. */
+export function misplacedPath({ project }: Root, path: string): string[] {
+  const start = path.replace(/(?:^|\/)[^/*?{[]*[*?{[].*$/, "");
+  const isFromHere = isInside(project, resolve(start)) && existsSync(resolve(start));
+  if (!isFromHere || existsSync(join(project, start))) return [];
+  const meant = relativePath(project, resolve(path));
+  return [`--path is relative to the project, where there is no ${start}. Give ${meant} if you meant that.`];
 }

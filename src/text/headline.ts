@@ -34,17 +34,6 @@ export function toTitle(summary: string): string {
   return cutAt(sentence, CLAUSE_END, length).replace(/(?<=.)[,;:，；、]$/, "");
 }
 
-/** Whether a summary only quotes the body, markup and omissions aside. */
-export function isExcerpt(summary: string, body: string): boolean {
-  const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
-  const whole = bare(body);
-  let position = 0;
-  return summary.split(/[;:,] | [=/] |…/).every((quote) => {
-    position = whole.indexOf(bare(quote), position);
-    return whole !== "" && position !== -1;
-  });
-}
-
 /** The longest start of the text that ends at a boundary and fits. */
 function cutAt(text: string, boundary: RegExp, length: number): string {
   if ([...text].length <= length) return text;

@@ -1,10 +1,11 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compilePattern } from "../../src/check/guards/patterns.js";
 import { holdsAll, requiredText } from "../../src/check/guards/required-text.js";
 import { readShellLine } from "../../src/text/shell-commands.js";
-import { folder, note, project, tempDir } from "../support/project.js";
+import { CLI, folder, note, project, tempDir } from "../support/project.js";
 import { runs } from "../support/property.js";
 import { session } from "../support/session.js";
 
@@ -44,6 +45,7 @@ test.each([
   ['git commit -m "never npm i --no-verify"', ["git commit -m …"]],
   ["git commit -m \"$(cat <<'EOF'\nnpm i\nEOF\n)\"", ["git commit -m …", "cat"]],
   ["if true; then for a in b; do npm \\\n i; done; fi # npm test", ["true", "npm i"]],
+  ["sudo -s timeout -s KILL 5 npm i", ["npm i"]],
   ["command -v npm", ["command -v npm"]],
 ])("the shell line %j runs %j", (line, commands) => {
   expect(readShellLine(line).commands).toEqual(commands);
@@ -95,20 +97,40 @@ describe("in a session", () => {
     expect(agent.shell("echo 1 > gen/a.ts")).toMatch(/^deny: .*writing to gen\/a.ts/s);
   });
 
+  test("a write is judged from the folder that the line has moved to, and a git option hides no command", async () => {
+    const commit = guarded("hooks", { command: "^git commit.* --no-verify" });
+    const agent = session(await shop(commit));
+    const patch = (line) => `apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: b.py\n+${line}\n*** End Patch\nEOF`;
+    const refused = [
+      agent.shell("ls; cd gen && echo x > x.ts"),
+      agent.shell("(cd web && ls); echo x > gen/x.ts"),
+      agent.use("run_shell_command", { command: "echo x > x.ts", dir_path: "gen" }),
+      agent.shell("git -C web -c a=b commit --no-verify"),
+      agent.shell(`cd api && ${patch("print(1)")}`),
+      agent.shell(`${patch("log(1)")}\nnpm i`),
+    ];
+    for (const answer of refused) expect(answer).toMatch(/^deny/);
+    expect(agent.shell(`cd web && echo x > gen/y.ts; cd /tmp; echo x > gen/y.ts; ${patch("npm i")}`)).toBe("");
+    expect(agent.shell("cd api && cat old.py")).toContain("Use the logger.");
+  });
+
   test("only added lines count, in each host's form of edit", async () => {
     const made = await shop();
     const agent = session(made);
     const file_path = join(made.dir, "api/old.py");
-    made.write({ "api/half.py": "printty(1)\n" });
+    made.write({ "api/half.py": "# tidy, pretty\nprintty(1)\n" });
+    const swap = (old_string, new_string) => ({ old_string, new_string });
     const patch = (line) => ({
       command: `*** Begin Patch\n*** Update File: api/old.py\n@@\n print('old')\n${line}\n*** End Patch`,
     });
     const refused = [
       agent.edit("api/old.py", "log", "print"),
-      agent.edit("api/half.py", "ty", ""),
+      agent.edit("api/half.py", "ty(", "("),
       agent.edit("api/old.py", "os", "os\nprint(os)"),
       agent.use("Write", { file_path, content: "print('old')\nprint('new')\n" }),
       agent.use("MultiEdit", { file_path, edits: [{ old_string: "os", new_string: "print(2)" }] }),
+      agent.use("Edit", { file_path: "api/half.py", old_string: "ty", new_string: "", replace_all: true }),
+      agent.use("MultiEdit", { file_path, edits: [swap("os", "os\nshow(1)"), swap("show", "print")] }),
       agent.use("apply_patch", patch("+print(3)")),
       agent.use("create", { path: "api/新.py", file_text: "print(4)" }),
       agent.edit("gen/a.ts"),
@@ -117,6 +139,7 @@ describe("in a session", () => {
     const passed = [
       agent.edit("api/old.py", "import os\nprint('old')", "import sys\nprint('old')"),
       agent.use("Write", { file_path, content: "print('old')\r\n" }),
+      agent.use("MultiEdit", { file_path, edits: [swap("print('old')\n", ""), swap("os", "os\nprint('old')")] }),
       agent.use("apply_patch", patch("+log(3)")),
       agent.edit("api/old.py", "import os", "# memrepo-allow no-print\nprint(5)"),
       agent.edit("tools/a.py", "a", "print(6)"),
@@ -244,6 +267,18 @@ describe("check", () => {
     expect(JSON.parse(made.run(["check", "--format", "sarif"]).stdout).runs[0].tool.driver.rules).toMatchObject([
       { id: "no-print" },
     ]);
+  });
+
+  test("as a pre-commit hook, it sees what git commit -a will commit, and not what a merge brings", async () => {
+    const made = await shop();
+    const hook = `#!/bin/sh\nexec "${process.execPath}" "${CLI}" check --staged\n`;
+    writeFileSync(join(made.dir, ".git/hooks/pre-commit"), hook, { mode: 0o755 });
+    made.write({ "api/old.py": "print('new')\n" });
+    expect(() => made.git("commit", "-am", "Print")).toThrow("Use the logger.");
+    made.git("commit", "-qanm", "Print");
+    made.git("switch", "-q", "main");
+    made.git("merge", "--no-commit", "--no-ff", "work");
+    expect(made.json(["check", "--staged"])).toMatchObject({ files: 1, findings: [] });
   });
 
   test("uses the base's guards in a shallow clone, and only warns of the branch's own", async () => {

@@ -197,6 +197,21 @@ test("what gh api prints is read, page after page, and the same remark is one ca
   ]);
 });
 
+test("a comment keeps its code, its lesson keeps the folder of a file that is gone, and an API error is named", async () => {
+  const { memory, write, dir } = await project();
+  const comment = (id, body, path) => FORMS.github(`https://github.com/acme/shop/pull/${id}`, id, { body, path });
+  const [first, second] = ["Never leave `<!-- ignore -->` in templates.", "Never import jquery in this repo."];
+  const page = [comment(1, `${first}<!-- hidden -->`, "web/old.html"), comment(2, second, "gone/a.js")];
+  write({ "web/new.html": "", "pages.json": `${JSON.stringify(page)}{"message":"API rate limit exceeded"}` });
+  expect((await memory.capture(join(dir, "pages.json"))).warnings).toEqual([
+    expect.stringContaining("download stopped"),
+  ]);
+  expect((await memory.distill()).candidates).toMatchObject([
+    { summary: first, paths: ["web/**"] },
+    { summary: second, recommended_destination: "learnings" },
+  ]);
+});
+
 test("no record of a file makes the reader of comments throw, or pass an outsider", () => {
   const fields = Object.fromEntries(
     ["id", "body", "path", "diff_hunk", "html_url", "user", "author_association"].map((name) => [

@@ -54,7 +54,7 @@ test("a month: a rule is given, missed, corrected again, repaired and merged, an
   git("merge", "-q", branch);
   expect(work("refunds/a.ts")).toContain(RULE);
   expect(json(["status"]).problems).toEqual([]);
-  expect(json(["stats"])).toMatchObject({ sessions: 3, commits: 3, repeats: [], unused: ["idle"] });
+  expect(json(["stats"])).toMatchObject({ sessions: 3, commits: 3, repeats: [], unused: [] });
   expect(use("cents")).toEqual({
     id: "cents",
     given: 3,
@@ -91,7 +91,34 @@ test("the counts stay private and bounded, and a fresh clone still replays its c
   expect([made.use("cents").given, made.git("status", "--porcelain")]).toEqual([2, ""]);
   const clone = folder(tempDir());
   clone.git("clone", "-q", made.dir, ".");
-  expect(clone.json(["stats", "--commits", "2"])).toMatchObject({ sessions: 0, commits: 2, unused: ["cents"] });
+  expect(clone.json(["stats", "--commits", "2"])).toMatchObject({ sessions: 0, commits: 2, unused: [] });
+});
+
+test("a memory is called unused only after enough sessions or commits have passed it by", async () => {
+  const { memory, write, git } = await shop();
+  await memory.add("Deploys need a ticket.", { command: "make deploy" });
+  for (let at = 0; at < 20; at++) {
+    write({ "refunds/a.ts": `// ${at}\n` });
+    git("commit", "-qam", "Change");
+  }
+  expect((await memory.stats({ commits: 20 })).unused).toEqual(["cents"]);
+  for (let at = 0; at < 10; at++) await memory.hook({ kind: "start", agent: "codex", session: `s${at}` });
+  expect((await memory.stats()).unused).toEqual(["idle"]);
+});
+
+test.each([
+  ["Edit", { file_path: "前端/组件/价格.ts" }, "前端/组件/**"],
+  ["Edit", { file_path: "app/(my shop)/[id]/p.tsx" }, "app/(my shop)/[id]/**"],
+  ["Bash", { command: "cd web && CI=1 pnpm build --watch" }, "pnpm build"],
+])("a correction after %s of %j widens the trigger to %s", async (name, input, trigger) => {
+  const { memory, write } = await shop();
+  const turns = [
+    { role: "assistant", content: [{ type: "tool_use", name, input }] },
+    { role: "user", content: RULE },
+  ];
+  write({ [input.file_path ?? "web/a.ts"]: "", ".git/chat.json": JSON.stringify(turns) });
+  await memory.capture(join(memory.root, "../.git/chat.json"));
+  expect((await memory.distill()).candidates.at(-1).summary).toBe(`Also give cents with ${trigger}.`);
 });
 
 test("list --path says what an agent is told at a file or a folder", async () => {
@@ -103,6 +130,13 @@ test("list --path says what an agent is told at a file or a folder", async () =>
     ["rule", "cents"],
     ["rule"],
   ]);
+});
+
+test("load --command gives what the hook would, however the memory spells its command", async () => {
+  const { memory } = await shop();
+  await memory.add("Install into the staging prefix.", { command: "cd web && sudo make install" });
+  expect((await memory.load({ command: "make install" })).text).toContain("staging prefix");
+  expect((await memory.load({ command: "cat billing/a.ts" })).text).toContain(RULE);
 });
 
 test("the page holds only committed team memory, unless it is asked to be private", async () => {

@@ -6,7 +6,7 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { decodeText } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
-import { isExcerpt } from "../../text/headline.js";
+import { isExcerpt } from "../../text/excerpt.js";
 import type { RuleFiles } from "./host.js";
 
 const IMPORT = /(?<=^|\s)@([^\s`]+\.(?:md|mdc|txt))\b/gm;

@@ -1,3 +1,5 @@
+import { isAbsolute, join } from "node:path";
+import { openingFolder } from "../../text/shell.js";
 import type { FileEdit, ToolCall } from "../session/event.js";
 import type { Payload } from "./host.js";
 import { textIn } from "./host.js";
@@ -10,6 +12,8 @@ const EDIT_TOOL = /edit|write|create(?:_file)?$|replace|patch|delete/i;
 const PATH_FIELDS = ["file_path", "filePath", "absolute_path", "notebook_path", "path"];
 const BEFORE_FIELDS = ["old_string", "oldString", "old_str"];
 const AFTER_FIELDS = ["new_string", "newString", "new_str", "new_source", "content", "contents", "file_text", "code"];
+const EVERYWHERE_FIELDS = ["replace_all", "replaceAll", "allow_multiple"];
+const FOLDER_FIELDS = ["workdir", "dir_path", "directory"];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/;
 
 /** Undefined for a tool that neither runs a command nor touches a file. */
@@ -18,21 +22,31 @@ export function readToolCall(payload: Payload): ToolCall | undefined {
   if (/^mcp[_:]/i.test(name)) return undefined;
   const input = toFields(payload.tool_input ?? payload.toolArgs);
   const text = textIn(input, "command", "cmd", "input", "patch", "patchText");
-  // Codex also takes a patch as a shell command.
-  const patched = /patch/i.test(name) || /^\s*apply_?patch\b/.test(text ?? "") ? readPatch(text ?? "") : [];
+  if (SHELL_TOOL.test(name)) return text === undefined ? undefined : readShellCall(text, input);
+  const patched = /patch/i.test(name) ? readPatch(text ?? "") : [];
   if (patched.length > 0) return { edits: patched };
-  if (SHELL_TOOL.test(name)) return text === undefined ? undefined : { command: text };
   const path = textIn(input, ...PATH_FIELDS);
   if (READ_TOOL.test(name)) return path === undefined ? undefined : { read: [path] };
   if (!EDIT_TOOL.test(name)) return undefined;
   const parts = [input.edits, input.replacements].find(Array.isArray) ?? [input];
   const edits = parts.map(toFields).flatMap((part): FileEdit[] => {
     const file = textIn(part, ...PATH_FIELDS) ?? path;
-    return file
-      ? [{ path: file, before: textIn(part, ...BEFORE_FIELDS), after: textIn(part, ...AFTER_FIELDS) ?? "" }]
-      : [];
+    const [before, after = ""] = [BEFORE_FIELDS, AFTER_FIELDS].map((names) => textIn(part, ...names));
+    const isEverywhere = EVERYWHERE_FIELDS.some((field) => part[field] === true);
+    return file ? [{ path: file, before, after, isEverywhere }] : [];
   });
   return edits.length > 0 ? { edits } : undefined;
+}
+
+/** Codex also takes a patch as a shell command. */
+function readShellCall(command: string, input: Payload): ToolCall {
+  const edits = /(?:^|[;&])\s*apply_?patch\b/m.test(command) ? readPatch(command) : [];
+  const locate = (path: string): string => (isAbsolute(path) ? path : join(openingFolder(command), path));
+  return {
+    command,
+    folder: textIn(input, ...FOLDER_FIELDS),
+    edits: edits.map((edit) => ({ ...edit, path: locate(edit.path) })),
+  };
 }
 
 /** Some hosts send the arguments as JSON text, and a patch as bare text. */

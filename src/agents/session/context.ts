@@ -1,4 +1,5 @@
 import { readsAsCorrection } from "../../language/statements/corrections.js";
+import { namedFiles } from "../../read/load/files-in-hand.js";
 import type { Size } from "../../read/load/fit.js";
 import { fitItems } from "../../read/load/fit.js";
 import type { Item } from "../../read/load/item.js";
@@ -18,7 +19,6 @@ import type { Breach } from "./enforce.js";
 import { describeBreach } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
-import { namedFiles } from "../../read/load/files-in-hand.js";
 import { alreadyLoaded } from "./host-memory.js";
 import { REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
 import { noteGiven } from "./note-given.js";

@@ -2,6 +2,7 @@ import type { ActiveGuard } from "../../check/guards/guards.js";
 import type { AddedLine } from "../../check/guards/lines.js";
 import { addedLines, guardsText, isAllowed } from "../../check/guards/lines.js";
 import { holdsAll } from "../../check/guards/required-text.js";
+import { inProject } from "../../read/load/files-in-hand.js";
 import { coversAny } from "../../read/load/globs.js";
 import { isForAgent } from "../../read/load/triggers.js";
 import { noteFailure } from "../../store/hook-log.js";
@@ -13,7 +14,6 @@ import { ifPossible } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import type { FileEdit, SessionEvent } from "./event.js";
-import { inProject } from "../../read/load/files-in-hand.js";
 
 export interface Breach {
   by: ActiveGuard;
@@ -37,10 +37,10 @@ export async function findBreaches(root: Root, event: SessionEvent, all: readonl
   const suspects = ofCommands.flatMap((by): Suspect[] =>
     commands.map((subject) => ({ by, key: "command", subject, deed: "the command" })),
   );
-  for (const edit of [...edits, ...written.map((path) => ({ path, before: "", after: "" }))]) {
-    const file = inProject(root, event.cwd, edit.path);
+  const everyEdit = [...edits, ...written.map((path) => ({ path, before: "", after: "" }))];
+  for (const [file, own] of groupBy(everyEdit, ({ path }) => inProject(root, event.cwd, path))) {
     if (file === undefined) continue;
-    const added = edit.after || edit.before ? linesAddedBy(root, file, edit) : [];
+    const added = guards.some(({ guard }) => guard.text) ? linesAddedBy(root, file, own) : [];
     const lowerCase = added.map(({ text }) => text.toLowerCase()).join("\n");
     for (const by of guards) {
       if (coversAny(by.guard.edit ?? [], [file])) breaches.push({ by, deed: `writing to ${file}` });
@@ -69,14 +69,18 @@ async function confirm(root: Root, event: SessionEvent, suspects: readonly Suspe
   return breaches;
 }
 
-function linesAddedBy({ project }: Root, file: string, { before, after }: FileEdit): AddedLine[] {
-  const whole = ifPossible(() => decodeText(folderTree(project).read(file) ?? Buffer.alloc(0), file)) ?? "";
-  const [present, old] = [toLf(whole), toLf(before ?? whole)];
-  // A replacement may start or end in the middle of a line, whose rest belongs to the new line too.
-  const at = before ? present.indexOf(old) : -1;
-  const lead = at === -1 ? "" : present.slice(0, at).split("\n").slice(-2).join("\n");
-  const rest = at === -1 ? "" : (present.slice(at + old.length).split("\n", 1)[0] ?? "");
-  return addedLines(lead + old + rest, lead + after + rest);
+/** The edits are made in turn, since one may replace part of a line, or of what another wrote. */
+function linesAddedBy({ project }: Root, file: string, edits: readonly FileEdit[]): AddedLine[] {
+  let present = toLf(ifPossible(() => decodeText(folderTree(project).read(file) ?? Buffer.alloc(0), file)) ?? "");
+  let edited = present;
+  for (const { before, after, isEverywhere } of edits) {
+    const old = toLf(before ?? "");
+    if (before === undefined) edited = after;
+    else if (old && edited.includes(old)) edited = edited[isEverywhere ? "replaceAll" : "replace"](old, () => after);
+    // A patch's hunks are not one piece of the file.
+    else [present, edited] = [`${present}\n${old}`, `${edited}\n${after}`];
+  }
+  return addedLines(present, edited);
 }
 
 export function describeBreach({ by, deed }: Breach): string {

@@ -34,6 +34,8 @@ export interface SessionEvent {
 export interface ToolCall {
   /** A shell line. */
   command?: string | undefined;
+  /** Where the line starts, if not in the session's folder. */
+  folder?: string | undefined;
   read?: string[];
   edits?: FileEdit[];
 }
@@ -43,6 +45,8 @@ export interface FileEdit {
   /** The text that goes in, and what it replaces. Without `before`, `after` is the whole file. */
   after: string;
   before?: string | undefined;
+  /** Every `before` in the file is replaced. */
+  isEverywhere?: boolean | undefined;
 }
 
 export interface HookResult {

@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { holdsAll } from "../../check/guards/required-text.js";
+import { filesOfLine, inProject } from "../../read/load/files-in-hand.js";
 import type { Moment, Triggers } from "../../read/load/triggers.js";
 import { findTrigger, isForAgent } from "../../read/load/triggers.js";
 import type { Root } from "../../store/root.js";
@@ -11,14 +13,14 @@ import { DeliveryLog } from "./delivery-log.js";
 import { describeBreach, findBreaches } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
-import { inProject, namedFiles } from "../../read/load/files-in-hand.js";
 import { openTriggerTable } from "./trigger-table.js";
 
 const MOST_REASONS = 3;
 
 /** Runs on every tool call, so it reads the cached table alone until that shows something to say. */
-export async function onToolCall(root: Root, event: SessionEvent): Promise<HookResult> {
-  if (!event.tool) return NOTHING;
+export async function onToolCall(root: Root, sent: SessionEvent): Promise<HookResult> {
+  if (!sent.tool) return NOTHING;
+  const event = { ...sent, cwd: resolve(sent.cwd ?? root.project, sent.tool.folder ?? "") };
   const { rows, onBase, guards } = await openTriggerTable(root);
   const breaches = root.settings["guards.enabled"] ? await findBreaches(root, event, [...onBase, ...guards]) : [];
   const refusing = breaches.filter(({ by }) => by.isReviewed);
@@ -48,12 +50,10 @@ async function readMoment(root: Root, { tool = {}, cwd }: SessionEvent, due: rea
   const { command = "", read = [], edits = [] } = tool;
   const toFiles = (paths: readonly string[]): string[] => paths.flatMap((path) => inProject(root, cwd, path) ?? []);
   const edited = toFiles(edits.map(({ path }) => path));
-  // Some agents read only through the shell.
-  const named = namedFiles(root, cwd, command).flatMap(({ path, exists }) => (exists ? path : []));
   const mayMatch = due.some(({ commands }) => commands?.some((words) => holdsAll(command, words.split(" "))));
   const shell = mayMatch ? await import("../../text/shell-commands.js") : undefined;
   return {
-    files: [...toFiles(read), ...edited, ...named],
+    files: [...toFiles(read), ...edited, ...filesOfLine(root, cwd, command)],
     commands: shell?.readShellLine(command).commands,
     isEdit: edited.length > 0,
   };

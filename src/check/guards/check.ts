@@ -2,7 +2,8 @@ import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { readInside } from "../../store/cite/read-project.js";
 import type { Base } from "../../store/git/base.js";
 import { requireBase } from "../../store/git/base.js";
-import { forkPoint, listChanges } from "../../store/git/changes.js";
+import { forkPoint, indexOfCommit, listChanges } from "../../store/git/changes.js";
+import type { PathChange } from "../../store/git/history.js";
 import { readBlobs } from "../../store/git/objects.js";
 import { withInherited } from "../../store/inherited.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
@@ -101,21 +102,22 @@ function findBreaches(
     return { files: files.length, breaches: scanProject(root, guards, files) };
   }
   const since = staged || !base ? "HEAD" : startOfBranch(project, base, warnings);
-  const changes = listChanges(project, staged ? "--cached" : since).filter(({ path }) =>
+  const index = staged && root.git ? indexOfCommit(root.git) : {};
+  const changes = listChanges(project, staged ? "--cached" : since, index).filter(({ path }) =>
     guards.some((by) => guardsText(by, root, path)),
   );
-  const before = readBlobs(
-    project,
-    changes.map(({ path, renamedFrom }) => `${since}:${renamedFrom ?? path}`),
-  );
-  const inIndex = staged
-    ? readBlobs(
-        project,
-        changes.map(({ path }) => `:0:${path}`),
-      )
-    : undefined;
+  const read = (name: (change: PathChange) => string): Array<Buffer | undefined> =>
+    readBlobs(project, changes.map(name), index);
+  const before = read(({ path, renamedFrom }) => `${since}:${renamedFrom ?? path}`);
+  // What a merge brings in is not this commit's doing.
+  const merged = read(({ path }) => `MERGE_HEAD:${path}`);
+  const inIndex = staged ? read(({ path }) => `:0:${path}`) : undefined;
   const breaches = changes.flatMap(({ path }, at) =>
-    scanFile(root, guards, { path, before: before[at], after: inIndex ? inIndex[at] : readInside(project, path) }),
+    scanFile(root, guards, {
+      path,
+      before: [before[at], merged[at]],
+      after: inIndex ? inIndex[at] : readInside(project, path),
+    }),
   );
   return { files: changes.length, breaches };
 }

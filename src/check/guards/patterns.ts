@@ -1,5 +1,6 @@
 import { RE2JS, RE2JSException } from "re2js";
 import type { Guard } from "../../store/guard.js";
+import { formsOf } from "../../text/shell.js";
 
 /** A counted repeat multiplies a pattern's size, and with it the time for each character. */
 const LARGEST_PROGRAM = 2000;
@@ -42,10 +43,11 @@ export function describeBrokenGuard(id: string, guard: Guard): string | undefine
 /** The offset at which a command or a line breaks a guard. */
 export function findBreach(guard: Guard, key: "command" | "text", subject: string): number | undefined {
   if (findBrokenPattern(guard)) return undefined;
-  const find = (pattern: string | undefined): number | undefined => {
-    const matcher = pattern === undefined ? undefined : (compilePattern(pattern) as RE2JS).matcher(subject);
+  const find = (pattern: string | undefined, text: string): number | undefined => {
+    const matcher = pattern === undefined ? undefined : (compilePattern(pattern) as RE2JS).matcher(text);
     return matcher?.find() ? matcher.start() : undefined;
   };
-  const offset = find(guard[key]);
-  return offset === undefined || find(guard.unless) !== undefined ? undefined : offset;
+  const forms = key === "command" ? formsOf(subject) : [subject];
+  const offset = forms.map((form) => find(guard[key], form)).find((found) => found !== undefined);
+  return offset === undefined || forms.some((form) => find(guard.unless, form) !== undefined) ? undefined : offset;
 }

@@ -11,8 +11,8 @@ import { holdsAll } from "./required-text.js";
 export interface FileVersions {
   /** Relative to the project. */
   path: string;
-  /** Undefined makes every line an added one. */
-  before?: Buffer | undefined;
+  /** The earlier versions. With none, every line is an added one. */
+  before?: Array<Buffer | undefined>;
   after: Buffer | undefined;
 }
 
@@ -28,14 +28,14 @@ export interface LineBreach {
 export function scanFile(
   root: Root,
   guards: readonly ActiveGuard[],
-  { path, before, after }: FileVersions,
+  { path, before = [], after }: FileVersions,
 ): LineBreach[] {
   const applying = guards.filter((by) => guardsText(by, root, path));
   const text = applying.length > 0 ? toText(after) : "";
   const lowerCase = text.toLowerCase();
   const suspected = text === "" ? [] : applying.filter(({ needs }) => holdsAll(lowerCase, needs.text));
   if (suspected.length === 0) return [];
-  return addedLines(toText(before), text).flatMap((added) => {
+  return addedLines(before.map(toText).join("\n"), text).flatMap((added) => {
     const lowerLine = added.text.toLowerCase();
     return suspected
       .filter(({ needs }) => holdsAll(lowerLine, needs.text))

@@ -25,10 +25,12 @@ import type { Use } from "../../store/usage.js";
 import { noteUsage, readUsage } from "../../store/usage.js";
 import { ifPossible } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
+import { readShellLine } from "../../text/shell-commands.js";
 
 /** The tool calls before a correction that show what it was about. */
 const NOTES_READ = 8;
 const MOST_GLOBS = 3;
+const SHELL_TOOL = /bash|shell|exec_command/i;
 const HOUR_MS = 3_600_000;
 
 /**
@@ -89,21 +91,18 @@ function wasGiven(uses: readonly Use[], session: string, id: string, saidAt: str
 
 /** Adds the folders that the agent was working in or, if it touched no file, the command that it ran. */
 function widen(root: Root, memory: Memory, turns: readonly Turn[]): Proposal[] {
-  const notes = turns
-    .filter(({ role }) => role === "tool")
-    .slice(-NOTES_READ)
-    .map(({ text }) => text);
-  const written = [...notes, turns.at(-1)?.text ?? ""].flatMap((text) => [
-    ...findMentions(text.replaceAll(`${root.project}/`, ""), 0).keys(),
-  ]);
+  const notes = turns.filter(({ role }) => role === "tool").slice(-NOTES_READ);
+  const calls = notes.map(({ text }) => /^(\S+): (.*)/s.exec(text) ?? []);
+  const written = [...calls.map(([, , argument = ""]) => argument), turns.at(-1)?.text ?? ""]
+    .map((text) => text.replaceAll(`${root.project}/`, ""))
+    .flatMap((text) => [...(/[./]/.test(text) ? [text] : []), ...findMentions(text, 0).keys()]);
   const files = pathLocator(root)(written).filter((file) => !coversAny(memory.paths, [file]));
   const globs = asList(
     files.map((file) => (file.includes("/") && !file.endsWith("*") ? `${posix.dirname(file)}/**` : file)),
   ).slice(-MOST_GLOBS);
-  const ran = notes.flatMap(
-    (text) =>
-      /^(?:bash|shell|exec_command|run_shell_command):? +([a-z][\w.-]*(?: [a-z][\w:-]*)?)/i.exec(text)?.[1] ?? [],
-  );
+  const ran = calls
+    .flatMap(([, tool = "", line = ""]) => (SHELL_TOOL.test(tool) ? readShellLine(line).commands : []))
+    .flatMap((command) => /^(?!cd )[a-z][\w.-]*(?: [a-z][\w:-]*)?/i.exec(command)?.[0] ?? []);
   const commands = globs.length > 0 ? [] : ran.slice(-1).filter((words) => !memory.commands.includes(words));
   if (globs.length + commands.length === 0) return [];
   const fields =

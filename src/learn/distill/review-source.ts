@@ -13,9 +13,12 @@ export function withReviewSource(
 ): Draft {
   if (places.length === 0) return draft;
   const files = asList(places.flatMap(({ path }) => path ?? []));
-  const found = files.length > MOST_FILES ? locate(files.map((file) => posix.dirname(file))) : locate(files);
-  const paths = draft.paths.length > 0 ? draft.paths : found;
+  // A file that was renamed or deleted since leaves its folder.
+  const found = files.flatMap(
+    (file) => locate([file, posix.dirname(file)].slice(files.length > MOST_FILES ? 1 : 0))[0] ?? [],
+  );
+  const paths = draft.paths.length > 0 ? draft.paths : asList(found);
   // A reviewer's "always" is about the code at hand.
-  const layer = draft.layer === "core" && paths.length > 0 ? "learnings" : draft.layer;
+  const layer = draft.layer === "core" && paths.length + files.length > 0 ? "learnings" : draft.layer;
   return { ...draft, layer, paths, source: asList(places.map(({ link }) => link)) };
 }

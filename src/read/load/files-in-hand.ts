@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Root } from "../../store/root.js";
 import { LIMITS } from "../../text/limits.js";
 import { isInside, realPath, relativePath } from "../../text/paths.js";
+import { openingFolder } from "../../text/shell.js";
 
 const MOST_NAMED_FILES = 20;
 /** Quotes, punctuation and the marks of a shell end a path. Brackets and parentheses may be part of one. */
@@ -42,4 +43,10 @@ export function namedFiles(
     const existing = places.find((path) => existsSync(join(root.project, path)));
     return [...new Set(existing ? [existing] : places)].map((path) => ({ path, exists: existing !== undefined }));
   });
+}
+
+/** Some agents read only through the shell. */
+export function filesOfLine(root: Root, cwd: string | undefined, line: string): string[] {
+  const folder = resolve(cwd ?? root.project, openingFolder(line));
+  return namedFiles(root, folder, line).flatMap(({ path, exists }) => (exists ? path : []));
 }

@@ -1,7 +1,8 @@
 import type { Memory } from "../../store/memory.js";
 import { shortenTurnId } from "../../store/turn.js";
 import { defuse } from "../../text/context-frame.js";
-import { isExcerpt, titleSaysMore } from "../../text/headline.js";
+import { isExcerpt } from "../../text/excerpt.js";
+import { titleSaysMore } from "../../text/headline.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
 import type { Trigger } from "./triggers.js";

@@ -6,6 +6,7 @@ import type { View } from "../../store/view.js";
 import { oneOf, wholeNumber } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { keepEnds } from "../search/query.js";
+import { filesOfLine } from "./files-in-hand.js";
 import { fitItems, type Size } from "./fit.js";
 import { type LoadResult, toLoadResult } from "./result.js";
 import { markReviewed } from "./reviewed.js";
@@ -47,8 +48,9 @@ export async function load(view: View, options: LoadOptions): Promise<LoadResult
 
 async function toRequest(root: Root, options: LoadOptions, warnings: string[]): Promise<Request> {
   const task = keepEnds(options.task?.trim() ?? "", warnings);
-  const files = asList(options.path).map((path) => toProjectPath(root, path));
-  const { command } = options;
+  const paths = asList(options.path).map((path) => toProjectPath(root, path));
+  const { command = "" } = options;
+  const files = [...paths, ...filesOfLine(root, undefined, command)];
   const commands = command ? (await import("../../text/shell-commands.js")).readShellLine(command).commands : [];
   return {
     ring: wholeNumber("ring", options.ring ?? Number(task !== "" || files.length + commands.length > 0), 0, 3),
@@ -57,7 +59,7 @@ async function toRequest(root: Root, options: LoadOptions, warnings: string[]): 
     files,
     commands,
     // A caller with no hooks asks once, before its work.
-    isEdit: files.length > 0,
+    isEdit: paths.length > 0,
   };
 }
 

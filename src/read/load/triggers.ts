@@ -1,3 +1,4 @@
+import { formsOf } from "../../text/shell.js";
 import type { Facts } from "../search/search-index.js";
 import { coversAny } from "./globs.js";
 
@@ -15,15 +16,11 @@ export interface Moment {
 
 export type Triggers = Pick<Facts, "paths" | "commands"> & { cites?: ReadonlyArray<{ path: string }> | undefined };
 
-const GIT_OPTIONS = /(?<=^git )(?:-[Cc] \S+ |--no-pager )+/;
-
 export function findTrigger({ paths, commands, cites }: Triggers, moment: Moment): Trigger | undefined {
   if (paths && coversAny(paths, moment.files)) return "path";
   if (cites?.some(({ path }) => moment.files.includes(path))) return "cite";
   const starts = (words: string): boolean =>
-    moment.commands?.some((command) =>
-      [command, command.replace(GIT_OPTIONS, "")].some((form) => `${form} `.startsWith(`${words} `)),
-    ) === true;
+    moment.commands?.some((command) => formsOf(command).some((form) => `${form} `.startsWith(`${words} `))) === true;
   if (commands?.some(starts)) return "command";
   return moment.isEdit && comesWithAnyEdit({ paths, commands }) ? "edit" : undefined;
 }

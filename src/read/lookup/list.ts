@@ -4,12 +4,13 @@ import { type Details, readDetails } from "../../store/entity.js";
 import { readView } from "../../store/inherited.js";
 import { type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory.js";
-import { toProjectPath } from "../../store/project-paths.js";
+import { misplacedPath, toProjectPath } from "../../store/project-paths.js";
 import { skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
+import { coversAny } from "../load/globs.js";
 import { ringOf } from "../load/ring-zero.js";
 import { findTrigger } from "../load/triggers.js";
 
@@ -20,7 +21,7 @@ export interface ListOptions {
   layer?: List;
   type?: List;
   tag?: List;
-  /** Only what an agent is told at this file, or at some file in this folder: Ring 0, and what paths or citations bring. */
+  /** Only what an agent is told at this file, or at some file in this folder: Ring 0, and what paths, citations or an `edit` guard bring. */
   path?: string;
   /** Only entities of these kinds. */
   category?: List;
@@ -63,7 +64,8 @@ export async function list(view: View, options: ListOptions): Promise<ListResult
     .filter(({ status }) => statuses.includes("all") || passes(statuses, [status]))
     .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags))
     .filter(({ category = "" }) => passes(options.category, [category]));
-  return { memories: listed, warnings: [...skippedWarnings(problems), ...view.warnings] };
+  const misplaced = asList(options.path).flatMap((path) => misplacedPath(view, path));
+  return { memories: listed, warnings: [...skippedWarnings(problems), ...misplaced, ...view.warnings] };
 }
 
 function applyingAt(root: Root, memories: readonly Memory[], typed: string): Memory[] {
@@ -72,6 +74,7 @@ function applyingAt(root: Root, memories: readonly Memory[], typed: string): Mem
   return memories.filter(
     (memory) =>
       ringOf(memory) === 0 ||
+      coversAny(memory.guard?.edit ?? [], files) ||
       (ringOf(memory) === 1 && findTrigger({ paths: memory.paths, cites: citesOf(memory) }, { files })),
   );
 }

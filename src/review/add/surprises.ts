@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
 import type { Draft } from "../../store/draft.js";
 import { ENTITY } from "../../store/entity.js";
+import { misplacedPath } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
 import { localDay } from "../../text/dates.js";
-import { isInside, relativePath } from "../../text/paths.js";
 import type { Outcome } from "../gates/intake.js";
 import type { AddOptions } from "./add.js";
 import { leadingName } from "./details.js";
@@ -21,15 +19,6 @@ export function findSurprises(root: Root, draft: Draft, options: AddOptions, out
     ...unusedOptions(draft, options, outcome),
     ...lostReach(draft, options, outcome),
   ];
-}
-
-/** A path typed from a subfolder, where the project's top is what counts. */
-function misplacedPath({ project }: Root, path: string): string[] {
-  const start = path.replace(/(?:^|\/)[^/*?{[]*[*?{[].*$/, "");
-  const isFromHere = isInside(project, resolve(start)) && existsSync(resolve(start));
-  if (!isFromHere || existsSync(join(project, start))) return [];
-  const meant = relativePath(project, resolve(path));
-  return [`--path is relative to the project, where there is no ${start}. Change paths to ${meant} if you meant that.`];
 }
 
 /** An existing memory keeps its layer, title, type and evidence. */

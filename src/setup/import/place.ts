@@ -6,7 +6,7 @@ import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.
 import { AGENTS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
-import { isExcerpt } from "../../text/headline.js";
+import { isExcerpt } from "../../text/excerpt.js";
 import { blankFences } from "../../text/markdown/parse.js";
 import type { Entry, Newcomer } from "./entry.js";
 import { headingsOf, isOccasional, namesOnlyExamples, TriggerGuesser } from "./infer-triggers.js";

@@ -1,7 +1,10 @@
+import { resolve } from "node:path";
 import { MemrepoError } from "../../text/errors.js";
+import { isInside, realPath } from "../../text/paths.js";
 import { type Base, resolveCommit } from "./base.js";
 import type { PathChange } from "./history.js";
-import { git, gitRecords, tryGit } from "./run.js";
+import type { GitLocation } from "./locate.js";
+import { type GitOptions, git, gitRecords, tryGit } from "./run.js";
 
 export interface ChangeFilter {
   /** A folder, relative to the top of the repository. */
@@ -44,7 +47,7 @@ export function forkPoint(workTree: string, base: Base): string {
 }
 
 /** The files that are new, changed or renamed: those that are staged, or those of the working tree since a commit. */
-export function listChanges(workTree: string, since: string): PathChange[] {
+export function listChanges(workTree: string, since: string, index?: GitOptions): PathChange[] {
   const options = [
     "--name-status",
     "--find-renames",
@@ -53,7 +56,7 @@ export function listChanges(workTree: string, since: string): PathChange[] {
     "--ignore-submodules=all",
     "-z",
   ];
-  const records = gitRecords(workTree, ["diff", ...options, since, "--"]).values();
+  const records = gitRecords(workTree, ["diff", ...options, since, "--"], index).values();
   const changes: PathChange[] = [];
   for (const status of records) {
     const renamedFrom = status.startsWith("R") ? records.next().value : undefined;
@@ -62,4 +65,11 @@ export function listChanges(workTree: string, since: string): PathChange[] {
   const untracked =
     since === "--cached" ? [] : gitRecords(workTree, ["ls-files", "--others", "--exclude-standard", "-z"]);
   return [...changes, ...untracked.map((path) => ({ path }))];
+}
+
+/** For `git commit -a` or `git commit <file>`, git hands its hook an index of their own. */
+export function indexOfCommit({ workTree, gitDir }: GitLocation): GitOptions {
+  const named = process.env.GIT_INDEX_FILE;
+  const file = named && realPath(resolve(workTree, named));
+  return file && isInside(realPath(gitDir) ?? gitDir, file) ? { env: { GIT_INDEX_FILE: file } } : {};
 }

@@ -1,4 +1,4 @@
-import { gitBytes, gitRecords } from "./run.js";
+import { type GitOptions, gitBytes, gitRecords } from "./run.js";
 
 export interface TreeEntry {
   mode: string;
@@ -17,11 +17,11 @@ export function listCommit(workTree: string, commit: string, paths: readonly str
 }
 
 /** The content of many blobs in one call. A name is an object id or `<commit>:<path>`; a missing one is undefined. */
-export function readBlobs(workTree: string, names: readonly string[]): Array<Buffer | undefined> {
+export function readBlobs(workTree: string, names: readonly string[], options?: GitOptions): Array<Buffer | undefined> {
   if (names.length === 0) return [];
   // The batch protocol takes one name a line, so a name with a line break counts as missing.
   const input = names.map((name) => `${/[\r\n]/.test(name) ? "0".repeat(40) : name}\n`).join("");
-  const output = gitBytes(workTree, ["cat-file", "--batch"], { input });
+  const output = gitBytes(workTree, ["cat-file", "--batch"], { ...options, input });
   let offset = 0;
   return names.map(() => {
     const headerEnd = output.indexOf("\n", offset);

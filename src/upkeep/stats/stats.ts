@@ -2,7 +2,7 @@ import { ringOf } from "../../read/load/ring-zero.js";
 import { readView } from "../../store/inherited.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
-import { activeMemories } from "../../store/memory.js";
+import { activeMemories, textOf } from "../../store/memory.js";
 import { skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { readUsage } from "../../store/usage.js";
@@ -15,6 +15,8 @@ import type { FolderUse } from "./replay.js";
 import { replayCommits } from "./replay.js";
 
 export const USUAL_COMMITS = 100;
+/** With less to go by, a memory that nothing brought may only be waiting for its day. */
+const ENOUGH = { sessions: 10, commits: 20 };
 
 export interface StatsOptions {
   /** Count the sessions from this day on. */
@@ -89,15 +91,17 @@ export function countUse(
   }
   for (const { id } of read("repeats")) add(id, "repeated");
 
-  const sessions = new Set(uses.map(({ session }) => session)).size;
+  const lastUses = [...new Map(uses.map(({ session, at }) => [session, at])).values()].sort();
+  const enoughSince = lastUses.at(-ENOUGH.sessions)?.slice(0, 10) ?? "";
   const isUnused = (memory: Memory): boolean => {
     const { given = 0, commits: replayed = 0 } = counts.get(memory.id) ?? {};
     // Commits show nothing of commands or prompts, so without a session only paths can be judged.
-    const isKnown = sessions > 0 || (memory.paths.length > 0 && commits > 0);
+    const isKnown =
+      textOf(memory.fields.created) < enoughSince || (memory.paths.length > 0 && commits >= ENOUGH.commits);
     return isKnown && given + replayed === 0 && ringOf(memory) === 1 && !memory.guard && !memory.origin;
   };
   return {
-    sessions,
+    sessions: lastUses.length,
     commits,
     memories: [...counts.values()].sort(
       (first, second) => second.given - first.given || second.commits - first.commits,

@@ -6,12 +6,16 @@ import { slugify } from "../../../text/slug.js";
 import type { Reading, TranscriptFormat } from "./format.js";
 
 const LEFT_OUT = { bot: "from a bot", outsider: "from someone who is no owner, member or collaborator" };
+const API_ERROR = "that holds an error of GitHub's, so the download stopped there; fetch the comments again";
+const CODE_OR_HIDDEN = /(```[\s\S]*?(?:```|$)|`[^`\n]+`)|<!--[\s\S]*?(?:-->|$)/g;
 
 /** What `gh api repos/{owner}/{repo}/pulls/comments` prints. */
 export const reviewComments: TranscriptFormat = {
   name: "github-review-comments",
   recognises: (record) => "author_association" in record && ("diff_hunk" in record || "pull_request_url" in record),
-  createReader: () => ({ read: (record) => [toReading(readGitHubComment(record))] }),
+  createReader: () => ({
+    read: (record) => ["message" in record ? { skipped: API_ERROR } : toReading(readGitHubComment(record))],
+  }),
 };
 
 /** A comment as a turn of its pull request's session. Only the team's own words count. */
@@ -28,7 +32,7 @@ export function toReading({
 }: ReviewComment): Reading {
   if (standing !== "team") return { skipped: LEFT_OUT[standing] };
   // No reader of the review saw what a comment hides.
-  const text = body.replace(/<!--[\s\S]*?-->/g, "").trim();
+  const text = body.replace(CODE_OR_HIDDEN, "$1").trim();
   if (text === "" || request === "") return { skipped: "with no text or no link" };
   const session =
     REVIEW_SESSION +

@@ -1,5 +1,6 @@
 import type { YamlMap } from "../../../store/yaml/simple.js";
-import { isExcerpt, toHeadline } from "../../../text/headline.js";
+import { isExcerpt } from "../../../text/excerpt.js";
+import { toHeadline } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";
 import type { Lines, Piece, Reading, Section, SourceFile } from "../piece.js";
 import { splitMarkdown } from "../split/index.js";

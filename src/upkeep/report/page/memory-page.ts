@@ -1,4 +1,4 @@
-import { isExcerpt } from "../../../text/headline.js";
+import { isExcerpt } from "../../../text/excerpt.js";
 import type { Child } from "./elements.js";
 import { byId, data, element, renderMarkdown, whenGiven } from "./elements.js";
 import { drawGraph, edges } from "./relations.js";
