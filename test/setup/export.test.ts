@@ -39,7 +39,7 @@ test("each host gets its own form, nothing private is written, and --remove leav
       .map(made.read)
       .join("");
   expect(made.read("AGENTS.md")).toMatch(
-    /^# Shop\n\nBe kind.\n\n<!--.*100 characters.*\[for `db\/\*\*`\]\(.agent-memory\/memories\/learnings\/sql.md\)/s,
+    /^# Shop\n\nBe kind.\n\n<!--.*100 characters.*\[About sql, for `db\/\*\*`\]\(.agent-memory\/memories\/learnings\/sql.md\)/s,
   );
   for (const own of ["CLAUDE.md", "GEMINI.md"]) expect(made.read(own)).toMatch(/^@AGENTS.md$/m);
   expect(text(/^.claude\/rules.*db/)).toMatch(
@@ -128,6 +128,71 @@ test.each([
   expect([made.json(["export"]).exit, made.json(["status"]).problems]).toEqual([0, []]);
 });
 
+describe("no edit is lost", () => {
+  const BODY = "Run `rm build/*.tmp` on amount_cents.\n\nNever amend, and do not squash commits.";
+  async function exported(targets = ["agents-md"]) {
+    const made = await shop({}, { ...MEMORIES, "core/clean.md": note({ id: "clean", layer: "core" }, BODY) });
+    const { files } = await made.memory.export(targets);
+    return { ...made, files: files.map(({ path }) => path), body: async () => (await made.memory.show("clean")).body };
+  }
+
+  test.each([
+    ["*.tmp", ".tmp"],
+    ["amount_cents", "amountcents"],
+  ])("when %s becomes %s", async (from, to) => {
+    const { edit, memory, body } = await exported();
+    edit("AGENTS.md", from, to);
+    await memory.import();
+    expect(await body()).toBe(BODY.replace(from, to));
+    expect((await memory.export()).edits).toEqual([]);
+  });
+
+  test("when a new line is part of another rule's words", async () => {
+    const { edit, memory } = await exported();
+    edit("AGENTS.md", ALWAYS, `${ALWAYS}\n- squash commits.`);
+    await expect(memory.export()).rejects.toThrow("squash commits");
+  });
+
+  test("when the memory has changed too", async () => {
+    const { edit, memory, body, run } = await exported();
+    edit(".agent-memory/memories/core/clean.md", "Never amend", "Never rebase");
+    edit("AGENTS.md", "build/", "dist/");
+    await expect(memory.import()).rejects.toThrow("its memory has changed too");
+    expect(await body()).toContain("Never rebase");
+    const [{ fix }] = (await memory.status()).problems;
+    run(fix.split(" ").slice(1));
+    expect([await body(), (await memory.export()).edits]).toEqual([BODY.replace("build/", "dist/"), []]);
+  });
+
+  test("when two copies differ, or import --replace is given another file", async () => {
+    const { edit, memory, files, write, dir } = await exported(["claude-code", "cursor"]);
+    const [first, second] = files.filter((path) => path.includes("/db-"));
+    edit(first, "forwards", "up");
+    write({ "notes.md": "Never deploy on a Friday.\n" });
+    await expect(memory.import(join(dir, "notes.md"), { replace: true })).rejects.toThrow("overwrite an edit");
+    edit(second, "forwards", "ahead");
+    await expect(memory.import()).rejects.toThrow("different edits of sql");
+  });
+});
+
+test("a rule keeps its subject: its headings stay below it, a guessed scope limits nothing, and commands are named", async () => {
+  const guessed = { id: "legacy", title: "Legacy app only", paths: '["db/**"]', placed_by: "import" };
+  const made = await shop(
+    {},
+    {
+      "learnings/legacy.md": note(guessed, "### Style\n\nUse var.\n\n```sh\n# a comment\n```"),
+      "learnings/backup.md": note({ id: "backup", summary: "Take a backup first.", commands: "[prisma migrate]" }),
+    },
+  );
+  await made.memory.export("claude-code");
+  expect(made.read("CLAUDE.md")).toContain("[Legacy app only, often for `db/**`]");
+  await made.memory.eject();
+  expect(made.read("AGENTS.md")).toContain("Take a backup first. (This is for `prisma migrate`.)");
+  expect(made.read("AGENTS.md")).toMatch(
+    /### Legacy app only\n.*\n#### Style\n\nUse var.\n\n```sh\n# a comment\n```\n$/s,
+  );
+});
+
 test("edited globs and an edited body in a rule file come back too", async () => {
   const made = await shop({ "sql/a.sql": "" });
   const { path } = made.json(["export", "cursor"]).files.find((file) => file.path.includes("/db-"));
@@ -174,6 +239,7 @@ describe("import --replace", () => {
     expect(readFileSync(join(made.dir, "AGENTS.md"))).toEqual(save(clean.read("AGENTS.md")));
     expect(made.git("diff", "--name-only", "--", ".", ":!.agent-memory")).toBe("AGENTS.md");
     expect([(await made.memory.import()).diff, (await made.memory.status()).problems]).toEqual(["", []]);
+    expect((await made.memory.export({ remove: true })).warnings).toEqual([expect.stringContaining("memrepo eject")]);
   });
 
   test("import, export and import again lose no rule and add no memory", async () => {
@@ -283,7 +349,7 @@ test("case 52: ignored files are named with the fix, and a clone validates and s
 describe("what teams really have", () => {
   async function imported(files, args = []) {
     const made = await shop(files, {});
-    made.run(["import", ...args]);
+    await made.memory.import(args.map((path) => join(made.dir, path)));
     const shown = await Promise.all(
       (await made.memory.list({ status: "all" })).memories.map(({ id }) => made.memory.show(id)),
     );
@@ -333,6 +399,22 @@ describe("what teams really have", () => {
       { title: "Use Mongo", status: "deprecated" },
     ]);
     expect([made.json(["validate"]).findings, made.json(["import"]).diff]).toEqual([[], ""]);
+  });
+
+  test.each([
+    ["❌ Rejected", "deprecated"],
+    ["- 2020-01-01: Accepted\n- 2021-03-01: Deprecated", "deprecated"],
+    ["Not accepted", "deprecated"],
+    ["Proposed in May\n\n✅ Accepted in June", "active"],
+  ])("a decision record whose status is %j is %s", async (stated, status) => {
+    const text = `# 9. Use Kafka\n\n## Status\n\n${stated}\n\n## Decision\n\nWe will use Kafka.\n`;
+    expect((await imported({ "docs/adr/0009-kafka.md": text })).shown).toMatchObject([{ status }]);
+  });
+
+  test("a redacted address leaves its code span closed", async () => {
+    const address = `mysql://root:${"dv9".repeat(4)}Xq@127.0.0.1:3306/app`;
+    const { shown } = await imported({ "AGENTS.md": `Always use \`${address}\` locally.\n` });
+    expect(shown[0].summary + shown[0].body).toMatch(/`[^`]*REDACTED[^`]*` locally/);
   });
 
   test.each([

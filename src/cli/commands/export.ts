@@ -21,7 +21,7 @@ export const command: CommandSpec<ExportOptions, ExportResult> = {
       return [
         ...edits.map(({ message }) => message),
         ...stale.map((path) => `behind: ${path}`),
-        `Run: memrepo ${edits.length > 0 ? "import && memrepo " : ""}export`,
+        `Run: ${edits[0] ? `${edits[0].fix} && ` : ""}memrepo export`,
       ].join("\n");
     const lines = files.flatMap(({ path, change }) => (change === "unchanged" ? [] : `${change} ${path}`));
     return (dryRun ? [diff, ...lines, "Dry run: nothing was written."] : lines).join("\n");

@@ -21,7 +21,9 @@ export function findSecretlintSecrets(content: string): Secret[] {
   for (const creator of CREATORS) {
     const kind = creator.meta.id.replace("@secretlint/secretlint-rule-", "secretlint ");
     const report = ({ range: [start, end] }: { range: [number, number] }): void => {
-      if (isReal(content.slice(start, end))) found.push({ kind, start, end });
+      // A URL is taken up to the next space, past the end of its code span.
+      const [match = ""] = content.slice(start, end).split(/`(?!.*@)/s);
+      if (isReal(match)) found.push({ kind, start, end: start + match.length });
     };
     // Its messages repeat the secret, so none is ever worded.
     creator.create({ report, createTranslator: () => (): void => {} }, {}).file?.({ content });

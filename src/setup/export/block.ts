@@ -11,6 +11,9 @@ const END = "<!-- memrepo:export:end -->";
 const NOTICE = `${BEGIN}. Written by "memrepo export". After an edit here, run "memrepo import". -->`;
 const BLOCK = /^<!-- memrepo:export:begin[\s\S]*?^<!-- memrepo:export:end -->/m;
 const SEAL = /^[ \t]*<!-- ([\da-z]{6})\.([\da-f]{4}) -->[ \t]*$/m;
+const LAYOUT = /^[ \t]*[-*+] |[\s*_\\]|-{3,}/gm;
+const EXACT = /```[\s\S]*?```|`[^`\n]+`|(?<=[a-zA-Z\d])_(?=[a-zA-Z\d])/;
+const EXACT_OR_LAYOUT = new RegExp(`(${EXACT.source})|${LAYOUT.source}`, "gm");
 /** Codex cuts what lies beyond 32 KiB. */
 const LONGEST_FILE = 32 * 1024;
 
@@ -27,15 +30,17 @@ export function keyOf(id: string): string {
   return shortHash(id, 6);
 }
 
-/** A formatter's changes leave it as it is. */
-export function sealOf(text: string): string {
-  return shortHash(text.normalize("NFC").replace(/^[ \t]*[-*+] |[\s*_\\]|-{3,}/gm, ""), 4);
+/** A formatter's changes leave it as it is. In a rule's code and names, `*` and `_` are no emphasis. */
+export function sealOf({ key, text }: BlockPart): string {
+  const typed = text.normalize("NFC");
+  const keepExact = (_: string, exact = ""): string => exact.replace(/\s/g, "");
+  return shortHash(key === FRAME ? typed.replace(LAYOUT, "") : typed.replace(EXACT_OR_LAYOUT, keepExact), 4);
 }
 
 export function renderBlock(parts: readonly BlockPart[]): string[] {
   return [
     NOTICE,
-    ...parts.flatMap(({ key, text }) => ["", `<!-- ${key}.${sealOf(text)} -->`, ...text.split("\n")]),
+    ...parts.flatMap((part) => ["", `<!-- ${part.key}.${sealOf(part)} -->`, ...part.text.split("\n")]),
     "",
     END,
   ];
@@ -56,7 +61,7 @@ export function readBlock(path: string, text: string): Array<BlockPart & { seal:
     throw unusable(path, `needs one "${BEGIN}" and one "${END}" after it. Mend or delete them`);
   if (block === undefined) return undefined;
   const [lead = "", ...rest] = block.slice(block.indexOf("\n"), -END.length).split(SEAL);
-  const parts = [{ key: FRAME, seal: sealOf(""), text: lead.trim() }];
+  const parts = [{ key: FRAME, seal: sealOf({ key: FRAME, text: "" }), text: lead.trim() }];
   for (let at = 0; at < rest.length; at += 3)
     parts.push({ key: rest[at] ?? "", seal: rest[at + 1] ?? "", text: (rest[at + 2] ?? "").trim() });
   return parts;

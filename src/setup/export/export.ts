@@ -25,7 +25,7 @@ import { ifPossible, MemrepoError, oneOf, withFileInErrors } from "../../text/er
 import type { List } from "../../text/list.js";
 import { asList } from "../../text/list.js";
 import { lengthWarnings, putBlock, readBlock, renderBlock, sealOf, withoutBlock } from "./block.js";
-import { describeHandEdit, findHandEdits } from "./hand-edits.js";
+import { assertNoneOverwritten, describeHandEdit, findHandEdits } from "./hand-edits.js";
 import type { ExportedFile } from "./layout.js";
 import { Layout } from "./layout.js";
 import type { ExportRecord, ExportTarget } from "./record.js";
@@ -46,7 +46,7 @@ export interface ExportResult {
   /** The files that differ from what memory gives, as they were found. */
   stale: string[];
   /** The edits inside the export that memory does not hold. While there are any, nothing is written. */
-  edits: Array<{ path: string; message: string }>;
+  edits: Array<{ path: string; message: string; fix: string }>;
   diff: string;
   warnings: string[];
 }
@@ -67,13 +67,12 @@ export async function exportMemory(view: View, named: List | undefined, options:
     const stage = new Stage(folderTree(view.project), "project");
     const { memories, warnings } = readTeamMemory(view);
     const edits = findHandEdits(view, record, stagedText(stage));
-    if (edits.length > 0 && !options.check) {
-      const list = edits.map((edit) => `\n  ${describeHandEdit(edit)}`).join("");
-      throw new MemrepoError(
-        "hand-edited",
-        `No file was changed, since that would overwrite an edit. "memrepo import" brings it into memory:${list}`,
+    if (!options.check) assertNoneOverwritten(edits);
+    const exported = new Set(Object.values(record.files).flatMap(({ ids = [] }) => ids));
+    if (targets.length === 0 && memories.some(({ id, fields }) => fields.imported && exported.has(id)))
+      warnings.push(
+        'Agents without memrepo lose the rules that were imported. "memrepo eject" keeps them as plain text.',
       );
-    }
     const paths = stageExport(view, stage, targets, activeMemories(memories), warnings);
     const plan = stage.plan();
     if (!isReadOnly) await applyExport(view, plan);
@@ -83,7 +82,11 @@ export async function exportMemory(view: View, named: List | undefined, options:
       written: !isReadOnly && plan.length > 0,
       files: asList([...paths, ...changes.keys()]).map((path) => ({ path, change: changes.get(path) ?? "unchanged" })),
       stale: asList([...changes.keys(), ...edits.map(({ path }) => path)]),
-      edits: edits.map((edit) => ({ path: edit.path, message: describeHandEdit(edit) })),
+      edits: edits.map((edit) => ({
+        path: edit.path,
+        message: describeHandEdit(edit),
+        fix: edit.isClash ? "memrepo import --on-conflict replace" : "memrepo import",
+      })),
       diff: diffPlan(view, plan),
       warnings: [...warnings, ...view.warnings, ...ignoredWarnings(view, paths)],
     };
@@ -162,8 +165,8 @@ export function stageExport(
 
 /** A block that says the same stays as a formatter left it. */
 function renew(text: string, { header, parts }: ExportedFile, present: ReturnType<typeof readBlock>): string {
-  const seals = parts.map(({ key, text: own }) => key + sealOf(own)).join();
-  const isSealed = present?.every((part) => sealOf(part.text) === part.seal);
+  const seals = parts.map((part) => part.key + sealOf(part)).join();
+  const isSealed = present?.every((part) => sealOf(part) === part.seal);
   if (
     isSealed &&
     present

@@ -2,6 +2,7 @@ import type { ReadText } from "../../agents/hosts/loaded-rules.js";
 import { toComparable } from "../../agents/hosts/loaded-rules.js";
 import { checkFile } from "../../check/validate/check-file.js";
 import { editFields, withBody } from "../../store/edit-fields.js";
+import { FROM_EXPORT, readMarks } from "../../store/import-marks.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import { activeMemories } from "../../store/memory.js";
@@ -34,6 +35,8 @@ export interface HandEdit {
   paths?: string[];
   /** Set for an edit of the index or of a heading, which has no memory to go to. */
   isOfFrame?: boolean;
+  /** The memory has changed since the export too, so taking the edit would undo that. */
+  isClash?: boolean;
 }
 
 const FRAME_LINE =
@@ -46,28 +49,27 @@ export function findHandEdits(root: Root, record: ExportRecord, read: ReadText):
   const { memories } = readMemories(root, DURABLE_LAYERS);
   const byKey = new Map(memories.map((memory) => [keyOf(memory.id), memory]));
   const active = new Set(activeMemories(memories));
-  let everything: string | undefined;
-  const isKnown = (line: string): boolean => {
-    everything ??= memories.map(({ title, summary, body }) => toComparable(`${title}\n${summary}\n${body}`)).join("\n");
-    return everything.includes(toComparable(line));
-  };
+  const isKnown = knownLines(memories);
 
   return files.flatMap(([path, { ids = [] }]) => {
     const text = read(path) ?? "";
     const parts = readBlock(path, text);
     if (!parts) return [];
     const edits = parts.flatMap((part): HandEdit[] => {
-      if (sealOf(part.text) === part.seal) return [];
+      if (sealOf(part) === part.seal) return [];
+      const seal = (version: string): string => sealOf({ key: part.key, text: version });
       const memory = byKey.get(part.key);
       const { own, added } = part.key === FRAME ? splitFrame(part.text) : splitAdded(part.text, memory);
       const fresh = added.split("\n").every(isKnown) ? [] : [{ path, text: added }];
-      if (sealOf(own) === part.seal) return fresh;
+      if (seal(own) === part.seal) return fresh;
       if (part.key === FRAME) return [...fresh, { path, text: own, isOfFrame: true }];
       if (!memory || !active.has(memory))
         return own.split("\n").every(isKnown) ? fresh : [...fresh, { path, text: own }];
-      return toComparable(own) === toComparable(renderRule(root, memory, path))
+      const current = seal(renderRule(root, memory, path));
+      const onceTaken = renderRule(root, { ...memory, ...readRule(root, memory, path, own) }, path);
+      return [own, onceTaken].map(seal).includes(current)
         ? fresh
-        : [...fresh, { path, memory, text: own }];
+        : [...fresh, { path, memory, text: own, isClash: current !== part.seal }];
     });
     const inFile = ids.flatMap((id) => byKey.get(keyOf(id)) ?? []).filter((memory) => active.has(memory));
     const present = new Set(parts.map(({ key }) => key));
@@ -78,6 +80,18 @@ export function findHandEdits(root: Root, record: ExportRecord, read: ReadText):
     );
     return [...edits, ...deleted.map((memory) => ({ path, memory, text: "" })), ...editedGlobs(path, text, inFile)];
   });
+}
+
+/** Whether memory holds a line: whole, or as a part of what was imported from an export, which may have been rewrapped. */
+function knownLines(memories: readonly Memory[]): (line: string) => boolean {
+  const linesOf = (some: readonly Memory[]): string[] =>
+    some.flatMap(({ title, summary, body }) => [title, summary, ...body.split("\n")]).map(toComparable);
+  const isFromExport = (memory: Memory): boolean => readMarks(memory).some(({ file }) => file.endsWith(FROM_EXPORT));
+  let known: { whole: Set<string>; added: string } | undefined;
+  return (line) => {
+    known ??= { whole: new Set(linesOf(memories)), added: linesOf(memories.filter(isFromExport)).join("\n") };
+    return known.whole.has(toComparable(line)) || known.added.includes(toComparable(line));
+  };
 }
 
 function splitFrame(text: string): { own: string; added: string } {
@@ -103,20 +117,44 @@ function editedGlobs(path: string, text: string, memories: readonly Memory[]): H
     : unchanged.filter((memory) => !isSame(memory)).map((memory) => ({ path, memory, text: "", paths: typed }));
 }
 
-export function describeHandEdit({ path, memory, text, paths, isOfFrame }: HandEdit): string {
+export function describeHandEdit({ path, memory, text, paths, isOfFrame, isClash }: HandEdit): string {
+  if (isClash)
+    return `${path}: the rule ${memory?.id} was edited by hand, and its memory has changed too. To keep both, move the edit to ${memory?.path}; "--on-conflict replace" takes the edit alone`;
   if (isOfFrame)
     return `${path}: the index or a heading was edited. Those are generated: undo that, or delete the whole block`;
   if (!memory) return `${path}: "${shorten(text, 60)}" was added by hand`;
   return `${path}: ${paths ? "the globs of" : "the rule"} ${memory.id} ${paths ? "were edited" : text ? "was edited" : "was deleted"} by hand`;
 }
 
+export function assertNoneOverwritten(edits: readonly HandEdit[]): void {
+  if (edits.length === 0) return;
+  const list = edits.map((edit) => `\n  ${describeHandEdit(edit)}`).join("");
+  throw new MemrepoError(
+    "hand-edited",
+    `No file was changed, since that would overwrite an edit. "memrepo import" brings it into memory:${list}`,
+  );
+}
+
 /** Changes the memories as their exported parts were changed. A deleted rule is retired. */
-export function planHandEdits(root: Root, edits: readonly HandEdit[]): Plan {
+export function planHandEdits(root: Root, edits: readonly HandEdit[], takesClashes: boolean): Plan {
+  const clash = takesClashes ? undefined : edits.find(({ isClash }) => isClash);
+  if (clash) throw new MemrepoError("hand-edited", `Nothing was imported. ${describeHandEdit(clash)}.`);
+  const taken = new Map<Memory, { path: string; said: string }>();
   const stage = new Stage(folderTree(root.dir), "root");
   for (const { path, memory, text, paths } of edits) {
     if (!memory || memory.origin) continue;
     const before = stage.read(memory.path) ?? Buffer.alloc(0);
     const { body, ...headline } = text ? readRule(root, memory, path, text) : { body: undefined };
+    if (!paths) {
+      const said = JSON.stringify([headline, body]);
+      const other = taken.get(memory) ?? { path, said };
+      if (other.said !== said)
+        throw new MemrepoError(
+          "hand-edited",
+          `Nothing was imported: ${other.path} and ${path} hold different edits of ${memory.id}. Make them the same.`,
+        );
+      taken.set(memory, other);
+    }
     const fields = paths ? { paths } : text ? { ...headline, last_reviewed: localDay() } : { status: "deprecated" };
     const after = withBody(editFields(memory.path, before, fields), body);
     const [error] = checkFile(root, memory.path, after).filter(({ severity }) => severity === "error");

@@ -7,6 +7,7 @@ import { instructionFiles, loadedByHost, plainFolder } from "../../agents/hosts/
 import { byPriority, ringOf } from "../../read/load/ring-zero.js";
 import { comesWithAnyEdit, isForAgent } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/digest.js";
+import { hasGuessedPaths } from "../../store/import-marks.js";
 import type { Memory } from "../../store/memory.js";
 import { listOf } from "../../store/memory.js";
 import { realName } from "../../store/project-paths.js";
@@ -156,6 +157,7 @@ export class Layout {
   }
 
   #isGiven({ scoped }: RuleFiles, memory: Memory): boolean {
+    if (hasGuessedPaths(memory)) return false;
     return scoped
       ? globsOf(memory).length > 0
       : [...this.files.values()].some(({ ids }) => ids.includes(memory.id)) && plainFolder(memory.paths) !== undefined;
@@ -221,7 +223,10 @@ function inSourceOrder(first: Memory, second: Memory): number {
   return byCodeUnit(placeOf(first), placeOf(second)) || byPriority(first, second);
 }
 
-function scopeNote({ paths, appliesTo, body }: Memory): string {
-  const limits = [...paths.map(codeSpan), ...appliesTo.filter((agent) => agent !== "all")];
+/** What import worked out was never a limit in the source. */
+function scopeNote(memory: Memory): string {
+  const { paths, commands, appliesTo, body, fields } = memory;
+  const triggers = [...(hasGuessedPaths(memory) ? [] : paths), ...(fields.imported ? [] : commands)];
+  const limits = [...triggers.map(codeSpan), ...appliesTo.filter((agent) => agent !== "all")];
   return limits.length === 0 ? "" : `${body === "" ? " " : "\n\n"}(This is for ${limits.join(", ")}.)`;
 }

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { hasGuessedPaths } from "../../store/import-marks.js";
 import type { Memory } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
@@ -7,6 +8,7 @@ import type { Headline } from "../../text/headline.js";
 import { titleSaysMore, toHeadline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { decodePath } from "../../text/markdown/links.js";
+import { blankFences } from "../../text/markdown/parse.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { relativePath } from "../../text/paths.js";
 import { encodePath, rebaseLinks } from "../import/links.js";
@@ -21,8 +23,18 @@ export function renderRule(root: Root, memory: Memory, path: string): string {
   const text =
     body === ""
       ? `- ${isTitleNew ? `**${oneLine(title)}:** ` : ""}${lead}`
-      : [isTitleNew && `### ${oneLine(title)}`, lead, body].filter(Boolean).join("\n\n");
+      : [isTitleNew && `### ${oneLine(title)}`, lead, withHeadingsFrom(isTitleNew ? 4 : 3, body)]
+          .filter(Boolean)
+          .join("\n\n");
   return withoutMarkers(moveLinks(text, posix.dirname(placeOf(root, memory)), posix.dirname(path))).trim();
+}
+
+/** A heading as high as the rule's title would end the rule, and what it limits would read as general. */
+function withHeadingsFrom(depth: number, body: string): string {
+  const headings = /^#{1,3} /m.test(body) ? [...blankFences(body).matchAll(/^#{1,6}(?= )/gm)] : [];
+  const shift = depth - Math.min(depth, ...headings.map(([marks]) => marks.length));
+  const starts = new Set(headings.map(({ index }) => index));
+  return body.replace(/^#+/gm, (marks, at) => (starts.has(at) ? "#".repeat(Math.min(6, marks.length + shift)) : marks));
 }
 
 /** The reverse of `renderRule`, for a part that someone has edited. */
@@ -40,13 +52,14 @@ export function readRule(root: Root, memory: Memory, path: string, edited: strin
   return { title: ownTitle ?? headingTitle ?? title, summary: isQuote ? quoted : summary, body: isQuote ? rest : body };
 }
 
-/** A line that leads to a memory's file. One that has paths is named by those alone, since a rule file may hold its words. */
+/** A line that leads to a memory's file. A title that only repeats the rule gives way to its paths, since a rule file may hold those words. */
 export function renderPointer(root: Root, memory: Memory, path: string): string {
-  const { title, paths, commands, appliesTo } = memory;
+  const { title, summary, paths, commands, appliesTo } = memory;
+  const isGuess = hasGuessedPaths(memory);
   const when = [...paths, ...commands].map(codeSpan).join(", ");
   const label = [
-    paths.length === 0 && oneLine(title).replace(/[[\]]/g, "\\$&"),
-    when && `for ${when}`,
+    (paths.length === 0 || isGuess || titleSaysMore(title, summary)) && oneLine(title).replace(/[[\]]/g, "\\$&"),
+    when && `${isGuess ? "often for" : "for"} ${when}`,
     !appliesTo.includes("all") && `${appliesTo.join(", ")} only`,
   ];
   return withoutMarkers(

@@ -1,5 +1,5 @@
 import { type Comparison, findAlikePairs } from "../../language/compare/index.js";
-import { readMarks } from "../../store/import-marks.js";
+import { hasGuessedPaths, readMarks } from "../../store/import-marks.js";
 import { isDurable, type Layer } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import type { Headline } from "../../text/headline.js";
@@ -28,7 +28,7 @@ export function compareClaims(memories: readonly Memory[], entries: readonly Ent
   const existing = memories.map((memory) => {
     const files = readMarks(memory).map(({ file }) => file);
     // Paths that import worked out were not in the source, so they do not set its copies apart.
-    const paths = memory.fields.placed_by === "import" ? [] : memory.paths;
+    const paths = hasGuessedPaths(memory) ? [] : memory.paths;
     return toClaim(memory, memory, scopeOf(memory.layer, paths, memory.date), memory.appliesTo, files);
   });
   const scopes = new Map(incoming.map(({ scope }): [string, Claim[]] => [scope, []]));

@@ -5,6 +5,7 @@ import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile
 import { fitItems } from "../../read/load/fit.js";
 import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
 import { findFrontmatter } from "../../store/frontmatter.js";
+import { FROM_EXPORT } from "../../store/import-marks.js";
 import { HANDOFF_FILE, isPrivate } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
@@ -22,7 +23,7 @@ import { asList, type List } from "../../text/list.js";
 import { isInside, realPath } from "../../text/paths.js";
 import { fileChange } from "../../upkeep/change.js";
 import { applyExport, readTeamMemory } from "../export/export.js";
-import { findHandEdits, planHandEdits } from "../export/hand-edits.js";
+import { assertNoneOverwritten, findHandEdits, planHandEdits } from "../export/hand-edits.js";
 import { readRecord } from "../export/record.js";
 import type { Entry, Newcomer } from "./entry.js";
 import { planHandoff } from "./hand-over.js";
@@ -44,11 +45,13 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
   const { sources, skipped, warnings } = await findSources(root, named, { encoding: options.encoding });
   const report: Report = { skipped: [...skipped], conflicts: [], mended: [], drafts: [], gone: [], warnings };
   const policy = compilePolicy(readPolicy(root));
-  const edits = findHandEdits(root, readRecord(root), projectTextReader(root)).filter(
+  const everyEdit = findHandEdits(root, readRecord(root), projectTextReader(root));
+  const edits = everyEdit.filter(
     ({ path }) =>
       named.length === 0 ||
       named.some((typed) => isInside(realPath(resolve(typed)) ?? typed, join(root.project, path))),
   );
+  if (options.replace) assertNoneOverwritten(everyEdit.filter((edit) => edit.isOfFrame || !edits.includes(edit)));
   const files = sources.map((source) => readEntries(root, source, policy, report));
   const added = edits.flatMap(({ path, memory, text, isOfFrame }) =>
     memory || isOfFrame ? [] : readAddition(root, path, text, policy, report),
@@ -56,7 +59,7 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
   const read = new Set(files.map(({ name }) => name));
   const isDeleted = (name: string): boolean =>
     named.length === 0 &&
-    !name.endsWith(" (export)") &&
+    !name.endsWith(FROM_EXPORT) &&
     !isAbsolute(name) &&
     !name.startsWith("~") &&
     !existsSync(join(root.project, name));
@@ -74,7 +77,7 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
     // A source is never changed, even when it is the hand-off note.
     const handoff = planHandoff(root, isHandoffRead ? [] : standing.map(({ entry }) => entry));
     const ofMemory = withLogEntry(root, reconciled, [
-      ...planHandEdits(root, edits),
+      ...planHandEdits(root, edits, onConflict === "replace"),
       ...rendered.map(({ path, bytes }) => fileChange(path, undefined, bytes)),
       ...planEdits(root, reconciled.live, reconciled, reconciled.orphans),
       ...handoff.plan,
@@ -117,7 +120,7 @@ function readAddition(root: Root, path: string, text: string, policy: CompiledPo
   return readEntries(root, source, policy, report).entries.map((entry) => ({
     ...entry,
     source: path,
-    mark: { ...entry.mark, file: `${path} (export)` },
+    mark: { ...entry.mark, file: path + FROM_EXPORT },
   }));
 }
 

@@ -7,6 +7,7 @@ import type { Root } from "../../store/root.js";
 import { projectPath } from "../../store/root.js";
 import { asList, groupBy } from "../../text/list.js";
 import type { Entry } from "./entry.js";
+import { PLACES } from "./formats/places.js";
 import { OCCASIONAL_TOPIC } from "./split/kind.js";
 
 /** What a heading may be about, with the files and commands that usually go with it. Globs that match nothing are dropped. */
@@ -82,10 +83,9 @@ export class TriggerGuesser {
         .findLast((places) => places.length > 0) ?? [];
     const paths = asList([...topics.flatMap(([, globs]) => globs), ...named, ...mentioned]);
     return {
-      paths: withoutCovered(paths.filter((glob) => glob !== entry.file.name && this.#isTelling(glob))).slice(
-        0,
-        MOST_TRIGGERS,
-      ),
+      paths: withoutCovered(
+        paths.filter((glob) => glob !== entry.file.name && !PLACES.instructions.test(glob) && this.#isTelling(glob)),
+      ).slice(0, MOST_TRIGGERS),
       commands: withoutLonger(commands.filter((words) => !finishesWork(words))),
     };
   }

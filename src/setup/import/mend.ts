@@ -81,7 +81,9 @@ function redactSpans(text: string, spans: readonly Hazard[], onMend: OnMend): st
     const marker = `[REDACTED:${kind}]`;
     const isSecret = kind !== "private" && kind !== "forbidden";
     onMend(
-      isSecret ? `Redacted a secret (${kind}). The source still holds it: replace it.` : `Redacted ${kind} text.`,
+      isSecret
+        ? `Redacted a secret (${kind}). The source or git's history still holds it: replace it.`
+        : `Redacted ${kind} text.`,
       line,
     );
     return (MARKER.test(marker) ? marker : "[REDACTED:secret]") + found.replace(/[^\n]+/g, "");

@@ -34,7 +34,7 @@ export async function findDrift(root: Root): Promise<Drift[]> {
     { dryRun: true },
   );
   for (const [path, changed] of groupBy(imported, ({ source }) => source.replace(/:[\d-]+$/, ""))) {
-    if (drift.some((known) => known.path === path && known.fix === "memrepo import")) continue;
+    if (drift.some((known) => known.path === path && known.fix !== "memrepo export")) continue;
     const message = `${path} has changed since it was imported, at ${shorten(changed.map(({ source }) => source).join(", "), 120)}.`;
     drift.push({ path, message, fix: `memrepo import ${toShellWord(path)}` });
   }
@@ -45,8 +45,7 @@ async function ofExport(root: Root): Promise<Drift[]> {
   if (readRecord(root).targets.length === 0) return [];
   const { exportMemory } = await import("../export/export.js");
   const { stale, edits } = await exportMemory(viewAsMerged(root), [], { check: true });
-  if (edits.length > 0)
-    return edits.map(({ path, message }) => ({ path, message: `${message}.`, fix: "memrepo import" }));
+  if (edits.length > 0) return edits.map((edit) => ({ ...edit, message: `${edit.message}.` }));
   const [path] = stale;
   if (path === undefined) return [];
   return [{ path, message: `The export is behind memory: ${shorten(stale.join(", "), 200)}.`, fix: "memrepo export" }];

@@ -11,10 +11,12 @@ const STATUS_LINE = /^(?:[-*] +)?\**(?:status|状态|状態|ステータス|상�
 const DATE_LINE = /^(?:[-*] +)?\**(?:date|日期|日付|날짜)\**[:：]\** *(.+)\n?/im;
 const STATUS_HEADING = /^(?:status|状态|状態|ステータス|상태)$/i;
 const DECISION_HEADING = /^(?:(?:the )?decision(?: outcome)?|决策|决定|決定|결정)$/i;
+/** A record may list every status that it has had, so the latest kind comes first. */
 const STATUS_WORDS: Array<[RegExp, Piece["status"]]> = [
-  [/^(?:supersede|replaced)|supers?[ec]ded by|被.*(?:取代|替代)|置き換え|대체/i, "superseded"],
-  [/^(?:rejected|deprecated|withdrawn|obsolete)|拒绝|废弃|却下|廃止|거부|폐기/i, "deprecated"],
-  [/^(?:proposed|draft)|提议|草案|提案|제안/i, "draft"],
+  [/^(?:supersede|replaced)|supers?[ec]ded by|被.*(?:取代|替代)|置き換え|대체/im, "superseded"],
+  [/^(?:rejected|deprecated|withdrawn|obsolete|not accepted)|拒绝|废弃|却下|廃止|거부|폐기/im, "deprecated"],
+  [/^accepted/im, "active"],
+  [/^(?:proposed|draft)|提议|草案|提案|제안/im, "draft"],
 ];
 
 /** Nygard's and MADR's architecture decision records. Each is one memory, since its options and context are no rules. */
@@ -38,7 +40,7 @@ function read(source: SourceFile): Reading {
 
   const stated = textOf(note.fields.status) || under(STATUS_HEADING) || STATUS_LINE.exec(note.text)?.[1] || "";
   // "Supersedes 3" is an accepted record's note on another.
-  const status = STATUS_WORDS.find(([words]) => words.test(stated.replace(/^[\s*_"]+|supersedes\b.*/gi, "")))?.[1];
+  const status = STATUS_WORDS.find(([words]) => words.test(stated.replace(/^[^\p{L}\n]+|supersedes\b.*/gimu, "")))?.[1];
   const successor =
     status === "superseded"
       ? /\d+/.exec(/\]\(([^)]*)/.exec(stated)?.[1]?.split("/").at(-1) ?? stated.split(/ by /i)[1] ?? "")?.[0]
