@@ -96,7 +96,8 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an 
 
   test.each([true, false])("each rule is in the request once (memrepo installed: %s)", async (withMemrepo) => {
     const made = await connectedProject([client.host]);
-    made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": "@AGENTS.md\n" });
+    // Copilot CLI doubles whatever CLAUDE.md imports, so export tells its users to delete that line: see the next test.
+    made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": client === copilot ? "Be brief.\n" : "@AGENTS.md\n" });
     await made.user.memrepo("export", "agents-md", ...(hasOwnFiles ? [client.host] : []));
     made.project.commit();
     const user = sandbox(made.project.dir, { withMemrepo });
@@ -107,4 +108,12 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an 
     expect([times(last, CORE), times(last, SCOPED)]).toEqual([1, Number(withMemrepo || hasOwnFiles)]);
     expect(last).toContain("learnings/sql.md");
   });
+});
+
+test.each([claudeCode, copilot])("$host gets Ring 0 once from an export for both", async (client) => {
+  const made = await connectedProject([client.host]);
+  made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": "Be brief.\n" });
+  await made.user.memrepo("export", "agents-md", "claude-code", "copilot");
+  made.project.commit();
+  expect(times((await play(client, made, [])).at(-1), CORE)).toBe(1);
 });

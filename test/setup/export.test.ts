@@ -41,7 +41,8 @@ test("each host gets its own form, nothing private is written, and --remove leav
   expect(made.read("AGENTS.md")).toMatch(
     /^# Shop\n\nBe kind.\n\n<!--.*100 characters.*\[About sql, for `db\/\*\*`\]\(.agent-memory\/memories\/learnings\/sql.md\)/s,
   );
-  for (const own of ["CLAUDE.md", "GEMINI.md"]) expect(made.read(own)).toMatch(/^@AGENTS.md$/m);
+  expect(made.read("GEMINI.md")).toMatch(/^@AGENTS.md$/m);
+  expect(made.read(".claude/rules/memrepo/always.md")).toMatch(/^@..\/..\/..\/AGENTS.md$/m);
   expect(text(/^.claude\/rules.*db/)).toMatch(
     /^---\npaths:\n {2}- "db\/\*\*"\n---\n.*forwards.*\(..\/..\/..\/db\/001.sql\)/s,
   );
@@ -68,6 +69,14 @@ test("no new CLAUDE.md hides AGENTS.md, and a link to it gets no second block", 
     false,
     2,
   ]);
+});
+
+test("Copilot's users are told that an import in CLAUDE.md doubles AGENTS.md, and the remedy clears that", async () => {
+  const { memory, write } = await shop({ "AGENTS.md": "Be kind.\n", "CLAUDE.md": "@AGENTS.md\n" });
+  const doubled = expect.stringContaining("reads AGENTS.md twice");
+  expect((await memory.export(["agents-md", "copilot"])).warnings).toEqual([doubled]);
+  write({ "CLAUDE.md": "" });
+  expect((await memory.export("claude-code")).warnings).not.toContainEqual(doubled);
 });
 
 test("hooks leave out what the host has loaded, and give what is newer", async () => {

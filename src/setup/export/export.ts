@@ -150,17 +150,20 @@ export function stageExport(
     );
     if (wanted) warnings.push(...lengthWarnings(path, after));
   }
-  if (
-    targets.includes("copilot") &&
-    [...layout.files.keys()].some((path) => /^\.claude\/rules\/|GEMINI\.md$/.test(path))
-  )
-    warnings.push(
-      "Copilot CLI also reads .claude/rules and GEMINI.md, so it gets some rules twice. Its review agent needs its own files.",
-    );
+  if (targets.includes("copilot")) warnings.push(...copilotWarnings(Object.keys(files), stagedText(stage)));
   const [known, wanted] = [stage.read(recordPath(root)), formatRecord({ targets, files })];
   if (JSON.stringify(record) !== JSON.stringify({ targets, files }) || !known !== !wanted)
     stage.write(recordPath(root), wanted);
   return wanted ? [...Object.keys(files), recordPath(root)] : [];
+}
+
+function copilotWarnings(paths: readonly string[], read: ReadText): string[] {
+  return [
+    paths.some((path) => /^\.claude\/rules\/memrepo\/(?!always)|\/GEMINI\.md$/.test(path)) &&
+      "Copilot CLI also reads .claude/rules and GEMINI.md, so it gets some rules twice. Its review agent needs its own files.",
+    /^@(?:\.\/)?AGENTS\.md/m.test(ifPossible(() => read("CLAUDE.md")) ?? "") &&
+      'Copilot CLI reads AGENTS.md twice, since CLAUDE.md imports it. Delete that line, and run "memrepo export claude-code".',
+  ].filter((warning) => warning !== false);
 }
 
 /** A block that says the same stays as a formatter left it. */

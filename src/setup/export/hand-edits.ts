@@ -40,7 +40,7 @@ export interface HandEdit {
 }
 
 const FRAME_LINE =
-  /^(?:## (?:Project|More) rules|Before (?:you work on|a task,) .*|(?:@|Follow the rules in )AGENTS\.md\.?|[-*] \[.*\]\(.*\.md\))$/;
+  /^(?:## (?:Project|More) rules|Before (?:you work on|a task,) .*|(?:@[./]*|Follow the rules in )AGENTS\.md\.?|[-*] \[.*\]\(.*\.md\))$/;
 
 /** `memories` are the working tree's, of every status. */
 export function findHandEdits(root: Root, record: ExportRecord, read: ReadText): HandEdit[] {

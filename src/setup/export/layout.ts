@@ -90,7 +90,7 @@ export class Layout {
           memories.filter((memory) => isForAgent(memory, agent)),
         );
       const path = this.#ownFile(ruleFiles);
-      if (shared && !this.#reaches(ruleFiles, "", shared)) this.#add(path, [], `@${AGENTS_FILE}`);
+      if (shared && !this.#reaches(ruleFiles, "", shared)) this.#importShared(ruleFiles, path);
       else if (shared && !ruleFiles.followsImports && this.#read(path) !== undefined)
         this.#add(path, [], `Follow the rules in ${AGENTS_FILE}.`);
       if (shared) this.#add(path, own(always).filter(isForOne));
@@ -103,6 +103,12 @@ export class Layout {
       const file = this.files.get(path);
       if (file && path === ruleFiles.scoped?.path("always")) file.header = ruleFiles.scoped.header([]);
     }
+  }
+
+  /** Copilot CLI reads AGENTS.md, and again for an import in CLAUDE.md. It follows none in a rule file. */
+  #importShared({ scoped }: RuleFiles, own: string): void {
+    const path = scoped && this.#hosts.some(({ agent }) => agent === "copilot") ? scoped.path("always") : own;
+    this.#add(path, [], `@${posix.relative(posix.dirname(path), AGENTS_FILE)}`);
   }
 
   #placeScoped(group: readonly Memory[]): void {

@@ -10,7 +10,13 @@ export const claudeCode: Host = {
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {
-    reads: [["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"], ".claude/CLAUDE.md", "CLAUDE.local.md"],
+    // Export may put its import of AGENTS.md in the last of these.
+    reads: [
+      ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
+      ".claude/CLAUDE.md",
+      "CLAUDE.local.md",
+      ".claude/rules/memrepo/always.md",
+    ],
     followsImports: true,
     folders: [".claude/rules"],
     own: "CLAUDE.md",
