@@ -15,6 +15,9 @@ const WIKI_LINK = /\[\[(?!\s)([^[\]\n]{1,300})\]\](?!\()/g;
 const URL_START = /^(?:[a-z][a-z\d+.-]{0,31}:|\/\/)/i;
 /** What follows the `](` of a link or the `]:` of a definition, up to the first character that may end it. */
 const DESTINATION = /\][(:]\s{0,40}([^\s()<\]\\&]*)(?=(.?))/gs;
+const PLAIN_FENCE = /^```[^`\n]*\n(?:(?!```)[\s\S])*^```$/gm;
+/** Only another fence or a block of HTML can keep a plain fence from being one. */
+const MAY_HIDE_FENCE = /```|~~~|^ {0,3}</m;
 
 /** The links of a Markdown body, exactly. Undefined when it cannot be parsed in time. */
 export function parseLinks(body: string): Link[] | undefined {
@@ -34,11 +37,14 @@ export function parseLinks(body: string): Link[] | undefined {
 }
 
 /**
- * Everything that may be a link, in code too, a hundred times faster than `parseLinks`: if all of these hold, the body's links do.
+ * Everything that may be a link, in most code too, a hundred times faster than `parseLinks`: if all of these hold, the body's links do.
  * Undefined when a destination is written in a way that only the parser can read.
  */
-export function scanLinks(body: string): Array<Omit<Link, "offset">> | undefined {
-  if (!LINK_MARK.test(body)) return [];
+export function scanLinks(whole: string): Array<Omit<Link, "offset">> | undefined {
+  if (!LINK_MARK.test(whole)) return [];
+  // Code such as `handlers[name](event)` is common, and would send its file to the parser.
+  const prose = whole.replace(PLAIN_FENCE, "");
+  const body = MAY_HIDE_FENCE.test(prose) ? whole : prose;
   const links = findWikiLinks(body, 0);
   for (const [match, url = "", next = ""] of body.matchAll(DESTINATION)) {
     if (URL_START.test(url)) continue;
