@@ -28,7 +28,7 @@ export function realPath(path: string): string | undefined {
   return realParent && join(realParent, basename(path));
 }
 
-function isLink(path: string): boolean {
+export function isLink(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
   } catch {

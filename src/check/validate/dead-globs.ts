@@ -2,8 +2,7 @@ import { coversAny } from "../../read/load/globs.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { projectReader } from "../../store/cite/read-project.js";
 import { Whereabouts } from "../../store/cite/whereabouts.js";
-import type { PathChange } from "../../store/git/history.js";
-import { tryGit } from "../../store/git/run.js";
+import { ignoredAmong } from "../../store/git/ignored.js";
 import type { Memory } from "../../store/memory.js";
 import { isOfMemory } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
@@ -25,21 +24,26 @@ export function findDeadGlobs(root: Root, active: readonly Memory[]): DeadGlob[]
   // A repository that holds only memory is for other projects to extend.
   if (files.every((file) => isOfMemory(root, file))) return [];
   const matches = (glob: string): boolean => coversAny([glob], files);
-  let renames: PathChange[] | undefined;
+  const whereabouts = new Whereabouts(root, projectReader(root));
 
   function findInstead(glob: string): string | undefined {
     const retyped = glob.replace(/[“”‘’"']/g, "").replace(/\\(?![[\](){}?])/g, "/");
     if (retyped !== glob && matches(retyped)) return retyped;
-    renames ??= new Whereabouts(root, projectReader(root)).renames();
-    return followRenames(retyped, renames, matches);
+    const start = fixedPart(retyped);
+    return whereabouts
+      .laterPlaces(start)
+      .map((place) => place + retyped.slice(start.length))
+      .find(matches);
   }
 
-  const dead = new Map<string, string | undefined>();
-  for (const glob of new Set(scoped.flatMap(({ paths }) => paths))) {
-    // Files that git ignores, such as generated ones, are fair to name.
-    const isAlive = glob.startsWith("!") || matches(glob) || isIgnoredPlace(root, glob);
-    if (!isAlive) dead.set(glob, findInstead(glob));
-  }
+  const unmatched = [...new Set(scoped.flatMap(({ paths }) => paths))].filter(
+    (glob) => !glob.startsWith("!") && !matches(glob),
+  );
+  // Files that git ignores, such as generated ones, are fair to name.
+  const ignored = ignoredAmong(root, unmatched.map(fixedPart).filter(Boolean));
+  const dead = new Map(
+    unmatched.filter((glob) => !ignored.has(fixedPart(glob))).map((glob) => [glob, findInstead(glob)]),
+  );
   return scoped.flatMap((memory) =>
     memory.paths.flatMap((glob, index) => (dead.has(glob) ? { memory, index, glob, instead: dead.get(glob) } : [])),
   );
@@ -48,27 +52,4 @@ export function findDeadGlobs(root: Root, active: readonly Memory[]): DeadGlob[]
 /** The glob's start up to its first wildcard, in whole names. */
 function fixedPart(glob: string): string {
   return glob.replace(/\/?[^/]*[*?[{].*|\/$/, "");
-}
-
-function isIgnoredPlace({ project }: Root, glob: string): boolean {
-  const place = fixedPart(glob);
-  const ask = ["check-ignore", "--no-index", "--", place, `${place}/`];
-  return place !== "" && tryGit(project, ask, { env: { GIT_LITERAL_PATHSPECS: "0" } }) !== undefined;
-}
-
-/** `renames` are newest first, so they are replayed from the end. */
-function followRenames(
-  glob: string,
-  renames: readonly PathChange[],
-  matches: (glob: string) => boolean,
-): string | undefined {
-  const start = fixedPart(glob);
-  let place = start;
-  for (const { path, renamedFrom = "" } of renames.toReversed()) {
-    const below = renamedFrom.slice(place.length);
-    if (`${renamedFrom}/`.startsWith(`${place}/`) && path.endsWith(below) && !matches(place + glob.slice(start.length)))
-      place = path.slice(0, path.length - below.length);
-  }
-  const moved = place + glob.slice(start.length);
-  return place !== start && matches(moved) ? moved : undefined;
 }

@@ -3,18 +3,19 @@ import { matchesGlob } from "../../text/glob.js";
 
 /** Whether any file lies within a memory's `paths`. A plain folder covers all below it, and `!glob` excludes. */
 export function coversAny(globs: readonly string[], files: readonly string[]): boolean {
-  return files.some(
-    (file) =>
-      globs.some((glob) => !glob.startsWith("!") && covers(glob, file)) &&
-      !globs.some((glob) => glob.startsWith("!") && covers(glob.slice(1), file)),
-  );
+  const included = globs.filter((glob) => !glob.startsWith("!")).map(coverOf);
+  const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => coverOf(glob.slice(1)));
+  return files.some((file) => included.some((covers) => covers(file)) && !excluded.some((covers) => covers(file)));
 }
 
-function covers(typed: string, file: string): boolean {
-  // Most globs start with a plain folder, which settles the matter at once.
-  if (!file.startsWith(/^\w[\w./-]*(?=\/)/.exec(typed)?.[0] ?? "")) return false;
+function coverOf(typed: string): (file: string) => boolean {
   const glob = typed.replace(/^\.?\//, "").replace(/\/$/, "");
-  if (glob === "" || glob === "." || `${file}/`.startsWith(`${glob}/`)) return true;
-  // As in .gitignore, a pattern with no folder, such as *.sql, matches at any depth.
-  return matchesGlob(glob, glob.includes("/") ? file : posix.basename(file));
+  // Most globs start with a plain folder, which settles the matter at once.
+  const folder = /^\w[\w./-]*(?=\/)/.exec(glob)?.[0] ?? "";
+  return (file) => {
+    if (!file.startsWith(folder)) return false;
+    if (glob === "" || glob === "." || `${file}/`.startsWith(`${glob}/`)) return true;
+    // As in .gitignore, a pattern with no folder, such as *.sql, matches at any depth.
+    return matchesGlob(glob, glob.includes("/") ? file : posix.basename(file));
+  };
 }

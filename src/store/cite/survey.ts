@@ -78,13 +78,12 @@ export class CitationChecker {
     const paths = [...new Set(mentions.map(({ path }) => path))];
     const gone = this.#whereabouts.onceTracked(paths.filter((path) => !existsSync(join(this.#root.project, path))));
     // A bare name, or a path from some subfolder, may mean a file that is still there.
-    const remaining = gone.size > 0 ? listProjectFiles(this.#root) : [];
-    const isElsewhere = (path: string): boolean => remaining.some((file) => `/${file}/`.includes(`/${path}/`));
+    const remaining = gone.size > 0 ? `/${listProjectFiles(this.#root).join("/\n/")}/` : "";
     return mentions
       .filter(
         ({ memory, path }) =>
           gone.has(path) &&
-          !isElsewhere(path) &&
+          !remaining.includes(`/${path}/`) &&
           !listOf(memory.fields.known_gone).includes(path) &&
           !citesOf(memory).some((cited) => cited.path === path),
       )

@@ -1,6 +1,7 @@
 import { MemrepoError } from "../../text/errors.js";
+import { groupBy } from "../../text/list.js";
 import { type PathChange, readCommits, readUncommitted } from "../git/history.js";
-import { gitRecords } from "../git/run.js";
+import { ignoredAmong } from "../git/ignored.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
 import type { Citation, ReadProject } from "./citation.js";
@@ -10,12 +11,21 @@ const RECENT_COMMITS = "--max-count=10000";
 const CHANGES_PER_FILE = 5;
 const FILES_PER_CHANGE = 200;
 
+/** A change of one path, and all that changed with it. */
+interface Touch {
+  name: string;
+  change: PathChange;
+  together: PathChange[];
+}
+
 /** What git knows of where code went. Each question is put once, on first use; with no git, nothing is known. */
 export class Whereabouts {
   readonly #root: Root;
   readonly #read: ReadProject;
   #uncommitted: PathChange[] | undefined;
-  #byPath: Map<string, PathChange[][]> | undefined;
+  #history: PathChange[][] | undefined;
+  #touches: Map<string, Touch[]> | undefined;
+  #moves: Map<string, string> | undefined;
 
   constructor(root: Root, read: ReadProject) {
     this.#root = root;
@@ -37,9 +47,12 @@ export class Whereabouts {
     return last !== path && this.#read(last) ? last : undefined;
   }
 
-  /** Newest first. */
-  renames(): PathChange[] {
-    return this.#history().flatMap((changes) => changes.filter(({ renamedFrom }) => renamedFrom !== undefined));
+  /** Each place that a file or folder went to, in order. A folder went where the last file to leave it did. */
+  laterPlaces(start: string): string[] {
+    this.#moves ??= new Map(this.#readHistory().flat().reverse().flatMap(movesOf));
+    const places = new Set([start]);
+    for (const place of places) places.add(this.#moves.get(place) ?? place);
+    return [...places].slice(1);
   }
 
   /** Of some files and folders that are missing, those that git once tracked and does not ignore now. */
@@ -50,16 +63,16 @@ export class Whereabouts {
     const changes = [...deletions.flatMap((commit) => commit.changes), ...this.#readUncommitted()];
     const known = new Set(changes.flatMap(({ path, renamedFrom }) => withFolders(renamedFrom ?? path)));
     const tracked = missing.filter((path) => known.has(path));
-    if (tracked.length === 0) return new Set();
-    const asked = { input: `${tracked.join("\0")}\0`, env: { GIT_LITERAL_PATHSPECS: "0" } };
-    const ignored = new Set(this.#ask((top) => gitRecords(top, ["check-ignore", "-z", "--stdin"], asked)));
+    const ignored = ignoredAmong(this.#root, tracked);
     return new Set(tracked.filter((path) => !ignored.has(path)));
   }
 
   #findSpan(citation: Citation, names: readonly string[]): Citation | undefined {
     if (citation.hash === undefined) return undefined;
-    const together = names.flatMap((name) => this.#changesWith(name).slice(0, CHANGES_PER_FILE));
-    const changes = [...together, this.#readUncommitted()].flatMap((change) => change.slice(0, FILES_PER_CHANGE));
+    const touches = names.flatMap((name) => this.#touchesOf(name).slice(0, CHANGES_PER_FILE));
+    const changes = [...touches.map(({ together }) => together), this.#readUncommitted()].flatMap((together) =>
+      together.slice(0, FILES_PER_CHANGE),
+    );
     return [...new Set(changes.map(({ path }) => this.#laterNames(path).at(-1) as string))]
       .map((path) => ({ ...citation, path }))
       .find((moved) => checkCitation(this.#read, moved).state === "fresh");
@@ -69,31 +82,27 @@ export class Whereabouts {
   #laterNames(path: string): string[] {
     const names = [path];
     for (let name = path; !this.#read(name); ) {
-      const next = this.#changesWith(name)[0]?.find(({ renamedFrom }) => renamedFrom === name)?.path;
-      if (next === undefined || names.includes(next)) break;
-      names.push(next);
-      name = next;
+      const last = this.#touchesOf(name)[0]?.change;
+      if (last?.renamedFrom !== name || names.includes(last.path)) break;
+      name = last.path;
+      names.push(name);
     }
     return names;
   }
 
-  /** The commits that touch a path, newest first, with what is uncommitted as the newest of all. */
-  #changesWith(path: string): PathChange[][] {
-    if (!this.#byPath) {
-      this.#byPath = new Map();
-      for (const changes of this.#history()) {
-        for (const name of changes.flatMap((change) => [change.path, change.renamedFrom ?? []].flat())) {
-          if (!this.#byPath.has(name)) this.#byPath.set(name, []);
-          this.#byPath.get(name)?.push(changes);
-        }
-      }
-    }
-    return this.#byPath.get(path) ?? [];
+  /** Newest first. */
+  #touchesOf(path: string): Touch[] {
+    this.#touches ??= groupBy(this.#readHistory().flatMap(toTouches), ({ name }) => name);
+    return this.#touches.get(path) ?? [];
   }
 
-  #history(): PathChange[][] {
-    const commits = this.#ask((top) => readCommits(top, [RECENT_COMMITS, "--find-renames"]));
-    return [this.#readUncommitted(), ...commits.map((commit) => commit.changes)];
+  /** The changes of each commit, newest first, with what is uncommitted as the newest of all. */
+  #readHistory(): PathChange[][] {
+    this.#history ??= [
+      this.#readUncommitted(),
+      ...this.#ask((top) => readCommits(top, [RECENT_COMMITS, "--find-renames"])).map((commit) => commit.changes),
+    ];
+    return this.#history;
   }
 
   #readUncommitted(): PathChange[] {
@@ -109,6 +118,21 @@ export class Whereabouts {
       throw error;
     }
   }
+}
+
+function toTouches(together: PathChange[]): Touch[] {
+  return together.flatMap((change) =>
+    [change.path, change.renamedFrom ?? []].flat().map((name) => ({ name, change, together })),
+  );
+}
+
+/** The file's own move, and that of each folder below which its path stayed the same. */
+function movesOf({ path, renamedFrom }: PathChange): Array<[from: string, to: string]> {
+  if (renamedFrom === undefined) return [];
+  return withFolders(renamedFrom).flatMap((from) => {
+    const below = renamedFrom.slice(from.length);
+    return path.endsWith(below) ? [[from, path.slice(0, path.length - below.length)]] : [];
+  });
 }
 
 function withFolders(path: string): string[] {

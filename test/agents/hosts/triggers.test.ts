@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, folder, note, project, tempDir } from "../../support/project.js";
@@ -207,6 +207,35 @@ test("case 47: a glob that matches nothing is named, with one that does", async 
   expect(made.json(["validate"]).findings.map(({ message }) => /Write "(.*)"/.exec(message)?.[1])).toEqual(instead);
   made.commit();
   expect(made.json(["diff"]).unmatched.map((entry) => entry.instead)).toEqual(instead);
+});
+
+test("a folder is followed through several moves, and not after a file that left it earlier", async () => {
+  const made = await shop(
+    { "learnings/api.md": note({ id: "api", paths: '["api/**"]' }) },
+    { "api/a.ts": "export const a = 1;\n", "api/b.ts": "export const b = 2;\n", "tools/t.ts": "" },
+  );
+  for (const move of [
+    ["api/a.ts", "tools/a.ts"],
+    ["api", "http"],
+    ["http", "web"],
+  ]) {
+    made.git("mv", ...move);
+    made.commit();
+  }
+  expect(made.json(["validate"]).findings).toMatchObject([{ message: expect.stringContaining('Write "web/**"') }]);
+});
+
+test("a glob in an ignored folder is alive, whatever other globs git would refuse to look at", async () => {
+  const refused = ["../up/**", "link/deep/**", ":(bad)x/**", "/nowhere/**", `${"x".repeat(300)}/**`];
+  const made = await shop(
+    { "learnings/odd.md": note({ id: "odd", paths: JSON.stringify([...refused, "gen/**", "/gen/api/*.ts"]) }) },
+    { ".gitignore": "gen/\n" },
+  );
+  symlinkSync("db", join(made.dir, "link"));
+  const dead = made.json(["validate"]).findings.filter(({ rule }) => rule === "unmatched-path");
+  expect(dead.map(({ message }) => /"([^"]{1,12})/.exec(message)?.[1])).toEqual(
+    refused.map((glob) => glob.slice(0, 12)),
+  );
 });
 
 test.skipIf(process.getuid?.() === 0)("case 48: an unreadable inbox does not keep Ring 0 back", async () => {
