@@ -3,6 +3,7 @@ import { ifPossible, MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { LIMITS } from "../text/limits.js";
 import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
+import type { ProgressListener } from "../text/progress.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
 import { CONFIG_FILE, DEFAULT_ROOT } from "./layout.js";
 import { followMoves, readPlaces } from "./moves.js";
@@ -16,7 +17,7 @@ import {
 } from "./settings/resolve.js";
 
 /** A memory root and its surroundings. All paths are absolute. */
-export interface Root {
+export interface Root extends ProgressListener {
   dir: string;
   /** What `paths` and citations are relative to: the git work tree, else the folder around the root. */
   project: string;
@@ -28,8 +29,6 @@ export interface Root {
   settings: Settings;
   settingSources: ResolvedSettings["sources"];
   settingProblems: SettingProblem[];
-  /** Hears of long work, and an empty message when it is over. */
-  onProgress?: ((message: string) => void) | undefined;
 }
 
 /** Reads the root's surroundings and settings. Faulty settings are listed, not thrown. */

@@ -8,6 +8,11 @@ export function relativePath(from: string, to: string): string {
   return relative(from, to).split(sep).join("/");
 }
 
+/** `a/b/c` as `a`, `a/b` and `a/b/c`. */
+export function withFolders(path: string): string[] {
+  return path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
+}
+
 export function isInside(folder: string, path: string): boolean {
   const step = relative(folder, path);
   return step !== ".." && !step.startsWith(`..${sep}`) && !isAbsolute(step);

@@ -7,6 +7,7 @@ import type { Agent } from "../../store/layout.js";
 import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
+import { withProgress } from "../../text/progress.js";
 import { findHost } from "../hosts/index.js";
 import { loadFormats } from "./formats.js";
 import { findProjectFolders } from "./project-folders.js";
@@ -53,8 +54,7 @@ async function captureFiles(root: Root, survey: Survey, options: CaptureOptions)
   const total = { sessions: 0, turns: 0, skipped: 0, redactions: 0, transcripts: 0 };
   const formats = await loadFormats();
   const forks = new Forks(root);
-  for (const [index, file] of files.entries()) {
-    root.onProgress?.(`Capturing transcript ${index + 1} of ${files.length}`);
+  for (const file of withProgress(root, "Capturing transcripts", files)) {
     try {
       const result = await capture(root, file, formats, options, forks);
       for (const key of ["sessions", "turns", "skipped", "redactions"] as const) total[key] += result[key];
@@ -65,7 +65,6 @@ async function captureFiles(root: Root, survey: Survey, options: CaptureOptions)
       survey.passOver(file, error);
     }
   }
-  root.onProgress?.("");
   return { ...total, warnings };
 }
 

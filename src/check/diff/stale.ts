@@ -6,6 +6,7 @@ import { changedFiles } from "../../store/git/changes.js";
 import { readBlobs } from "../../store/git/objects.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
+import { flatMapWithProgress } from "../../text/progress.js";
 import { type DiffEntry, toEntry } from "./memories.js";
 
 export interface StaleEntry extends DiffEntry {
@@ -36,7 +37,7 @@ export function findStale(root: Root, commit: string, active: readonly Memory[])
     return [{ cite, state: now.state === "gone" ? "gone" : "changed" }];
   }
 
-  return active.flatMap((memory) => {
+  return flatMapWithProgress(root, "Checking citations", active, (memory) => {
     const cites = citesOf(memory).flatMap(changeOf);
     return cites.length === 0 ? [] : { ...toEntry(memory), cites };
   });

@@ -2,6 +2,7 @@ import { mergeSpans } from "../../safety/secrets/span.js";
 import { findSecrets, type Secret } from "../../safety/secrets.js";
 import type { MemoryFile } from "../../store/memory-file.js";
 import { policyError } from "../../store/policy.js";
+import { flatMapWithProgress } from "../../text/progress.js";
 import type { CompiledPolicy } from "./compile-policy.js";
 import { type FileSecrets, findFileSecrets } from "./file-secrets.js";
 import { toFindings } from "./findings.js";
@@ -65,7 +66,7 @@ function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {
 }
 
 export function runRootRules(checked: CheckedRoot): Finding[] {
-  return enabledRules(checked.policy).flatMap(({ rule, severity }) => {
+  return flatMapWithProgress(checked.root, "Checking rules", enabledRules(checked.policy), ({ rule, severity }) => {
     if (!("checkRoot" in rule)) return [];
     const byPath = new Map<string, RootProblem[]>();
     for (const problem of rule.checkRoot(checked)) {

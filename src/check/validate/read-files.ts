@@ -3,6 +3,7 @@ import { brokenFile, type MemoryFile } from "../../store/memory-file.js";
 import { readMemoryFile } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { decodeText, toLf } from "../../text/encoding.js";
+import { flatMapWithProgress } from "../../text/progress.js";
 import { isMarkdown, listTeamFiles, type TeamListing } from "./list-files.js";
 
 export { isMarkdown };
@@ -12,7 +13,7 @@ export function readTeamFiles(root: Root, { tree, paths, skipped }: TeamListing 
   const config = tree.read(CONFIG_FILE);
   return [
     ...(config ? [toPlainFile(CONFIG_FILE, config)] : []),
-    ...paths.filter(isMarkdown).flatMap((path) => readMemoryFile(tree, path) ?? []),
+    ...flatMapWithProgress(root, "Reading files", paths.filter(isMarkdown), (path) => readMemoryFile(tree, path) ?? []),
     ...skipped.map(({ path, reason }) =>
       brokenFile(path, "", 0, `Not read: ${reason}. Move it into the root's folders.`),
     ),

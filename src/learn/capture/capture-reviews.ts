@@ -11,6 +11,7 @@ import { dayOption } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, count } from "../../text/lines.js";
+import { withProgress } from "../../text/progress.js";
 import type { CaptureOptions, CaptureResult } from "./capture.js";
 import { EvidenceWriter } from "./evidence-writer.js";
 import { toReading } from "./formats/review-comments.js";
@@ -60,8 +61,7 @@ export async function captureReviews(
   const requests = await listNew(root, forge, cursor);
   const leftOut = new Map<string, number>();
   try {
-    for (const [at, request] of requests.entries()) {
-      root.onProgress?.(`Reading pull request ${at + 1} of ${requests.length}`);
+    for (const [at, request] of withProgress(root, "Reading pull requests", [...requests.entries()])) {
       for await (const comment of forge.comments(request)) {
         const raw = toReading(comment);
         if ("skipped" in raw) leftOut.set(raw.skipped, (leftOut.get(raw.skipped) ?? 0) + 1);

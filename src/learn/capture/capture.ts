@@ -94,9 +94,15 @@ export async function capture(
     await writer.flush();
   }
 
-  for await (const turns of readTranscript(input, formats, losses)) {
-    for (const turn of turns) take(turn);
-    if (writer.isFull) await store();
+  try {
+    for await (const turns of readTranscript(input, formats, losses)) {
+      for (const turn of turns) take(turn);
+      if (!writer.isFull) continue;
+      await store();
+      root.onProgress?.(`Captured ${count(writer.totals.turns, "turn")}`);
+    }
+  } finally {
+    root.onProgress?.("");
   }
   await store();
   if (undone.length > 0 && !options.dryRun) await withdrawUndone(root, undone);

@@ -10,6 +10,7 @@ import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { toHeadline } from "../../text/headline.js";
 import { count, shorten } from "../../text/lines.js";
+import { withProgress } from "../../text/progress.js";
 import { withReviewSource } from "./review-source.js";
 
 const NIT = /^\W*(?:nit(?:pick)?s?|optional|minor|imo)\b/i;
@@ -26,7 +27,8 @@ export function distillWithRules(root: Root): RulesRun {
   const distilled = new Inbox(root).readProgress();
   const locate = pathLocator(root);
   const run: RulesRun = { proposals: [], progress: new Map(), warnings: [] };
-  for (const { session, file, path, size } of listSessions(root).sort((a, b) => a.mtimeMs - b.mtimeMs)) {
+  const sessions = listSessions(root).sort((a, b) => a.mtimeMs - b.mtimeMs);
+  for (const { session, file, path, size } of withProgress(root, "Reading sessions", sessions)) {
     const done = distilled.get(session) ?? 0;
     if (done === size) continue;
     const turns = readTurns(file, done < size ? done : 0);

@@ -34,7 +34,7 @@ export async function readGraph(root: View, layer: List | undefined, warnings: s
   warnings.push(...root.warnings, ...skippedWarnings(problems), ...unreadDateWarnings(chosen));
 
   const network = new Network(chosen, (memory) => (isPrivate(memory.layer) ? amongAll : amongShared)(memory));
-  addLinks(network);
+  addLinks(network, root);
   return { network, findings: new Findings(network, layers.includes("evidence") ? readSaid(root, warnings) : []) };
 }
 

@@ -8,10 +8,17 @@ export function coversAny(globs: readonly string[], files: readonly string[]): b
   return files.some((file) => included.some((covers) => covers(file)) && !excluded.some((covers) => covers(file)));
 }
 
+/** A plain folder that holds all that the glob covers; empty for the whole project. Most globs start with one. */
+export function folderOfGlob(typed: string): string {
+  return /^(?:[^/*?[{\\]+\/)*/.exec(tidy(typed))?.[0].slice(0, -1) ?? "";
+}
+
+function tidy(typed: string): string {
+  return typed.replace(/^\.?\//, "").replace(/\/$/, "");
+}
+
 function coverOf(typed: string): (file: string) => boolean {
-  const glob = typed.replace(/^\.?\//, "").replace(/\/$/, "");
-  // Most globs start with a plain folder, which settles the matter at once.
-  const folder = /^\w[\w./-]*(?=\/)/.exec(glob)?.[0] ?? "";
+  const [glob, folder] = [tidy(typed), folderOfGlob(typed)];
   return (file) => {
     if (!file.startsWith(folder)) return false;
     if (glob === "" || glob === "." || `${file}/`.startsWith(`${glob}/`)) return true;

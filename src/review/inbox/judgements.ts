@@ -4,6 +4,7 @@ import { readPolicy } from "../../store/policy.js";
 import type { Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
 import { packageVersion } from "../../text/package-files.js";
+import { withProgress } from "../../text/progress.js";
 import type { Admission } from "./admission.js";
 
 /**
@@ -15,7 +16,7 @@ export function judgePending(root: Root, box: Inbox, admission: Admission): Map<
   const judged = new Map<Candidate, Judgement>();
   const toRestore: Array<[Candidate, Judgement]> = [];
   let key = JSON.stringify([packageVersion(), root.dir, root.settings, readPolicy(root), admission.basis()]);
-  for (const candidate of box.pending()) {
+  for (const candidate of withProgress(root, "Judging candidates", box.pending())) {
     const { draft, isWeak, revision, supersedes, isPlaced } = candidate;
     key = shortHash(JSON.stringify([key, draft, isWeak, revision, supersedes, isPlaced]), 16);
     const known = kept[judged.size];

@@ -17,6 +17,7 @@ import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
+import { withProgress } from "../../text/progress.js";
 import { slugify } from "../../text/slug.js";
 import { encodePath } from "../import/links.js";
 import type { BlockPart } from "./block.js";
@@ -198,10 +199,11 @@ export class Layout {
     const file = this.files.get(path) ?? { parts: [], ids: [] };
     if (frame && file.parts.every(({ text }) => text !== frame)) file.parts.push({ key: FRAME, text: frame });
     // A list item after a heading would read as part of that section.
+    const present = new Set(file.ids);
     const fresh = memories
-      .filter(({ id }) => !file.ids.includes(id))
+      .filter(({ id }) => !present.has(id))
       .sort((first, second) => Number(first.body !== "") - Number(second.body !== ""));
-    for (const memory of fresh) {
+    for (const memory of withProgress(this.#root, "Writing rules", fresh)) {
       const scope = this.#isFlat ? scopeNote(memory) : "";
       file.parts.push({ key: keyOf(memory.id), text: renderRule(this.#root, memory, path) + scope });
       file.ids.push(memory.id);

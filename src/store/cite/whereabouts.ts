@@ -1,5 +1,6 @@
 import { MemrepoError } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
+import { withFolders } from "../../text/paths.js";
 import { type PathChange, readCommits, readUncommitted } from "../git/history.js";
 import { ignoredAmong } from "../git/ignored.js";
 import type { Root } from "../root.js";
@@ -133,8 +134,4 @@ function movesOf({ path, renamedFrom }: PathChange): Array<[from: string, to: st
     const below = renamedFrom.slice(from.length);
     return path.endsWith(below) ? [[from, path.slice(0, path.length - below.length)]] : [];
   });
-}
-
-function withFolders(path: string): string[] {
-  return path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
 }

@@ -1,5 +1,5 @@
+import { folderOfGlob } from "../../read/load/globs.js";
 import { ringOf } from "../../read/load/ring-zero.js";
-import type { Triggers } from "../../read/load/triggers.js";
 import { comesWithAnyEdit, findTrigger } from "../../read/load/triggers.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { resolveCommit } from "../../store/git/base.js";
@@ -8,7 +8,8 @@ import type { Memory } from "../../store/memory.js";
 import { isOfMemory } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
 import { byCodeUnit } from "../../text/lines.js";
-import { asList, groupBy } from "../../text/list.js";
+import { append, asList, groupBy } from "../../text/list.js";
+import { withFolders } from "../../text/paths.js";
 
 const FOLDER_DEPTH = 2;
 
@@ -35,26 +36,23 @@ export function folderOfFile(file: string): string {
 
 /** Gives a function from a file to the ids of the memories whose paths or citations it matches. */
 export function memoriesOfFile(active: readonly Memory[]): (file: string) => string[] {
-  const triggersOf = (memory: Memory): Triggers => ({
-    paths: memory.paths,
-    cites: citesOf(memory).map(({ path }) => ({ path })),
-  });
-  const alike = groupBy(
-    active.filter((memory) => ringOf(memory) === 1),
-    (memory) => JSON.stringify(triggersOf(memory)),
-  );
-  const groups = [...alike.values()].map((group) => ({
-    triggers: triggersOf(group[0] as Memory),
-    ids: group.map(({ id }) => id),
-  }));
+  // Each file is tried only against the memories that name it or a folder above it.
+  const byPlace = new Map<string, Memory[]>();
+  const scoped = active.filter((memory) => ringOf(memory) === 1);
+  const cited = new Map(scoped.map((memory) => [memory, citesOf(memory)]));
+  for (const [memory, cites] of cited) {
+    for (const place of [...memory.paths.map(folderOfGlob), ...cites.map(({ path }) => path)])
+      append(byPlace, place, memory);
+  }
   const known = new Map<string, string[]>();
   return (file) => {
-    if (!known.has(file))
-      known.set(
-        file,
-        groups.flatMap(({ triggers, ids }) => (findTrigger(triggers, { files: [file] }) ? ids : [])),
-      );
-    return known.get(file) ?? [];
+    const ids =
+      known.get(file) ??
+      [...new Set(["", ...withFolders(file)].flatMap((place) => byPlace.get(place) ?? []))]
+        .filter((memory) => findTrigger({ paths: memory.paths, cites: cited.get(memory) }, { files: [file] }))
+        .map(({ id }) => id);
+    known.set(file, ids);
+    return ids;
   };
 }
 

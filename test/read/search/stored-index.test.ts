@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { openMemory } from "../../../src/index.js";
 import { documentReader } from "../../../src/read/search/documents.js";
 import { readOptions } from "../../../src/read/search/options.js";
@@ -189,14 +189,16 @@ test("processes that index at once all answer rightly", async () => {
   expect((await memory.search("port", { limit: 100 })).hits).toHaveLength(40);
 });
 
-test("a first index of many files reports its progress", async () => {
+test("a slow first index reports its progress", async () => {
   const messages = [];
   const memory = await openMemory({
-    root: (await project(many(501))).root,
+    root: (await project(many(3))).root,
     onProgress: (message) => messages.push(message),
   });
-  await memory.search("cache");
-  expect([messages[1], messages.at(-1)]).toEqual(["Indexing: 100 of 501 files", ""]);
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
+  await memory.search("cache").finally(() => clock.mockRestore());
+  expect(messages.slice(0, 4)).toEqual([...[0, 1, 2].map((done) => `Indexing files: ${done} of 3`), ""]);
 });
 
 test("whatever changes the bytes of a segment raises INDEX_VERSION", async () => {

@@ -9,6 +9,7 @@ import { Stage } from "../../../store/stage.js";
 import { folderTree } from "../../../store/tree.js";
 import { REVIEW_SESSION } from "../../../store/turn.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../../text/errors.js";
+import { withProgress } from "../../../text/progress.js";
 import { writeDailyNotes, writePages } from "./overviews.js";
 import { summariseSession } from "./session-notes.js";
 
@@ -36,7 +37,7 @@ async function planNotes(root: Root): Promise<Plan> {
   const present = new Set(evidence.map(({ session }) => session));
   const ledger = new Map([...known].filter(([session]) => present.has(session)));
   const days = new Set<string>();
-  for (const entry of grown) {
+  for (const entry of withProgress(root, "Writing session notes", grown)) {
     const before = known.get(entry.session);
     // Evidence that shrank was edited by hand, so its offsets mean nothing.
     const after = summariseSession(stage, root.project, entry, before && before.size < entry.size ? before : undefined);

@@ -1,6 +1,7 @@
 import { LAYER_FOLDERS } from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
 import { type FolderTree, folderTree, type Overrides, overlayTree } from "../../../store/tree.js";
+import { withProgress } from "../../../text/progress.js";
 import { documentReader } from "../documents.js";
 import { BlockReader, BlockWriter } from "./blocks.js";
 import { buildSegment, type IndexedFile } from "./build-segment.js";
@@ -37,8 +38,7 @@ export function updateCollection(root: Root, folder: IndexFolder, collection: Co
   const added: LiveSegment[] = [];
   let batch: IndexedFile[] = [];
   let documentCount = 0;
-  for (const [done, path] of paths.entries()) {
-    if (paths.length > 500 && done % 100 === 0) root.onProgress?.(`Indexing: ${done} of ${paths.length} files`);
+  for (const [done, path] of withProgress(root, "Indexing files", [...paths.entries()])) {
     // The stamp comes first: if the file changes while it is read, the next query sees that.
     const file = { path, stamp: takeStamp(`${dir}/${path}`, Date.now()), ...read(path) };
     batch.push(file);
@@ -47,7 +47,6 @@ export function updateCollection(root: Root, folder: IndexFolder, collection: Co
     added.push(storeSegment(folder, `${name}.${uniqueSuffix()}.segment`, buildSegment(batch)));
     [batch, documentCount] = [[], 0];
   }
-  if (paths.length > 500) root.onProgress?.("");
 
   const parts = [...kept, ...added];
   const stored = parts.flatMap((part) => (part.name === undefined ? [] : { name: part.name, dead: [...part.dead] }));
