@@ -1,4 +1,4 @@
-import { listCommit, readBlobs } from "./git/objects.js";
+import { listCommit, readBlobs, type TreeEntry } from "./git/objects.js";
 import { projectPath, type Root } from "./root.js";
 import type { Listing, Tree } from "./tree.js";
 
@@ -7,28 +7,48 @@ export function commitTree(root: Root, commit: string): Tree {
   const prefix = root.dir === root.project ? "" : `${projectPath(root, "")}/`;
   const contents = new Map<string, Buffer | undefined>();
 
+  const listed = new Map<string, TreeEntry[]>();
+
+  // Whoever lists a layer reads its Markdown and the other layers next, and each git process costs more than many files.
+  function fetchBelow(top: string): TreeEntry[] {
+    const entries = listCommit(root.project, commit, [`${prefix}${top}` || "."]).map((entry) => ({
+      ...entry,
+      path: entry.path.slice(prefix.length),
+    }));
+    const markdown = entries.filter((entry) => isFile(entry) && /\.md$/i.test(entry.path) && !contents.has(entry.path));
+    const blobs = readBlobs(
+      root.project,
+      markdown.map(({ object }) => object),
+    );
+    for (const [index, { path }] of markdown.entries()) contents.set(path, blobs[index]);
+    listed.set(top, entries);
+    return entries;
+  }
+
   return {
     list(folder: string): Listing {
-      const entries = listCommit(root.project, commit, [`${prefix}${folder}` || "."]).map((entry) => ({
-        ...entry,
-        path: entry.path.slice(prefix.length),
-      }));
-      const files = entries.filter(({ mode }) => mode.startsWith("100"));
-      // Whoever lists a folder reads its Markdown next, and one git process is far cheaper than one a file.
-      const markdown = files.filter(({ path }) => /\.md$/i.test(path) && !contents.has(path));
-      const blobs = readBlobs(
-        root.project,
-        markdown.map(({ object }) => object),
+      const [top = ""] = folder.split("/");
+      const entries = (listed.get(top) ?? fetchBelow(top)).filter(
+        ({ path }) => folder === "" || `${path}/`.startsWith(`${folder}/`),
       );
-      for (const [index, { path }] of markdown.entries()) contents.set(path, blobs[index]);
       const skipped = entries
-        .filter(({ mode }) => !mode.startsWith("100"))
+        .filter((entry) => !isFile(entry))
         .map(({ path }) => ({ path, reason: "it is a link or a submodule" }));
-      return { files: files.map(({ path }) => path).sort(), skipped };
+      return {
+        files: entries
+          .filter(isFile)
+          .map(({ path }) => path)
+          .sort(),
+        skipped,
+      };
     },
     read(path: string): Buffer | undefined {
       if (!contents.has(path)) contents.set(path, readBlobs(root.project, [`${commit}:${prefix}${path}`])[0]);
       return contents.get(path);
     },
   };
+}
+
+function isFile({ mode }: TreeEntry): boolean {
+  return mode.startsWith("100");
 }

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { toReading } from "../../src/learn/capture/formats/review-comments.js";
 import { readGitHubComment } from "../../src/review/forge/github.js";
 import { FORMS, standInForge } from "../support/forge.js";
-import { CLI, folder, project } from "../support/project.js";
+import { folder, NODE_CLI, project } from "../support/project.js";
 import { runs } from "../support/property.js";
 import { session } from "../support/session.js";
 
@@ -46,7 +46,7 @@ function cloneOf(remote, address, env = {}) {
   const call = (args, more = {}, input = "") =>
     new Promise<ReturnType<typeof JSON.parse>>((resolve) => {
       const options = { cwd: clone.dir, env: { ...process.env, ...env, ...more }, maxBuffer: 1 << 26 };
-      execFile(process.execPath, [CLI, ...args, "--json"], options, (_, stdout) =>
+      execFile(process.execPath, [...NODE_CLI, ...args, "--json"], options, (_, stdout) =>
         resolve(JSON.parse(stdout)),
       ).stdin?.end(input);
     });

@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { propose } from "../../src/cli/mcp/propose.js";
 import { readRoot } from "../../src/store/root.js";
+import { LIMITS } from "../../src/text/limits.js";
 import { folder, note, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
 import { PASTED } from "./forms.js";
@@ -38,13 +39,13 @@ test("case 35: a pasted password reaches no file, commit or commit message", asy
   for (const { form, text } of pastes) {
     for (const added of [`${RULE} this:\n\n${text}`, `${RULE} ${text}`])
       expect((await memory.add(added)).reasons.join(), form).toContain("holds a secret");
-    const candidates = [
-      { summary: `${RULE} ${text}`, why: "It is the only way in." },
-      { summary: `${RULE} a login.`, why: text },
-      { summary: `${RULE} a login.`, why: "It is the only way in.", body: text },
-    ];
-    await propose.run({ candidates }, context);
   }
+  const proposed = pastes.flatMap(({ text }) => [
+    { summary: `${RULE} ${text}`, why: "It is the only way in." },
+    { summary: `${RULE} a login.`, why: text },
+    { summary: `${RULE} a login.`, why: "It is the only way in.", body: text },
+  ]);
+  while (proposed.length > 0) await propose.run({ candidates: proposed.splice(0, LIMITS.proposedCandidates) }, context);
 
   const { candidates } = await memory.distill({
     candidates: [{ summary: "Deploy on Mondays.", why: "Support is in." }],

@@ -125,16 +125,18 @@ test.each([
   ],
 ])("%s in the block is never overwritten, and import brings it back", async (_, from, to, check) => {
   const made = await shop();
-  made.run(["export"]);
+  const { memory } = made;
+  await memory.export();
   made.edit("AGENTS.md", from, to);
   const edited = made.read("AGENTS.md");
-  for (const flags of [[], ["--remove"]]) expect(made.json(["export", ...flags]).error.code).toBe("hand-edited");
+  for (const remove of [false, true])
+    await expect(memory.export({ remove })).rejects.toMatchObject({ code: "hand-edited" });
   expect(made.read("AGENTS.md")).toBe(edited);
-  expect(made.json(["status"]).problems).toMatchObject([{ kind: "drift", fix: "memrepo import" }]);
-  expect(made.json(["diff"]).drift).toMatchObject([{ path: "AGENTS.md" }]);
-  made.run(["import"]);
+  expect((await memory.status()).problems).toMatchObject([{ kind: "drift", fix: "memrepo import" }]);
+  expect((await memory.diff()).drift).toMatchObject([{ path: "AGENTS.md" }]);
+  await memory.import();
   check(made);
-  expect([made.json(["export"]).exit, made.json(["status"]).problems]).toEqual([0, []]);
+  expect([(await memory.export()).edits, (await memory.status()).problems]).toEqual([[], []]);
 });
 
 describe("no edit is lost", () => {

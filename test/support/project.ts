@@ -7,6 +7,8 @@ import { initMemory, openMemory } from "../../src/index.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli/memrepo.cjs", import.meta.url));
 
+// A short process never repays the optimising compiler, which would take its time from the other tests.
+export const NODE_CLI = ["--no-opt", "--single-threaded-gc", CLI];
 const FIRST_COMMIT = "Add agent memory";
 
 export function tempDir() {
@@ -18,7 +20,12 @@ export function folder(dir = tempDir()) {
   const environment = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
   const git = (...args) => execFileSync("git", args, { cwd: dir, encoding: "utf8", stdio: "pipe" }).trimEnd();
   const run = (args, { env = {}, ...options } = {}) =>
-    spawnSync(process.execPath, [CLI, ...args], { cwd: dir, encoding: "utf8", env: environment(env), ...options });
+    spawnSync(process.execPath, [...NODE_CLI, ...args], {
+      cwd: dir,
+      encoding: "utf8",
+      env: environment(env),
+      ...options,
+    });
   return {
     dir,
     git,
@@ -33,7 +40,11 @@ export function folder(dir = tempDir()) {
     start: (args, input = "") =>
       new Promise((resolve) => {
         const stdio = ["pipe", "ignore", "ignore"] as const;
-        const child = spawn(process.execPath, [CLI, ...args], { cwd: dir, env: environment({}), stdio: [...stdio] });
+        const child = spawn(process.execPath, [...NODE_CLI, ...args], {
+          cwd: dir,
+          env: environment({}),
+          stdio: [...stdio],
+        });
         child.on("exit", resolve).stdin.end(input);
       }),
     read: (path) => readFileSync(join(dir, path), "utf8"),

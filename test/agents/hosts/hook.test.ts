@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { readFailures, readLastRuns } from "../../../src/store/hook-log.js";
 import { readRoot } from "../../../src/store/root.js";
-import { CLI, folder, note, project, tempDir } from "../../support/project.js";
+import { folder, NODE_CLI, note, project, tempDir } from "../../support/project.js";
 import { said } from "../../support/transcript.js";
 
 const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot"];
@@ -109,9 +109,9 @@ test("of two hooks that fire at once, one speaks", async () => {
   const { dir } = await shop();
   const fire = (payload) =>
     new Promise((resolve) => {
-      execFile(process.execPath, [CLI, "hook"], { cwd: dir }, (_, stdout) => resolve(JSON.parse(stdout))).stdin?.end(
-        JSON.stringify(payload),
-      );
+      execFile(process.execPath, [...NODE_CLI, "hook"], { cwd: dir }, (_, stdout) =>
+        resolve(JSON.parse(stdout)),
+      ).stdin?.end(JSON.stringify(payload));
     });
   for (const payload of [claude("SessionStart"), claude("UserPromptSubmit", { prompt: "fix the refund rounding" })]) {
     expect((await Promise.all([fire(payload), fire(payload)])).filter(contextOf)).toHaveLength(1);

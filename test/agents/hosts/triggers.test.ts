@@ -2,7 +2,7 @@ import { execFile, spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, folder, note, project, tempDir } from "../../support/project.js";
+import { CLI, folder, NODE_CLI, note, project, tempDir } from "../../support/project.js";
 import { session } from "../../support/session.js";
 
 const ALWAYS = "Write commit subjects in the imperative.";
@@ -66,7 +66,7 @@ test("of parallel calls, one gives the memory", async () => {
   };
   const fire = () =>
     new Promise<string>((resolve) =>
-      execFile(process.execPath, [CLI, "hook"], { cwd: dir }, (_, out) => resolve(out)).stdin?.end(
+      execFile(process.execPath, [...NODE_CLI, "hook"], { cwd: dir }, (_, out) => resolve(out)).stdin?.end(
         JSON.stringify(payload),
       ),
     );
