@@ -2,6 +2,8 @@ import { listCommit, readBlobs, type TreeEntry } from "./git/objects.js";
 import { projectPath, type Root } from "./root.js";
 import type { Listing, Tree } from "./tree.js";
 
+const MARKDOWN = /\.md$/i;
+
 /** The root's files as they are in a commit. */
 export function commitTree(root: Root, commit: string): Tree {
   const prefix = root.dir === root.project ? "" : `${projectPath(root, "")}/`;
@@ -15,7 +17,7 @@ export function commitTree(root: Root, commit: string): Tree {
       ...entry,
       path: entry.path.slice(prefix.length),
     }));
-    const markdown = entries.filter((entry) => isFile(entry) && /\.md$/i.test(entry.path) && !contents.has(entry.path));
+    const markdown = entries.filter((entry) => isFile(entry) && MARKDOWN.test(entry.path) && !contents.has(entry.path));
     const blobs = readBlobs(
       root.project,
       markdown.map(({ object }) => object),
@@ -27,7 +29,7 @@ export function commitTree(root: Root, commit: string): Tree {
 
   return {
     list(folder: string): Listing {
-      const [top = ""] = folder.split("/");
+      const top = topOf(folder);
       const entries = (listed.get(top) ?? fetchBelow(top)).filter(
         ({ path }) => folder === "" || `${path}/`.startsWith(`${folder}/`),
       );
@@ -43,7 +45,9 @@ export function commitTree(root: Root, commit: string): Tree {
       };
     },
     read(path: string): Buffer | undefined {
-      if (!contents.has(path)) contents.set(path, readBlobs(root.project, [`${commit}:${prefix}${path}`])[0]);
+      const wouldBeFetched = MARKDOWN.test(path) && listed.has(topOf(path));
+      if (!contents.has(path) && !wouldBeFetched)
+        contents.set(path, readBlobs(root.project, [`${commit}:${prefix}${path}`])[0]);
       return contents.get(path);
     },
   };
@@ -51,4 +55,8 @@ export function commitTree(root: Root, commit: string): Tree {
 
 function isFile({ mode }: TreeEntry): boolean {
   return mode.startsWith("100");
+}
+
+function topOf(path: string): string {
+  return path.replace(/\/.*/s, "");
 }

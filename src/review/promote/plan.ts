@@ -6,6 +6,7 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
+import { withProgress } from "../../text/progress.js";
 import type { Outcome } from "../gates/intake.js";
 import { Admission } from "../inbox/admission.js";
 import { toRejectionReason, unrecordedRejections } from "../inbox/reject.js";
@@ -34,7 +35,8 @@ export function planPromotion(
   typedReason?: string,
 ): PlannedPromotion {
   const admission = new Admission(root, target.tree);
-  const judged = new Map(selection.accepted.map((candidate) => [candidate, admission.admit(candidate)]));
+  const accepted = withProgress(root, "Judging candidates", selection.accepted);
+  const judged = new Map(Array.from(accepted, (candidate) => [candidate, admission.admit(candidate)]));
   const refused = [...judged].filter(([, { decision }]) => decision === "discard");
   if (target.base) assertTargetsOnBase(root, target.base.name, judged);
   for (const [candidate] of refused) judged.delete(candidate);

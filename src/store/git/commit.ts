@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemrepoError } from "../../text/errors.js";
@@ -18,10 +18,15 @@ export function commitFiles(workTree: string, parent: string, files: readonly Co
   const env = { GIT_INDEX_FILE: join(scratch, "index") };
   try {
     git(workTree, ["read-tree", parent], { env });
-    const entries = files.map(({ path, content }) => {
-      if (content === undefined) return `0 ${"0".repeat(parent.length)}\t${path}\0`;
-      return `100644 ${git(workTree, ["hash-object", "-w", "--stdin"], { input: content })}\t${path}\0`;
+    const copies = files.map(({ content = "" }, at) => {
+      writeFileSync(join(scratch, `${at}`), content);
+      return `${join(scratch, `${at}`)}\n`;
     });
+    const hashAll = ["hash-object", "-w", "--no-filters", "--stdin-paths"];
+    const objects = git(workTree, hashAll, { input: copies.join("") }).split("\n");
+    const entries = files.map(
+      ({ path, content }, at) => `${content ? `100644 ${objects[at]}` : `0 ${"0".repeat(parent.length)}`}\t${path}\0`,
+    );
     git(workTree, ["update-index", "-z", "--index-info"], { env, input: entries.join("") });
     const tree = git(workTree, ["write-tree"], { env });
     // Unlike `git commit`, the plumbing ignores this setting.

@@ -1,28 +1,18 @@
-import { type Context, createContext, Script } from "node:vm";
 import type { Nodes, Root } from "mdast";
 import remarkFrontmatter from "remark-frontmatter";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
+import { runInTime } from "../run-in-time.js";
 
-const CALL_PARSE = new Script("parse()");
 const PARSERS = { body: unified().use(remarkParse), file: unified().use(remarkParse).use(remarkFrontmatter) };
-let context: Context | undefined;
 
 /**
  * The CommonMark tree of a body, or of a whole file with its header.
  * Undefined when it is too long or too nested to parse in time; say so to the user.
  */
 export function parseMarkdown(text: string, limitMs = 1000, kind: "body" | "file" = "body"): Root | undefined {
-  context ??= createContext();
-  context.parse = (): Root => PARSERS[kind].parse(text);
-  try {
-    // The parser is super-linear on nested lists, quotes and brackets, so a size limit would not bound it.
-    return CALL_PARSE.runInContext(context, { timeout: limitMs });
-  } catch (error) {
-    const { code, name } = error as NodeJS.ErrnoException;
-    if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT" || name === "RangeError") return undefined;
-    throw error;
-  }
+  // The parser is super-linear on nested lists, quotes and brackets, so a size limit would not bound it.
+  return runInTime(() => PARSERS[kind].parse(text), limitMs);
 }
 
 /** Every node, in the order of the text. No recursion, since a tree may be deeper than the stack. */
