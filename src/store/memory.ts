@@ -51,7 +51,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
   const name = path.slice(path.lastIndexOf("/") + 1, -".md".length).normalize("NFC");
   const title = textOf(fields.title) || /^# +(.+)/m.exec(body)?.[1]?.trim() || name;
   const summary = textOf(fields.summary) || shorten(/^[^#\s].*/m.exec(body)?.[0] ?? title, 200);
-  const outdated = fields.imported && findOutdatedSentence(summary, body);
+  const outdated = findOutdatedSentence(fields, summary, body);
   const appliesTo = wordsOf(fields.applies_to).map((agent) => agent.toLowerCase());
   return {
     id: textOf(fields.id).normalize("NFC") || name,

@@ -1,4 +1,5 @@
 import { isExcerpt } from "../text/excerpt.js";
+import type { YamlMap } from "./yaml/simple.js";
 
 const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]|[^\s\p{P}\p{S}]+?(?=$|[\s\p{P}\p{S}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}])/gu;
@@ -17,9 +18,16 @@ export function isOutdatedCopy(copy: string, current: string): boolean {
   return old.length >= FEWEST_WORDS && isDifferent && head + tail >= LEAST_SHARED * Math.max(old.length, now.length);
 }
 
-/** An imported summary quotes its body. This finds a sentence of the body that an edit of the summary has left behind. */
-export function findOutdatedSentence(summary: string, body: string): { old: string; now: string } | undefined {
-  if (isExcerpt(summary, body)) return undefined;
+/**
+ * Finds a sentence of the body that an edit of the summary has left behind. Only `summary_from` tells that the summary
+ * began as a quote: in any other body, a sentence that reads like it is a rule of its own.
+ */
+export function findOutdatedSentence(
+  fields: YamlMap,
+  summary: string,
+  body: string,
+): { old: string; now: string } | undefined {
+  if (fields.summary_from !== "body" || isExcerpt(summary, body)) return undefined;
   const quotes = sentencesOf(summary);
   const sentences = body.split("\n", 30).flatMap((line) => sentencesOf(line.replace(/^\s*(?:[-*+>]|\d+\.) +/, "")));
   for (const now of quotes.filter((quote) => !isExcerpt(quote, body))) {

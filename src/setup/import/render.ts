@@ -4,6 +4,7 @@ import { draftFields } from "../../store/new-memory.js";
 import type { Root } from "../../store/root.js";
 import type { Fields } from "../../store/yaml/write.js";
 import { localDay } from "../../text/dates.js";
+import { isExcerpt } from "../../text/excerpt.js";
 import type { Headline } from "../../text/headline.js";
 import type { Newcomer } from "./entry.js";
 
@@ -43,6 +44,7 @@ export function renderNewcomer(root: Root, newcomer: Newcomer, linked: Linked = 
     relations: relations.length > 0 ? relations : undefined,
     waive: entry.hazard && { "pipe-to-shell": `As written in ${entry.file.name}` },
     placed_by: newcomer.inferred?.paths.length ? "import" : undefined,
+    summary_from: isExcerpt(draft.summary, draft.body) ? "body" : undefined,
     imported: all.map(({ mark }) => mark),
   };
   // A source cannot set what memrepo decides, such as a status or a waiver.

@@ -196,6 +196,16 @@ test.each([
   }
 });
 
+test("a rule of an imported body that only reads like its summary keeps its own words", async () => {
+  const [unit, browser] = ["unit", "browser"].map(
+    (kind) => `Always run the ${kind} tests on a clean checkout of the repository.`,
+  );
+  const { memory } = await shop({}, { "AGENTS.md": `## Tests\n\n${unit}\n\n- ${browser}\n` });
+  const [{ id }] = (await memory.import()).imported;
+  expect(await memory.show(id)).toMatchObject({ summary: unit, body: `- ${browser}` });
+  expect((await memory.validate()).findings).toEqual([]);
+});
+
 test("case 47: a glob that matches nothing is named, with one that does", async () => {
   const made = await shop(
     { "learnings/typed.md": note({ id: "typed", paths: "['api\\v1\\*.ts', “api/**”]" }) },

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { initMemory, openMemory } from "../../../src/index.js";
+import { isOutdatedCopy } from "../../../src/store/outdated-copy.js";
+import { toTitle } from "../../../src/text/headline.js";
 import { tempDir } from "../../support/project.js";
 import { runs } from "../../support/property.js";
 
@@ -46,10 +48,16 @@ const text = fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => pie
 const words = (value) => value.replace(/[\s\u0085]+/g, " ").trim();
 
 test("any memory that we write reads back equal and passes validation", async () => {
-  const memory = await openMemory(await initMemory(tempDir()));
+  const roots = [];
   let written = 0;
   await fc.assert(
     fc.asyncProperty(text.filter(words), text.filter(words), text.filter(words), async (statement, title, tag) => {
+      // Such a title gives way to the summary, as case 46 asks.
+      fc.pre(!isOutdatedCopy(title, toTitle(`Note ${statement}`)));
+      // Each add reads its whole root, so a long run starts new ones.
+      const at = Math.floor(written / 30);
+      roots[at] ??= await openMemory(await initMemory(tempDir()));
+      const memory = roots[at];
       const { id, decision, reasons } = await memory.add(`Note ${statement}`, {
         title,
         tag: [tag],
@@ -68,5 +76,6 @@ test("any memory that we write reads back equal and passes validation", async ()
     runs(120),
   );
   expect(written).toBeGreaterThan(40);
-  expect((await memory.validate()).findings.filter(({ severity }) => severity === "error")).toEqual([]);
+  for (const memory of roots)
+    expect((await memory.validate()).findings.filter(({ severity }) => severity === "error")).toEqual([]);
 });
