@@ -1,5 +1,12 @@
+/** Markup that holds letters or digits: a link's target, a tag and a list item's number. */
+const WORDY_MARKUP = /(?<=\])(?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])|<\/?[a-z][^<>]{0,500}>|^[ \t]*\d{1,9}[.)](?= )/gm;
+
 /** Whether a summary only quotes the body, markup and omissions aside. */
 export function isExcerpt(summary: string, body: string): boolean {
+  return quotes(summary, body) || quotes(summary, body.replace(WORDY_MARKUP, ""));
+}
+
+function quotes(summary: string, body: string): boolean {
   const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
   const whole = bare(body);
   let position = 0;

@@ -84,7 +84,7 @@ test("whatever a pattern matches holds its required text", () => {
       holdsAll(text.toLowerCase(), requiredText(pattern))
     );
   });
-  fc.assert(property, runs(4000));
+  fc.assert(property, { ...runs(4000), examples: [["a+(?i)?", ""]] });
 });
 
 describe("in a session", () => {

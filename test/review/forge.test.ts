@@ -228,6 +228,11 @@ test("no record of a file makes the reader of comments throw, or pass an outside
   );
 });
 
+test.each([undefined, { toString: {} }])("a comment whose id is %j is known by its link", (id) => {
+  const html_url = "https://example.com/shop/app/pull/1#discussion_r7";
+  expect(readGitHubComment({ id, html_url } as never).id).toBe(html_url);
+});
+
 test.each([
   [["core.fsmonitor=false", "safe.bareRepository=explicit", "credential.interactive=never"]],
   [

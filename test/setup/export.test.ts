@@ -253,6 +253,15 @@ describe("import --replace", () => {
     expect((await made.memory.export({ remove: true })).warnings).toEqual([expect.stringContaining("memrepo eject")]);
   });
 
+  test.each([
+    "Never use [the docs](db/001.sql) here.\nNever use tabs.",
+    "Never use <b>bold</b> here.\nNever use tabs.",
+  ])("a rule whose summary left out markup stands once: %j", async (text) => {
+    const { memory, read } = await shop({ "AGENTS.md": `## Style\n\n${text}\n\n### More\n\n- Be kind.\n` }, {});
+    await memory.import({ replace: true });
+    expect(read("AGENTS.md").match(/tabs/g)).toHaveLength(1);
+  });
+
   test("import, export and import again lose no rule and add no memory", async () => {
     const rule = fc.tuple(
       fc.constantFrom("Never use", "Always check", "不要使用"),

@@ -1,7 +1,7 @@
 const ESCAPE_OR_CLASS =
   /\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]/gs;
 const INNERMOST_GROUP = /\([^()]*\)/g;
-const OPTIONAL = /.(?:[?*]|\{[\d,]*\})+/gsu;
+const OPTIONAL = /.\+*(?:[?*]|\{[\d,]*\})+/gsu;
 
 /**
  * Pieces of text, in lower case, that every match of a pattern holds. Compiling a pattern takes longer than a tool

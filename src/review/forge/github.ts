@@ -103,7 +103,7 @@ export function readGitHubComment(comment: GitHubComment): ReviewComment {
   const [author, link] = [text(comment.user?.login), text(comment.html_url)];
   const isBot = comment.user?.type === "Bot" || author.endsWith("[bot]");
   return {
-    id: String(comment.id),
+    id: typeof comment.id === "number" ? String(comment.id) : text(comment.id) || link,
     request: link.replace(/(?:\/files)?#.*/s, "") || text(comment.pull_request_url),
     link,
     author,
