@@ -1,5 +1,5 @@
 import { MemrepoError } from "../index.js";
-import { printJson, printNotice } from "./output.js";
+import { printError } from "./output.js";
 
 export async function main(typed: string[]): Promise<void> {
   const args = commandFirst(typed);
@@ -10,9 +10,7 @@ export async function main(typed: string[]): Promise<void> {
   } catch (error) {
     // A bug keeps its stack.
     if (!(error instanceof MemrepoError)) throw error;
-    if (wantsJson(args) && !error.message.includes("standard output"))
-      printJson({ error: { code: error.code, message: error.message } });
-    else printNotice(`memrepo: ${error.message}`);
+    printError(error, wantsJson(args));
     // To a host, exit 2 means "block the prompt".
     process.exitCode = args[0] === "hook" ? 0 : 2;
   }

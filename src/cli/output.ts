@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { explainSystemError, systemCode } from "../text/errors.js";
+import { explainSystemError, type MemrepoError, systemCode } from "../text/errors.js";
 
 // Memory is other people's text: an escape sequence in it must not reach the terminal.
 const TERMINAL_CONTROL = /[^\t\n\r -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]|\r(?!\n)/g;
@@ -38,6 +38,17 @@ export function printProgress(message: string): void {
 
 export function printNotice(text: string): void {
   process.stderr.write(printable(text));
+}
+
+export function printError({ code, message }: MemrepoError, asJson: boolean): void {
+  const printAsText = (): void => printNotice(`memrepo: ${message}`);
+  try {
+    if (asJson) printJson({ error: { code, message } });
+    else printAsText();
+  } catch {
+    // Standard output itself is at fault.
+    printAsText();
+  }
 }
 
 export function printJson(value: object): void {

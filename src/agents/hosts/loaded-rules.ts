@@ -7,11 +7,11 @@ import { folderTree } from "../../store/tree.js";
 import { decodeText } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { isExcerpt } from "../../text/excerpt.js";
+import { EXPORT_BLOCK } from "./export-markers.js";
 import type { RuleFiles } from "./host.js";
 
 const IMPORT = /(?<=^|\s)@([^\s`]+\.(?:md|mdc|txt))\b/gm;
 const MOST_FILES = 2000;
-const EXPORTED = /<!-- memrepo:export:begin[\s\S]*?<!-- memrepo:export:end -->/g;
 
 export type ReadText = (path: string) => string | undefined;
 
@@ -23,7 +23,7 @@ export function projectTextReader({ project }: Root): ReadText {
 }
 
 export function withoutExports(text: string): string {
-  return text.replace(EXPORTED, "");
+  return text.split(EXPORT_BLOCK).join("");
 }
 
 /** The files of one folder, such as "" or "api/", that a host reads there, with what they import. */

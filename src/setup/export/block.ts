@@ -1,3 +1,4 @@
+import { EXPORT_BEGIN, EXPORT_BLOCK, EXPORT_END } from "../../agents/hosts/export-markers.js";
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
@@ -6,10 +7,7 @@ import { appendBlock, cutBlock } from "../connect/block.js";
 
 // An exported block is a row of parts. Each opens with a comment that names it and seals its text, so an edit shows where it was made.
 
-const BEGIN = "<!-- memrepo:export:begin";
-const END = "<!-- memrepo:export:end -->";
-const NOTICE = `${BEGIN}. Written by "memrepo export". After an edit here, run "memrepo import". -->`;
-const BLOCK = /^<!-- memrepo:export:begin[\s\S]*?^<!-- memrepo:export:end -->/m;
+const NOTICE = `${EXPORT_BEGIN}. Written by "memrepo export". After an edit here, run "memrepo import". -->`;
 const SEAL = /^[ \t]*<!-- ([\da-z]{6})\.([\da-f]{4}) -->[ \t]*$/m;
 const LAYOUT = /^[ \t]*[-*+] |[\s*_\\]|-{3,}/gm;
 const EXACT = /```[\s\S]*?```|`[^`\n]+`|(?<=[a-zA-Z\d])_(?=[a-zA-Z\d])/;
@@ -42,7 +40,7 @@ export function renderBlock(parts: readonly BlockPart[]): string[] {
     NOTICE,
     ...parts.flatMap((part) => ["", `<!-- ${part.key}.${sealOf(part)} -->`, ...part.text.split("\n")]),
     "",
-    END,
+    EXPORT_END,
   ];
 }
 
@@ -55,12 +53,12 @@ export function withoutMarkers(text: string): string {
 export function readBlock(path: string, text: string): Array<BlockPart & { seal: string }> | undefined {
   const lines = toLf(text);
   const marks = lines.match(/^<!-- memrepo:export:(?:begin|end)/gm) ?? [];
-  const block = BLOCK.exec(lines)?.[0];
+  const block = EXPORT_BLOCK.exec(lines)?.[0];
   if (findMergeMarkers(lines) !== undefined) throw unusable(path, "has a merge conflict. Resolve it");
   if (marks.length !== (block ? 2 : 0))
-    throw unusable(path, `needs one "${BEGIN}" and one "${END}" after it. Mend or delete them`);
+    throw unusable(path, `needs one "${EXPORT_BEGIN}" and one "${EXPORT_END}" after it. Mend or delete them`);
   if (block === undefined) return undefined;
-  const [lead = "", ...rest] = block.slice(block.indexOf("\n"), -END.length).split(SEAL);
+  const [lead = "", ...rest] = block.slice(block.indexOf("\n"), -EXPORT_END.length).split(SEAL);
   const parts = [{ key: FRAME, seal: sealOf({ key: FRAME, text: "" }), text: lead.trim() }];
   for (let at = 0; at < rest.length; at += 3)
     parts.push({ key: rest[at] ?? "", seal: rest[at + 1] ?? "", text: (rest[at + 2] ?? "").trim() });
@@ -73,13 +71,13 @@ function unusable(path: string, cause: string): MemrepoError {
 
 export function putBlock(text: string, lines: readonly string[], lineEnd: string): string {
   const block = lines.join(lineEnd);
-  if (BLOCK.test(text)) return text.replace(BLOCK, () => block);
+  if (EXPORT_BLOCK.test(text)) return text.replace(EXPORT_BLOCK, () => block);
   const isCutOff = text !== "" && Buffer.byteLength(text + block) > LONGEST_FILE && !text.startsWith("---");
   return isCutOff ? block + lineEnd + text : appendBlock(text, lines, lineEnd);
 }
 
 export function withoutBlock(text: string): string {
-  return cutBlock(text, BLOCK);
+  return cutBlock(text, EXPORT_BLOCK);
 }
 
 export function lengthWarnings(path: string, text: string | Buffer): string[] {
