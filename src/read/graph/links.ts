@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { citesOf } from "../../store/cite/citation.js";
 import { ENTITY } from "../../store/entity.js";
-import { parseLinks } from "../../text/markdown/links.js";
+import { parseLinks, scanLinks } from "../../text/markdown/links.js";
 import { type ProgressListener, withProgress } from "../../text/progress.js";
 import { type GraphNode, LINKS_TO } from "./model.js";
 import type { Network } from "./network.js";
@@ -17,7 +17,9 @@ export function addLinks(network: Network, listener: ProgressListener): void {
     const { since, until, source } = node;
     const link = (type: string, to: GraphNode | undefined): void =>
       to && network.addClaim({ from: node.id, type, to: to.id, since, until, automatic: false, source });
-    for (const { kind, target } of parseLinks(memory.body) ?? []) {
+    // The scan is far quicker, and misses no link.
+    const links = scanLinks(memory.body)?.length === 0 ? [] : parseLinks(memory.body);
+    for (const { kind, target } of links ?? []) {
       if (kind === "path") link(LINKS_TO, byFile.get(fold(posix.join(posix.dirname(memory.path), target))));
       else link(LINKS_TO, network.resolve(target, since) ?? byFile.get(fold(target)));
     }
