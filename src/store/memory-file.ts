@@ -38,7 +38,7 @@ export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
 }
 
 /** For text that is decoded, without a BOM, and within the size limit. */
-export function parseMemoryText(path: string, decoded: string): MemoryFile {
+function parseMemoryText(path: string, decoded: string): MemoryFile {
   const text = toLf(decoded);
   const conflict = findMergeMarkers(text);
   if (conflict !== undefined)
