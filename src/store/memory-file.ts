@@ -29,17 +29,11 @@ export function parseMemoryFile(path: string, bytes: Buffer): MemoryFile {
   if (bytes.length > LIMITS.fileBytes) return oversizedFile(path);
   let text: string;
   try {
-    text = decodeText(bytes, "The file");
+    text = toLf(decodeText(bytes, "The file"));
   } catch (error) {
     if (!(error instanceof MemrepoError)) throw error;
     return brokenFile(path, "", 0, error.message);
   }
-  return parseMemoryText(path, text);
-}
-
-/** For text that is decoded, without a BOM, and within the size limit. */
-function parseMemoryText(path: string, decoded: string): MemoryFile {
-  const text = toLf(decoded);
   const conflict = findMergeMarkers(text);
   if (conflict !== undefined)
     return brokenFile(path, text, conflict, "The file holds a merge conflict. Keep one side, and delete the markers.");
