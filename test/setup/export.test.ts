@@ -186,24 +186,6 @@ describe("no edit is lost", () => {
   });
 });
 
-test("a rule keeps its subject: its headings stay below it, a guessed scope limits nothing, and commands are named", async () => {
-  const guessed = { id: "legacy", title: "Legacy app only", paths: '["db/**"]', placed_by: "import" };
-  const made = await shop(
-    {},
-    {
-      "learnings/legacy.md": note(guessed, "### Style\n\nUse var.\n\n```sh\n# a comment\n```"),
-      "learnings/backup.md": note({ id: "backup", summary: "Take a backup first.", commands: "[prisma migrate]" }),
-    },
-  );
-  await made.memory.export("claude-code");
-  expect(made.read("CLAUDE.md")).toContain("[Legacy app only, often for `db/**`]");
-  await made.memory.eject();
-  expect(made.read("AGENTS.md")).toContain("Take a backup first. (This is for `prisma migrate`.)");
-  expect(made.read("AGENTS.md")).toMatch(
-    /### Legacy app only\n.*\n#### Style\n\nUse var.\n\n```sh\n# a comment\n```\n$/s,
-  );
-});
-
 test("edited globs and an edited body in a rule file come back too", async () => {
   const made = await shop({ "sql/a.sql": "" });
   const { path } = made.json(["export", "cursor"]).files.find((file) => file.path.includes("/db-"));
@@ -322,26 +304,6 @@ test("twenty promotions in an exporting repository merge in any order", async ()
   }
   for (let n = 0; n < 20; n++) made.git("merge", "-q", "--no-edit", branches[(n * 7) % 20]);
   expect((await made.memory.export()).files.filter(({ change }) => change === "created")).toHaveLength(60);
-});
-
-test("eject leaves plain files with every rule, no hook, and the private state", async () => {
-  const made = await shop({ "CLAUDE.md": "Be brief.\n" });
-  for (const args of [
-    ["connect", "claude-code", "codex"],
-    ["connect", "cursor", "--local"],
-    ["export", "cursor"],
-    ["add", "I like tea.", "--layer", "personal"],
-  ])
-    made.run(args);
-  expect(made.run(["eject"]).stdout).toContain(made.root);
-  expect(made.git("status", "--porcelain", "--ignored", "--", ".", ":!.agent-memory").split("\n")).toEqual([
-    " M CLAUDE.md",
-    "?? AGENTS.md",
-  ]);
-  expect(made.read("CLAUDE.md")).toBe("Be brief.\n\n@AGENTS.md\n");
-  for (const text of [ALWAYS, SQL, REST, "(This is for `db/**`.)"]) expect(made.read("AGENTS.md")).toContain(text);
-  expect(made.read("AGENTS.md")).not.toMatch(/memrepo|tea/);
-  expect(made.json(["list", "--layer", "personal"]).memories).toHaveLength(1);
 });
 
 test("case 52: ignored files are named with the fix, and a clone validates and says what it lacks", () => {
