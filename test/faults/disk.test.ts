@@ -27,7 +27,7 @@ test.each([
   ["init", ({ dir }) => initMemory({ root: join(dir, "second"), profile: "minimal" })],
   ["add --supersedes", ({ memory }) => memory.add("Sessions expire after 60 minutes.", { supersedes: "ttl" })],
   ["export", ({ memory }) => memory.export(["agents-md", "claude-code", "gemini-cli"])],
-  ["import --replace", ({ memory }) => memory.import({ replace: true })],
+  ["import", ({ memory }) => memory.import()],
 ])("%s changes nothing, at whichever step the disk fills", async (_, command) => {
   const made = await project(MEMORIES, { profile: "minimal" });
   made.write({ "AGENTS.md": `${YARN}\n` });

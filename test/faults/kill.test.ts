@@ -35,10 +35,6 @@ const SCENARIOS = {
     prepare: ({ write }) =>
       write({ "NOTES.md": `# Packages\n\n${YARN}\n\n# Refunds\n\nRefunds go through the ledger.\n` }),
   },
-  "import --replace": {
-    args: ["import", "--replace"],
-    prepare: ({ write }) => write({ "AGENTS.md": `# Packages\n\n${YARN}\n` }),
-  },
   export: { args: ["export", "agents-md", "gemini-cli"] },
   eject: {
     args: ["eject"],

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -95,35 +95,11 @@ test("hooks leave out what the host has loaded, and give what is newer", async (
 });
 
 test.each([
-  [
-    "a changed rule",
-    "100",
-    "120",
-    (made) =>
-      expect(made.json(["show", "rule"])).toMatchObject({
-        title: "Line length",
-        summary: ALWAYS.replace("100", "120"),
-      }),
-  ],
-  [
-    "a new rule",
-    ALWAYS,
-    `${ALWAYS}\n- Never push on a Friday.`,
-    (made) => expect(made.run(["load"]).stdout).toContain("Friday"),
-  ],
-  [
-    "a line at the end",
-    "<!-- memrepo:export:end",
-    "Never push on a Friday.\n<!-- memrepo:export:end",
-    (made) => expect(made.run(["load"]).stdout).toContain("Friday"),
-  ],
-  [
-    "a deleted rule",
-    /<!--.*\n.*100 characters.*\n/,
-    "",
-    (made) => expect(made.json(["show", "rule"]).status).toBe("deprecated"),
-  ],
-])("%s in the block is never overwritten, and import brings it back", async (_, from, to, check) => {
+  ["a changed rule", "100", "120"],
+  ["a new rule", ALWAYS, `${ALWAYS}\n- Never push on a Friday.`],
+  ["a line at the end", "<!-- memrepo:export:end", "Never push on a Friday.\n<!-- memrepo:export:end"],
+  ["a deleted rule", /<!--.*\n.*100 characters.*\n/, ""],
+])("%s in the block is never overwritten", async (_, from, to) => {
   const made = await shop();
   const { memory } = made;
   await memory.export();
@@ -132,72 +108,7 @@ test.each([
   for (const remove of [false, true])
     await expect(memory.export({ remove })).rejects.toMatchObject({ code: "hand-edited" });
   expect(made.read("AGENTS.md")).toBe(edited);
-  expect((await memory.status()).problems).toMatchObject([{ kind: "drift", fix: "memrepo import" }]);
   expect((await memory.diff()).drift).toMatchObject([{ path: "AGENTS.md" }]);
-  await memory.import();
-  check(made);
-  expect([(await memory.export()).edits, (await memory.status()).problems]).toEqual([[], []]);
-});
-
-describe("no edit is lost", () => {
-  const BODY = "Run `rm build/*.tmp` on amount_cents.\n\nNever amend, and do not squash commits.";
-  async function exported(targets = ["agents-md"]) {
-    const made = await shop({}, { ...MEMORIES, "core/clean.md": note({ id: "clean", layer: "core" }, BODY) });
-    const { files } = await made.memory.export(targets);
-    return { ...made, files: files.map(({ path }) => path), body: async () => (await made.memory.show("clean")).body };
-  }
-
-  test.each([
-    ["*.tmp", ".tmp"],
-    ["amount_cents", "amountcents"],
-  ])("when %s becomes %s", async (from, to) => {
-    const { edit, memory, body } = await exported();
-    edit("AGENTS.md", from, to);
-    await memory.import();
-    expect(await body()).toBe(BODY.replace(from, to));
-    expect((await memory.export()).edits).toEqual([]);
-  });
-
-  test("when a new line is part of another rule's words", async () => {
-    const { edit, memory } = await exported();
-    edit("AGENTS.md", ALWAYS, `${ALWAYS}\n- squash commits.`);
-    await expect(memory.export()).rejects.toThrow("squash commits");
-  });
-
-  test("when the memory has changed too", async () => {
-    const { edit, memory, body, run } = await exported();
-    edit(".agent-memory/memories/core/clean.md", "Never amend", "Never rebase");
-    edit("AGENTS.md", "build/", "dist/");
-    await expect(memory.import()).rejects.toThrow("its memory has changed too");
-    expect(await body()).toContain("Never rebase");
-    const [{ fix }] = (await memory.status()).problems;
-    run(fix.split(" ").slice(1));
-    expect([await body(), (await memory.export()).edits]).toEqual([BODY.replace("build/", "dist/"), []]);
-  });
-
-  test("when two copies differ, or import --replace is given another file", async () => {
-    const { edit, memory, files, write, dir } = await exported(["claude-code", "cursor"]);
-    const [first, second] = files.filter((path) => path.includes("/db-"));
-    edit(first, "forwards", "up");
-    write({ "notes.md": "Never deploy on a Friday.\n" });
-    await expect(memory.import(join(dir, "notes.md"), { replace: true })).rejects.toThrow("overwrite an edit");
-    edit(second, "forwards", "ahead");
-    await expect(memory.import()).rejects.toThrow("different edits of sql");
-  });
-});
-
-test("edited globs and an edited body in a rule file come back too", async () => {
-  const made = await shop({ "sql/a.sql": "" });
-  const { path } = made.json(["export", "cursor"]).files.find((file) => file.path.includes("/db-"));
-  made.edit(path, "globs: db/**", "globs: db/**,sql/**");
-  made.edit(path, "See [the", "Copy [the");
-  made.run(["import"]);
-  expect(made.json(["show", "sql"])).toMatchObject({
-    summary: SQL,
-    body: "Copy [the first one](../../../db/001.sql).",
-    fields: { paths: ["db/**", "sql/**"] },
-  });
-  expect([made.json(["export"]).exit, made.has(path)]).toEqual([0, false]);
 });
 
 test.each([
@@ -208,71 +119,6 @@ test.each([
   const made = await shop({ "GEMINI.md": content });
   expect(made.json(["export", ...ALL]).error.message).toMatch(new RegExp(`GEMINI.md .*${cause}`));
   expect(made.git("status", "--porcelain")).toBe("");
-});
-
-describe("import --replace", () => {
-  const FILE =
-    "# Shop\n\n@docs/style.md\n\n## Git\n\n- Never push to main.\n- Always sign your commits.\n\n---\n\n## 测试\n\n必须先写测试。\n";
-
-  test.each([
-    ["plain", (text) => Buffer.from(text)],
-    ["a byte-order mark", (text) => Buffer.from(`\uFEFF${text}`)],
-    ["Windows line ends", (text) => Buffer.from(text.replaceAll("\n", "\r\n"))],
-    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
-    ["no final newline", (text) => Buffer.from(text.trimEnd())],
-  ])("puts the export in place of what it took from a file with %s, and keeps that form", async (_, save) => {
-    const files = (encode) => ({
-      "AGENTS.md": encode(FILE),
-      "CLAUDE.md": "@AGENTS.md\n",
-      "docs/style.md": "Never use tabs.\n",
-    });
-    const [clean, made] = [await shop(files(String), {}), await shop(files(save), {})];
-    for (const each of [clean, made]) await each.memory.import({ replace: true });
-    expect(clean.read("AGENTS.md")).toMatch(/^# Shop\n\n@docs\/style.md\n\n<!-- memrepo:export:begin/);
-    expect(readFileSync(join(made.dir, "AGENTS.md"))).toEqual(save(clean.read("AGENTS.md")));
-    expect(made.git("diff", "--name-only", "--", ".", ":!.agent-memory")).toBe("AGENTS.md");
-    expect([(await made.memory.import()).diff, (await made.memory.status()).problems]).toEqual(["", []]);
-    expect((await made.memory.export({ remove: true })).warnings).toEqual([expect.stringContaining("memrepo eject")]);
-  });
-
-  test.each([
-    "Never use [the docs](db/001.sql) here.\nNever use tabs.",
-    "Never use <b>bold</b> here.\nNever use tabs.",
-  ])("a rule whose summary left out markup stands once: %j", async (text) => {
-    const { memory, read } = await shop({ "AGENTS.md": `## Style\n\n${text}\n\n### More\n\n- Be kind.\n` }, {});
-    await memory.import({ replace: true });
-    expect(read("AGENTS.md").match(/tabs/g)).toHaveLength(1);
-  });
-
-  test("import, export and import again lose no rule and add no memory", async () => {
-    const rule = fc.tuple(
-      fc.constantFrom("Never use", "Always check", "不要使用"),
-      fc.constantFrom("", " `a<b>`", " [docs](db/001.sql)", " **now**"),
-    );
-    const section = fc.tuple(
-      fc.constantFrom("## ", "### "),
-      fc.constantFrom("- ", "", "1. "),
-      fc.array(rule, { minLength: 1, maxLength: 3 }),
-    );
-    const property = fc.asyncProperty(
-      fc.array(section, { minLength: 1, maxLength: 4 }),
-      fc.boolean(),
-      async (sections, replace) => {
-        const text = sections
-          .map(
-            ([depth, bullet, rules], at) =>
-              `${depth}Topic${at}\n\n${rules.map(([verb, tail], n) => `${bullet}${verb} tool${at}x${n}${tail}.`).join("\n")}\n`,
-          )
-          .join("\n");
-        const made = await shop({ "AGENTS.md": text }, {});
-        await made.memory.import({ replace });
-        await made.memory.export(ALL);
-        for (const [name] of text.matchAll(/tool\dx\d/g)) expect(made.read("AGENTS.md").split(name)).toHaveLength(2);
-        expect((await made.memory.import()).diff).toBe("");
-      },
-    );
-    await fc.assert(property, runs(8));
-  });
 });
 
 test("--remove restores the bytes around the block", async () => {

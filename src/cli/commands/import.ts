@@ -11,7 +11,7 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
   summary: "split CLAUDE.md, AGENTS.md and other legacy files into memories",
   writes: true,
   examples: [
-    "memrepo import --replace --dry-run",
+    "memrepo import --dry-run",
     "memrepo import CLAUDE.md .cursor/rules --on-conflict replace",
     "memrepo import notes --encoding gbk",
   ],
@@ -22,23 +22,13 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
         "--on-conflict <choice>",
         "for a statement that contradicts a memory: keep that one (default), replace it, or both",
       )
-      .option("--replace", "also put the export in place of what it takes from the instruction files")
       .option("--encoding <name>", "of the files that are not Unicode, such as gbk or shift_jis"),
   run: async ({ args, options, open }) => (await open()).import(args, options),
   format(result, { dryRun }) {
-    const { skipped, conflicts, mended, drafts, gone, handoff } = result;
+    const { skipped, conflicts, mended, drafts, gone } = result;
     const unchanged = skipped.filter(({ isUnchanged }) => isUnchanged).length;
     return [
       ...LAYERS.map((layer) => listLayer(result, layer)),
-      list(
-        "Changed as their export was",
-        result.edited.map(({ id, source }) => `${source}  ${id}`),
-      ),
-      list(
-        "Instruction files",
-        result.replaced.map(({ path, change }) => `${change} ${path}`),
-      ),
-      list("Added to docs/progress.md", handoff),
       list("Merged as duplicates", skipped.filter(({ id, isUnchanged }) => id && !isUnchanged).map(withReason)),
       list("Skipped", byReason(skipped.filter(({ id }) => !id)).map(withReason)),
       list(
@@ -105,17 +95,13 @@ function whenItLoads({ paths, commands }: ImportResult["imported"][number]): str
   return moments.filter(Boolean).join(", and ") || "when a prompt is about it";
 }
 
-function conclude({ sources, imported, tokens, diff, replaced }: ImportResult, dryRun: boolean | undefined): string {
+function conclude({ sources, imported, tokens, diff }: ImportResult, dryRun: boolean | undefined): string {
   if (sources.length === 0) return 'Found nothing to import. Name a file or a folder: "memrepo import docs/notes.md".';
   if (diff === "") return "Nothing new to import.";
   const amount = `${count(imported.length, "memory", "memories")} from ${count(sources.length, "file")}`;
   return [
-    dryRun
-      ? `Dry run: would import ${amount}.`
-      : `Imported ${amount}.${replaced.length > 0 ? "" : " No source was changed."}`,
+    dryRun ? `Dry run: would import ${amount}.` : `Imported ${amount}. No source was changed.`,
     `Tokens loaded in every session: ${tokens.before} in always-on files before, ${tokens.after} in Ring 0 after.`,
-    dryRun
-      ? "Next: run it without --dry-run."
-      : `Next: review the change (git status) and commit it.${replaced.length > 0 ? "" : ' "memrepo import --replace" also puts the export in place of the old text.'}`,
+    dryRun ? "Next: run it without --dry-run." : `Next: review the change (git status) and commit it.`,
   ].join("\n");
 }

@@ -4,7 +4,6 @@ import type { Layer } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
-import type { Inferred } from "./infer-triggers.js";
 import type { Lines, Piece, SourceFile } from "./piece.js";
 
 /** A piece that has passed the gates which look at it alone. */
@@ -30,8 +29,6 @@ export interface Newcomer {
   layer: Layer;
   /** The import of the same section before it changed. */
   earlier?: Memory | undefined;
-  /** Where import has worked out for itself that it belongs. */
-  inferred?: Inferred;
   supersedes: string[];
   differsFrom: string[];
 }
@@ -53,7 +50,7 @@ export function wholeText({ summary, body }: Omit<Headline, "title">): string {
 }
 
 /** The layer outside Ring 0. The hand-off takes a few items only, so its pieces are kept whole in sessions. */
-export function homeLayer({ destination }: Piece): Layer {
-  if (destination === "always") return "learnings";
+export function homeLayer({ destination, paths = [], appliesTo = "all" }: Piece): Layer {
+  if (destination === "always") return paths.length > 0 ? "learnings" : appliesTo === "all" ? "core" : "platform";
   return destination === "handoff" ? "sessions" : destination;
 }

@@ -7,7 +7,6 @@ import { type Memory, statusAmong } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
-import { readRecord } from "../export/record.js";
 import { type Decisions, decideEntries } from "./decide.js";
 import { findOrphans, type Orphan, pairWithEarlier } from "./earlier.js";
 import type { Entry } from "./entry.js";
@@ -44,23 +43,15 @@ export function reconcile(root: Root, incoming: Incoming, policy: CompiledPolicy
   const passed = screenEntries(root, fresh, policy, report);
   const ownLive = live.filter(({ origin }) => origin === undefined);
   const orphans = findOrphans(ownLive, incoming.entries, incoming.isRead);
-  const record = readRecord(root);
-  // What is written beside an exported rule is no new version of it.
-  const exported = new Set(Object.values(record.files).flatMap(({ ids = [] }) => ids));
   const taken = new Set([
     ...memories.map(({ id }) => id),
     ...[...memories, ...problems].map(({ path }) => posix.basename(path, ".md")),
   ]);
-  const earlier = pairWithEarlier(
-    passed,
-    orphans.filter(({ memory }) => !exported.has(memory.id)),
-  );
+  const earlier = pairWithEarlier(passed, orphans);
   const decisions = decideEntries(passed, { live, earlier, taken, onConflict: incoming.onConflict }, report);
 
-  // Once an export stands in their place, sections are meant to be gone.
-  const isExported = record.targets.length > 0;
   for (const { memory, mark } of orphans)
-    if (!decisions.replaced.has(memory.id) && !isExported) report.gone.push({ id: memory.id, source: mark.file });
+    if (!decisions.replaced.has(memory.id)) report.gone.push({ id: memory.id, source: mark.file });
   const holders = new Map<Entry, Pick<Memory, "id" | "layer">>([
     ...known,
     ...[...decisions.copies].flatMap(([memory, copies]) => copies.map((copy) => [copy, memory] as const)),

@@ -26,7 +26,6 @@ export function renderNewcomer(root: Root, newcomer: Newcomer, linked: Linked = 
   const draft = {
     ...entry.draft,
     ...text,
-    ...newcomer.inferred,
     layer: isDurable(layer) ? layer : entry.draft.layer,
     source: all.map(({ source }) => source),
     tags: [...new Set(all.flatMap(({ draft }) => draft.tags))],
@@ -43,7 +42,6 @@ export function renderNewcomer(root: Root, newcomer: Newcomer, linked: Linked = 
     ...(layer === "sessions" && { last_reviewed: day }),
     relations: relations.length > 0 ? relations : undefined,
     waive: entry.hazard && { "pipe-to-shell": `As written in ${entry.file.name}` },
-    placed_by: newcomer.inferred?.paths.length ? "import" : undefined,
     summary_from: isExcerpt(draft.summary, draft.body) ? "body" : undefined,
     imported: all.map(({ mark }) => mark),
   };

@@ -8,8 +8,6 @@ export interface ImportOptions {
   onConflict?: OnConflict;
   /** Of the files that are not Unicode, such as `gbk` or `shift_jis`. */
   encoding?: string;
-  /** Also take what was imported out of the instruction files, and put the export in its place. */
-  replace?: boolean;
   dryRun?: boolean;
 }
 
@@ -38,12 +36,6 @@ export interface ImportResult {
   drafts: Array<{ id: string; source: string; reason: string }>;
   /** Memories whose section is no longer in its file. They stay as they are. */
   gone: Array<{ id: string; source: string }>;
-  /** Memories that were changed or retired as their part of an export had been. */
-  edited: Array<{ id: string; source: string }>;
-  /** With `replace`: the instruction files that change, relative to the project. */
-  replaced: Array<{ path: string; change: "created" | "changed" | "removed" }>;
-  /** The items that were added to docs/progress.md. */
-  handoff: string[];
   /** Loaded in every session: the always-on files among the sources, and Ring 0 after the import. */
   tokens: { before: number; after: number };
   written: boolean;

@@ -115,7 +115,7 @@ describe("outside the project", () => {
       const said = [
         await answer(memory.check({ all: true }).then(({ findings }) => findings)),
         await answer(memory.export(["agents-md", "gemini-cli", "cursor"])),
-        await answer(memory.import({ replace: true })),
+        await answer(memory.import()),
         await answer(memory.eject()),
       ];
       expect(said.join()).not.toContain(MARK);

@@ -32,19 +32,6 @@ describe("a first import", () => {
     expect(await repo.findings()).toEqual([]);
   });
 
-  test("fills Ring 0 with whole rules, up to what hosts pass on", async () => {
-    const section = (n) =>
-      `## Queue q${n}\n\nNever drain queue q${n} by hand.\n\n- Always page team t${n} before you restart its worker.\n`;
-    const repo = await withFiles({ "AGENTS.md": Array.from({ length: 90 }, (_, n) => section(n)).join("\n") });
-    const { imported, tokens, warnings } = await repo.memory.import();
-    expect(warnings).toEqual([expect.stringContaining("Ring 0 has no room")]);
-    expect(new Set(imported.map(({ layer }) => layer))).toEqual(new Set(["core", "learnings"]));
-    const loaded = await repo.memory.load();
-    expect([loaded.omitted, loaded.text.includes("(more in")]).toEqual([[], false]);
-    expect(tokens.after).toBeGreaterThan(1800);
-    expect(Buffer.byteLength(loaded.text)).toBeLessThan(9500);
-  });
-
   test("gives Ring 0 a list once, also one that names a package after an agent", async () => {
     const rules = [
       "Always run `codex-usage-report` before a commit:",
@@ -111,16 +98,6 @@ describe("a first import", () => {
     const [ledger, vault] = (await repo.memory.import(join(repo.dir, "memory.jsonl"))).imported;
     expect(repo.text(ledger)).toContain(`{ type: depends_on, to: ${vault.id} }`);
     expect(await repo.findings()).toEqual([]);
-  });
-
-  test("puts progress in the hand-off once, and whole in sessions", async () => {
-    const steps = Array.from({ length: 12 }, (_, n) => `- Move table t${n} to the new cluster`).join("\n");
-    const repo = await withFiles({ "memory-bank/progress.md": `# Progress\n\n## Next steps\n\n${steps}\n` });
-    const { imported, handoff } = await repo.memory.import();
-    expect(handoff).toHaveLength(8);
-    expect((await repo.memory.handoff()).next).toEqual(handoff);
-    expect(imported.map(repo.text).join()).toContain("table t11");
-    expect((await repo.memory.import()).written).toBe(false);
   });
 });
 

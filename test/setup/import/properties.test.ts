@@ -114,13 +114,6 @@ test("a rule under an opening divider is no header", async () => {
   expect((await memory.import({ dryRun: true })).diff).toContain("Never push to main.");
 });
 
-test("progress that is written as subheadings is kept", async () => {
-  const { memory, write, read } = await project();
-  write({ "memory-bank/progress.md": "## Next\n### Add coupons\n### Billing\n#### Refunds\n- Round down\n" });
-  await memory.import();
-  expect(read("docs/progress.md")).toContain("- Add coupons\n- Billing: Refunds: Round down\n");
-});
-
 test("a relation of an entity to itself is left out, and named", async () => {
   const { memory, write, dir } = await project();
   const records = [

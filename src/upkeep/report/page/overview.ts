@@ -12,11 +12,7 @@ export function overview(): Child {
     return [
       element("h1", {}, "No memory is committed yet"),
       element("p", {}, "Bring in the rules that you have, connect your agent, and commit:"),
-      element(
-        "pre",
-        {},
-        'memrepo import --replace\nmemrepo connect claude-code\ngit add . && git commit -m "Add agent memory"',
-      ),
+      element("pre", {}, 'memrepo import\nmemrepo connect claude-code\ngit add . && git commit -m "Add agent memory"'),
       inbox(),
     ];
   }
