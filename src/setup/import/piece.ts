@@ -23,6 +23,8 @@ export interface SourceFile {
   /** Absolute. */
   file: string;
   text: string;
+  /** It is the team's: a file of the project that git does not ignore. The home folder's and ignored files are not. */
+  tracked: boolean;
   /** Its path from the top of the project that it was written for, where that is not `name`. */
   place?: string;
   /** The places of the instruction files that link to it or import it, and so lend it their reach. */
@@ -36,8 +38,12 @@ export interface SourceFile {
 /** What a format's reader makes of a part of a file. */
 export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "appliesTo">> {
   lines: Lines;
-  /** `always` becomes `core` as far as Ring 0's budget allows, and `learnings` beyond that. */
+  /** `always` is for every section of a file that its host loads in every session. */
   destination: "always" | "learnings" | "sessions" | "handoff" | "personal";
+  /** Its host loads it only when it is asked for. */
+  onRequest?: true;
+  /** It holds for this agent only. */
+  agent?: Agent;
   /** The headings above it, outermost first. */
   headings?: string[];
   /** The day that the source gives it, as `YYYY-MM-DD`. */

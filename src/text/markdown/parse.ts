@@ -16,7 +16,7 @@ export function parseMarkdown(text: string, limitMs = 1000, kind: "body" | "file
 }
 
 /** Every node, in the order of the text. No recursion, since a tree may be deeper than the stack. */
-export function listNodes(tree: Root): Nodes[] {
+export function listNodes(tree: Nodes): Nodes[] {
   const nodes: Nodes[] = [];
   const pending: Nodes[] = [tree];
   for (let node = pending.pop(); node; node = pending.pop()) {

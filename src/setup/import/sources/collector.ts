@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import type { HostSessions } from "../../../agents/hosts/host.js";
 import { findProjectFolders, type ProjectFolders } from "../../../agents/transcripts/project-folders.js";
+import { tryGit } from "../../../store/git/run.js";
 import type { Agent } from "../../../store/layout.js";
 import { HANDOFF_FILE, MEMORIES } from "../../../store/layout.js";
 import { findExtended } from "../../../store/origins.js";
@@ -147,6 +148,16 @@ export class Collector {
     const isInHome = (home: string): boolean => isInside(realPath(home) ?? home, file) && !isInside(this.project, file);
     const host = this.hosts.find(({ findHome }) => findHome && isInHome(findHome()))?.agent;
     const place = relativePath(top, file);
-    return { name, file, text, place, loadedBy: [], isProjectFolder: this.folders.includes, ...(host && { host }) };
+    const tracked = isInside(this.project, file) && tryGit(this.project, ["check-ignore", "--", file]) === undefined;
+    return {
+      name,
+      file,
+      text,
+      tracked,
+      place,
+      loadedBy: [],
+      isProjectFolder: this.folders.includes,
+      ...(host && { host }),
+    };
   }
 }
