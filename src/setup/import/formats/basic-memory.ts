@@ -1,8 +1,8 @@
+import { headerList, readHeader } from "../../../store/instructions/header.js";
 import { textOf } from "../../../store/memory.js";
 import { readDay } from "../../../text/dates.js";
 import { asList } from "../../../text/list.js";
 import type { Format, Piece, Reading, SourceFile } from "../piece.js";
-import { headerList, readHeader } from "./header.js";
 import { addWhole, openNote } from "./note.js";
 import { takePersonalFacts } from "./personal.js";
 import { stemOf } from "./places.js";

@@ -1,9 +1,9 @@
+import { readHeader } from "../../../store/instructions/header.js";
 import { textOf } from "../../../store/memory.js";
 import { isYamlMap } from "../../../store/yaml/simple.js";
 import { readDay } from "../../../text/dates.js";
 import { asList } from "../../../text/list.js";
 import type { Format, Reading, SourceFile } from "../piece.js";
-import { readHeader } from "./header.js";
 import { addWhole, openNote } from "./note.js";
 import { isPersonalFact, takePersonalFacts } from "./personal.js";
 import { stemOf } from "./places.js";

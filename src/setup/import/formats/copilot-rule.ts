@@ -1,4 +1,4 @@
-import { headerList } from "./header.js";
+import { headerList } from "../../../store/instructions/header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import { reachWithin, ruleFormat } from "./rules.js";
 

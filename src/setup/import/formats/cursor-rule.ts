@@ -1,5 +1,5 @@
+import { headerList } from "../../../store/instructions/header.js";
 import { textOf } from "../../../store/memory.js";
-import { headerList } from "./header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import { reachWithin, ruleFormat } from "./rules.js";
 

@@ -1,10 +1,10 @@
+import { readHeader } from "../../../store/instructions/header.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import { isExcerpt } from "../../../text/excerpt.js";
 import { toHeadline } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";
 import type { Lines, Piece, Reading, Section, SourceFile } from "../piece.js";
 import { splitMarkdown } from "../split/index.js";
-import { readHeader } from "./header.js";
 import { blankLines } from "./outline.js";
 
 /** A Markdown file on its way to pieces. What is taken from its text leaves empty lines. */

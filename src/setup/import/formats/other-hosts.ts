@@ -1,6 +1,6 @@
+import { headerList } from "../../../store/instructions/header.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import type { Format } from "../piece.js";
-import { headerList } from "./header.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
 import type { Reach } from "./rules.js";
 import { reachWithin, ruleFormat } from "./rules.js";

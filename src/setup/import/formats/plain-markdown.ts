@@ -1,7 +1,7 @@
+import { headerList } from "../../../store/instructions/header.js";
 import { textOf } from "../../../store/memory.js";
 import { asList } from "../../../text/list.js";
 import type { Format, Reading, SourceFile } from "../piece.js";
-import { headerList } from "./header.js";
 import { addSections, openNote, withSummary } from "./note.js";
 import { takePersonalChapters, takePersonalFacts } from "./personal.js";
 import { stemOf } from "./places.js";

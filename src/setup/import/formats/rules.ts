@@ -1,7 +1,7 @@
+import { readHeader } from "../../../store/instructions/header.js";
 import { textOf } from "../../../store/memory.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import type { Format, Reading, SourceFile } from "../piece.js";
-import { readHeader } from "./header.js";
 import { addSections, openNote, skipLines, withSummary } from "./note.js";
 import { takePersonalChapters } from "./personal.js";
 import { folderOf, PLACES, placeOf } from "./places.js";
