@@ -1,7 +1,10 @@
 import { Memrepo } from "./memory.js";
 import type { InitOptions, InitResult } from "./setup/scaffold/init.js";
+import type { SetupOptions, SetupResult } from "./setup/setup.js";
 import { findRoot } from "./store/find-root.js";
 import { explainSystemError, MemrepoError } from "./text/errors.js";
+import type { List } from "./text/list.js";
+import { withOptions } from "./text/options.js";
 
 export type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
 export type { HookResult, SessionEvent } from "./agents/session/event.js";
@@ -39,7 +42,7 @@ export type { ReportOptions, ReportResult } from "./upkeep/report/report.js";
 export type { RetireOptions } from "./upkeep/retire.js";
 export type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
 export type { StatsOptions, StatsResult } from "./upkeep/stats/stats.js";
-export type { Memrepo };
+export type { Memrepo, SetupOptions, SetupResult };
 export { MemrepoError };
 
 export interface OpenOptions {
@@ -71,6 +74,16 @@ export async function initMemory(dir?: string | InitOptions, options: InitOption
   const { init } = await import("./setup/scaffold/init.js");
   try {
     return await init(typeof dir === "object" ? dir : { ...options, root: dir ?? options.root });
+  } catch (error) {
+    throw explainSystemError(error);
+  }
+}
+
+/** The whole start: makes the root if there is none, and connects the hosts that are named or found. */
+export async function setupMemory(hosts?: List, options: SetupOptions = {}): Promise<SetupResult> {
+  const { setup } = await import("./setup/setup.js");
+  try {
+    return await withOptions("setup", options, () => setup(hosts, options));
   } catch (error) {
     throw explainSystemError(error);
   }

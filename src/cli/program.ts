@@ -7,7 +7,7 @@ import { runCommand } from "./run.js";
 
 const FIRST_STEPS = `
 Examples:
-  memrepo init && memrepo connect claude-code codex
+  memrepo setup
   memrepo add "Amounts are integers in cents, never floats."
   memrepo inbox && memrepo promote --pr
   memrepo recall "why did we leave Redis?"

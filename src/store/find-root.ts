@@ -23,8 +23,18 @@ export function findRoot(given: string | undefined, cwd: string): string {
   }
   throw new MemrepoError(
     "no-root",
-    `No memory root in ${start} or above it in this project. Run "memrepo init" to make one, or name one with --root.`,
+    `No memory root in ${start} or above it in this project. Run "memrepo setup" or "memrepo init" to make one, or name one with --root.`,
   );
+}
+
+/** As `findRoot`, but undefined where there is none. */
+export function findExistingRoot(given: string | undefined, cwd: string): string | undefined {
+  try {
+    return findRoot(given, cwd);
+  } catch (error) {
+    if (error instanceof MemrepoError && error.code === "no-root") return undefined;
+    throw error;
+  }
 }
 
 function checkNamedRoot(folder: string, origin: string): string {

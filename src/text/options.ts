@@ -30,6 +30,7 @@ export const OPTIONS = {
   retire: "dryRun reason",
   revalidate: "cite dryRun",
   search: "explain layer limit since status tag type until",
+  setup: "cwd dryRun",
   stats: "commits since",
   validate: "dryRun fix format policy profile strict",
 };

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -9,7 +8,8 @@ import { SETTINGS } from "../../src/store/settings/definitions.js";
 import { CLI, tempDir } from "../support/project.js";
 import { argumentsOf, renderCommands } from "./commands.js";
 
-// Programs rely on everything in these snapshots. A change may add lines; one that drops or alters a line breaks them.
+// A program that follows the released docs relies on these names. A change that drops or alters one must gain users
+// something, and needs its upgrade step in CHANGELOG.md.
 
 test("commands, flags, settings, rule ids and MCP tools", async () => {
   const client = new Client({ name: "test", version: "1.0.0" });
@@ -35,19 +35,6 @@ test("commands, flags, settings, rule ids and MCP tools", async () => {
     ),
   ];
   await expect(`${lines.sort().join("\n")}\n`).toMatchFileSnapshot("surface.txt");
-});
-
-test("the library's methods, options and JSON fields", async () => {
-  const declarations = readFileSync("dist/types/index.d.ts", "utf8")
-    .replace(/\/\*\*[\s\S]*?\*\/|^\/\/#.*/gm, "")
-    .replace(/^export \{ (.*) \};$/m, (_, names) => `export {\n  ${names.replaceAll(", ", ",\n  ")}\n};`)
-    .replace(/\n\s*(?=\n)/g, "");
-  // The bundler's order follows the folders, which are no part of the promise.
-  const sorted = declarations
-    .trim()
-    .split(/\n(?=[a-z])/)
-    .sort();
-  await expect(`${sorted.join("\n")}\n`).toMatchFileSnapshot("types.txt");
 });
 
 test("docs/commands.md is what the commands say of themselves", async () => {

@@ -9,6 +9,8 @@ export type Payload = Record<string, unknown>;
 /** What differs between agent hosts. */
 export interface Host {
   agent: Agent;
+  /** What shows that it is in use: files in the project, or programs on the `PATH`. */
+  signs: { files: string[]; programs: string[] };
   /** Some hosts also run the hooks of others, so only the payload tells who is calling. */
   recognises(payload: Payload): boolean;
   /** Undefined for an event that memrepo has no use for. */

@@ -5,6 +5,7 @@ type Commands = Record<string, () => Promise<{ command: CommandSpec }>>;
 /** Every command, under its heading in `--help`. Each loads only when it is called. */
 export const COMMAND_GROUPS: Record<string, Commands> = {
   "Set up": {
+    setup: () => import("./setup.js"),
     init: () => import("./init.js"),
     connect: () => import("./connect.js"),
     import: () => import("./import.js"),

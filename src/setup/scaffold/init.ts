@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { applyPlan } from "../../store/apply.js";
-import { findRoot } from "../../store/find-root.js";
+import { findExistingRoot } from "../../store/find-root.js";
 import { ignoredWarnings } from "../../store/git/ignored.js";
 import { locateGit } from "../../store/git/locate.js";
 import {
@@ -58,7 +58,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const cwd = options.cwd ?? process.cwd();
   const wantsCi = options.ci || options.ciSource !== undefined;
   const named = options.root ?? process.env.MEMREPO_ROOT;
-  const dir = (wantsCi && !named && findExistingRoot(cwd)) || chooseFolder(named, cwd);
+  const dir = (wantsCi && !named && findExistingRoot(undefined, cwd)) || chooseFolder(named, cwd);
   if (!options.dryRun) await finishInterruptedWrite(await readRoot(dir));
   const root = await readRoot(dir);
   const configured = root.settingSources.profile && root.settings.profile;
@@ -79,7 +79,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const folders = [root.dir, ...asList(workflow?.plan.map(({ path }) => join(root.project, path.replace(/\/.*/, ""))))];
   const added = folders.map((folder) => toShellWord(relativePath(realPath(cwd) ?? cwd, folder) || "."));
   const commit = `git add ${added.join(" ")} && git commit -m "Add agent memory"`;
-  const isFound = findExistingRoot(cwd) === root.dir || (options.dryRun && !named);
+  const isFound = findExistingRoot(undefined, cwd) === root.dir || (options.dryRun && !named);
   const firstAdd = `memrepo add "A rule that every agent should know."${isFound ? "" : ` --root ${added[0]}`}`;
   const shared = [...[...files.keys()].map((path) => projectPath(root, path)), ...(workflow?.ci.created ?? [])];
   const warnings =
@@ -96,16 +96,6 @@ export async function init(options: InitOptions): Promise<InitResult> {
     next: [...(root.git && changes.length > 0 ? [commit] : []), firstAdd],
     warnings: [...warnings, ...(workflow?.warnings ?? []), ...ignoredWarnings(root, shared)],
   };
-}
-
-/** The root that a command run here uses when it is given none. */
-function findExistingRoot(cwd: string): string | undefined {
-  try {
-    return findRoot(undefined, cwd);
-  } catch (error) {
-    if (error instanceof MemrepoError && error.code === "no-root") return undefined;
-    throw error;
-  }
 }
 
 function chooseFolder(named: string | undefined, cwd: string): string {

@@ -2,6 +2,7 @@ import { type Host, injectAsHookOutput, kindByName, refuseAsHookOutput } from ".
 
 export const claudeCode: Host = {
   agent: "claude-code",
+  signs: { files: [".claude", "CLAUDE.md"], programs: ["claude"] },
   // The others copied its payload and added to it, so it is asked last.
   recognises: (payload) => "hook_event_name" in payload,
   eventKind: kindByName,

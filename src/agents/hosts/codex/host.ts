@@ -2,6 +2,7 @@ import { type Host, injectAsHookOutput, kindByName, refuseAsHookOutput, textIn }
 
 export const codex: Host = {
   agent: "codex",
+  signs: { files: [".codex"], programs: ["codex"] },
   // An ephemeral session has a null path.
   recognises: (payload) =>
     "turn_id" in payload ||

@@ -11,6 +11,7 @@ import {
 
 export const copilot: Host = {
   agent: "copilot",
+  signs: { files: [".github/copilot-instructions.md", ".github/instructions"], programs: ["copilot"] },
   // The CLI gives its own hooks camelCase fields. Claude Code's, which it also runs, get snake_case and a timestamp.
   recognises: (payload) =>
     "sessionId" in payload ||

@@ -3,6 +3,7 @@ import { type Host, kindByName } from "../host.js";
 
 export const cursor: Host = {
   agent: "cursor",
+  signs: { files: [".cursor", ".cursorrules"], programs: ["cursor", "cursor-agent"] },
   recognises: (payload) => "cursor_version" in payload || "conversation_id" in payload,
   eventKind: (payload) =>
     kindByName(payload, { beforesubmitprompt: "prompt", posttooluse: "after-tool", subagentstart: undefined }),

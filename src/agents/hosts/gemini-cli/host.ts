@@ -2,6 +2,7 @@ import { type Host, injectAsHookOutput, kindByName } from "../host.js";
 
 export const geminiCli: Host = {
   agent: "gemini-cli",
+  signs: { files: [".gemini/settings.json", "GEMINI.md"], programs: ["gemini"] },
   recognises: (payload) =>
     ("timestamp" in payload && "transcript_path" in payload) ||
     /^(?:BeforeAgent|AfterAgent|BeforeTool|AfterTool|PreCompress)$/.test(String(payload.hook_event_name)),

@@ -4,6 +4,7 @@ import { kindByName } from "../host.js";
 /** It has no hook commands. The plugin in templates/opencode-plugin.js calls `memrepo hook` in Claude Code's words. */
 export const opencode: Host = {
   agent: "opencode",
+  signs: { files: [".opencode", "opencode.json", "opencode.jsonc"], programs: ["opencode"] },
   recognises: (payload) => payload.host === "opencode",
   eventKind: (payload) => kindByName(payload),
   inject: (context) => ({ context }),
