@@ -43,7 +43,7 @@ describe.skipIf(process.platform === "win32")("the manual's commands work as pri
     const empty = folder();
     empty.git("init", "-q");
     follow(
-      blocksOf("README.md").filter(({ text }) => text.startsWith("memrepo init")),
+      blocksOf("README.md").filter(({ text }) => text.startsWith("memrepo setup")),
       empty.dir,
     );
     expect(empty.json(["validate"])).toMatchObject({ ok: true, findings: [] });

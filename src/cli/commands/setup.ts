@@ -31,7 +31,8 @@ function describeChanges({ hosts, files, capture }: SetupResult, dryRun: boolean
 }
 
 function describeFindings({ instructionFiles: files, sessions, otherHosts }: SetupResult): string[] {
-  const names = files.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? ", …" : "");
+  const topFirst = files.toSorted((one, other) => one.split("/").length - other.split("/").length);
+  const names = topFirst.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? ", …" : "");
   const past = sessions.map(({ host, count: number }) => `${count(number, "past session")} of ${host}`);
   const others = `${otherHosts.join(", ")}, not connected. To connect: memrepo setup ${otherHosts.join(" ")}`;
   return [
