@@ -9,10 +9,10 @@ import { titleSaysMore, toHeadline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { decodePath } from "../../text/markdown/links.js";
 import { blankFences } from "../../text/markdown/parse.js";
+import { toPlain } from "../../text/markdown/plain.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { relativePath } from "../../text/paths.js";
 import { encodePath, rebaseLinks } from "../import/links.js";
-import { toPlain } from "../import/split/wording.js";
 import { withoutMarkers } from "./block.js";
 
 /** A memory as a part of an instruction file at `path`. */

@@ -1,19 +1,16 @@
 import type { Draft } from "../../store/draft.js";
+import type { Reach } from "../../store/instructions/reach.js";
 import type { Agent } from "../../store/layout.js";
 import type { STATUSES } from "../../store/memory.js";
 import type { Fields } from "../../store/yaml/write.js";
 import type { Headline } from "../../text/headline.js";
+import type { Lines } from "../../text/markdown/sections.js";
 
-/** Lines of a source file, 1-based, both ends included. */
-export type Lines = [first: number, last: number];
+export type { Lines };
 
-/** A part of a Markdown text that stands alone. */
-export interface Section extends Headline {
-  lines: Lines;
-  /** The headings above it, outermost first. */
-  headings: string[];
-  /** `rule` tells an agent what to do on any task; `reference` is looked up when it is needed. */
-  kind: "rule" | "reference";
+/** An instruction file by which a host loads a source: the source itself, a link to it, or one with an `@file` for it. */
+export interface Loader extends Reach {
+  place: string;
 }
 
 /** A file to import, decoded, with `\n` line ends. */
@@ -22,17 +19,20 @@ export interface SourceFile {
   name: string;
   /** Absolute. */
   file: string;
+  /** The lines in `omitted` are empty. */
   text: string;
-  /** It is the team's: a file of the project that git does not ignore. The home folder's and ignored files are not. */
+  omitted: Reading["skipped"];
+  /** It is the team's: git has it, or it lies in the project and git does not ignore it. */
   tracked: boolean;
-  /** Its path from the top of the project that it was written for, where that is not `name`. */
-  place?: string;
-  /** The places of the instruction files that link to it or import it, and so lend it their reach. */
-  loadedBy?: string[];
+  /** Git has it already, so nothing in it is private. */
+  isShared: boolean;
+  /** Its path from the top of the project that it was written for. */
+  place: string;
+  loadedBy: Loader[];
   /** The host in whose own folder it lies, outside any project. */
   host?: Agent;
   /** Whether a folder that it names is this project's, worktrees included. */
-  isProjectFolder?: (folder: string) => boolean;
+  isProjectFolder: (folder: string) => boolean;
 }
 
 /** What a format's reader makes of a part of a file. */
@@ -47,9 +47,9 @@ export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "
   /** The headings above it, outermost first. */
   headings?: string[];
   /** The day that the source gives it, as `YYYY-MM-DD`. */
-  day?: string;
+  day?: string | undefined;
   /** The names by which other pieces refer to it, in wiki links and relations. */
-  names?: string[];
+  names?: string[] | undefined;
   /** `to` is a name of another piece. */
   relations?: Array<{ type: string; to: string }>;
   /** Only for a decision record, which stands alone: it repeats and contradicts no other. */
@@ -64,14 +64,4 @@ export interface Reading {
   pieces: Piece[];
   /** Whatever is not in a piece, with the reason. */
   skipped: Array<{ lines?: Lines; reason: string }>;
-}
-
-/** One kind of legacy file. */
-export interface Format {
-  name: string;
-  recognises(source: SourceFile): boolean;
-  /** `project` is the absolute path of the project that it is imported into. */
-  read(source: SourceFile, project: string): Reading;
-  /** Whether its host loaded the file in every session. */
-  isAlwaysLoaded?(source: SourceFile): boolean;
 }

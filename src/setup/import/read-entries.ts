@@ -44,7 +44,7 @@ export function readEntries(root: Root, found: SourceFile, policy: CompiledPolic
     : mendFile(found.text, findOthers, onMend);
 
   const file = { ...found, text };
-  const { pieces, skipped, format, alwaysLoaded } = readSource(file, root.project);
+  const { pieces, skipped, format, alwaysLoaded } = readSource(file);
   for (const { lines, reason } of skipped) report.skipped.push({ source: nameLines(name, lines), reason });
   const entries = pieces.map((piece) => {
     const source = nameLines(name, piece.lines);

@@ -42,8 +42,8 @@ interface Chapter {
 const PART_BYTES = 8500;
 const TITLE_LENGTH = 100;
 /** Generous, so that a busy machine splits a file as an idle one does. */
-const PARSE_LIMIT_MS = 5000;
-const LINE_START = 80;
+const PARSE_LIMIT_MS = 3000;
+const PAST_LINE_START = /(?<=^.{80}).+/;
 
 /**
  * Splits Markdown at its headings. Every line with text is in one section or in `skipped`.
@@ -52,14 +52,14 @@ const LINE_START = 80;
 export function splitSections(text: string, name: string): Split {
   const fileName = name.split("/").at(-1) ?? name;
   const skipped: Split["skipped"] = [];
-  const all = readBlocks(text);
-  const [top, ...others] = all.filter(({ depth }) => depth > 0);
-  const fileTitle = others.every(({ depth }) => depth > (top?.depth ?? 0)) && top?.depth === 1 ? top : undefined;
-  const blocks = all.filter((block) => {
-    const reason = whySkipped(block, fileName);
+  const blocks = readBlocks(text).filter((block, at) => {
+    const reason =
+      at === 0 && block.label && block.label === fileName ? "a heading that only names the file" : whySkipped(block);
     if (reason) skipped.push({ lines: block.lines, reason });
     return !reason;
   });
+  const [top, ...others] = blocks.filter(({ depth }) => depth > 0);
+  const fileTitle = top?.depth === 1 && others.every(({ depth }) => depth > 1) ? top : undefined;
   if (fileTitle && blocks.length === 1 && blocks[0] === fileTitle) {
     return { sections: [], skipped: [{ lines: fileTitle.lines, reason: "a title with no text under it" }, ...skipped] };
   }
@@ -96,7 +96,7 @@ export function readBlocks(typed: string): Block[] {
   // Where the parser gives up, the starts of the lines still tell the blocks. Failing that, all is one block.
   const tree =
     parseMarkdown(text, PARSE_LIMIT_MS) ??
-    parseMarkdown(all.map((line) => line.slice(0, LINE_START)).join("\n"), PARSE_LIMIT_MS);
+    parseMarkdown(all.map((line) => line.replace(PAST_LINE_START, "…")).join("\n"), PARSE_LIMIT_MS);
   let taken = 0;
   return (tree?.children ?? [{ type: "code", value: text }]).flatMap((node): Block[] => {
     // The position of an underlined heading takes in the definitions above it.
@@ -120,10 +120,9 @@ export function readBlocks(typed: string): Block[] {
   });
 }
 
-function whySkipped({ node, text, label }: Block, fileName: string): string | undefined {
+function whySkipped({ node, text }: Block): string | undefined {
   if (node.type === "thematicBreak") return "a divider";
-  if (node.type === "html" && /^\s*<!--(?:(?!-->).)*-->\s*$/s.test(text)) return "an HTML comment";
-  return label !== "" && label === fileName ? "a heading that only names the file" : undefined;
+  return node.type === "html" && /^\s*<!--(?:(?!-->).)*-->\s*$/s.test(text) ? "an HTML comment" : undefined;
 }
 
 function listChapters(blocks: readonly Block[]): Chapter[] {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitMarkdown } from "../../../src/setup/import/split/index.js";
+import { splitSections } from "../../../src/text/markdown/sections.js";
 import { runs } from "../../support/property.js";
 
 // Each % becomes a word that occurs nowhere else, so that a lost one shows.
@@ -42,7 +42,7 @@ const options = runs(200);
 
 test("every line is in one section, with its words, or is skipped", () => {
   const property = fc.property(documents([...TIDY, ...BROKEN], ["\n", "\n\n"]), (text) => {
-    const { sections, skipped } = splitMarkdown(text, { name: "AGENTS.md" });
+    const { sections, skipped } = splitSections(text, "AGENTS.md");
     const lost = text.split("\n").filter((line, index) => {
       const holds = ({ lines }: { lines?: [number, number] }) => lines && lines[0] <= index + 1 && index < lines[1];
       if (line.trim() === "" || skipped.some(holds)) return false;
@@ -57,7 +57,7 @@ test("every line is in one section, with its words, or is skipped", () => {
 
 test("fences stay balanced", () => {
   const property = fc.property(documents([...TIDY, "```js\n%"], ["\n\n"]), (text) => {
-    for (const { body } of splitMarkdown(text, { name: "AGENTS.md" }).sections) {
+    for (const { body } of splitSections(text, "AGENTS.md").sections) {
       let open = "";
       for (const [, marks = "", info] of body.matchAll(/^ *(`{3,}|~{3,})(.*)$/gm)) {
         if (!open) open = marks;
@@ -71,7 +71,7 @@ test("fences stay balanced", () => {
 
 test("any text gives a result", () => {
   const property = fc.property(fc.string({ unit: "binary" }), (text) => {
-    const { sections, skipped } = splitMarkdown(text, { name: "" });
+    const { sections, skipped } = splitSections(text, "");
     expect(sections.length + skipped.length > 0).toBe(text.trim() !== "");
   });
   fc.assert(property, options);

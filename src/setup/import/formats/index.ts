@@ -1,40 +1,45 @@
-import type { Format, Lines, Reading, SourceFile } from "../piece.js";
-import { basicMemory } from "./basic-memory.js";
-import { claudeMemory } from "./claude-memory.js";
-import { claudeRule } from "./claude-rule.js";
-import { clineRule } from "./cline-rule.js";
-import { codexMemory } from "./codex-memory.js";
-import { copilotRule } from "./copilot-rule.js";
-import { cursorRule } from "./cursor-rule.js";
-import { dailyNote } from "./daily-note.js";
-import { decisionRecord } from "./decision-record.js";
-import { flatMemory } from "./flat-memory.js";
-import { instructions } from "./instructions.js";
-import { learningsLog } from "./learnings-log.js";
-import { mcpMemory } from "./mcp-memory.js";
-import { memoryBank } from "./memory-bank.js";
-import { OTHER_HOSTS_RULES } from "./other-hosts.js";
-import { blankLines } from "./outline.js";
-import { plainMarkdown } from "./plain-markdown.js";
-import { findOwnBlocks } from "./pointers.js";
+import { placeOf } from "../../../store/instructions/reach.js";
+import type { Lines, Reading, SourceFile } from "../piece.js";
+import { isClaudeTopic, isCodexMemory, readClaudeTopic, readCodexMemory, readFlatMemory } from "./agent-memory.js";
+import { isMcpMemory, readMcpMemory } from "./mcp-memory.js";
+import { dayOfNote, isBasicMemory, readBasicMemory, readDailyNote, readMarkdown } from "./notes.js";
+import { isDecisionRecord, readDecisionRecord, readLearningsLog } from "./records.js";
+import { readMemoryBank, readRules, readSerenaMemory, rulePlaceOf } from "./rules.js";
 
-/** The first that recognises a file reads it. */
+export const MEMORY_FILE = /(?:^|\/)(?:MEMORY|memory)\.md$/;
+
+interface Format {
+  name: string;
+  /** Where a bare `import` looks for it, at any depth of the project. */
+  place?: RegExp;
+  /** Whether a file that lies elsewhere is one too. */
+  recognises?(source: SourceFile): unknown;
+  read(source: SourceFile): Reading;
+}
+
+/** The first that knows a file reads it, and any other file is plain Markdown. */
 const FORMATS: readonly Format[] = [
-  mcpMemory,
-  cursorRule,
-  claudeRule,
-  copilotRule,
-  clineRule,
-  ...OTHER_HOSTS_RULES,
-  decisionRecord,
-  memoryBank,
-  learningsLog,
-  codexMemory,
-  claudeMemory,
-  dailyNote,
-  instructions,
-  basicMemory,
-  flatMemory,
+  { name: "mcp-memory", place: /^memory\.jsonl$/, recognises: isMcpMemory, read: readMcpMemory },
+  { name: "instructions", recognises: (source) => rulePlaceOf(source) ?? source.loadedBy[0], read: readRules },
+  { name: "serena-memory", place: /(?:^|\/)\.serena\/memories\/.+\.md$/, read: readSerenaMemory },
+  {
+    name: "decision-record",
+    place: /(?:^|\/)(?:adrs?|decisions|decision-records)\/(?:adr[-_]?)?\d+[-_][^/]*\.md$/i,
+    recognises: isDecisionRecord,
+    read: readDecisionRecord,
+  },
+  { name: "memory-bank", place: /(?:^|\/)memory-bank\/.+\.md$/, read: readMemoryBank },
+  { name: "learnings-log", place: /(?:^|\/)\.learnings\/.+\.md$/, read: readLearningsLog },
+  { name: "codex-memory", recognises: isCodexMemory, read: readCodexMemory },
+  { name: "claude-code-memory", recognises: isClaudeTopic, read: readClaudeTopic },
+  { name: "daily-note", recognises: dayOfNote, read: readDailyNote },
+  { name: "basic-memory", recognises: isBasicMemory, read: readBasicMemory },
+  {
+    name: "flat-memory",
+    place: /^(?:MEMORY|memory)\.md$/,
+    recognises: ({ place, host }) => host ?? (MEMORY_FILE.test(place) || place.startsWith("memory/")),
+    read: (source) => readFlatMemory(source, MEMORY_FILE.test(source.place) ? "always" : "learnings"),
+  },
 ];
 
 export interface SourceReading extends Reading {
@@ -43,21 +48,22 @@ export interface SourceReading extends Reading {
   alwaysLoaded: boolean;
 }
 
+/** Whether agents keep instructions or memory at this path from a project's top. */
+export function isKnownPlace(path: string): boolean {
+  return placeOf(path) !== undefined || FORMATS.some(({ place }) => place?.test(path));
+}
+
 /** The pieces of a file in their order there, and whatever is in none. */
-export function readSource(file: SourceFile, project: string): SourceReading {
-  const ownBlock = findOwnBlocks(file.text);
-  const rest = blankLines(file.text, ownBlock);
-  // A title that stands over nothing but our block is no rule, however it is worded.
-  const source = { ...file, text: ownBlock.length > 0 && /^\s*# .*\s*$/.test(rest) ? "" : rest };
-  const format = FORMATS.find((known) => known.recognises(source)) ?? plainMarkdown;
-  const { pieces, skipped } = format.read(source, project);
-  skipped.push(...ownBlock.map((lines) => ({ lines, reason: "memrepo wrote it" })));
+export function readSource(source: SourceFile): SourceReading {
+  const known = FORMATS.find(({ place, recognises }) => place?.test(source.place) || recognises?.(source));
+  const { pieces, skipped } = (known?.read ?? readMarkdown)(source);
+  skipped.push(...source.omitted);
   if (pieces.length + skipped.length === 0) skipped.push({ reason: "it holds no text to keep" });
   return {
     pieces: pieces.toSorted(byFirstLine),
     skipped: skipped.toSorted(byFirstLine),
-    format: format.name,
-    alwaysLoaded: format.isAlwaysLoaded?.(source) ?? false,
+    format: placeOf(rulePlaceOf(source) ?? "")?.format ?? known?.name ?? "markdown",
+    alwaysLoaded: pieces.some(({ destination }) => destination === "always"),
   };
 }
 

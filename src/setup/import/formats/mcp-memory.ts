@@ -1,9 +1,8 @@
 import { isObject, parseJson } from "../../../learn/capture/formats/content.js";
 import { toHeadline } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";
-import type { Format, Lines, Piece, Reading, SourceFile } from "../piece.js";
-import { isPersonalFact } from "./personal.js";
-import { fileNameOf } from "./places.js";
+import type { Lines, Piece, Reading, SourceFile } from "../piece.js";
+import { isPersonalFact } from "./note.js";
 
 interface Row {
   record: Record<string, unknown>;
@@ -14,14 +13,11 @@ interface Row {
 const USER = /^(?:default[_ ]user|(?:the )?user|me)$/i;
 
 /** The knowledge graph of the MCP memory server: a line for each entity and each relation. */
-export const mcpMemory: Format = {
-  name: "mcp-memory",
-  recognises: (source) =>
-    /\.(?:jsonl?|ndjson)$/i.test(fileNameOf(source)) || /^\s*\{"type": ?"entity"/.test(source.text),
-  read,
-};
+export function isMcpMemory({ place, text }: SourceFile): boolean {
+  return /\.(?:jsonl?|ndjson)$/i.test(place) || /^\s*\{"type": ?"entity"/.test(text);
+}
 
-function read({ text }: SourceFile): Reading {
+export function readMcpMemory({ text, isShared }: SourceFile): Reading {
   const rows = listRows(text);
   const entities = rows.filter(({ record }) => isName(record.name) && isName(record.entityType));
   const relations = rows.filter(({ record }) => [record.from, record.to, record.relationType].every(isName));
@@ -31,7 +27,7 @@ function read({ text }: SourceFile): Reading {
       skipped: [{ reason: "it holds no entity of the MCP memory server; for a transcript, use capture" }],
     };
   }
-  const pieces = entities.flatMap(toPieces);
+  const pieces = entities.flatMap((row) => toPieces(row, isShared));
   const byName = new Map(pieces.flatMap((piece) => piece.names?.map((name) => [name, piece] as const) ?? []));
   for (const { record, lines } of relations) {
     const [from = "", type = "", to = ""] = [record.from, record.relationType, record.to].map((name) =>
@@ -64,13 +60,13 @@ function listRows(text: string): Row[] {
   return all.flatMap((line, at) => (line.trim() ? [toRow(parseJson(line.trim()), [at + 1, at + 1])] : []));
 }
 
-function toPieces({ record, lines }: Row): Piece[] {
+function toPieces({ record, lines }: Row, isShared: boolean): Piece[] {
   const [name, category] = [oneLine(String(record.name)), oneLine(String(record.entityType))];
   const observations = [record.observations ?? []]
     .flat()
     .map((said) => (typeof said === "string" ? said : JSON.stringify(said)));
   const isUser = USER.test(name);
-  const personal = isUser ? [] : observations.filter(isPersonalFact);
+  const personal = isUser || isShared ? [] : observations.filter(isPersonalFact);
   const shared = observations.filter((said) => isName(said) && !personal.includes(said));
   const lead = toHeadline(`${name} (${category})${shared[0] ? `: ${shared[0]}` : ""}`);
   const listed = shared.length > 1 || lead.body ? shared : [];

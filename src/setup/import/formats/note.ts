@@ -1,28 +1,45 @@
+import { isAboutPerson } from "../../../language/statements/about-person.js";
 import { readHeader } from "../../../store/instructions/header.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
-import { isExcerpt } from "../../../text/excerpt.js";
-import { toHeadline } from "../../../text/headline.js";
+import { toHeadline, toTitle } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";
-import type { Lines, Piece, Reading, Section, SourceFile } from "../piece.js";
-import { splitMarkdown } from "../split/index.js";
-import { blankLines } from "./outline.js";
+import { firstSentence } from "../../../text/markdown/plain.js";
+import { readBlocks, splitSections } from "../../../text/markdown/sections.js";
+import type { Lines, Piece, Reading, SourceFile } from "../piece.js";
 
 /** A Markdown file on its way to pieces. What is taken from its text leaves empty lines. */
 export interface Note extends Reading {
-  name: string;
+  source: SourceFile;
   fields: YamlMap;
   text: string;
 }
 
 export type Routing = Pick<Piece, "destination"> & Partial<Piece>;
 
+/** A heading and everything below it. */
+export interface Chapter {
+  title: string;
+  lines: Lines;
+}
+
 /** A note of more characters than this holds more than one memory. */
 const WHOLE_LENGTH = 3000;
+/** The check for private matters was made for single statements, and raises false alarms on longer text. */
+const STATEMENT_LENGTH = 240;
+const PERSON = "(?:me|the user|user|my human|your human|the human)";
+const ABOUT_USER = [
+  `about ${PERSON}|who i am|(?:my|personal|user(?:['’]?s)?) preferences|personal(?: (?:notes|info|information|details))?`,
+  "(?:the )?user(?: (?:profile|info|facts|context))?|family",
+  "关于我|關於我|(?:关于|關於)用[户戶]|(?:用[户戶]|[个個]人|我的)(?:偏好|喜好)|用[户戶](?:信息|画像)?",
+  "私について|自己紹介|ユーザー?(?:について|の好み|情報)|個人的な(?:好み|設定)",
+  "나에 대해|자기소개|(?:사용자|개인) 선호(?:도| ?사항)?|사용자 정보",
+];
+const PERSONAL_HEADING = new RegExp(`^(?:${ABOUT_USER.join("|")})$`, "i");
 
 /** `used` names the header fields that the format keeps; the others are reported. */
-export function openNote({ name, text }: SourceFile, used: readonly string[] = []): Note {
-  const { fields, lines } = readHeader(text);
-  const note: Note = { name, fields, text: blankLines(text, lines ? [lines] : []), pieces: [], skipped: [] };
+export function openNote(source: SourceFile, used: readonly string[] = []): Note {
+  const { fields, lines } = readHeader(source.text);
+  const note: Note = { source, fields, text: blankLines(source.text, lines ? [lines] : []), pieces: [], skipped: [] };
   const unused = Object.keys(fields).filter((field) => fields[field] !== "" && !used.includes(field));
   if (lines && unused.length > 0) {
     note.skipped.push({ lines, reason: `header fields that a memory has no place for: ${unused.join(", ")}` });
@@ -30,55 +47,84 @@ export function openNote({ name, text }: SourceFile, used: readonly string[] = [
   return note;
 }
 
-export function skipLines(note: Note, ranges: readonly Lines[], reason: string): void {
-  note.skipped.push(...ranges.map((lines) => ({ lines, reason })));
-  note.text = blankLines(note.text, ranges);
-}
-
-/** Splits the note's text, or a part of it, and adds each section as a piece. */
-export function addSections(note: Note, route: (section: Section) => Routing, text = note.text): Piece[] {
-  if (text.trim() === "") return [];
-  const { sections, skipped } = splitMarkdown(text, { name: note.name, firstLine: 1 });
-  const pieces = sections.map((section) => {
-    const { title, summary, body, lines } = section;
-    return { title, summary, body, lines, ...route(section) };
-  });
+/** Adds each section of the note's text, or of a part of it, as a piece. */
+export function addSections(note: Note, routing: Routing, text = note.text): Piece[] {
+  const { sections, skipped } = splitSections(text, note.source.name);
+  const pieces = sections.map((section) => ({ ...section, ...routing }));
   note.pieces.push(...pieces);
   note.skipped.push(...skipped);
   return pieces;
 }
 
 /** Adds a note that was written as one memory. A long one is split, and its first piece stands for it. */
-export function addWhole(note: Note, title: string, summary: string, routing: Routing): void {
+export function addWhole(note: Note, title: string, description: string, routing: Routing): void {
   const text = note.text.trim();
   if (text.length > WHOLE_LENGTH) {
     const { names, relations, ...shared } = routing;
-    const [first] = addSections(note, () => shared);
-    if (first) Object.assign(first, routing, withSummary(first, summary));
-  } else if (text !== "" || summary !== "") {
-    const heading = /^# +(.+)\n*/.exec(text);
-    const isTitle = heading && (title === "" || heading[1]?.trim().toLowerCase() === title.toLowerCase());
-    const body = isTitle ? text.slice(heading[0].length) : text;
-    const headline = summary ? { ...toHeadline(summary), summary: oneLine(summary), body } : summarise(body || text);
+    const [first] = addSections(note, shared);
+    if (first) Object.assign(first, routing, description && { summary: oneLine(description) });
+  } else if (text !== "" || description !== "") {
+    const [line = "", heading = ""] = /^# +(.+)\n*/.exec(text) ?? [];
+    const isTitle = title === "" || heading.trim().toLowerCase() === title.toLowerCase();
+    const body = isTitle ? text.slice(line.length) : text;
+    const summary = oneLine(description) || summaryOf(body) || title || heading || note.source.name;
     const lines: Lines = [1, note.text.trimEnd().split("\n").length];
-    note.pieces.push({
-      ...headline,
-      title: (isTitle && heading[1]?.trim()) || title || headline.title,
-      lines,
-      ...routing,
-    });
+    note.pieces.push({ title: (isTitle && heading) || title || toTitle(summary), summary, body, lines, ...routing });
   }
 }
 
-/** As `toHeadline`, but a text that opens with a heading or a list stays whole in the body. */
-function summarise(text: string): ReturnType<typeof toHeadline> {
-  if (!/^(?:#|[-*+] )/.test(text)) return toHeadline(text);
-  const lead = text.split("\n").find((line) => /^[^#]/.test(line.trim())) ?? text;
-  return { ...toHeadline(lead.replace(/^\s*(?:[-*+] +(?:\[[^[\]]*\] +)?|#+ )/, "")), body: text };
+export function summaryOf(text: string): string | undefined {
+  return firstSentence(readBlocks(text).map(({ node }) => node));
 }
 
-/** Puts the author's own description in the place of the summary, which moves to the body unless it is there. */
-export function withSummary({ summary, body }: Piece, description: string): Pick<Piece, "summary" | "body"> {
-  if (description === "") return { summary, body };
-  return { summary: oneLine(description), body: isExcerpt(summary, body) ? body : `${summary}\n\n${body}`.trim() };
+/** An agent's notes that were never shared mix facts about their user with the rest. Those stay private. */
+export function takePersonalFacts(note: Note): void {
+  if (note.source.isShared) return;
+  const isPersonal = (title: string): boolean => PERSONAL_HEADING.test(title.replace(/\(.*|[^\p{L}'’ ]/gu, "").trim());
+  for (const { lines } of findChapters(note.text, isPersonal)) {
+    addSections(note, { destination: "personal" }, takeLines(note, lines));
+  }
+  const all = note.text.split("\n");
+  for (const { node } of readBlocks(note.text)) {
+    for (const { position } of node.type === "list" ? node.children : node.type === "paragraph" ? [node] : []) {
+      const lines: Lines = [position?.start.line ?? 0, position?.end.line ?? 0];
+      const typed = all.slice(lines[0] - 1, lines[1]).join("\n");
+      const text = typed.replace(/^\s*(?:[-*+]|\d+[.)]) +/, "");
+      if (!isPersonalFact(text)) continue;
+      takeLines(note, lines);
+      note.pieces.push({ ...toHeadline(text), lines, destination: "personal" });
+    }
+  }
+}
+
+export function isPersonalFact(text: string): boolean {
+  return text.length <= STATEMENT_LENGTH && isAboutPerson(text);
+}
+
+/** The chapters with such a title, without those that lie within another of them. */
+export function findChapters(text: string, isWanted: (title: string) => boolean): Chapter[] {
+  const chapters: Chapter[] = [];
+  let open: (Chapter & { depth: number }) | undefined;
+  for (const { depth, label, lines } of readBlocks(text)) {
+    if (open && (depth === 0 || depth > open.depth)) open.lines[1] = lines[1];
+    else {
+      open = depth > 0 && isWanted(label) ? { title: label, depth, lines } : undefined;
+      if (open) chapters.push(open);
+    }
+  }
+  return chapters;
+}
+
+/** Takes lines out of the note. Empty lines come before them, so that they keep their numbers. */
+export function takeLines(note: Note, lines: Lines): string {
+  const taken = note.text.split("\n").slice(lines[0] - 1, lines[1]);
+  note.text = blankLines(note.text, [lines]);
+  return "\n".repeat(lines[0] - 1) + taken.join("\n");
+}
+
+/** Empties lines, so that all others keep their numbers. */
+export function blankLines(text: string, ranges: readonly Lines[]): string {
+  const all = text.split("\n");
+  for (const [first, last] of ranges) all.fill("", first - 1, last);
+  return all.join("\n");
 }

@@ -1,77 +1,71 @@
-import { readHeader } from "../../../store/instructions/header.js";
+import { posix } from "node:path";
+import { placeOf, type Reach, reachOf } from "../../../store/instructions/reach.js";
 import { textOf } from "../../../store/memory.js";
-import type { YamlMap } from "../../../store/yaml/simple.js";
-import type { Format, Reading, SourceFile } from "../piece.js";
-import { addSections, openNote, skipLines, withSummary } from "./note.js";
-import { takePersonalChapters } from "./personal.js";
-import { folderOf, PLACES, placeOf } from "./places.js";
-import { findPointerLines } from "./pointers.js";
+import { oneLine } from "../../../text/lines.js";
+import type { Reading, SourceFile } from "../piece.js";
+import { addSections, openNote, type Routing } from "./note.js";
 
-/** When a host loads a file: always, for some paths, or (with no paths) when it is asked for. */
-export type Reach = "always" | string[];
-
-const USED_FIELDS = [
-  "description",
+const REACH_FIELDS = [
   "globs",
   "alwaysApply",
   "applyTo",
+  "excludeAgent",
   "paths",
   "trigger",
   "inclusion",
   "fileMatchPattern",
 ];
-const EVERY_FILE = /^(?:\*\*\/)?\*{1,2}(?:\.\*)?$/;
+const STATUS_FILE = /\/(?:active[-_]?context|progress)\.md$/i;
 
-/** The format of a host's rule files, which differ only in where they lie and how the header gives their reach. */
-export function ruleFormat(
-  name: string,
-  recognises: (source: SourceFile) => boolean,
-  ownReach: (fields: YamlMap, source: SourceFile) => Reach,
-): Format {
-  const reachOf = (source: SourceFile): Reach => widen(ownReach(readHeader(source.text).fields, source), source);
+/** Where a host would look for the file, if it is an instruction file. Two hosts' rules are known by their ending too. */
+export function rulePlaceOf({ place }: SourceFile): string | undefined {
+  const name = posix.basename(place);
+  if (placeOf(place)) return place;
+  if (name.endsWith(".mdc")) return `.cursor/rules/${name}`;
+  return name.endsWith(".instructions.md") ? `.github/instructions/${name}` : undefined;
+}
+
+/** Every section of an instruction file has the reach that its host gives the file, whatever the section says. */
+export function readRules(source: SourceFile): Reading {
+  const place = rulePlaceOf(source);
+  const others = source.loadedBy.filter((loader) => loader.place !== place);
+  const loaders = place ? [{ place, ...reachOf(place, source.text) }, ...others] : others;
+  const shared = loaders.filter(({ place }) => !source.host && !place.endsWith("CLAUDE.local.md"));
+  const routing = routeTo(shared.length > 0 ? shared : loaders);
+  return readWithReach(source, shared.length > 0 ? routing : { ...routing, destination: "personal" });
+}
+
+/** Serena lists its memories, and an agent asks for the one that it needs. */
+export function readSerenaMemory(source: SourceFile): Reading {
+  return readWithReach(source, { destination: "learnings", onRequest: true });
+}
+
+/** Cline reads its whole memory bank before each task. Two of its files only say how far the work has come. */
+export function readMemoryBank(source: SourceFile): Reading {
+  if (STATUS_FILE.test(source.place)) return readWithReach(source, { destination: "sessions" });
+  const folder = source.place.replace(/(?<=^|\/)memory-bank\/.*/, "");
+  return readWithReach(source, routeTo([reachOf(`${folder}AGENTS.md`, "")]));
+}
+
+/** A file that is loaded in several ways holds wherever one of them does. */
+function routeTo(reaches: readonly Reach[]): Routing {
+  const widest = (["always", "paths"] as const).find((kind) => reaches.some(({ when }) => when === kind)) ?? "request";
+  const chosen = reaches.filter(({ when }) => when === widest);
+  const [agent, ...others] = new Set(chosen.map(({ agent }) => agent));
   return {
-    name,
-    recognises,
-    read: (source) => readRules(source, reachOf(source)),
-    isAlwaysLoaded: (source) => reachOf(source) === "always",
+    destination: widest === "always" ? "always" : "learnings",
+    ...(widest === "paths" && { paths: [...new Set(chosen.flatMap(({ paths }) => paths))] }),
+    ...(widest === "request" && { onRequest: true }),
+    ...(agent && others.length === 0 && { agent }),
   };
 }
 
-/** The reach of globs, or of no condition at all, in the folder that a rule file speaks for. */
-export function reachWithin(folder: string | undefined, globs: readonly string[] = []): Reach {
-  if (globs.every((glob) => EVERY_FILE.test(glob))) return folder ? [`${folder}**`] : "always";
-  return globs.map((typed) => {
-    const [, not = "", glob = ""] = /^(!?)(?:\.?\/)?(.*)$/s.exec(typed) ?? [];
-    if (!folder || glob.startsWith(folder)) return not + glob;
-    return `${not}${folder}${glob.includes("/") ? "" : "**/"}${glob}`;
-  });
-}
-
-/** A file also holds wherever an instruction file that links to it, or imports it, does. */
-function widen(own: Reach, { loadedBy = [] }: SourceFile): Reach {
-  const reaches = [own, ...loadedBy.map((place) => reachWithin(folderOf(place, PLACES.instructions)))];
-  return reaches.includes("always") ? "always" : [...new Set(reaches.flat())];
-}
-
-function isUsersOwn(source: SourceFile): boolean {
-  const isLocal = (place: string): boolean => place.endsWith("CLAUDE.local.md");
-  const { host, loadedBy = [] } = source;
-  return host !== undefined || isLocal(placeOf(source)) || (loadedBy.length > 0 && loadedBy.every(isLocal));
-}
-
-function readRules(source: SourceFile, reach: Reach): Reading {
-  const note = openNote(source, USED_FIELDS);
-  skipLines(note, findPointerLines(note.text), "it only points to another file");
-  const isPersonal = isUsersOwn(source);
-  if (!isPersonal) takePersonalChapters(note);
-  const [first, second] = addSections(note, ({ kind, headings }) => ({
-    headings,
-    destination: isPersonal ? "personal" : reach === "always" && kind === "rule" ? "always" : "learnings",
-    ...(reach !== "always" && reach.length > 0 && { paths: reach }),
-  }));
-  const description = textOf(note.fields.description);
-  // Ring 0 shows a memory's summary, so there the rule itself must stay in that place.
-  if (first && !second && first.destination !== "always") Object.assign(first, withSummary(first, description));
-  else if (first && description) first.fields = { description };
+function readWithReach(source: SourceFile, routing: Routing): Reading {
+  const note = openNote(source, ["description", ...REACH_FIELDS]);
+  const [first] = addSections(note, routing);
+  const description = oneLine(textOf(note.fields.description));
+  // An agent asks for a rule by its description. Any other rule is shown by its own first sentence.
+  if (first && description)
+    Object.assign(first, routing.onRequest ? { summary: description } : { fields: { description } });
   return note;
 }

@@ -3,7 +3,10 @@ import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import type { HostSessions } from "../../../agents/hosts/host.js";
 import { findProjectFolders, type ProjectFolders } from "../../../agents/transcripts/project-folders.js";
-import { tryGit } from "../../../store/git/run.js";
+import { locateGit } from "../../../store/git/locate.js";
+import { whyLeftOut } from "../../../store/instructions/files.js";
+import { placeOf, reachOf } from "../../../store/instructions/reach.js";
+import { teamText } from "../../../store/instructions/team-text.js";
 import type { Agent } from "../../../store/layout.js";
 import { HANDOFF_FILE, MEMORIES } from "../../../store/layout.js";
 import { findExtended } from "../../../store/origins.js";
@@ -11,20 +14,27 @@ import type { Root } from "../../../store/root.js";
 import { explainSystemError, MemrepoError } from "../../../text/errors.js";
 import { inMib, LIMITS } from "../../../text/limits.js";
 import { isInside, locateInside, realPath, relativePath } from "../../../text/paths.js";
-import { blankLines } from "../formats/outline.js";
-import { PLACES, TEXT_FILE } from "../formats/places.js";
-import { findOwnBlocks, listImports, listIndexEntries, readPointerFile } from "../formats/pointers.js";
-import type { SourceFile } from "../piece.js";
+import { MEMORY_FILE } from "../formats/index.js";
+import { blankLines } from "../formats/note.js";
+import type { Lines, Loader, SourceFile } from "../piece.js";
 import { decodeSource } from "./decode.js";
+import { listImports, listIndexEntries, type Pointer } from "./pointers.js";
+import { type GitFiles, listGitFiles } from "./walk.js";
 
-/** Where a file was found. Both are real paths. */
+/** Where a file was found. All are real paths. */
 export interface Area {
   /** No link or import leads out of this folder. */
   boundary: string;
   /** The top of the project that the file was written for. */
   top: string;
+  /** The file or folder that the user named. It is taken, whoever wrote it. */
+  named: string;
 }
 
+export const TEXT_FILE = /\.(?:md|mdc|mdx|markdown|txt)$/i;
+/** Claude Code's `/init` puts this line in every file. */
+const INIT_LINE =
+  /^This file provides guidance to Claude Code \(claude\.ai\/code\) when working with code in this repository\.\s*$/;
 const ROOT_FOLDERS = [MEMORIES, "memory-sidecar", "personal_memory"];
 
 /** Gathers each real file once, by whichever way it is reached. */
@@ -36,6 +46,8 @@ export class Collector {
   readonly folders: ProjectFolders;
   private readonly ownPlaces: string[];
   private readonly seen = new Map<string, SourceFile | undefined>();
+  private readonly pointers = new Map<SourceFile, Pointer[]>();
+  private readonly listings = new Map<string, GitFiles>();
 
   constructor(
     root: Root,
@@ -84,48 +96,58 @@ export class Collector {
     }
   }
 
-  /** Takes a file and what it points to. `loadedBy` lists the instruction files through which it was reached. */
-  take(path: string, area: Area, loadedBy: readonly string[] = []): void {
+  /** What the repository around a folder holds. One of dotfiles does not make the home folder a team's. */
+  gitFiles(folder: string): GitFiles {
+    const top = locateGit(folder)?.workTree;
+    if (!top || (top !== this.project && top === realPath(homedir()))) return { shared: new Set(), ignored: new Set() };
+    const listing = this.listings.get(top) ?? listGitFiles(top);
+    this.listings.set(top, listing);
+    return listing;
+  }
+
+  /** Takes a file and what it pulls in, or says why not. `loadedBy` lists the instruction files that led to it. */
+  take(path: string, area: Area, loadedBy: readonly Loader[] = []): SourceFile | undefined {
     const file = locateInside(area.boundary, path);
     if (file === undefined) this.skip(path, `it is a link that leads nowhere, or out of ${this.describe(area)}`);
     else if (this.isOwn(file)) this.skip(path, "it is already part of memrepo's memory");
-    else this.takeReal(file, path, area, loadedBy);
+    else return this.takeReal(file, path, area, loadedBy);
+    return undefined;
   }
 
-  private takeReal(file: string, path: string, area: Area, loadedBy: readonly string[]): void {
-    const place = relativePath(area.top, path);
-    const loaders = loadedBy.length === 0 && PLACES.instructions.test(place) ? [place] : loadedBy;
+  private takeReal(file: string, path: string, area: Area, loadedBy: readonly Loader[]): SourceFile | undefined {
     if (file !== path) this.skip(path, `it is a link to ${this.nameOf(file)}, which is read once`);
-    const isKnown = this.seen.has(file);
-    if (!isKnown) this.seen.set(file, undefined).set(file, this.read(file, area));
+    if (!this.seen.has(file)) this.seen.set(file, undefined).set(file, this.read(file, path, area));
     const source = this.seen.get(file);
-    const added = loaders.filter((loader) => !source?.loadedBy?.includes(loader));
-    if (!source || (isKnown && added.length === 0)) return;
-    source.loadedBy?.push(...added);
-    if (!this.followPointers(source, area, loaders) && !isKnown) this.sources.push(source);
-    for (const { target } of listIndexEntries(source)) this.follow(source, target, area, []);
+    if (!source) return undefined;
+    const place = relativePath(area.top, path);
+    const own = placeOf(place) ? [{ place, ...reachOf(place, source.text) }] : [];
+    const added = [...own, ...loadedBy].filter(
+      (loader) => !source.loadedBy.some(({ place }) => place === loader.place),
+    );
+    source.loadedBy.push(...added);
+    if (!this.sources.includes(source)) this.sources.push(source);
+    else if (added.length === 0) return source;
+    // A pointer's line is emptied once its file is taken, and a later loader must still pass its reach on.
+    const imports = this.pointers.get(source) ?? listImports(source.text);
+    this.pointers.set(source, imports);
+    for (const pointer of added.length > 0 ? imports : []) this.follow(source, pointer, area, added);
+    const index = MEMORY_FILE.test(source.place) ? listIndexEntries(source.text) : [];
+    for (const pointer of index) this.follow(source, pointer, area, []);
+    return source;
   }
 
-  /** True if the file says nothing but where to look. */
-  private followPointers(source: SourceFile, area: Area, loaders: readonly string[]): boolean {
-    if (loaders.length === 0) return false;
-    const text = blankLines(source.text, findOwnBlocks(source.text));
-    const targets = readPointerFile(text);
-    if (targets) this.skip(source.file, `it only points to ${targets.join(", ")}`);
-    for (const target of targets ?? listImports(text)) this.follow(source, target, area, loaders);
-    return targets !== undefined;
-  }
-
-  private follow(from: SourceFile, target: string, area: Area, loaders: readonly string[]): void {
+  /** A line that names a file which is not taken stays in the text, so that agents still learn of that file. */
+  private follow(from: SourceFile, { target, line, isAlone }: Pointer, area: Area, loaders: readonly Loader[]): void {
     const typed = target.replaceAll("\\", "/");
-    // "See AGENTS.md" in .github/ means the one at the top.
-    const places = [dirname(from.file), area.top].map((folder) => resolve(folder, typed));
-    const inside = typed.startsWith("~") ? [] : places.filter((path) => locateInside(area.boundary, path));
-    const path = inside.find((candidate) => existsSync(candidate));
+    const path = resolve(dirname(from.file), typed);
     const passOver = (cause: string): void => this.skip(from.file, `${target}, which it names, ${cause}`);
-    if (path && TEXT_FILE.test(path)) this.attempt(path, () => this.take(path, area, loaders));
-    else if (path) passOver("is not Markdown");
-    else if (inside[0] !== places[0]) passOver(`lies outside ${this.describe(area)}; import it by name if you want it`);
+    if (typed.startsWith("~") || !locateInside(area.boundary, path)) {
+      passOver(`lies outside ${this.describe(area)}; import it by name if you want it`);
+    } else if (existsSync(path) && TEXT_FILE.test(path)) {
+      this.attempt(path, () => {
+        if (this.take(path, area, loaders) && isAlone) omit(from, [line, line], `it only points to ${target}`);
+      });
+    } else if (existsSync(path)) passOver("is not Markdown");
     else if (TEXT_FILE.test(typed)) passOver("does not exist");
   }
 
@@ -133,7 +155,7 @@ export class Collector {
     return boundary === this.project ? "the project" : this.nameOf(boundary);
   }
 
-  private read(file: string, { top }: Area): SourceFile {
+  private read(file: string, path: string, area: Area): SourceFile | undefined {
     const name = this.nameOf(file);
     const stats = statSync(file);
     if (!stats.isFile()) throw new MemrepoError("not-a-file", `${name} is not a regular file.`);
@@ -144,20 +166,38 @@ export class Collector {
       );
     }
     const { text, encoding } = decodeSource(readFileSync(file), name, this.encoding);
+    const isNamed = path === area.named;
+    const start = isInside(area.named, file) ? area.named : area.top;
+    const reason = isNamed ? undefined : whyLeftOut(relativePath(start, file), text);
+    if (reason) return void this.skip(file, reason);
     if (encoding) this.warnings.push(`${name} is not UTF-8 and was read as ${encoding}.`);
     const isInHome = (home: string): boolean => isInside(realPath(home) ?? home, file) && !isInside(this.project, file);
     const host = this.hosts.find(({ findHome }) => findHome && isInHome(findHome()))?.agent;
-    const place = relativePath(top, file);
-    const tracked = isInside(this.project, file) && tryGit(this.project, ["check-ignore", "--", file]) === undefined;
-    return {
+    const { shared, ignored } = this.gitFiles(dirname(file));
+    const isShared = !host && shared.has(file);
+    const source: SourceFile = {
       name,
       file,
       text,
-      tracked,
-      place,
+      omitted: [],
+      tracked: isShared || (isInside(this.project, file) && ![...ignored].some((place) => isInside(place, file))),
+      isShared,
+      place: relativePath(area.top, file),
       loadedBy: [],
       isProjectFolder: this.folders.includes,
       ...(host && { host }),
     };
+    for (const { lines, owner } of teamText(text).blocks) {
+      if (owner === "memrepo" || !isNamed) omit(source, lines, `${owner} wrote it`);
+    }
+    const line = source.text.split("\n").findIndex((typed) => INIT_LINE.test(typed)) + 1;
+    if (line > 0) omit(source, [line, line], "Claude Code wrote it");
+    return source;
   }
+}
+
+function omit(source: SourceFile, lines: Lines, reason: string): void {
+  if (source.omitted.some((known) => known.lines?.[0] === lines[0])) return;
+  source.omitted.push({ lines, reason });
+  source.text = blankLines(source.text, [lines]);
 }

@@ -6,13 +6,13 @@ import type { Root } from "../../../store/root.js";
 import { expandHome } from "../../../store/settings/resolve.js";
 import { explainSystemError, MemrepoError } from "../../../text/errors.js";
 import { count } from "../../../text/lines.js";
-import { isInside, realPath, resolveInside } from "../../../text/paths.js";
-import { TEXT_FILE } from "../formats/places.js";
+import { isInside, realPath, relativePath, resolveInside } from "../../../text/paths.js";
+import { isKnownPlace } from "../formats/index.js";
+import { DATED_FILE } from "../formats/notes.js";
 import type { SourceFile } from "../piece.js";
-import { type Area, Collector } from "./collector.js";
+import { type Area, Collector, TEXT_FILE } from "./collector.js";
 import { assertKnownEncoding } from "./decode.js";
-import { isProject, takeNotes, takeProject } from "./folders.js";
-import { HOST_FOLDER, isFolder } from "./walk.js";
+import { HOST_FOLDER, isFolder, listFiles } from "./walk.js";
 
 export interface SourceOptions {
   /** Of the files that are not Unicode. Without it, it is detected. */
@@ -25,6 +25,14 @@ export interface Sources {
   /** How each named folder was read, and which files were in a legacy encoding. */
   warnings: string[];
 }
+
+const PROJECT_SIGNS = [
+  ...["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".clinerules", ".cursor/rules", ".claude/rules"],
+  ...[".claude/CLAUDE.md", ".github/copilot-instructions.md", ".github/instructions", "memory-bank", ".learnings"],
+  ...["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "Gemfile", "composer.json"],
+];
+const GRAPH_FILE = /^memory\.jsonl?$/;
+const CODEX_COPIES = /^(?:memory_summary\.md|raw_memories\.md|rollout_summaries\/|extensions\/|skills\/)/;
 
 /** The named files and folders, relative to the current folder; with none, the project's own and its hosts' memory of it. */
 export async function findSources(
@@ -41,7 +49,7 @@ export async function findSources(
     throw explainSystemError(error);
   }
   if (paths.length === 0) {
-    takeProject(collector, collector.project, { boundary: collector.project, top: collector.project });
+    takeProject(collector, collector.project, areaOf(collector.project));
     takeNative(collector);
   }
   const { sources, skipped, warnings } = collector;
@@ -55,8 +63,8 @@ function takeNative(collector: Collector): void {
       for (const { path, doubt } of findNativeMemory(collector.folders).filter(({ path }) => existsSync(path))) {
         const real = realPath(path) ?? path;
         if (doubt) collector.skip(path, doubt);
-        else if (isFolder(real)) takeNotes(collector, real, { boundary: real, top: real });
-        else collector.take(real, { boundary: dirname(real), top: dirname(real) });
+        else if (isFolder(real)) takeNotes(collector, real, areaOf(real));
+        else collector.take(real, areaOf(dirname(real)));
       }
     });
   }
@@ -64,7 +72,7 @@ function takeNative(collector: Collector): void {
 
 function takeNamed(collector: Collector, typed: string): void {
   const path = locate(collector.project, typed);
-  const area = findArea(collector.project, path);
+  const area = { ...findArea(collector.project, path), named: path };
   if (collector.isOwn(path)) collector.skip(path, "it is already part of memrepo's memory");
   else if (isFolder(path)) takeFolder(collector, realPath(path) ?? path, area);
   else if (TEXT_FILE.test(path) || /^(?:|\.jsonl?|\.ndjson)$/i.test(extname(path))) collector.take(path, area);
@@ -87,14 +95,18 @@ function locate(project: string, typed: string): string {
   return path === real || isFolder(real) ? real : join(realPath(dirname(path)) ?? dirname(path), basename(path));
 }
 
+function areaOf(folder: string): Area {
+  return { boundary: folder, top: folder, named: folder };
+}
+
 function findArea(project: string, path: string): Area {
-  if (isInside(project, path)) return { boundary: project, top: project };
+  if (isInside(project, path)) return areaOf(project);
   const boundary = isFolder(path) ? path : dirname(path);
-  if (isFolder(path) && isProject(path) && !HOST_FOLDER.test(basename(path))) return { boundary, top: boundary };
+  if (isFolder(path) && isProject(path) && !HOST_FOLDER.test(basename(path))) return areaOf(boundary);
   // A file in .cursor/rules/, say, is known by that place, so its project starts above it.
   const nearby = [boundary, dirname(boundary), dirname(dirname(boundary))];
   const hosts = nearby.find((folder) => HOST_FOLDER.test(basename(folder)));
-  return { boundary, top: hosts ? dirname(hosts) : boundary };
+  return { ...areaOf(boundary), top: hosts ? dirname(hosts) : boundary };
 }
 
 function takeFolder(collector: Collector, folder: string, area: Area): void {
@@ -106,5 +118,50 @@ function takeFolder(collector: Collector, folder: string, area: Area): void {
   } else {
     takeNotes(collector, folder, area);
     collector.warnings.push(`${name} is a folder of notes, so all its Markdown was read.`);
+  }
+}
+
+function isProject(folder: string): boolean {
+  return PROJECT_SIGNS.some((sign) => existsSync(join(folder, sign)));
+}
+
+/** Takes the files that agents read, and returns how many other Markdown files there are. */
+function takeProject(collector: Collector, folder: string, area: Area): number {
+  const files = listFiles(collector, folder, area);
+  const hasMemoryFile = files.some((file) => /^(?:memory\/)?(?:MEMORY|memory)\.md$/.test(relativePath(folder, file)));
+  const isWanted = (file: string): boolean => {
+    const place = relativePath(folder, file);
+    if (isKnownPlace(place)) return true;
+    // A folder of that name may as well be source code.
+    return /^memory\/.+\.md$/.test(place) && (hasMemoryFile || DATED_FILE.test(basename(file)));
+  };
+  takeAll(collector, files.filter(isWanted), area);
+  const taken = new Set(collector.sources.map(({ file }) => file));
+  return files.filter((file) => TEXT_FILE.test(file) && !isWanted(file) && !taken.has(file)).length;
+}
+
+function takeNotes(collector: Collector, folder: string, area: Area): void {
+  const files = listFiles(collector, folder, area);
+  const skills = files.filter((file) => basename(file) === "SKILL.md").map((file) => dirname(file));
+  for (const skill of skills) collector.skip(skill, "it is a skill, which agents load by themselves");
+  const isCodex = ["memory_summary.md", "raw_memories.md"].some((name) => existsSync(join(folder, name)));
+  const notes = files.filter((file) => !skills.some((skill) => file.startsWith(join(skill, "/"))));
+  const wanted = notes.filter((file) => TEXT_FILE.test(file) || GRAPH_FILE.test(basename(file)));
+  const copies = new Set(wanted.filter((file) => isCodex && CODEX_COPIES.test(relativePath(folder, file))));
+  for (const file of copies) collector.skip(file, "it mixes all projects; Codex's MEMORY.md is read in its place");
+  takeAll(
+    collector,
+    wanted.filter((file) => !copies.has(file)),
+    area,
+  );
+  const others = notes.length - wanted.length;
+  if (others > 0)
+    collector.skip(folder, `${count(others, "file")} in it that ${others === 1 ? "is" : "are"} not Markdown`);
+}
+
+function takeAll(collector: Collector, files: readonly string[], area: Area): void {
+  for (const file of files) {
+    if (basename(file) === "DREAMS.md") collector.skip(file, "it is the diary of a consolidation, not its result");
+    else collector.attempt(file, () => collector.take(file, area));
   }
 }

@@ -1,9 +1,15 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { tryGit } from "../../../store/git/run.js";
+import { gitRecords } from "../../../store/git/run.js";
 import { INDEX_FILE } from "../../../store/layout.js";
-import { isInside, locateInside, realPath, relativePath } from "../../../text/paths.js";
+import { isInside, locateInside, relativePath } from "../../../text/paths.js";
 import type { Area, Collector } from "./collector.js";
+
+/** Absolute paths. A folder that git ignores stands for all that is in it. */
+export interface GitFiles {
+  shared: Set<string>;
+  ignored: Set<string>;
+}
 
 /** The folders in which hosts keep rules and memory. People often hide them from git, or link them. */
 export const HOST_FOLDER =
@@ -13,7 +19,7 @@ const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 
 /** The files below a folder, shallow ones first. A folder that is left out is named, if it may hold any of interest. */
 export function listFiles(collector: Collector, start: string, area: Area): string[] {
-  const ignored = listIgnoredFolders(start, area);
+  const { ignored } = collector.gitFiles(start);
   const files: string[] = [];
   const folders = [start];
   const linked = new Set<string>();
@@ -28,7 +34,7 @@ export function listFiles(collector: Collector, start: string, area: Area): stri
       if (!target || !isHosts || linked.has(target) || isInside(target, path)) return;
       linked.add(target);
     }
-    const reason = whyLeftOut(path) ?? (ignored.has(path) && !isHosts ? "git ignores it" : undefined);
+    const reason = whyNotEntered(path) ?? (ignored.has(path) && !isHosts ? "git ignores it" : undefined);
     if (reason === undefined) folders.push(path);
     else if (isHosts || !ignored.has(path) || INSTRUCTION_FILES.some((name) => existsSync(join(path, name)))) {
       collector.skip(path, reason);
@@ -55,25 +61,16 @@ export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-function whyLeftOut(folder: string): string | undefined {
+function whyNotEntered(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return "it is another repository; import it by name if you want it";
   if (existsSync(join(folder, INDEX_FILE))) return "it is a memory root; list it under extends to use it";
   return undefined;
 }
 
-/** Build output and vendored code hold other people's instruction files. */
-function listIgnoredFolders(start: string, { boundary }: Area): Set<string> {
-  if (!existsSync(join(boundary, ".git"))) return new Set();
-  const listing = [
-    "-c",
-    "core.fsmonitor=false",
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--directory",
-  ];
-  const folders = (tryGit(boundary, listing) ?? "").split("\0").filter((path) => path.endsWith("/"));
-  return new Set(folders.map((path) => resolve(boundary, path)).filter((path) => path !== realPath(start)));
+export function listGitFiles(workTree: string): GitFiles {
+  const list = (...flags: string[]): Set<string> => {
+    const paths = gitRecords(workTree, ["-c", "core.fsmonitor=false", "ls-files", "-z", ...flags]);
+    return new Set(paths.map((path) => resolve(workTree, path)));
+  };
+  return { shared: list("--cached"), ignored: list("--others", "--ignored", "--exclude-standard", "--directory") };
 }
