@@ -14,12 +14,16 @@ export const DURABLE_LAYERS = ["core", "platform", "learnings"] as const;
 export const TRACKED_LAYERS = [...DURABLE_LAYERS, "rollout_summaries"] as const;
 export const PRIVATE_LAYERS = ["sessions", "evidence", "personal"] as const;
 export const LAYERS = [...TRACKED_LAYERS, ...PRIVATE_LAYERS] as const;
+/** The sections of the project's instruction files. They are read where they are, so this layer has no folder. */
+export const INSTRUCTIONS = "instructions";
+export const SEARCH_LAYERS = [...TRACKED_LAYERS, INSTRUCTIONS, ...PRIVATE_LAYERS] as const;
 export const PROFILES = ["minimal", "full"] as const;
 export const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot", "opencode"] as const;
 
 export type Agent = (typeof AGENTS)[number];
 export type DurableLayer = (typeof DURABLE_LAYERS)[number];
 export type Layer = (typeof LAYERS)[number];
+export type SearchLayer = (typeof SEARCH_LAYERS)[number];
 export type Profile = (typeof PROFILES)[number];
 
 export const LAYER_FOLDERS: Record<Layer, string> = {

@@ -47,10 +47,15 @@ export function viewAsMerged(root: Root): View {
   return { ...root, base: () => undefined, ...findExtended(root) };
 }
 
+/** Under `trust: reviewed`, the commit from which the project's own files are read. */
+export function trustedCommit(view: View): string | undefined {
+  return view.overrides && view.base()?.commit;
+}
+
 /** A tracked file of the project, such as the hand-off note. */
 export function readProjectFile(view: View, path: string): Buffer | undefined {
-  const base = view.overrides && view.base();
-  return base ? readBlobs(view.project, [`${base.commit}:${path}`])[0] : folderTree(view.project).read(path);
+  const commit = trustedCommit(view);
+  return commit ? readBlobs(view.project, [`${commit}:${path}`])[0] : folderTree(view.project).read(path);
 }
 
 async function strictView(root: Root, base: Base): Promise<View> {

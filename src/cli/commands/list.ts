@@ -1,5 +1,6 @@
 import type { ListedMemory, ListOptions, ListResult } from "../../read/lookup/list.js";
 import { describeAttributes } from "../../store/entity.js";
+import { INSTRUCTIONS } from "../../store/layout.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList } from "../command.js";
 
@@ -10,7 +11,7 @@ function describe(memory: ListedMemory): string {
     .join(", ");
   const lines = [
     `${id} (${facts})`,
-    summary,
+    layer === INSTRUCTIONS && !summary.startsWith(memory.title) ? `${memory.title}: ${summary}` : summary,
     aliases && `also called ${aliases.join(", ")}`,
     describeAttributes(attributes),
   ];
@@ -27,11 +28,15 @@ export const command: CommandSpec<ListOptions, ListResult> = {
   ],
   declare: (command) =>
     command
-      .option("--layer <layers>", "default: the four tracked layers; also sessions, personal, all", commaList)
+      .option(
+        "--layer <layers>",
+        "default: the four tracked layers; also instructions, sessions, personal, all",
+        commaList,
+      )
       .option("--type <types>", "only these types", commaList)
       .option("--category <kinds>", "only entities of these kinds", commaList)
       .option("--tag <tags>", "only memories with one of these tags", commaList)
-      .option("--path <place>", "only what an agent is told at this file or folder")
+      .option("--path <place>", "only what an agent is told at this file or folder, instruction files included")
       .option("--status <statuses>", "active (default), draft, deprecated, superseded, expired or all", commaList),
   run: async ({ options, open }) => (await open()).list(options),
   format: ({ memories }) => memories.map(describe).join("\n") || "No memory matches.",

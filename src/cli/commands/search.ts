@@ -3,10 +3,10 @@ import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList, numeric } from "../command.js";
 
 const LAYER_HELP =
-  "core, platform, learnings, rollout_summaries (the default four), sessions, evidence, personal or all";
+  "core, platform, learnings, rollout_summaries, instructions (the default five), sessions, evidence, personal or all";
 
 export const command: CommandSpec<SearchOptions, SearchResult> = {
-  summary: "find memories by their words, best first",
+  summary: "find memories and sections of instruction files by their words, best first",
   examples: [
     "memrepo search refund rounding",
     "memrepo search 缓存 --layer learnings --limit 3",
@@ -42,7 +42,7 @@ function formatHit(hit: SearchHit, position: number): string {
           status !== "active" && status,
           hit.stale && "stale: its cited code has changed or is gone",
         ].filter(Boolean);
-  const place = layer === "evidence" ? id : path;
+  const place = layer === "evidence" ? id : [path, hit.line].filter(Boolean).join(":");
   return [`${position + 1}. ${title} (${labels.join(", ")})`, snippet, place, ...formatScore(hit)]
     .map(oneLine)
     .join("\n   ");

@@ -5,12 +5,12 @@ import { writeFields } from "../../store/yaml/write.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<object, ShowResult> = {
-  summary: "print one memory, candidate or turn",
-  examples: ["memrepo show store-money-as-integer-cents-3f9a1c", "memrepo show C3"],
+  summary: "print one memory, candidate, turn or section of an instruction file",
+  examples: ["memrepo show store-money-as-integer-cents-3f9a1c", "memrepo show C3", "memrepo show AGENTS.md:12"],
   declare: (command) =>
     command.argument(
       "<id>",
-      "its id, its path in the root, an entity's name or alias, a candidate such as C3, or a turn's id",
+      "its id, its path in the root, an entity's name or alias, a candidate such as C3, a turn's id, or file:line",
     ),
   run: async ({ args: [id = ""], open }) => (await open()).show(id),
   format({ path, origin, layer, status, reviewed, base, supersededBy, fields, body }) {

@@ -7,7 +7,7 @@ import { writeFields } from "../../store/yaml/write.js";
 import { type Caller, TEXT, type Tool } from "./tool.js";
 
 export const get: Tool<{ id: string }> = {
-  description: "One whole memory or past turn, by the id that another tool gave.",
+  description: "One whole memory, section or past turn, by the id that another tool gave.",
   properties: { id: TEXT },
   required: ["id"],
   async run({ id }, caller) {

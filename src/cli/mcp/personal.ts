@@ -1,6 +1,6 @@
-import { LAYERS, PERSONAL } from "../../store/layout.js";
+import { PERSONAL, SEARCH_LAYERS } from "../../store/layout.js";
 
-export const OPEN_LAYERS = LAYERS.filter((layer) => layer !== "personal");
+export const OPEN_LAYERS = SEARCH_LAYERS.filter((layer) => layer !== "personal");
 
 export const NOT_SHARED =
   'Personal memory is not shared with agents. The user can allow it with "memrepo config set personal.share true".';

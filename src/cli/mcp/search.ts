@@ -1,5 +1,5 @@
 import { MemrepoError, type SearchResult } from "../../index.js";
-import { LAYERS } from "../../store/layout.js";
+import { SEARCH_LAYERS } from "../../store/layout.js";
 import { oneLine } from "../../text/lines.js";
 import { NOT_SHARED, OPEN_LAYERS } from "./personal.js";
 import { TEXT, type Tool } from "./tool.js";
@@ -18,7 +18,11 @@ export const search: Tool<Input> = {
   description: 'Find memories by words or a "phrase", best first. Dates without a query list past turns.',
   properties: {
     query: TEXT,
-    layer: { type: "array", items: { ...TEXT, enum: [...LAYERS, "all"] }, description: "Default: the first four" },
+    layer: {
+      type: "array",
+      items: { ...TEXT, enum: [...SEARCH_LAYERS, "all"] },
+      description: "Default: the first five",
+    },
     since: DAY,
     until: DAY,
     limit: { type: "integer" },
@@ -35,11 +39,11 @@ export const search: Tool<Input> = {
   },
 };
 
-function formatHit({ id, layer, date, title, snippet, stale }: SearchResult["hits"][number]): string {
+function formatHit({ id, path, line, layer, date, title, snippet, stale }: SearchResult["hits"][number]): string {
   // A turn's title holds its date already.
   const labels = layer === "evidence" || date === null ? layer : `${layer}, ${date}`;
   const isTitleNew = !snippet.includes(title.replace(/…$/, ""));
   return oneLine(
-    `- ${id} (${labels}${stale ? ", stale: check the cited code" : ""}) ${isTitleNew ? `${title}: ` : ""}${snippet}`,
+    `- ${line ? `${path}:${line}` : id} (${labels}${stale ? ", stale: check the cited code" : ""}) ${isTitleNew ? `${title}: ` : ""}${snippet}`,
   );
 }

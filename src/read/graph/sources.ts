@@ -1,6 +1,6 @@
 import { listSessions, readTurns } from "../../store/evidence.js";
 import { readView } from "../../store/inherited.js";
-import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
+import { isPrivate, LAYERS, TRACKED_LAYERS } from "../../store/layout.js";
 import { statusAmong } from "../../store/memory.js";
 import { skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
@@ -22,7 +22,7 @@ export interface WholeGraph {
 /** Derives the graph from the files as they are now. */
 export async function readGraph(root: View, layer: List | undefined, warnings: string[]): Promise<WholeGraph> {
   const named = asList(layer);
-  const layers = readLayers(named.length > 0 ? named : [...TRACKED_LAYERS, "evidence"]);
+  const layers = readLayers(named.length > 0 ? named : [...TRACKED_LAYERS, "evidence"], LAYERS);
   // A successor may live in a tracked layer that was not asked for.
   const read = [...new Set([...TRACKED_LAYERS, ...layers])].filter((name) => name !== "evidence");
   const { memories, problems } = readView(root, read);

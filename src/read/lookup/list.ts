@@ -2,7 +2,7 @@ import { citesOf } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { type Details, readDetails } from "../../store/entity.js";
 import { readView } from "../../store/inherited.js";
-import { type Layer, TRACKED_LAYERS } from "../../store/layout.js";
+import { INSTRUCTIONS, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory.js";
 import { misplacedPath, toProjectPath } from "../../store/project-paths.js";
 import { skippedWarnings } from "../../store/read-memories.js";
@@ -13,15 +13,16 @@ import { asList, type List } from "../../text/list.js";
 import { coversAny } from "../load/globs.js";
 import { ringOf } from "../load/ring-zero.js";
 import { findTrigger } from "../load/triggers.js";
+import { listSections } from "./instructions.js";
 
-const LISTABLE = [...TRACKED_LAYERS, "sessions", "personal"] as const;
+const LISTABLE = [...TRACKED_LAYERS, INSTRUCTIONS, "sessions", "personal"] as const;
 
 export interface ListOptions {
-  /** Default: the four tracked layers. Also `sessions` and `personal`. */
+  /** Default: the four tracked layers, and with `path` also `instructions`. Also `sessions` and `personal`. */
   layer?: List;
   type?: List;
   tag?: List;
-  /** Only what an agent is told at this file, or at some file in this folder: Ring 0, and what paths, citations or an `edit` guard bring. */
+  /** Only what an agent is told at this file, or at some file in this folder: Ring 0, instruction files, and what paths, citations or an `edit` guard bring. */
   path?: string;
   /** Only entities of these kinds. */
   category?: List;
@@ -31,7 +32,10 @@ export interface ListOptions {
 
 export interface ListedMemory extends Details {
   id: string;
+  /** Relative to the root. In the layer `instructions`, relative to the project's top. */
   path: string;
+  /** Only in the layer `instructions`: the section's first line. */
+  line?: number;
   /** The read-only root that it comes from, if it is not the project's own. */
   origin?: string;
   layer: string;
@@ -50,27 +54,48 @@ export interface ListResult {
 
 export async function list(view: View, options: ListOptions): Promise<ListResult> {
   const named = asList(options.layer).map((layer) => oneOf("layer", layer, [...LISTABLE, "all"] as const));
-  const layers: readonly Layer[] =
-    named.length === 0 ? TRACKED_LAYERS : named.flatMap((layer) => (layer === "all" ? LISTABLE : layer));
+  const usual = options.path === undefined ? TRACKED_LAYERS : ([...TRACKED_LAYERS, INSTRUCTIONS] as const);
+  const layers: ReadonlyArray<(typeof LISTABLE)[number]> =
+    named.length === 0 ? usual : named.flatMap((layer) => (layer === "all" ? LISTABLE : layer));
   const statuses = asList(options.status ?? "active").map((status) =>
     oneOf("status", status, [...STATUSES, "expired", "all"]),
   );
   // A successor may live in a layer that is not being listed.
-  const { memories, problems } = readView(view, [...new Set([...TRACKED_LAYERS, ...layers])]);
+  const { memories, problems } = readView(
+    view,
+    [...new Set([...TRACKED_LAYERS, ...layers])].filter((layer) => layer !== INSTRUCTIONS),
+  );
   const statusOf = statusAmong(memories);
-  const listed = (options.path === undefined ? memories : applyingAt(view, memories, options.path))
-    .map((memory) => toListed(memory, statusOf(memory)))
-    .filter(({ layer }) => passes(layers, [layer]))
-    .filter(({ status }) => statuses.includes("all") || passes(statuses, [status]))
-    .filter(({ type, tags }) => passes(options.type, [type]) && passes(options.tag, tags))
-    .filter(({ category = "" }) => passes(options.category, [category]));
+  const isWanted = ({ layer, status, type, tags, category = "" }: ListedMemory): boolean =>
+    passes(layers, [layer]) &&
+    (statuses.includes("all") || passes(statuses, [status])) &&
+    passes(options.type, [type]) &&
+    passes(options.tag, tags) &&
+    passes(options.category, [category]);
+  const files = options.path === undefined ? undefined : filesAt(view, options.path);
+  const listed = (files ? applyingAt(memories, files) : memories)
+    .map((memory) => ({ memory, entry: toListed(memory, statusOf(memory)) }))
+    .filter(({ entry }) => isWanted(entry));
+  const sections = layers.includes(INSTRUCTIONS)
+    ? await listSections(
+        view,
+        files,
+        listed.map(({ memory }) => memory),
+      )
+    : { memories: [], warnings: [] };
   const misplaced = asList(options.path).flatMap((path) => misplacedPath(view, path));
-  return { memories: listed, warnings: [...skippedWarnings(problems), ...misplaced, ...view.warnings] };
+  return {
+    memories: [...listed.map(({ entry }) => entry), ...sections.memories.filter(isWanted)],
+    warnings: [...skippedWarnings(problems), ...sections.warnings, ...misplaced, ...view.warnings],
+  };
 }
 
-function applyingAt(root: Root, memories: readonly Memory[], typed: string): Memory[] {
+function filesAt(root: Root, typed: string): string[] {
   const place = toProjectPath(root, typed).replace(/\/$/, "");
-  const files = [place, ...listProjectFiles(root).filter((file) => place === "." || file.startsWith(`${place}/`))];
+  return [place, ...listProjectFiles(root).filter((file) => place === "." || file.startsWith(`${place}/`))];
+}
+
+function applyingAt(memories: readonly Memory[], files: string[]): Memory[] {
   return memories.filter(
     (memory) =>
       ringOf(memory) === 0 ||

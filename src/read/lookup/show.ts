@@ -8,6 +8,7 @@ import { reviewedPaths } from "../../store/reviewed.js";
 import type { View } from "../../store/view.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
 import { MemrepoError } from "../../text/errors.js";
+import { showSection } from "./instructions.js";
 import { type ListedMemory, toListed } from "./list.js";
 import { type QuoteSource, showCandidate } from "./show-candidate.js";
 import { showTurn } from "./show-turn.js";
@@ -29,8 +30,8 @@ export interface ShowResult extends ListedMemory {
 
 export async function show(root: View, id: string): Promise<ShowResult> {
   if (typeof id !== "string") throw new MemrepoError("invalid-option", "Name the memory to show, by its id.");
-  const turn = showTurn(root, id);
-  if (turn) return turn;
+  const excerpt = showTurn(root, id) ?? (await showSection(root, id));
+  if (excerpt) return excerpt;
   const { overrides, origins, warnings } = root;
   const base = root.base();
   const found = readView(root, [...TRACKED_LAYERS, "sessions", "personal"]);

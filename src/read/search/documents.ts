@@ -18,7 +18,7 @@ const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。！？\n])/;
 /** A run of ASCII, or two characters of a script that may have no spaces. */
 const WORD = /[!-~]+|[^\s!-~]{1,2}/g;
 
-interface FileDocuments {
+export interface FileDocuments {
   documents: SearchDocument[];
   warnings: string[];
 }

@@ -1,18 +1,20 @@
-import type { Layer } from "../../store/layout.js";
+import type { SearchLayer } from "../../store/layout.js";
 import { shorten } from "../../text/lines.js";
 import type { Query } from "./query.js";
 import type { Explanation } from "./rank.js";
 import type { DocumentText, Facts } from "./search-index.js";
-import { makeSnippet } from "./snippet.js";
+import { findBestLine, makeSnippet } from "./snippet.js";
 
 const TURN_SUMMARY_LENGTH = 200;
 
 export interface SearchHit {
-  /** For a turn of evidence: `<session>#<turn id>`. */
+  /** For a turn of evidence: `<session>#<turn id>`. For a section of an instruction file: `<path>:<its first line>`. */
   id: string;
-  /** Relative to the root. */
+  /** Relative to the root. In the layer `instructions`, relative to the project's top. */
   path: string;
-  layer: Layer;
+  /** Only in the layer `instructions`: the line that matches best. */
+  line?: number;
+  layer: SearchLayer;
   /** The read-only root that it comes from, if it is not the project's own. `path` is relative to that root. */
   origin?: string | undefined;
   title: string;
@@ -37,7 +39,8 @@ export function toHit(facts: Facts, text: DocumentText, query: Query, score: num
   const title = isTurn ? describeTurn(facts) : text.title;
   const summary = isTurn ? shorten(text.body, TURN_SUMMARY_LENGTH) : text.summary;
   const snippet = makeSnippet(isTurn ? [text.body] : [text.body, text.summary], query);
-  return { id, path, layer, ...(origin && { origin }), title, summary, snippet, date, status, score };
+  const line = facts.line && { line: facts.line + findBestLine(text.body, query) };
+  return { id, path, ...line, layer, ...(origin && { origin }), title, summary, snippet, date, status, score };
 }
 
 function describeTurn({ speaker, role, date }: Facts): string {

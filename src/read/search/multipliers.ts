@@ -64,7 +64,7 @@ export function weighMemory(facts: Facts, today: string, settings: Settings | un
 /** In days; 0 for no decay. */
 function halfLifeOf({ layer, type = "" }: Facts, settings: Settings | undefined): number {
   const isStandingRule = (layer === "core" || layer === "platform") && INSTRUCTION_TYPES.includes(type);
-  if (isStandingRule || type === ANCHOR || layer === "evidence") return 0;
+  if (isStandingRule || type === ANCHOR || layer === "evidence" || layer === "instructions") return 0;
   const name = (`halfLife.${type}` in SETTINGS ? `halfLife.${type}` : "halfLife.default") as SettingName;
   return Number(settings?.[name] ?? SETTINGS[name].default);
 }

@@ -1,4 +1,4 @@
-import { LAYERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
+import { INSTRUCTIONS, SEARCH_LAYERS, type SearchLayer, TRACKED_LAYERS } from "../../store/layout.js";
 import { STATUSES } from "../../store/memory.js";
 import { dayOption } from "../../text/dates.js";
 import { MemrepoError, oneOf, wholeNumber } from "../../text/errors.js";
@@ -12,7 +12,7 @@ type OneOrMore = string | readonly string[];
 
 /** A hit must pass every filter. Where a filter lists several values, any one of them will do. */
 export interface SearchOptions {
-  /** Default: the four tracked layers. Also `sessions`, `evidence`, `personal`, and `all` for all seven. */
+  /** Default: the four tracked layers and `instructions`. Also `sessions`, `evidence`, `personal` and `all`. */
   layer?: OneOrMore;
   type?: OneOrMore;
   tag?: OneOrMore;
@@ -29,11 +29,11 @@ export interface SearchOptions {
 }
 
 export interface Filter extends Selection {
-  layers: readonly Layer[];
+  layers: readonly SearchLayer[];
 }
 
 export function readOptions(options: SearchOptions): Filter {
-  const layers = readLayers(readList("layer", options.layer));
+  const layers = readLayers(readList("layer", options.layer) ?? [...TRACKED_LAYERS, INSTRUCTIONS], SEARCH_LAYERS);
   const types = readList("type", options.type);
   const tags = readList("tag", options.tag);
   const statuses = (readList("status", options.status) ?? ["active"]).map((status) =>
@@ -52,10 +52,9 @@ export function readOptions(options: SearchOptions): Filter {
   };
 }
 
-export function readLayers(names: string[] | undefined): readonly Layer[] {
-  if (names === undefined) return TRACKED_LAYERS;
-  for (const name of names) oneOf("layer", name, [...LAYERS, ALL]);
-  return LAYERS.filter((layer) => names.includes(layer) || names.includes(ALL));
+export function readLayers<Name extends string>(names: readonly string[], known: readonly Name[]): Name[] {
+  for (const name of names) oneOf("layer", name, [...known, ALL]);
+  return known.filter((layer) => names.includes(layer) || names.includes(ALL));
 }
 
 /** Undefined when the filter is not set. */

@@ -1,6 +1,6 @@
 import type { Citation } from "../../store/cite/citation.js";
 import type { Guard } from "../../store/guard.js";
-import type { Layer } from "../../store/layout.js";
+import type { SearchLayer } from "../../store/layout.js";
 
 /** The fields that are searched. `whole` has all the prose; the others are headings, which add to its score. */
 export const FIELDS = ["title", "summary", "keywords", "whole"] as const;
@@ -15,7 +15,9 @@ export interface Facts {
   id: string;
   /** Relative to the root. The turns of a session share one. */
   path: string;
-  layer: Layer;
+  layer: SearchLayer;
+  /** For a section of an instruction file, whose `path` starts at the project's top: the first line of its body. */
+  line?: number;
   /** The read-only root that it comes from, if any. */
   origin?: string | undefined;
   /** A calendar day, as YYYY-MM-DD. */
@@ -47,7 +49,7 @@ export interface Facts {
 /** The text that the index gives back. A turn has no title, and its summary is the questions that it asks. */
 export type DocumentText = Record<"title" | "summary" | "keywords" | "body", string>;
 
-/** A memory, a session note or one turn of evidence. */
+/** A memory, a session note, a section of an instruction file or one turn of evidence. */
 export interface SearchDocument {
   facts: Facts;
   text: DocumentText & Record<Field, string>;
@@ -84,9 +86,9 @@ export interface SearchIndex {
   text(document: number): DocumentText;
   /** The turn `offset` places later (or earlier) in the same session, if there is one. */
   neighbour(document: number, offset: number): number | undefined;
-  documentsIn(layers: readonly Layer[]): number[];
+  documentsIn(layers: readonly SearchLayer[]): number[];
   /** The memories of some layers by date and then by path, both descending. It reads no facts. */
-  newestIn(layers: readonly Layer[]): number[];
+  newestIn(layers: readonly SearchLayer[]): number[];
   documentsOfType(type: string): number[];
   /** Those that have `paths`, `commands`, `cites` or a `guard`. */
   documentsWithTriggers(): number[];

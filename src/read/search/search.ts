@@ -6,6 +6,7 @@ import { keepEnds, parseQuery, type Query } from "./query.js";
 import type { Ranked, Selection } from "./rank.js";
 import { chooseRanker, type Ranker } from "./ranker.js";
 import type { SearchIndex } from "./search-index.js";
+import { withoutTwins } from "./twins.js";
 import { withIndex } from "./with-index.js";
 
 export type { SearchHit, SearchOptions };
@@ -33,8 +34,8 @@ export async function search(view: View, text = "", options: SearchOptions = {})
   return withIndex(view, filter.layers, async (index, warnings) => {
     warnings.push(...view.warnings);
     if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
-    const selection = { ...filter, settings: view.settings };
-    const { query, ranked } = await find(rank, index, keepEnds(text, warnings), selection, warnings);
+    const words = keepEnds(text, warnings);
+    const { query, ranked } = await findDistinct(rank, index, words, { ...filter, settings: view.settings }, warnings);
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
     const cited = ranked.map(({ facts }) => facts);
     const notes = cited.some(({ cites }) => cites)
@@ -47,6 +48,24 @@ export async function search(view: View, text = "", options: SearchOptions = {})
     }));
     return { hits, warnings };
   });
+}
+
+/** Where twins fall out of a full result, a longer one takes its place. */
+async function findDistinct(
+  rank: Ranker,
+  index: SearchIndex,
+  text: string,
+  selection: Selection,
+  warnings: string[],
+): Promise<{ query: Query; ranked: Ranked[] }> {
+  for (let limit = selection.limit; ; limit *= 3) {
+    const own: string[] = [];
+    const { query, ranked } = await find(rank, index, text, { ...selection, limit }, own);
+    const distinct = withoutTwins(index, ranked);
+    if (ranked.length === limit && distinct.length < selection.limit) continue;
+    warnings.push(...own);
+    return { query, ranked: distinct.slice(0, selection.limit) };
+  }
 }
 
 async function find(

@@ -29,6 +29,15 @@ export function makeSnippet(texts: readonly string[], query: Query): string {
   return cutAround(lines.at(-1) ?? "", 0);
 }
 
+/** How many lines come before the one that matches most of the query. */
+export function findBestLine(text: string, query: Query): number {
+  const weights = text.split("\n").map((line) => {
+    const terms = new Set(findSpelled(line, query).map(({ term }) => term));
+    return [...terms].reduce((sum, term) => sum + (query.terms.get(term) ?? 0), 0);
+  });
+  return weights.indexOf(weights.reduce((best, weight) => Math.max(best, weight)));
+}
+
 /** Most matches are spelled much like their term. Finding those takes a fraction of the time that tokenizing does. */
 function findSpelled(line: string, { terms }: Query): Match[] {
   const lower = line.toLowerCase();

@@ -1,4 +1,4 @@
-import type { Layer } from "../../store/layout.js";
+import type { SearchLayer } from "../../store/layout.js";
 import type { View } from "../../store/view.js";
 import type { SearchIndex } from "./search-index.js";
 import { DamagedIndexError } from "./storage/blocks.js";
@@ -12,7 +12,7 @@ import { type PlacedSegment, SegmentedIndex } from "./storage/segmented-index.js
  */
 export async function withIndex<Result>(
   view: View,
-  layers: readonly Layer[],
+  layers: readonly SearchLayer[],
   work: (index: SearchIndex, warnings: string[]) => Result | Promise<Result>,
 ): Promise<Result> {
   const folder = new IndexFolder(view);
@@ -29,14 +29,14 @@ export async function withIndex<Result>(
 async function openIndex(
   view: View,
   folder: IndexFolder,
-  layers: readonly Layer[],
+  layers: readonly SearchLayer[],
   afresh: boolean,
 ): Promise<[SearchIndex, string[]]> {
-  const { overrides, origins } = view;
+  const { overrides } = view;
   const placed: PlacedSegment[] = [];
   const held = [...(overrides?.keys() ?? [])];
   const warnings: string[] = [];
-  for (const collection of collectionsFor(view, layers, origins)) {
+  for (const collection of collectionsFor(view, layers)) {
     const opened = await openCollection(view, folder, collection, afresh);
     const { origin } = collection;
     let { parts } = opened;

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { decodeText, toLf } from "../../text/encoding.js";
-import { MemrepoError } from "../../text/errors.js";
+import { MemrepoError, systemCode } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
-import { isLink, locateInside, readIfPresent, realPath, relativePath } from "../../text/paths.js";
+import { assertFileSize, isLink, locateInside, readIfPresent, realPath, relativePath } from "../../text/paths.js";
 import { locateGit } from "../git/locate.js";
+import { readBlobs } from "../git/objects.js";
 import { gitRecords } from "../git/run.js";
 import { readHeader } from "./header.js";
 import { placeOf } from "./reach.js";
@@ -14,6 +15,14 @@ export interface InstructionFiles {
   files: string[];
   leftOut: Array<{ path: string; reason: string }>;
 }
+
+export interface InstructionFile {
+  path: string;
+  /** With LF line ends. */
+  text: string;
+}
+
+type Found<File> = { files: File[]; leftOut: InstructionFiles["leftOut"]; warnings: string[] };
 
 const LINK_MODE = "120000";
 const OTHERS_FOLDERS: Array<[RegExp, string]> = [
@@ -28,17 +37,36 @@ const NOTICE_LINES = 3;
 
 /** The team's instruction files, as far as git tracks them. */
 export function findInstructionFiles(project: string): InstructionFiles {
-  const tracked = listTracked(project);
-  const found: InstructionFiles = { files: [], leftOut: tracked.leftOut };
-  for (const path of tracked.files) {
+  const tracked = listInstructions(project);
+  const { files, leftOut } = readInstructions(project, undefined, tracked.files);
+  return { files: files.map(({ path }) => path), leftOut: [...tracked.leftOut, ...leftOut] };
+}
+
+/** The files that the team wrote, in the working tree or in a commit. `warnings` names those that cannot be read. */
+export function readInstructions(project: string, commit?: string, only?: readonly string[]): Found<InstructionFile> {
+  const { files: paths, warnings } = only ? { files: only, warnings: [] } : listInstructions(project, commit);
+  const found: Found<InstructionFile> = { files: [], leftOut: [], warnings };
+  const blobs =
+    commit &&
+    readBlobs(
+      project,
+      paths.map((path) => `${commit}:${path}`),
+    );
+  for (const [at, path] of paths.entries()) {
     try {
-      const text = readInstructionFile(project, path);
-      const reason = text === undefined ? undefined : whyLeftOut(path, text);
-      if (reason !== undefined) found.leftOut.push({ path, reason });
-      else if (text !== undefined) found.files.push(path);
+      const file = blobs ? undefined : locateInside(project, path);
+      const bytes = blobs ? blobs[at] : file && readIfPresent(file, LIMITS.fileBytes);
+      if (!bytes) continue;
+      assertFileSize(bytes.length, path);
+      const text = toLf(decodeText(bytes, path));
+      const reason = whyLeftOut(path, text);
+      if (reason === undefined) found.files.push({ path, text });
+      else found.leftOut.push({ path, reason });
     } catch (error) {
-      if (!(error instanceof MemrepoError)) throw error;
-      found.leftOut.push({ path, reason: error.message });
+      if (!(error instanceof MemrepoError) && systemCode(error) === undefined) throw error;
+      const reason = (error as Error).message;
+      found.leftOut.push({ path, reason });
+      found.warnings.push(`Skipped ${path}: ${reason}`);
     }
   }
   return found;
@@ -56,26 +84,25 @@ export function whyLeftOut(path: string, text = ""): string | undefined {
   return opening.some((line) => GENERATED.test(line.slice(0, 200))) ? "it says that it is generated" : undefined;
 }
 
-/** The text with LF line ends; undefined for a file that is gone or leads out of the project. */
-export function readInstructionFile(project: string, path: string): string | undefined {
-  const file = locateInside(project, path);
-  const bytes = file === undefined ? undefined : readIfPresent(file, LIMITS.fileBytes);
-  return bytes && toLf(decodeText(bytes, path));
-}
-
-/** What git's index alone decides. A link to another instruction file is not listed, so that the two count once. */
-function listTracked(project: string): InstructionFiles {
-  const found: InstructionFiles = { files: [], leftOut: [] };
-  if (!locateGit(project)) return found;
-  const records = gitRecords(project, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--stage"]);
-  const modes = new Map(records.map((record) => [record.slice(record.indexOf("\t") + 1), record.slice(0, 6)]));
+/** What git's list alone decides. A link to another instruction file is not listed, so that the two count once. */
+export function listInstructions(project: string, commit?: string): Found<string> {
+  const found: Found<string> = { files: [], leftOut: [], warnings: [] };
+  const modes = new Map<string, string>();
+  try {
+    const listing = commit ? ["ls-tree", "-r", "-z", commit] : ["ls-files", "-z", "--stage"];
+    for (const record of locateGit(project) ? gitRecords(project, ["-c", "core.fsmonitor=false", ...listing]) : [])
+      modes.set(record.slice(record.indexOf("\t") + 1), record.slice(0, 6));
+  } catch (error) {
+    if (!(error instanceof MemrepoError)) throw error;
+    found.warnings.push(`Instruction files such as AGENTS.md were not read. ${error.message}`);
+  }
   const targets = new Set<string>();
   for (const [path, mode] of modes) {
     if (!placeOf(path)) continue;
     let reason = whyLeftOut(path);
     if (mode === LINK_MODE) {
-      // With core.symlinks=false, the file holds only the name of its target.
-      if (!isLink(join(project, path))) continue;
+      // In a commit, and with core.symlinks=false, the file holds only the name of its target.
+      if (commit || !isLink(join(project, path))) continue;
       const target = relativePath(realPath(project) ?? project, locateInside(project, path) ?? project);
       if (!modes.has(target)) reason ??= "it is a link that leads to no tracked file of the project";
       else if (placeOf(target) || targets.has(target)) continue;

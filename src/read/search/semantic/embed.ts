@@ -1,6 +1,6 @@
 import { timeoutOf, withRetries } from "../../../language/model/ask.js";
 import { ModelError } from "../../../language/model/request.js";
-import { LAYERS } from "../../../store/layout.js";
+import { SEARCH_LAYERS } from "../../../store/layout.js";
 import type { View } from "../../../store/view.js";
 import { MemrepoError } from "../../../text/errors.js";
 import { readLayers, readList } from "../options.js";
@@ -31,7 +31,10 @@ export interface EmbedResult {
 /** Fills the cache of vectors. After a failure, the next call goes on where this one stopped. */
 export async function embed(root: View, options: EmbedOptions): Promise<EmbedResult> {
   const { settings, onProgress } = root;
-  const layers = readLayers(readList("layer", options.layer) ?? LAYERS.filter((layer) => layer !== "personal"));
+  const layers = readLayers(
+    readList("layer", options.layer) ?? SEARCH_LAYERS.filter((layer) => layer !== "personal"),
+    SEARCH_LAYERS,
+  );
   if (settings["embeddings.endpoint"] === "") {
     throw new MemrepoError("no-endpoint", 'No endpoint is set. Run "memrepo config set embeddings.endpoint <url>".');
   }

@@ -1,11 +1,12 @@
-import { type Layer, TRACKED_LAYERS } from "../../../store/layout.js";
+import { type SearchLayer, TRACKED_LAYERS } from "../../../store/layout.js";
 import { shortHash } from "../../../text/hash.js";
 import { memoryText } from "../documents.js";
 import type { Ranked, Selection } from "../rank.js";
 import type { SearchIndex } from "../search-index.js";
 
-const GROUPS: Record<string, readonly Layer[]> = {
+const GROUPS: Record<string, readonly SearchLayer[]> = {
   tracked: TRACKED_LAYERS,
+  instructions: ["instructions"],
   personal: ["personal"],
   sessions: ["sessions"],
   evidence: ["evidence"],

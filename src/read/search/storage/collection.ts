@@ -1,6 +1,13 @@
-import { DURABLE_LAYERS, isMemoryPath, LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../../store/layout.js";
-import type { Origin } from "../../../store/origins.js";
+import {
+  DURABLE_LAYERS,
+  INSTRUCTIONS,
+  isMemoryPath,
+  LAYER_FOLDERS,
+  type SearchLayer,
+  TRACKED_LAYERS,
+} from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
+import { trustedCommit, type View } from "../../../store/view.js";
 import { checksum } from "./blocks.js";
 import type { IndexFolder } from "./folder.js";
 import { Segment } from "./segment.js";
@@ -14,8 +21,10 @@ export interface Collection {
   name: string;
   /** The folder that its paths are relative to. */
   dir: string;
-  layers: readonly Layer[];
+  layers: readonly SearchLayer[];
   origin?: string;
+  /** Set when its files are read from a commit. */
+  commit?: string | undefined;
 }
 
 /** A segment, less the files that have changed or gone since it was built. */
@@ -29,6 +38,7 @@ export interface LiveSegment {
 export interface Manifest {
   version: number;
   dir: string;
+  commit?: string | undefined;
   /** The identity of the folder that it was written into. */
   home: number | undefined;
   parts: Array<{ name: string; dead: number[] }>;
@@ -50,7 +60,7 @@ export interface StampCheck {
   folders: Manifest["folders"] | undefined;
 }
 
-export function collectionsFor(root: Root, layers: readonly Layer[], origins: readonly Origin[]): Collection[] {
+export function collectionsFor(root: View, layers: readonly SearchLayer[]): Collection[] {
   // The tracked layers come together, since a memory in one may supersede a memory in another.
   // Worktrees share the private folder but not these files, so the name tells roots apart.
   const tracked = { name: `tracked-${nameOf(root.dir)}`, dir: root.dir, layers: TRACKED_LAYERS };
@@ -59,13 +69,16 @@ export function collectionsFor(root: Root, layers: readonly Layer[], origins: re
     dir: root.privateDir,
     layers: [layer],
   }));
-  const inherited = origins.map(({ name, dir }) => ({
+  const inherited = root.origins.map(({ name, dir }) => ({
     name: `origin-${nameOf(dir)}`,
     dir,
     layers: DURABLE_LAYERS,
     origin: name,
   }));
-  return [tracked, ...inherited, ...own].filter((collection: Collection) =>
+  const instructions: Collection[] = root.git
+    ? [{ name: `${tracked.name}-instructions`, dir: root.project, layers: [INSTRUCTIONS], commit: trustedCommit(root) }]
+    : [];
+  return [tracked, ...instructions, ...inherited, ...own].filter((collection: Collection) =>
     collection.layers.some((layer) => layers.includes(layer)),
   );
 }
@@ -92,7 +105,10 @@ export async function openCollection(
 ): Promise<Opened> {
   const manifest = afresh ? undefined : folder.open(`${collection.name}.manifest`)?.header<Manifest>();
   const isUsable =
-    manifest?.version === INDEX_VERSION && manifest.dir === collection.dir && manifest.home === folder.identity();
+    manifest?.version === INDEX_VERSION &&
+    manifest.dir === collection.dir &&
+    manifest.commit === collection.commit &&
+    manifest.home === folder.identity();
   const found = isUsable ? survey(folder, manifest) : { parts: [], changedPaths: [], folders: undefined };
   if (found.folders && found.changedPaths.length === 0) return { parts: found.parts, warnings: [] };
   const { updateCollection } = await import("./update.js");

@@ -1,4 +1,4 @@
-import type { Layer } from "../../../store/layout.js";
+import type { SearchLayer } from "../../../store/layout.js";
 import type { DocumentText, Facts } from "../search-index.js";
 import type { BlockReader, BlockRef } from "./blocks.js";
 
@@ -8,7 +8,7 @@ export interface SegmentHeader {
   /** The files' paths, joined by NUL. */
   paths: BlockRef;
   /** The layers that they are in. */
-  layers: Layer[];
+  layers: SearchLayer[];
   stamps: BlockRef;
   /** Each file's first document, and then the number of documents. */
   firstDocuments: BlockRef;

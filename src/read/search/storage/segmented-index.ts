@@ -1,4 +1,4 @@
-import { isPrivate, LAYER_FOLDERS, type Layer } from "../../../store/layout.js";
+import { INSTRUCTIONS, isPrivate, LAYER_FOLDERS, type SearchLayer } from "../../../store/layout.js";
 import { currentStatus, supersededIds } from "../../../store/memory.js";
 import { rankOf } from "../../../store/origins.js";
 import { byCodeUnit } from "../../../text/lines.js";
@@ -10,7 +10,7 @@ import { matchesOf, type Population, scoreAll, splitFields, type TermList } from
 
 export interface PlacedSegment extends LiveSegment {
   /** The layers of its collection. */
-  layers: readonly Layer[];
+  layers: readonly SearchLayer[];
   origin: string | undefined;
 }
 
@@ -109,7 +109,7 @@ export class SegmentedIndex implements SearchIndex {
     return session && this.#sessions?.[document + offset] === session ? document + offset : undefined;
   }
 
-  documentsIn(layers: readonly Layer[]): number[] {
+  documentsIn(layers: readonly SearchLayer[]): number[] {
     return this.#parts.flatMap((part) =>
       filesIn(part, layers).flatMap(({ file }) =>
         documentsOf(part.segment, file).map((document) => part.start + document),
@@ -117,7 +117,7 @@ export class SegmentedIndex implements SearchIndex {
     );
   }
 
-  newestIn(layers: readonly Layer[]): number[] {
+  newestIn(layers: readonly SearchLayer[]): number[] {
     const memories = this.#parts.flatMap((part) => {
       const [{ firstDocuments }, days] = [part.segment, part.segment.days()];
       return filesIn(part, layers)
@@ -186,10 +186,13 @@ function standingOf({ layers, origin }: PlacedSegment): number {
   return isPrivate(layers[0]) ? Number.POSITIVE_INFINITY : rankOf(origin);
 }
 
-function filesIn({ segment, dead }: PlacedSegment, layers: readonly Layer[]): Array<{ file: number; path: string }> {
+function filesIn(
+  { segment, dead }: PlacedSegment,
+  layers: readonly SearchLayer[],
+): Array<{ file: number; path: string }> {
   const held = segment.header.layers
     .filter((layer) => layers.includes(layer))
-    .map((layer) => `${LAYER_FOLDERS[layer]}/`);
+    .map((layer) => (layer === INSTRUCTIONS ? "" : `${LAYER_FOLDERS[layer]}/`));
   if (held.length === 0) return [];
   return segment
     .paths()

@@ -1,4 +1,4 @@
-import { LAYER_FOLDERS } from "../../../store/layout.js";
+import { INSTRUCTIONS, LAYER_FOLDERS } from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
 import { type FolderTree, folderTree, type Overrides, overlayTree } from "../../../store/tree.js";
 import { withProgress } from "../../../text/progress.js";
@@ -25,16 +25,25 @@ const SMALL_SEGMENT = 12;
 const MOST_SEGMENTS_OF_A_SIZE = 8;
 
 /** Indexes the files that are new or changed into new segments, and publishes a manifest that names them. */
-export function updateCollection(root: Root, folder: IndexFolder, collection: Collection, found: StampCheck): Opened {
-  const { name, dir } = collection;
+export async function updateCollection(
+  root: Root,
+  folder: IndexFolder,
+  collection: Collection,
+  found: StampCheck,
+): Promise<Opened> {
+  const { name, dir, commit } = collection;
   const tree = folderTree(dir);
-  const listing = found.folders ? undefined : listCollection(collection, tree);
+  const instructions = collection.layers.includes(INSTRUCTIONS) ? await import("./instructions.js") : undefined;
+  const listing = found.folders
+    ? undefined
+    : (instructions?.listInstructionFiles(root, collection) ?? listCollection(collection, tree));
   const changed = listing ? reconcile(found.parts, listing.paths) : found.changedPaths;
   const redone = changed.length > 0 ? chooseRedone(found.parts, changed.length) : [];
   const kept = found.parts.filter((part) => !redone.includes(part) && liveCount(part) > 0);
   const paths = [...changed, ...redone.flatMap(livePaths)].sort();
 
-  const read = documentReader(root, tree);
+  const read =
+    instructions && paths.length > 0 ? await instructions.instructionReader(collection) : documentReader(root, tree);
   const added: LiveSegment[] = [];
   let batch: IndexedFile[] = [];
   let documentCount = 0;
@@ -53,6 +62,7 @@ export function updateCollection(root: Root, folder: IndexFolder, collection: Co
   const manifest: Manifest = {
     version: INDEX_VERSION,
     dir,
+    commit,
     home: folder.prepare(),
     parts: stored,
     folders: listing?.folders ?? found.folders ?? [],
@@ -78,7 +88,7 @@ export function applyOverrides(root: Root, parts: readonly LiveSegment[], overri
   return [...parts, { name: undefined, segment: new Segment(BlockReader.of(buildSegment(files))), dead: new Set() }];
 }
 
-interface CollectionListing {
+export interface CollectionListing {
   paths: string[];
   folders: Manifest["folders"];
   warnings: string[];
@@ -86,7 +96,7 @@ interface CollectionListing {
 
 function listCollection({ dir, layers }: Collection, tree: FolderTree): CollectionListing {
   const listedAt = Date.now();
-  const listings = layers.map((layer) => tree.list(LAYER_FOLDERS[layer]));
+  const listings = layers.flatMap((layer) => (layer === INSTRUCTIONS ? [] : tree.list(LAYER_FOLDERS[layer])));
   const warnings = listings.flatMap(({ skipped }) => skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}.`));
   const folders = listings.flatMap((listing) => listing.folders);
   return {

@@ -1,0 +1,57 @@
+import { oneLine } from "../../text/lines.js";
+import { listNodes } from "../../text/markdown/parse.js";
+import { wordsOf } from "../../text/markdown/plain.js";
+import { readBlocks, type Section, splitSections } from "../../text/markdown/sections.js";
+import type { InstructionFile } from "./files.js";
+import { readHeader } from "./header.js";
+import { teamText } from "./team-text.js";
+
+export interface InstructionSection extends Section {
+  /** Its file and first line, as in `AGENTS.md:12`. */
+  id: string;
+  /** The number of the body's first line. The body has every line from there on, so a match has a line too. */
+  bodyLine: number;
+}
+
+/** A paragraph or a list item. */
+export interface Statement {
+  /** As in `AGENTS.md:12`. */
+  place: string;
+  text: string;
+  /** The words that announce its list, such as "Never:". They may turn its meaning round. */
+  leadIn: string | undefined;
+}
+
+export function sectionsOf(file: InstructionFile): InstructionSection[] {
+  const lines = ownLines(file);
+  const { sections, skipped } = splitSections(lines.join("\n"), file.path);
+  for (const { lines: range } of skipped) lines.fill("", range[0] - 1, range[1]);
+  return sections.map((section) => {
+    const [first, last] = section.lines;
+    const own = lines.slice(first - 1, last);
+    const start = Math.max(0, own.indexOf(section.body.split("\n", 1)[0] ?? ""));
+    return { ...section, id: `${file.path}:${first}`, bodyLine: first + start, body: own.slice(start).join("\n") };
+  });
+}
+
+export function statementsOf(file: InstructionFile): Statement[] {
+  const statements: Statement[] = [];
+  let leads: Array<{ text: string; column: number }> = [];
+  for (const { node: block } of readBlocks(ownLines(file).join("\n"))) {
+    if (block.type !== "list") leads = [];
+    for (const node of listNodes(block)) {
+      const text = node.type === "paragraph" ? oneLine(wordsOf(node)) : "";
+      if (!node.position || text === "") continue;
+      const { line, column } = node.position.start;
+      leads = leads.filter((lead) => lead.column < column);
+      statements.push({ place: `${file.path}:${line}`, text, leadIn: leads.at(-1)?.text });
+      if (/[:：]$/.test(text)) leads.push({ text, column });
+    }
+  }
+  return statements;
+}
+
+function ownLines({ text }: InstructionFile): string[] {
+  const own = teamText(text).text;
+  return own.split("\n").fill("", 0, readHeader(own).lines?.[1] ?? 0);
+}
