@@ -1,4 +1,4 @@
-// Times search and load as whole processes, beside plain MiniSearch and ripgrep. Usage: npm run bench:speed [-- --large]
+// Times search and load as whole processes, beside plain MiniSearch and ripgrep. Usage: npm run bench:speed [-- --large --instructions 50]
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -61,9 +61,11 @@ async function measure(cwd: string): Promise<Record<string, string>> {
   };
 }
 
-const { values } = parseArgs({ options: { large: { type: "boolean" } } });
+const { values } = parseArgs({
+  options: { large: { type: "boolean" }, instructions: { type: "string", default: "0" } },
+});
 const sizes = [1000, 10_000, ...(values.large ? [100_000] : [])];
 const columns: Array<Record<string, string>> = [];
-for (const memories of sizes) columns.push(await inProject(memories, measure));
+for (const memories of sizes) columns.push(await inProject(memories, measure, Number(values.instructions)));
 const rows = Object.keys(columns[0] ?? {}).map((name) => [name, ...columns.map((column) => column[name] ?? "")]);
 console.log(markdownTable(["memories", ...sizes.map((size) => size.toLocaleString("en"))], rows));

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { generateMemories, writeMemories } from "./memories.js";
@@ -11,6 +11,7 @@ const PROMPT_WORDS = 30;
 export async function inProject<Result>(
   memories: number,
   work: (cwd: string) => Result | Promise<Result>,
+  instructionFiles = 0,
 ): Promise<Result> {
   const [cwd = "", home = ""] = ["bench", "home"].map((name) => mkdtempSync(join(tmpdir(), `memrepo-${name}-`)));
   Object.assign(process.env, { HOME: home, XDG_CONFIG_HOME: home });
@@ -18,10 +19,23 @@ export async function inProject<Result>(
     execFileSync("git", ["init", "-q", "-b", "main"], { cwd });
     timeProcess([CLI, "init"], { cwd });
     writeMemories(join(cwd, ".agent-memory"), memories);
+    writeInstructionFiles(cwd, instructionFiles);
     commitAll(cwd, "Add memory");
     return await work(cwd);
   } finally {
     for (const folder of [cwd, home]) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** An AGENTS.md at the top and one in each of some packages, with eight sections of four rules each. */
+function writeInstructionFiles(cwd: string, files: number): void {
+  for (let file = 0; file < files; file++) {
+    const folder = file === 0 ? cwd : join(cwd, "packages", `part-${file}`);
+    const lines = [...generateMemories(32, 1000 + file)].map(
+      ({ title, summary }, at) => `${at % 4 === 0 ? `\n## ${title}\n\n` : ""}- ${summary}\n`,
+    );
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "AGENTS.md"), `# Guide\n${lines.join("")}`);
   }
 }
 

@@ -48,6 +48,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
   format({ decision, path, reasons, diff }, { dryRun }) {
     if (decision === "conflict" || decision === "discard")
       return [`Nothing written (${decision}).`, ...reasons].join("\n");
+    if (path === null) return ["Nothing written.", ...reasons, "To write it all the same, add --keep-both."].join("\n");
     if (dryRun) return [`Dry run (${decision}): ${path}`, ...reasons, diff].join("\n");
     return [`${VERBS[decision]} ${path}`, ...reasons].join("\n");
   },

@@ -58,12 +58,11 @@ export const propose: Tool<{ candidates: ListedCandidate[] }> = {
     );
     const lines = own.map((candidate, index) => {
       const refusal = discarded.find(({ evidence }) => evidence === `item ${index + 1}`);
-      const known = described.find(
-        ({ candidate_id, decision }) => candidate_id === candidate?.id && decision === "revalidate",
-      );
-      if (known && !refusal && !isStrict) return `Item ${index + 1} is known already, as ${known.target}.`;
+      const judged = refusal || isStrict ? undefined : described.find((entry) => entry.candidate_id === candidate?.id);
+      if (judged?.decision === "revalidate") return `Item ${index + 1} is known already, as ${judged.target}.`;
       const place = candidate ? `waits as ${candidate.id}, for ${destinationOf(candidate)}` : "was received";
-      return `Item ${index + 1} ${refusal ? `was refused: ${refusal.reason}` : `${place}.`}`;
+      const fate = refusal ? `was refused: ${refusal.reason}` : `${place}.`;
+      return [`Item ${index + 1}`, fate, ...(judged?.reasons ?? [])].join(" ");
     });
     const isOwn = (warning: string): boolean => {
       const id = CANDIDATE_ID.exec(warning)?.[0];

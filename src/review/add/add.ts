@@ -53,7 +53,7 @@ export interface AddResult {
   written: boolean;
   id: string | null;
   path: string | null;
-  /** The id of the existing memory that the decision concerns. */
+  /** The id of the existing memory that the decision concerns, or else a line such as `AGENTS.md:12`. */
   target: string | null;
   reasons: string[];
   diff: string;
@@ -81,7 +81,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       isLayerChosen: options.layer !== undefined,
       rules: readPolicy(root).rules,
     });
-    const { decision, memory, target, reasons } = outcome;
+    const { decision, memory, target, place, reasons } = outcome;
     const plan = intake.plan();
     if (!options.dryRun) await applyPlan(root, plan);
     return {
@@ -89,7 +89,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       written: !options.dryRun && plan.length > 0,
       id: memory?.id ?? null,
       path: memory?.path ?? null,
-      target: target?.id ?? null,
+      target: target?.id ?? place ?? null,
       reasons,
       diff: diffPlan(root, plan),
       warnings: [...intake.warnings(), ...findSurprises(root, draft, options, outcome)],

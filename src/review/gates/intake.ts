@@ -7,6 +7,7 @@ import type { Draft, Intent } from "../../store/draft.js";
 import { editFields, editText } from "../../store/edit-fields.js";
 import type { Revision } from "../../store/inbox/candidate.js";
 import { withInherited } from "../../store/inherited.js";
+import { readInstructions } from "../../store/instructions/files.js";
 import { DURABLE_LAYERS, isPrivate, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
@@ -23,13 +24,14 @@ import { MemrepoError } from "../../text/errors.js";
 import { findObjection } from "./checks.js";
 import { decideAgainst, hasNewBody } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
+import { type Rule, rulesOf, withInstructions } from "./instructions.js";
 import { newTriggers, withNewTriggers } from "./new-triggers.js";
 import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 import { applyRevision } from "./revision.js";
 import type { Verdict } from "./verdict.js";
 
 export interface Outcome extends Verdict {
-  /** The memory that holds the statement afterwards. Absent for a refusal. */
+  /** The memory that holds the statement afterwards. Absent for a refusal, and where an instruction file holds it. */
   memory?: Pick<Memory, "id" | "path" | "layer">;
 }
 
@@ -41,8 +43,12 @@ export class Intake {
   readonly #root: Root;
   readonly #tree: Tree;
   readonly #known: Memories;
+  readonly #instructions: ReturnType<typeof readInstructions> | undefined;
+  #rules: Rule[] | undefined;
 
-  constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS) {
+  /** `commit` is the one that the tree shows, if it is not the working tree. */
+  constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS, commit?: string) {
+    this.#instructions = isPrivate(layers[0]) ? undefined : readInstructions(root.project, commit);
     this.#root = root;
     this.#tree = tree;
     // Not the user's own root: what one person knows is no reason to keep it from the team.
@@ -52,13 +58,13 @@ export class Intake {
 
   /** Files that could not be read, and so were not compared with. */
   warnings(): string[] {
-    return skippedWarnings(this.#known.problems);
+    return [...skippedWarnings(this.#known.problems), ...(this.#instructions?.warnings ?? [])];
   }
 
   /** All that decisions read of the tree, as plain data. Which memories are active depends on the day. */
   basis(): unknown {
     const active = activeMemories(this.#known.memories).map(({ id }) => id);
-    return [this.#known, active, ringZeroItems(this.#root, this.#tree, [], undefined)];
+    return [this.#known, active, this.#instructions?.files, ringZeroItems(this.#root, this.#tree, [], undefined)];
   }
 
   plan(): Plan {
@@ -70,9 +76,11 @@ export class Intake {
     const objection = findObjection(draft, intent);
     if (objection) return { decision: "discard", reasons: [objection] };
 
-    const verdict = withNewTriggers(this.#decide(draft, intent, replaced), draft);
+    this.#rules ??= rulesOf(this.#instructions?.files ?? []);
+    const amongMemories = withNewTriggers(this.#decide(draft, intent, replaced), draft);
+    const verdict = withInstructions(amongMemories, this.#rules, draft, intent);
     const { decision, target } = verdict;
-    if (decision === "conflict") return verdict;
+    if (decision === "conflict" || (decision === "revalidate" && !target)) return verdict;
     if (target && (decision === "revalidate" || decision === "merge")) {
       // Many sessions repeat a rule. Were each to touch its file, their pull requests would conflict.
       if (decision === "revalidate" && (intent.origin === "distiller" || target.origin))

@@ -5,6 +5,8 @@ export interface Verdict {
   decision: Decision;
   /** The existing memory that the decision concerns. */
   target?: Memory;
+  /** The line of an instruction file that says the same or the like, as in `AGENTS.md:12`. */
+  place?: string;
   reasons: string[];
   /** For `merge`: the draft's summary says all that the target's does, and more. */
   isBetterWorded?: boolean;

@@ -15,8 +15,8 @@ export class Admission {
   readonly team: Intake;
   readonly #personal: Intake;
 
-  constructor(root: Root, teamTree: Tree) {
-    this.team = new Intake(root, teamTree);
+  constructor(root: Root, teamTree: Tree, commit?: string) {
+    this.team = new Intake(root, teamTree, undefined, commit);
     this.#personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
   }
 

@@ -22,7 +22,7 @@ export interface InboxEntry {
   /** The path that promoting it would write. */
   draft_write: string;
   decision: Decision;
-  /** The id of the existing memory that the decision concerns. */
+  /** The id of the existing memory that the decision concerns, or else a line such as `AGENTS.md:12`. */
   target: string | null;
   reasons: string[];
   type: string;

@@ -37,12 +37,12 @@ export function judgePending(root: Root, box: Inbox, admission: Admission): Map<
 function judge(admission: Admission, candidate: Candidate, key: string): Judgement {
   const { written } = admission.intakeOf(candidate);
   const start = written.length;
-  const { decision, reasons, target, memory } = admission.admit(candidate);
+  const { decision, reasons, target, place, memory } = admission.admit(candidate);
   return {
     key,
     decision,
     reasons,
-    target: target?.id ?? null,
+    target: target?.id ?? place ?? null,
     memory: memory && { id: memory.id, path: memory.path, layer: memory.layer },
     files: written.slice(start).map(([path, bytes]) => [path, bytes.toString("base64")]),
   };

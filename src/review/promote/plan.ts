@@ -34,7 +34,7 @@ export function planPromotion(
   target: Target,
   typedReason?: string,
 ): PlannedPromotion {
-  const admission = new Admission(root, target.tree);
+  const admission = new Admission(root, target.tree, target.parent);
   const accepted = withProgress(root, "Judging candidates", selection.accepted);
   const judged = new Map(Array.from(accepted, (candidate) => [candidate, admission.admit(candidate)]));
   const refused = [...judged].filter(([, { decision }]) => decision === "discard");

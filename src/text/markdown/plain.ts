@@ -3,7 +3,7 @@ import { oneLine, shorten } from "../lines.js";
 import { listNodes, parseMarkdown } from "./parse.js";
 
 const SUMMARY_LENGTH = 280;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs)|^\d+)[.!?](?= \P{Ll})|[。！？](?![）」』)])/u;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs)|^\d+)[.!?](?= \P{Ll})|[。！？](?![）」』)])/gu;
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}，。、]";
 /** Chinese and Japanese take no space where a line was wrapped. */
 const UNSPACED_WRAP = new RegExp(`(?<=${UNSPACED})\\n(?=${UNSPACED})`, "gu");
@@ -42,8 +42,14 @@ export function firstSentence(blocks: readonly Nodes[]): string | undefined {
         .replace(/!\[\[.*?\]\]|^\[[ xX]\] /g, ""),
     );
     if (!/[\p{L}\p{N}]/u.test(text)) continue;
-    const end = text.replace(/`[^`]*`/g, (code) => "X".repeat(code.length)).search(SENTENCE_END);
-    return shorten(end === -1 ? text : text.slice(0, end + 1), SUMMARY_LENGTH);
+    return shorten(splitSentences(text)[0] ?? text, SUMMARY_LENGTH);
   }
   return undefined;
+}
+
+/** The sentences of one line of plain words. None ends inside a code span. */
+export function splitSentences(text: string): string[] {
+  const masked = text.replace(/`[^`]*`/g, (code) => "X".repeat(code.length));
+  const starts = [0, ...Array.from(masked.matchAll(SENTENCE_END), ({ index }) => index + 1)];
+  return starts.map((start, at) => text.slice(start, starts[at + 1]).trim()).filter(Boolean);
 }

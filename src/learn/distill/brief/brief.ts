@@ -1,11 +1,13 @@
 import { findNearest } from "../../../read/search/nearest.js";
 import { isForTeam } from "../../../store/inbox/candidate.js";
 import { Inbox } from "../../../store/inbox/inbox.js";
+import { listInstructions } from "../../../store/instructions/files.js";
 import type { Root } from "../../../store/root.js";
 import { REVIEW_SESSION } from "../../../store/turn.js";
 import { shortHash } from "../../../text/hash.js";
 import { count, shorten } from "../../../text/lines.js";
 import { readPackageFile } from "../../../text/package-files.js";
+import { describeRules, RULES_BYTES } from "./instruction-rules.js";
 import { ModelReading } from "./reading.js";
 import { type Portion, takeUnread } from "./unread.js";
 
@@ -26,7 +28,8 @@ export interface Brief {
 
 /** The next part of the evidence that no model has read, for any agent to answer. */
 export async function makeBrief(root: Root, dryRun: boolean | undefined): Promise<Brief> {
-  const portion = takeUnread(root, new ModelReading(root), BRIEF_BYTES);
+  const hasRules = listInstructions(root.project).files.length > 0;
+  const portion = takeUnread(root, new ModelReading(root), BRIEF_BYTES - (hasRules ? RULES_BYTES : 0));
   const { spans, remaining } = portion;
   if (portion.text === "") {
     const text = 'No evidence is unread. To bring in past sessions, see "memrepo capture --help".';
@@ -58,6 +61,7 @@ export async function describePortion(root: Root, { text, userWords, spans }: Po
       .slice(-Math.ceil(KNOWN.candidates * share))
       .map(({ id, draft }) => `- ${id} (waiting for review): ${shorten(draft.summary, KNOWN.length)}`),
   ];
+  const rules = await describeRules(root, userWords, RULES_BYTES * share);
   const hasReviews = spans.some(({ session }) => session.startsWith(REVIEW_SESSION));
-  return `${hasReviews ? `${readPackageFile("templates/review-prompt.md")}\n` : ""}${known.length > 0 ? `# Known\n\n${known.join("\n")}\n\n` : ""}# Sessions\n\n${text}`;
+  return `${hasReviews ? `${readPackageFile("templates/review-prompt.md")}\n` : ""}${known.length > 0 ? `# Known\n\n${known.join("\n")}\n\n` : ""}${rules}# Sessions\n\n${text}`;
 }
