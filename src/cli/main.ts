@@ -12,7 +12,7 @@ export async function main(typed: string[]): Promise<void> {
     if (!(error instanceof MemrepoError)) throw error;
     printError(error, wantsJson(args));
     // To a host, exit 2 means "block the prompt".
-    process.exitCode = args[0] === "hook" ? 0 : 2;
+    process.exitCode = args[0] === "hook" ? 0 : error.code === "hand-edited" ? 1 : 2;
   }
 }
 

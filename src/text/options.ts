@@ -12,7 +12,7 @@ export const OPTIONS = {
   distill: "agent answers background brief candidates dryRun rules",
   eject: "dryRun",
   embed: "dryRun layer",
-  export: "check dryRun remove",
+  export: "check dryRun force remove",
   graph: "asOf depth format layer limit timeline",
   handoff: "blocked done dryRun next",
   import: "dryRun encoding onConflict replace",

@@ -22,6 +22,9 @@ else
   memrepo validate --format github
 fi
 
+# An export may be behind, since another job renews it. A dry run fails only on what that job could not renew.
+if ! node "$cli" export --check "--root=$INPUT_ROOT" > /dev/null 2>&1; then memrepo export --dry-run > /dev/null; fi
+
 if [[ -n ${GITHUB_BASE_REF:-} ]]; then
   memrepo check "--base=origin/$GITHUB_BASE_REF" --format github
   before=$status

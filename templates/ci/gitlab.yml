@@ -3,6 +3,7 @@ memrepo:
   image: node:22
   variables:
     GIT_DEPTH: "0"
+    GIT_SUBMODULE_STRATEGY: normal
     MEMREPO_ROOT: {{root}}
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
@@ -11,6 +12,7 @@ memrepo:
     - unpacked=$(mktemp -d) && tar -xzf {{folder}}/memrepo.tgz -C "$unpacked"
     - memrepo() { node "$unpacked/package/dist/cli/memrepo.cjs" "$@"; }
     - memrepo validate
+    - memrepo export --check > /dev/null || memrepo export --dry-run > /dev/null
     - |
       if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then
         memrepo check --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"

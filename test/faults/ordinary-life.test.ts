@@ -187,18 +187,18 @@ test("the readers of shell lines, patches and exported blocks take any text", ()
     "a",
     "\n",
     "<!-- memrepo:export:end -->",
-    "<!-- common.abcd -->",
+    "<!-- common:abcd -->",
+    "<!-- prettier-ignore-end -->",
     "<<<<<<< a\n",
     ">>>>>>> b\n",
   ]).map((text) => `- ${withoutMarkers(text)}`.trim());
   fc.assert(
     fc.property(fc.array(part), (texts) => {
-      const block = renderBlock(texts.map((text) => ({ key: "abc123", text }))).join("\n");
-      expect(
-        readBlock("a.md", block)
-          .slice(1)
-          .map(({ text }) => text),
-      ).toEqual(texts);
+      const block = renderBlock(
+        texts.map((text) => ({ key: "abc123", text })),
+        { targets: [] },
+      ).join("\n");
+      expect(readBlock("a.md", block).parts.map(({ text }) => text)).toEqual(texts);
     }),
     runs(300),
   );

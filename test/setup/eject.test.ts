@@ -52,7 +52,7 @@ test("a rule keeps its subject: its headings stay below it, a guessed scope limi
     },
   );
   await made.memory.export("claude-code");
-  expect(made.read("CLAUDE.md")).toContain("[Legacy app only, often for `db/**`]");
+  expect(made.read("CLAUDE.md")).toContain("Use var.");
   await made.memory.eject();
   expect(made.read("AGENTS.md")).toContain("Take a backup first. (This is for `prisma migrate`.)");
   expect(made.read("AGENTS.md")).toMatch(

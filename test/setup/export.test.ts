@@ -164,7 +164,7 @@ test("case 52: ignored files are named with the fix, and a clone validates and s
     /git add -f .claude\/settings.json.*git add -f .mcp.json/,
   );
   made.run(["add", SQL, "--path", ".gitignore"]);
-  expect(made.json(["export", "claude-code"]).warnings.join()).toContain("git add -f .claude/rules/memrepo/");
+  expect(made.json(["export", "agents-md", "claude-code"]).warnings.join()).toContain("git add -f .claude/rules/memrepo/");
   made.commit();
   const clone = folder(tempDir());
   clone.git("clone", "-q", made.dir, ".");

@@ -1,5 +1,5 @@
 import type { ExportOptions, ExportResult } from "../../setup/export/export.js";
-import { EXPORT_TARGETS } from "../../setup/export/record.js";
+import { EXPORT_TARGETS } from "../../setup/export/marked-files.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<ExportOptions, ExportResult> = {
@@ -10,6 +10,7 @@ export const command: CommandSpec<ExportOptions, ExportResult> = {
     command
       .argument("[target...]", `${EXPORT_TARGETS.join(", ")} (default: what was exported before, else agents-md)`)
       .option("--check", "write nothing, and exit with 1 if a file is behind or was edited")
+      .option("--force", "overwrite what was edited by hand")
       .option("--remove", "take the export out"),
   run: async ({ args, options, open }) => (await open()).export(args, options),
   format({ targets, files, stale, edits, diff }, { check, dryRun, remove }) {
@@ -21,7 +22,7 @@ export const command: CommandSpec<ExportOptions, ExportResult> = {
       return [
         ...edits.map(({ message }) => message),
         ...stale.map((path) => `behind: ${path}`),
-        `Run: ${edits[0] ? `${edits[0].fix} && ` : ""}memrepo export`,
+        `Run: ${edits[0]?.fix ?? "memrepo export"}`,
       ].join("\n");
     const lines = files.flatMap(({ path, change }) => (change === "unchanged" ? [] : `${change} ${path}`));
     return (dryRun ? [diff, ...lines, "Dry run: nothing was written."] : lines).join("\n");

@@ -5,67 +5,126 @@ import { shortHash } from "../../text/hash.js";
 import { findMergeMarkers } from "../../text/lines.js";
 import { appendBlock, cutBlock } from "../connect/block.js";
 
-// An exported block is a row of parts. Each opens with a comment that names it and seals its text, so an edit shows where it was made.
+// A block is a row of parts. Each opens with a comment that names its memory and seals its text with a checksum,
+// so a part is still known as generated when a merge puts it among the parts of another branch.
 
-const NOTICE = `${EXPORT_BEGIN}. Written by "memrepo export". After an edit here, run "memrepo import". -->`;
-const SEAL = /^[ \t]*<!-- ([\da-z]{6})\.([\da-f]{4}) -->[ \t]*$/m;
-const LAYOUT = /^[ \t]*[-*+] |[\s*_\\]|-{3,}/gm;
-const EXACT = /```[\s\S]*?```|`[^`\n]+`|(?<=[a-zA-Z\d])_(?=[a-zA-Z\d])/;
-const EXACT_OR_LAYOUT = new RegExp(`(${EXACT.source})|${LAYOUT.source}`, "gm");
+// No text is clean under every project's formatter settings, so the block asks the two common tools to pass over it.
+const OPENING = [
+  `${EXPORT_BEGIN}. Generated: edit the memory, not this block. -->`,
+  "<!-- markdownlint-capture --><!-- markdownlint-disable -->",
+  "<!-- prettier-ignore-start -->",
+];
+const CLOSING = ["<!-- prettier-ignore-end -->", "<!-- markdownlint-restore -->", EXPORT_END];
+const FOR_FORMATTERS = /<!-- (?:prettier-ignore-(?:start|end)|markdownlint-(?:capture|disable|restore)) -->/g;
+const STATE = /^<!-- memrepo:state (.*) -->[ \t]*$/gm;
+const SEAL = /^[ \t]*<!-- ([\da-z]{6})([.:])([\da-f]{4}) -->[ \t]*$/m;
+const CODE = /(```[\s\S]*?```|`[^`]+`)/;
 /** Codex cuts what lies beyond 32 KiB. */
 const LONGEST_FILE = 32 * 1024;
 
-/** The key of the parts that no single memory stands behind, such as headings and the index. */
-export const FRAME = "common";
-
-export interface BlockPart {
-  /** `FRAME`, or `keyOf` a memory's id. */
+export interface Part {
+  /** `keyOf` the id of its memory. */
   key: string;
   text: string;
 }
 
-export function keyOf(id: string): string {
-  return shortHash(id, 6);
+/** What a block says of itself, so that an export needs no other record. */
+export interface BlockState {
+  /** The memory root, as a link from the file. */
+  root?: string | undefined;
+  /** Every block names all of them, so none is forgotten when a file is reverted. */
+  targets: string[];
+  /** Export made the file, and deletes it with its block. */
+  isOwn: boolean;
+  /** The seal of a rule file's frontmatter. */
+  header?: string | undefined;
+  /** Of all the parts that were written, so that a deleted one shows. */
+  seals: string[];
 }
 
-/** A formatter's changes leave it as it is. In a rule's code and names, `*` and `_` are no emphasis. */
-export function sealOf({ key, text }: BlockPart): string {
-  const typed = text.normalize("NFC");
-  const keepExact = (_: string, exact = ""): string => exact.replace(/\s/g, "");
-  return shortHash(key === FRAME ? typed.replace(LAYOUT, "") : typed.replace(EXACT_OR_LAYOUT, keepExact), 4);
+export interface Block extends BlockState {
+  /** `seal` is that of the text as it now stands. */
+  parts: Array<Part & { seal: string; isIntact: boolean }>;
 }
 
-export function renderBlock(parts: readonly BlockPart[]): string[] {
+/** Headings and the like, which no memory stands behind, have no id. */
+export function keyOf(id: string | undefined): string {
+  return id === undefined ? "common" : shortHash(id, 6);
+}
+
+/** Leaves out how formatters spell the same Markdown. Every word, every star and all code counts. */
+export function sealOf(text: string): string {
+  const toPlain = (prose: string): string =>
+    prose
+      .replace(/^[ \t>]*(?:(?:[-*_] *){3,}$|[-*+] |\d+[.)] |#+ )/gm, " ")
+      .replace(/\\(?=[^\w\s]|_)|<(?=[^\s<>]+[:@][^\s<>]+>)|(?<=[:@][^\s<>]{1,500})>/g, "")
+      .replaceAll("_", "*")
+      .replace(/\s+/g, " ")
+      .replace(/ ?(?:(\|)|:?-{3,}:?) ?/g, "$1")
+      .replace(/(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])/g, "");
+  const pieces = text.normalize("NFC").split(CODE);
+  const form = pieces.map((piece, at) => (at % 2 === 1 ? piece.replace(/\s*\n/g, "\n") : toPlain(piece)));
+  return shortHash(form.join("").trim(), 4);
+}
+
+/** The seal of the release that kept exports.json, which wrote a full stop before it. */
+function earlierSealOf({ key, text }: Part): string {
+  const layout = /(```[\s\S]*?```|`[^`\n]+`|(?<=[a-zA-Z\d])_(?=[a-zA-Z\d]))|^[ \t]*[-*+] |[\s*_\\]|-{3,}/gm;
+  const keep = (_: string, code = ""): string => code.replace(key === "common" ? /[\s*_\\]|-{3,}/g : /\s/g, "");
+  return shortHash(text.normalize("NFC").replace(layout, keep), 4);
+}
+
+export function renderBlock(parts: readonly Part[], state: Omit<BlockState, "seals">): string[] {
+  const seals = parts.map(({ text }) => sealOf(text));
+  const header = state.header ? ` header=${state.header}` : "";
   return [
-    NOTICE,
-    ...parts.flatMap((part) => ["", `<!-- ${part.key}.${sealOf(part)} -->`, ...part.text.split("\n")]),
+    ...OPENING,
+    `<!-- memrepo:state root=${state.root} targets=${state.targets.join()}${state.isOwn ? " file=own" : ""}${header} seals=${seals.join("")} -->`,
+    ...parts.flatMap(({ key, text }, at) => ["", `<!-- ${key}:${seals[at]} -->`, ...text.split("\n")]),
     "",
-    EXPORT_END,
+    ...CLOSING,
   ];
 }
 
 /** Keeps a memory's text from reading as one of our markers, or as a conflict. */
 export function withoutMarkers(text: string): string {
-  return text.replace(/<!--(?= (?:memrepo:|[\da-z]{6}\.[\da-f]{4} ))/g, "&lt;!--").replace(/^(?=[<>]{7})/gm, " ");
+  return text
+    .replace(/<!--(?= (?:memrepo:|[\da-z]{6}[.:][\da-f]{4} ))/g, "&lt;!--")
+    .replace(FOR_FORMATTERS, (comment) => `&lt;${comment.slice(1)}`)
+    .replace(/^(?=[<>]{7})/gm, " ");
 }
 
-/** Undefined when the file has no block. Text before the first part counts as a frame that nobody sealed. */
-export function readBlock(path: string, text: string): Array<BlockPart & { seal: string }> | undefined {
+/** A merge may keep the lines of both sides. */
+export function readState(text: string): BlockState {
+  const said = [...text.matchAll(STATE)].flatMap(([, line = ""]) => line.split(" "));
+  const values = (name: string): string[] =>
+    said.flatMap((word) => (word.startsWith(`${name}=`) ? word.slice(name.length + 1).split(",") : []));
+  const [[root], [header], seals] = [values("root"), values("header"), values("seals").join("").match(/.{4}/g) ?? []];
+  return { root, targets: values("targets"), isOwn: values("file").length > 0, header, seals };
+}
+
+/** Undefined when the file has no block. */
+export function readBlock(path: string, text: string): Block | undefined {
   const lines = toLf(text);
   const marks = lines.match(/^<!-- memrepo:export:(?:begin|end)/gm) ?? [];
   const block = EXPORT_BLOCK.exec(lines)?.[0];
-  if (findMergeMarkers(lines) !== undefined) throw unusable(path, "has a merge conflict. Resolve it");
+  if (findMergeMarkers(lines) !== undefined) throw unusable(path, "has a merge conflict. Resolve it either way");
   if (marks.length !== (block ? 2 : 0))
     throw unusable(path, `needs one "${EXPORT_BEGIN}" and one "${EXPORT_END}" after it. Mend or delete them`);
   if (block === undefined) return undefined;
-  const [lead = "", ...rest] = block.slice(block.indexOf("\n"), -EXPORT_END.length).split(SEAL);
-  const parts = [{ key: FRAME, seal: sealOf({ key: FRAME, text: "" }), text: lead.trim() }];
-  for (let at = 0; at < rest.length; at += 3)
-    parts.push({ key: rest[at] ?? "", seal: rest[at + 1] ?? "", text: (rest[at + 2] ?? "").trim() });
-  return parts;
+  const inner = block.slice(block.indexOf("\n"), -EXPORT_END.length).replace(STATE, "");
+  const [lead = "", ...rest] = inner.replace(FOR_FORMATTERS, "").split(SEAL);
+  const added = lead.trim();
+  const parts = added ? [{ key: "", text: added, seal: sealOf(added), isIntact: false }] : [];
+  for (let at = 0; at < rest.length; at += 4) {
+    const [key = "", sign, written, typed = ""] = rest.slice(at, at + 4);
+    const part = { key, text: typed.trim(), seal: sealOf(typed.trim()) };
+    parts.push({ ...part, isIntact: written === (sign === ":" ? part.seal : earlierSealOf(part)) });
+  }
+  return { ...readState(block), parts };
 }
 
-function unusable(path: string, cause: string): MemrepoError {
+export function unusable(path: string, cause: string): MemrepoError {
   return new MemrepoError("unusable-target", `${path} ${cause}, and run this again. No file was changed.`);
 }
 
@@ -73,11 +132,12 @@ export function putBlock(text: string, lines: readonly string[], lineEnd: string
   const block = lines.join(lineEnd);
   if (EXPORT_BLOCK.test(text)) return text.replace(EXPORT_BLOCK, () => block);
   const isCutOff = text !== "" && Buffer.byteLength(text + block) > LONGEST_FILE && !text.startsWith("---");
-  return isCutOff ? block + lineEnd + text : appendBlock(text, lines, lineEnd);
+  return isCutOff ? block + lineEnd + lineEnd + text : appendBlock(text, lines, lineEnd);
 }
 
 export function withoutBlock(text: string): string {
-  return cutBlock(text, EXPORT_BLOCK);
+  const rest = cutBlock(text, EXPORT_BLOCK);
+  return text.startsWith(EXPORT_BEGIN) ? rest.replace(/^(?:\r\n?|\n)/, "") : rest;
 }
 
 export function lengthWarnings(path: string, text: string | Buffer): string[] {

@@ -1,4 +1,6 @@
+import { ringOf } from "../../read/load/ring-zero.js";
 import { editText } from "../../store/edit-fields.js";
+import { hasGuessedPaths } from "../../store/import-marks.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories } from "../../store/memory.js";
 import { kindOfChange, type Plan } from "../../store/plan.js";
@@ -12,9 +14,10 @@ import { connect } from "../connect/connect.js";
 import { connectedHosts } from "../connect/connected.js";
 import { readReceipt } from "../connect/receipt.js";
 import { lengthWarnings } from "./block.js";
-import { applyExport, exportMemory, readTeamMemory, stageExport, textOutsideExport } from "./export.js";
+import { applyExport, exportMemory, readTeamMemory, stageRemoval } from "./export.js";
 import { Layout } from "./layout.js";
-import { EXPORT_TARGETS, type ExportTarget, readRecord } from "./record.js";
+import { EXPORT_TARGETS, type ExportTarget, MarkedFiles } from "./marked-files.js";
+import { describeScope } from "./rule-text.js";
 
 export interface EjectResult {
   written: boolean;
@@ -32,7 +35,7 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
   await exportMemory(view, [], { remove: true, dryRun: true });
   const connected = [false, true].map((local) => ({ local, hosts: readReceipt(view, local).hosts }));
   const hooked = connectedHosts(view).flatMap(({ agent, connected: isOn }) => (isOn ? agent : []));
-  const used: string[] = ["agents-md", ...readRecord(view).targets, ...hooked];
+  const used: string[] = ["agents-md", ...new MarkedFiles(view).targets, ...hooked];
   const targets = EXPORT_TARGETS.filter((target) => used.includes(target));
   const disconnect = async (isTrial: boolean | undefined): Promise<ConnectResult[]> => {
     const results: ConnectResult[] = [];
@@ -66,11 +69,21 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
 function planPlainRules(view: View, targets: ExportTarget[]): { plan: Plan; warnings: string[] } {
   const stage = new Stage(folderTree(view.project), "project");
   const { memories, warnings } = readTeamMemory(view);
-  stageExport(view, stage, [], [], warnings);
-  const layout = new Layout(view, targets, textOutsideExport(view, stage, { targets: [], files: {} }), true);
-  layout.place(activeMemories(memories));
-  for (const [path, { header = [], parts }] of layout.files) {
-    const opening = header.length > 0 ? ["---", ...header, "---", ""] : [];
+  const marked = new MarkedFiles(view);
+  stageRemoval(stage, marked);
+  const standing = activeMemories(memories)
+    .filter((memory) => ringOf(memory) <= 1)
+    .map((memory) => {
+      const scope = hasGuessedPaths(memory) ? "" : describeScope([...memory.paths, ...memory.commands]);
+      return {
+        ...memory,
+        layer: "core" as const,
+        ring: 0,
+        summary: memory.summary + (scope && ` (This is for ${scope}.)`),
+      };
+    });
+  for (const [path, { header, parts }] of new Layout(view, targets, marked, standing).files) {
+    const opening = header?.split("\n") ?? [];
     const rules = parts.map(({ text }) => text).join("\n\n");
     const lines = [...opening, ...rules.split("\n")];
     const after = editText(stage.read(path) ?? Buffer.alloc(0), (text, lineEnd) => appendBlock(text, lines, lineEnd));

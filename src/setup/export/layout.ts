@@ -2,43 +2,41 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Host, RuleFiles } from "../../agents/hosts/host.js";
 import { HOSTS } from "../../agents/hosts/index.js";
-import type { ReadText } from "../../agents/hosts/loaded-rules.js";
-import { instructionFiles, loadedByHost, plainFolder } from "../../agents/hosts/loaded-rules.js";
+import { instructionFiles, loadedByHost, plainFolder, type ReadText } from "../../agents/hosts/loaded-rules.js";
 import { byPriority, ringOf } from "../../read/load/ring-zero.js";
 import { comesWithAnyEdit, isForAgent } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/digest.js";
 import { hasGuessedPaths } from "../../store/import-marks.js";
-import type { Memory } from "../../store/memory.js";
-import { listOf } from "../../store/memory.js";
-import { realName } from "../../store/project-paths.js";
-import type { Root } from "../../store/root.js";
-import { projectPath } from "../../store/root.js";
+import { listOf, type Memory } from "../../store/memory.js";
+import { projectPath, type Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
-import { byCodeUnit, oneLine } from "../../text/lines.js";
+import { byCodeUnit } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
-import { codeSpan } from "../../text/markdown/write.js";
 import { withProgress } from "../../text/progress.js";
 import { slugify } from "../../text/slug.js";
 import { encodePath } from "../import/links.js";
-import type { BlockPart } from "./block.js";
-import { FRAME, keyOf } from "./block.js";
-import type { ExportTarget } from "./record.js";
-import { renderPointer, renderRule } from "./rule-text.js";
+import { keyOf, type Part } from "./block.js";
+import { EXPORT_TARGETS, type ExportTarget, type MarkedFiles } from "./marked-files.js";
+import { describeScope, globsFor, renderPointer, renderRule } from "./rule-text.js";
 
 const AGENTS_FILE = "AGENTS.md";
 /** AGENTS.md as the most thorough host reads it. */
 const AGENTS_MD: RuleFiles = { reads: [AGENTS_FILE], followsImports: true };
 /** With the always-on rules, a longer index would pass what Codex reads. */
-const LONGEST_INDEX = 12_000;
+const LONGEST_INDEX = 10_000;
 const INDEX_LEAD =
   "## More rules\n\nBefore you work on the files, commands or subjects below, read the file that the line links to.";
 
 /** What one file's block holds. */
 export interface ExportedFile {
-  /** Frontmatter lines, for a rule file that is export's alone. */
-  header?: string[];
-  parts: BlockPart[];
-  ids: string[];
+  /** The frontmatter of a rule file. */
+  header?: string;
+  parts: Part[];
+}
+
+/** Where a file's index goes when it is too long. */
+export function indexFileOf(root: Root, path: string): string {
+  return projectPath(root, `index-for-${slugify(path)}.md`);
 }
 
 /** Decides which file gives which rule to which host, so that each host gets each rule once. */
@@ -46,112 +44,124 @@ export class Layout {
   readonly files = new Map<string, ExportedFile>();
   readonly #root: Root;
   readonly #hosts: Host[];
-  readonly #hasAgentsMd: boolean;
-  /** A file as it stands without any export. */
+  readonly #marked: MarkedFiles;
   readonly #read: ReadText;
-  /** Every rule goes whole into the files of the top folder, for a team that leaves. */
-  readonly #isFlat: boolean;
+  /** AGENTS.md by its real name, if it is a target. */
+  readonly #shared: string | undefined;
   readonly #loaded = new Map<RuleFiles, (memory: Memory) => boolean>();
+  /** The ids of the rules that a host gets whole when it works on their files. */
+  readonly #scoped = new Map<RuleFiles, Set<string>>();
 
-  constructor(root: Root, targets: readonly ExportTarget[], read: ReadText, isFlat = false) {
+  constructor(root: Root, targets: readonly ExportTarget[], marked: MarkedFiles, active: readonly Memory[]) {
     this.#root = root;
     this.#hosts = HOSTS.toReversed().filter(({ agent }) => targets.some((target) => target === agent));
-    this.#hasAgentsMd = targets.includes("agents-md");
-    this.#read = read;
-    this.#isFlat = isFlat;
+    this.#marked = marked;
+    this.#read = marked.textOutside;
+    this.#shared = targets.includes("agents-md") ? marked.realName(AGENTS_FILE) : undefined;
+
+    const rules = active.filter((memory) => ringOf(memory) <= 1 && !isDigest(memory)).sort(inSourceOrder);
+    // What hooks give at the first edit has no better moment in a plain file, and a guessed trigger limits nothing.
+    const isAlways = (memory: Memory): boolean =>
+      ringOf(memory) === 0 || comesWithAnyEdit(memory) || hasGuessedPaths(memory);
+    const others = rules.filter((memory) => !isAlways(memory));
+    const scoped = others.filter(({ paths }) => paths.some((glob) => !glob.startsWith("!")));
+    for (const group of groupBy(scoped, ({ paths }) => JSON.stringify(paths)).values()) this.#placeScoped(group);
+    this.#placeAlways(rules.filter(isAlways), others);
+    // Only a block remembers the targets.
+    const [host] = this.#hosts;
+    const top = this.#shared ?? (host && this.#ownFile(host.ruleFiles));
+    if (top && this.files.size === 0) this.files.set(top, { parts: [] });
   }
 
-  place(active: readonly Memory[]): void {
-    const rules = active.filter((memory) => ringOf(memory) <= 1 && !isDigest(memory)).sort(inSourceOrder);
-    // What hooks give at the first edit has no better moment in a plain file.
-    const always = rules.filter((memory) => ringOf(memory) === 0 || comesWithAnyEdit(memory) || this.#isFlat);
-    const others = rules.filter((memory) => !always.includes(memory));
-    const scoped = groupBy(
-      others.filter((memory) => globsOf(memory).length > 0),
-      (memory) => JSON.stringify(globsOf(memory)),
-    );
-    for (const group of scoped.values()) this.#placeScoped(group);
-    this.#placeAlways(always, others);
+  warnings(): string[] {
+    if (!this.#hasCopilot()) return [];
+    const claude = [this.#read("CLAUDE.md"), ...(this.files.get("CLAUDE.md")?.parts ?? []).map(({ text }) => text)];
+    return [
+      [...this.files.keys()].some((path) => /^\.claude\/rules\/memrepo\/(?!always)|\/GEMINI\.md$/.test(path)) &&
+        "Copilot CLI also reads .claude/rules and GEMINI.md, so it gets some rules twice. Its review agent needs its own files.",
+      /^@(?:\.\/)?AGENTS\.md/m.test(claude.join("\n")) &&
+        'Copilot CLI reads AGENTS.md twice, since CLAUDE.md imports it. Delete that line, and run "memrepo export claude-code".',
+    ].filter((warning) => warning !== false);
   }
 
   #placeAlways(always: readonly Memory[], others: readonly Memory[]): void {
-    const shared = this.#hasAgentsMd ? realName(this.#root, AGENTS_FILE) : undefined;
-    const isForOne = ({ appliesTo }: Memory): boolean => !appliesTo.includes("all");
-    const hasHost = (memory: Memory): boolean => this.#hosts.some(({ agent }) => isForAgent(memory, agent));
+    const shared = this.#shared;
     if (shared) {
-      const homeless = always.filter((memory) => isForOne(memory) && !hasHost(memory));
-      const whole = [...always.filter((memory) => !isForOne(memory)), ...(this.#isFlat ? homeless : [])];
-      const missing = (memories: readonly Memory[]): Memory[] => this.#missingIn(AGENTS_MD, memories);
-      this.#addTop(shared, missing(whole), missing([...others, ...(this.#isFlat ? [] : homeless)]));
+      // An agent with no target of its own, such as Codex, gets a link that says whom the rule is for.
+      const isListed = (memory: Memory): boolean =>
+        isForAll(memory) || memory.appliesTo.some((agent) => EXPORT_TARGETS.every((target) => target !== agent));
+      const listed = [...others, ...always.filter((memory) => !isForAll(memory))].filter(isListed);
+      this.#addTop(shared, this.#missingIn(AGENTS_MD, always.filter(isForAll)), this.#missingIn(AGENTS_MD, listed));
     }
     for (const { agent, ruleFiles } of this.#hosts) {
       const own = (memories: readonly Memory[]): Memory[] =>
-        this.#missingIn(
-          ruleFiles,
-          memories.filter((memory) => isForAgent(memory, agent)),
-        );
+        this.#missingIn(ruleFiles, memories).filter((rule) => isForAgent(rule, agent) && !(shared && isForAll(rule)));
       const path = this.#ownFile(ruleFiles);
-      if (shared && !this.#reaches(ruleFiles, "", shared)) this.#importShared(ruleFiles, path);
-      else if (shared && !ruleFiles.followsImports && this.#read(path) !== undefined)
+      if (shared && !this.#reaches(ruleFiles, "", shared)) {
+        // Copilot CLI reads AGENTS.md, and again for an import in CLAUDE.md. It follows none in a rule file.
+        const importer = (this.#hasCopilot() && ruleFiles.scoped?.path("always")) || path;
+        this.#add(importer, [], `@${posix.relative(posix.dirname(importer), AGENTS_FILE)}`);
+      } else if (shared && !ruleFiles.followsImports && this.#read(path) !== undefined)
         this.#add(path, [], `Follow the rules in ${AGENTS_FILE}.`);
-      if (shared) this.#add(path, own(always).filter(isForOne));
-      else
-        this.#addTop(
-          path,
-          own(always),
-          own(others).filter((memory) => !this.#isGiven(ruleFiles, memory)),
-        );
-      const file = this.files.get(path);
-      if (file && path === ruleFiles.scoped?.path("always")) file.header = ruleFiles.scoped.header([]);
+      const listed = own(others).filter(
+        ({ id, commands }) => commands.length > 0 || !this.#scoped.get(ruleFiles)?.has(id),
+      );
+      this.#addTop(path, own(always), listed);
+      if (path === ruleFiles.scoped?.path("always")) this.#setHeader(path, ruleFiles.scoped.header([]));
     }
   }
 
-  /** Copilot CLI reads AGENTS.md, and again for an import in CLAUDE.md. It follows none in a rule file. */
-  #importShared({ scoped }: RuleFiles, own: string): void {
-    const path = scoped && this.#hosts.some(({ agent }) => agent === "copilot") ? scoped.path("always") : own;
-    this.#add(path, [], `@${posix.relative(posix.dirname(path), AGENTS_FILE)}`);
-  }
-
+  /** The memories of a group have the same `paths`. */
   #placeScoped(group: readonly Memory[]): void {
-    const globs = globsOf(group[0] as Memory);
-    const folder = plainFolder(globs);
-    const isNested = folder !== undefined && this.#hasAgentsMd && this.#read(folder + AGENTS_FILE) !== undefined;
-    const shared = isNested ? realName(this.#root, folder + AGENTS_FILE) : undefined;
-    const forAll = group.filter(({ appliesTo }) => appliesTo.includes("all"));
-    if (shared) this.#add(shared, this.#missingIn(AGENTS_MD, forAll));
+    const { paths } = group[0] as Memory;
+    const exclusions = paths.filter((glob) => glob.startsWith("!"));
+    const folder = plainFolder([...globsFor(this.#root, paths), ...exclusions]);
+    const nested = (name: string): string | undefined => {
+      const path = folder && existsSync(join(this.#root.project, folder)) && this.#marked.realName(folder + name);
+      // A link may lead to a file that holds for more than this folder.
+      return path && posix.dirname(path) === posix.dirname(folder + name) && !this.#marked.isOfAnotherRoot(path)
+        ? path
+        : undefined;
+    };
+    const shared = this.#shared && folder && this.#read(folder + AGENTS_FILE) !== undefined && nested(AGENTS_FILE);
+    if (shared) this.#add(shared, this.#missingIn(AGENTS_MD, group.filter(isForAll)));
     for (const { agent, ruleFiles } of this.#hosts) {
-      const isReached = shared !== undefined && this.#reaches(ruleFiles, folder ?? "", shared);
-      const own = this.#missingIn(
-        ruleFiles,
-        group.filter((memory) => isForAgent(memory, agent) && !(isReached && forAll.includes(memory))),
+      const isReached = shared && this.#reaches(ruleFiles, folder, shared);
+      const own = this.#missingIn(ruleFiles, group).filter(
+        (memory) => isForAgent(memory, agent) && !(isReached && isForAll(memory)),
       );
       if (ruleFiles.scoped) {
-        const path = ruleFiles.scoped.path(
-          `${slugify(globs.join(" ")).slice(0, 40) || "files"}-${shortHash(globs.join(), 6)}`,
-        );
-        if (own.length > 0) this.#add(path, own).header = ruleFiles.scoped.header(globs);
-      } else if (folder !== undefined && existsSync(join(this.#root.project, folder))) {
-        const path = realName(this.#root, folder + ruleFiles.own);
+        const globs = globsFor(this.#root, paths, agent);
+        const name = `${slugify(globs.join(" ")).slice(0, 40) || "files"}-${shortHash([...globs, ...exclusions].join(), 6)}`;
+        const path = ruleFiles.scoped.path(name);
+        // Hosts know no exclusion, and some match a folder's name at any depth, so the text has the exact scope.
+        if (own.length > 0) this.#add(path, own, `These rules are only for ${describeScope(paths)}.`);
+        this.#setHeader(path, ruleFiles.scoped.header(globs));
+      } else {
+        const path = nested(ruleFiles.own as string);
+        if (!path) continue;
         if (shared && !isReached) this.#add(path, [], `@${AGENTS_FILE}`);
-        this.#add(
-          path,
-          own.filter((memory) => !(shared && forAll.includes(memory))),
-        );
+        this.#add(path, shared ? own.filter((memory) => !isForAll(memory)) : own);
       }
+      const given = this.#scoped.get(ruleFiles) ?? new Set();
+      for (const { id } of group) this.#scoped.set(ruleFiles, given.add(id));
     }
+  }
+
+  #hasCopilot(): boolean {
+    return this.#hosts.some(({ agent }) => agent === "copilot");
   }
 
   /** A new CLAUDE.md would hide AGENTS.md from Claude Code, and a link to it would give one host's rules to all. */
   #ownFile({ own, scoped, reads }: RuleFiles): string {
     const wouldHide =
       reads.some((names) => Array.isArray(names) && names.includes(AGENTS_FILE)) &&
-      (this.#hasAgentsMd || this.#read(AGENTS_FILE) !== undefined);
+      (this.#shared ?? this.#read(AGENTS_FILE)) !== undefined;
     const isUsable =
       own &&
-      (this.#read(own) === undefined
-        ? !wouldHide || this.#read(`.claude/${own}`) !== undefined
-        : !(this.#hasAgentsMd && realName(this.#root, own) === realName(this.#root, AGENTS_FILE)));
-    return scoped && !isUsable ? scoped.path("always") : realName(this.#root, own as string);
+      this.#marked.realName(own) !== this.#shared &&
+      (this.#read(own) !== undefined || !wouldHide || this.#read(`.claude/${own}`) !== undefined);
+    return scoped && !isUsable ? scoped.path("always") : this.#marked.realName(own as string);
   }
 
   #reaches(ruleFiles: RuleFiles, folder: string, shared: string): boolean {
@@ -159,15 +169,8 @@ export class Layout {
     const reads = folder ? ruleFiles.reads.map((names) => [names].flat()[0] as string) : ruleFiles.reads;
     const read: ReadText = (path) => this.#read(path) ?? (path === shared ? "" : undefined);
     return [...instructionFiles({ ...ruleFiles, reads }, folder, read).keys()].some(
-      (path) => realName(this.#root, path) === shared,
+      (path) => this.#marked.realName(path) === shared,
     );
-  }
-
-  #isGiven({ scoped }: RuleFiles, memory: Memory): boolean {
-    if (hasGuessedPaths(memory)) return false;
-    return scoped
-      ? globsOf(memory).length > 0
-      : [...this.files.values()].some(({ ids }) => ids.includes(memory.id)) && plainFolder(memory.paths) !== undefined;
   }
 
   /** Without those that the host has from a file that was imported and kept. */
@@ -178,50 +181,42 @@ export class Layout {
   }
 
   #addTop(path: string, rules: readonly Memory[], listed: readonly Memory[]): void {
-    this.#add(path, rules, rules.length > 0 ? "## Project rules" : undefined);
-    const index = (file: string): string =>
-      [INDEX_LEAD, "", ...listed.map((memory) => renderPointer(this.#root, memory, file))].join("\n");
+    if (rules.length > 0) this.#add(path, rules, "## Project rules");
     if (listed.length === 0) return;
-    const inPlace = index(path);
-    const apart = projectPath(this.#root, `index-for-${slugify(path)}.md`);
-    const isShort = Buffer.byteLength(inPlace) <= LONGEST_INDEX;
-    if (!isShort) this.#add(apart, [], index(apart));
-    this.#add(
-      path,
-      [],
-      isShort
-        ? inPlace
-        : `## More rules\n\nBefore a task, search [the index](${encodePath(posix.relative(posix.dirname(path), apart))}) for its files and subject, and read what that links to.`,
-    );
+    const pointers = listed.map((memory) => renderPointer(this.#root, memory, path));
+    const file = Buffer.byteLength(pointers.join()) <= LONGEST_INDEX ? path : indexFileOf(this.#root, path);
+    this.#add(file, listed, INDEX_LEAD, renderPointer);
+    const link = `[the index](${encodePath(posix.relative(posix.dirname(path), file))})`;
+    if (file !== path)
+      this.#add(
+        path,
+        [],
+        `## More rules\n\nBefore a task, search ${link} for its files and subject, and read what that links to.`,
+      );
   }
 
-  #add(path: string, memories: readonly Memory[], frame?: string): ExportedFile {
-    const file = this.files.get(path) ?? { parts: [], ids: [] };
-    if (frame && file.parts.every(({ text }) => text !== frame)) file.parts.push({ key: FRAME, text: frame });
+  #setHeader(path: string, lines: readonly string[]): void {
+    const file = this.files.get(path);
+    if (file && lines.length > 0) file.header = ["---", ...lines, "---", ""].join("\n");
+  }
+
+  #add(path: string, memories: readonly Memory[], lead?: string, render = renderRule): void {
+    const file = this.files.get(path) ?? { parts: [] };
+    const present = new Set(file.parts.map(({ text }) => text));
     // A list item after a heading would read as part of that section.
-    const present = new Set(file.ids);
-    const fresh = memories
-      .filter(({ id }) => !present.has(id))
-      .sort((first, second) => Number(first.body !== "") - Number(second.body !== ""));
-    for (const memory of withProgress(this.#root, "Writing rules", fresh)) {
-      const scope = this.#isFlat ? scopeNote(memory) : "";
-      file.parts.push({ key: keyOf(memory.id), text: renderRule(this.#root, memory, path) + scope });
-      file.ids.push(memory.id);
+    const sorted =
+      render === renderRule ? memories.toSorted((a, b) => Number(a.body !== "") - Number(b.body !== "")) : memories;
+    if (lead && !present.has(lead)) file.parts.push({ key: keyOf(undefined), text: lead });
+    for (const memory of withProgress(this.#root, "Writing rules", sorted)) {
+      const text = render(this.#root, memory, path);
+      if (!present.has(text)) file.parts.push({ key: keyOf(memory.id), text });
     }
     if (file.parts.length > 0) this.files.set(path, file);
-    return file;
   }
 }
 
-/** As hosts read them: they know no exclusion, no plain folder, and no name that matches at any depth. */
-export function globsOf({ paths }: Memory): string[] {
-  return paths
-    .filter((glob) => !glob.startsWith("!"))
-    .map((typed) => oneLine(typed).replace(/^\.?\//, ""))
-    .flatMap((glob) => {
-      if (/[*?{]/.test(glob)) return glob.includes("/") ? glob : `**/${glob}`;
-      return /\.\w+$/.test(glob) ? glob : glob.endsWith("/") ? `${glob}**` : [glob, `${glob}/**`];
-    });
+function isForAll(memory: Memory): boolean {
+  return isForAgent(memory, undefined);
 }
 
 /** Imported sections read as they did in their file. */
@@ -229,12 +224,4 @@ function inSourceOrder(first: Memory, second: Memory): number {
   const placeOf = ({ fields }: Memory): string =>
     fields.imported ? (listOf(fields.source)[0] ?? "").replace(/\d+/g, (line) => line.padStart(6, "0")) : "~";
   return byCodeUnit(placeOf(first), placeOf(second)) || byPriority(first, second);
-}
-
-/** What import worked out was never a limit in the source. */
-function scopeNote(memory: Memory): string {
-  const { paths, commands, appliesTo, body, fields } = memory;
-  const triggers = [...(hasGuessedPaths(memory) ? [] : paths), ...(fields.imported ? [] : commands)];
-  const limits = [...triggers.map(codeSpan), ...appliesTo.filter((agent) => agent !== "all")];
-  return limits.length === 0 ? "" : `${body === "" ? " " : "\n\n"}(This is for ${limits.join(", ")}.)`;
 }

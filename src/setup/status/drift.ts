@@ -9,7 +9,6 @@ import { viewAsMerged } from "../../store/view.js";
 import { shorten } from "../../text/lines.js";
 import { asList, groupBy } from "../../text/list.js";
 import { toShellWord } from "../../text/shell.js";
-import { readRecord } from "../export/record.js";
 
 /** A difference between memory and the instruction files that it came from or was exported to. */
 export interface Drift {
@@ -42,10 +41,9 @@ export async function findDrift(root: Root): Promise<Drift[]> {
 }
 
 async function ofExport(root: Root): Promise<Drift[]> {
-  if (readRecord(root).targets.length === 0) return [];
   const { exportMemory } = await import("../export/export.js");
   const { stale, edits } = await exportMemory(viewAsMerged(root), [], { check: true });
-  if (edits.length > 0) return edits.map((edit) => ({ ...edit, message: `${edit.message}.` }));
+  if (edits.length > 0) return edits;
   const [path] = stale;
   if (path === undefined) return [];
   return [{ path, message: `The export is behind memory: ${shorten(stale.join(", "), 200)}.`, fix: "memrepo export" }];

@@ -92,7 +92,7 @@ test("a root in another folder, on another main branch", () => {
   const { on, permissions, jobs } = parse(origin.read(workflow));
   expect(on).toMatchObject({ pull_request: null, merge_group: null, push: { branches: ["trunk"] } });
   expect(permissions).toEqual({ contents: "read" });
-  expect(jobs.memory.steps[0].with).toEqual({ "fetch-depth": 0, "persist-credentials": false });
+  expect(jobs.memory.steps[0].with).toEqual({ "fetch-depth": 0, "persist-credentials": false, submodules: true });
   expect(runJob(origin, { workflow, branch: "trunk" }).status).toBe(0);
 });
 

@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { HOSTS } from "../../agents/hosts/index.js";
+import { projectTextReader, type ReadText } from "../../agents/hosts/loaded-rules.js";
+import { gitRecords } from "../../store/git/run.js";
+import { MEMORIES } from "../../store/layout.js";
+import { realName } from "../../store/project-paths.js";
+import { projectPath, type Root } from "../../store/root.js";
+import { folderTree } from "../../store/tree.js";
+import { decodeText } from "../../text/encoding.js";
+import { ifPossible, withFileInErrors } from "../../text/errors.js";
+import { asList } from "../../text/list.js";
+import { decodePath } from "../../text/markdown/links.js";
+import { isLink } from "../../text/paths.js";
+import { type Block, readBlock, readState, unusable, withoutBlock } from "./block.js";
+
+export const EXPORT_TARGETS = ["agents-md", "claude-code", "gemini-cli", "cursor", "copilot"] as const;
+export type ExportTarget = (typeof EXPORT_TARGETS)[number];
+
+const NAMES = ["AGENTS.md", ...HOSTS.flatMap(({ ruleFiles }) => ruleFiles.own ?? [])];
+
+export interface MarkedFile {
+  bytes: Buffer | undefined;
+  text: string;
+  block: Block | undefined;
+  /** The rules that exports.json lists for it. */
+  ids: string[];
+}
+
+/** The files of the project that hold this root's export. Paths are relative to the project. */
+export class MarkedFiles {
+  readonly files = new Map<string, MarkedFile>();
+  readonly targets: ExportTarget[];
+  /** An earlier release kept here what each block now says of itself. */
+  readonly recordPath: string;
+  readonly #record: { targets?: string[]; files?: Record<string, { isOwn?: boolean; ids?: string[] }> };
+  readonly #root: Root;
+  readonly #read: ReadText;
+  /** The links that git checked out as plain files, which hold the path that they lead to. */
+  readonly #plainLinks = new Set<string>();
+
+  constructor(root: Root) {
+    this.#root = root;
+    this.#read = projectTextReader(root);
+    this.recordPath = projectPath(root, "exports.json");
+    const record = this.#read(this.recordPath);
+    try {
+      this.#record = { ...JSON.parse(record ?? "{}") };
+    } catch {
+      throw unusable(this.recordPath, "is damaged. Restore or delete it");
+    }
+    this.find([...this.#listCandidates(), ...Object.keys(this.#record.files ?? {})]);
+    const named = [this.#record.targets, ...[...this.files.values()].map(({ block }) => block?.targets)].flat();
+    this.targets = EXPORT_TARGETS.filter((target) => named.includes(target));
+  }
+
+  /** Takes in those that are marked. A block in a fixture or a nested project names another root, or none. */
+  find(paths: readonly string[]): void {
+    for (const path of asList(paths.flatMap((path) => ifPossible(() => this.realName(path)) ?? []))) {
+      const root = this.files.has(path) ? undefined : this.#rootOf(path);
+      const hasMoved = root !== undefined && !existsSync(root) && (NAMES.includes(path) || /\/memrepo[/-]/.test(path));
+      if (root === join(this.#root.dir, MEMORIES) || hasMoved || this.#record.files?.[path])
+        this.files.set(path, this.open(path));
+    }
+  }
+
+  /** Any file, marked or not. */
+  open(path: string): MarkedFile {
+    const known = this.files.get(path);
+    if (known) return known;
+    const bytes = withFileInErrors(path, () => folderTree(this.#root.project).read(path));
+    const text = bytes ? decodeText(bytes, path) : "";
+    const block = readBlock(path, text);
+    const { isOwn, ids } = this.#record.files?.[path] ?? {};
+    if (block && isOwn) block.isOwn = true;
+    if (block?.root && this.isOfAnotherRoot(path))
+      throw unusable(path, `holds the export of the root ${block.root}. Remove that export`);
+    return { bytes, text, block, ids: Array.isArray(ids) && !block?.root ? ids.map(String) : [] };
+  }
+
+  isOfAnotherRoot(path: string): boolean {
+    const root = this.#rootOf(path);
+    return root !== undefined && root !== join(this.#root.dir, MEMORIES) && existsSync(root);
+  }
+
+  /** The file that a write to this path must go to, whether or not this checkout has links. */
+  realName(path: string): string {
+    let name = realName(this.#root, path);
+    for (const seen = new Set<string>(); this.#plainLinks.has(name); ) {
+      if (seen.has(name)) throw unusable(path, "is a link that leads in a circle. Mend it");
+      seen.add(name);
+      name = realName(this.#root, posix.join(posix.dirname(name), this.#read(name)?.trim() ?? ""));
+    }
+    return name;
+  }
+
+  /** A file as it stands without the export. Links and imports may lead anywhere, so a failure reads as no file. */
+  readonly textOutside: ReadText = (path) => {
+    const name = existsSync(join(this.#root.project, path)) ? ifPossible(() => this.realName(path)) : undefined;
+    const text = name && this.#read(name);
+    return text && this.files.get(name)?.block?.isOwn ? leftOfOwnFile(text) : text && withoutBlock(text);
+  };
+
+  /** The memories folder of the root that the file's block names. */
+  #rootOf(path: string): string | undefined {
+    const { root } = readState(this.#read(path) ?? "");
+    return root && join(this.#root.project, posix.dirname(path), decodePath(root), MEMORIES);
+  }
+
+  #listCandidates(): string[] {
+    const { project, git } = this.#root;
+    const list = (folder: string): string[] => ifPossible(() => folderTree(project).list(folder).files) ?? [];
+    const ruleFolders = HOSTS.flatMap(({ ruleFiles }) => ruleFiles.scoped?.path("always") ?? []).map(posix.dirname);
+    const fixed = [...NAMES, ...ruleFolders.flatMap(list)];
+    if (!git) return [...fixed, ...list("").filter((path) => NAMES.some((name) => path.endsWith(name)))];
+    const ask = [
+      "ls-files",
+      "-z",
+      "--stage",
+      "--others",
+      "--exclude-standard",
+      "--",
+      ...NAMES.map((name) => `*${name}`),
+    ];
+    const listed = gitRecords(project, ask, { env: { GIT_LITERAL_PATHSPECS: "0" } }).map((entry) => {
+      const path = entry.replace(/^\d+ \w+ \d\t/, "");
+      const isPlainLink = entry.startsWith("120000 ") && !isLink(join(project, path));
+      if (isPlainLink && /^.+\n?$/.test(this.#read(path) ?? "")) this.#plainLinks.add(path);
+      return path;
+    });
+    return [...fixed, ...listed];
+  }
+}
+
+/** What people have added to a file that export made. Undefined if there is only frontmatter. */
+export function leftOfOwnFile(text: string): string | undefined {
+  const rest = withoutBlock(text);
+  return rest.replace(/^---\r?\n[\s\S]*?\n---/, "").trim() === "" ? undefined : rest;
+}
