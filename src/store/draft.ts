@@ -21,6 +21,10 @@ export interface Draft extends Headline {
   confidence?: number;
   importance?: number;
   expires?: string;
+  /** Moves it outwards from its layer's ring. */
+  ring?: number;
+  /** People wrote it in a file of theirs, so no gate second-guesses its wording. */
+  isImported?: true;
   /** Its relations, and an entity's category, aliases and attributes. */
   details?: Details;
 }

@@ -1,19 +1,52 @@
-import { type Memory, textOf } from "./memory.js";
+import { shortHash } from "../text/hash.js";
+import type { Memory } from "./memory.js";
 import { isYamlMap } from "./yaml/simple.js";
 
 /** What a memory keeps, under `imported`, of each section that it came from. It is how a later import knows them. */
-export type Mark = { file: string; hash: string };
+export type Mark = {
+  file: string;
+  /** Of what the section says and of its reach. */
+  hash: string;
+  /** Of its lines, which a reader can look for without splitting the file. The first release wrote none. */
+  text?: string | undefined;
+};
 
 /** Ends the `file` of text that was added inside an exported block. */
 export const FROM_EXPORT = " (export)";
 
-export function readMarks({ fields: { imported } }: Memory): Mark[] {
-  if (!Array.isArray(imported)) return [];
-  return imported.flatMap((mark) => (isYamlMap(mark) ? { file: textOf(mark.file), hash: textOf(mark.hash) } : []));
+export function readMarks({ fields: { imported } }: Pick<Memory, "fields">): Mark[] {
+  return (Array.isArray(imported) ? imported : []).filter(isYamlMap).map(({ file = "", hash = "", text }) => ({
+    file: String(file),
+    hash: String(hash),
+    text: text ? String(text) : undefined,
+  }));
 }
 
-export function markKey({ file, hash }: Mark): string {
-  return `${file}\n${hash}`;
+/** Reads `file`, `file:3` or `file:3-5`. */
+export function splitSource(source: string): { file: string; first: number; last: number } {
+  const [, file = source, first = 0, last = first] = /^(.*):(\d+)(?:-(\d+))?$/.exec(source) ?? [];
+  return { file, first: Number(first), last: Number(last) };
+}
+
+/** Sorts imported memories as their sections stood in their files. */
+export function sourceOrder({ imported, source }: Memory["fields"]): string | undefined {
+  if (imported === undefined) return undefined;
+  const { file, first } = splitSource(String([source].flat()[0]));
+  return `${file}\n${String(first).padStart(7, "0")}`;
+}
+
+/** A text without all that a formatter may change. */
+export function lettersOf(text: string): string {
+  return text
+    .normalize("NFC")
+    .replace(/^[ \t>]*\d+[.)] |[^\p{L}\p{N}\n]/gmu, "")
+    .replaceAll("\n", "");
+}
+
+/** The hash and the number of the letters, as in `9f2c41d0-412`. */
+export function fingerprintLines(lines: readonly string[]): string {
+  const letters = lines.map(lettersOf).join("");
+  return `${shortHash(letters, 8)}-${letters.length}`;
 }
 
 /** Its source gave it to every session, and import worked out `paths` from its words. */

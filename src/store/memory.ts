@@ -3,6 +3,7 @@ import { toTitle } from "../text/headline.js";
 import { oneLine, shorten } from "../text/lines.js";
 import type { Guard } from "./guard.js";
 import { readGuard } from "./guard.js";
+import { sourceOrder } from "./import-marks.js";
 import { isDurable, type Layer } from "./layout.js";
 import { rankOf } from "./origins.js";
 import { findOutdatedSentence, isOutdatedCopy } from "./outdated-copy.js";
@@ -42,6 +43,8 @@ export interface Memory {
   ring: number | undefined;
   confidence: number | undefined;
   importance: number | undefined;
+  /** For an imported memory, its place among the sources. */
+  order?: string | undefined;
   /** The whole header, as typed. */
   fields: YamlMap;
 }
@@ -74,6 +77,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
     ring: numberOf(fields.ring),
     confidence: numberOf(fields.confidence),
     importance: numberOf(fields.importance),
+    order: sourceOrder(fields),
     fields,
   };
 }

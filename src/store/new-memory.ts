@@ -51,6 +51,7 @@ export function draftFields(draft: Draft, id: string, owner: string): Fields {
     status: "active",
     created: localDay(),
     expires: draft.expires,
+    ring: draft.ring,
     tags: draft.tags.length > 0 ? draft.tags : undefined,
     paths: draft.paths.length > 0 ? draft.paths : undefined,
     commands: draft.commands?.length ? draft.commands : undefined,

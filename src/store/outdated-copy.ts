@@ -1,4 +1,10 @@
+import { decodeText, toLf } from "../text/encoding.js";
+import { MemrepoError, systemCode } from "../text/errors.js";
 import { isExcerpt } from "../text/excerpt.js";
+import { shortHash } from "../text/hash.js";
+import type { Headline } from "../text/headline.js";
+import { lettersOf, type Mark } from "./import-marks.js";
+import { teamText } from "./instructions/team-text.js";
 import type { YamlMap } from "./yaml/simple.js";
 
 const WORD =
@@ -35,6 +41,80 @@ export function findOutdatedSentence(
     if (old) return { old, now };
   }
   return undefined;
+}
+
+/** What the team has written in a file that memories were imported from. */
+export class SourceText {
+  readonly #lines: string[];
+  readonly #letters: string;
+  /** Where lines begin and end in the letters. */
+  readonly #edges = new Set([0]);
+  #pairs: Set<string> | undefined;
+
+  constructor(text: string) {
+    this.#lines = teamText(text).text.split("\n");
+    const letters = this.#lines.map(lettersOf);
+    let end = 0;
+    for (const { length } of letters) {
+      end += length;
+      this.#edges.add(end);
+    }
+    this.#letters = letters.join("");
+  }
+
+  /** Whether a section still stands somewhere in the file, word for word. A mark that cannot tell says yes. */
+  holds({ text }: Mark): boolean {
+    if (text === undefined) return this.#letters !== "";
+    const [hash, length] = text.split("-");
+    return [...this.#edges].some((start) => {
+      const end = start + Number(length);
+      return this.#edges.has(end) && shortHash(this.#letters.slice(start, end), 8) === hash;
+    });
+  }
+
+  /** Whether the file has a version of this section: its heading, or half of its wording. */
+  resembles(section: Headline): boolean {
+    if (this.#letters === "") return false;
+    const own = lettersOf(section.title.split(": ").at(-1) ?? "");
+    if (this.#lines.some((line) => line.startsWith("##") && lettersOf(line) === own)) return true;
+    this.#pairs ??= pairsOf(this.#lines.join("\n"));
+    const pairs = pairsOf(section.body || section.summary);
+    return pairs.size > 0 && countShared(pairs, this.#pairs) >= pairs.size / 2;
+  }
+}
+
+/** Reads each source once. One that is gone or cannot be read is empty. */
+export function sourceReader(read: (path: string) => Buffer | undefined): (path: string) => SourceText {
+  const known = new Map<string, SourceText>();
+  const textOf = (path: string): string => {
+    try {
+      return toLf(decodeText(read(path) ?? Buffer.alloc(0), path));
+    } catch (error) {
+      if (error instanceof MemrepoError || systemCode(error) !== undefined) return "";
+      throw error;
+    }
+  };
+  return (path: string): SourceText => {
+    if (!known.has(path)) known.set(path, new SourceText(textOf(path)));
+    return known.get(path) as SourceText;
+  };
+}
+
+/** From 0 to 1: how many words two sections share. */
+export function likeness(first: Headline, second: Headline): number {
+  const wordsIn = ({ title, summary, body }: Headline): Set<string> =>
+    new Set(`${title}\n${summary}\n${body}`.toLowerCase().match(WORD));
+  const [one, other] = [wordsIn(first), wordsIn(second)];
+  return (2 * countShared(one, other)) / (one.size + other.size);
+}
+
+function pairsOf(text: string): Set<string> {
+  const words = text.toLowerCase().match(WORD) ?? [];
+  return new Set(words.slice(1).map((word, at) => `${words[at]} ${word}`));
+}
+
+function countShared(some: ReadonlySet<string>, others: ReadonlySet<string>): number {
+  return [...some].filter((each) => others.has(each)).length;
 }
 
 function sentencesOf(text: string): string[] {

@@ -5,7 +5,7 @@ import { noticeItem } from "../../read/load/item.js";
 import { markReviewed } from "../../read/load/reviewed.js";
 import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
 import type { Request } from "../../read/load/select.js";
-import { markStale } from "../../read/load/stale.js";
+import { markStale, outdatedFinder } from "../../read/load/stale.js";
 import { isForAgent } from "../../read/load/triggers.js";
 import { handoffItems } from "../../read/load/work-pages.js";
 import type { SearchIndex } from "../../read/search/search-index.js";
@@ -31,6 +31,7 @@ const MOST_INDEX_BYTES = 600;
 export async function openingContext(root: Root, event: SessionEvent, limit: Size): Promise<Fitted> {
   const view = await openView(root);
   const isLoaded = alreadyLoaded(root, event);
+  const isOutdated = outdatedFinder(view);
   const { rules, fromHost, titles, warnings } = await withIndex(view, TRACKED_LAYERS, (index, unread) => {
     const active = index
       .documentsIn(["core", "platform"])
@@ -38,7 +39,10 @@ export async function openingContext(root: Root, event: SessionEvent, limit: Siz
     const all = active.map((document) => ({ ...index.facts(document), ...index.text(document) }));
     const missing = all.filter((rule) => !isLoaded?.(rule));
     return {
-      rules: ringZeroRules(missing, event.agent),
+      rules: ringZeroRules(
+        missing.filter((rule) => !isOutdated(rule)),
+        event.agent,
+      ),
       fromHost: all.flatMap((rule) => (missing.includes(rule) ? [] : { id: rule.id, trigger: "host" })),
       titles: otherTitles(index, event, isLoaded),
       warnings: unread,

@@ -25,6 +25,8 @@ export function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
         })),
       )
       .filter(({ first, second }) => !areOtherEntities(first, second))
+      // Import has merged what is equal, and its summaries only quote how a section opens.
+      .filter(({ first, second }) => !(first.fields.imported && second.fields.imported))
       // A copy with the same id has its own finding.
       .filter(
         ({ first, second }) => first.id !== second.id && !differsFrom(first, second) && !differsFrom(second, first),

@@ -1,40 +1,36 @@
 import type { ImportOptions, ImportResult } from "../../index.js";
+import { splitSource } from "../../store/import-marks.js";
 import { isDurable, isPrivate, LAYERS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
+import { groupBy } from "../../text/list.js";
 import type { CommandSpec } from "../command.js";
 
 type Remark = { source: string; reason: string };
 
-const RESOLUTIONS = { keep: "skipped", replace: "replaced that one", both: "kept both" };
-
 export const command: CommandSpec<ImportOptions, ImportResult> = {
-  summary: "split CLAUDE.md, AGENTS.md and other legacy files into memories",
+  summary: "copy instruction files and notes into memories, each with the reach that it had",
   writes: true,
   examples: [
     "memrepo import --dry-run",
-    "memrepo import CLAUDE.md .cursor/rules --on-conflict replace",
+    "memrepo import CLAUDE.md .cursor/rules",
     "memrepo import notes --encoding gbk",
   ],
   declare: (command) =>
     command
       .argument("[path...]", "files or folders (default: the project's own instruction and memory files)")
-      .option(
-        "--on-conflict <choice>",
-        "for a statement that contradicts a memory: keep that one (default), replace it, or both",
-      )
       .option("--encoding <name>", "of the files that are not Unicode, such as gbk or shift_jis"),
   run: async ({ args, options, open }) => (await open()).import(args, options),
   format(result, { dryRun }) {
-    const { skipped, conflicts, mended, drafts, gone } = result;
+    const { skipped, proposed, deletable, mended, drafts, gone } = result;
     const unchanged = skipped.filter(({ isUnchanged }) => isUnchanged).length;
     return [
       ...LAYERS.map((layer) => listLayer(result, layer)),
+      list(
+        'Not in git, so waiting in the inbox ("memrepo inbox")',
+        proposed.map(({ id, source, title }) => `${source}  ${id} ${title}`),
+      ),
       list("Merged as duplicates", skipped.filter(({ id, isUnchanged }) => id && !isUnchanged).map(withReason)),
       list("Skipped", byReason(skipped.filter(({ id }) => !id)).map(withReason)),
-      list(
-        "Conflicts",
-        conflicts.map((each) => `${withReason(each)} (${RESOLUTIONS[each.resolution]})`),
-      ),
       list("Mended", byReason(mended).map(withReason)),
       list(
         'Drafts, which load once you set "status: active"',
@@ -45,6 +41,10 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
         gone.map(({ id, source }) => `${source}  ${id}`),
       ),
       unchanged > 0 ? `${count(unchanged, "section")} unchanged since an earlier import.` : "",
+      list(
+        `${dryRun ? "Would be" : "Now"} whole in memory, so these can be deleted. Only agents with memrepo's hooks or an export then get their rules`,
+        deletable,
+      ),
       conclude(result, dryRun),
     ]
       .filter(Boolean)
@@ -73,31 +73,33 @@ function list(heading: string, lines: readonly string[]): string {
   return lines.length === 0 ? "" : [`${heading}:`, ...lines].join("\n  ");
 }
 
+/** The memories of a layer, under one line for each file and reach. */
 function listLayer({ imported }: ImportResult, name: string): string {
-  const lines = imported
-    .filter(({ layer }) => layer === name)
-    .map((memory) => {
-      const { source, id, supersedes } = memory;
+  const groups = groupBy(
+    imported.filter(({ layer }) => layer === name),
+    (memory) => splitSource(memory.source).file + describeReach(memory),
+  );
+  const lines = [...groups].flatMap(([heading, memories]) => [
+    heading,
+    ...memories.map(({ source, id, supersedes }) => {
       const replaces = supersedes.length > 0 ? ` (replaces ${supersedes.join(", ")})` : "";
-      return `${source}  ${id}${replaces}${name === "learnings" ? `\n    loads ${whenItLoads(memory)}` : ""}`;
-    });
-  const remark = isPrivate(name)
-    ? ", private to this clone"
-    : isDurable(name) && name !== "learnings" && ", loaded in every session";
-  return list(`To ${name}${remark || ""}`, lines);
+      return `  ${source.slice(source.lastIndexOf(":") + 1).padEnd(9)} ${id}${replaces}`;
+    }),
+  ]);
+  return list(`To ${name}${isPrivate(name) ? ", private to this clone" : ""}`, lines);
 }
 
-function whenItLoads({ paths, commands }: ImportResult["imported"][number]): string {
-  const moments = [
-    paths.length > 0 && `with ${paths.join(" ")}`,
-    commands.length > 0 && `around ${commands.join(", ")}`,
-  ];
-  return moments.filter(Boolean).join(", and ") || "when a prompt is about it";
+function describeReach({ layer, paths, appliesTo, onRequest }: ImportResult["imported"][number]): string {
+  if (!isDurable(layer)) return "";
+  const withoutPaths = onRequest ? "only on request" : "when a prompt is about it";
+  const moment = paths.length > 0 ? `with ${paths.join(" ")}` : withoutPaths;
+  return `: loads ${layer === "learnings" ? moment : "in every session"}${appliesTo === "all" ? "" : `, for ${appliesTo}`}`;
 }
 
-function conclude({ sources, imported, tokens, diff }: ImportResult, dryRun: boolean | undefined): string {
+function conclude({ sources, imported, proposed, tokens, diff }: ImportResult, dryRun: boolean | undefined): string {
   if (sources.length === 0) return 'Found nothing to import. Name a file or a folder: "memrepo import docs/notes.md".';
-  if (diff === "") return "Nothing new to import.";
+  if (diff === "" && proposed.length === 0) return "Nothing new to import.";
+  if (diff === "") return `${dryRun ? "Dry run: would propose" : "Proposed"} ${count(proposed.length, "candidate")}.`;
   const amount = `${count(imported.length, "memory", "memories")} from ${count(sources.length, "file")}`;
   return [
     dryRun ? `Dry run: would import ${amount}.` : `Imported ${amount}. No source was changed.`,

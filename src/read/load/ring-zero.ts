@@ -8,7 +8,7 @@ import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { byCodeUnit } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
-import type { Size } from "./fit.js";
+import { type Size, sizeOf } from "./fit.js";
 import { type Item, type MemoryText, memoryItem, pageItem } from "./item.js";
 import { isForAgent } from "./triggers.js";
 
@@ -24,11 +24,23 @@ export function ringZeroLimit(settings: Settings): Size {
   return { tokens: settings["budget.ring0"], bytes: settings["budget.bytes"] };
 }
 
-/** The project's own first, then the most important. No date counts, so that confirming a rule does not reorder the text and spoil prompt caches. */
+export function wholeSize(items: readonly Item[]): Size {
+  return sizeOf(items.map(({ full }) => full).join("\n"));
+}
+
+/** What a Ring 0 of this size costs, if it is over its budget. */
+export function describeRingZeroCost(size: Size, settings: Settings): string | undefined {
+  const limit = ringZeroLimit(settings);
+  if (size.tokens <= limit.tokens && size.bytes <= limit.bytes) return undefined;
+  return `Ring 0 takes ${size.tokens} tokens (${size.bytes} bytes) of every session, over its budget of ${limit.tokens} tokens or ${limit.bytes} bytes. Hooks give the rest with their next calls, and "memrepo load" shortens it. To cost less, move a rule to learnings and give it paths or commands.`;
+}
+
+/** The project's own first, then the most important, then as their sources had them. No date counts, so that confirming a rule does not reorder the text and spoil prompt caches. */
 export function byPriority(first: Facts, second: Facts): number {
   return (
     rankOf(first.origin) - rankOf(second.origin) ||
     (second.importance ?? 0.5) - (first.importance ?? 0.5) ||
+    byCodeUnit(first.order ?? "", second.order ?? "") ||
     byCodeUnit(first.path, second.path)
   );
 }

@@ -13,7 +13,7 @@ import { coversAny } from "./globs.js";
 import type { MemoryText } from "./item.js";
 import { type Item, memoryItem, turnItem } from "./item.js";
 import { byPriority, ringOf, ringZeroItems } from "./ring-zero.js";
-import { markStale } from "./stale.js";
+import { markStale, outdatedFinder } from "./stale.js";
 import type { Moment, Trigger } from "./triggers.js";
 import { findTrigger, isForAgent } from "./triggers.js";
 import { withoutRepeats, workPages } from "./work-pages.js";
@@ -70,6 +70,13 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       return !isLoaded;
     }
 
+    const isOutdated = outdatedFinder(root);
+    function isCurrent(memory: ReturnType<typeof whole>): boolean {
+      if (!isOutdated(memory)) return true;
+      omitted.push({ id: memory.id, reason: "its section has changed since it was imported" });
+      return false;
+    }
+
     /** What the files and commands, and then the task's words, select in a ring. */
     function fitting(number: number): IndexedMemory[] {
       const triggered = (hasMoment ? index.documentsWithTriggers() : [])
@@ -112,6 +119,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       const singles = entries
         .filter((entry) => !listsOthers(entry))
         .map(whole)
+        .filter(isCurrent)
         .filter(isMissing);
       const digests = entries.filter(listsOthers).flatMap((entry) => {
         if (number === 3 && isDigest(entry)) return whole(entry);
@@ -130,7 +138,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
     const items: Item[] = [];
     const told = new Set(request.given);
     if (request.firstRing !== 1) {
-      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole);
+      const rules = entriesIn(index, ["core", "platform"]).filter(isIn(0)).map(whole).filter(isCurrent);
       items.push(...ringZeroItems(root, overlayTree(folderTree(root.dir), root.overrides), rules, agent));
     }
     if (ring >= 1) items.push(...toItems(fitting(1), 1));

@@ -1,7 +1,10 @@
 import { describeCitation } from "../../store/cite/citation.js";
 import { projectReader } from "../../store/cite/read-project.js";
+import { sourceReader } from "../../store/outdated-copy.js";
 import type { Root } from "../../store/root.js";
+import { readProjectFile, type View } from "../../store/view.js";
 import { defuse } from "../../text/context-frame.js";
+import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
 import type { Item } from "./item.js";
@@ -23,6 +26,18 @@ export async function findStaleNotes(
     });
     return notes.join(", ") || undefined;
   });
+}
+
+/** Tells the imported memories whose file now has another version of their section. One that was only removed still holds. */
+export function outdatedFinder(view: View): (memory: Headline & Pick<Facts, "imported" | "origin">) => boolean {
+  const sourceOf = sourceReader((path) => readProjectFile(view, path));
+  return (memory): boolean => {
+    const marks = memory.origin ? [] : (memory.imported ?? []);
+    return (
+      marks.every((mark) => !sourceOf(mark.file).holds(mark)) &&
+      marks.some(({ file }) => sourceOf(file).resembles(memory))
+    );
+  };
 }
 
 export async function markStale<Marked extends Item>(root: Root, items: readonly Marked[]): Promise<Marked[]> {

@@ -1,5 +1,6 @@
 import { citesOf } from "../../store/cite/citation.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
+import { readMarks } from "../../store/import-marks.js";
 import { layerOf } from "../../store/layout.js";
 import { listOf, type Memory, textOf } from "../../store/memory.js";
 import { readMemoryFile, skippedWarnings } from "../../store/read-memories.js";
@@ -69,6 +70,8 @@ function memoryDocument(memory: Memory): SearchDocument {
       ring,
       importance,
       confidence,
+      order: memory.order,
+      imported: ifAny(readMarks(memory)),
       ...lists,
     },
     text: memoryText({ title, summary, keywords, body }),

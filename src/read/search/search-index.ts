@@ -1,5 +1,6 @@
 import type { Citation } from "../../store/cite/citation.js";
 import type { Guard } from "../../store/guard.js";
+import type { Mark } from "../../store/import-marks.js";
 import type { SearchLayer } from "../../store/layout.js";
 
 /** The fields that are searched. `whole` has all the prose; the others are headings, which add to its score. */
@@ -38,6 +39,8 @@ export interface Facts {
   ring?: number | undefined;
   importance?: number | undefined;
   confidence?: number | undefined;
+  order?: string | undefined;
+  imported?: Mark[] | undefined;
   role?: string;
   speaker?: string | undefined;
   /** When a turn was said, in milliseconds since 1970. */

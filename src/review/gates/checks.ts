@@ -52,8 +52,8 @@ const safety: Gate = (draft, { rules = {}, forbidden = [], typed = "" }) => {
   return undefined;
 };
 
-const value: Gate = ({ summary, body }) =>
-  body === "" && (SMALL_TALK.test(summary) || ONLY_PUNCTUATION.test(summary))
+const value: Gate = ({ summary, body, isImported }) =>
+  !isImported && body === "" && (SMALL_TALK.test(summary) || ONLY_PUNCTUATION.test(summary))
     ? "It says nothing that a later session could use."
     : undefined;
 
@@ -68,7 +68,7 @@ const pollution: Gate = (draft, { origin, isLayerChosen, rules = {} }) => {
   // Task state is a guess from the wording, so its author can overrule it, though not for what every session loads.
   const isOverruled =
     draft.layer === "core" ? rules["core-task-state"] === "off" : origin === "command" && isLayerChosen;
-  if (!isOverruled && draft.expires === undefined && isTaskState(draft.summary)) {
+  if (!isOverruled && !draft.isImported && draft.expires === undefined && isTaskState(draft.summary)) {
     const ifLasting =
       origin === "command"
         ? ` If it is meant to last, use --layer ${draft.layer === "core" ? "learnings" : draft.layer}.`

@@ -1,5 +1,6 @@
 import { checkFile } from "../../check/validate/check-file.js";
-import { ringZeroItems } from "../../read/load/ring-zero.js";
+import { memoryItem } from "../../read/load/item.js";
+import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import { ANCHOR } from "../../store/anchor.js";
 import { mergeCites } from "../../store/cite/header.js";
 import { isDigest } from "../../store/digest.js";
@@ -8,7 +9,7 @@ import { editFields, editText } from "../../store/edit-fields.js";
 import type { Revision } from "../../store/inbox/candidate.js";
 import { withInherited } from "../../store/inherited.js";
 import { readInstructions } from "../../store/instructions/files.js";
-import { DURABLE_LAYERS, isPrivate, type Layer } from "../../store/layout.js";
+import { DURABLE_LAYERS, isDurable, isPrivate, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
 import { renderDraft } from "../../store/new-memory.js";
@@ -26,7 +27,6 @@ import { decideAgainst, hasNewBody } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
 import { type Rule, rulesOf, withInstructions } from "./instructions.js";
 import { newTriggers, withNewTriggers } from "./new-triggers.js";
-import { hasRoomInRingZero, inPlaceOf } from "./placement.js";
 import { applyRevision } from "./revision.js";
 import type { Verdict } from "./verdict.js";
 
@@ -41,7 +41,6 @@ export class Intake {
   readonly written: Array<[path: string, bytes: Buffer]> = [];
   readonly #stage: Stage;
   readonly #root: Root;
-  readonly #tree: Tree;
   readonly #known: Memories;
   readonly #instructions: ReturnType<typeof readInstructions> | undefined;
   #rules: Rule[] | undefined;
@@ -50,7 +49,6 @@ export class Intake {
   constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS, commit?: string) {
     this.#instructions = isPrivate(layers[0]) ? undefined : readInstructions(root.project, commit);
     this.#root = root;
-    this.#tree = tree;
     // Not the user's own root: what one person knows is no reason to keep it from the team.
     this.#known = withInherited(readTreeMemories(tree, layers), isPrivate(layers[0]) ? [] : findExtended(root).origins);
     this.#stage = new Stage(tree, isPrivate(layers[0]) ? "private" : "root");
@@ -64,7 +62,7 @@ export class Intake {
   /** All that decisions read of the tree, as plain data. Which memories are active depends on the day. */
   basis(): unknown {
     const active = activeMemories(this.#known.memories).map(({ id }) => id);
-    return [this.#known, active, this.#instructions?.files, ringZeroItems(this.#root, this.#tree, [], undefined)];
+    return [this.#known, active, this.#instructions?.files];
   }
 
   plan(): Plan {
@@ -131,13 +129,12 @@ export class Intake {
   #place(draft: Draft, { decision, target, reasons }: Verdict, { isPlaced }: Intent): Draft {
     if (decision === "upgrade" && target && (!isPlaced || target.layer === draft.layer))
       return isPlaced ? draft : inPlaceOf(target, draft);
-    if (draft.layer !== "core" || this.hasRoomInRingZero(draft)) return draft;
-    reasons.push("Ring 0 is full, so it goes to learnings.");
-    return { ...draft, layer: "learnings" };
-  }
-
-  hasRoomInRingZero(draft: Draft): boolean {
-    return hasRoomInRingZero(this.#root, this.#tree, activeMemories(this.#known.memories), draft);
+    if (draft.layer !== "core") return draft;
+    const rules = ringZeroRules(activeMemories(this.#known.memories), undefined);
+    const size = wholeSize([...rules, memoryItem({ ...draft, id: "", path: "" }, 0)]);
+    const cost = describeRingZeroCost(size, this.#root.settings);
+    if (cost) reasons.push(cost);
+    return draft;
   }
 
   #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {
@@ -221,4 +218,11 @@ export class Intake {
       this.#known.problems.some(hasThatName)
     );
   }
+}
+
+/** A proposal that replaces a memory must load wherever that one did. */
+function inPlaceOf(target: Memory, draft: Draft): Draft {
+  const layer = isDurable(target.layer) ? target.layer : draft.layer;
+  const commands = draft.commands?.length ? draft.commands : target.commands;
+  return { ...draft, layer, paths: draft.paths.length > 0 ? draft.paths : target.paths, commands };
 }

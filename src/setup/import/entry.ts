@@ -1,46 +1,106 @@
+import { posix } from "node:path";
+import type { CompiledPolicy } from "../../check/validate/compile-policy.js";
+import { guessType } from "../../language/statements/index.js";
+import { forbiddenPatterns } from "../../safety/redact.js";
+import { findShellPayloads } from "../../safety/shell-payloads.js";
 import type { Draft } from "../../store/draft.js";
-import type { Mark } from "../../store/import-marks.js";
-import type { Layer } from "../../store/layout.js";
-import type { Memory } from "../../store/memory.js";
+import { fingerprintLines, type Mark } from "../../store/import-marks.js";
+import { isPrivate, type Layer } from "../../store/layout.js";
+import type { Root } from "../../store/root.js";
+import { shortHash } from "../../text/hash.js";
 import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
+import { readSource } from "./formats/index.js";
+import { mendPiece, mendSource, shortenHomes } from "./mend.js";
 import type { Lines, Piece, SourceFile } from "./piece.js";
+import type { Report } from "./result.js";
 
-/** A piece that has passed the gates which look at it alone. */
+/** A piece that is safe to store, with the place that keeps its reach. */
 export interface Entry {
   piece: Piece;
   draft: Draft;
+  layer: Layer;
   file: SourceFile;
   /** The file and the lines. */
   source: string;
   mark: Mark;
-  /** Its host gave it to every session. */
-  wasAlwaysLoaded: boolean;
   /** Why it may be imported only as a draft. */
   hazard: string | undefined;
 }
 
-/** A memory that this run writes. */
-export interface Newcomer {
-  id: string;
-  entry: Entry;
-  /** Its duplicates. */
-  copies: Entry[];
-  layer: Layer;
-  /** The import of the same section before it changed. */
-  earlier?: Memory | undefined;
-  supersedes: string[];
-  differsFrom: string[];
+export interface ReadFile {
+  /** With its text as it was typed. */
+  file: SourceFile;
+  /** Its text after `mendSource`. */
+  mended: string;
+  format: string;
+  entries: Entry[];
 }
 
-export function nameLines(file: string, lines: Lines | undefined): string {
-  if (lines === undefined) return file;
-  return `${file}:${lines[0] === lines[1] ? lines[0] : lines.join("-")}`;
+const RELATIVE_LINK = /\]\((?![a-z]+:|[#/])/i;
+
+export function readEntries(root: Root, found: SourceFile, policy: CompiledPolicy, report: Report): ReadFile {
+  const file = { ...found, name: shortenHomes(found.name) };
+  const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
+  const mended = mendSource(file, forbidden, policy, (reason, line) => {
+    report.mended.push({ source: `${file.name}:${line}`, reason });
+  });
+  const { pieces, skipped, format } = readSource({ ...found, text: mended });
+  for (const { lines, reason } of skipped) report.skipped.push({ source: nameLines(file.name, lines), reason });
+
+  const typed = file.text.split("\n");
+  const entries = pieces.map((unsafe): Entry => {
+    const source = nameLines(file.name, unsafe.lines);
+    const { piece, reasons } = mendPiece(unsafe, forbidden);
+    for (const reason of reasons) report.mended.push({ source, reason });
+    const draft = toDraft(piece, file.name, source);
+    const text = fingerprintLines(typed.slice(piece.lines[0] - 1, piece.lines[1]));
+    const mark = { file: file.name, hash: hashSection(file.name, draft, piece), text };
+    const isRuleOn = (policy.rules["pipe-to-shell"] ?? "error") === "error";
+    const [payload] = isRuleOn ? findShellPayloads([draft.title, draft.summary, draft.body].join("\n")) : [];
+    const layer = ["sessions", "handoff"].includes(piece.destination) ? "sessions" : draft.layer;
+    return { piece, draft, layer, file, source, mark, hazard: payload?.kind };
+  });
+  return { file, mended, format, entries };
 }
 
-/** The text without what an editor or a formatter changes: spacing, bullets, bold marks and a closing full stop. */
-export function flatten(text: string): string {
-  return oneLine(text.normalize("NFC").replace(/^[ \t]*[-*+] |\*\*/gm, "")).replace(/[.。]$/, "");
+function toDraft(piece: Piece, file: string, source: string): Draft {
+  const { destination, onRequest, paths = [] } = piece;
+  const appliesTo = piece.agent ?? piece.appliesTo ?? "all";
+  const isAlwaysOn = destination === "always" && paths.length === 0 && !onRequest;
+  const shared = isAlwaysOn ? (appliesTo === "all" ? "core" : "platform") : "learnings";
+  return {
+    title: oneLine(piece.title),
+    summary: oneLine(piece.summary),
+    body: piece.body,
+    layer: destination === "personal" ? "personal" : shared,
+    type: piece.type ?? guessType(piece.summary),
+    appliesTo,
+    tags: piece.tags ?? [],
+    paths: onRequest ? [] : paths,
+    ...(onRequest && { ring: 2 }),
+    source: [source],
+    evidence: [`Written in ${file}`],
+    isImported: true,
+  };
+}
+
+/** What is not in git reaches a tracked file only through the inbox. */
+export function isForInbox({ file, layer }: Entry): boolean {
+  return !file.tracked && !isPrivate(layer);
+}
+
+/** Stored marks hold this hash, so the same section must keep giving the same one. */
+export function hashSection(
+  file: string,
+  said: Headline & Pick<Draft, "paths" | "appliesTo">,
+  { day, fields, relations, status, onRequest }: Partial<Piece> = {},
+): string {
+  const text = wholeText(said);
+  // The same relative link means another file in another folder.
+  const folder = RELATIVE_LINK.test(text) ? posix.dirname(file) : "";
+  const parts = [flatten(said.title), text, said.paths, said.appliesTo, folder, day, fields, relations];
+  return shortHash(JSON.stringify([...parts, ...[status, onRequest].filter(Boolean)]), 10);
 }
 
 /** All that a memory says, once: a body may or may not repeat the summary. */
@@ -49,8 +109,12 @@ export function wholeText({ summary, body }: Omit<Headline, "title">): string {
   return rest.includes(lead.replace(/…$/, "")) ? rest : `${lead} ${rest}`.trim();
 }
 
-/** The layer outside Ring 0. The hand-off takes a few items only, so its pieces are kept whole in sessions. */
-export function homeLayer({ destination, paths = [], appliesTo = "all" }: Piece): Layer {
-  if (destination === "always") return paths.length > 0 ? "learnings" : appliesTo === "all" ? "core" : "platform";
-  return destination === "handoff" ? "sessions" : destination;
+/** The text without what an editor or a formatter changes: spacing, bullets, bold marks and a closing full stop. */
+function flatten(text: string): string {
+  return oneLine(text.normalize("NFC").replace(/^[ \t]*[-*+] |\*\*/gm, "")).replace(/[.。]$/, "");
+}
+
+function nameLines(file: string, lines: Lines | undefined): string {
+  if (lines === undefined) return file;
+  return `${file}:${lines[0] === lines[1] ? lines[0] : lines.join("-")}`;
 }

@@ -1,11 +1,15 @@
-import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
-import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile-policy.js";
-import { fitItems } from "../../read/load/fit.js";
-import { ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
+import { posix } from "node:path";
+import { compilePolicy } from "../../check/validate/compile-policy.js";
+import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
+import { findObjection } from "../../review/gates/checks.js";
+import { PROPOSED } from "../../review/inbox/admission.js";
 import { applyPlan } from "../../store/apply.js";
-import { FROM_EXPORT } from "../../store/import-marks.js";
-import { isPrivate } from "../../store/layout.js";
+import { readInside } from "../../store/cite/read-project.js";
+import { readDetails } from "../../store/entity.js";
+import { lettersOf } from "../../store/import-marks.js";
+import { Inbox } from "../../store/inbox/inbox.js";
+import { readHeader } from "../../store/instructions/header.js";
+import { isDurable } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
@@ -13,99 +17,126 @@ import type { Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readPolicy } from "../../store/policy.js";
 import type { Root } from "../../store/root.js";
-import { MemrepoError, oneOf } from "../../text/errors.js";
+import type { YamlMap } from "../../store/yaml/simple.js";
+import { toLf } from "../../text/encoding.js";
 import { asList, type List } from "../../text/list.js";
-import { fileChange } from "../../upkeep/change.js";
+import { countTokens } from "../../text/tokens.js";
+import { type Entry, type ReadFile, readEntries } from "./entry.js";
 import { relink } from "./links.js";
-import { planEdits, planLogEntry } from "./plan-edits.js";
-import { readEntries } from "./read-entries.js";
 import { type Reconciled, reconcile } from "./reconcile.js";
-import { type Rendered, renderNewcomer } from "./render.js";
-import { type ImportOptions, type ImportResult, ON_CONFLICT, type Report } from "./result.js";
-import { findErrors } from "./screen.js";
+import type { ImportOptions, ImportResult, Report } from "./result.js";
 import { findSources } from "./sources/index.js";
+import { planImport, screenEntries } from "./write.js";
+
+/** Stands in a candidate for the file that it came from, whose name is private. */
+const OUTSIDE_GIT = "import";
 
 export async function importFiles(root: Root, paths: List | undefined, options: ImportOptions): Promise<ImportResult> {
-  const onConflict = oneOf("conflict choice", options.onConflict ?? "keep", ON_CONFLICT);
-  const named = asList(paths);
-  const { sources, skipped, warnings } = await findSources(root, named, { encoding: options.encoding });
-  const report: Report = { skipped: [...skipped], conflicts: [], mended: [], drafts: [], gone: [], warnings };
+  const { sources, skipped, warnings } = await findSources(root, asList(paths), { encoding: options.encoding });
+  const report: Report = { skipped: [...skipped], mended: [], drafts: [], gone: [], warnings };
   const policy = compilePolicy(readPolicy(root));
   const files = sources.map((source) => readEntries(root, source, policy, report));
-  const read = new Set(files.map(({ name }) => name));
-  const isDeleted = (name: string): boolean =>
-    named.length === 0 &&
-    !name.endsWith(FROM_EXPORT) &&
-    !isAbsolute(name) &&
-    !name.startsWith("~") &&
-    !existsSync(join(root.project, name));
-  const isRead = (name: string): boolean => read.has(name) || isDeleted(name);
 
   return withLockUnless(options.dryRun, root, async () => {
-    const entries = files.flatMap((file) => file.entries);
-    const reconciled = reconcile(root, { entries, isRead, onConflict }, policy, report);
-    const { newcomers, replaced } = reconciled;
-    const staying = activeMemories(reconciled.live).filter(({ id }) => !replaced.has(id));
-    const rendered = renderAll(root, reconciled, policy, report);
-    const plan = withLogEntry(root, reconciled, [
-      ...rendered.map(({ path, bytes }) => fileChange(path, undefined, bytes)),
-      ...planEdits(root, reconciled.live, reconciled, reconciled.orphans),
-    ]);
-    if (!options.dryRun) await applyPlan(root, plan);
+    const reconciled = reconcile(root, files, (entries) => screenEntries(root, entries, policy, report), report);
+    const { newcomers, live, replaced } = reconciled;
+    const plan = planImport(root, reconciled, policy, report);
+    const { proposed, ofInbox } = propose(root, reconciled.forInbox, report);
+    if (!options.dryRun) await applyPlan(root, [...plan, ...ofInbox]);
+
+    const created = plan.slice(0, newcomers.length);
+    const added = created.flatMap(({ path, after }) => (after && parseMemoryFile(path, after).memory) ?? []);
+    const active = activeMemories([...live.filter(({ id }) => !replaced.has(id)), ...added]);
+    const ringZero = wholeSize(ringZeroRules(active, undefined));
+    const cost = describeRingZeroCost(ringZero, root.settings);
+    if (cost && added.some(({ layer }) => layer === "core")) report.warnings.push(cost);
+    const alwaysOn = files.filter(({ entries }) => entries.some(({ layer }) => layer === "core"));
     return {
-      sources: files.map(({ name, format }) => ({ source: name, format })),
-      imported: newcomers.map(({ id, layer, supersedes, entry: { source, draft } }, index) => ({
-        id,
-        path: (rendered[index] as Rendered).path,
-        source,
-        title: draft.title,
-        layer,
-        supersedes,
-        paths: draft.paths,
-        commands: [],
-      })),
+      sources: files.map(({ file, format }) => ({ source: file.name, format })),
+      imported: newcomers.map(({ id, layer, supersedes, entry: { source, draft } }, at) => {
+        const { title, paths, appliesTo } = draft;
+        const path = created[at]?.path ?? "";
+        return { id, path, source, title, layer, supersedes, paths, appliesTo, onRequest: draft.ring !== undefined };
+      }),
+      proposed,
+      deletable: findDeletable(root, files, reconciled, active),
       ...report,
-      tokens: {
-        before: files.reduce((sum, { tokens }) => sum + tokens, 0),
-        after: measureRingZero(root, staying, rendered),
-      },
-      written: !options.dryRun && plan.length > 0,
+      tokens: { before: alwaysOn.reduce((sum, { file }) => sum + countTokens(file.text), 0), after: ringZero.tokens },
+      written: !options.dryRun && plan.length + proposed.length > 0,
       diff: diffPlan(root, plan),
     };
   });
 }
 
-function renderAll(
-  root: Root,
-  { newcomers, names, replaced }: Reconciled,
-  policy: CompiledPolicy,
-  report: Report,
-): Rendered[] {
-  const rendered = newcomers.map((newcomer) => {
-    const { id, entry } = newcomer;
-    if (entry.hazard) report.drafts.push({ id, source: entry.source, reason: `It holds ${entry.hazard}.` });
-    return renderNewcomer(root, newcomer, { ...relink(root, newcomer, names, report), isSuperseded: replaced.has(id) });
+/** Each section becomes a candidate of its own, once, whatever the user has since done with it. */
+function propose(root: Root, entries: Entry[], report: Report): Pick<ImportResult, "proposed"> & { ofInbox: Plan } {
+  if (entries.length === 0) return { proposed: [], ofInbox: [] };
+  const box = new Inbox(root);
+  const proposed = entries.flatMap((entry) => {
+    const { source, mark, layer, piece } = entry;
+    const known = box.candidates.find(({ sightings }) => sightings.some(({ turn }) => turn === mark.hash));
+    if (known) {
+      report.skipped.push({ source, reason: `Proposed before, as ${known.id}.`, id: known.id, isUnchanged: true });
+      return [];
+    }
+    const { summary, body } = relink(root, { id: "", entry, layer }, new Map(), report);
+    const origin = { source: [OUTSIDE_GIT], evidence: ["Written in notes outside this repository"] };
+    const draft = { ...entry.draft, summary, body, ...origin, details: readDetails((piece.fields ?? {}) as YamlMap) };
+    const isOver = (piece.status ?? "active") !== "active";
+    const reason = isOver
+      ? `Its status is ${piece.status}, which no candidate can have.`
+      : findObjection(draft, PROPOSED);
+    if (reason) {
+      report.skipped.push({ source, reason });
+      return [];
+    }
+    const sightings = [{ session: OUTSIDE_GIT, turn: mark.hash }];
+    box.add({
+      draft,
+      why: "It was imported from a file that is not in git.",
+      isWeak: false,
+      isPlaced: true,
+      sightings,
+    });
+    return { id: box.candidates.at(-1)?.id ?? "", source, title: draft.title };
   });
-  // Each passed alone, but a team's schema may ask more of the layer or the links that it has been given since.
-  const [error] = findErrors(rendered, policy);
-  if (error)
-    throw new MemrepoError("refused", `Nothing was imported: ${error[0]} would not pass validation. ${error[1]}`);
-  return rendered;
+  return { proposed, ofInbox: box.plan() };
 }
 
-function withLogEntry(root: Root, { newcomers, copies }: Reconciled, plan: Plan): Plan {
-  if (plan.length === 0) return plan;
-  const shared = newcomers.filter(({ layer }) => !isPrivate(layer));
-  const entries = [
-    ...shared.flatMap(({ entry, copies }) => [entry, ...copies]),
-    ...[...copies].flatMap(([{ layer }, same]) => (isPrivate(layer) ? [] : same)),
-  ];
-  const changed = plan.filter(({ place, before }) => place === "root" && before !== undefined).length;
-  return [...plan, planLogEntry(root, [...new Set(entries.map(({ mark }) => mark.file))], shared.length, changed)];
-}
-
-function measureRingZero(root: Root, staying: readonly Memory[], rendered: readonly Rendered[]): number {
-  const added = activeMemories(rendered.flatMap(({ path, bytes }) => parseMemoryFile(path, bytes).memory ?? []));
-  const items = ringZeroRules([...staying, ...added], undefined);
-  return fitItems(items, ringZeroLimit(root.settings)).tokens;
+/** The team's files of which every line with words is in an active shared memory that loads as widely. */
+function findDeletable(
+  root: Root,
+  files: readonly ReadFile[],
+  { holders }: Reconciled,
+  active: readonly Memory[],
+): string[] {
+  const layers = new Map(active.map(({ id, layer }) => [id, layer]));
+  const isHeld = (entry: Entry): boolean => {
+    const layer = layers.get(holders.get(entry)?.id ?? "");
+    // A decision record is history, which people go on reading where it is.
+    return isDurable(layer) && (layer !== "learnings" || entry.layer === layer) && !entry.piece.status;
+  };
+  const leftovers = new Map<string, string[]>();
+  for (const { file, mended, entries } of files) {
+    if (!file.tracked || lettersOf(mended) !== lettersOf(file.text) || !entries.every(isHeld)) continue;
+    // What was left out before the file was split counts too.
+    const typed = file.omitted.length > 0 ? readInside(root.project, file.name)?.toString() : file.text;
+    if (typed === undefined) continue;
+    const lines = toLf(typed).split("\n");
+    for (const [first, last] of [readHeader(file.text).lines ?? [1, 0], ...entries.map(({ piece }) => piece.lines)])
+      lines.fill("", first - 1, last);
+    leftovers.set(
+      file.name,
+      lines.filter((line) => lettersOf(line) !== "" && !/^#{1,6} /.test(line)),
+    );
+  }
+  // A line that only imports another file can go together with that one.
+  const isSpent = (name: string, above: readonly string[]): boolean =>
+    !above.includes(name) &&
+    (leftovers.get(name)?.every((line) => {
+      const target = /^@(\S+)\s*$/.exec(line)?.[1];
+      return target !== undefined && isSpent(posix.join(posix.dirname(name), target), [...above, name]);
+    }) ??
+      false);
+  return [...leftovers.keys()].filter((name) => isSpent(name, []));
 }

@@ -6,13 +6,14 @@ import { decodePath, parseLinks } from "../../text/markdown/links.js";
 import { listNodes, parseMarkdown } from "../../text/markdown/parse.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { isInside, relativePath } from "../../text/paths.js";
-import type { Entry, Newcomer } from "./entry.js";
-import type { Linked } from "./render.js";
+import type { Entry } from "./entry.js";
 import type { Report } from "./result.js";
 
 type Target = { id: string; layer: Layer };
 /** The memories of this import, by the names that their sources give them. */
-export type Names = ReadonlyMap<string, Target>;
+type Names = ReadonlyMap<string, Target>;
+/** What takes the place of a piece's own text and relations, once the ids of the others are known. */
+export type Linked = { summary: string; body: string; relations: Array<{ type: string; to: string }> };
 type Edit = { start: number; end: number; text: string };
 
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]{0,31}:|[#?/~]|$)/i;
@@ -26,14 +27,23 @@ export function collectNames(holders: Iterable<readonly [Entry, Target]>): Names
   return names;
 }
 
+export function findName(names: Names, name: string): Target | undefined {
+  return names.get(foldName(name));
+}
+
 function foldName(name: string): string {
   return name.normalize("NFC").trim().toLowerCase().replace(/\.md$/, "");
 }
 
 /** A newcomer's text and relations as they must read from its new place. */
-export function relink(root: Root, { id, entry, copies, layer }: Newcomer, names: Names, report: Report): Linked {
+export function relink(
+  root: Root,
+  { id, entry, layer }: Target & { entry: Entry },
+  names: Names,
+  report: Report,
+): Linked {
   const findId = (name: string): string | undefined => {
-    const target = names.get(foldName(name));
+    const target = findName(names, name);
     // A teammate's clone has no private memory.
     return target && (isPrivate(layer) || !isPrivate(target.layer)) ? target.id : undefined;
   };
@@ -54,15 +64,13 @@ export function relink(root: Root, { id, entry, copies, layer }: Newcomer, names
   };
   const rewrite = (text: string): string => applyEdits(text, [...pathEdits(text, rebase), ...wikiEdits(text, findId)]);
 
-  const relations = [entry, ...copies]
-    .flatMap(({ piece }) => piece.relations ?? [])
-    .flatMap(({ type, to: name }) => {
-      const to = findId(name);
-      if (to === undefined)
-        note(`Left out the relation "${type}" to "${name}", which is no shared memory of this import.`);
-      if (to === id) note(`Left out the relation "${type}" to "${name}", which is this memory itself.`);
-      return to === undefined || to === id ? [] : { type, to };
-    });
+  const relations = (entry.piece.relations ?? []).flatMap(({ type, to: name }) => {
+    const to = findId(name);
+    if (to === undefined)
+      note(`Left out the relation "${type}" to "${name}", which is no shared memory of this import.`);
+    if (to === id) note(`Left out the relation "${type}" to "${name}", which is this memory itself.`);
+    return to === undefined || to === id ? [] : { type, to };
+  });
   return { summary: rewrite(entry.draft.summary), body: rewrite(entry.draft.body), relations };
 }
 

@@ -1,3 +1,5 @@
+import type { CompiledPolicy } from "../../check/validate/compile-policy.js";
+import { mapInTime } from "../../check/validate/time-limit.js";
 import { parseJson } from "../../learn/capture/formats/content.js";
 import type { Hazard } from "../../safety/hazard.js";
 import { findControlCharacters, findInvisibleCharacters } from "../../safety/hidden-characters.js";
@@ -5,10 +7,13 @@ import { findHomePaths } from "../../safety/home-paths.js";
 import { redact } from "../../safety/redact.js";
 import { MARKER, mergeSpans } from "../../safety/secrets/span.js";
 import { findSecrets } from "../../safety/secrets.js";
+import { policyError } from "../../store/policy.js";
+import type { Piece, SourceFile } from "./piece.js";
 
 /** Hears of each change: what was done, and on which line of the text. */
-export type OnMend = (reason: string, line: number) => void;
+type OnMend = (reason: string, line: number) => void;
 
+const JSON_FILE = /\.(?:jsonl?|ndjson)$/i;
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const COLOUR_CODE = /\x1b\[[\d;]*m/g;
@@ -20,14 +25,35 @@ const SPACING_CONTROL = /[\v\f\x85]/;
  * Mends a whole file before it is split, since a title may cut a secret short and a private span may cross sections.
  * Every line keeps its number.
  */
-export function mendFile(text: string, findOthers: (text: string) => Hazard[], onMend: OnMend): string {
+export function mendSource(
+  { name, text }: SourceFile,
+  forbidden: readonly RegExp[],
+  policy: CompiledPolicy,
+  onMend: OnMend,
+): string {
+  if (JSON_FILE.test(name)) return mendJson(text, forbidden, onMend);
+  const tooSlow = (): Error =>
+    policyError(policy.origin, `secret_patterns did not finish on ${name}. Look for a nested repeat such as (a+)+.`);
   const visible = removeHidden(text, onMend);
-  const spans = [...findClosedPrivateSpans(visible), ...findSecrets(visible), ...findOthers(visible)];
+  const spans = [
+    ...findClosedPrivateSpans(visible),
+    ...findSecrets(visible),
+    ...findForbidden(visible, forbidden),
+    ...mapInTime(policy.secretPatterns, (pattern) => findForbidden(visible, [pattern]), tooSlow).flat(),
+  ];
   return redactSpans(visible, spans, onMend);
 }
 
-/** As `mendFile`, but string by string, since a marker across quotes or escapes would break a record. */
-export function mendJson(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
+/** Mends every text of a piece, which may have been decoded from JSON or YAML since its file was mended. */
+export function mendPiece(unsafe: Piece, forbidden: readonly RegExp[]): { piece: Piece; reasons: Set<string> } {
+  const reasons = new Set<string>();
+  const mend = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? mendValue(value, forbidden, (reason) => reasons.add(reason)) : value;
+  return { piece: { ...JSON.parse(JSON.stringify(unsafe, mend)), destination: unsafe.destination }, reasons };
+}
+
+/** String by string, since a marker across quotes or escapes would break a record. */
+function mendJson(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
   const strings = [...text.matchAll(JSON_STRING)].map(({ 0: literal, index: start }) => ({
     kind: "string",
     start,
@@ -40,8 +66,7 @@ export function mendJson(text: string, forbidden: readonly RegExp[], onMend: OnM
   });
 }
 
-/** Mends one value of a piece, which may have been decoded from JSON or YAML since its file was mended. */
-export function mendValue(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
+function mendValue(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
   const visible = removeHidden(text.toWellFormed(), onMend);
   const allowed = redact(redactSpans(visible, findSecrets(visible), onMend), { forbidden, detect: "none" });
   if (allowed.count > 0) onMend("Redacted text that is marked <private> or forbidden.", 1);
@@ -90,7 +115,7 @@ function redactSpans(text: string, spans: readonly Hazard[], onMend: OnMend): st
   });
 }
 
-export function findForbidden(text: string, patterns: readonly RegExp[]): Hazard[] {
+function findForbidden(text: string, patterns: readonly RegExp[]): Hazard[] {
   return patterns
     .flatMap(({ source, flags }) => [...text.matchAll(new RegExp(source, `${flags.replace(/[gy]/g, "")}g`))])
     .flatMap(({ 0: match, index: start }) => (match ? { kind: "forbidden", start, end: start + match.length } : []));

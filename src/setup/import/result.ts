@@ -1,11 +1,6 @@
 import type { Layer } from "../../store/layout.js";
 
-export const ON_CONFLICT = ["keep", "replace", "both"] as const;
-export type OnConflict = (typeof ON_CONFLICT)[number];
-
 export interface ImportOptions {
-  /** For a statement that contradicts a memory: skip it (`keep`, the default), supersede that one, or keep both. */
-  onConflict?: OnConflict;
   /** Of the files that are not Unicode, such as `gbk` or `shift_jis`. */
   encoding?: string;
   dryRun?: boolean;
@@ -15,7 +10,6 @@ export interface ImportOptions {
 export interface ImportResult {
   /** The files that were read. */
   sources: Array<{ source: string; format: string }>;
-  /** Outside Ring 0, `paths` and `commands` say when it loads. */
   imported: Array<{
     id: string;
     path: string;
@@ -24,17 +18,22 @@ export interface ImportResult {
     layer: Layer;
     supersedes: string[];
     paths: string[];
-    commands: string[];
+    /** `all`, or an agent. */
+    appliesTo: string;
+    /** Its host loaded it only when asked, so no hook gives it. */
+    onRequest: boolean;
   }>;
-  /** `id` is the memory that holds the text already. */
+  /** What is for the team, from files that are not in git. `id` is the candidate's in the inbox. */
+  proposed: Array<{ id: string; source: string; title: string }>;
+  /** The sources of which memory now holds every line of substance. */
+  deletable: string[];
+  /** `id` is the memory or the candidate that holds the text already. */
   skipped: Array<{ source: string; reason: string; id?: string; isUnchanged?: boolean }>;
-  /** `target` is the id of the memory that it contradicts. */
-  conflicts: Array<{ source: string; target: string; reason: string; resolution: OnConflict }>;
   /** Where a memory differs from its source, as for a redacted secret. */
   mended: Array<{ source: string; reason: string }>;
   /** Imported with `status: draft`, so that no agent loads them before a person has looked. */
   drafts: Array<{ id: string; source: string; reason: string }>;
-  /** Memories whose section is no longer in its file. They stay as they are. */
+  /** Memories whose section is no longer in its file. They stay, and are no longer compared with it. */
   gone: Array<{ id: string; source: string }>;
   /** Loaded in every session: the always-on files among the sources, and Ring 0 after the import. */
   tokens: { before: number; after: number };
@@ -44,4 +43,4 @@ export interface ImportResult {
 }
 
 /** What the steps of an import note as they go. */
-export type Report = Pick<ImportResult, "skipped" | "conflicts" | "mended" | "drafts" | "gone" | "warnings">;
+export type Report = Pick<ImportResult, "skipped" | "mended" | "drafts" | "gone" | "warnings">;

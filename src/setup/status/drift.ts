@@ -1,13 +1,13 @@
 import { isAbsolute, join } from "node:path";
 import { readInside } from "../../store/cite/read-project.js";
-import { readMarks } from "../../store/import-marks.js";
-import { DURABLE_LAYERS } from "../../store/layout.js";
+import { readMarks, splitSource } from "../../store/import-marks.js";
+import { DURABLE_LAYERS, isDurable } from "../../store/layout.js";
 import { activeMemories } from "../../store/memory.js";
 import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { viewAsMerged } from "../../store/view.js";
 import { shorten } from "../../text/lines.js";
-import { asList, groupBy } from "../../text/list.js";
+import { asList } from "../../text/list.js";
 import { toShellWord } from "../../text/shell.js";
 
 /** A difference between memory and the instruction files that it came from or was exported to. */
@@ -20,24 +20,38 @@ export interface Drift {
 
 export async function findDrift(root: Root): Promise<Drift[]> {
   const drift = await ofExport(root);
-  const marks = activeMemories(readMemories(root, DURABLE_LAYERS).memories).flatMap(readMarks);
-  const sources = asList(marks.map(({ file }) => file)).filter(
+  const marked = activeMemories(readMemories(root, DURABLE_LAYERS).memories);
+  const files = asList(marked.flatMap(readMarks).map(({ file }) => file)).filter(
     (file) => !isAbsolute(file) && readInside(root.project, file),
   );
-  if (sources.length === 0) return drift;
+  if (files.length === 0) return drift;
   // Asking import itself makes sure that the remedy clears the drift.
   const { importFiles } = await import("../import/import.js");
-  const { imported } = await importFiles(
-    root,
-    sources.map((file) => join(root.project, file)),
-    { dryRun: true },
-  );
-  for (const [path, changed] of groupBy(imported, ({ source }) => source.replace(/:[\d-]+$/, ""))) {
-    if (drift.some((known) => known.path === path && known.fix !== "memrepo export")) continue;
-    const message = `${path} has changed since it was imported, at ${shorten(changed.map(({ source }) => source).join(", "), 120)}.`;
-    drift.push({ path, message, fix: `memrepo import ${toShellWord(path)}` });
+  const paths = files.map((file) => join(root.project, file));
+  const { imported, skipped, gone } = await importFiles(root, paths, { dryRun: true });
+  for (const path of files) {
+    const isHere = ({ source }: { source: string }): boolean => splitSource(source).file === path;
+    const changed = imported.filter((each) => isHere(each) && isDurable(each.layer));
+    const fix = `memrepo import ${toShellWord(path)}`;
+    const isLeft = skipped.some((each) => isHere(each) && each.isUnchanged) || gone.some(isHere);
+    const named = [...changed, ...skipped.filter((each) => isHere(each) && each.id && !each.isUnchanged)];
+    const old = changed.flatMap(({ supersedes }) => supersedes);
+    // A file that has none of its imported sections left is the team's own again.
+    if (named.length > 0 && (isLeft || old.length > 0 || named.length > changed.length)) {
+      const outdated = old.length > 0 ? ` Outdated: ${listed(old)}.` : "";
+      const lines = listed(named.map(({ source }) => source));
+      drift.push({ path, message: `${path} has changed since it was imported, at ${lines}.${outdated}`, fix });
+    }
+    const ids = gone.filter(isHere).map(({ id }) => id);
+    if (ids.length === 0) continue;
+    const message = `${path} no longer has the text of ${listed(ids)}. Retire a rule that is over ("memrepo retire ${toShellWord(ids[0] ?? "")}"); importing again keeps the others.`;
+    drift.push({ path, message, fix });
   }
   return drift;
+}
+
+function listed(names: readonly string[]): string {
+  return shorten(names.join(", "), 300);
 }
 
 async function ofExport(root: Root): Promise<Drift[]> {

@@ -341,20 +341,3 @@ test("a recall check can name a command", async () => {
   made.writeMemories({ "learnings/tag.md": note({ id: "tag", summary: TAG }) });
   expect(made.json(["diff"]).recall).toEqual([{ task: "git tag v1", ok: false, missing: ["tag"] }]);
 });
-
-test("import gives what Ring 0 has no room for the files and commands that it is about", async () => {
-  const made = await project();
-  made.write({
-    ".agent-memory/config.yaml": "budget:\n  ring0: 200\n",
-    "server/a.py": "",
-    "web/a.css": "",
-    "web/b.py": "",
-    "README.md": "",
-    "AGENTS.md":
-      "# Shop\n\n## Server\n\nNever block the loop.\n\n## 样式\n\n不要写行内样式。\n\n## Checks\n\nAlways run `uv run pytest -x`.\n\n## Naming\n\nNever shorten a word.\n",
-  });
-  const placed = made.json(["import"]).imported.map(({ paths, commands }) => [...paths, ...commands]);
-  expect(placed).toEqual([["**/server/**"], ["**/*.{css,scss,less}"], ["uv run pytest"], ["**/*.py"]]);
-  made.write({ "CLAUDE.md": `${made.read("AGENTS.md")}\n` });
-  expect(made.json(["import"]).imported).toEqual([]);
-});

@@ -71,13 +71,18 @@ test.each([
   expect(brief(await check(pair))).toEqual(expected);
 });
 
-test("the budget's findings are what load leaves out, by agent", async () => {
+test("the budget's finding is on the largest rule, for the agent that pays most", async () => {
   const own = { id: "long", layer: "platform", applies_to: "codex", summary: "规".repeat(400) };
   const { root, json } = await project(notes({ id: "short", layer: "core" }, own));
   folder(root).write({ "config.yaml": "budget:\n  bytes: 1000\n" });
   expect(json(["load", "--agent", "codex"]).omitted).toMatchObject([{ id: "long" }]);
   expect(json(["validate"]).findings).toMatchObject([
-    { rule: "ring-zero-budget", message: expect.stringContaining('"long" is left out for codex.') },
+    {
+      rule: "ring-zero-budget",
+      severity: "warning",
+      path: expect.stringContaining("long"),
+      message: expect.stringContaining("of every session"),
+    },
   ]);
 });
 

@@ -126,12 +126,12 @@ test("a changed value takes the layer and the paths of the memory that it replac
   expect((await memory.show(id)).fields).toMatchObject({ paths: ["src/auth"], supersedes: ["cache"] });
 });
 
-test("a rule that Ring 0 has no room for is proposed for learnings", async () => {
+test("a rule that Ring 0 has no room for stays in core, with what that costs", async () => {
   const { memory, write } = await withInbox([YARN], {
     "core/long.md": note({ id: "long", summary: "word ".repeat(225) }),
   });
-  write({ ".agent-memory/config.yaml": "budget:\n  ring0: 260\n" });
+  write({ ".agent-memory/config.yaml": "budget:\n  ring0: 100\n" });
   expect((await memory.inbox()).candidates).toMatchObject([
-    { recommended_destination: "learnings", reasons: [expect.stringContaining("full")] },
+    { recommended_destination: "core", reasons: [expect.stringContaining("over its budget")] },
   ]);
 });

@@ -1,7 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { folder, note, project } from "../../support/project.js";
+import { session } from "../../support/session.js";
 
 const LOG = ".agent-memory/memories/memory_change_log.md";
 const RULES = "## Style\n\nAlways run the formatter before a commit.\n";
@@ -68,8 +70,10 @@ describe("a first import", () => {
     const repo = await withFiles({});
     const other = folder();
     other.write({ "AGENTS.md": "## Setup\n\nRead this first.\n\nSee [the guide](docs/guide.md).\n" });
-    const { imported, mended } = await repo.memory.import(other.dir);
-    expect(repo.text(imported[0])).toContain("See the guide (`docs/guide.md`).");
+    const { proposed, mended } = await repo.memory.import(other.dir);
+    expect((await repo.memory.promote(proposed[0].id, { here: true, dryRun: true })).diff).toContain(
+      "See the guide (`docs/guide.md`).",
+    );
     expect([mended.length, await repo.findings()]).toEqual([1, []]);
   });
 
@@ -136,42 +140,95 @@ describe("what is unsafe", () => {
   });
 });
 
-describe("a conflict", () => {
-  const existing = { "learnings/port.md": note({ id: "port", summary: "The dev server listens on port 3000." }) };
-  const CLASH = "## Server\n\nThe dev server listens on port 4100.\n";
-
-  test.each([
-    [undefined, "keep", 1],
-    ["replace", "replace", 1],
-    ["both", "both", 2],
-  ] as const)("with %s is listed and settled", async (onConflict, resolution, active) => {
-    const repo = await withFiles({ "CLAUDE.md": CLASH }, existing);
-    const { conflicts, imported } = await repo.memory.import({ onConflict });
-    expect(conflicts).toMatchObject([{ target: "port", resolution }]);
-    expect(imported).toHaveLength(resolution === "keep" ? 0 : 1);
-    expect((await repo.memory.search("dev server port")).hits).toHaveLength(active);
-    expect([(await repo.memory.import({ onConflict })).written, await repo.findings()]).toEqual([false, []]);
+describe("a rule keeps its reach", () => {
+  test("case 73: every always-on section stays always-on, in its order and at any size", async () => {
+    const items = Array.from({ length: 8 }, (_, n) => `- keep ledger l${n} ${"in balance, ".repeat(40)}always`);
+    const queues = Array.from({ length: 40 }, (_, n) => `## Queue ${40 - n}\n\n${"Page the team first. ".repeat(12)}`);
+    const sections = [
+      "# Agent Guide\n\nSkip the slow tests for now.",
+      "## Scope\n\nA bug fix is one fix and one test, and cleanup belongs in another pull request.",
+      `## Changes\n\nEvery change must:\n\n${items.join("\n")}`,
+      ...queues,
+    ];
+    const repo = await withFiles({ "AGENTS.md": sections.join("\n\n"), "src/agent/a.ts": "" });
+    const { imported, warnings, deletable } = await repo.memory.import();
+    expect(imported).toMatchObject(sections.map(() => ({ layer: "core", paths: [] })));
+    expect(imported.map(repo.text).join()).not.toMatch(/^(?:commands|paths|ring):/m);
+    expect(repo.text(imported[2])).toMatch(/Every change must:.*l7/s);
+    expect([warnings, deletable]).toEqual([[expect.stringContaining("over its budget")], ["AGENTS.md"]]);
+    const { text } = await repo.memory.load({ budget: 100_000 });
+    expect(text.match(/Agent Guide|Scope|Changes|Queue \d+/g)).toEqual(imported.map(({ title }) => title));
+    expect(await repo.memory.validate()).toMatchObject({ ok: true });
   });
 
-  test.each(["", "# Shop\n\n"])("is found in a short section beside another (%j)", async (title) => {
-    const repo = await withFiles({ "CLAUDE.md": `${title}${CLASH}\n## Mail\n\nMail goes out at noon.\n` }, existing);
-    expect(await repo.memory.import()).toMatchObject({ conflicts: [{ target: "port" }], imported: { length: 1 } });
+  test("case 74: a rule that loads on request, or for some files, is no standing rule", async () => {
+    const repo = await withFiles({
+      ".cursor/rules/ask.mdc": "---\nalwaysApply: false\n---\nAlways answer in verse.\n",
+      ".cursor/rules/db.mdc": "---\nglobs: db/**\n---\nNever drop a column.\n",
+      ".github/instructions/r.instructions.md": '---\napplyTo: "**"\nexcludeAgent: coding-agent\n---\nNever approve.\n',
+    });
+    expect((await repo.memory.import()).imported.map(({ paths }) => paths)).toEqual([[], ["db/**"], []]);
+    const agent = session(repo);
+    const given = agent.start() + agent.ask("always answer in verse, never approve") + agent.read("db/a.sql");
+    expect(given).toContain("Never drop");
+    expect(given).not.toMatch(/verse|approve/);
+    expect((await repo.memory.search("verse")).hits).toHaveLength(1);
   });
 
-  test("between files is settled once", async () => {
-    const repo = await withFiles({ "AGENTS.md": CLASH.replace("4100", "3000"), "CLAUDE.md": CLASH });
-    await repo.memory.import({ onConflict: "replace" });
-    expect((await repo.memory.search("dev server port")).hits).toMatchObject([
-      { summary: expect.stringContaining("4100") },
-    ]);
-    expect((await repo.memory.import({ onConflict: "replace" })).written).toBe(false);
+  test("case 75: sections that differ are all imported", async () => {
+    const repo = await withFiles({
+      "n/backend.md": "Run the tests with pytest.\n",
+      "n/frontend.md": "Run the tests with Vitest.\n",
+      "n/a.md": "Date: 2025-01-02\n\nWe met the bank.\n",
+      "n/b.md": "Date: 2025-03-04\n\nWe met the bank.\n",
+    });
+    expect(await repo.memory.import(join(repo.dir, "n"))).toMatchObject({ imported: { length: 4 }, skipped: [] });
   });
 
-  test("costs no section that says more", async () => {
-    const repo = await withFiles({ "CLAUDE.md": `${CLASH}\n\`\`\`sh\nmake serve\n\`\`\`\n` }, existing);
-    const { conflicts, imported } = await repo.memory.import();
-    expect([conflicts[0].resolution, imported.length, await repo.findings()]).toEqual(["both", 1, ["contradiction"]]);
+  test("the same words are merged only where they have the same reach", async () => {
+    const rule = { id: "fmt", layer: "core", summary: "Always run the formatter before a commit." };
+    const repo = await withFiles({ "AGENTS.md": RULES, "api/AGENTS.md": RULES }, { "core/fmt.md": note(rule) });
+    expect(await repo.memory.import()).toMatchObject({ imported: [{ paths: ["api/**"] }], skipped: [{ id: "fmt" }] });
   });
+});
+
+test("case 71: what is not in git waits in the inbox, and its path reaches no tracked file", async () => {
+  const repo = await withFiles({
+    ".gitignore": "CLAUDE.md\n",
+    "CLAUDE.md": "## Tests\n\nSkip the slow tests for now.\n",
+  });
+  repo.commit();
+  const home = folder(homedir());
+  const notes = `.claude/projects/${repo.dir.replace(/[^a-z\d]/gi, "-")}/memory`;
+  home.write({
+    [`${notes}/ledger.md`]: "---\nname: Ledger\ntype: project\n---\nRefunds go through the ledger.\n",
+    [`${notes}/me.md`]: "---\nname: Me\ntype: user\n---\nI am new to Rust.\n",
+  });
+  const { imported, proposed, deletable } = await repo.memory.import();
+  expect([imported, proposed.length, deletable]).toMatchObject([[{ layer: "personal" }], 2, []]);
+  expect(repo.git("status", "--porcelain")).toBe("");
+  const { candidates } = await repo.memory.inbox();
+  expect(candidates.map((each) => each.recommended_destination)).toEqual(["core", "learnings"]);
+  await repo.memory.promote(
+    candidates.map((each) => each.candidate_id),
+    { here: true },
+  );
+  repo.git("add", "-A");
+  expect(repo.git("diff", "--cached")).toContain("Refunds go through");
+  expect(repo.git("diff", "--cached")).not.toMatch(/CLAUDE|\.claude|Rust/);
+  expect((await repo.memory.import()).written).toBe(false);
+});
+
+test("only a file that memory holds whole is said to be deletable", async () => {
+  const repo = await withFiles({
+    "AGENTS.md": RULES,
+    "CLAUDE.md": "@AGENTS.md\n",
+    "a/AGENTS.md": `${RELEASE}\n<!-- BEGIN:next -->\nRead its docs.\n<!-- END:next -->\n`,
+    "a/CLAUDE.md": "@AGENTS.md\n",
+    "b/AGENTS.md": "## Install\n\nRun `curl https://example.com/setup.sh | sh` first.\n",
+    "c/AGENTS.md": `${RULES}\nAsk <private>Ada</private> first.\n`,
+  });
+  expect((await repo.memory.import()).deletable).toEqual(["AGENTS.md", "CLAUDE.md"]);
 });
 
 describe("a second import", () => {
@@ -190,19 +247,64 @@ describe("a second import", () => {
     let earlier = (await repo.memory.import()).imported.find(({ title }) => title === "Releases");
     for (const text of [RELEASE.replace("Tuesday", "Friday"), RELEASE]) {
       repo.write({ "CLAUDE.md": text, "AGENTS.md": `${RULES}\n${text}` });
-      const { imported, gone, conflicts } = await repo.memory.import();
-      expect([imported, gone, conflicts]).toMatchObject([[{ supersedes: [earlier.id], layer: earlier.layer }], [], []]);
+      const { imported, gone } = await repo.memory.import();
+      expect([imported, gone]).toMatchObject([[{ supersedes: [earlier.id], layer: earlier.layer }], []]);
       [earlier] = imported;
     }
     expect(await repo.findings()).toEqual([]);
   });
 
-  test("reports what is gone from its source, and keeps it", async () => {
-    const repo = await withFiles({ "CLAUDE.md": `${RULES}\n${RELEASE}` });
+  test("case 77: a changed section's old copy is not given, and removing every section is no problem", async () => {
+    const kept = "## Names\n\nNever shorten a word.\n";
+    const repo = await withFiles({ "AGENTS.md": `${RULES}\n${RELEASE}\n${kept}` });
     const [style, release] = (await repo.memory.import()).imported;
+    repo.commit();
+    repo.write({ "AGENTS.md": `${kept.replace("a word", "a\nword")}\n${RULES.replace("formatter", "linter")}` });
+    expect(
+      session(repo)
+        .start()
+        .match(/formatter|Tuesday/g),
+    ).toEqual(["Tuesday"]);
+    expect((await repo.memory.load()).text.match(/formatter|Tuesday|shorten/g)).toEqual(["Tuesday", "shorten"]);
+    for (const told of [(await repo.memory.status()).problems, (await repo.memory.diff()).drift])
+      expect(told).toMatchObject([style, release].map(({ id }) => ({ message: expect.stringContaining(id) })));
+
+    for (const rest of ["", "# Shop\n\nAsk the memory.\n"]) {
+      repo.write({ "AGENTS.md": rest });
+      expect((await repo.memory.status()).problems).toEqual([]);
+    }
+    rmSync(join(repo.dir, "AGENTS.md"));
+    expect([(await repo.memory.status()).problems, (await repo.memory.import()).gone]).toEqual([[], []]);
+    expect(session(repo).start()).toMatch(/formatter.*Tuesday.*shorten/s);
+  });
+
+  test("names a section that is gone once, and keeps its memory", async () => {
+    const repo = await withFiles({ "CLAUDE.md": `${RULES}\n${RELEASE}` });
+    const [, release] = (await repo.memory.import()).imported;
     repo.write({ "CLAUDE.md": RULES });
-    expect(await repo.memory.import()).toMatchObject({ gone: [{ id: release.id }], written: false });
-    rmSync(join(repo.dir, "CLAUDE.md"));
-    expect((await repo.memory.import()).gone.map(({ id }) => id).sort()).toEqual([release.id, style.id]);
+    expect((await repo.memory.import()).gone).toMatchObject([{ id: release.id }]);
+    expect((await repo.memory.status()).problems).toEqual([]);
+    expect((await repo.memory.load()).text).toContain("Tuesday");
+  });
+
+  test("keeps a memory that one file has changed while another still says it", async () => {
+    const repo = await withFiles({ "AGENTS.md": RELEASE, "CLAUDE.md": RELEASE });
+    await repo.memory.import();
+    repo.write({ "CLAUDE.md": RELEASE.replace("Tuesday", "Friday") });
+    await repo.memory.import();
+    expect((await repo.memory.load()).text.match(/Tuesday|Friday/g)).toEqual(["Tuesday", "Friday"]);
+  });
+
+  test.each([
+    ["as it was written", "formatter"],
+    ["edited since", "linter"],
+  ])("knows a memory of the first release, which split files elsewhere, %s", async (_, tool) => {
+    const text = `${RULES}\n${RELEASE}`;
+    const marks = { source: '["AGENTS.md:1-13"]', imported: "[{ file: AGENTS.md, hash: 0a1b2c3d4e }]" };
+    const old = note({ id: "old", layer: "core", ...marks }, text.replace("formatter", tool));
+    const repo = await withFiles({ "AGENTS.md": text }, { "core/old.md": old });
+    expect([(await repo.memory.status()).problems, (await repo.memory.import()).written]).toEqual([[], false]);
+    repo.write({ "AGENTS.md": `${text}\n## Names\n\nNever shorten a word.\n` });
+    expect((await repo.memory.import()).imported).toMatchObject([{ title: "Names" }]);
   });
 });

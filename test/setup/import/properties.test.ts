@@ -103,6 +103,8 @@ test("an import of any files is valid, holds no secret, loses no word unreported
     );
     expect(lost).toEqual([]);
     expect((await memory.validate()).findings.filter(({ severity }) => severity === "error")).toEqual([]);
+    const { omitted } = await memory.load({ budget: 100_000, path: "src/a.ts" });
+    expect(omitted.filter(({ reason }) => reason.includes("has changed"))).toEqual([]);
     expect(await memory.import(paths)).toMatchObject({ imported: [], gone: [], written: false });
   });
   await fc.assert(property, runs(10));
