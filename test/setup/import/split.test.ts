@@ -37,6 +37,7 @@ describe("a section", () => {
     ["- [x] **Never** push to [main](https://example.com)\n- Ask", "Never push to main"],
     ["**注意：**提交前必须\n运行测试。不要改数据库。", "注意：提交前必须运行测试。"],
     ["「必ず書く。」と決めた。例外はない。", "「必ず書く。」と決めた。"],
+    ['"不要假设。先问。"', '"不要假设。先问。"'],
     ["테스트를 실행하세요. 예외는 없습니다.", "테스트를 실행하세요."],
     ["> [!tip] Branches\n> Keep them short.", "Keep them short."],
     ["| Port | Use |\n|--|--|\n| 80 | web |\n\nAsk for another.", "Ask for another."],

@@ -4,7 +4,7 @@ import { isClaudeTopic, isCodexMemory, readClaudeTopic, readCodexMemory, readFla
 import { isMcpMemory, readMcpMemory } from "./mcp-memory.js";
 import { dayOfNote, isBasicMemory, readBasicMemory, readDailyNote, readMarkdown } from "./notes.js";
 import { isDecisionRecord, readDecisionRecord, readLearningsLog } from "./records.js";
-import { readMemoryBank, readRules, readSerenaMemory, rulePlaceOf } from "./rules.js";
+import { readMemoryBank, readRules, readSerenaMemory, rulePlaceOf, STATUS_FILE } from "./rules.js";
 
 export const MEMORY_FILE = /(?:^|\/)(?:MEMORY|memory)\.md$/;
 
@@ -28,7 +28,12 @@ const FORMATS: readonly Format[] = [
     recognises: isDecisionRecord,
     read: readDecisionRecord,
   },
-  { name: "memory-bank", place: /(?:^|\/)memory-bank\/.+\.md$/, read: readMemoryBank },
+  {
+    name: "memory-bank",
+    place: /(?:^|\/)memory-bank\/.+\.md$/,
+    recognises: ({ place }) => STATUS_FILE.test(place),
+    read: readMemoryBank,
+  },
   { name: "learnings-log", place: /(?:^|\/)\.learnings\/.+\.md$/, read: readLearningsLog },
   { name: "codex-memory", recognises: isCodexMemory, read: readCodexMemory },
   { name: "claude-code-memory", recognises: isClaudeTopic, read: readClaudeTopic },

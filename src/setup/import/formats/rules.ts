@@ -15,7 +15,7 @@ const REACH_FIELDS = [
   "inclusion",
   "fileMatchPattern",
 ];
-const STATUS_FILE = /\/(?:active[-_]?context|progress)\.md$/i;
+export const STATUS_FILE = /(?:^|\/)(?:active[-_]?context|progress)\.md$/i;
 
 /** Where a host would look for the file, if it is an instruction file. Two hosts' rules are known by their ending too. */
 export function rulePlaceOf({ place }: SourceFile): string | undefined {
