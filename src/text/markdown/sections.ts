@@ -40,6 +40,7 @@ interface Chapter {
 
 /** With its title, a part of this size fits one reply of a hook. */
 const PART_BYTES = 8500;
+const COMMENT = /^\s*<!--(?:(?!-->).)*-->\s*$/s;
 const TITLE_LENGTH = 100;
 /** Generous, so that a busy machine splits a file as an idle one does. */
 const PARSE_LIMIT_MS = 3000;
@@ -47,22 +48,14 @@ const PAST_LINE_START = /(?<=^.{80}).+/;
 
 /**
  * Splits Markdown at its headings. Every line with text is in one section or in `skipped`.
- * The text has no header: leave empty lines in its place, and lines keep their numbers. `name` is the file's.
+ * The text has no header: leave empty lines in its place, and lines keep their numbers. `name` is the file's, and
+ * `emptied` lists the lines whose text the caller has taken out.
  */
-export function splitSections(text: string, name: string): Split {
+export function splitSections(text: string, name: string, emptied: readonly Lines[] = []): Split {
   const fileName = name.split("/").at(-1) ?? name;
-  const skipped: Split["skipped"] = [];
-  const blocks = readBlocks(text).filter((block, at) => {
-    const reason =
-      at === 0 && block.label && block.label === fileName ? "a heading that only names the file" : whySkipped(block);
-    if (reason) skipped.push({ lines: block.lines, reason });
-    return !reason;
-  });
+  const { blocks, skipped } = sift(readBlocks(text), fileName, emptied);
   const [top, ...others] = blocks.filter(({ depth }) => depth > 0);
   const fileTitle = top?.depth === 1 && others.every(({ depth }) => depth > 1) ? top : undefined;
-  if (fileTitle && blocks.length === 1 && blocks[0] === fileTitle) {
-    return { sections: [], skipped: [{ lines: fileTitle.lines, reason: "a title with no text under it" }, ...skipped] };
-  }
   const definitions = blocks.filter(({ node }) => node.type === "definition");
   const sections = listChapters(blocks).flatMap(({ path, opening, blocks: content }) => {
     // The file's own title tells no section from another, so only the first one carries it.
@@ -74,13 +67,13 @@ export function splitSections(text: string, name: string): Split {
       .filter(Boolean)
       .join(": ");
     return partBlocks(content).map((part, at): Section => {
-      const sentence = firstSentence(part.map(({ node }) => node)) ?? part.find(({ label }) => label)?.label;
+      const sentence = firstSentence(part.map(({ node }) => node)) ?? firstLabel(part);
       const title = shorten(heading || toTitle(sentence ?? "") || fileName || "Untitled", TITLE_LENGTH);
       const own = at === 0 ? opening : [];
       const kept = own.every((above) => isHeldBy(above, title)) ? part : [...own, ...part];
       return {
         title: at > 0 && heading ? `${title} (${at + 1})` : title,
-        summary: shorten(sentence ?? title, 280),
+        summary: sentence ?? title,
         body: [joinBlocks(kept), ...findDefinitions(kept, definitions)].join("\n\n"),
         lines: [(own[0] ?? part[0])?.lines[0] ?? 0, part.at(-1)?.lines[1] ?? 0],
         headings: path.map(({ label }) => label).filter(Boolean),
@@ -120,9 +113,29 @@ export function readBlocks(typed: string): Block[] {
   });
 }
 
-function whySkipped({ node, text }: Block): string | undefined {
-  if (node.type === "thematicBreak") return "a divider";
-  return node.type === "html" && /^\s*<!--(?:(?!-->).)*-->\s*$/s.test(text) ? "an HTML comment" : undefined;
+/** Parts what a file says from what only dresses it. It goes backwards, since a heading is judged by what follows. */
+function sift(all: Block[], fileName: string, emptied: readonly Lines[]): { blocks: Block[] } & Pick<Split, "skipped"> {
+  const blocks: Block[] = [];
+  const skipped: Split["skipped"] = [];
+  const gone = emptied.map(([first]) => first);
+  for (const block of all.toReversed()) {
+    const { node, text, depth, label, lines } = block;
+    const next = blocks.at(-1);
+    const isBare = depth > 0 && (!next || (next.depth > 0 && next.depth <= depth));
+    const peer = isBare
+      ? all.find((other) => other.lines[0] > lines[1] && other.depth > 0 && other.depth <= depth)
+      : undefined;
+    const wasEmptied = isBare && gone.some((line) => line > lines[1] && (!peer || line < peer.lines[0]));
+    let reason: string | undefined;
+    if (node.type === "thematicBreak") reason = "a divider";
+    else if (node.type === "html" && COMMENT.test(text)) reason = "an HTML comment";
+    else if (wasEmptied || (depth === 1 && all.length === 1)) reason = "a heading with no text of its own";
+    else if (block === all[0] && depth > 0 && label === fileName) reason = "a heading that only names the file";
+    if (reason === undefined) blocks.push(block);
+    else skipped.push({ lines, reason });
+    if (reason && node.type === "html") gone.push(lines[0]);
+  }
+  return { blocks: blocks.reverse(), skipped: skipped.reverse() };
 }
 
 function listChapters(blocks: readonly Block[]): Chapter[] {
@@ -167,6 +180,11 @@ function partBlocks(blocks: readonly Block[]): Block[][] {
     room -= bytes;
   }
   return parts;
+}
+
+function firstLabel(blocks: readonly Block[]): string | undefined {
+  const label = blocks.find((block) => block.label)?.label;
+  return label && shorten(label, TITLE_LENGTH);
 }
 
 /** Whether a title says all that a heading does: it has no room for a link, or for a very long heading. */

@@ -77,7 +77,7 @@ test.each([
 
 test("an @file has the reach of each file that pulls it in, and a linked file has none", async () => {
   const repo = await withFiles({
-    "AGENTS.md": `@docs/git.md\n\n${FACT} See [the guide](docs/guide.md).`,
+    "AGENTS.md": `${FACT} See [the guide](docs/guide.md).\n\n## Git\n\n@docs/git.md`,
     "CLAUDE.md": "# CLAUDE.md\n\n@AGENTS.md\n",
     "api/CLAUDE.md": "@../docs/http.md",
     "web/CLAUDE.md": "@../docs/http.md\n\n@missing.md",
@@ -88,14 +88,9 @@ test("an @file has the reach of each file that pulls it in, and a linked file ha
   });
   symlinkSync("AGENTS.md", join(repo.dir, "GEMINI.md"));
   const { told, skipped } = await reading(repo);
-  expect(told).toEqual([
-    `always: ${FACT}`,
-    `always: ${RULE}`,
-    "learnings api/** web/**: Errors are JSON.",
-    "learnings web/**: @missing.md",
-  ]);
+  expect(told).toEqual([`always: ${FACT}`, `always: ${RULE}`, "learnings api/** web/**: Errors are JSON."]);
   expect(skipped).toContain("GEMINI.md: it is a link to AGENTS.md, which is read once");
-  expect(skipped).toContain("web/CLAUDE.md: missing.md, which it names, does not exist");
+  expect(skipped).toContain("web/CLAUDE.md: it only points to missing.md, which does not exist");
   expect((await reading(repo, "docs/guide.md")).told).toEqual(["learnings: Start here."]);
 });
 

@@ -79,7 +79,7 @@ test("a very long section is parted between paragraphs, so that each part fits a
 
 test("what is in no section is named", () => {
   expect(
-    split("# AGENTS.md\n\n<!-- keep sorted -->\n\n---\n\n# Acme")
+    split("# AGENTS.md\n\n## Goals\n\n<!-- fill this in -->\n\n---")
       .skipped.map(({ lines }) => lines[0])
       .sort(),
   ).toEqual([1, 3, 5, 7]);

@@ -49,7 +49,10 @@ export function openNote(source: SourceFile, used: readonly string[] = []): Note
 
 /** Adds each section of the note's text, or of a part of it, as a piece. */
 export function addSections(note: Note, routing: Routing, text = note.text): Piece[] {
-  const { sections, skipped } = splitSections(text, note.source.name);
+  const taken = [...note.source.omitted, ...note.skipped, ...note.pieces].flatMap(({ lines }) =>
+    lines ? [lines] : [],
+  );
+  const { sections, skipped } = splitSections(text, note.source.name, taken);
   const pieces = sections.map((section) => ({ ...section, ...routing }));
   note.pieces.push(...pieces);
   note.skipped.push(...skipped);

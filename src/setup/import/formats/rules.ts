@@ -19,7 +19,7 @@ export const STATUS_FILE = /(?:^|\/)(?:active[-_]?context|progress)\.md$/i;
 
 /** Where a host would look for the file, if it is an instruction file. Two hosts' rules are known by their ending too. */
 export function rulePlaceOf({ place }: SourceFile): string | undefined {
-  const name = posix.basename(place);
+  const name = posix.basename(place).toLowerCase();
   if (placeOf(place)) return place;
   if (name.endsWith(".mdc")) return `.cursor/rules/${name}`;
   return name.endsWith(".instructions.md") ? `.github/instructions/${name}` : undefined;

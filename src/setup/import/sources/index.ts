@@ -52,8 +52,7 @@ export async function findSources(
     takeProject(collector, collector.project, areaOf(collector.project));
     takeNative(collector);
   }
-  const { sources, skipped, warnings } = collector;
-  return { sources, skipped, warnings };
+  return { sources: collector.finish(), skipped: collector.skipped, warnings: collector.warnings };
 }
 
 function takeNative(collector: Collector): void {
@@ -136,8 +135,7 @@ function takeProject(collector: Collector, folder: string, area: Area): number {
     return /^memory\/.+\.md$/.test(place) && (hasMemoryFile || DATED_FILE.test(basename(file)));
   };
   takeAll(collector, files.filter(isWanted), area);
-  const taken = new Set(collector.sources.map(({ file }) => file));
-  return files.filter((file) => TEXT_FILE.test(file) && !isWanted(file) && !taken.has(file)).length;
+  return files.filter((file) => TEXT_FILE.test(file) && !isWanted(file) && !collector.hasSeen(file)).length;
 }
 
 function takeNotes(collector: Collector, folder: string, area: Area): void {
