@@ -66,8 +66,8 @@ function findRelated(rules: readonly Rule[], summary: string): Array<{ rule: Rul
     const shared = terms.filter((term) => rule.terms.has(term)).length;
     const overlap = (2 * shared) / (terms.length + rule.terms.size);
     if (!(overlap >= MUCH_OVERLAP / 2)) return [];
-    const [alike] = normalise(rule.text) === normalise(summary) ? [] : findAlike([rule.text], summary);
-    const isSame = alike ? alike.verdict === "same" && !alike.addsDetail : normalise(rule.text) === normalise(summary);
+    const [alike] = findAlike([rule.text], summary);
+    const isSame = normalise(rule.text) === normalise(summary) || (alike?.verdict === "same" && !alike.addsDetail);
     const relation: Relation = isSame ? "same" : alike?.verdict === "conflict" ? "differs" : "similar";
     const isClose = isSame || alike || (overlap >= MUCH_OVERLAP && shared >= FEWEST_SHARED);
     return isClose ? { rule, relation, rank: overlap + (relation === "similar" ? 0 : 1) } : [];

@@ -1,6 +1,6 @@
 import { oneLine } from "../../text/lines.js";
 import { listNodes } from "../../text/markdown/parse.js";
-import { wordsOf } from "../../text/markdown/plain.js";
+import { splitSentences, wordsOf } from "../../text/markdown/plain.js";
 import { readBlocks, type Section, splitSections } from "../../text/markdown/sections.js";
 import type { InstructionFile } from "./files.js";
 import { readHeader } from "./header.js";
@@ -13,7 +13,7 @@ export interface InstructionSection extends Section {
   bodyLine: number;
 }
 
-/** A paragraph or a list item. */
+/** A paragraph, a list item or a row of a table. */
 export interface Statement {
   /** As in `AGENTS.md:12`. */
   place: string;
@@ -40,12 +40,16 @@ export function statementsOf(file: InstructionFile): Statement[] {
   for (const { node: block } of readBlocks(ownLines(file).join("\n"))) {
     if (block.type !== "list") leads = [];
     for (const node of listNodes(block)) {
-      const text = node.type === "paragraph" ? oneLine(wordsOf(node)) : "";
-      if (!node.position || text === "") continue;
+      if (node.type !== "paragraph" || !node.position) continue;
       const { line, column } = node.position.start;
       leads = leads.filter((lead) => lead.column < column);
-      statements.push({ place: `${file.path}:${line}`, text, leadIn: leads.at(-1)?.text });
-      if (/[:：]$/.test(text)) leads.push({ text, column });
+      const words = wordsOf(node);
+      // CommonMark reads a table as one paragraph.
+      for (const [row, text] of (words.startsWith("|") ? words.split("\n") : [words]).map(oneLine).entries()) {
+        if (/^[|: -]*$/.test(text)) continue;
+        statements.push({ place: `${file.path}:${line + row}`, text, leadIn: leads.at(-1)?.text });
+        if (/[:：]$/.test(text)) leads.push({ text: splitSentences(text).at(-1) ?? text, column });
+      }
     }
   }
   return statements;
