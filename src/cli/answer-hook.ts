@@ -43,8 +43,9 @@ export async function answerHook(input: string, root: string | undefined): Promi
       agent: host?.agent,
       session: textIn(payload, "conversation_id", "session_id", "sessionId"),
       subagent:
-        textIn(payload, "agent_id") ?? (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),
-      subagentType: textIn(payload, "agent_type"),
+        textIn(payload, "agent_id", "agentId") ??
+        (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),
+      isUntried: host?.isUntried?.(payload),
       source: isCompaction ? "compact" : textIn(payload, "source"),
       defersStart: host?.defersStart,
       defersToolContext: host?.defersToolContext,

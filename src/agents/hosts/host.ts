@@ -25,6 +25,10 @@ export interface Host {
   defersStart?: boolean;
   /** It runs start and prompt hooks all at once, so a start may come after the first prompt. */
   racesAtStart?: boolean;
+  /** It runs Claude Code's hooks beside its own. */
+  firesTwice?: boolean;
+  /** Whether the caller is a form of this host that its row of `PROVEN_LOADS` does not cover. */
+  isUntried?(payload: Payload): boolean;
   /** Its transcript lasts only while the hook runs, so no worker can take over. */
   collectsInPlace?: boolean;
   /** These two load on first use, since a hook seldom needs them. A host whose plugin writes plain turns has neither. */

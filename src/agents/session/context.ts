@@ -1,42 +1,54 @@
 import { readsAsCorrection } from "../../language/statements/corrections.js";
 import { namedFiles } from "../../read/load/files-in-hand.js";
-import type { Size } from "../../read/load/fit.js";
-import { fitItems } from "../../read/load/fit.js";
-import type { Item } from "../../read/load/item.js";
+import { fitItems, leftOutLine } from "../../read/load/fit.js";
+import type { Item, MemoryText } from "../../read/load/item.js";
 import { noticeItem } from "../../read/load/item.js";
 import { markReviewed } from "../../read/load/reviewed.js";
-import { LOADED_BY_HOST, selectItems } from "../../read/load/select.js";
+import { selectItems } from "../../read/load/select.js";
 import type { Moment } from "../../read/load/triggers.js";
 import { keepEnds } from "../../read/search/query.js";
 import type { Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
+import { noteUsage } from "../../store/usage.js";
 import { openView } from "../../store/view.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
 import { ifPossible } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
-import { type DeliveryLog, START_ID } from "./delivery-log.js";
+import { findHost } from "../hosts/index.js";
+import { type Debt, type DeliveryLog, hasAt, READ_BY_HOST, type SessionState, START_ID } from "./delivery-log.js";
 import type { Breach } from "./enforce.js";
 import { describeBreach } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
-import { alreadyLoaded } from "./host-memory.js";
+import { whenLoaded } from "./host-memory.js";
 import { REMINDER_PREFIX, reminderFor } from "./lesson-lines.js";
-import { noteGiven } from "./note-given.js";
-import { openingContext } from "./opening.js";
+import { readOpening } from "./opening.js";
+import { fillReply, type Piece, renderReply, toPieces } from "./reply.js";
 
 /** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
 const HOST_CAP_BYTES = 9800;
-/** A prompt's context comes on top of all that the session has, again and again. */
-const PROMPT_TOKENS = 1200;
+/** A smaller reply might hold no slice of a rule at all. */
+const LEAST_BYTES = 2000;
+/** What a prompt's words bring is a guess, and comes on top of all that the session has, again and again. */
+const WORDS_LIMIT = { tokens: 1200, bytes: Number.POSITIVE_INFINITY };
 const MOST_REMINDERS = 3;
+/** Stands for the rest of Ring 0 among what a session is owed. */
+const RING_ZERO = ":ring-0";
+const MORE_FOLLOWS = "More rules follow with the next prompts and tool calls.";
+
+/** What a hook call may bring, besides what the session is owed. */
+interface Occasion {
+  isStart: boolean;
+  task?: string;
+  moment?: Moment | undefined;
+  notices?: Item[];
+}
 
 /** For a session or a subagent. */
 export async function answerStart(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
   const isFirst = ifPossible(() => log.claimStart(event.source)) !== false;
   if (!isFirst || (event.defersStart && event.kind === "start")) return NOTHING;
-  const { text, included } = await openingContext(root, event, limitOf(root, root.settings["budget.load"]));
-  noteGiven(root, event, included);
-  return { context: text };
+  return give(root, event, log, log.state(), { isStart: true });
 }
 
 /** What Ring 1 has for a prompt, and a reminder after a correction. */
@@ -46,10 +58,12 @@ export async function answerPrompt(root: Root, event: SessionEvent, log: Deliver
   // A name that is no file here, such as "Node.js" or "and/or", is no reason to rule a memory out.
   const named = namedFiles(root, event.cwd, task);
   const files = named.flatMap(({ path, exists }) => (exists || /\.\w+$/.test(path) || /\/.*\//.test(path) ? path : []));
-  const isWanted = task !== "" && isSwitchedOn(root, "recall", event.agent);
-  const memories = isWanted ? await memoriesFor(root, event, log, task, { files }) : [];
-  const isStartDue = event.defersStart ? !log.ids().has(START_ID) : log.isAfterCompaction();
-  return give(root, event, log, [...(reminds ? [reminderFor(task)] : []), ...memories], isStartDue);
+  const state = log.state();
+  return give(root, event, log, state, {
+    isStart: event.defersStart ? !state.given.has(START_ID) : state.isAfterCompaction,
+    ...(task !== "" && isSwitchedOn(root, "recall", event.agent) && { task, moment: { files } }),
+    notices: reminds ? [reminderFor(task)] : [],
+  });
 }
 
 /** `moment` is undefined when it is known to trigger nothing. */
@@ -67,66 +81,126 @@ export async function answerToolCall(
       `- ${describeBreach(breach)}`,
     ),
   );
-  const memories = moment ? await memoriesFor(root, event, log, "", moment) : [];
-  return give(root, event, log, [...notices, ...memories], log.isAfterCompaction());
+  const state = log.state();
+  return give(root, event, log, state, { isStart: state.isAfterCompaction, moment, notices });
 }
 
-async function memoriesFor(
-  root: Root,
-  event: SessionEvent,
-  log: DeliveryLog,
-  task: string,
-  moment: Moment,
-): Promise<Item[]> {
-  const view = await openView(root);
-  const given = log.ids();
-  const request = { ...moment, ring: 1, firstRing: 1 as const, given, agent: event.agent, task, isUnasked: true };
-  const { items, omitted } = await selectItems(view, { ...request, isLoaded: alreadyLoaded(root, event) });
-  // Noted as given, they no longer wake the tool hook.
-  const loaded = omitted.flatMap(({ id, reason }) => (reason === LOADED_BY_HOST && !given.has(id) ? id : []));
-  if (loaded.length > 0) ifPossible(() => log.claim(loaded));
-  noteGiven(
-    root,
-    event,
-    loaded.map((id) => ({ id, trigger: "host" })),
-  );
-  return markReviewed(
-    view,
-    items.filter(({ id }) => !given.has(id)),
-  );
-}
-
-/** Gives what the session does not have, and notes it. Parallel tool calls race for the same memories, and one wins each. */
+/**
+ * Gives what the session does not have, and notes what must wait for the next call. The rules for the work in hand go
+ * before the rest of Ring 0. Parallel tool calls race for the same pieces, and one wins each.
+ */
 async function give(
   root: Root,
   event: SessionEvent,
   log: DeliveryLog,
-  offered: readonly Item[],
-  isStartDue: boolean,
+  state: SessionState,
+  occasion: Occasion,
 ): Promise<HookResult> {
-  const whole = limitOf(root, root.settings["budget.load"]);
-  const { text: opening = "", included: rules = [] } = isStartDue ? await openingContext(root, event, whole) : {};
-  const limit = {
-    tokens: event.kind === "prompt" ? Math.min(PROMPT_TOKENS, whole.tokens) : whole.tokens,
-    // The hosts that defer the start have no cap.
-    bytes: whole.bytes - (event.defersStart ? 0 : Buffer.byteLength(opening)),
-  };
-  const known = log.ids();
-  const fitted = fitItems(
-    offered.filter(({ id }) => !known.has(id)),
-    limit,
-  );
-  const ids = fitted.included.flatMap(({ id, toldWhole = [], isBrief }) => [id, ...(isBrief ? [] : toldWhole)]);
-  const lost = ifPossible(() => log.claim(isStartDue ? [START_ID, ...ids] : ids)) ?? new Set();
-  const won = fitted.included.filter(({ id }) => !lost.has(id));
-  const { text } = won.length === fitted.included.length && won.length > 0 ? fitted : fitItems(won, limit);
-  if (!lost.has(START_ID)) noteGiven(root, { ...event, prompt: undefined }, rules);
-  noteGiven(root, event, won);
-  return { context: [!lost.has(START_ID) && opening, text].filter(Boolean).join("\n") };
+  const { given, owed } = state;
+  // Of two answers to one prompt, such a host hears one, so the second must not go on where the first stopped.
+  const firesTwice = event.kind === "prompt" && event.agent && findHost(event.agent).firesTwice;
+  const promptKey = firesTwice ? `:prompt-${shortHash(event.prompt ?? "", 8)}` : "";
+  if (given.has(promptKey)) return NOTHING;
+
+  const { rules, extras, held, leftOut } = await findDue(root, event, state, occasion);
+  const bytes = Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, root.settings["budget.bytes"]));
+  // The hosts that defer the start cut nothing, and drop what comes with a tool call that fails.
+  const ruleBytes = event.defersStart ? Number.POSITIVE_INFINITY : bytes;
+  const isNew = ({ key }: Piece): boolean => !given.has(key);
+  const due = rules.flatMap((rule) => (given.has(rule.id) ? [] : toPieces(rule, ruleBytes))).filter(isNew);
+  const chosen = fillReply(due, extras.filter(isNew), bytes, ruleBytes);
+  const waiting = due.slice(chosen.filter((piece) => due.includes(piece)).length);
+
+  const debts = new Map<Debt[0], Debt[1]>([...owed.keys()].map((id) => [id, null]));
+  for (const { id, ring, trigger = null } of waiting) debts.set(ring === 0 ? RING_ZERO : id, trigger);
+  const keys = [
+    ...chosen.flatMap(({ key, id, toldWhole = [] }) => (key === id ? [key, ...toldWhole] : key)),
+    ...held.map(({ key }) => key),
+    ...(occasion.isStart ? [START_ID] : []),
+    ...(promptKey && waiting.length > 0 ? [promptKey] : []),
+  ];
+  const changed = [...debts].filter(([id, trigger]) => owed.get(id) !== trigger);
+  const lost = ifPossible(() => log.claim(keys, changed));
+  const won = chosen.filter(({ key }) => !lost?.has(key));
+  noteGiven(root, event, [...held, ...won.filter(({ follows }) => !follows)]);
+  // Without a log, no later call could know where to go on.
+  const dropped = [...leftOut, ...(lost ? [] : waiting.filter(({ key, id }) => key === id))];
+  const closing = [lost && waiting.length > 0 && MORE_FOLLOWS, leftOutLine(dropped, 0)];
+  return { context: renderReply(won, closing.filter(Boolean).join("\n")) };
 }
 
-function limitOf({ settings }: Root, tokens: number): Size {
-  return { tokens, bytes: Math.min(HOST_CAP_BYTES, settings["budget.bytes"]) };
+interface Due {
+  /** These must arrive whole, now or later. */
+  rules: Item[];
+  extras: Piece[];
+  /** What the host has loaded by itself. */
+  held: Array<{ id: string; key: string; trigger: "host" }>;
+  leftOut: Item[];
+}
+
+async function findDue(root: Root, event: SessionEvent, state: SessionState, occasion: Occasion): Promise<Due> {
+  const { given, owed } = state;
+  const { isStart, task = "", moment, notices = [] } = occasion;
+  const view = await openView(root);
+  const loadedAt = whenLoaded(root, event, state);
+  const held: Due["held"] = [];
+  function isLoaded(memory: MemoryText): boolean {
+    const { id } = memory;
+    if (hasAt(event, given, id)) return true;
+    const when = loadedAt(memory);
+    // Noted, it no longer wakes the tool hook.
+    if (when) held.push({ id, key: when === "start" ? id : READ_BY_HOST + id, trigger: "host" });
+    return when !== undefined;
+  }
+
+  const opening =
+    isStart || owed.has(RING_ZERO) ? await readOpening(view, event, isLoaded, isStart && loadedAt) : undefined;
+  const request = { files: [], ...moment, ring: 1, firstRing: 1 as const, agent: event.agent, isUnasked: true };
+  const isAsked = moment !== undefined || [...owed.keys()].some((id) => id !== RING_ZERO);
+  const selected = isAsked ? (await selectItems(view, { ...request, task, given, owed, isLoaded })).items : [];
+  const fresh = markReviewed(
+    view,
+    selected.filter(({ id }) => !given.has(id)),
+  );
+  const scoped = fresh.filter(({ trigger }) => trigger !== "words");
+  // A memory of which only the summary came still comes whole at its file or command.
+  const guesses = fresh.filter(({ id, trigger }) => trigger === "words" && !given.has(`:brief-${id}`));
+  const { included, dropped } = fitItems(guesses, WORDS_LIMIT);
+  return {
+    rules: [
+      ...scoped.sort((first, second) => Number(owed.has(second.id)) - Number(owed.has(first.id))),
+      ...(opening?.rules ?? []),
+    ],
+    extras: [
+      ...[...notices, ...(opening?.extras ?? [])].map((item) => ({
+        ...item,
+        key: item.path ? `:${item.id}` : item.id,
+      })),
+      ...included.map((item) =>
+        item.isBrief
+          ? { ...item, full: item.brief, key: `:brief-${item.id}` }
+          : { ...item, brief: item.full, key: item.id },
+      ),
+    ],
+    held,
+    leftOut: dropped,
+  };
+}
+
+/** Counts the memories among what a session was told. Only they have a trigger. */
+function noteGiven(
+  root: Root,
+  { kind, session = "", prompt = "" }: SessionEvent,
+  told: ReadonlyArray<{ id: string; trigger?: string | undefined }>,
+): void {
+  const isCorrection = prompt !== "" && readsAsCorrection(prompt);
+  for (const isLate of [false, true]) {
+    const given = told.flatMap(({ id, trigger }) =>
+      trigger && isLate === (isCorrection && trigger !== "always" && trigger !== "host") ? [[id, trigger]] : [],
+    );
+    if (given.length > 0 || (kind === "start" && !isLate))
+      noteUsage(root, "uses", { session, given: Object.fromEntries(given), ...(isLate && { isLate }) });
+  }
 }
 
 /** Hosts also send prompts of their own, and Gemini CLI puts any start hook's context before the first one. */

@@ -1,4 +1,5 @@
 import { appendFileSync, existsSync } from "node:fs";
+import type { Trigger } from "../../read/load/triggers.js";
 import { HOOKS_FOLDER, readRecords } from "../../store/hook-log.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import { assertStaysPrivate } from "../../store/private-guard.js";
@@ -10,13 +11,36 @@ import type { SessionEvent } from "./event.js";
 /** Two starts or ends this close, with no prompt between them, are one event that fired twice. */
 const DOUBLE_FIRING_MS = 5000;
 
-/** Stands for a deferred start among the ids that a session was given. No memory can have this id. */
+/** Stands for the start among the ids that a session was given. No memory can have this id. */
 export const START_ID = ":start";
 
+/** Starts the key of a memory that the host loaded when it read a file. */
+export const READ_BY_HOST = ":host-";
+
+/** A memory that did not fit its reply, with what brought it. Null settles the debt. */
+export type Debt = [id: string, trigger: Trigger | null];
+
+export interface SessionState {
+  /** The keys of what the agent still has in its context. */
+  given: Set<string>;
+  owed: Map<string, Trigger>;
+  /** Some hosts send no start after a compaction, so Ring 0 is due with whatever comes next. */
+  isAfterCompaction: boolean;
+  /** It was neither resumed nor compacted. */
+  isNew: boolean;
+  startedAt: number;
+}
+
+/** What the host loaded for a file is given all the same at a command or a prompt, since that read may have been refused. */
+export function hasAt({ tool }: SessionEvent, given: ReadonlySet<string>, id: string): boolean {
+  return given.has(id) || (tool !== undefined && tool.command === undefined && given.has(READ_BY_HOST + id));
+}
+
 interface LogEntry {
-  /** `prompt` (which a tool call counts as), `compact`, `end`, or how the session started: `new`, `clear` or `again`. */
+  /** `prompt` (which a tool call counts as), `opening` (the answer to a start), `compact`, `end`, or how the session started: `new`, `clear` or `again`. */
   step: string;
   ids: string[];
+  debts?: Debt[];
   at: number;
   nonce: string;
 }
@@ -31,19 +55,32 @@ export class DeliveryLog {
   /** Without a session's id, nothing can be told apart, so nothing is kept. */
   readonly #isNamed: boolean;
   readonly #racesAtStart: boolean;
+  readonly #isStart: boolean;
 
   constructor(root: Root, event: SessionEvent) {
     const session = [event.session, event.subagent].filter(Boolean).join("-");
     this.#root = root;
     this.#racesAtStart = event.agent !== undefined && findHost(event.agent).racesAtStart === true;
+    this.#isStart = event.kind === "start" || event.kind === "subagent";
     this.#isNamed = event.session !== undefined;
     this.#path = `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}.jsonl`;
   }
 
-  /** The ids that the agent still has in its context. */
-  ids(entries: LogEntry[] = this.#read()): Set<string> {
-    const lastStart = entries.findLastIndex(({ step }) => step !== "prompt" && !(this.#racesAtStart && step === "new"));
-    return new Set(entries.slice(Math.max(lastStart, 0)).flatMap(({ ids }) => ids));
+  state(entries: LogEntry[] = this.#read()): SessionState {
+    const last = entries.findLast(isTurningPoint);
+    const from = entries.findLastIndex(
+      (entry) => isTurningPoint(entry) && !(this.#racesAtStart && entry.step === "new"),
+    );
+    const current = entries.slice(Math.max(from, 0));
+    const given = new Set(current.flatMap(({ ids }) => ids));
+    const debts = [...new Map(current.flatMap(({ debts = [] }) => debts))];
+    return {
+      given,
+      owed: new Map(debts.flatMap(([id, trigger]) => (trigger && !given.has(id) ? [[id, trigger]] : []))),
+      isAfterCompaction: last?.step === "compact" && !given.has(START_ID),
+      isNew: last === undefined || last.step === "new" || last.step === "clear",
+      startedAt: last?.at ?? Date.now(),
+    };
   }
 
   /** How many ids with this prefix the session has had, also before a compaction. */
@@ -67,33 +104,28 @@ export class DeliveryLog {
     return this.#claim("end");
   }
 
-  /** Notes that these are given, and returns those that another hook has just given. */
-  claim(ids: string[]): Set<string> {
-    const given = this.ids(this.#append("prompt", ids));
-    return new Set(ids.filter((id) => given.has(id)));
+  /** Notes that these are given, and returns those that another hook has just given. Undefined when nothing is kept. */
+  claim(ids: string[], debts: Debt[]): Set<string> | undefined {
+    const { given } = this.state(this.#append(this.#isStart ? "opening" : "prompt", ids, debts));
+    return this.#isNamed ? new Set(ids.filter((id) => given.has(id))) : undefined;
   }
 
   noteCompaction(): void {
     this.#append("compact", []);
   }
 
-  /** Some hosts send no start after a compaction, so Ring 0 is due with whatever comes next. */
-  isAfterCompaction(): boolean {
-    const entries = this.#read();
-    return entries.findLast(({ step }) => step !== "prompt")?.step === "compact" && !this.ids(entries).has(START_ID);
-  }
-
   #claim(step: string): boolean {
-    const earlier = this.#append(step, []);
-    const last =
-      this.#racesAtStart && step === "new" ? earlier.findLast((entry) => entry.step !== "prompt") : earlier.at(-1);
+    const isRace = this.#racesAtStart && step === "new";
+    const last = this.#append(step, []).findLast((entry) =>
+      isRace ? isTurningPoint(entry) : entry.step !== "opening",
+    );
     return !(last?.step === step && Date.now() - last.at < DOUBLE_FIRING_MS);
   }
 
   /** Returns the entries before the new one. */
-  #append(step: string, ids: string[]): LogEntry[] {
+  #append(step: string, ids: string[], debts: Debt[] = []): LogEntry[] {
     if (!this.#isNamed) return [];
-    const entry: LogEntry = { step, ids, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
+    const entry: LogEntry = { step, ids, debts, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
     const file = preparePrivateFile(this.#root, this.#path);
     // Once a session, since asking git takes a process.
     if (!existsSync(file)) assertStaysPrivate(this.#root, [this.#path]);
@@ -111,4 +143,8 @@ export class DeliveryLog {
     const entries = (this.#isNamed && ifPossible(() => readRecords<LogEntry>(this.#root, this.#path))) || [];
     return entries.filter(({ ids }) => Array.isArray(ids));
   }
+}
+
+function isTurningPoint({ step }: LogEntry): boolean {
+  return step !== "prompt" && step !== "opening";
 }

@@ -18,7 +18,8 @@ export interface SessionEvent {
   defersToolContext?: boolean | undefined;
   /** The subagent that it happens in, which has a context of its own. */
   subagent?: string | undefined;
-  subagentType?: string | undefined;
+  /** It is not known which instruction files this form of the host loads, so no rule is held back. */
+  isUntried?: boolean | undefined;
   /** What relative paths start from. Default: the project. */
   cwd?: string | undefined;
   prompt?: string | undefined;

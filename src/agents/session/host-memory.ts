@@ -1,14 +1,127 @@
-import type { Request } from "../../read/load/select.js";
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, posix, resolve } from "node:path";
+import { inProject } from "../../read/load/files-in-hand.js";
+import type { MemoryText } from "../../read/load/item.js";
+import { findFrontmatter } from "../../store/frontmatter.js";
 import type { Root } from "../../store/root.js";
-import { findHost } from "../hosts/index.js";
-import { loadedByHost, projectTextReader } from "../hosts/loaded-rules.js";
+import { folderTree } from "../../store/tree.js";
+import { toLf } from "../../text/encoding.js";
+import { ifPossible } from "../../text/errors.js";
+import { isExcerpt } from "../../text/excerpt.js";
+import { expandBraces, matchesGlob } from "../../text/glob.js";
+import { readIfPresent } from "../../text/paths.js";
+import { projectTextReader } from "../hosts/loaded-rules.js";
+import { PROVEN_LOADS, type ProvenLoads } from "../hosts/proven-loads.js";
+import type { SessionState } from "./delivery-log.js";
 import type { SessionEvent } from "./event.js";
 
-/** These subagents of Claude Code get none of the project's instruction files. */
-const BARE_SUBAGENTS = /^(?:Explore|Plan)$/;
+const MOST_RULE_FILES = 2000;
+const UNSEEN = /<!--[\s\S]*?(?:-->|$)/g;
+const FENCED = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))/gm;
 
-/** Tells which memories the session's host has loaded from files, so that no rule arrives twice. */
-export function alreadyLoaded(root: Root, { agent, subagentType = "" }: SessionEvent): Request["isLoaded"] {
-  if (agent === undefined || BARE_SUBAGENTS.test(subagentType)) return undefined;
-  return loadedByHost(root, findHost(agent).ruleFiles, projectTextReader(root));
+/** When the host loads a memory's current text by itself. Undefined when it may not. */
+export type WhenLoaded = (memory: MemoryText) => "start" | "read" | undefined;
+
+/** Only a new main session, at the top of a repository and with the host's default settings, has been tried. */
+export function whenLoaded(root: Root, event: SessionEvent, { startedAt, isNew }: SessionState): WhenLoaded {
+  const loads = event.agent && PROVEN_LOADS[event.agent];
+  const isTried = isNew && !event.subagent && !event.isUntried && event.kind !== "subagent";
+  if (!loads || !isTried || (root.git && root.git.workTree !== root.project) || isSetOtherwise(root, loads))
+    return () => undefined;
+  const readText = projectTextReader(root);
+  const read = (path: string): string => {
+    const bytes = Buffer.from(readText(path) ?? "");
+    // The host may still have the text that the file had when the session began.
+    if (bytes.length === 0 || Math.floor(statSync(join(root.project, path)).mtimeMs) > startedAt) return "";
+    return toLf(bytes.subarray(0, loads.mostBytes).toString());
+  };
+  let files: { start: Flat; read: Flat } | undefined;
+  return (memory) => {
+    files ??= readLoaded(root, event, loads, read);
+    return holds(files.start, memory) ? "start" : holds(files.read, memory) ? "read" : undefined;
+  };
+}
+
+function isSetOtherwise({ project }: Root, { unless }: ProvenLoads): boolean {
+  if (!unless) return false;
+  const folders = [join(project, unless.folder), process.env[unless.variable] || join(homedir(), unless.folder)];
+  const paths = folders.flatMap((folder) => unless.files.map((file) => join(folder, file)));
+  return paths.some((path) => unless.setting.test(String(ifPossible(() => readIfPresent(path)))));
+}
+
+function readLoaded(
+  root: Root,
+  { tool, cwd }: SessionEvent,
+  { start, agentsMdHiddenBy = [], followsImports, nested, rules }: ProvenLoads,
+  read: (path: string) => string,
+): { start: Flat; read: Flat } {
+  const isHidden = agentsMdHiddenBy.some((name) => isInOrAbove(root.project, name));
+  const atStart = start.filter((path) => path !== "AGENTS.md" || !isHidden);
+  const [file] = (tool?.read ?? []).flatMap((path) => inProject(root, cwd, path) ?? []);
+  // Hosts differ on hidden folders, and a read that fails loads nothing.
+  const opened = file && !/(?:^|\/)\./.test(file) && existsSync(join(root.project, file)) ? file : "";
+  const atRead = nested ? [...opened.matchAll(/\//g)].map(({ index }) => opened.slice(0, index + 1) + nested) : [];
+  const listed = rules && ifPossible(() => folderTree(root.project).list(rules.folder).files);
+  for (const path of listed?.slice(0, MOST_RULE_FILES) ?? []) {
+    if (!rules || !path.endsWith(rules.suffix)) continue;
+    const text = read(path);
+    const found = findFrontmatter(text);
+    if (found.kind === "none" && rules.startsWithoutKey) atStart.push(path);
+    const globs = found.kind === "closed" ? plainGlobs(text.slice(found.headerStart, found.headerEnd), rules.key) : [];
+    if (opened && globs.some((glob) => matchesGlob(glob, opened))) atRead.push(path);
+  }
+  const withImports = (path: string): string[] => {
+    const text = read(path).replace(UNSEEN, "");
+    if (!followsImports) return [text];
+    const targets = [...text.replace(FENCED, "").matchAll(/^@([\w./-]+\.md)[ \t]*$/gm)];
+    const imported = targets.map(([, target = ""]) => read(posix.join(posix.dirname(path), target)));
+    // Gemini CLI puts an error in the place of a word such as @types/node.
+    return [text, ...imported].map((one) => one.replace(UNSEEN, "").replace(/(?<=^|\s)@/g, "\0"));
+  };
+  const flat = (paths: string[]): Flat => flatten(paths.flatMap(withImports).join("\n"));
+  return { start: flat(atStart), read: flat(atRead) };
+}
+
+function isInOrAbove(folder: string, name: string): boolean {
+  return existsSync(resolve(folder, name)) || (dirname(folder) !== folder && isInOrAbove(dirname(folder), name));
+}
+
+/** The quoted globs of a header that says nothing else. Hosts differ on brackets and negation, so those count for none. */
+function plainGlobs(header: string, key: string): string[] {
+  const quoted = new RegExp(`^${key}:(?:(?: |\\n +- )(["'])[\\w./*{},-]+\\1)+\\n$`);
+  const isPlain = quoted.test(header.replace(/^description: [\w .,]*\n/m, ""));
+  return isPlain ? (header.match(/(?<=["'])[\w./*{},-]+/g) ?? []).flatMap(expandBraces).join().split(",") : [];
+}
+
+/** A text without its layout, and the offsets at which its lines began. */
+interface Flat {
+  text: string;
+  breaks: Set<number>;
+}
+
+/** Leaves out only what moving a rule to another file changes: spacing, list and heading marks, bold, and the way to a linked file. */
+function flatten(source: string): Flat {
+  const flat: Flat = { text: "", breaks: new Set([0]) };
+  for (const line of source.normalize("NFC").split("\n")) {
+    flat.text += line
+      .replace(/^\s*(?:[-*+]|#+) /, "")
+      .replace(/(?<![\w/*.`])\*\*([^\s*/][^*]*)\*\*/g, "$1")
+      .replace(/\]\([^()\s:]*\//g, "](")
+      .replace(/\s+/g, "");
+    flat.breaks.add(flat.text.length);
+  }
+  return flat;
+}
+
+/** Whole lines must match, since "Never push" is another rule than "Never push without asking". */
+function holds({ text, breaks }: Flat, { title, summary, body }: MemoryText): boolean {
+  if (text === "") return false;
+  const forms = [`${summary}\n${body}`, `${title}: ${summary}\n${body}`, ...(isExcerpt(summary, body) ? [body] : [])];
+  return forms.some((form) => {
+    const rule = flatten(form).text;
+    for (let at = rule ? text.indexOf(rule) : -1; at !== -1; at = text.indexOf(rule, at + 1))
+      if (breaks.has(at) && breaks.has(at + rule.length)) return true;
+    return false;
+  });
 }

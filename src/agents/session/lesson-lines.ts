@@ -17,7 +17,7 @@ const WHAT_A_LESSON_IS = [
 
 /** Asks the agent to propose lessons. The brief form is for a context that the project's rules fill. */
 export const INVITATION = lessonItem(
-  "lessons",
+  ":lessons",
   WHAT_A_LESSON_IS,
   '- When you learn what stays true after this task and the code does not show, call the memrepo tool "propose".',
 );
@@ -39,7 +39,7 @@ export function repairRequests(root: Root): Item[] {
   const ignored = (ifPossible(() => openRepeats(root)) ?? []).filter(({ cause }) => cause === "ignored").slice(-1);
   return ignored.map(({ id }) =>
     lessonItem(
-      "repair",
+      ":repair",
       `- The user had to repeat the memory ${oneLine(id)} to an agent that had been given it. When you have a moment, call "propose" with its summary and a guard, if the rule is exact; else with a clearer wording and its id in supersedes.`,
     ),
   );

@@ -9,7 +9,7 @@ import { isSwitchedOn } from "../../store/settings/switches.js";
 import { noteUsage } from "../../store/usage.js";
 import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../../text/context-frame.js";
 import { asList } from "../../text/list.js";
-import { DeliveryLog } from "./delivery-log.js";
+import { DeliveryLog, hasAt } from "./delivery-log.js";
 import { describeBreach, findBreaches } from "./enforce.js";
 import type { HookResult, SessionEvent } from "./event.js";
 import { NOTHING } from "./event.js";
@@ -19,9 +19,9 @@ const MOST_REASONS = 3;
 
 /** Runs on every tool call, so it reads the cached table alone until that shows something to say. */
 export async function onToolCall(root: Root, sent: SessionEvent): Promise<HookResult> {
-  if (!sent.tool) return NOTHING;
-  const event = { ...sent, cwd: resolve(sent.cwd ?? root.project, sent.tool.folder ?? "") };
-  const { rows, onBase, guards } = await openTriggerTable(root);
+  const event = { ...sent, cwd: resolve(sent.cwd ?? root.project, sent.tool?.folder ?? "") };
+  // A tool that touches no file and runs no command can still carry what is owed.
+  const { rows = [], onBase = [], guards = [] } = sent.tool ? await openTriggerTable(root) : {};
   const breaches = root.settings["guards.enabled"] ? await findBreaches(root, event, [...onBase, ...guards]) : [];
   const refusing = breaches.filter(({ by }) => by.isReviewed);
   if (event.kind === "before-tool" && refusing.length > 0) {
@@ -35,14 +35,14 @@ export async function onToolCall(root: Root, sent: SessionEvent): Promise<HookRe
     return NOTHING;
 
   const log = new DeliveryLog(root, event);
-  const given = log.ids();
+  const { given, owed, isAfterCompaction } = log.state();
   const due = isSwitchedOn(root, "recall", event.agent)
-    ? rows.filter((row) => isForAgent(row, event.agent) && row.ids.some((id) => !given.has(id)))
+    ? rows.filter((row) => isForAgent(row, event.agent) && row.ids.some((id) => !hasAt(event, given, id)))
     : [];
   const moment = await readMoment(root, event, due);
   const warnings = breaches.filter(({ by }) => !by.isReviewed);
   const isTriggered = due.some((row) => findTrigger(row, moment));
-  if (!isTriggered && warnings.length === 0 && !log.isAfterCompaction()) return NOTHING;
+  if (!isTriggered && warnings.length === 0 && owed.size === 0 && !isAfterCompaction) return NOTHING;
   return (await import("./context.js")).answerToolCall(root, event, log, isTriggered ? moment : undefined, warnings);
 }
 

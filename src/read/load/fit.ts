@@ -33,7 +33,7 @@ export function fitItems(items: readonly Item[], limit: Size, ringZeroLimit: Siz
   // Something is left out, so room is needed to say so: with names if the budget allows, else with a count alone.
   for (const names of [limit.tokens >= 1000 ? MOST_NAMES : 1, 0]) {
     for (let attempt = 0; attempt < 3; attempt += 1) {
-      const reserved = pointer(fitted.dropped, names) + " .".repeat(attempt * 10);
+      const reserved = leftOutLine(fitted.dropped, names) + " .".repeat(attempt * 10);
       fitted = fitWithin(items, limit, ringZeroLimit, reserved, names);
       const isUseful = fitted.included.length > 0 || names === 0;
       if (isUseful && fitsIn(sizeOf(fitted.text), limit)) return fitted;
@@ -70,19 +70,19 @@ function fitWithin(items: readonly Item[], limit: Size, ringZeroLimit: Size, res
   // Priority decided what fits; the text keeps each section together.
   const order = [...sections];
   included.sort((first, second) => order.indexOf(first.section) - order.indexOf(second.section));
-  const text = items.length === 0 ? "" : render(included, pointer(dropped, names));
+  const entries = included.map(({ section, isBrief, brief, full }) => ({ section, text: isBrief ? brief : full }));
+  const text = items.length === 0 ? "" : renderItems(entries, leftOutLine(dropped, names));
   return { text, tokens: countTokens(text), included, dropped };
 }
 
-function render(included: Fitted["included"], leftOut: string): string {
-  const lines = included.flatMap(({ section, isBrief, brief, full }, index) => [
-    ...(section === included[index - 1]?.section ? [] : [`\n## ${section}`]),
-    isBrief ? brief : full,
-  ]);
-  return `${[OPENING, ...lines, ...(leftOut ? [`\n${leftOut}`] : []), CONTEXT_END].join("\n")}\n`;
+export function renderItems(entries: ReadonlyArray<{ section: string; text: string }>, closing: string): string {
+  const lines = entries.flatMap(({ section, text }, index) =>
+    section === entries[index - 1]?.section ? text : [`\n## ${section}`, text],
+  );
+  return `${[OPENING, ...lines, ...(closing ? [`\n${closing}`] : []), CONTEXT_END].join("\n")}\n`;
 }
 
-function pointer(dropped: readonly Item[], names: number): string {
+export function leftOutLine(dropped: readonly Item[], names: number): string {
   if (dropped.length === 0) return "";
   const named = dropped.slice(0, names).map(({ id }) => oneLine(id));
   const listing = named.length === 0 ? "" : `: ${named.join(", ")}${dropped.length > names ? ", …" : ""}`;

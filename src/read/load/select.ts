@@ -24,6 +24,8 @@ export interface Request extends Moment {
   firstRing?: 0 | 1;
   /** The ids that the session has been given. */
   given?: ReadonlySet<string>;
+  /** What did not fit an earlier reply, with what brought it then. */
+  owed?: ReadonlyMap<string, Trigger>;
   agent: string | undefined;
   task: string;
   /** Whether the agent's host has given it a memory already. */
@@ -41,7 +43,6 @@ export interface Selected {
 
 type IndexedMemory = Facts & { document: number; trigger?: Trigger | undefined };
 
-export const LOADED_BY_HOST = "the host reads it from its own files";
 const MOST_RELEVANT = 12;
 const MOST_RECENT = 8;
 const RETIRED = ["deprecated", "superseded", "expired"];
@@ -50,7 +51,7 @@ const RETIRED = ["deprecated", "superseded", "expired"];
 export async function selectItems(root: View, request: Request): Promise<Selected> {
   const { ring, agent, task, files } = request;
   const layers: Layer[] = ring >= 2 ? [...TRACKED_LAYERS, "sessions"] : [...TRACKED_LAYERS];
-  const hasMoment = files.length > 0 || Boolean(request.commands?.length);
+  const hasMoment = files.length > 0 || Boolean(request.commands?.length || request.owed?.size);
 
   const selected = await withIndex(root, layers, (index, warnings): Selected => {
     const omitted: Selected["omitted"] = [];
@@ -63,12 +64,6 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
       ...entry,
       ...index.text(entry.document),
     });
-
-    function isMissing(memory: MemoryText): boolean {
-      const isLoaded = request.isLoaded?.(memory) === true;
-      if (isLoaded) omitted.push({ id: memory.id, reason: LOADED_BY_HOST });
-      return !isLoaded;
-    }
 
     const isOutdated = outdatedFinder(root);
     function isCurrent(memory: ReturnType<typeof whole>): boolean {
@@ -83,7 +78,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
         .map((document) => entryOf(index, document))
         .filter(isIn(number))
         .flatMap((entry) => {
-          const trigger = findTrigger(entry, request);
+          const trigger = request.owed?.get(entry.id) ?? findTrigger(entry, request);
           return trigger ? { ...entry, trigger } : [];
         })
         .sort(byPriority);
@@ -120,7 +115,7 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
         .filter((entry) => !listsOthers(entry))
         .map(whole)
         .filter(isCurrent)
-        .filter(isMissing);
+        .filter((memory) => !request.isLoaded?.(memory));
       const digests = entries.filter(listsOthers).flatMap((entry) => {
         if (number === 3 && isDigest(entry)) return whole(entry);
         const digest = readDigest(index, entry.document, { isActive, skips });

@@ -31,6 +31,8 @@ export const copilot: Host = {
     ...(eventName(payload) && refuseAsHookOutput(permissionDecisionReason, payload)),
   }),
   racesAtStart: true,
+  firesTwice: true,
+  isUntried: isFromVsCode,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {

@@ -10,6 +10,7 @@ export const cursor: Host = {
   inject: (context, payload) => ({ ...("prompt" in payload && { continue: true }), additional_context: context }),
   refuse: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
   defersToolContext: true,
+  firesTwice: true,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {

@@ -1,4 +1,4 @@
-import { type Host, injectAsHookOutput, kindByName } from "../host.js";
+import { type Host, injectAsHookOutput, kindByName, type Payload } from "../host.js";
 
 export const geminiCli: Host = {
   agent: "gemini-cli",
@@ -11,7 +11,8 @@ export const geminiCli: Host = {
     kindByName(payload, {
       beforeagent: "prompt",
       beforetool: "before-tool",
-      aftertool: "after-tool",
+      // It drops the context of a call that failed.
+      aftertool: (payload.tool_response as Payload | undefined)?.error ? undefined : "after-tool",
       afteragent: "stop",
       ...(payload.trigger === "manual" && { precompress: "stop" }),
     }),
