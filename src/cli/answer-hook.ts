@@ -41,7 +41,8 @@ export async function answerHook(input: string, root: string | undefined): Promi
     const event: SessionEvent = {
       kind,
       agent: host?.agent,
-      session: textIn(payload, "conversation_id", "session_id", "sessionId"),
+      // Copilot CLI calls a subagent a session of its own, except at its start.
+      session: textIn(payload, "agentId", "conversation_id", "session_id", "sessionId"),
       subagent:
         textIn(payload, "agent_id", "agentId") ??
         (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),

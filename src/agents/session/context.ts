@@ -46,7 +46,7 @@ interface Occasion {
 
 /** For a session or a subagent. */
 export async function answerStart(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
-  const isFirst = ifPossible(() => log.claimStart(event.source)) !== false;
+  const isFirst = ifPossible(() => log.claimStart(event)) !== false;
   if (!isFirst || (event.defersStart && event.kind === "start")) return NOTHING;
   return give(root, event, log, log.state(), { isStart: true });
 }

@@ -26,7 +26,7 @@ export interface SessionState {
   owed: Map<string, Trigger>;
   /** Some hosts send no start after a compaction, so Ring 0 is due with whatever comes next. */
   isAfterCompaction: boolean;
-  /** It was neither resumed nor compacted. */
+  /** It is no subagent, and was neither resumed nor compacted. */
   isNew: boolean;
   startedAt: number;
 }
@@ -37,7 +37,7 @@ export function hasAt({ tool }: SessionEvent, given: ReadonlySet<string>, id: st
 }
 
 interface LogEntry {
-  /** `prompt` (which a tool call counts as), `opening` (the answer to a start), `compact`, `end`, or how the session started: `new`, `clear` or `again`. */
+  /** `prompt` (which a tool call counts as), `opening` (the answer to a start), `compact`, `end`, or how the session started: `new`, `clear`, `again` or `subagent`. */
   step: string;
   ids: string[];
   debts?: Debt[];
@@ -58,7 +58,7 @@ export class DeliveryLog {
   readonly #isStart: boolean;
 
   constructor(root: Root, event: SessionEvent) {
-    const session = [event.session, event.subagent].filter(Boolean).join("-");
+    const session = [...new Set([event.session, event.subagent])].filter(Boolean).join("-");
     this.#root = root;
     this.#racesAtStart = event.agent !== undefined && findHost(event.agent).racesAtStart === true;
     this.#isStart = event.kind === "start" || event.kind === "subagent";
@@ -95,7 +95,8 @@ export class DeliveryLog {
   }
 
   /** False when another hook has just answered this start. Codex may send `resume` and `compact` back to back. */
-  claimStart(source: string | undefined): boolean {
+  claimStart({ kind, source }: SessionEvent): boolean {
+    if (kind === "subagent") return this.#claim(kind);
     return this.#claim(source === "resume" || source === "compact" ? "again" : source === "clear" ? source : "new");
   }
 

@@ -118,7 +118,7 @@ test("of two hooks that fire at once, one speaks", async () => {
   }
 });
 
-test("case 15: sixty long rules stay within the host's cap, whole, with a pointer to the rest", async () => {
+test("case 15: sixty long rules stay within the host's cap, whole, and say that more follows", async () => {
   const rules = Array.from({ length: 60 }, (_, n) => [
     `core/r${n}.md`,
     note({ id: `r${n}`, summary: `第${n}条${"规则".repeat(98)}。` }),
@@ -127,7 +127,7 @@ test("case 15: sixty long rules stay within the host's cap, whole, with a pointe
   const context = contextOf(hook(claude("SessionStart")));
   expect(Buffer.byteLength(context)).toBeLessThan(10_000);
   expect(context.match(/第\d+条/g)).toHaveLength(context.match(/(?:规则){98}。/g).length);
-  expect(context).toMatch(/第0条.*\d+ more left out/s);
+  expect(context).toMatch(/第0条.*More rules follow/s);
 });
 
 test.each([
