@@ -21,7 +21,7 @@ async function play(client, rules, files, steps, hosts = [client.host]) {
   project.git("init", "-q");
   const user = sandbox(project.dir);
   await user.memrepo("init");
-  const memories = Object.entries<any>(rules).map(([id, { body, ...fields }]) => [
+  const memories = Object.entries<Record<string, string>>(rules).map(([id, { body, ...fields }]) => [
     `.agent-memory/memories/${fields.paths ? "learnings" : "core"}/${id}.md`,
     note({ id, summary: ruleOf(id), ...fields }, body),
   ]);
@@ -34,7 +34,7 @@ async function play(client, rules, files, steps, hosts = [client.host]) {
 }
 
 /** A file and a rule of its own for each cell of the host's row. */
-function cellsOf({ start, followsImports, nested, rules, agentsMdHiddenBy = [] }: any) {
+function cellsOf({ start, followsImports, nested, rules, agentsMdHiddenBy = [] }) {
   const cells = start.flatMap((path) => (path === "AGENTS.md" && agentsMdHiddenBy.includes(start[0]) ? [] : { path }));
   if (rules?.startsWithoutKey) cells.push({ path: `${rules.folder}/team/always${rules.suffix}` });
   for (const parent of nested ? ["db", "db/old"] : []) cells.push({ path: `${parent}/${nested}`, isScoped: true });
