@@ -110,6 +110,23 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an 
   });
 });
 
+test.each([claudeCode, geminiCli, copilot])(
+  "case 84: $host gets an exported rule whole, for its files",
+  async (client) => {
+    const rule = "Routes need @types/node, as @README.md says";
+    const scope = client === geminiCli ? '["app/**"]' : '["app/[id]/**"]';
+    const made = await connectedProject([], { route: { summary: rule, paths: scope } });
+    made.project.write({ "app/[id]/page.ts": "a\n", "README.md": "Pulled in by mistake.\n" });
+    await made.user.memrepo("export", client.host);
+    made.project.commit();
+    const { url, requests } = await mockModel(client, { steps: [client.read(made.at("app/[id]/page.ts"))] });
+    const user = sandbox(made.project.dir, { withMemrepo: false });
+    await client.ask(user, { url, prompt: "Go on.", project: made.project.dir, mayAct: true });
+    const last = JSON.stringify(requests.at(-1));
+    expect([times(last, "need `@types/node`, as `@README.md` says"), times(last, "Pulled in")]).toEqual([1, 0]);
+  },
+);
+
 test.each([claudeCode, copilot])("$host gets Ring 0 once from an export for both", async (client) => {
   const made = await connectedProject([client.host]);
   made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": "Be brief.\n" });

@@ -30,3 +30,20 @@ test("its export and its plugin can be taken out", async () => {
   git("add", "-A");
   expect([read("AGENTS.md"), git("ls-files", ".claude", ".opencode", ".agents")]).toEqual(["# Ticket shop\n", ""]);
 });
+
+test("its export is renewed for the same targets, and exports.json goes", async () => {
+  const { memory, git } = await openStored();
+  expect((await memory.export()).targets).toEqual(["agents-md", "claude-code"]);
+  expect(git("diff", "--name-only", "--diff-filter=D")).toBe(".agent-memory/exports.json");
+  expect(await memory.export({ check: true })).toMatchObject({ targets: ["agents-md", "claude-code"], stale: [] });
+});
+
+test.each([
+  ["AGENTS.md", "to main", "to trunk"],
+  ["AGENTS.md", /<!--.*\n.*Never push.*\n/, ""],
+  [".claude/rules/memrepo/src-6350b1.md", "src/**", "lib/**"],
+])("a hand edit in its %s (%s) is not overwritten", async (path, from, to) => {
+  const { memory, read, write } = await openStored();
+  write({ [path]: read(path).replace(from, to) });
+  await expect(memory.export()).rejects.toThrow(/by hand. Change .agent-memory/);
+});

@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -94,21 +94,184 @@ test("hooks leave out what the host has loaded, and give what is newer", async (
   expect(made.json(["status"]).problems).toMatchObject([{ kind: "drift", fix: "memrepo export" }]);
 });
 
-test.each([
-  ["a changed rule", "100", "120"],
-  ["a new rule", ALWAYS, `${ALWAYS}\n- Never push on a Friday.`],
-  ["a line at the end", "<!-- memrepo:export:end", "Never push on a Friday.\n<!-- memrepo:export:end"],
-  ["a deleted rule", /<!--.*\n.*100 characters.*\n/, ""],
-])("%s in the block is never overwritten", async (_, from, to) => {
-  const made = await shop();
-  const { memory } = made;
-  await memory.export();
-  made.edit("AGENTS.md", from, to);
-  const edited = made.read("AGENTS.md");
-  for (const remove of [false, true])
-    await expect(memory.export({ remove })).rejects.toMatchObject({ code: "hand-edited" });
-  expect(made.read("AGENTS.md")).toBe(edited);
-  expect((await memory.diff()).drift).toMatchObject([{ path: "AGENTS.md" }]);
+describe("an export is generated", () => {
+  const BODY =
+    "* Clean *only* gen/* and src/**/*.ts\n* Run `make  all`, then build /tmp\n\n|a|b|\n|-|-|\n\nSee https://example.com.";
+  const core = (id, summary = `Rule ${id} holds.`) => ({ [`core/${id}.md`]: note({ id, layer: "core", summary }, "") });
+  const learnt = (id, fields = {}) => ({ [`learnings/${id}.md`]: note({ id, ...fields }) });
+  async function exported(targets = ["agents-md", "claude-code"]) {
+    const memories = { ...MEMORIES, "core/clean.md": note({ id: "clean", layer: "core" }, BODY) };
+    const made = await shop({ "AGENTS.md": "# Shop\n" }, memories);
+    const { files } = await made.memory.export(targets);
+    made.commit();
+    return { ...made, ruleFile: files.find(({ path }) => path.includes("/db-"))?.path };
+  }
+
+  test("case 79: formatters are asked to pass over the block, and what they do to it is no edit", async () => {
+    const { memory, edit, read, ruleFile } = await exported();
+    expect(read("AGENTS.md")).toMatch(
+      /lint-disable -->\n.*ignore-start.*Clean.*ignore-end -->\n<!-- markdownlint-restore/s,
+    );
+    // As Prettier and markdownlint write it where those comments do not stop them.
+    const formatted =
+      "- Clean _only_ gen/\\* and\n  src/\\*_/_.ts\n- Run `make  all`, then build /tmp\n\n| a   | b   |\n| --- | --- |\n\nSee <https://example.com>.";
+    edit("AGENTS.md", BODY, formatted);
+    edit("AGENTS.md", /\n/g, "\r\n");
+    edit("AGENTS.md", /-->\r\n/g, "-->\r\n\r\n");
+    edit(ruleFile, '\n  - "db/**"', " ['db/**']");
+    expect(await memory.export()).toMatchObject({ stale: [], edits: [] });
+    expect(read("AGENTS.md")).toContain("_only_");
+  });
+
+  test.each([
+    ["a wider glob", "gen/*", "gen/**", "core/clean.md"],
+    ["a lost space", "build /tmp", "build/tmp", "core/clean.md"],
+    ["a change in code", "make  all", "make all", "core/clean.md"],
+    ["a new rule", ALWAYS, `${ALWAYS}\n- Never push on a Friday.`, "core/rule.md"],
+    ["a deleted text", /.*100 characters.*\n/, "", "core/rule.md"],
+    ["a deleted rule", /<!--.*\n.*100 characters.*\n/, "", "core/rule.md"],
+    ["a glob in the index", "`db/**`", "`db/*`", "learnings/sql.md"],
+    ["a glob in a header", '"db/**"', '"sql/**"', "learnings/sql.md"],
+    ["a line at the top", "<!-- memrepo:state", "Never push.\n<!-- memrepo:state", "outside the block"],
+    ["a line at the end", "<!-- memrepo:export:end", "Never push.\n<!-- memrepo:export:end", "by hand"],
+  ])("case 80: %s is refused with the memory to change, and force overwrites it", async (what, from, to, named) => {
+    const { memory, edit, git, ruleFile } = await exported();
+    const path = what.includes("header") ? ruleFile : "AGENTS.md";
+    edit(path, from, to);
+    const edited = git("diff");
+    for (const remove of [false, true]) await expect(memory.export({ remove })).rejects.toThrow(named);
+    expect(git("diff")).toBe(edited);
+    expect(await memory.export({ check: true })).toMatchObject({ stale: [path], edits: [{ path }] });
+    await memory.export({ force: true });
+    expect(git("status", "--porcelain")).toBe("");
+  });
+
+  test("case 80: an edit exits with 1 and shows in diff, until the memory says the same", async () => {
+    const { memory, edit, run } = await exported();
+    edit("AGENTS.md", "100", "120");
+    expect(run(["export"]).status).toBe(1);
+    expect((await memory.diff()).drift).toMatchObject([{ path: "AGENTS.md", fix: "memrepo export --force" }]);
+    edit(".agent-memory/memories/core/rule.md", "100", "120");
+    expect((await memory.export()).stale).toEqual(["AGENTS.md"]);
+  });
+
+  test("case 81: every target is renewed after a merge, however each hunk is resolved", async () => {
+    const made = await exported();
+    const { memory, git, read, write } = made;
+    const base = git("rev-parse", "HEAD");
+    for (const [side, changes] of Object.entries({
+      theirs: { ...core("d1"), ...learnt("t1"), ...learnt("web", { status: "deprecated" }) },
+      ours: { ...core("d2"), ...learnt("t2"), ...core("rule", "Keep lines short.") },
+    })) {
+      git("switch", "-qc", side, base);
+      made.writeMemories(changes);
+      await memory.export(side === "theirs" ? "cursor" : []);
+      made.commit();
+    }
+    expect(() => git("merge", "theirs")).toThrow();
+    git("checkout", "--theirs", ".claude");
+    const pieces = read("AGENTS.md").split(/^<{7}.*\n([\s\S]*?)^={7}\n([\s\S]*?)^>{7}.*\n/m);
+    const hunks = (pieces.length - 1) / 3;
+    expect(hunks).toBeGreaterThan(1);
+    const results = new Set();
+    for (let choice = 0; choice < 3 ** hunks; choice++) {
+      // In each hunk, the choice drops one side, the other or neither.
+      const isKept = (_, at) => at % 3 === 0 || Math.floor(choice / 3 ** Math.floor(at / 3)) % 3 !== at % 3;
+      write({ "AGENTS.md": pieces.filter(isKept).join("") });
+      expect((await memory.export()).targets).toEqual(["agents-md", "claude-code", "cursor"]);
+      results.add(read("AGENTS.md"));
+    }
+    expect([...results]).toEqual([expect.stringMatching(/Rule d1.*Rule d2.*lines short.*t1\.md.*t2\.md/s)]);
+  });
+
+  test("case 81: a reverted file is renewed, and a retired rule leaves no file behind", async () => {
+    const made = await shop({ "AGENTS.md": "# Shop\n", ".gitignore": "db/GEMINI.md\n" });
+    await made.memory.export(["agents-md", "gemini-cli", "cursor"]);
+    made.git("checkout", "AGENTS.md");
+    made.edit(".agent-memory/memories/learnings/sql.md", "status: active", "status: deprecated");
+    const { files } = await made.memory.export();
+    expect(files.filter(({ change }) => change === "removed").map(({ path }) => path)).toEqual([
+      expect.stringMatching(/^.cursor.*\/db-/),
+      "db/GEMINI.md",
+    ]);
+    expect(made.read("AGENTS.md")).toContain(ALWAYS);
+  });
+
+  test("the targets are remembered while there is no rule", async () => {
+    const made = await shop({}, {});
+    await made.memory.export("gemini-cli");
+    made.writeMemories(core("d1"));
+    expect((await made.memory.export()).stale).toEqual(["GEMINI.md"]);
+  });
+
+  test("case 82: a missing root of extends is refused", async () => {
+    const { memory, write, git } = await exported();
+    write({ ".agent-memory/config.yaml": "extends: [vendor/org]\n" });
+    await expect(memory.export()).rejects.toThrow(/rules would be lost.*vendor\/org/);
+    expect(git("diff", "--name-only")).toBe(".agent-memory/config.yaml");
+  });
+
+  test("case 83: a link that git checked out as a plain file gives the same export, and is never written", async () => {
+    const made = await shop({ "AGENTS.md": "# Shop\n" });
+    const links = ["CLAUDE.md", "GEMINI.md"];
+    for (const link of links) symlinkSync("AGENTS.md", join(made.dir, link));
+    made.commit();
+    const { diff } = await made.memory.export(ALL, { dryRun: true });
+    made.git("config", "core.symlinks", "false");
+    for (const link of links) rmSync(join(made.dir, link));
+    made.git("checkout", ".");
+    expect((await made.memory.export(ALL)).diff).toBe(diff);
+    expect(links.map(made.read)).toEqual(["AGENTS.md", "AGENTS.md"]);
+  });
+
+  test("case 84: no word reads as an import, and each host gets the same files or the scope in words", async () => {
+    const made = await shop(
+      { "api/AGENTS.md": "# API\n" },
+      {
+        ...core("types", "Install @types/node, read **@README.md**, and ask a@b.example about `@x/y`."),
+        ...learnt("route", { paths: '["app/[id]/**"]' }),
+        ...learnt("orbs", { paths: "[.circleci]" }),
+        ...learnt("auth", { paths: '["api/**", "!api/public/**"]' }),
+      },
+    );
+    const { diff } = await made.memory.export(ALL);
+    for (const text of [
+      "Install `@types/node`, read **`@README.md`**, and ask a@b.example about `@x/y`.",
+      '  - "app/\\\\[id\\\\]/**"',
+      'applyTo: "app/[[]id]/**,',
+      "globs: **/.circleci,.circleci/**",
+    ])
+      expect(diff).toContain(text);
+    expect(diff.split("only for `api/**`, except `api/public/**`.")).toHaveLength(4);
+    expect([made.read("api/AGENTS.md"), made.has("api/GEMINI.md")]).toEqual(["# API\n", false]);
+  });
+
+  test("case 74: a rule on request or for one agent is not everyone's, and a guessed trigger limits nothing", async () => {
+    const made = await shop(
+      {},
+      {
+        "core/asked.md": note({ id: "asked", layer: "core", ring: 2 }),
+        "core/one.md": note({ id: "one", layer: "core", applies_to: "[copilot]", summary: ALWAYS }),
+        ...learnt("guessed", { paths: '["db/**"]', placed_by: "import", summary: SQL }),
+      },
+    );
+    const { files, diff } = await made.memory.export(ALL);
+    const holders = (text) => files.map(({ path }) => path).filter((path) => made.read(path).includes(text));
+    expect([holders("About one"), holders(SQL)]).toEqual([[".github/copilot-instructions.md"], ["AGENTS.md"]]);
+    expect(diff).not.toContain("asked");
+  });
+
+  test("case 72: another tool's block, and the export of a fixture or of a nested root, keep every byte", async () => {
+    const [inner, other] = [await exported(), "<!-- BEGIN:x -->\n* Theirs  \n<!-- END:x -->\n"];
+    const made = await shop({ "AGENTS.md": other, "fixtures/AGENTS.md": inner.read("AGENTS.md") });
+    for (const name of ["AGENTS.md", ".agent-memory"])
+      cpSync(join(inner.dir, name), join(made.dir, "db", name), { recursive: true });
+    made.commit();
+    await made.memory.export();
+    expect([made.git("diff", "--name-only"), made.read("AGENTS.md").startsWith(other)]).toEqual(["AGENTS.md", true]);
+    await made.memory.export({ remove: true });
+    expect(made.git("status", "--porcelain")).toBe("");
+  });
 });
 
 test.each([
@@ -135,6 +298,15 @@ test("--remove restores the bytes around the block", async () => {
     },
   );
   await fc.assert(property, runs(40));
+});
+
+test("in a long file the block comes first, where Codex still reads, and comes out again", async () => {
+  const text = `\n${"Be kind. ".repeat(4000)}\n`;
+  const { memory, read } = await shop({ "AGENTS.md": text });
+  expect((await memory.export()).warnings).toEqual([expect.stringContaining("32 KiB")]);
+  expect(read("AGENTS.md")).toMatch(/^<!-- memrepo/);
+  await memory.export({ remove: true });
+  expect(read("AGENTS.md")).toBe(text);
 });
 
 test("twenty promotions in an exporting repository merge in any order", async () => {
@@ -164,7 +336,9 @@ test("case 52: ignored files are named with the fix, and a clone validates and s
     /git add -f .claude\/settings.json.*git add -f .mcp.json/,
   );
   made.run(["add", SQL, "--path", ".gitignore"]);
-  expect(made.json(["export", "agents-md", "claude-code"]).warnings.join()).toContain("git add -f .claude/rules/memrepo/");
+  expect(made.json(["export", "agents-md", "claude-code"]).warnings.join()).toContain(
+    "git add -f .claude/rules/memrepo/",
+  );
   made.commit();
   const clone = folder(tempDir());
   clone.git("clone", "-q", made.dir, ".");

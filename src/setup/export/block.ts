@@ -42,10 +42,8 @@ export interface BlockState {
   seals: string[];
 }
 
-export interface Block extends BlockState {
-  /** `seal` is that of the text as it now stands. */
-  parts: Array<Part & { seal: string; isIntact: boolean }>;
-}
+/** A part's `seal` is that of its text as it now stands. */
+export type Block = BlockState & { parts: Array<Part & { seal: string; isIntact: boolean }> };
 
 /** Headings and the like, which no memory stands behind, have no id. */
 export function keyOf(id: string | undefined): string {
@@ -56,14 +54,15 @@ export function keyOf(id: string | undefined): string {
 export function sealOf(text: string): string {
   const toPlain = (prose: string): string =>
     prose
-      .replace(/^[ \t>]*(?:(?:[-*_] *){3,}$|[-*+] |\d+[.)] |#+ )/gm, " ")
-      .replace(/\\(?=[^\w\s]|_)|<(?=[^\s<>]+[:@][^\s<>]+>)|(?<=[:@][^\s<>]{1,500})>/g, "")
+      .replace(/^[ \t>]*(?:[-*_|:][-*_|: ]{2,}$|[-*+] |\d+[.)] |#+ )?/gm, " ")
+      .replace(/\\(?=[^\w\s]|_)|<(https?:[^\s<>]+|[^\s<>@]+@[^\s<>]+)>/g, "$1")
       .replaceAll("_", "*")
       .replace(/\s+/g, " ")
-      .replace(/ ?(?:(\|)|:?-{3,}:?) ?/g, "$1")
-      .replace(/(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])/g, "");
+      .replace(/(?<=\|) | (?=\|)|(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])/g, "");
   const pieces = text.normalize("NFC").split(CODE);
-  const form = pieces.map((piece, at) => (at % 2 === 1 ? piece.replace(/\s*\n/g, "\n") : toPlain(piece)));
+  const form = pieces.map((piece, at) =>
+    at % 2 === 1 ? piece.replace(/\s+/g, (space) => space.replace(/^.*\n/s, "\n")) : toPlain(piece),
+  );
   return shortHash(form.join("").trim(), 4);
 }
 
@@ -94,12 +93,13 @@ export function withoutMarkers(text: string): string {
     .replace(/^(?=[<>]{7})/gm, " ");
 }
 
-/** A merge may keep the lines of both sides. */
+/** Where a merge kept the lines of both sides, neither list of seals holds. */
 export function readState(text: string): BlockState {
   const said = [...text.matchAll(STATE)].flatMap(([, line = ""]) => line.split(" "));
   const values = (name: string): string[] =>
     said.flatMap((word) => (word.startsWith(`${name}=`) ? word.slice(name.length + 1).split(",") : []));
-  const [[root], [header], seals] = [values("root"), values("header"), values("seals").join("").match(/.{4}/g) ?? []];
+  const [[root, second], [header]] = [values("root"), values("header")];
+  const seals = (!second && values("seals")[0]?.match(/.{4}/g)) || [];
   return { root, targets: values("targets"), isOwn: values("file").length > 0, header, seals };
 }
 

@@ -21,7 +21,7 @@ import { ifPossible, MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
 import { encodePath } from "../import/links.js";
-import { keyOf, lengthWarnings, putBlock, readBlock, renderBlock, withoutBlock } from "./block.js";
+import { type Block, keyOf, lengthWarnings, putBlock, readBlock, renderBlock, withoutBlock } from "./block.js";
 import { findHandEdits, type HandEdit, headerSealOf } from "./hand-edits.js";
 import { type ExportedFile, indexFileOf, Layout } from "./layout.js";
 import { EXPORT_TARGETS, type ExportTarget, leftOfOwnFile, type MarkedFile, MarkedFiles } from "./marked-files.js";
@@ -69,16 +69,13 @@ export async function exportMemory(view: View, named: List | undefined, options:
     const layout = place(targets);
     for (const path of layout.files.keys()) marked.files.set(path, marked.open(path));
 
-    const before =
-      marked.targets.length === 0 || targets.join() === marked.targets.join() ? layout : place(marked.targets);
+    const before = targets.join() === marked.targets.join() ? layout : place(marked.targets);
     const byKey = new Map(memories.map((memory) => [keyOf(memory.id), memory]));
     const edits = [...marked.files].flatMap((file) => findHandEdits(view, file, before.files.get(file[0]), byKey));
     if (edits.length > 0 && !check && !force) {
-      const list = edits.map(({ message }) => `\n  ${message}`).join("");
-      throw new MemrepoError(
-        "hand-edited",
-        `No file was changed, since that would overwrite an edit. Move it, then run "memrepo export --force":${list}`,
-      );
+      const lead =
+        'No file was changed, since that would overwrite an edit. Move it, then run "memrepo export --force":';
+      throw new MemrepoError("hand-edited", [lead, ...edits.map(({ message }) => message)].join("\n  "));
     }
     if (targets.length === 0 && activeMemories(memories).some(({ fields }) => fields.imported))
       warnings.push('If the files that were imported are gone, "memrepo eject" gives their rules back as plain text.');
@@ -114,12 +111,10 @@ export function readTeamMemory(view: View): { memories: Memory[]; warnings: stri
   const origins = view.origins.filter(({ name }) => name !== USER_ORIGIN);
   const { memories, problems } = readView({ ...view, origins }, DURABLE_LAYERS);
   if (problems[0]) throw new MemrepoError("broken-file", `${describeProblem(problems[0])} No file was changed.`);
-  const holdsSecret = ({ title, summary, body }: Memory): boolean =>
-    findSecrets(`${title}\n${summary}\n${body}`).length > 0;
-  const unsafe = activeMemories(memories).filter(holdsSecret);
-  const warnings = unsafe.map(
-    ({ id }) => `${id} is left out, since it holds a secret. "memrepo validate" shows where.`,
+  const unsafe = activeMemories(memories).filter(
+    ({ title, summary, body }) => findSecrets(`${title}\n${summary}\n${body}`).length > 0,
   );
+  const warnings = unsafe.map(({ id }) => `${id} is left out, since it holds a secret. See "memrepo validate".`);
   return { memories: memories.filter((memory) => !unsafe.includes(memory)), warnings };
 }
 
@@ -144,10 +139,8 @@ function renew(root: Root, path: string, file: MarkedFile, wanted: ExportedFile,
     wanted.header && header !== headerSealOf(text)
       ? wanted.header.replaceAll("\n", lineEnd) + text.replace(/^---\r?\n[\s\S]*?\n---\r?\n/, "")
       : text;
-  const withoutText = (key: string, value: unknown): unknown => (key === "text" ? undefined : value);
-  const isSame =
-    block && JSON.stringify(block, withoutText) === JSON.stringify(readBlock(path, lines.join("\n")), withoutText);
-  return isSame ? headed : putBlock(headed, lines, lineEnd);
+  const meaning = (read?: Block): string => JSON.stringify(read, (key, value) => (key === "text" ? "" : value));
+  return meaning(block) === meaning(readBlock(path, lines.join("\n"))) ? headed : putBlock(headed, lines, lineEnd);
 }
 
 /** Also removes the folders that this leaves empty. */

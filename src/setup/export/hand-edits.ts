@@ -4,18 +4,13 @@ import type { Root } from "../../store/root.js";
 import { toLf } from "../../text/encoding.js";
 import { shortHash } from "../../text/hash.js";
 import { shorten } from "../../text/lines.js";
-import { asList } from "../../text/list.js";
 import { type Block, keyOf, type Part, sealOf } from "./block.js";
 import type { ExportedFile } from "./layout.js";
 import type { MarkedFile } from "./marked-files.js";
 import { placeOf } from "./rule-text.js";
 
-export interface HandEdit {
-  path: string;
-  /** Names the memory to change instead. */
-  message: string;
-  fix: string;
-}
+/** The message names the memory to change instead. */
+export type HandEdit = { path: string; message: string; fix: string };
 
 /** Of what the frontmatter means, however it is quoted or laid out. */
 export function headerSealOf(text: string): string {
@@ -33,9 +28,7 @@ export function findHandEdits(
   if (!block) return [];
   const parts = new Map(wanted?.parts.map((part) => [sealOf(part.text), part]));
   const describe = (what: string, keys: readonly string[]): HandEdit => {
-    const places = asList(keys)
-      .flatMap((key) => memories.get(key) ?? [])
-      .map((memory) => placeOf(root, memory));
+    const places = keys.flatMap((key) => memories.get(key) ?? []).map((memory) => placeOf(root, memory));
     const remedy = places.length > 0 ? `Change ${places.join(", ")} instead` : "Put your own text outside the block";
     return { path, message: `${path}: ${what} by hand. ${remedy}.`, fix: "memrepo export --force" };
   };
@@ -43,9 +36,8 @@ export function findHandEdits(
     memories.has(key) ? `the rule ${memories.get(key)?.id}` : `"${shorten(typed, 60)}"`;
   const keys = block.parts.map(({ key }) => key);
   const isScope = (part: Part): boolean => block.header !== undefined && !memories.has(part.key);
-  const edited = block.parts.filter(
-    ({ seal, isIntact }) => !isIntact && !parts.has(seal) && !block.seals.includes(seal),
-  );
+  const known = new Set([...parts.keys(), ...block.seals]);
+  const edited = block.parts.filter(({ seal, isIntact }) => !isIntact && !known.has(seal));
   const recorded = new Set(ids.map(keyOf).filter((key) => !keys.includes(key)));
   const deleted = [...findDeleted(block, parts), ...[...parts.values()].filter(({ key }) => recorded.has(key))];
   const headers = [block.header, wanted?.header && headerSealOf(wanted.header)].filter(Boolean);

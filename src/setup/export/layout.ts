@@ -44,17 +44,19 @@ export class Layout {
   readonly files = new Map<string, ExportedFile>();
   readonly #root: Root;
   readonly #hosts: Host[];
+  readonly #hasCopilot: boolean;
   readonly #marked: MarkedFiles;
   readonly #read: ReadText;
   /** AGENTS.md by its real name, if it is a target. */
   readonly #shared: string | undefined;
   readonly #loaded = new Map<RuleFiles, (memory: Memory) => boolean>();
-  /** The ids of the rules that a host gets whole when it works on their files. */
-  readonly #scoped = new Map<RuleFiles, Set<string>>();
+  /** Each pair of an agent and the id of a rule that it gets whole when it works on that rule's files. */
+  readonly #given = new Set<string>();
 
   constructor(root: Root, targets: readonly ExportTarget[], marked: MarkedFiles, active: readonly Memory[]) {
     this.#root = root;
     this.#hosts = HOSTS.toReversed().filter(({ agent }) => targets.some((target) => target === agent));
+    this.#hasCopilot = targets.includes("copilot");
     this.#marked = marked;
     this.#read = marked.textOutside;
     this.#shared = targets.includes("agents-md") ? marked.realName(AGENTS_FILE) : undefined;
@@ -74,7 +76,7 @@ export class Layout {
   }
 
   warnings(): string[] {
-    if (!this.#hasCopilot()) return [];
+    if (!this.#hasCopilot) return [];
     const claude = [this.#read("CLAUDE.md"), ...(this.files.get("CLAUDE.md")?.parts ?? []).map(({ text }) => text)];
     return [
       [...this.files.keys()].some((path) => /^\.claude\/rules\/memrepo\/(?!always)|\/GEMINI\.md$/.test(path)) &&
@@ -99,14 +101,12 @@ export class Layout {
       const path = this.#ownFile(ruleFiles);
       if (shared && !this.#reaches(ruleFiles, "", shared)) {
         // Copilot CLI reads AGENTS.md, and again for an import in CLAUDE.md. It follows none in a rule file.
-        const importer = (this.#hasCopilot() && ruleFiles.scoped?.path("always")) || path;
+        const importer = (this.#hasCopilot && ruleFiles.scoped?.path("always")) || path;
         this.#add(importer, [], `@${posix.relative(posix.dirname(importer), AGENTS_FILE)}`);
       } else if (shared && !ruleFiles.followsImports && this.#read(path) !== undefined)
         this.#add(path, [], `Follow the rules in ${AGENTS_FILE}.`);
-      const listed = own(others).filter(
-        ({ id, commands }) => commands.length > 0 || !this.#scoped.get(ruleFiles)?.has(id),
-      );
-      this.#addTop(path, own(always), listed);
+      const isListed = ({ id, commands }: Memory): boolean => commands.length > 0 || !this.#given.has(`${agent} ${id}`);
+      this.#addTop(path, own(always), own(others).filter(isListed));
       if (path === ruleFiles.scoped?.path("always")) this.#setHeader(path, ruleFiles.scoped.header([]));
     }
   }
@@ -119,9 +119,8 @@ export class Layout {
     const nested = (name: string): string | undefined => {
       const path = folder && existsSync(join(this.#root.project, folder)) && this.#marked.realName(folder + name);
       // A link may lead to a file that holds for more than this folder.
-      return path && posix.dirname(path) === posix.dirname(folder + name) && !this.#marked.isOfAnotherRoot(path)
-        ? path
-        : undefined;
+      const isInPlace = path && `${posix.dirname(path)}/` === folder;
+      return isInPlace && !this.#marked.isOfAnotherRoot(path) ? path : undefined;
     };
     const shared = this.#shared && folder && this.#read(folder + AGENTS_FILE) !== undefined && nested(AGENTS_FILE);
     if (shared) this.#add(shared, this.#missingIn(AGENTS_MD, group.filter(isForAll)));
@@ -143,13 +142,8 @@ export class Layout {
         if (shared && !isReached) this.#add(path, [], `@${AGENTS_FILE}`);
         this.#add(path, shared ? own.filter((memory) => !isForAll(memory)) : own);
       }
-      const given = this.#scoped.get(ruleFiles) ?? new Set();
-      for (const { id } of group) this.#scoped.set(ruleFiles, given.add(id));
+      for (const { id } of group) this.#given.add(`${agent} ${id}`);
     }
-  }
-
-  #hasCopilot(): boolean {
-    return this.#hosts.some(({ agent }) => agent === "copilot");
   }
 
   /** A new CLAUDE.md would hide AGENTS.md from Claude Code, and a link to it would give one host's rules to all. */
@@ -168,9 +162,8 @@ export class Layout {
     // Only at the top does Claude Code fall back on AGENTS.md.
     const reads = folder ? ruleFiles.reads.map((names) => [names].flat()[0] as string) : ruleFiles.reads;
     const read: ReadText = (path) => this.#read(path) ?? (path === shared ? "" : undefined);
-    return [...instructionFiles({ ...ruleFiles, reads }, folder, read).keys()].some(
-      (path) => this.#marked.realName(path) === shared,
-    );
+    const loaded = instructionFiles({ ...ruleFiles, reads }, folder, read);
+    return [...loaded.keys()].some((path) => this.#marked.realName(path) === shared);
   }
 
   /** Without those that the host has from a file that was imported and kept. */
@@ -186,13 +179,9 @@ export class Layout {
     const pointers = listed.map((memory) => renderPointer(this.#root, memory, path));
     const file = Buffer.byteLength(pointers.join()) <= LONGEST_INDEX ? path : indexFileOf(this.#root, path);
     this.#add(file, listed, INDEX_LEAD, renderPointer);
-    const link = `[the index](${encodePath(posix.relative(posix.dirname(path), file))})`;
-    if (file !== path)
-      this.#add(
-        path,
-        [],
-        `## More rules\n\nBefore a task, search ${link} for its files and subject, and read what that links to.`,
-      );
+    const link = encodePath(posix.relative(posix.dirname(path), file));
+    const lead = `Before a task, search [the index](${link}) for its files and subject, and read what that links to.`;
+    if (file !== path) this.#add(path, [], `## More rules\n\n${lead}`);
   }
 
   #setHeader(path: string, lines: readonly string[]): void {
@@ -204,8 +193,7 @@ export class Layout {
     const file = this.files.get(path) ?? { parts: [] };
     const present = new Set(file.parts.map(({ text }) => text));
     // A list item after a heading would read as part of that section.
-    const sorted =
-      render === renderRule ? memories.toSorted((a, b) => Number(a.body !== "") - Number(b.body !== "")) : memories;
+    const sorted = memories.toSorted((first, second) => Number(first.body !== "") - Number(second.body !== ""));
     if (lead && !present.has(lead)) file.parts.push({ key: keyOf(undefined), text: lead });
     for (const memory of withProgress(this.#root, "Writing rules", sorted)) {
       const text = render(this.#root, memory, path);

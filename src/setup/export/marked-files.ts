@@ -35,13 +35,12 @@ export class MarkedFiles {
   readonly recordPath: string;
   readonly #record: { targets?: string[]; files?: Record<string, { isOwn?: boolean; ids?: string[] }> };
   readonly #root: Root;
-  readonly #read: ReadText;
-  /** The links that git checked out as plain files, which hold the path that they lead to. */
-  readonly #plainLinks = new Set<string>();
+  readonly #read: ReadText = (path) => projectTextReader(this.#root)(path);
+  /** The links that git checked out as plain files, and where they lead. */
+  readonly #plainLinks = new Map<string, string>();
 
   constructor(root: Root) {
     this.#root = root;
-    this.#read = projectTextReader(root);
     this.recordPath = projectPath(root, "exports.json");
     const record = this.#read(this.recordPath);
     try {
@@ -58,7 +57,8 @@ export class MarkedFiles {
   find(paths: readonly string[]): void {
     for (const path of asList(paths.flatMap((path) => ifPossible(() => this.realName(path)) ?? []))) {
       const root = this.files.has(path) ? undefined : this.#rootOf(path);
-      const hasMoved = root !== undefined && !existsSync(root) && (NAMES.includes(path) || /\/memrepo[/-]/.test(path));
+      const hasMoved =
+        root !== undefined && !existsSync(root) && (NAMES.includes(path) || /^\.\w+\/\w+\/memrepo/.test(path));
       if (root === join(this.#root.dir, MEMORIES) || hasMoved || this.#record.files?.[path])
         this.files.set(path, this.open(path));
     }
@@ -84,14 +84,11 @@ export class MarkedFiles {
   }
 
   /** The file that a write to this path must go to, whether or not this checkout has links. */
-  realName(path: string): string {
-    let name = realName(this.#root, path);
-    for (const seen = new Set<string>(); this.#plainLinks.has(name); ) {
-      if (seen.has(name)) throw unusable(path, "is a link that leads in a circle. Mend it");
-      seen.add(name);
-      name = realName(this.#root, posix.join(posix.dirname(name), this.#read(name)?.trim() ?? ""));
-    }
-    return name;
+  realName(path: string, seen: readonly string[] = []): string {
+    const name = realName(this.#root, path);
+    if (seen.includes(name)) throw unusable(path, "is a link that leads in a circle. Mend it");
+    const target = this.#plainLinks.get(name);
+    return target ? this.realName(posix.join(posix.dirname(name), target), [...seen, name]) : name;
   }
 
   /** A file as it stands without the export. Links and imports may lead anywhere, so a failure reads as no file. */
@@ -113,19 +110,12 @@ export class MarkedFiles {
     const ruleFolders = HOSTS.flatMap(({ ruleFiles }) => ruleFiles.scoped?.path("always") ?? []).map(posix.dirname);
     const fixed = [...NAMES, ...ruleFolders.flatMap(list)];
     if (!git) return [...fixed, ...list("").filter((path) => NAMES.some((name) => path.endsWith(name)))];
-    const ask = [
-      "ls-files",
-      "-z",
-      "--stage",
-      "--others",
-      "--exclude-standard",
-      "--",
-      ...NAMES.map((name) => `*${name}`),
-    ];
-    const listed = gitRecords(project, ask, { env: { GIT_LITERAL_PATHSPECS: "0" } }).map((entry) => {
+    const ask = "-c core.fsmonitor=false ls-files -z --stage --others --exclude-standard --".split(" ");
+    const env = { GIT_LITERAL_PATHSPECS: "0" };
+    const listed = gitRecords(project, [...ask, ...NAMES.map((name) => `*${name}`)], { env }).map((entry) => {
       const path = entry.replace(/^\d+ \w+ \d\t/, "");
       const isPlainLink = entry.startsWith("120000 ") && !isLink(join(project, path));
-      if (isPlainLink && /^.+\n?$/.test(this.#read(path) ?? "")) this.#plainLinks.add(path);
+      if (isPlainLink) this.#plainLinks.set(path, /^(.+)\n?$/.exec(this.#read(path) ?? "")?.[1] ?? "");
       return path;
     });
     return [...fixed, ...listed];

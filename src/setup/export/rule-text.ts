@@ -57,17 +57,14 @@ function withHeadingsFrom(depth: number, body: string): string {
 /** A line that leads to a memory's file. A title that only repeats the rule gives way to its paths, since a rule file may hold those words. */
 export function renderPointer(root: Root, memory: Memory, path: string): string {
   const { title, summary, paths, commands, appliesTo } = memory;
-  const when = [describeScope(paths), ...commands.map(codeSpan)]
-    .filter(Boolean)
-    .join(paths.some((glob) => glob.startsWith("!")) ? "; " : ", ");
+  const when = [describeScope(paths), commands.map(codeSpan).join(", ")].filter(Boolean).join(", and for ");
   const label = [
     (paths.length === 0 || titleSaysMore(title, summary)) && oneLine(title).replace(/[[\]]/g, "\\$&"),
     when && `for ${when}`,
     !appliesTo.includes("all") && `${appliesTo.join(", ")} only`,
   ];
-  return asPlainText(
-    `- [${label.filter(Boolean).join(", ")}](${encodePath(posix.relative(posix.dirname(path), placeOf(root, memory)))})`,
-  );
+  const link = encodePath(posix.relative(posix.dirname(path), placeOf(root, memory)));
+  return asPlainText(`- [${label.filter(Boolean).join(", ")}](${link})`);
 }
 
 export function describeScope(paths: readonly string[]): string {
@@ -112,8 +109,5 @@ function moveLinks(text: string, from: string, to: string): string {
     withTargetsMarked.get(text) ?? rebaseLinks(text.replaceAll("\0", ""), (url) => url.replace(/^[^#?]*/, "\0$&\0"));
   withTargetsMarked.set(text, marked);
   const move = (target: string): string => encodePath(posix.relative(to, posix.join(from, decodePath(target))) || ".");
-  return marked
-    .split("\0")
-    .map((part, at) => (at % 2 === 1 ? move(part) : part))
-    .join("");
+  return marked.replace(/\0([^\0]*)\0/g, (_, target: string) => move(target));
 }

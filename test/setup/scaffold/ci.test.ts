@@ -83,6 +83,23 @@ test("a broken recall check fails the job although every file is valid", async (
   });
 });
 
+test("case 80: the job lets an export be behind, and fails on a hand edit", async () => {
+  const origin = await withPullRequest(
+    { "core/a.md": note({ id: "a", layer: "core" }, "Skip gen/*.") },
+    { ciSource: SOURCE },
+  );
+  await origin.memory.export();
+  origin.writeMemories({ "core/b.md": note({ id: "b", layer: "core" }) });
+  origin.commit();
+  expect(runJob(origin, { branch: "topic" }).status).toBe(0);
+  origin.write({ "AGENTS.md": origin.read("AGENTS.md").replace("gen/*", "gen/**") });
+  origin.commit();
+  expect(runJob(origin, { branch: "topic" })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("core/a.md"),
+  });
+});
+
 test("a root in another folder, on another main branch", () => {
   const origin = folder();
   const workflow = ".github/workflows/memrepo-docs-our-记忆.yml";
@@ -93,6 +110,7 @@ test("a root in another folder, on another main branch", () => {
   expect(on).toMatchObject({ pull_request: null, merge_group: null, push: { branches: ["trunk"] } });
   expect(permissions).toEqual({ contents: "read" });
   expect(jobs.memory.steps[0].with).toEqual({ "fetch-depth": 0, "persist-credentials": false, submodules: true });
+  expect(jobs.export.steps[0].with).toEqual({ submodules: true });
   expect(runJob(origin, { workflow, branch: "trunk" }).status).toBe(0);
 });
 
