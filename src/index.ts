@@ -28,7 +28,7 @@ export type { InboxRejectOptions } from "./review/inbox/reject.js";
 export type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
 export type { ConfigOptions, ConfigResult } from "./setup/config.js";
 export type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
-export type { EjectResult } from "./setup/export/eject.js";
+export type { EjectResult } from "./setup/eject/eject.js";
 export type { ExportOptions, ExportResult } from "./setup/export/export.js";
 export type { ImportOptions, ImportResult } from "./setup/import/result.js";
 export type { InitOptions, InitResult } from "./setup/scaffold/init.js";

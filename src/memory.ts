@@ -21,7 +21,7 @@ import type { InboxRejectOptions } from "./review/inbox/reject.js";
 import type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
 import type { ConfigOptions, ConfigResult } from "./setup/config.js";
 import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
-import type { EjectResult } from "./setup/export/eject.js";
+import type { EjectResult } from "./setup/eject/eject.js";
 import type { ExportOptions, ExportResult } from "./setup/export/export.js";
 import type { ImportOptions, ImportResult } from "./setup/import/result.js";
 import type { FilesResult } from "./setup/status/files.js";
@@ -192,7 +192,7 @@ export class Memrepo {
 
   /** Leaves memrepo: plain instruction files with every active team rule, and no hook. Memory and private state stay. */
   async eject(options: { dryRun?: boolean } = {}): Promise<EjectResult> {
-    const { eject } = await import("./setup/export/eject.js");
+    const { eject } = await import("./setup/eject/eject.js");
     return withOptions("eject", options, () => this.#read((view) => eject(view, options)));
   }
 

@@ -34,6 +34,17 @@ export function editFields(path: string, bytes: Buffer, updates: Fields): Buffer
   return edited;
 }
 
+/** Takes fields out of a header, and keeps every other byte. */
+export function removeFields(bytes: Buffer, names: readonly string[]): Buffer {
+  return editText(bytes, (text) => {
+    const found = findFrontmatter(text);
+    if (found.kind !== "closed") return text;
+    const entries = text.slice(found.headerStart, found.headerEnd).split(/^(?=[^\s-])/m);
+    const kept = entries.filter((entry) => !names.includes(/^["']?(\w+)["']?\s*:/.exec(entry)?.[1] ?? ""));
+    return text.slice(0, found.headerStart) + kept.join("") + text.slice(found.headerEnd);
+  });
+}
+
 function setField(header: string, name: string, value: FieldValue, lineEnd: string): string {
   // The parser does not know a lone CR as a line end; the swap keeps every offset.
   const { contents } = parseYamlDocument(header.replace(/\r(?!\n)/g, "\n"));

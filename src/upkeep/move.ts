@@ -1,6 +1,7 @@
 import { findObjection } from "../review/gates/checks.js";
 import type { Draft } from "../store/draft.js";
-import { editFields } from "../store/edit-fields.js";
+import { editFields, removeFields } from "../store/edit-fields.js";
+import { hasGuessedPaths } from "../store/import-marks.js";
 import { AGENTS, isDurable, isPrivate, LAYER_FOLDERS, TRACKED_LAYERS } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";
 import { parseMemoryFile } from "../store/memory-file.js";
@@ -10,7 +11,7 @@ import { layerTree } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import type { Fields } from "../store/yaml/write.js";
 import { MemrepoError, oneOf } from "../text/errors.js";
-import { changeMemory, fieldChange, fileChange, type Subject, type UpkeepResult } from "./change.js";
+import { changeMemory, fileChange, type Subject, type UpkeepResult } from "./change.js";
 import { linkWarnings, planIndexUpdate } from "./references.js";
 import { revivalWarnings } from "./retire.js";
 
@@ -35,13 +36,15 @@ export async function move(root: Root, id: string, to: MoveLayer, options: MoveO
     const { memory, bytes, all } = subject;
     const details = { from: memory.path };
     const fields = layerFields(memory, layer, agent);
-    if (layer === memory.layer) return { plan: [fieldChange(subject, fields)], details };
+    const placed = removeFields(bytes, guessedFields(memory, layer));
+    if (layer === memory.layer)
+      return { plan: [fileChange(memory.path, bytes, editFields(memory.path, placed, fields))], details };
 
     const path = freePath(root, subject, layer);
     const draft = toDraft(memory, layer, agent);
     const missing = isDurable(layer) && !isDurable(memory.layer) ? missingFields(root, memory, draft) : {};
     const changed = Object.entries(fields).filter(([, value]) => value !== undefined);
-    const moved = editFields(memory.path, bytes, { ...missing, ...Object.fromEntries(changed) });
+    const moved = editFields(memory.path, placed, { ...missing, ...Object.fromEntries(changed) });
     const isPublished = isPrivate(memory.layer) && !isPrivate(layer);
     const objection =
       isPublished && findObjection(draft, { origin: "command", isLayerChosen: true, rules: readPolicy(root).rules });
@@ -63,6 +66,13 @@ export async function move(root: Root, id: string, to: MoveLayer, options: MoveO
       ],
     };
   });
+}
+
+/** A move settles what import guessed: in Ring 0 its triggers go, and elsewhere they count as confirmed. A guard needs its paths. */
+function guessedFields(memory: Memory, layer: MoveLayer): string[] {
+  if (!hasGuessedPaths(memory)) return [];
+  const isAlways = (layer === "core" || layer === "platform") && !memory.guard;
+  return isAlways ? ["placed_by", "paths", "commands"] : ["placed_by"];
 }
 
 /** The fields that must follow the folder. One that is right already stays as it was typed. */

@@ -2,13 +2,15 @@ import { type Citation, citesOf, describeCitation } from "../store/cite/citation
 import { mapCites } from "../store/cite/header.js";
 import { makeCitations } from "../store/cite/make.js";
 import { CitationChecker } from "../store/cite/survey.js";
+import { editFields, removeFields } from "../store/edit-fields.js";
+import { hasGuessedPaths } from "../store/import-marks.js";
 import { currentStatus, listOf, type Memory, supersededIds } from "../store/memory.js";
 import { layerTree, readMemoryFile } from "../store/read-memories.js";
 import type { Root } from "../store/root.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";
 import type { List } from "../text/list.js";
-import { changeMemory, fieldChange, type UpkeepResult } from "./change.js";
+import { changeMemory, fileChange, type UpkeepResult } from "./change.js";
 
 export interface RevalidateOptions {
   /** Replaces all its citations: `file`, `file#symbol` or `file:10-20`, relative to the project. */
@@ -38,8 +40,12 @@ export async function revalidate(root: Root, id: string, options: RevalidateOpti
     const gone = findGoneMentions(root, memory);
     warnings.push(...gone.map((path) => `Its body mentions ${path}, which is gone. That is now noted as known.`));
     const known_gone = gone.length > 0 ? [...listOf(memory.fields.known_gone), ...gone] : undefined;
+    const confirmed = removeFields(subject.bytes, hasGuessedPaths(memory) ? ["placed_by"] : []);
+    if (hasGuessedPaths(memory))
+      warnings.push(`Its guessed triggers now limit it: ${[...memory.paths, ...memory.commands].join(", ")}.`);
+    const after = editFields(memory.path, confirmed, { last_reviewed: localDay(), cites, known_gone });
     return {
-      plan: [fieldChange(subject, { last_reviewed: localDay(), cites, known_gone })],
+      plan: [fileChange(memory.path, subject.bytes, after)],
       details: { citations },
       warnings,
     };

@@ -1,9 +1,9 @@
-import type { EjectResult } from "../../setup/export/eject.js";
+import type { EjectResult } from "../../setup/eject/eject.js";
 import { PERSONAL, SIDECAR } from "../../store/layout.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<{ dryRun?: boolean }, EjectResult> = {
-  summary: "leave memrepo: put every team rule into plain instruction files, and take every hook out",
+  summary: "leave memrepo: give each team rule back to its instruction file, and take every hook out",
   writes: true,
   examples: ["memrepo eject --dry-run"],
   run: async ({ options, open }) => (await open()).eject(options),

@@ -10,6 +10,7 @@ import type { FileNotice, FoldedFailure, RingZeroUse, StatusProblem } from "./re
 
 export const STALE_RULES = ["cited-code-changed", "cited-code-gone"];
 export const OVERDUE_RULES = ["review-overdue", "expired"];
+const MOST_NAMED = 10;
 const RULES_TOLD_ELSEWHERE = [...STALE_RULES, ...OVERDUE_RULES, "invalid-config", "ring-zero-budget"];
 
 export function settingProblems(root: Root): StatusProblem[] {
@@ -61,6 +62,13 @@ export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[],
     const flag = cause.includes(" is gone: ") ? " --cite <code>" : "";
     return { kind, message: `${id}: ${cause}`, fix: `memrepo ${command} ${pasteable(id)}${flag}` };
   });
+}
+
+export function guessedProblems(ids: string[]): StatusProblem[] {
+  if (ids[0] === undefined) return [];
+  const more = ids.length > MOST_NAMED ? `, and ${ids.length - MOST_NAMED} more (--json has all)` : "";
+  const message = `An earlier import guessed the triggers of ${count(ids.length, "rule")} that every session used to get: ${ids.slice(0, MOST_NAMED).join(", ")}${more}. "memrepo revalidate <id>" confirms a guess, "memrepo move <id> core" makes the rule always-on, and "memrepo eject" gives the files back.`;
+  return [{ kind: "guessed", message, fix: `memrepo revalidate ${pasteable(ids[0])}` }];
 }
 
 export function hookProblem(failure: FoldedFailure): StatusProblem {

@@ -39,6 +39,7 @@ export interface StatusProblem {
     | "hook"
     | "connection"
     | "drift"
+    | "guessed"
     | "repeated"
     | "unchecked";
   message: string;
@@ -62,6 +63,8 @@ export interface StatusResult {
   stale: FileNotice[];
   /** Memories that are due for review, or have expired. */
   overdue: FileNotice[];
+  /** The ids of the memories whose triggers an earlier import guessed, and that nobody has confirmed. */
+  guessed: string[];
   unreadable: FileNotice[];
   switches: Switches;
   /** How many active memories have a guard, and whether this user lets guards act in sessions. */

@@ -5,6 +5,7 @@ import { ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.
 import { settleLanded } from "../../review/inbox/settle.js";
 import { openBranches } from "../../review/promote/open-branch.js";
 import { readLastRuns } from "../../store/hook-log.js";
+import { hasGuessedPaths } from "../../store/import-marks.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
@@ -20,6 +21,7 @@ import { findDrift } from "./drift.js";
 import { recentFailures } from "./failures.js";
 import {
   fileProblems,
+  guessedProblems,
   hookProblem,
   OVERDUE_RULES,
   reviewProblems,
@@ -68,6 +70,7 @@ export async function status(root: Root): Promise<StatusResult> {
     ...inbox,
     stale: noticesOf(STALE_RULES),
     overdue: noticesOf(OVERDUE_RULES),
+    guessed: active.filter(hasGuessedPaths).map(({ id }) => id),
     unreadable: read.flatMap((part) => part.problems).map(toNotice),
     switches: readSwitches(root),
     guards: { count: active.filter(({ guard }) => guard).length, enabled: root.settings["guards.enabled"] },
@@ -91,6 +94,7 @@ export async function status(root: Root): Promise<StatusResult> {
     ...repeated.flatMap(({ id, message, fix }): StatusProblem[] =>
       active.some((memory) => memory.id === id) ? [{ kind: "repeated", message, fix }] : [],
     ),
+    ...guessedProblems(facts.guessed),
     ...ringZeroProblems(facts.ringZero),
     ...reviewProblems("stale", facts.stale, memories),
     ...reviewProblems("overdue", facts.overdue, memories),

@@ -1,0 +1,160 @@
+import { posix } from "node:path";
+import { ringOf } from "../../read/load/ring-zero.js";
+import { readInside } from "../../store/cite/read-project.js";
+import { isDigest } from "../../store/digest.js";
+import { editFields, editText } from "../../store/edit-fields.js";
+import { describeGuard } from "../../store/guard.js";
+import { readMarks } from "../../store/import-marks.js";
+import { placeOf } from "../../store/instructions/reach.js";
+import { withLockUnless } from "../../store/lock.js";
+import { activeMemories, type Memory } from "../../store/memory.js";
+import { kindOfChange, type Plan } from "../../store/plan.js";
+import { diffPlan } from "../../store/plan-diff.js";
+import { realName } from "../../store/project-paths.js";
+import { Stage } from "../../store/stage.js";
+import { folderTree } from "../../store/tree.js";
+import type { View } from "../../store/view.js";
+import { decodeText } from "../../text/encoding.js";
+import { ifPossible } from "../../text/errors.js";
+import { groupBy } from "../../text/list.js";
+import { appendBlock } from "../connect/block.js";
+import { type ConnectResult, connect } from "../connect/connect.js";
+import { connectedHosts } from "../connect/connected.js";
+import { readReceipt } from "../connect/receipt.js";
+import { lengthWarnings } from "../export/block.js";
+import { applyExport, exportMemory, readTeamMemory, stageExport } from "../export/export.js";
+import { readRecord } from "../export/record.js";
+import { renderRule } from "../export/rule-text.js";
+import { giveBack, limitsOf, readText, sourcesOf } from "./give-back.js";
+import { bare, holds } from "./original.js";
+
+const SHARED = "AGENTS.md";
+const ON_REQUEST = ".agents/notes.md";
+/** Where a rule for one agent goes. Any other agent has no file of its own, so its rules name it in AGENTS.md. */
+const OWN_FILES = new Map([
+  ["claude-code", ".claude/rules/claude-code-only.md"],
+  ["cursor", ".cursor/rules/cursor-only.mdc"],
+  ["copilot", ".github/copilot-instructions.md"],
+  ["gemini-cli", "GEMINI.md"],
+]);
+
+export interface EjectResult {
+  written: boolean;
+  /** Paths are relative to the project. */
+  files: ConnectResult["files"];
+  /** The folder that still holds the user's evidence, inbox and personal memory. */
+  privateDir: string;
+  diff: string;
+  warnings: string[];
+}
+
+/** Leaves memrepo: each active team rule goes back to its file, or into a plain one, and every hook, server and skill comes out. */
+export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promise<EjectResult> {
+  // It stops at a hand edit or a broken file, before anything is written.
+  await exportMemory(view, [], { remove: true, dryRun: true });
+  const connected = [false, true].map((local) => ({ local, hosts: readReceipt(view, local).hosts }));
+  const hooked = connectedHosts(view).flatMap(({ agent, connected: isOn }) => (isOn ? agent : []));
+  const disconnect = async (isTrial: boolean | undefined): Promise<ConnectResult[]> => {
+    const results: ConnectResult[] = [];
+    for (const { local, hosts } of connected.toReversed()) {
+      const named = local ? hosts : [...hosts, ...hooked];
+      if (named.length > 0) results.push(await connect(view, named, { local, remove: true, dryRun: isTrial }));
+    }
+    return results;
+  };
+  const trial = await disconnect(true);
+  // The rules come first: only the hooks show which hosts are in use, should this have to run again.
+  const { plan, diff, warnings } = await withLockUnless(dryRun, view, async () => {
+    const planned = planPlainRules(view, hooked);
+    if (!dryRun) await applyExport(view, planned.plan);
+    return { ...planned, diff: diffPlan(view, planned.plan) };
+  });
+  const undone = dryRun ? trial : await disconnect(false);
+  return {
+    written: !dryRun && (plan.length > 0 || undone.some(({ written }) => written)),
+    files: [
+      ...plan
+        .filter(({ place }) => place === "project")
+        .map((change) => ({ path: change.path, change: kindOfChange(change) })),
+      ...undone.flatMap(({ files }) => files),
+    ],
+    privateDir: view.privateDir,
+    diff: [diff, ...undone.map((result) => result.diff)].join(""),
+    warnings,
+  };
+}
+
+/** Takes out the export, and puts every active rule into a plain file. */
+function planPlainRules(view: View, hooked: string[]): { plan: Plan; warnings: string[] } {
+  const stage = new Stage(folderTree(view.project), "project");
+  const { memories, warnings } = readTeamMemory(view);
+  const hosts: string[] = [...hooked, ...readRecord(view).targets];
+  stageExport(view, stage, [], [], warnings);
+  const active = activeMemories(memories).filter((memory) => !isDigest(memory));
+  const homeless = giveBack(view, stage, memories, active, warnings);
+  addRules(
+    view,
+    stage,
+    homeless.filter((memory) => !isKeptInSource(view, stage, memory)),
+    hosts,
+  );
+  for (const { id, guard } of active)
+    if (guard) warnings.push(`Plain files cannot enforce the guard of ${id}. ${describeGuard(guard)}`);
+  for (const { path, after } of stage.plan()) if (after) warnings.push(...lengthWarnings(path, after));
+
+  // The files are the team's own again, so `status` must no longer hold them to what was imported.
+  const own = new Stage(folderTree(view.dir), "root");
+  for (const { path } of memories.filter((memory) => !memory.origin && readMarks(memory).length > 0))
+    own.write(path, editFields(path, own.read(path) as Buffer, { imported: [] }));
+  return { plan: [...stage.plan(), ...own.plan()], warnings };
+}
+
+/** A note or a page that was imported and still says it. A standing rule counts only if an instruction file names the page. */
+function isKeptInSource({ project }: View, stage: Stage, memory: Memory): boolean {
+  const isNamed = (file: string): boolean =>
+    [SHARED, "CLAUDE.md", "GEMINI.md"].some((path) =>
+      ifPossible(() => readText(stage, path))?.includes(posix.basename(file)),
+    );
+  return sourcesOf(memory, []).some(({ file }) => {
+    const bytes = memory.fields.imported && !placeOf(file) && readInside(project, file);
+    const text = bytes && ifPossible(() => decodeText(bytes, file));
+    return text && holds(bare(text), memory) && (ringOf(memory) > 0 || isNamed(file));
+  });
+}
+
+function addRules(view: View, stage: Stage, rules: readonly Memory[], hosts: readonly string[]): void {
+  const append = (name: string, text: string): void => {
+    const path = realName(view, name);
+    const bytes = stage.read(path) ?? Buffer.from(path.endsWith(".mdc") ? "---\nalwaysApply: true\n---\n" : "");
+    stage.write(
+      path,
+      editText(bytes, (old, lineEnd) => appendBlock(old, text.split("\n"), lineEnd)),
+    );
+  };
+  const read = (name: string): string | undefined => readText(stage, realName(view, name));
+  const fileOf = (memory: Memory): string =>
+    ringOf(memory) > 1 ? ON_REQUEST : (OWN_FILES.get(memory.appliesTo.join()) ?? SHARED);
+  const written = [...groupBy(rules, fileOf)].flatMap(([file, group]) => {
+    const present = bare(read(file) ?? "");
+    // A list item after a heading would read as part of that section.
+    const texts = group
+      .filter((memory) => !holds(present, memory))
+      .sort((first, second) => Number(first.body !== "") - Number(second.body !== ""))
+      .map((memory) =>
+        [renderRule(view, memory, realName(view, file)), limitsOf(memory)].join(memory.body ? "\n\n" : " ").trim(),
+      );
+    if (texts.length === 0) return [];
+    append(file, [file === ON_REQUEST ? "## Notes to look up" : "## Project rules", ...texts].join("\n\n"));
+    return file;
+  });
+  if (written.includes(ON_REQUEST))
+    append(SHARED, `## Notes\n\nSearch [the notes](${ON_REQUEST}) when a task needs background.`);
+  if (!written.includes(SHARED) && !written.includes(ON_REQUEST)) return;
+  // Claude Code reads AGENTS.md only where there is no CLAUDE.md, and Gemini CLI never does.
+  const claude = ["CLAUDE.md", ".claude/CLAUDE.md"].filter((file) => read(file) !== undefined);
+  const gemini = hosts.includes("gemini-cli") || read("GEMINI.md") !== undefined ? ["GEMINI.md"] : [];
+  const reachesShared = (file: string): boolean =>
+    realName(view, file) === realName(view, SHARED) || /@(?:\.\.?\/)?AGENTS\.md/.test(read(file) ?? "");
+  for (const files of [claude, gemini])
+    if (files[0] && !files.some(reachesShared)) append(files[0], `@${posix.relative(posix.dirname(files[0]), SHARED)}`);
+}

@@ -1,0 +1,154 @@
+import { diffArrays } from "diff";
+import { type Lines, readHeader } from "../../store/instructions/header.js";
+import { titleSaysMore } from "../../text/headline.js";
+import { oneLine } from "../../text/lines.js";
+import { parseMarkdown } from "../../text/markdown/parse.js";
+import { bare, type Section } from "./original.js";
+
+/** A rule that goes back into its file. */
+export interface Returning extends Section {
+  /** Its original lines come back, and `text` is only what must be added to them. */
+  isIntact: boolean;
+  text: string;
+}
+
+/** A line that is not blank. */
+interface Row {
+  text: string;
+  /** The blank lines above it. */
+  gap: string;
+  /** In the original. Zero for a line that is not from there. */
+  line: number;
+  kind: "header" | "heading" | "divider" | "prose";
+  depth: number;
+  /** It opens a block of the top level. */
+  isStart: boolean;
+  /** `kept` stands in the file now, `back` comes back, and `gone` does not. */
+  fate: "kept" | "back" | "gone";
+}
+
+const TAIL = /(?:\n[ \t]*)*$/;
+
+/** Puts rules back among the lines of a file. Each line that it has now stays. All texts have LF line ends. */
+export function merge(now: string, original: string | undefined, rules: Returning[], others: Section[]): string {
+  const rows =
+    original === undefined ? inGaps(toRows(now), rules) : align(toRows(original), toRows(now), rules, others);
+  for (const rule of rules.filter(({ text }) => text !== "")) insert(rows, rule, rules);
+  const isNeeded = ({ kind, fate, depth }: Row, at: number): boolean => {
+    if (kind !== "heading" || fate !== "back") return fate !== "gone";
+    const end = rows.findIndex((row, index) => index > at && row.isStart && row.depth > 0 && row.depth <= depth);
+    const prose = rows.slice(at, end === -1 ? undefined : end).filter((row) => row.kind === "prose");
+    return prose.length === 0 || prose.some((row) => row.fate !== "gone");
+  };
+  const text = rows.filter(isNeeded).map(({ gap, text, line, fate }, at, all) => {
+    const above = all[at - 1];
+    if (!above) return (fate === "kept" || line === rows[0]?.line ? gap : "") + text;
+    const isNeighbour = (fate === "kept" && above.fate === "kept") || (above.line > 0 && line === above.line + 1);
+    return `\n${gap || (isNeighbour ? "" : "\n")}${text}`;
+  });
+  return text.join("") + TAIL.exec(original || now || "\n")?.[0];
+}
+
+function toRows(text: string): Row[] {
+  const header = readHeader(text).lines ?? [0, 0];
+  const lines = text.split("\n");
+  const nodes = parseMarkdown(lines.map((line, at) => (within(header, at + 1) ? "" : line)).join("\n"))?.children ?? [];
+  let gap = "";
+  return lines.flatMap((text, at): Row[] => {
+    if (text.trim() === "") {
+      gap += `${text}\n`;
+      return [];
+    }
+    const line = at + 1;
+    const node = nodes.findLast(({ position }) => (position?.start.line ?? 0) <= line);
+    const depth = node?.type === "heading" ? node.depth : 0;
+    const kind = within(header, line)
+      ? "header"
+      : depth
+        ? "heading"
+        : node?.type === "thematicBreak"
+          ? "divider"
+          : "prose";
+    const row: Row = { text, gap, line, kind, depth, isStart: node?.position?.start.line === line, fate: "kept" };
+    gap = "";
+    return [row];
+  });
+}
+
+/** The rows of both versions in one order. Prose that is missing and is no rule's was deleted on purpose. */
+function align(original: Row[], now: Row[], rules: readonly Returning[], others: readonly Section[]): Row[] {
+  const ruleAt = (line: number): Returning | undefined =>
+    rules.find(({ lines, isIntact }) => isIntact && within(lines, line));
+  // A line such as a code fence must not be taken for its like in a rule that is known to be missing.
+  const comparator = (old: Row, row: Row): boolean =>
+    old.text === row.text && !(old.kind === "prose" && ruleAt(old.line));
+  const [rows, fresh, olds]: [Row[], Row[], Row[]] = [[], [], [...original]];
+  const title = original.find(({ kind }) => kind !== "header");
+  const isRenewed = (row: Row): boolean =>
+    row.kind === "header"
+      ? now.some(({ kind }) => kind === "header")
+      : row === title && row.depth === 1 && now[0]?.depth === 1;
+  const fateOf = (row: Row): Row["fate"] => {
+    const edited = [...rules, ...others].find(({ lines }) => within(lines, row.line));
+    const opens = original.every(
+      ({ line, kind }) => kind !== "prose" || !edited || !within([edited.lines[0], row.line], line),
+    );
+    return !isRenewed(row) && (ruleAt(row.line) || (row.kind !== "prose" && opens)) ? "back" : "gone";
+  };
+  let missing: Row[] = [];
+  // New text stays under the heading that it has now, and a new chapter takes in no rule.
+  const flush = (): void => {
+    const chapter = fresh.findIndex(({ depth }) => depth > 1);
+    rows.push(...fresh.splice(0, chapter === -1 ? fresh.length : chapter), ...missing, ...fresh.splice(0));
+    missing = [];
+  };
+  for (const { added, removed, value } of diffArrays(original, now, { comparator })) {
+    if (added) fresh.push(...value.map((row) => ({ ...row, line: 0 })));
+    else if (removed) missing = olds.splice(0, value.length).map((row) => ({ ...row, fate: fateOf(row) }));
+    else {
+      const isAfterCut = missing.length > 0;
+      flush();
+      const same = olds.splice(0, value.length);
+      rows.push(...same.map((old, at) => (at === 0 && isAfterCut ? old : { ...old, gap: value[at]?.gap ?? "" })));
+    }
+  }
+  flush();
+  return rows;
+}
+
+/** Without the original, what stayed in the file fills the lines that no rule names. */
+function inGaps(now: Row[], rules: readonly Returning[]): Row[] {
+  const taken = rules.map(({ lines }) => lines);
+  let line = 0;
+  return now.map((row, at) => {
+    line += row.gap.split("\n").length;
+    const isTop = row.kind === "header" || (row.depth === 1 && now.slice(0, at).every(({ kind }) => kind === "header"));
+    if (!isTop) for (const lines of taken) if (within(lines, line)) line = lines[1] + 2;
+    return { ...row, line, isStart: row.isStart && !isTop };
+  });
+}
+
+/** Before the next block at or after its lines, under its own title unless the heading there is that. */
+function insert(rows: Row[], rule: Returning, rules: readonly Returning[]): void {
+  const { memory, lines, isIntact } = rule;
+  const isFree = ({ line, isStart }: Row): boolean => {
+    const other = rules.find((each) => each.isIntact && within(each.lines, line));
+    return other ? other.lines[0] === line : isStart;
+  };
+  const isOwnHeading = ({ depth, line, text }: Row): boolean =>
+    depth > 0 && within(lines, line) && !rule.text.includes(text);
+  const found = rows.findIndex(
+    (row) => row.line >= (isIntact ? lines[1] + 1 : lines[0]) && isFree(row) && !isOwnHeading(row),
+  );
+  const at = found === -1 ? rows.length : found;
+  const above = rows.slice(0, at).findLast(({ depth, isStart, fate }) => depth > 0 && isStart && fate !== "gone");
+  const isNamed = above && bare(memory.title).includes(bare(above.text).replaceAll("`", ""));
+  const isIntro = (above?.depth ?? 1) === 1 && !titleSaysMore(memory.title, memory.summary);
+  const depth = isIntact || isNamed || isIntro || rule.text.startsWith("#") ? 0 : 2;
+  const text = (depth ? `## ${oneLine(memory.title)}\n\n` : "") + rule.text;
+  rows.splice(at, 0, { text, gap: "\n", line: 0, kind: "prose", depth: 0, isStart: true, fate: "back" });
+}
+
+function within([first, last]: Lines, line: number): boolean {
+  return first <= line && line <= last;
+}
