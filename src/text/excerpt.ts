@@ -1,5 +1,5 @@
 /** Markup that holds letters or digits: a link's target, a tag and a list item's number. */
-const WORDY_MARKUP = /(?<=\])(?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])|<\/?[a-z][^<>]{0,500}>|^[ \t]*\d{1,9}[.)](?= )/gm;
+const WORDY_MARKUP = /(?<=\])(?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])|<\/?[a-z][^<>]{0,500}>|^[ \t]*\d{1,9}[.)](?=[ \t])/gm;
 
 /** Whether a summary only quotes the body, markup and omissions aside. */
 export function isExcerpt(summary: string, body: string): boolean {

@@ -22,8 +22,8 @@ import { type ConnectResult, connect } from "../connect/connect.js";
 import { connectedHosts } from "../connect/connected.js";
 import { readReceipt } from "../connect/receipt.js";
 import { lengthWarnings } from "../export/block.js";
-import { applyExport, exportMemory, readTeamMemory, stageExport } from "../export/export.js";
-import { readRecord } from "../export/record.js";
+import { applyExport, exportMemory, readTeamMemory, stageRemoval } from "../export/export.js";
+import { MarkedFiles } from "../export/marked-files.js";
 import { renderRule } from "../export/rule-text.js";
 import { giveBack, limitsOf, readText, sourcesOf } from "./give-back.js";
 import { bare, holds } from "./original.js";
@@ -88,8 +88,9 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
 function planPlainRules(view: View, hooked: string[]): { plan: Plan; warnings: string[] } {
   const stage = new Stage(folderTree(view.project), "project");
   const { memories, warnings } = readTeamMemory(view);
-  const hosts: string[] = [...hooked, ...readRecord(view).targets];
-  stageExport(view, stage, [], [], warnings);
+  const marked = new MarkedFiles(view);
+  const hosts: string[] = [...hooked, ...marked.targets];
+  stageRemoval(stage, marked);
   const active = activeMemories(memories).filter((memory) => !isDigest(memory));
   const homeless = giveBack(view, stage, memories, active, warnings);
   addRules(

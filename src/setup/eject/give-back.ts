@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { HOSTS } from "../../agents/hosts/index.js";
 import { tokenize } from "../../language/tokenize/index.js";
 import { ringOf } from "../../read/load/ring-zero.js";
-import { hasGuessedPaths } from "../../store/import-marks.js";
+import { hasGuessedPaths, splitSource } from "../../store/import-marks.js";
 import { placeOf, type Reach, reachOf } from "../../store/instructions/reach.js";
 import { listOf, type Memory } from "../../store/memory.js";
 import { isOfMemory, realName } from "../../store/project-paths.js";
@@ -14,7 +14,7 @@ import { ifPossible } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
-import { renderRule } from "../export/rule-text.js";
+import { describeScope, renderRule } from "../export/rule-text.js";
 import { merge, type Returning } from "./merge.js";
 import { bare, findOriginal, holds, type Original, type Section } from "./original.js";
 
@@ -85,8 +85,8 @@ export function giveBack(root: Root, stage: Stage, all: Memory[], active: Memory
 /** A memory that replaced an imported one takes its place. The `source` of another root's memory is of another project. */
 export function sourcesOf(memory: Memory, all: readonly Memory[]): Array<Pick<Section, "lines"> & { file: string }> {
   const own = (memory.origin ? [] : listOf(memory.fields.source)).flatMap((source) => {
-    const [, file, first, last = first] = /^(.+):(\d+)(?:-(\d+))?$/.exec(source) ?? [];
-    return file ? [{ file, lines: [Number(first), Number(last)] as Section["lines"] }] : [];
+    const { file, first, last } = splitSource(source);
+    return first > 0 ? [{ file, lines: [first, last] as Section["lines"] }] : [];
   });
   if (memory.fields.imported || own.some(({ file }) => placeOf(file))) return own;
   const rest = all.filter((other) => other !== memory);
@@ -143,20 +143,16 @@ function keepsReach({ path, reach }: Home, memory: Memory): boolean {
 
 /** What limits a rule beyond the reach of its files, in words. What import guessed was never a limit. */
 export function limitsOf(memory: Memory, reaches: readonly Reach[] = []): string {
-  const { paths, commands, appliesTo, expires, fields } = memory;
+  const { paths, commands, expires, fields } = memory;
   const isKept = hasGuessedPaths(memory) || reaches.some((reach) => paths.every((glob) => reach.paths.includes(glob)));
-  const globs = isKept ? [] : paths;
-  const triggers = [...globs.filter((glob) => !glob.startsWith("!")), ...(fields.imported ? [] : commands)];
-  const excluded = globs.flatMap((glob) => (glob.startsWith("!") ? codeSpan(glob.slice(1)) : []));
+  const triggers = [isKept ? "" : describeScope(paths), ...(fields.imported ? [] : commands.map(codeSpan))].filter(
+    Boolean,
+  );
   const limits = [
-    triggers.length > 0 && `This is for ${triggers.map(codeSpan).join(", ")}.`,
-    excluded.length > 0 && `It is not for ${excluded.join(", ")}.`,
-    !appliesTo.includes("all") &&
-      !reaches.some(({ agent }) => agent) &&
-      `Only ${appliesTo.join(" and ")} should follow it.`,
+    triggers.length > 0 && `This is for ${triggers.join(", and for ")}.`,
     expires && `It holds until ${expires}.`,
-  ].filter(Boolean);
-  return limits.length > 0 ? `(${oneLine(limits.join(" "))})` : "";
+  ];
+  return limits.some(Boolean) ? `(${oneLine(limits.filter(Boolean).join(" "))})` : "";
 }
 
 function isReworded(text: string, { title, summary, body }: Memory): boolean {

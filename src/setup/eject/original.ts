@@ -1,6 +1,7 @@
 import { readCommits } from "../../store/git/history.js";
 import { readBlobs } from "../../store/git/objects.js";
 import type { Lines } from "../../store/instructions/header.js";
+import { teamText } from "../../store/instructions/team-text.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
 import { decodeText, toLf } from "../../text/encoding.js";
@@ -37,11 +38,11 @@ export function findOriginal(root: Root, path: string, sections: readonly Sectio
   );
   let best: Original | undefined;
   for (const bytes of readBlobs(root.project, asList(ids), { env: { GIT_NO_LAZY_FETCH: "1" } })) {
-    const text = bytes && ifPossible(() => toLf(decodeText(bytes, path)));
+    const text = bytes && ifPossible(() => withoutOwnBlocks(toLf(decodeText(bytes, path))));
     if (!bytes || !text) continue;
     const [lines, whole] = [text.split("\n"), bare(text)];
     const intact = sections.filter(({ memory, lines: [first, last] }) => {
-      const said = bare(`${memory.summary}\n${memory.body}`);
+      const said = bare(`${memory.title}\n${memory.summary}\n${memory.body}`);
       const written = lines.slice(first - 1, last).join("\n");
       const prose = linesOf(written.replace(NOT_IMPORTED, ""));
       const isThere = prose.length > 0 ? prose.every((line) => said.includes(line)) : holds(bare(written), memory);
@@ -51,6 +52,14 @@ export function findOriginal(root: Root, path: string, sections: readonly Sectio
     if (intact.length === sections.length) break;
   }
   return best;
+}
+
+/** An export may hold a rule at the very lines that it came from. Each line keeps its number. */
+function withoutOwnBlocks(text: string): string {
+  const all = text.split("\n");
+  for (const { owner, lines } of teamText(text).blocks)
+    if (owner === "memrepo") all.fill("<!-- -->", lines[0] - 1, lines[1]);
+  return all.join("\n");
 }
 
 /** A text without what import changes: layout, emphasis, and the folders on the way to a link's target. */
