@@ -19,7 +19,8 @@ type Task = { isGiven: boolean; share: number; taskShare: number };
 const [folder] = process.argv.slice(2);
 if (folder === undefined) throw new Error("Name a folder that holds one repository in each subfolder.");
 const scratch = mkdtempSync(join(tmpdir(), "memrepo-import-"));
-Object.assign(process.env, { HOME: scratch, USERPROFILE: scratch, XDG_CONFIG_HOME: scratch });
+const home = mkdtempSync(join(scratch, "home-"));
+Object.assign(process.env, { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: home });
 
 function run<Result>(cwd: string, ...args: string[]): Result {
   return JSON.parse(timeProcess([CLI, ...args, "--json"], { cwd }).stdout);
@@ -29,6 +30,8 @@ function makeProject(from?: string): string {
   const cwd = mkdtempSync(join(scratch, "project-"));
   if (from) cpSync(from, cwd, { recursive: true, verbatimSymlinks: true });
   execFileSync("git", ["init", "-q"], { cwd });
+  // What git does not have would wait in the inbox.
+  execFileSync("git", ["add", "--all"], { cwd });
   run(cwd, "init");
   return cwd;
 }
@@ -108,7 +111,10 @@ try {
   for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
     const repository = resolve(folder, name);
     const [inside, outside] = [makeProject(repository), makeProject()];
-    const results = [run<ImportResult>(inside, "import"), run<ImportResult>(outside, "import", repository)] as const;
+    const results = [
+      run<ImportResult>(inside, "import"),
+      run<ImportResult>(outside, "import", makeProject(repository)),
+    ] as const;
     // An error makes `validate` exit with 1, which stops the run.
     const warnings = [inside, outside].map((cwd) => run<ValidateResult>(cwd, "validate").findings.length);
     const counts = [countWords(inside, results[0]), countWords(outside, results[1])];

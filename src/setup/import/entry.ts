@@ -58,7 +58,7 @@ export function readEntries(root: Root, found: SourceFile, policy: CompiledPolic
     const mark = { file: file.name, hash: hashSection(file.name, draft, piece), text };
     const isRuleOn = (policy.rules["pipe-to-shell"] ?? "error") === "error";
     const [payload] = isRuleOn ? findShellPayloads([draft.title, draft.summary, draft.body].join("\n")) : [];
-    const layer = ["sessions", "handoff"].includes(piece.destination) ? "sessions" : draft.layer;
+    const layer = piece.destination === "sessions" ? "sessions" : draft.layer;
     return { piece, draft, layer, file, source, mark, hazard: payload?.kind };
   });
   return { file, mended, format, entries };
@@ -66,7 +66,7 @@ export function readEntries(root: Root, found: SourceFile, policy: CompiledPolic
 
 function toDraft(piece: Piece, file: string, source: string): Draft {
   const { destination, onRequest, paths = [] } = piece;
-  const appliesTo = piece.agent ?? piece.appliesTo ?? "all";
+  const appliesTo = piece.agent ?? "all";
   const isAlwaysOn = destination === "always" && paths.length === 0 && !onRequest;
   const shared = isAlwaysOn ? (appliesTo === "all" ? "core" : "platform") : "learnings";
   return {

@@ -36,10 +36,10 @@ export interface SourceFile {
 }
 
 /** What a format's reader makes of a part of a file. */
-export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths" | "appliesTo">> {
+export interface Piece extends Headline, Partial<Pick<Draft, "type" | "tags" | "paths">> {
   lines: Lines;
   /** `always` is for every section of a file that its host loads in every session. */
-  destination: "always" | "learnings" | "sessions" | "handoff" | "personal";
+  destination: "always" | "learnings" | "sessions" | "personal";
   /** Its host loads it only when it is asked for. */
   onRequest?: true;
   /** It holds for this agent only. */

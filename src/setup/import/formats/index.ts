@@ -47,19 +47,13 @@ const FORMATS: readonly Format[] = [
   },
 ];
 
-export interface SourceReading extends Reading {
-  format: string;
-  /** The host loaded this file in every session. */
-  alwaysLoaded: boolean;
-}
-
 /** Whether agents keep instructions or memory at this path from a project's top. */
 export function isKnownPlace(path: string): boolean {
   return placeOf(path) !== undefined || FORMATS.some(({ place }) => place?.test(path));
 }
 
 /** The pieces of a file in their order there, and whatever is in none. */
-export function readSource(source: SourceFile): SourceReading {
+export function readSource(source: SourceFile): Reading & { format: string } {
   const known = FORMATS.find(({ place, recognises }) => place?.test(source.place) || recognises?.(source));
   const { pieces, skipped } = (known?.read ?? readMarkdown)(source);
   skipped.push(...source.omitted);
@@ -68,7 +62,6 @@ export function readSource(source: SourceFile): SourceReading {
     pieces: pieces.toSorted(byFirstLine),
     skipped: skipped.toSorted(byFirstLine),
     format: placeOf(rulePlaceOf(source) ?? "")?.format ?? known?.name ?? "markdown",
-    alwaysLoaded: pieces.some(({ destination }) => destination === "always"),
   };
 }
 
