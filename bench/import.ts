@@ -49,6 +49,9 @@ function countWords(cwd: string, { sources, imported, skipped }: ImportResult): 
   const total = { words: 0, kept: 0, skipped: 0 };
   for (const { source: file } of sources) {
     const isOfFile = ({ source }: { source: string }): boolean => source.startsWith(`${file}:`);
+    // A file that only points to another has no words to keep.
+    const isPointer = skipped.some((part) => isOfFile(part) && part.reason.startsWith("it only points to"));
+    if (isPointer && !imported.some(isOfFile)) continue;
     const ids = [...imported, ...skipped].filter(isOfFile).map(({ id }) => id);
     const memories = ids.flatMap((id) => imported.filter((memory) => memory.id === id));
     const stock = new Map<string, number>();

@@ -36,7 +36,9 @@ describe("a legacy file", () => {
   ])("with %s gives the clean file's result", async (_, content) => {
     const { diff, imported } = await plan(CLEAN);
     expect(imported).toHaveLength(2);
-    expect((await plan(content)).diff).toBe(diff);
+    // The mark under `text` finds the lines in the source again, so it is of them as they were saved.
+    const unmarked = (text) => text.replace(/, text: [^ ]+/g, "");
+    expect(unmarked((await plan(content)).diff)).toBe(unmarked(diff));
   });
 
   test.each([

@@ -31,7 +31,6 @@ export interface Area {
   named: string;
 }
 
-const POINTS = "it only points to";
 export const TEXT_FILE = /\.(?:md|mdc|mdx|markdown|txt)$/i;
 /** Claude Code's `/init` puts this line in every file. */
 const INIT_LINE =
@@ -40,11 +39,11 @@ const ROOT_FOLDERS = [MEMORIES, "memory-sidecar", "personal_memory"];
 
 /** Gathers each real file once, by whichever way it is reached. */
 export class Collector {
+  readonly sources: SourceFile[] = [];
   readonly skipped: Array<{ source: string; reason: string }> = [];
   readonly warnings: string[] = [];
   readonly project: string;
   readonly folders: ProjectFolders;
-  private readonly taken = new Set<SourceFile>();
   private readonly ownPlaces: string[];
   private readonly seen = new Map<string, SourceFile | undefined>();
   private readonly pointers = new Map<SourceFile, Pointer[]>();
@@ -63,20 +62,6 @@ export class Collector {
     );
     const extended = findExtended(root).origins.map(({ dir }) => dir);
     this.ownPlaces = [...roots, ...extended, join(root.project, HANDOFF_FILE)].map((path) => realPath(path) ?? path);
-  }
-
-  /** The files taken, but for an instruction file that only says where to look. That one is named as skipped. */
-  finish(): SourceFile[] {
-    return [...this.taken].filter(({ file, text, omitted, loadedBy }) => {
-      const pointers = omitted.filter(({ reason }) => reason.startsWith(POINTS));
-      if (loadedBy.length === 0 || pointers.length === 0 || !/^\s*(?:# .*\s*)?$/.test(text)) return true;
-      for (const { reason } of pointers) this.skip(file, reason);
-      return false;
-    });
-  }
-
-  hasSeen(file: string): boolean {
-    return this.seen.has(file);
   }
 
   isOwn(path: string): boolean {
@@ -140,8 +125,8 @@ export class Collector {
       (loader) => !source.loadedBy.some(({ place }) => place === loader.place),
     );
     source.loadedBy.push(...added);
-    if (this.taken.has(source) && added.length === 0) return source;
-    this.taken.add(source);
+    if (!this.sources.includes(source)) this.sources.push(source);
+    else if (added.length === 0) return source;
     // A pointer's line is emptied once its file is taken, and a later loader must still pass its reach on.
     const imports = this.pointers.get(source) ?? listImports(source.text);
     this.pointers.set(source, imports);
@@ -160,10 +145,11 @@ export class Collector {
       passOver(`lies outside ${this.describe(area)}; import it by name if you want it`);
     } else if (existsSync(path) && TEXT_FILE.test(path)) {
       this.attempt(path, () => {
-        if (this.take(path, area, loaders) && isAlone) omit(from, [line, line], `${POINTS} ${target}`);
+        if (this.take(path, area, loaders) && isAlone) omit(from, [line, line], `it only points to ${target}`);
       });
     } else if (existsSync(path)) passOver("is not Markdown");
-    else if (isAlone && loaders.length > 0) omit(from, [line, line], `${POINTS} ${target}, which does not exist`);
+    else if (isAlone && loaders.length > 0)
+      omit(from, [line, line], `it only points to ${target}, which does not exist`);
     else if (TEXT_FILE.test(typed)) passOver("does not exist");
   }
 

@@ -52,7 +52,8 @@ export async function findSources(
     takeProject(collector, collector.project, areaOf(collector.project));
     takeNative(collector);
   }
-  return { sources: collector.finish(), skipped: collector.skipped, warnings: collector.warnings };
+  const { sources, skipped, warnings } = collector;
+  return { sources, skipped, warnings };
 }
 
 function takeNative(collector: Collector): void {
@@ -135,7 +136,8 @@ function takeProject(collector: Collector, folder: string, area: Area): number {
     return /^memory\/.+\.md$/.test(place) && (hasMemoryFile || DATED_FILE.test(basename(file)));
   };
   takeAll(collector, files.filter(isWanted), area);
-  return files.filter((file) => TEXT_FILE.test(file) && !isWanted(file) && !collector.hasSeen(file)).length;
+  const taken = new Set(collector.sources.map(({ file }) => file));
+  return files.filter((file) => TEXT_FILE.test(file) && !isWanted(file) && !taken.has(file)).length;
 }
 
 function takeNotes(collector: Collector, folder: string, area: Area): void {
