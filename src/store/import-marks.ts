@@ -11,9 +11,6 @@ export type Mark = {
   text?: string | undefined;
 };
 
-/** Ends the `file` of text that was added inside an exported block. */
-export const FROM_EXPORT = " (export)";
-
 export function readMarks({ fields: { imported } }: Pick<Memory, "fields">): Mark[] {
   return (Array.isArray(imported) ? imported : []).filter(isYamlMap).map(({ file = "", hash = "", text }) => ({
     file: String(file),

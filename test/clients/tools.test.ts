@@ -115,7 +115,7 @@ test.each([claudeCode, geminiCli, copilot])(
   async (client) => {
     const rule = "Routes need @types/node, as @README.md says";
     const scope = client === geminiCli ? '["app/**"]' : '["app/[id]/**"]';
-    const made = await connectedProject([], { route: { summary: rule, paths: scope } });
+    const made = await connectedProject([client.host], { route: { summary: rule, paths: scope } });
     made.project.write({ "app/[id]/page.ts": "a\n", "README.md": "Pulled in by mistake.\n" });
     await made.user.memrepo("export", client.host);
     made.project.commit();
