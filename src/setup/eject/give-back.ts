@@ -73,6 +73,8 @@ export function giveBack(root: Root, stage: Stage, all: Memory[], active: Memory
       return [{ ...section, isIntact, text: [plain, note].filter(Boolean).join("\n\n") }];
     });
     if (rules.length === 0) continue;
+    if (now === undefined && header !== "")
+      warnings.push(`${path} has a new header, since git's history lacks the old one. Check when it loads.`);
     const after = merge(text, original?.text, rules, sections);
     const model = stage.read(path) ?? original?.bytes ?? Buffer.alloc(0);
     const lineEnd = detectLineEnd(decodeText(model, path));
@@ -104,7 +106,10 @@ function findHome(root: Root, stage: Stage, path: string, named: Section[], acti
   const original = found?.intact.length || file.now === undefined ? found : undefined;
   const rules = sections.flatMap(({ memory }) => (active.includes(memory) ? memory : []));
   const header = original ? "" : headerFor(path, rules);
-  return { path, sections, ...file, original, header, reach: reachOf(path, file.now ?? original?.text ?? header) };
+  const reach = reachOf(path, file.now ?? original?.text ?? header);
+  // A host's own spelling of the globs still means the same files.
+  if (file.now === undefined && header !== "" && reach.when === "paths") reach.paths = includedBy(rules[0] as Memory);
+  return { path, sections, ...file, original, header, reach };
 }
 
 export function readText(stage: Stage, path: string): string | undefined {
@@ -119,7 +124,7 @@ function headerFor(path: string, rules: readonly Memory[]): string {
   const [first] = rules;
   if (!scoped || !first) return "";
   const isAlways = rules.some((memory) => ringOf(memory) === 0 || hasGuessedPaths(memory));
-  const globs = isAlways ? [] : first.paths.filter((glob) => !glob.startsWith("!"));
+  const globs = isAlways ? [] : includedBy(first);
   const lines =
     isAlways || (globs.length > 0 && ringOf(first) < 2)
       ? scoped.header(globs)
@@ -138,7 +143,11 @@ function keepsReach({ path, reach }: Home, memory: Memory): boolean {
   if (reach.when === "always" || hasGuessedPaths(memory)) return true;
   if (ringOf(memory) === 0) return false;
   if (reach.when === "request") return memory.paths.length === 0 || Boolean(memory.fields.imported);
-  return memory.paths.every((glob) => glob.startsWith("!") || reach.paths.includes(glob));
+  return includedBy(memory).every((glob) => reach.paths.includes(glob));
+}
+
+function includedBy({ paths }: Memory): string[] {
+  return paths.filter((glob) => !glob.startsWith("!"));
 }
 
 /** What limits a rule beyond the reach of its files, in words. What import guessed was never a limit. */

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { type Lines, readHeader } from "../../store/instructions/header.js";
-import { titleSaysMore } from "../../text/headline.js";
+import { teamText } from "../../store/instructions/team-text.js";
 import { oneLine } from "../../text/lines.js";
 import { parseMarkdown } from "../../text/markdown/parse.js";
 import { bare, type Section } from "./original.js";
@@ -21,7 +21,7 @@ interface Row {
   line: number;
   kind: "header" | "heading" | "divider" | "prose";
   depth: number;
-  /** It opens a block of the top level. */
+  /** Text may go above it: it opens a paragraph or the like, outside any other tool's block. */
   isStart: boolean;
   /** `kept` stands in the file now, `back` comes back, and `gone` does not. */
   fate: "kept" | "back" | "gone";
@@ -53,6 +53,7 @@ function toRows(text: string): Row[] {
   const header = readHeader(text).lines ?? [0, 0];
   const lines = text.split("\n");
   const nodes = parseMarkdown(lines.map((line, at) => (within(header, at + 1) ? "" : line)).join("\n"))?.children ?? [];
+  const { blocks } = teamText(text);
   let gap = "";
   return lines.flatMap((text, at): Row[] => {
     if (text.trim() === "") {
@@ -69,7 +70,16 @@ function toRows(text: string): Row[] {
         : node?.type === "thematicBreak"
           ? "divider"
           : "prose";
-    const row: Row = { text, gap, line, kind, depth, isStart: node?.position?.start.line === line, fate: "kept" };
+    const isInBlock = blocks.some(({ lines: [first, last] }) => within([first + 1, last], line));
+    const row: Row = {
+      text,
+      gap,
+      line,
+      kind,
+      depth,
+      isStart: node?.position?.start.line === line && !isInBlock,
+      fate: "kept",
+    };
     gap = "";
     return [row];
   });
@@ -96,9 +106,9 @@ function align(original: Row[], now: Row[], rules: readonly Returning[], others:
     return !isRenewed(row) && (ruleAt(row.line) || (row.kind !== "prose" && opens)) ? "back" : "gone";
   };
   let missing: Row[] = [];
-  // New text stays under the heading that it has now, and a new chapter takes in no rule.
+  // New text stays under the heading that it has now, and a new chapter or another tool's block takes in no rule.
   const flush = (): void => {
-    const chapter = fresh.findIndex(({ depth }) => depth > 1);
+    const chapter = fresh.findIndex(({ text, depth, isStart }) => isStart && (depth > 1 || text.startsWith("<!--")));
     rows.push(...fresh.splice(0, chapter === -1 ? fresh.length : chapter), ...missing, ...fresh.splice(0));
     missing = [];
   };
@@ -141,12 +151,13 @@ function insert(rows: Row[], rule: Returning, rules: readonly Returning[]): void
     (row) => row.line >= (isIntact ? lines[1] + 1 : lines[0]) && isFree(row) && !isOwnHeading(row),
   );
   const at = found === -1 ? rows.length : found;
-  const above = rows.slice(0, at).findLast(({ depth, isStart, fate }) => depth > 0 && isStart && fate !== "gone");
-  const isNamed = above && bare(memory.title).includes(bare(above.text).replaceAll("`", ""));
-  const isIntro = (above?.depth ?? 1) === 1 && !titleSaysMore(memory.title, memory.summary);
-  const depth = isIntact || isNamed || isIntro || rule.text.startsWith("#") ? 0 : 2;
-  const text = (depth ? `## ${oneLine(memory.title)}\n\n` : "") + rule.text;
-  rows.splice(at, 0, { text, gap: "\n", line: 0, kind: "prose", depth: 0, isStart: true, fate: "back" });
+  const above = rows.slice(0, at).findLast(({ kind, fate }) => kind === "heading" && fate !== "gone");
+  const title = bare(memory.title).replace(/…$/, "");
+  const isNamed = above && title.endsWith(bare(above.text).replaceAll("`", ""));
+  const isIntro = (above?.depth ?? 1) === 1 && bare(memory.summary).startsWith(title);
+  const row: Row = { text: rule.text, gap: "\n", line: 0, kind: "prose", depth: 0, isStart: true, fate: "back" };
+  const heading: Row = { ...row, text: `## ${oneLine(memory.title)}`, kind: "heading", depth: 2 };
+  rows.splice(at, 0, ...(isIntact || isNamed || isIntro || rule.text.startsWith("#") ? [row] : [heading, row]));
 }
 
 function within([first, last]: Lines, line: number): boolean {
