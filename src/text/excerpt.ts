@@ -1,9 +1,10 @@
-/** Markup that holds letters or digits: a link's target, a tag and a list item's number. */
-const WORDY_MARKUP = /(?<=\])(?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])|<\/?[a-z][^<>]{0,500}>|^[ \t]*\d{1,9}[.)](?=[ \t])/gm;
+/** Markup that holds letters or digits: a link's target, a tag and a list item's number. Code is no markup. */
+const WORDY_MARKUP =
+  /(`[^`\n]+`)|(?<=\])(?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])|<\/?[a-z][^<>]{0,500}>|^[ \t]*\d{1,9}[.)](?=[ \t])/gm;
 
 /** Whether a summary only quotes the body, markup and omissions aside. */
 export function isExcerpt(summary: string, body: string): boolean {
-  return quotes(summary, body) || quotes(summary, body.replace(WORDY_MARKUP, ""));
+  return quotes(summary, body) || quotes(summary, body.replace(WORDY_MARKUP, "$1"));
 }
 
 function quotes(summary: string, body: string): boolean {

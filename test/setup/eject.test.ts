@@ -8,11 +8,7 @@ const SQL = "Migrations only ever go forwards.";
 const REST = "Refund rounding is half to even, as the bank does it.";
 const MEMORIES = {
   "core/rule.md": note({ id: "rule", layer: "core", title: "Line length", summary: ALWAYS }),
-  "learnings/sql.md": note(
-    { id: "sql", summary: SQL, paths: '["db/**"]' },
-    "See [the first one](../../../db/001.sql).",
-  ),
-  "learnings/web.md": note({ id: "web", paths: '["*.{ts,tsx}"]' }),
+  "learnings/sql.md": note({ id: "sql", summary: SQL, paths: '["db/**"]' }),
   "learnings/rest.md": note({ id: "rest", summary: REST }),
   "learnings/old.md": note({ id: "old", status: "deprecated" }),
 };
@@ -40,7 +36,7 @@ test("eject leaves plain files with every rule, no hook, and the private state",
   ]);
   expect(made.read("CLAUDE.md")).toBe("Be brief.\n\n@AGENTS.md\n");
   for (const text of [ALWAYS, SQL, REST, "(This is for `db/**`.)"]) expect(made.read("AGENTS.md")).toContain(text);
-  expect(made.read("AGENTS.md")).not.toMatch(/memrepo|tea/);
+  expect(made.read("AGENTS.md")).not.toMatch(/memrepo|tea|About old/);
   expect(made.json(["list", "--layer", "personal"]).memories).toHaveLength(1);
 });
 
@@ -182,7 +178,7 @@ describe("case 78: after the first release's import --replace", () => {
 describe("after today's import", () => {
   const FILES = {
     "AGENTS.md": `# Shop\n\n## Style\n\n${ALWAYS}\n\n## Money\n\n${REST}\n`,
-    ".claude/rules/sql.md": `---\npaths: ["db/**"]\n---\n# SQL\n\n${SQL}\n`,
+    ".claude/rules/sql.md": `---\npaths: ["db/**"]\n---\n<!-- From the wiki. -->\n\n# SQL\n\n${SQL}\n\n## Run\n\n~~~sh\nmake db\n~~~\n`,
     ".cursor/rules/ask.mdc": "---\nalwaysApply: false\n---\nTag a release by hand.\n",
     ".github/instructions/review.instructions.md":
       '---\napplyTo: "**"\nexcludeAgent: coding-agent\n---\nPraise one thing in each review.\n',

@@ -16,7 +16,7 @@ import { groupBy } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { describeScope, renderRule } from "../export/rule-text.js";
 import { merge, type Returning } from "./merge.js";
-import { bare, findOriginal, holds, type Original, type Section } from "./original.js";
+import { bare, findOriginal, holds, isSummaryDerived, type Original, type Section } from "./original.js";
 
 /** An instruction file that memories came from. */
 interface Home {
@@ -68,7 +68,8 @@ export function giveBack(root: Root, stage: Stage, all: Memory[], active: Memory
         warnings.push(`${path} has another wording of ${memory.id}. ${outcome}`);
         if (isIntact) return [];
       }
-      const words = isIntact ? "" : renderRule(root, { ...memory, title: memory.summary }, path);
+      const summary = isSummaryDerived(memory) ? "" : memory.summary;
+      const words = isIntact ? "" : renderRule(root, { ...memory, title: summary, summary }, path);
       const plain = memory.body === "" ? words.replace(/^- /, "") : words;
       return [{ ...section, isIntact, text: [plain, note].filter(Boolean).join("\n\n") }];
     });

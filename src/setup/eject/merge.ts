@@ -20,6 +20,8 @@ interface Row {
   /** In the original. Zero for a line that is not from there. */
   line: number;
   kind: "header" | "heading" | "divider" | "prose";
+  /** A comment, an import or a link definition of the team's, which no memory holds. */
+  isAside?: boolean;
   depth: number;
   /** Text may go above it: it opens a paragraph or the like, outside any other tool's block. */
   isStart: boolean;
@@ -27,6 +29,7 @@ interface Row {
   fate: "kept" | "back" | "gone";
 }
 
+const ASIDE = /^(?:<!-- *[^\s-].*-->|@\S+|\[[^\]]+\]: .+)$/;
 const TAIL = /(?:\n[ \t]*)*$/;
 
 /** Puts rules back among the lines of a file. Each line that it has now stays. All texts have LF line ends. */
@@ -81,7 +84,12 @@ function toRows(text: string): Row[] {
       fate: "kept",
     };
     gap = "";
-    return [row];
+    return [
+      {
+        ...row,
+        isAside: ASIDE.test(text) && node?.type !== "code" && !blocks.some(({ lines }) => within(lines, line)),
+      },
+    ];
   });
 }
 
@@ -103,7 +111,10 @@ function align(original: Row[], now: Row[], rules: readonly Returning[], others:
     const opens = original.every(
       ({ line, kind }) => kind !== "prose" || !edited || !within([edited.lines[0], row.line], line),
     );
-    return !isRenewed(row) && (ruleAt(row.line) || (row.kind !== "prose" && opens)) ? "back" : "gone";
+    return !isRenewed(row) &&
+      (ruleAt(row.line) || ((row.kind !== "prose" || (row.isAside && now.length === 0)) && opens))
+      ? "back"
+      : "gone";
   };
   let missing: Row[] = [];
   // New text stays under the heading that it has now, and a new chapter or another tool's block takes in no rule.

@@ -71,8 +71,14 @@ export function bare(text: string): string {
 }
 
 /** Whether a text, made bare, has all that a memory says. */
-export function holds(text: string, { summary, body }: Memory): boolean {
-  return linesOf(isExcerpt(summary, body) ? body : `${summary}\n${body}`).every((line) => text.includes(line));
+export function holds(text: string, memory: Memory): boolean {
+  const { summary, body } = memory;
+  return linesOf(isSummaryDerived(memory) ? body : `${summary}\n${body}`).every((line) => text.includes(line));
+}
+
+/** It only quotes the body, or stands for one that has no prose. */
+export function isSummaryDerived({ title, summary, body }: Memory): boolean {
+  return isExcerpt(summary, body) || (summary === title && body !== "");
 }
 
 function linesOf(text: string): string[] {
