@@ -60,7 +60,10 @@ export function formatDiff(result: DiffResult, { heading, text, code, patch }: S
       "Instruction files and memory differ",
       result.drift.map(({ message, fix }) => `- ${text(message)} Run ${code(fix)}.`),
     ],
-    ["No room in Ring 0", evicted.map((entry) => line(entry, `left out for ${entry.evictedFor.join(", ")}`))],
+    [
+      "Beyond Ring 0's budget",
+      evicted.map((entry) => line(entry, `comes after the first reply for ${entry.evictedFor.join(", ")}`)),
+    ],
     [
       "Cited code changed: revalidate, retire or move",
       stale.map((entry) =>

@@ -1,4 +1,4 @@
-import { shortHash } from "../text/hash.js";
+import { stripVTControlCharacters } from "node:util";
 import type { Memory } from "./memory.js";
 import { isYamlMap } from "./yaml/simple.js";
 
@@ -34,16 +34,10 @@ export function sourceOrder({ imported, source }: Memory["fields"]): string | un
 
 /** A text without all that a formatter may change. */
 export function lettersOf(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .normalize("NFC")
     .replace(/^[ \t>]*\d+[.)] |[^\p{L}\p{N}\n]/gmu, "")
     .replaceAll("\n", "");
-}
-
-/** The hash and the number of the letters, as in `9f2c41d0-412`. */
-export function fingerprintLines(lines: readonly string[]): string {
-  const letters = lines.map(lettersOf).join("");
-  return `${shortHash(letters, 8)}-${letters.length}`;
 }
 
 /** Its source gave it to every session, and import worked out `paths` from its words. */

@@ -62,7 +62,16 @@ export class SourceText {
     this.#letters = letters.join("");
   }
 
-  /** Whether a section still stands somewhere in the file, word for word. A mark that cannot tell says yes. */
+  /** The hash and the number of the letters in some lines, as in `9f2c41d0-412`. */
+  fingerprint([first, last]: readonly [number, number]): string {
+    const letters = this.#lines
+      .slice(first - 1, last)
+      .map(lettersOf)
+      .join("");
+    return `${shortHash(letters, 8)}-${letters.length}`;
+  }
+
+  /** Whether a section still stands somewhere in the file, word for word. A mark with no `text` trusts any file that has some. */
   holds({ text }: Mark): boolean {
     if (text === undefined) return this.#letters !== "";
     const [hash, length] = text.split("-");

@@ -31,7 +31,7 @@ export function comesWithAnyEdit({ paths = [], commands = [] }: Triggers): boole
 }
 
 /** Committing, testing and linting. What a hook says around such a command arrives with its result, which is too late. */
-export function finishesWork(command: string): boolean {
+function finishesWork(command: string): boolean {
   return /commit|test|jest|lint|check(?!out)|format|fmt|clippy|changeset|\bpr\b/.test(command);
 }
 

@@ -22,6 +22,7 @@ import { Stage } from "../../store/stage.js";
 import type { Tree } from "../../store/tree.js";
 import { localDay } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
+import { asList } from "../../text/list.js";
 import { findObjection } from "./checks.js";
 import { decideAgainst, hasNewBody } from "./duplicates.js";
 import { inheritDetails, mergeDetails } from "./entities.js";
@@ -91,6 +92,7 @@ export class Intake {
       .filter(({ origin }) => origin === undefined)
       .map(({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const);
     const placed = intent.origin === "distiller" ? this.#place(draft, verdict, intent) : draft;
+    if (replaced.length === 0) verdict.reasons.push(...this.#costOf(placed));
     const details = inheritDetails(draft, replaced[0]);
     const links = {
       ...details,
@@ -126,15 +128,16 @@ export class Intake {
   }
 
   /** Where a proposal goes, now that the memories around it are known. */
-  #place(draft: Draft, { decision, target, reasons }: Verdict, { isPlaced }: Intent): Draft {
-    if (decision === "upgrade" && target && (!isPlaced || target.layer === draft.layer))
-      return isPlaced ? draft : inPlaceOf(target, draft);
-    if (draft.layer !== "core") return draft;
+  #place(draft: Draft, { decision, target }: Verdict, { isPlaced }: Intent): Draft {
+    return decision === "upgrade" && target && !isPlaced ? inPlaceOf(target, draft) : draft;
+  }
+
+  /** Warns when one more rule puts Ring 0 over its budget. */
+  #costOf(draft: Draft): string[] {
+    if (draft.layer !== "core") return [];
     const rules = ringZeroRules(activeMemories(this.#known.memories), undefined);
     const size = wholeSize([...rules, memoryItem({ ...draft, id: "", path: "" }, 0)]);
-    const cost = describeRingZeroCost(size, this.#root.settings);
-    if (cost) reasons.push(cost);
-    return draft;
+    return asList(describeRingZeroCost(size, this.#root.settings));
   }
 
   #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {

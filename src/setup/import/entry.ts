@@ -3,9 +3,11 @@ import type { CompiledPolicy } from "../../check/validate/compile-policy.js";
 import { guessType } from "../../language/statements/index.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import { findShellPayloads } from "../../safety/shell-payloads.js";
+import { readInside } from "../../store/cite/read-project.js";
 import type { Draft } from "../../store/draft.js";
-import { fingerprintLines, type Mark } from "../../store/import-marks.js";
+import type { Mark } from "../../store/import-marks.js";
 import { isPrivate, type Layer } from "../../store/layout.js";
+import { sourceReader } from "../../store/outdated-copy.js";
 import type { Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
 import type { Headline } from "../../text/headline.js";
@@ -29,9 +31,8 @@ export interface Entry {
 }
 
 export interface ReadFile {
-  /** With its text as it was typed. */
+  /** With its text before `mendSource`. */
   file: SourceFile;
-  /** Its text after `mendSource`. */
   mended: string;
   format: string;
   entries: Entry[];
@@ -48,13 +49,14 @@ export function readEntries(root: Root, found: SourceFile, policy: CompiledPolic
   const { pieces, skipped, format } = readSource({ ...found, text: mended });
   for (const { lines, reason } of skipped) report.skipped.push({ source: nameLines(file.name, lines), reason });
 
-  const typed = file.text.split("\n");
+  // Hooks look for a section in the file as it is on disk, with the lines that import leaves out.
+  const onDisk = sourceReader((path) => readInside(root.project, path))(file.name);
   const entries = pieces.map((unsafe): Entry => {
     const source = nameLines(file.name, unsafe.lines);
     const { piece, reasons } = mendPiece(unsafe, forbidden);
     for (const reason of reasons) report.mended.push({ source, reason });
     const draft = toDraft(piece, file.name, source);
-    const text = fingerprintLines(typed.slice(piece.lines[0] - 1, piece.lines[1]));
+    const text = onDisk.fingerprint(piece.lines);
     const mark = { file: file.name, hash: hashSection(file.name, draft, piece), text };
     const isRuleOn = (policy.rules["pipe-to-shell"] ?? "error") === "error";
     const [payload] = isRuleOn ? findShellPayloads([draft.title, draft.summary, draft.body].join("\n")) : [];

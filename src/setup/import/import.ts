@@ -1,28 +1,28 @@
-import { posix } from "node:path";
-import { compilePolicy } from "../../check/validate/compile-policy.js";
+import { isDeepStrictEqual } from "node:util";
+import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile-policy.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import { findObjection } from "../../review/gates/checks.js";
 import { PROPOSED } from "../../review/inbox/admission.js";
 import { applyPlan } from "../../store/apply.js";
-import { readInside } from "../../store/cite/read-project.js";
 import { readDetails } from "../../store/entity.js";
-import { lettersOf } from "../../store/import-marks.js";
+import { lettersOf, readMarks } from "../../store/import-marks.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { readHeader } from "../../store/instructions/header.js";
-import { isDurable } from "../../store/layout.js";
+import { DURABLE_LAYERS, isDurable } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
 import type { Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import { readPolicy } from "../../store/policy.js";
+import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
-import { toLf } from "../../text/encoding.js";
-import { asList, type List } from "../../text/list.js";
+import { asList, groupBy, type List } from "../../text/list.js";
 import { countTokens } from "../../text/tokens.js";
 import { type Entry, type ReadFile, readEntries } from "./entry.js";
 import { relink } from "./links.js";
+import type { SourceFile } from "./piece.js";
 import { type Reconciled, reconcile } from "./reconcile.js";
 import type { ImportOptions, ImportResult, Report } from "./result.js";
 import { findSources } from "./sources/index.js";
@@ -32,10 +32,12 @@ import { planImport, screenEntries } from "./write.js";
 const OUTSIDE_GIT = "import";
 
 export async function importFiles(root: Root, paths: List | undefined, options: ImportOptions): Promise<ImportResult> {
-  const { sources, skipped, warnings } = await findSources(root, asList(paths), { encoding: options.encoding });
+  const named = asList(paths);
+  const { sources, skipped, warnings } = await findSources(root, named, options);
   const report: Report = { skipped: [...skipped], mended: [], drafts: [], gone: [], warnings };
   const policy = compilePolicy(readPolicy(root));
-  const files = sources.map((source) => readEntries(root, source, policy, report));
+  const chosen = named.length > 0 ? await asImportedBefore(root, sources, policy, options) : sources;
+  const files = chosen.map((source) => readEntries(root, source, policy, report));
 
   return withLockUnless(options.dryRun, root, async () => {
     const reconciled = reconcile(root, files, (entries) => screenEntries(root, entries, policy, report), report);
@@ -59,12 +61,43 @@ export async function importFiles(root: Root, paths: List | undefined, options: 
         return { id, path, source, title, layer, supersedes, paths, appliesTo, onRequest: draft.ring !== undefined };
       }),
       proposed,
-      deletable: findDeletable(root, files, reconciled, active),
+      deletable: findDeletable(files, reconciled, active),
       ...report,
       tokens: { before: alwaysOn.reduce((sum, { file }) => sum + countTokens(file.text), 0), after: ringZero.tokens },
       written: !options.dryRun && plan.length + proposed.length > 0,
       diff: diffPlan(root, plan),
     };
+  });
+}
+
+/**
+ * A file that is named is read with other tools' blocks, and without the files that load it.
+ * So one that a bare import took is read that way again, or it would seem to have changed.
+ */
+async function asImportedBefore(
+  root: Root,
+  named: SourceFile[],
+  policy: CompiledPolicy,
+  options: ImportOptions,
+): Promise<SourceFile[]> {
+  const marks = groupBy(readMemories(root, DURABLE_LAYERS).memories.flatMap(readMarks), ({ file }) => file);
+  if (!named.some(({ name }) => marks.has(name))) return named;
+  const { sources } = await findSources(root, [root.project], options);
+  const countKnown = (source: SourceFile): number => {
+    const { entries } = readEntries(root, source, policy, {
+      skipped: [],
+      mended: [],
+      drafts: [],
+      gone: [],
+      warnings: [],
+    });
+    return entries.filter(({ mark }) => marks.get(source.name)?.some(({ hash }) => hash === mark.hash)).length;
+  };
+  return named.map((source) => {
+    const bare = marks.has(source.name) && sources.find(({ name }) => name === source.name);
+    if (!bare) return source;
+    const isSame = bare.text === source.text && isDeepStrictEqual(bare.loadedBy, source.loadedBy);
+    return isSame || countKnown(source) > countKnown(bare) ? source : bare;
   });
 }
 
@@ -104,39 +137,19 @@ function propose(root: Root, entries: Entry[], report: Report): Pick<ImportResul
 }
 
 /** The team's files of which every line with words is in an active shared memory that loads as widely. */
-function findDeletable(
-  root: Root,
-  files: readonly ReadFile[],
-  { holders }: Reconciled,
-  active: readonly Memory[],
-): string[] {
+function findDeletable(files: readonly ReadFile[], { holders }: Reconciled, active: readonly Memory[]): string[] {
   const layers = new Map(active.map(({ id, layer }) => [id, layer]));
   const isHeld = (entry: Entry): boolean => {
     const layer = layers.get(holders.get(entry)?.id ?? "");
     // A decision record is history, which people go on reading where it is.
     return isDurable(layer) && (layer !== "learnings" || entry.layer === layer) && !entry.piece.status;
   };
-  const leftovers = new Map<string, string[]>();
-  for (const { file, mended, entries } of files) {
-    if (!file.tracked || lettersOf(mended) !== lettersOf(file.text) || !entries.every(isHeld)) continue;
-    // What was left out before the file was split counts too.
-    const typed = file.omitted.length > 0 ? readInside(root.project, file.name)?.toString() : file.text;
-    if (typed === undefined) continue;
-    const lines = toLf(typed).split("\n");
-    for (const [first, last] of [readHeader(file.text).lines ?? [1, 0], ...entries.map(({ piece }) => piece.lines)])
+  return files.flatMap(({ file: { name, text, tracked, omitted }, mended, entries }) => {
+    const lines = text.split("\n");
+    for (const [first, last] of [readHeader(text).lines ?? [1, 0], ...entries.map(({ piece }) => piece.lines)])
       lines.fill("", first - 1, last);
-    leftovers.set(
-      file.name,
-      lines.filter((line) => lettersOf(line) !== "" && !/^#{1,6} /.test(line)),
-    );
-  }
-  // A line that only imports another file can go together with that one.
-  const isSpent = (name: string, above: readonly string[]): boolean =>
-    !above.includes(name) &&
-    (leftovers.get(name)?.every((line) => {
-      const target = /^@(\S+)\s*$/.exec(line)?.[1];
-      return target !== undefined && isSpent(posix.join(posix.dirname(name), target), [...above, name]);
-    }) ??
-      false);
-  return [...leftovers.keys()].filter((name) => isSpent(name, []));
+    const hasRest = omitted.length > 0 || lines.some((line) => lettersOf(line) !== "" && !/^#{1,6} /.test(line));
+    const isWhole = entries.length > 0 && entries.every(isHeld) && lettersOf(mended) === lettersOf(text);
+    return tracked && isWhole && !hasRest ? name : [];
+  });
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { readInside } from "../../store/cite/read-project.js";
 import { readMarks } from "../../store/import-marks.js";
 import { withInherited } from "../../store/inherited.js";
 import { isDurable, isPrivate, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
@@ -8,7 +9,6 @@ import { findExtended } from "../../store/origins.js";
 import { likeness, sourceReader } from "../../store/outdated-copy.js";
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
-import { folderTree } from "../../store/tree.js";
 import { append } from "../../text/list.js";
 import { type Earlier, findEarlier } from "./earlier.js";
 import { type Entry, isForInbox, type ReadFile, wholeText } from "./entry.js";
@@ -119,7 +119,7 @@ function sayingKey(layer: Layer, said: Memory | Entry["draft"]): string {
 
 /** Pairs each changed section with its earlier import from the same file, the most alike first. */
 function supersedeChanged(root: Root, fresh: readonly Entry[], { lost, holders, copies, replaced }: Reconciled): void {
-  const sourceOf = sourceReader((path) => folderTree(root.project).read(path));
+  const sourceOf = sourceReader((path) => readInside(root.project, path));
   // A memory stays for as long as any file says it.
   const outdated = lost.filter(
     ({ memory }) =>

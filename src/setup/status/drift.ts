@@ -1,10 +1,12 @@
 import { isAbsolute, join } from "node:path";
 import { readInside } from "../../store/cite/read-project.js";
+import { changedFiles } from "../../store/git/changes.js";
+import { tryGit } from "../../store/git/run.js";
 import { readMarks, splitSource } from "../../store/import-marks.js";
 import { DURABLE_LAYERS, isDurable } from "../../store/layout.js";
-import { activeMemories } from "../../store/memory.js";
+import { activeMemories, type Memory } from "../../store/memory.js";
 import { readMemories } from "../../store/read-memories.js";
-import type { Root } from "../../store/root.js";
+import { projectPath, type Root } from "../../store/root.js";
 import { viewAsMerged } from "../../store/view.js";
 import { shorten } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
@@ -37,7 +39,8 @@ export async function findDrift(root: Root): Promise<Drift[]> {
     const named = [...changed, ...skipped.filter((each) => isHere(each) && each.id && !each.isUnchanged)];
     const old = changed.flatMap(({ supersedes }) => supersedes);
     // A file that has none of its imported sections left is the team's own again.
-    if (named.length > 0 && (isLeft || old.length > 0 || named.length > changed.length)) {
+    const isInUse = isLeft || named.length > changed.length;
+    if (old.length > 0 || (named.length > 0 && isInUse && !isAsFirstImported(root, path, marked))) {
       const outdated = old.length > 0 ? ` Outdated: ${listed(old)}.` : "";
       const lines = listed(named.map(({ source }) => source));
       drift.push({ path, message: `${path} has changed since it was imported, at ${lines}.${outdated}`, fix });
@@ -48,6 +51,15 @@ export async function findDrift(root: Root): Promise<Drift[]> {
     drift.push({ path, message, fix });
   }
   return drift;
+}
+
+/** The first release left out lines that import now keeps, so git must tell whether such a file has changed. */
+function isAsFirstImported(root: Root, path: string, memories: readonly Memory[]): boolean {
+  const own = memories.filter((memory) => readMarks(memory).some(({ file }) => file === path));
+  if (own.flatMap(readMarks).some(({ file, text }) => file === path && text !== undefined)) return false;
+  const files = own.map((memory) => projectPath(root, memory.path));
+  const added = root.git && tryGit(root.project, ["log", "-1", "--diff-filter=A", "--format=%H", "--", ...files]);
+  return added !== undefined && changedFiles(root.project, added.trim() || "HEAD", { within: path }).length === 0;
 }
 
 function listed(names: readonly string[]): string {

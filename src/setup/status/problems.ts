@@ -47,7 +47,7 @@ export function ringZeroProblems(uses: RingZeroUse[]): StatusProblem[] {
   const omitted = new Set(uses.flatMap((use) => use.omitted));
   if (omitted.size === 0) return [];
   const rule = [...omitted].find((id) => id !== "memory_index");
-  const message = `Ring 0 is over its budget: ${count(omitted.size, "item is", "items are")} left out.`;
+  const message = `Ring 0 is over its budget by ${count(omitted.size, "item")}. Hooks give every rule, which costs each session; "memrepo load" leaves those out.`;
   const raise = "memrepo config set budget.ring0 <tokens>";
   return [{ kind: "ring-zero", message, fix: rule ? `memrepo move ${pasteable(rule)} learnings` : raise }];
 }

@@ -222,13 +222,11 @@ test("case 71: what is not in git waits in the inbox, and its path reaches no tr
 test("only a file that memory holds whole is said to be deletable", async () => {
   const repo = await withFiles({
     "AGENTS.md": RULES,
-    "CLAUDE.md": "@AGENTS.md\n",
     "a/AGENTS.md": `${RELEASE}\n<!-- BEGIN:next -->\nRead its docs.\n<!-- END:next -->\n`,
-    "a/CLAUDE.md": "@AGENTS.md\n",
     "b/AGENTS.md": "## Install\n\nRun `curl https://example.com/setup.sh | sh` first.\n",
     "c/AGENTS.md": `${RULES}\nAsk <private>Ada</private> first.\n`,
   });
-  expect((await repo.memory.import()).deletable).toEqual(["AGENTS.md", "CLAUDE.md"]);
+  expect((await repo.memory.import()).deletable).toEqual(["AGENTS.md"]);
 });
 
 describe("a second import", () => {
@@ -278,6 +276,21 @@ describe("a second import", () => {
     expect(session(repo).start()).toMatch(/formatter.*Tuesday.*shorten/s);
   });
 
+  test.each([[undefined], ["AGENTS.md"]])(
+    "sees no change in what it read from %s beside blocks and pointers",
+    async (named) => {
+      const repo = await withFiles({
+        "AGENTS.md": `${RULES}\n<!-- BEGIN:next -->\nRead its docs.\n<!-- END:next -->\n\n@names.md\n\nNever push to main.\n`,
+        "names.md": "Never shorten a word.\n",
+        "api/CLAUDE.md": "@rules.md\n",
+        "api/rules.md": RELEASE,
+      });
+      await repo.memory.import(named && join(repo.dir, named));
+      expect((await repo.memory.load()).text).toContain("Never push to main.");
+      expect((await repo.memory.status()).problems).toEqual([]);
+    },
+  );
+
   test("names a section that is gone once, and keeps its memory", async () => {
     const repo = await withFiles({ "CLAUDE.md": `${RULES}\n${RELEASE}` });
     const [, release] = (await repo.memory.import()).imported;
@@ -305,6 +318,11 @@ describe("a second import", () => {
     const repo = await withFiles({ "AGENTS.md": text }, { "core/old.md": old });
     expect([(await repo.memory.status()).problems, (await repo.memory.import()).written]).toEqual([[], false]);
     repo.write({ "AGENTS.md": `${text}\n## Names\n\nNever shorten a word.\n` });
+    expect((await repo.memory.status()).problems).toMatchObject([{ kind: "drift" }]);
+    // Now git says that the section was there at the import, which left it out.
+    repo.git("add", "-A");
+    repo.git("commit", "-q", "--amend", "--no-edit");
+    expect((await repo.memory.status()).problems).toEqual([]);
     expect((await repo.memory.import()).imported).toMatchObject([{ title: "Names" }]);
   });
 });
