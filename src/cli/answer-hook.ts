@@ -38,14 +38,12 @@ export async function answerHook(input: string, root: string | undefined): Promi
     if (kind === undefined) return {};
     const isCompaction =
       /^pre(?:compact|compress)$/i.test(eventName(payload)) || (kind === "stop" && "trigger" in payload);
+    const subagent = textIn(payload, "agent_id", "agentId");
     const event: SessionEvent = {
       kind,
       agent: host?.agent,
-      // Copilot CLI calls a subagent a session of its own, except at its start.
-      session: textIn(payload, "agentId", "conversation_id", "session_id", "sessionId"),
-      subagent:
-        textIn(payload, "agent_id", "agentId") ??
-        (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),
+      session: (host?.subagentIsSession && subagent) || textIn(payload, "conversation_id", "session_id", "sessionId"),
+      subagent: subagent ?? (kind === "subagent" ? textIn(payload, "agent_type", "agentName") : undefined),
       isUntried: host?.isUntried?.(payload),
       source: isCompaction ? "compact" : textIn(payload, "source"),
       defersStart: host?.defersStart,

@@ -25,6 +25,8 @@ export interface Host {
   defersStart?: boolean;
   /** It runs start and prompt hooks all at once, so a start may come after the first prompt. */
   racesAtStart?: boolean;
+  /** After its start, a subagent is a session of its own, under the subagent's id. */
+  subagentIsSession?: boolean;
   /** It runs Claude Code's hooks beside its own. */
   firesTwice?: boolean;
   /** Whether the caller is a form of this host that its row of `PROVEN_LOADS` does not cover. */

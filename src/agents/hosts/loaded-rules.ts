@@ -53,14 +53,15 @@ export function instructionFiles(
 }
 
 /**
- * Tells whether a host has a memory from its own files: an export, or a file that was imported and kept.
- * It goes by the text, so whatever is newer than those files is still given.
+ * Tells `export` whether a host has a memory from a file that was imported and kept. It goes by the text, so whatever
+ * is newer than those files is still written.
  */
 export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (memory: Rule) => boolean {
-  const known = new Map<string, string>();
-  const once = (key: string, texts: () => Iterable<string>): string => {
-    if (!known.has(key)) known.set(key, [...texts()].map(toComparable).join("\n"));
-    return known.get(key) ?? "";
+  const known = new Map<string, Flat>();
+  const once = (key: string, texts: () => Iterable<string>): Flat => {
+    const flat = known.get(key) ?? flatten([...texts()].join("\n"));
+    known.set(key, flat);
+    return flat;
   };
   // A Cursor or Copilot rule with no globs waits to be asked for.
   const isAutomatic = (path: string, text: string): boolean =>
@@ -71,31 +72,56 @@ export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (mem
       .slice(0, MOST_FILES)
       .flatMap((path) => [read(path) ?? ""].filter((text) => isAutomatic(path, text)));
 
-  return ({ summary, body, paths = [] }) => {
-    const holds = (text: string): boolean =>
-      text !== "" &&
-      text.includes(toComparable(body)) &&
-      (isExcerpt(summary, body) || text.includes(toComparable(summary)));
-    const folder = plainFolder(paths);
+  return (rule) => {
+    const folder = plainFolder(rule.paths ?? []);
     const inFolder = (place: string): boolean =>
-      holds(once(place, () => instructionFiles(files, place, read).values()));
+      holds(
+        once(place, () => instructionFiles(files, place, read).values()),
+        rule,
+      );
     // Codex reads no file below the folder that it was started in.
     const isNestedRead = folder && (files.folders || files.followsImports);
-    return inFolder("") || (isNestedRead && inFolder(folder)) || holds(once("*", ruleTexts));
+    return inFolder("") || (isNestedRead && inFolder(folder)) || holds(once("*", ruleTexts), rule);
   };
 }
 
-type Rule = Pick<Memory, "summary" | "body"> & Pick<Facts, "paths">;
+type Rule = Pick<Memory, "title" | "summary" | "body"> & Pick<Facts, "paths" | "appliesTo">;
 
 /** `api/` for the one glob `api/**`. */
 export function plainFolder([glob = "", second]: readonly string[]): string | undefined {
   return second === undefined ? /^((?:[^*?{}[\]\\!/]+\/)+)\*\*$/.exec(glob)?.[1] : undefined;
 }
 
-/** The words and signs of a text, without what moving it to another file changes: layout, emphasis and where links lead. */
-export function toComparable(text: string): string {
-  return text
-    .normalize("NFC")
-    .replace(/\]\([^()\s]*\)|\[\[[^[\]|]*\||^[ \t]*(?:[-*+]|#+) /gm, "")
-    .replace(/[\s*_`[\]\\.;。；-]+/g, "");
+/** A text without its layout, and the offsets at which its lines began. */
+export interface Flat {
+  text: string;
+  breaks: Set<number>;
+}
+
+/** Leaves out only what moving a rule to another file changes: spacing, list and heading marks, bold, and the way to a linked file. */
+export function flatten(source: string): Flat {
+  const flat: Flat = { text: "", breaks: new Set([0]) };
+  for (const line of source.normalize("NFC").split("\n")) {
+    flat.text += line
+      .replace(/^\s*(?:[-*+]|#+) /, "")
+      .replace(/(?<![\w/*.`])\*\*([^\s*/][^*]*)\*\*/g, "$1")
+      .replace(/\]\([^()\s:]*\//g, "](")
+      .replace(/\s+/g, "");
+    flat.breaks.add(flat.text.length);
+  }
+  return flat;
+}
+
+/** Whole lines must match, since "Never push" is another rule than "Never push without asking". */
+export function holds({ text, breaks }: Flat, { title, summary, body, appliesTo = [] }: Rule): boolean {
+  if (text === "") return false;
+  // An export says so when a rule is for some agents only.
+  const said = [summary, `(Only for ${appliesTo.join(", ")}.) ${summary}`].flatMap((one) => [one, `${title}: ${one}`]);
+  const forms = [...said.map((lead) => `${lead}\n${body}`), ...(isExcerpt(summary, body) ? [body] : [])];
+  return forms.some((form) => {
+    const rule = flatten(form).text;
+    for (let at = rule ? text.indexOf(rule) : -1; at !== -1; at = text.indexOf(rule, at + 1))
+      if (breaks.has(at) && breaks.has(at + rule.length)) return true;
+    return false;
+  });
 }

@@ -8,10 +8,9 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { toLf } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
-import { isExcerpt } from "../../text/excerpt.js";
 import { expandBraces, matchesGlob } from "../../text/glob.js";
 import { readIfPresent } from "../../text/paths.js";
-import { projectTextReader } from "../hosts/loaded-rules.js";
+import { type Flat, flatten, holds, projectTextReader } from "../hosts/loaded-rules.js";
 import { PROVEN_LOADS, type ProvenLoads } from "../hosts/proven-loads.js";
 import type { SessionState } from "./delivery-log.js";
 import type { SessionEvent } from "./event.js";
@@ -92,36 +91,4 @@ function plainGlobs(header: string, key: string): string[] {
   const quoted = new RegExp(`^${key}:(?:(?: |\\n +- )(["'])[\\w./*{},-]+\\1)+\\n$`);
   const isPlain = quoted.test(header.replace(/^description: [\w .,]*\n/m, ""));
   return isPlain ? (header.match(/(?<=["'])[\w./*{},-]+/g) ?? []).flatMap(expandBraces).join().split(",") : [];
-}
-
-/** A text without its layout, and the offsets at which its lines began. */
-interface Flat {
-  text: string;
-  breaks: Set<number>;
-}
-
-/** Leaves out only what moving a rule to another file changes: spacing, list and heading marks, bold, and the way to a linked file. */
-function flatten(source: string): Flat {
-  const flat: Flat = { text: "", breaks: new Set([0]) };
-  for (const line of source.normalize("NFC").split("\n")) {
-    flat.text += line
-      .replace(/^\s*(?:[-*+]|#+) /, "")
-      .replace(/(?<![\w/*.`])\*\*([^\s*/][^*]*)\*\*/g, "$1")
-      .replace(/\]\([^()\s:]*\//g, "](")
-      .replace(/\s+/g, "");
-    flat.breaks.add(flat.text.length);
-  }
-  return flat;
-}
-
-/** Whole lines must match, since "Never push" is another rule than "Never push without asking". */
-function holds({ text, breaks }: Flat, { title, summary, body }: MemoryText): boolean {
-  if (text === "") return false;
-  const forms = [`${summary}\n${body}`, `${title}: ${summary}\n${body}`, ...(isExcerpt(summary, body) ? [body] : [])];
-  return forms.some((form) => {
-    const rule = flatten(form).text;
-    for (let at = rule ? text.indexOf(rule) : -1; at !== -1; at = text.indexOf(rule, at + 1))
-      if (breaks.has(at) && breaks.has(at + rule.length)) return true;
-    return false;
-  });
 }

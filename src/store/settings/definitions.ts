@@ -89,10 +89,13 @@ export const SETTINGS = {
   reviewAfterDays: integer(365, "Days after which validate asks for a memory's review; 0 for never.", {
     only: "project",
   }),
-  "budget.ring0": integer(3000, "Tokens that Ring 0 may take."),
+  "budget.ring0": integer(3000, "Tokens that Ring 0 may take in a load. Hooks give all of it."),
   "budget.load": integer(4000, "Tokens that one load may take."),
   "budget.recall": integer(2000, "Tokens that one recall may take."),
-  "budget.bytes": integer(9500, "Bytes of context at session start. Agent hosts cut what exceeds 10,000."),
+  "budget.bytes": integer(
+    9500,
+    "Bytes of Ring 0 in a load, and of one hook's reply. Agent hosts cut what exceeds 10,000.",
+  ),
   "halfLife.default": halfLife(90, "a memory of any other type"),
   "halfLife.principle": halfLife(90, "a principle outside core and platform"),
   "halfLife.preference": halfLife(90, "a preference outside core and platform"),

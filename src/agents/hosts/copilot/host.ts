@@ -32,6 +32,7 @@ export const copilot: Host = {
   }),
   racesAtStart: true,
   firesTwice: true,
+  subagentIsSession: true,
   isUntried: isFromVsCode,
   transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
