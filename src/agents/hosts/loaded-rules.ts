@@ -7,7 +7,6 @@ import { folderTree } from "../../store/tree.js";
 import { decodeText } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { isExcerpt } from "../../text/excerpt.js";
-import { EXPORT_BLOCK } from "./export-markers.js";
 import type { RuleFiles } from "./host.js";
 
 const IMPORT = /(?<=^|\s)@([^\s`]+\.(?:md|mdc|txt))\b/gm;
@@ -20,10 +19,6 @@ export function projectTextReader({ project }: Root): ReadText {
     const bytes = readInside(project, path);
     return bytes && ifPossible(() => decodeText(bytes, path));
   };
-}
-
-export function withoutExports(text: string): string {
-  return text.split(EXPORT_BLOCK).join("");
 }
 
 /** The files of one folder, such as "" or "api/", that a host reads there, with what they import. */

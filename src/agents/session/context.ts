@@ -59,8 +59,6 @@ export async function answerPrompt(root: Root, event: SessionEvent, log: Deliver
   const named = namedFiles(root, event.cwd, task);
   const files = named.flatMap(({ path, exists }) => (exists || /\.\w+$/.test(path) || /\/.*\//.test(path) ? path : []));
   const state = log.state();
-  // Copilot CLI calls the hook for a subagent's prompt too, and drops the answer.
-  if (state.isSubagent) return NOTHING;
   return give(root, event, log, state, {
     isStart: event.defersStart ? !state.given.has(START_ID) : state.isAfterCompaction,
     ...(task !== "" && isSwitchedOn(root, "recall", event.agent) && { task, moment: { files } }),

@@ -28,7 +28,6 @@ export interface SessionState {
   isAfterCompaction: boolean;
   /** It is no subagent, and was neither resumed nor compacted. */
   isNew: boolean;
-  isSubagent: boolean;
   startedAt: number;
 }
 
@@ -68,11 +67,11 @@ export class DeliveryLog {
   }
 
   state(entries: LogEntry[] = this.#read()): SessionState {
-    const last = entries.findLast(isTurningPoint);
-    const from = entries.findLastIndex(
-      (entry) => isTurningPoint(entry) && !(this.#racesAtStart && entry.step === "new"),
-    );
-    const current = entries.slice(Math.max(from, 0));
+    // A start that fired twice must not wipe what its twin gave and owes.
+    const turns = entries.filter((entry, at) => isTurningPoint(entry) && !this.#isTwin(entry, entries.slice(0, at)));
+    const last = turns.at(-1);
+    const from = turns.findLast(({ step }) => !(this.#racesAtStart && step === "new"));
+    const current = entries.slice(from ? entries.indexOf(from) : 0);
     const given = new Set(current.flatMap(({ ids }) => ids));
     const debts = [...new Map(current.flatMap(({ debts = [] }) => debts))];
     return {
@@ -80,7 +79,6 @@ export class DeliveryLog {
       owed: new Map(debts.flatMap(([id, trigger]) => (trigger && !given.has(id) ? [[id, trigger]] : []))),
       isAfterCompaction: last?.step === "compact" && !given.has(START_ID),
       isNew: last === undefined || last.step === "new" || last.step === "clear",
-      isSubagent: last?.step === "subagent",
       startedAt: last?.at ?? Date.now(),
     };
   }
@@ -118,11 +116,13 @@ export class DeliveryLog {
   }
 
   #claim(step: string): boolean {
+    return !this.#isTwin({ step, at: Date.now() }, this.#append(step, []));
+  }
+
+  #isTwin({ step, at }: Pick<LogEntry, "step" | "at">, earlier: readonly LogEntry[]): boolean {
     const isRace = this.#racesAtStart && step === "new";
-    const last = this.#append(step, []).findLast((entry) =>
-      isRace ? isTurningPoint(entry) : entry.step !== "opening",
-    );
-    return !(last?.step === step && Date.now() - last.at < DOUBLE_FIRING_MS);
+    const last = earlier.findLast((entry) => (isRace ? isTurningPoint(entry) : entry.step !== "opening"));
+    return last?.step === step && at - last.at < DOUBLE_FIRING_MS;
   }
 
   /** Returns the entries before the new one. */

@@ -64,6 +64,14 @@ test("all of Ring 0 comes whole and in order: to a session, to a subagent, and a
   }
 });
 
+test("a start that fires twice is answered once, and the rest still follows", async () => {
+  const lines = linesOf("a", 150);
+  const tell = (await shop({ "core/long.md": note({ id: "long" }, lines.join("\n")) })).open("codex");
+  const first = await tell("start", { source: "resume" });
+  expect(await tell("start", { source: "compact" })).toBe("");
+  expect(namesIn((await drain(tell, first)).join(""))).toEqual(namesIn(lines.join()));
+});
+
 test("a file's rules that do not fit their reply come with the next calls, unless they are retired meanwhile", async () => {
   const scoped = (id, more = {}) => note({ id, paths: '["db/**"]', ...more }, linesOf(id, 60).join("\n"));
   const { open, writeMemories } = await shop(
