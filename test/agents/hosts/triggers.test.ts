@@ -184,7 +184,7 @@ test.each([
   ["上传失败时重试三次。", "三", "十"],
 ])("case 46: after an edit of the summary %s, no agent gets the old wording", async (summary, old, now) => {
   const made = await shop({}, { "AGENTS.md": `## Uploads\n\n${summary}\n\n- Log each attempt.\n` });
-  for (const args of [["add", summary, "--layer", "core"], ["import"]]) {
+  for (const args of [["add", summary, "--layer", "core", "--keep-both"], ["import"]]) {
     const result = made.json(args);
     const file = `.agent-memory/${result.path ?? result.imported[0].path}`;
     made.write({ [file]: made.read(file).replace(/^summary:.*/m, (line) => line.replace(old, now)) });
@@ -202,7 +202,7 @@ test("a rule of an imported body that only reads like its summary keeps its own 
   );
   const { memory } = await shop({}, { "AGENTS.md": `## Tests\n\n${unit}\n\n- ${browser}\n` });
   const [{ id }] = (await memory.import()).imported;
-  expect(await memory.show(id)).toMatchObject({ summary: unit, body: `- ${browser}` });
+  expect(await memory.show(id)).toMatchObject({ summary: unit, body: `${unit}\n\n- ${browser}` });
   expect((await memory.validate()).findings).toEqual([]);
 });
 
