@@ -189,7 +189,8 @@ test.each([
     const file = `.agent-memory/${result.path ?? result.imported[0].path}`;
     made.write({ [file]: made.read(file).replace(/^summary:.*/m, (line) => line.replace(old, now)) });
     const told =
-      made.run(["load"]).stdout + made.json(["search", summary]).hits.map(({ title, snippet }) => title + snippet);
+      made.run(["load"]).stdout +
+      made.json(["search", summary, "--layer", "core"]).hits.map(({ title, snippet }) => title + snippet);
     expect(told).toContain(now);
     expect(told).not.toContain(old);
     made.git("clean", "-fq", ".agent-memory/memories");
