@@ -476,3 +476,9 @@ describe("what teams really have", () => {
     ]);
   });
 });
+
+test("a rule that a kept file gives only for other files is still exported", async () => {
+  const { memory, read } = await shop({ ".cursor/rules/db.mdc": `---\nglobs: db/**\n---\n\n${ALWAYS}\n` });
+  await memory.export(["cursor"]);
+  expect(read(".cursor/rules/memrepo/always.mdc")).toContain(ALWAYS);
+});

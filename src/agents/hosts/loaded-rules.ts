@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { Facts } from "../../read/search/search-index.js";
 import { readInside } from "../../store/cite/read-project.js";
+import { type Reach, reachOf } from "../../store/instructions/reach.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
-import { decodeText } from "../../text/encoding.js";
+import { decodeText, toLf } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { isExcerpt } from "../../text/excerpt.js";
 import type { RuleFiles } from "./host.js";
@@ -58,14 +59,16 @@ export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (mem
     known.set(key, flat);
     return flat;
   };
-  // A Cursor or Copilot rule with no globs waits to be asked for.
-  const isAutomatic = (path: string, text: string): boolean =>
-    path.startsWith(".claude/") || /^(?:alwaysApply: *true|(?:globs|applyTo): *(?:\S|\r?\n +-))/m.test(text);
-  const ruleTexts = (): string[] =>
-    (files.folders ?? [])
-      .flatMap((folder) => ifPossible(() => folderTree(root.project).list(folder).files) ?? [])
-      .slice(0, MOST_FILES)
-      .flatMap((path) => [read(path) ?? ""].filter((text) => isAutomatic(path, text)));
+  const ruleFiles = (files.folders ?? [])
+    .flatMap((folder) => ifPossible(() => folderTree(root.project).list(folder).files) ?? [])
+    .slice(0, MOST_FILES)
+    .map((path) => {
+      const text = toLf(read(path) ?? "");
+      return { path, text, reach: reachOf(path, text) };
+    });
+  // A file that loads on request, for other files or for one kind of agent does not stand in for the rule.
+  const covers = ({ when, paths, agent }: Reach, wanted: readonly string[]): boolean =>
+    !agent && (when === "always" || (wanted.length > 0 && wanted.every((glob) => paths.includes(glob))));
 
   return (rule) => {
     const folder = plainFolder(rule.paths ?? []);
@@ -76,7 +79,13 @@ export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (mem
       );
     // Codex reads no file below the folder that it was started in.
     const isNestedRead = folder && (files.folders || files.followsImports);
-    return inFolder("") || (isNestedRead && inFolder(folder)) || holds(once("*", ruleTexts), rule);
+    const inRuleFile = ({ path, text, reach }: (typeof ruleFiles)[number]): boolean =>
+      covers(reach, rule.paths ?? []) &&
+      holds(
+        once(path, () => [text]),
+        rule,
+      );
+    return inFolder("") || (isNestedRead && inFolder(folder)) || ruleFiles.some(inRuleFile);
   };
 }
 

@@ -101,7 +101,8 @@ describe("outside the project", () => {
     const record = (path) => ({
       [`${ROOT}/exports.json`]: JSON.stringify({ targets: ["agents-md"], files: { [path]: { isOwn: true } } }),
     });
-    const guard = JSON.stringify({ text: MARK, bad: [MARK], good: ["a"] });
+    // It matches the mark without holding it, since eject names each pattern.
+    const guard = JSON.stringify({ text: `[${MARK[0]}]${MARK.slice(1)}`, bad: [MARK], good: ["a"] });
     for (const files of [
       record(`${fromProject}/AGENTS.md`),
       record(`${dir}/AGENTS.md`),
