@@ -1,0 +1,116 @@
+import { tokenize } from "./tokenize/index.js";
+
+/** The share of their terms that two similar statements have in common. */
+export const MUCH_OVERLAP = 0.5;
+const FEWEST_SHARED = 2;
+// A statement is looked up by its rarest terms, and meets only the latest statements that hold each, which bounds the work.
+const LOOKUP_TERMS = 6;
+const NEIGHBOURS_PER_TERM = 12;
+
+// Marks count as emphasis only around whole words, so `gen/**` and `__init__.py` keep theirs.
+const EMPHASIS = /(?<![\w*/.\\-])(\*{1,3}|_)(?=[\p{L}\p{N}])([^*_]*[^\s*_/])\1(?![\w*/]|\.\w)/gu;
+const CLOSING_PUNCTUATION = /(?<=[^\s./])[.!。;]$/;
+const SPACE_BY_CJK = /(?<=[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af]) | (?=[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af])/g;
+
+export interface Likeness {
+  /** They are equal after normalising. Otherwise they only share many terms, and may well say the opposite. */
+  isSame: boolean;
+  /** From 0 to 1. */
+  overlap: number;
+}
+
+/** A statement without what changes when it is retyped: case, width, spacing, emphasis and closing punctuation. */
+export function statementKey(statement: string): string {
+  const folded = statement.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  const plain = folded.replaceAll("’", "'").replace(EMPHASIS, "$2").replace(CLOSING_PUNCTUATION, "");
+  return plain.replaceAll("`", "").replace(SPACE_BY_CJK, "");
+}
+
+export function isSameStatement(first: string, second: string): boolean {
+  return statementKey(first) === statementKey(second);
+}
+
+/** Items by their statements, for many look-ups among the same ones. */
+export class SimilarIndex<Item> {
+  readonly #entries: Array<{ item: Item; size: number }> = [];
+  readonly #byKey = new Map<string, number[]>();
+  readonly #byTerm = new Map<string, number[]>();
+
+  add(statement: string, item: Item): void {
+    const terms = new Set(tokenize(statement));
+    const at = this.#entries.push({ item, size: terms.size }) - 1;
+    listIn(this.#byKey, statementKey(statement)).push(at);
+    for (const term of terms) listIn(this.#byTerm, term).push(at);
+  }
+
+  /** The equal ones first, then the closest. */
+  find(statement: string): Array<Likeness & { item: Item }> {
+    const terms = new Set(tokenize(statement));
+    const same = new Set(this.#byKey.get(statementKey(statement)));
+    const shared = new Uint32Array(this.#entries.length);
+    for (const term of terms) for (const at of this.#byTerm.get(term) ?? []) shared[at] = (shared[at] ?? 0) + 1;
+    const found: Array<Likeness & { item: Item }> = [];
+    this.#entries.forEach(({ item, size }, at) => {
+      const overlap = same.has(at) ? 1 : overlapOf(shared[at] ?? 0, size, terms.size);
+      if (overlap >= MUCH_OVERLAP) found.push({ item, overlap, isSame: same.has(at) });
+    });
+    return found.sort(
+      (first, second) => Number(second.isSame) - Number(first.isSame) || second.overlap - first.overlap,
+    );
+  }
+}
+
+/** The statements that are equal to one or share much with it: the equal ones first, then the closest. */
+export function findSimilar(statements: readonly string[], one: string): Array<Likeness & { index: number }> {
+  const known = new SimilarIndex<number>();
+  for (const [index, statement] of statements.entries()) known.add(statement, index);
+  return known.find(one).map(({ item, ...likeness }) => ({ index: item, ...likeness }));
+}
+
+/** Pairs of equal or similar statements, with `first` before `second`. A repeat is paired only with its first copy. */
+export function findSimilarPairs(
+  statements: readonly string[],
+  leastOverlap = MUCH_OVERLAP,
+): Array<Likeness & { first: number; second: number }> {
+  const termSets = statements.map((statement) => new Set(tokenize(statement)));
+  const counts = new Map<string, number>();
+  for (const terms of termSets) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const countOf = (term: string): number => counts.get(term) ?? 0;
+  const [firstWithKey, byTerm] = [new Map<string, number>(), new Map<string, number[]>()];
+  const pairs: Array<Likeness & { first: number; second: number }> = [];
+  for (const [second, terms] of termSets.entries()) {
+    const key = statementKey(statements[second] ?? "");
+    const original = firstWithKey.get(key);
+    if (original !== undefined) {
+      pairs.push({ first: original, second, isSame: true, overlap: 1 });
+      continue;
+    }
+    firstWithKey.set(key, second);
+    const common = [...terms].filter((term) => countOf(term) > 1).sort((a, b) => countOf(a) - countOf(b));
+    const met = new Set<number>();
+    for (const term of common.slice(0, LOOKUP_TERMS)) {
+      const holders = listIn(byTerm, term);
+      for (const first of holders.slice(-NEIGHBOURS_PER_TERM)) met.add(first);
+      holders.push(second);
+    }
+    for (const first of met) {
+      const others = termSets[first] as Set<string>;
+      // Counting stops once too many terms are missing, which for most pairs is after a few.
+      let shared = common.length;
+      const needed = (leastOverlap * (terms.size + others.size)) / 2;
+      for (const term of common) if (!others.has(term) && --shared < needed) break;
+      const overlap = overlapOf(shared, terms.size, others.size);
+      if (overlap >= leastOverlap) pairs.push({ first, second, isSame: false, overlap });
+    }
+  }
+  return pairs;
+}
+
+function overlapOf(shared: number, firstSize: number, secondSize: number): number {
+  return shared < FEWEST_SHARED ? 0 : (2 * shared) / (firstSize + secondSize);
+}
+
+function listIn(lists: Map<string, number[]>, key: string): number[] {
+  if (!lists.has(key)) lists.set(key, []);
+  return lists.get(key) as number[];
+}
