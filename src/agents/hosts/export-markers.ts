@@ -1,4 +1,6 @@
+import { blockPattern } from "../../text/marked-block.js";
+
 /** What `export` puts around its block in a host's instruction file. The first line goes on with a notice. */
 export const EXPORT_BEGIN = "<!-- memrepo:export:begin";
 export const EXPORT_END = "<!-- memrepo:export:end -->";
-export const EXPORT_BLOCK = new RegExp(`^${EXPORT_BEGIN}[\\s\\S]*?^${EXPORT_END}`, "m");
+export const EXPORT_BLOCK = blockPattern({ begin: EXPORT_BEGIN, end: EXPORT_END });

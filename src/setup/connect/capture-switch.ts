@@ -8,8 +8,8 @@ import { flattenSettings } from "../../store/settings/values.js";
 import { writeWholeFile } from "../../store/whole-file.js";
 import { readYaml } from "../../store/yaml/read.js";
 import { toLf } from "../../text/encoding.js";
+import { appendBlock, cutBlock } from "../../text/marked-block.js";
 import { readIfPresent } from "../../text/paths.js";
-import { appendBlock, cutBlock } from "./block.js";
 import type { ConnectPlan } from "./draft.js";
 
 export const CAPTURE = "capture.enabled";

@@ -2,8 +2,8 @@ import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Root } from "../../store/root.js";
 import { writeWholeFile } from "../../store/whole-file.js";
+import { appendBlock, cutBlock } from "../../text/marked-block.js";
 import { readIfPresent } from "../../text/paths.js";
-import { appendBlock, cutBlock } from "./block.js";
 
 /** Makes these the files that `--local` keeps out of git. */
 export function setExcluded({ git }: Root, paths: readonly string[]): void {

@@ -4,6 +4,7 @@ import { INDEX_FILE } from "../../store/layout.js";
 import { projectPath } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
+import { blockPattern, cutInsertedBlock, putBlock } from "../../text/marked-block.js";
 import { locateInside, readIfPresent } from "../../text/paths.js";
 import { unusualRoot } from "./commands.js";
 import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
@@ -11,6 +12,7 @@ import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
 const FILE = "AGENTS.md";
 const BEGIN = "<!-- memrepo:begin -->";
 const END = "<!-- memrepo:end -->";
+export const POINTER = blockPattern({ begin: BEGIN, end: END });
 const FRONTMATTER = /---\r?\n(?:.*\r?\n)*?---\r?\n(?:\r?\n)*/.source;
 const TITLE = /# .*\r?\n(?:\r?\n)*/.source;
 const OPENING = new RegExp(`^(?:${FRONTMATTER})?(?:${TITLE})?`);
@@ -34,30 +36,18 @@ function add(draft: ConnectPlan): void {
     `Without memrepo, start at \`${projectPath(root, INDEX_FILE)}\`.`,
     END,
   ];
-  draft.edit(FILE, (text, lineEnd) => {
-    const block = lines.join(lineEnd);
-    const present = findBlock(text);
-    if (present) return text.slice(0, present.start) + block + text.slice(present.end);
-    const at = OPENING.exec(text)?.[0].length ?? 0;
-    return text.slice(0, at) + block + lineEnd.repeat(at === text.length ? 1 : 2) + text.slice(at);
-  });
+  draft.edit(FILE, (text) => putBlock(whole(text), POINTER, lines, OPENING.exec(text)?.[0].length));
   warnIfHidden(draft);
 }
 
 function remove(draft: ConnectPlan): void {
-  if (isLink(draft)) return;
-  draft.edit(FILE, (text) => {
-    const present = findBlock(text);
-    return present ? text.slice(0, present.start) + text.slice(present.end).replace(/^(?:\r\n?|\n){1,2}/, "") : text;
-  });
+  if (!isLink(draft)) draft.edit(FILE, (text) => cutInsertedBlock(whole(text), POINTER));
 }
 
-function findBlock(text: string): { start: number; end: number } | undefined {
-  const start = text.search(new RegExp(`^${BEGIN}$`, "m"));
-  if (start === -1) return undefined;
-  const end = text.indexOf(END, start);
-  if (end === -1) throw unusableSettings(FILE, `${BEGIN} has no ${END}`);
-  return { start, end: end + END.length };
+function whole(text: string): string {
+  const isOpen = text.split(/[\r\n]/).includes(BEGIN) && !POINTER.test(text);
+  if (isOpen) throw unusableSettings(FILE, `${BEGIN} has no ${END}`);
+  return text;
 }
 
 function isLink({ root }: ConnectPlan): boolean {

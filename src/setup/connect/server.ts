@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { appendBlock, cutBlock } from "./block.js";
+import { appendBlock, cutBlock, putBlock } from "../../text/marked-block.js";
 import { isOurCommand, serverCommand } from "./commands.js";
 import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
 import { editJson } from "./json-settings.js";
@@ -27,15 +27,15 @@ export function serverPart(path: string, server: object | undefined): HostNeed {
 }
 
 function addTable(draft: ConnectPlan, path: string): void {
-  draft.edit(path, (text, lineEnd) => {
+  draft.edit(path, (text) => {
     const { command, args } = serverCommand(draft.root);
     const lines = ["[mcp_servers.memrepo]", `command = "${command}"`, `args = ${JSON.stringify(args)}`];
     if (readEntry(text, path) === undefined) {
-      const extended = appendBlock(text, lines, lineEnd);
+      const extended = appendBlock(text, lines);
       readEntry(extended, path, "mcp_servers cannot take one more table; write each server as [mcp_servers.name]");
       return extended;
     }
-    if (isOurCommand(TABLE.exec(text))) return text.replace(TABLE, () => lines.join(lineEnd));
+    if (isOurCommand(TABLE.exec(text))) return putBlock(text, TABLE, lines);
     warnOfOwnEntry(draft, path);
     return text;
   });

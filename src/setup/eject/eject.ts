@@ -17,7 +17,7 @@ import type { View } from "../../store/view.js";
 import { decodeText } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
-import { appendBlock } from "../connect/block.js";
+import { appendBlock } from "../../text/marked-block.js";
 import { type ConnectResult, connect } from "../connect/connect.js";
 import { connectedHosts } from "../connect/connected.js";
 import { readReceipt } from "../connect/receipt.js";

@@ -14,6 +14,8 @@ import { ifPossible } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
+import { cutInsertedBlock } from "../../text/marked-block.js";
+import { POINTER } from "../connect/pointer.js";
 import { describeScope, renderRule } from "../export/rule-text.js";
 import { merge, type Returning } from "./merge.js";
 import { bare, findOriginal, holds, isSummaryDerived, type Original, type Section } from "./original.js";
@@ -30,7 +32,6 @@ interface Home {
   reach: Reach;
 }
 
-const POINTER = /^<!-- memrepo:begin -->$[\s\S]*?<!-- memrepo:end -->\n{0,2}/m;
 /** The share of words from which a chapter counts as another wording of a rule. */
 const LEAST_LIKENESS = 0.7;
 
@@ -44,7 +45,7 @@ export function giveBack(root: Root, stage: Stage, all: Memory[], active: Memory
     homes.filter(({ sections }) => sections.some((each) => each.memory === memory));
   const homeless = active.filter((memory) => !reachesOf(memory).some((home) => keepsReach(home, memory)));
   for (const { path, sections, now, original, header } of homes) {
-    const text = (now ?? header).replace(POINTER, "");
+    const text = cutInsertedBlock(now ?? header, POINTER);
     const present = bare(text);
     const rules = sections.flatMap((section): Returning[] => {
       const { memory } = section;

@@ -3,7 +3,7 @@ import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
 import { findMergeMarkers } from "../../text/lines.js";
-import { appendBlock, cutBlock } from "../connect/block.js";
+import { cutBlock, cutInsertedBlock, hasStrayMarker, putBlock } from "../../text/marked-block.js";
 
 // A block is a row of parts. Each opens with a comment that names its memory and seals its text with a checksum,
 // so a part is still known as generated when a merge puts it among the parts of another branch.
@@ -106,10 +106,9 @@ export function readState(text: string): BlockState {
 /** Undefined when the file has no block. */
 export function readBlock(path: string, text: string): Block | undefined {
   const lines = toLf(text);
-  const marks = lines.match(/^<!-- memrepo:export:(?:begin|end)/gm) ?? [];
   const block = EXPORT_BLOCK.exec(lines)?.[0];
   if (findMergeMarkers(lines) !== undefined) throw unusable(path, "has a merge conflict. Resolve it either way");
-  if (marks.length !== (block ? 2 : 0))
+  if (hasStrayMarker(lines, { begin: EXPORT_BEGIN, end: EXPORT_END }))
     throw unusable(path, `needs one "${EXPORT_BEGIN}" and one "${EXPORT_END}" after it. Mend or delete them`);
   if (block === undefined) return undefined;
   const inner = block.slice(block.indexOf("\n"), -EXPORT_END.length).replace(STATE, "");
@@ -128,16 +127,14 @@ export function unusable(path: string, cause: string): MemrepoError {
   return new MemrepoError("unusable-target", `${path} ${cause}, and run this again. No file was changed.`);
 }
 
-export function putBlock(text: string, lines: readonly string[], lineEnd: string): string {
-  const block = lines.join(lineEnd);
-  if (EXPORT_BLOCK.test(text)) return text.replace(EXPORT_BLOCK, () => block);
-  const isCutOff = text !== "" && Buffer.byteLength(text + block) > LONGEST_FILE && !text.startsWith("---");
-  return isCutOff ? block + lineEnd + lineEnd + text : appendBlock(text, lines, lineEnd);
+/** A new block goes at the end, unless Codex would not read that far. */
+export function withBlock(text: string, lines: readonly string[]): string {
+  const isCutOff = Buffer.byteLength(text + lines.join("\n")) > LONGEST_FILE && !text.startsWith("---");
+  return putBlock(text, EXPORT_BLOCK, lines, isCutOff ? 0 : undefined);
 }
 
 export function withoutBlock(text: string): string {
-  const rest = cutBlock(text, EXPORT_BLOCK);
-  return text.startsWith(EXPORT_BEGIN) ? rest.replace(/^(?:\r\n?|\n)/, "") : rest;
+  return (text.startsWith(EXPORT_BEGIN) ? cutInsertedBlock : cutBlock)(text, EXPORT_BLOCK);
 }
 
 export function lengthWarnings(path: string, text: string | Buffer): string[] {

@@ -21,7 +21,7 @@ import { ifPossible, MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
 import { encodePath } from "../import/links.js";
-import { type Block, keyOf, lengthWarnings, putBlock, readBlock, renderBlock, withoutBlock } from "./block.js";
+import { type Block, keyOf, lengthWarnings, readBlock, renderBlock, withBlock, withoutBlock } from "./block.js";
 import { findHandEdits, type HandEdit, headerSealOf } from "./hand-edits.js";
 import { type ExportedFile, indexFileOf, Layout } from "./layout.js";
 import { EXPORT_TARGETS, type ExportTarget, leftOfOwnFile, type MarkedFile, MarkedFiles } from "./marked-files.js";
@@ -140,7 +140,7 @@ function renew(root: Root, path: string, file: MarkedFile, wanted: ExportedFile,
       ? wanted.header.replaceAll("\n", lineEnd) + text.replace(/^---\r?\n[\s\S]*?\n---\r?\n/, "")
       : text;
   const meaning = (read?: Block): string => JSON.stringify(read, (key, value) => (key === "text" ? "" : value));
-  return meaning(block) === meaning(readBlock(path, lines.join("\n"))) ? headed : putBlock(headed, lines, lineEnd);
+  return meaning(block) === meaning(readBlock(path, lines.join("\n"))) ? headed : withBlock(headed, lines);
 }
 
 /** Also removes the folders that this leaves empty. */
