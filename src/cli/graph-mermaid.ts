@@ -1,5 +1,5 @@
 import type { GraphResult } from "../read/graph/graph.js";
-import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/model.js";
+import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/network.js";
 import { ENTITY } from "../store/entity.js";
 import { shorten } from "../text/lines.js";
 
@@ -9,8 +9,8 @@ const LABEL_LENGTH = 100;
 export function graphMermaid({ nodes, facts, timeline = [] }: GraphResult): string {
   // Ids are numbered, since a name such as "end" is a keyword.
   const keys = new Map(nodes.map(({ id }, at) => [id, `n${at}`]));
-  const box = ({ id, name, type, category, status, summary = name, automatic }: GraphNode): string => {
-    const remarks = [category ?? type, status !== "active" && status, automatic && "found automatically"];
+  const box = ({ id, name, type, category, status, summary = name }: GraphNode): string => {
+    const remarks = [category ?? type, status !== "active" && status];
     const text = shorten(type === ENTITY ? name : summary, LABEL_LENGTH);
     return `${keys.get(id)}[${toLabel(`${text} (${remarks.filter(Boolean).join(", ") || "memory"})`)}]`;
   };

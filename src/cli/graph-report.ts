@@ -1,9 +1,7 @@
 import type { GraphEvent, GraphResult } from "../read/graph/graph.js";
-import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/model.js";
+import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/network.js";
 import { describeAttributes, ENTITY } from "../store/entity.js";
 import { count, oneLine } from "../text/lines.js";
-
-const MOST_SOURCES = 3;
 
 export function graphText({ subject, nodes, facts, timeline, turns }: GraphResult): string {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -13,7 +11,7 @@ export function graphText({ subject, nodes, facts, timeline, turns }: GraphResul
     return summary !== undefined && (type !== ENTITY || hasTwin) ? id : name;
   };
   const state = (fact: GraphFact, span = ""): string =>
-    `${nameOf(fact.from)} ${fact.type} ${nameOf(fact.to)}${inBrackets([span, describeSources(fact)], "; ")}`;
+    `${nameOf(fact.from)} ${fact.type} ${nameOf(fact.to)}${inBrackets([span, fact.automatic && "found automatically"], "; ")}`;
   const tell = (event: GraphEvent): string => {
     const node = "node" in event ? byId.get(event.node) : undefined;
     const attributes = inBrackets([describeAttributes(node?.attributes)], "");
@@ -40,13 +38,12 @@ export function graphText({ subject, nodes, facts, timeline, turns }: GraphResul
   return text || 'No entities yet. Add one with "memrepo add --type entity".';
 }
 
-function describeNode({ id, name, type, category, status, automatic, source }: GraphNode): string {
+function describeNode({ id, name, type, category, status, source }: GraphNode): string {
   const isMemory = id === source.id;
   const remarks = [
     category ?? type,
     status !== "active" && status,
     isMemory && source.origin && `from ${source.origin}`,
-    automatic && `found automatically in ${source.id}`,
   ];
   if (isMemory && type !== ENTITY) return `${id}${inBrackets(remarks, ", ")}`;
   return `${name}${inBrackets([...remarks, isMemory && id], ", ")}`;
@@ -56,15 +53,6 @@ function describeSubject(node: GraphNode): string[] {
   const { summary = "", aliases, attributes } = node;
   const lines = [summary, aliases ? `also called ${aliases.join(", ")}` : "", describeAttributes(attributes)];
   return [...lines, describeSpan(node) && `on record ${describeSpan(node)}`].filter(Boolean);
-}
-
-/** What a memory's own header or links say needs no source. */
-function describeSources({ automatic, from, sources }: GraphFact): string {
-  if (!automatic) return "";
-  if (sources.every(({ id }) => id === from)) return "found automatically";
-  const more = sources.length > MOST_SOURCES ? ` and ${sources.length - MOST_SOURCES} more` : "";
-  const named = sources.slice(0, MOST_SOURCES).map(({ id }) => id);
-  return `found automatically in ${named.join(", ")}${more}`;
 }
 
 function inBrackets(remarks: ReadonlyArray<string | false | undefined>, separator: string): string {

@@ -42,12 +42,12 @@ export function nameKey(phrase: string): string {
 /** Tests whether a text in NFKC has one of the names as a whole: "ledger" is not in "ledger-ui". */
 export function nameFinder(
   names: readonly string[],
-  { withNoun = false, matchCase = false }: { withNoun?: boolean; matchCase?: boolean } = {},
+  { matchCase = false }: { matchCase?: boolean } = {},
 ): (text: string) => boolean {
   const spellings = names
     .map((name) => {
       const bare = splitName(name);
-      return withNoun || bare.kind === "team" ? name.normalize("NFKC") : bare.name;
+      return bare.kind === "team" ? name.normalize("NFKC") : bare.name;
     })
     .filter((name) => name.length > 1)
     .map((name) => {

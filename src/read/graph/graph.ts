@@ -5,11 +5,20 @@ import { dayOption, localDay } from "../../text/dates.js";
 import { MemrepoError, wholeNumber } from "../../text/errors.js";
 import { byCodeUnit, count } from "../../text/lines.js";
 import type { List } from "../../text/list.js";
-import { changesOf, factOn } from "./facts.js";
-import { type Claim, type GraphFact, type GraphNode, type Source, SUPERSEDES } from "./model.js";
-import type { Network } from "./network.js";
-import { readGraph } from "./sources.js";
-import { walk } from "./walk.js";
+import {
+  type Claim,
+  changesOf,
+  factOn,
+  type GraphFact,
+  type GraphNode,
+  groupClaims,
+  LINKS_TO,
+  MENTIONS,
+  type Network,
+  type Source,
+  SUPERSEDES,
+} from "./network.js";
+import { readGraph, type WholeGraph } from "./sources.js";
 
 export interface GraphOptions {
   /** How many steps from the subject. Default: 1. */
@@ -53,7 +62,7 @@ export async function graph(root: View, reference: string | undefined, options: 
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT, 1);
   const warnings: string[] = [];
   const whole = await readGraph(root, options.layer, warnings);
-  const { network, findings } = whole;
+  const { network, mentions } = whole;
 
   const subject = reference?.trim() ? findSubject(network, reference.trim(), day, warnings) : undefined;
   const { relations, leftOut } = walk(whole, subject, { day, depth, limit, withPast: options.timeline === true });
@@ -61,7 +70,7 @@ export async function graph(root: View, reference: string | undefined, options: 
   const facts = relations.flatMap((claims) => factOn(claims, day) ?? []);
   const versions = subject ? network.versionsOf(subject) : [];
   const timeline = options.timeline ? toTimeline(versions, relations, day) : undefined;
-  const turns = findings.turnsNaming(versions).filter(({ date = day }) => date <= day);
+  const turns = mentions.turnsNaming(versions).filter(({ date = day }) => date <= day);
 
   const isListed = (node: GraphNode): boolean =>
     node.type === ENTITY && node.id === node.source.id && network.statusOn(node, day) === "active";
@@ -129,4 +138,64 @@ function toTimeline(versions: readonly GraphNode[], relations: readonly Claim[][
   return [...ofVersions, ...ofFacts]
     .filter(({ date }) => (date ?? day) <= day)
     .sort((first, second) => byCodeUnit(first.date ?? "", second.date ?? ""));
+}
+
+interface WalkLimits {
+  day: string;
+  depth: number;
+  limit: number;
+  /** Also follow the relations that had ended by that day. */
+  withPast: boolean;
+}
+
+/** Gives the claims of each relation, breadth first from a node. Without one, takes the relations between all entities. */
+function walk(
+  { network, mentions }: WholeGraph,
+  start: GraphNode | undefined,
+  reach: WalkLimits,
+): { relations: Claim[][]; leftOut: number } {
+  const { day, depth, limit, withPast } = reach;
+  const isEntity = (id: string): boolean => network.nodes.get(id)?.type === ENTITY;
+  const claimsOf = (node: GraphNode): Claim[] =>
+    start
+      ? [...network.claimsOf(node), ...mentions.of(node)]
+      : network.claimsOf(node).filter(({ from, to }) => isEntity(from) && isEntity(to));
+  const [relations, visited, joined] = [new Map<string, Claim[]>(), new Set<GraphNode>(), new Set<string>()];
+  let frontier = start ? [start] : [...network.nodes.values()].filter(({ id }) => isEntity(id));
+
+  for (let step = 0; step < depth && frontier.length > 0; step++) {
+    const nodes = [...new Set(frontier.flatMap((node) => network.versionsOf(node)))].filter(
+      (node) => !visited.has(node),
+    );
+    for (const node of nodes) visited.add(node);
+    const reached = [...groupClaims(network, new Set(nodes.flatMap(claimsOf)), day)]
+      .flatMap(([key, claims]) => {
+        const fact = factOn(claims, day) ?? (withPast ? changesOf(claims, day).at(-1)?.fact : undefined);
+        return fact && !relations.has(key) ? { key, claims, fact } : [];
+      })
+      .sort((first, second) => mostTellingFirst(first.fact, second.fact))
+      .filter(({ fact }) => {
+        // A mention adds nothing to a relation between the same two.
+        const pair = [fact.from, fact.to].sort().join("\n");
+        const isNew = fact.type !== MENTIONS || !joined.has(pair);
+        joined.add(pair);
+        return isNew;
+      });
+    const taken = reached.slice(0, limit - relations.size);
+    for (const { key, claims } of taken) relations.set(key, claims);
+    if (taken.length < reached.length) {
+      return { relations: [...relations.values()], leftOut: reached.length - taken.length };
+    }
+    frontier = taken.flatMap(({ fact }) => [fact.from, fact.to]).flatMap((id) => network.nodes.get(id) ?? []);
+  }
+  return { relations: [...relations.values()], leftOut: 0 };
+}
+
+function mostTellingFirst(first: GraphFact, second: GraphFact): number {
+  const rank = ({ type }: GraphFact): number => [LINKS_TO, MENTIONS].indexOf(type);
+  return (
+    rank(first) - rank(second) ||
+    byCodeUnit(second.since ?? "", first.since ?? "") ||
+    byCodeUnit(first.from + first.type + first.to, second.from + second.type + second.to)
+  );
 }

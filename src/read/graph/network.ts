@@ -1,11 +1,69 @@
-import { ENTITY, namesOf, type Relation, readDetails } from "../../store/entity.js";
+import { type Details, ENTITY, namesOf, type Relation, readDetails } from "../../store/entity.js";
 import { nameKey } from "../../store/entity-names.js";
 import { type Memory, textOf } from "../../store/memory.js";
 import { addDays, localDay, readDay } from "../../text/dates.js";
+import { byCodeUnit } from "../../text/lines.js";
 import { append } from "../../text/list.js";
-import { type Claim, earliest, type GraphNode, isWithin, SUPERSEDES } from "./model.js";
 
-/** Nodes and claims of all times. It starts with what the memories' headers say; links and prose are added to it. */
+export const SUPERSEDES = "supersedes";
+export const MENTIONS = "mentions";
+export const LINKS_TO = "links_to";
+
+/** Days as `YYYY-MM-DD`. `until` is the first on which it no longer holds, so one span ends where the next begins. */
+export interface Span {
+  since?: string | undefined;
+  until?: string | undefined;
+}
+
+/** A memory or a turn. */
+export interface Source {
+  id: string;
+  path: string;
+  /** The read-only root that it comes from, if any. */
+  origin?: string | undefined;
+  date?: string | undefined;
+}
+
+/** A memory or a cited file. */
+export interface GraphNode extends Span, Omit<Details, "relations"> {
+  id: string;
+  name: string;
+  /** A memory's type. A file is an `entity`. */
+  type: string;
+  status: string;
+  summary?: string;
+  /** Its own file, or the memory that first names it. */
+  source: Source;
+}
+
+/** One statement of a relation between two nodes. */
+export interface Claim extends Span {
+  from: string;
+  type: string;
+  to: string;
+  /** A mention, which nobody wrote down as a relation or a link. */
+  automatic: boolean;
+  source: Source;
+}
+
+/** A relation, with everything that states it. */
+export interface GraphFact extends Omit<Claim, "source"> {
+  sources: Source[];
+}
+
+export function isWithin({ since, until }: Span, day: string): boolean {
+  return (since === undefined || since <= day) && (until === undefined || day < until);
+}
+
+export function earliest(...days: Array<string | undefined>): string | undefined {
+  return days.filter((day) => day !== undefined).sort()[0];
+}
+
+export function describeSpan({ since, until }: Span): string {
+  return [since && `since ${since}`, until && `until ${until}`].filter(Boolean).join(" ");
+}
+
+/** Nodes and claims of all times. It starts with what the memories' headers say; links are added to it. */
 export class Network {
   readonly nodes: Map<string, GraphNode> = new Map();
   /** The memories of which it is known when they held. Drafts and deprecated ones state nothing. */
@@ -33,12 +91,8 @@ export class Network {
 
   addNode(node: GraphNode, names: readonly string[]): GraphNode {
     this.nodes.set(node.id, node);
-    for (const name of names) this.addName(node, name);
+    for (const key of new Set(names.map(nameKey))) append(this.#named, key, node);
     return node;
-  }
-
-  addName(node: GraphNode, name: string): void {
-    if (!this.named(name).includes(node)) append(this.#named, nameKey(name), node);
   }
 
   addClaim(claim: Claim): void {
@@ -98,7 +152,7 @@ export class Network {
     const lapsed = status === "expired" && expires ? addDays(expires, 1) : undefined;
     const until = earliest(...replaced, lapsed && earliest(lapsed, this.#today));
     const source = { id, path, origin, date: since };
-    const node = { id, name, type, status, summary, ...details, since, until, automatic: false, source };
+    const node = { id, name, type, status, summary, ...details, since, until, source };
     this.addNode(node, status === "draft" ? [] : namesOf(memory));
     if (status === "active" || until !== undefined) this.witnesses.push({ memory, node });
     for (const older of this.#older.get(id) ?? []) {
@@ -135,7 +189,7 @@ export class Network {
   }
 
   #addMissing(id: string, { source }: GraphNode): GraphNode {
-    return this.addNode({ id, name: id, type: ENTITY, status: "missing", automatic: false, source }, []);
+    return this.addNode({ id, name: id, type: ENTITY, status: "missing", source }, []);
   }
 }
 
@@ -156,4 +210,48 @@ export function unreadDateWarnings(memories: readonly Memory[]): string[] {
         return problem ? `Skipped a relation in ${path}: "${typed}" ${problem}.` : [];
       }),
   );
+}
+
+/** Groups the claims that state the same relation. An entity is one, whichever of its versions a claim names. */
+export function groupClaims(network: Network, claims: Iterable<Claim>, day: string): Map<string, Claim[]> {
+  const current = (id: string): string => {
+    const node = network.nodes.get(id);
+    const version = node?.type === ENTITY ? network.versionOn(node, day) : undefined;
+    return version?.type === ENTITY ? version.id : id;
+  };
+  const groups = new Map<string, Claim[]>();
+  for (const claim of claims) {
+    const [from, to] = claim.type === SUPERSEDES ? [claim.from, claim.to] : [current(claim.from), current(claim.to)];
+    if (from !== to) append(groups, [from, claim.type, to].join("\n"), { ...claim, from, to });
+  }
+  return groups;
+}
+
+/** The fact, if the claims of one relation make it hold on a day. */
+export function factOn(claims: readonly Claim[], day: string): GraphFact | undefined {
+  const deciding = claims
+    .filter((claim) => isWithin(claim, day))
+    .sort((first, second) => byCodeUnit(first.since ?? "", second.since ?? ""));
+  if (deciding[0] === undefined) return undefined;
+  const { from, type, to, since, automatic } = deciding[0];
+  const ends = deciding.map(({ until }) => until);
+  const until = ends.includes(undefined) ? undefined : ends.sort().at(-1);
+  const sources = [...new Map(deciding.map(({ source }) => [source.id, source])).values()];
+  return { from, type, to, since, until, automatic, sources };
+}
+
+/** Each time up to a day that a relation began or ended. The first has no date if nothing says when it began. */
+export function changesOf(
+  claims: readonly Claim[],
+  lastDay: string,
+): Array<{ date: string | undefined; holds: boolean; fact: GraphFact }> {
+  const days = new Set(["", ...claims.flatMap(({ since = "", until = "" }) => [since, until])]);
+  let before: GraphFact | undefined;
+  return [...days].sort().flatMap((day) => {
+    if (day > lastDay) return [];
+    const [earlier, now] = [before, factOn(claims, day)];
+    before = now;
+    const fact = earlier && now ? undefined : (now ?? earlier);
+    return fact ? { date: day || undefined, holds: now !== undefined, fact } : [];
+  });
 }

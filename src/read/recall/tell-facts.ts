@@ -4,9 +4,7 @@ import type { Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
 import { localDay } from "../../text/dates.js";
 import { append } from "../../text/list.js";
-import { factOn, groupClaims } from "../graph/facts.js";
-import { describeSpan, type GraphNode, SUPERSEDES } from "../graph/model.js";
-import { Network } from "../graph/network.js";
+import { describeSpan, factOn, type GraphNode, groupClaims, Network, SUPERSEDES } from "../graph/network.js";
 import { type Item, lineItem } from "../load/item.js";
 import type { EntityFile } from "./entity-files.js";
 

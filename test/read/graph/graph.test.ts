@@ -74,7 +74,6 @@ test.each(["ledger", "billing", "billing-1", "The Ledger service", "账本"])("%
     "ledger supersedes billing",
     "ledger located_in us-east-1",
     "checkout depends_on ledger",
-    "notifier calls ledger?",
     "cents mentions ledger?",
   ]);
 });
@@ -107,14 +106,12 @@ test("depth follows relations in both directions, and a limit says what it cut",
   expect(await ask("us-east-1", { depth: 2 })).toContain("checkout depends_on ledger");
   expect(await ask("us-east-1", { depth: 2 })).not.toContain("checkout located_in eu-west-1");
   expect(await ask("us-east-1", { depth: 3 })).toContain("checkout located_in eu-west-1");
-  expect((await shop.memory.graph("ledger", { limit: 2 })).warnings).toEqual([expect.stringContaining("3 more facts")]);
+  expect((await shop.memory.graph("ledger", { limit: 2 })).warnings).toEqual([expect.stringContaining("2 more facts")]);
 });
 
-test("a service that only talk knows of is found under both names, with its sources", async () => {
-  expect(await shop.memory.graph("mailer")).toEqual(await shop.memory.graph("notifier"));
-  expect(graphText(await shop.memory.graph("mailer", { timeline: true }))).toMatchSnapshot();
-  expect(await ask("mailer", { asOf: "2025-06-30" })).toContain("notifier depends_on smtp-relay?");
-  expect(await ask("mailer")).not.toContain("notifier depends_on smtp-relay?");
+test("what prose alone says makes no entity and no relation, but its turns are counted", async () => {
+  await expect(shop.memory.graph("mailer")).rejects.toThrow(/^Nothing has the id/);
+  expect((await shop.memory.graph("ledger")).turns.count).toBe(2);
 });
 
 test("the command prints facts, a timeline, and all entities", async () => {
