@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { Ajv } from "ajv";
+import hasShape from "#shapes/policy";
 import { decodeText } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
 import { nestsTooDeeply, TOO_DEEP } from "../text/json-depth.js";
@@ -39,14 +39,13 @@ export function readPolicy(root: Root, named?: string): Policy {
     throw policyError(named, "there is no such file. Check the path given to --policy.");
   }
 
-  const shape = JSON.parse(readPackageFile("schemas/policy.schema.json"));
-  const hasShape = new Ajv({ meta: false, validateSchema: false, strict: false }).compile<PolicyFile>(shape);
-  if (!hasShape(own)) {
+  if (!hasShape<PolicyFile>(own)) {
     const { instancePath = "", message, params } = hasShape.errors?.[0] ?? {};
     const allowed = params?.allowedValues ? `: ${params.allowedValues.join(", ")}` : "";
     throw policyError(origin, `${instancePath.slice(1) || "the policy"} ${message}${allowed}.`);
   }
-  const unknownKeys = Object.keys(own).filter((key) => !key.startsWith("$") && !Object.hasOwn(shape.properties, key));
+  const { properties } = JSON.parse(readPackageFile("schemas/policy.schema.json"));
+  const unknownKeys = Object.keys(own).filter((key) => !key.startsWith("$") && !Object.hasOwn(properties, key));
   const schema = typeof own.schema === "string" ? readSchemaFile(root, file, own.schema) : own.schema;
   return { ...bundled, ...own, schema, origin, unknownKeys };
 }

@@ -1,15 +1,13 @@
-import { Ajv, type Options, type ValidateFunction } from "ajv";
+import type { Options, ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { type Policy, policyError } from "../../store/policy.js";
 import { readDay } from "../../text/dates.js";
-import { readPackageFile } from "../../text/package-files.js";
 import { compilePattern } from "./python-pattern.js";
 import { RULES } from "./rules/index.js";
 import { mapInTime } from "./time-limit.js";
 
 export interface CompiledPolicy extends Policy {
-  matchesSchema: ValidateFunction;
   matchesTeamSchema: ValidateFunction | undefined;
   secretPatterns: RegExp[];
   ruleIds: string[];
@@ -35,7 +33,6 @@ export function compilePolicy(policy: Policy): CompiledPolicy {
   const schemaWarnings: string[] = [];
   const compiled = {
     ...policy,
-    matchesSchema: compileMemorySchema(policy),
     matchesTeamSchema: compileTeamSchema(policy, schemaWarnings),
     secretPatterns: compileSecretPatterns(policy),
     ruleIds: RULES.map(({ id }) => id),
@@ -43,15 +40,6 @@ export function compilePolicy(policy: Policy): CompiledPolicy {
   };
   latest = { key, compiled };
   return compiled;
-}
-
-function compileMemorySchema(policy: Policy): ValidateFunction {
-  const schema = JSON.parse(readPackageFile("schemas/memory.schema.json"));
-  schema.required = [...new Set(policy.required_frontmatter_fields)];
-  schema.properties.layer.enum = policy.allowed_layers;
-  schema.properties.scope.enum = policy.allowed_scopes;
-  schema.properties.status.enum = policy.allowed_statuses;
-  return new Ajv({ ...OPTIONS, meta: false, validateSchema: false }).compile(schema);
 }
 
 function compileTeamSchema({ schema, origin }: Policy, warnings: string[]): ValidateFunction | undefined {

@@ -1,5 +1,10 @@
 import type { ErrorObject } from "ajv";
+import hasShape from "#shapes/memory";
+import type { Policy } from "../../store/policy.js";
+import type { YamlMap } from "../../store/yaml/simple.js";
 import { type Problem, quote } from "./rule.js";
+
+type SchemaError = Omit<ErrorObject, "schemaPath">;
 
 const TYPE_NAMES: Record<string, string> = {
   string: "text",
@@ -11,8 +16,23 @@ const TYPE_NAMES: Record<string, string> = {
   null: "empty",
 };
 
+/** Where a header departs from the memory schema, with the policy's required fields and allowed values. */
+export function memorySchemaErrors(fields: YamlMap, policy: Policy): SchemaError[] {
+  const errors: SchemaError[] = [];
+  for (const name of new Set(policy.required_frontmatter_fields))
+    if (fields[name] === undefined)
+      errors.push({ keyword: "required", instancePath: "", params: { missingProperty: name } });
+  const allowed = { layer: policy.allowed_layers, scope: policy.allowed_scopes, status: policy.allowed_statuses };
+  for (const [name, allowedValues] of Object.entries(allowed)) {
+    const data = fields[name];
+    if (data !== undefined && !allowedValues.includes(data as string))
+      errors.push({ keyword: "enum", instancePath: `/${name}`, params: { allowedValues }, data });
+  }
+  return hasShape(fields) ? errors : [...errors, ...(hasShape.errors ?? [])];
+}
+
 /** Words a schema's errors. Fields that are missing from the same place make one problem. */
-export function schemaProblems(errors: readonly ErrorObject[]): Problem[] {
+export function schemaProblems(errors: readonly SchemaError[]): Problem[] {
   const missing = new Map<string, string[]>();
   const problems: Problem[] = [];
   for (const error of errors) {
@@ -29,7 +49,7 @@ export function schemaProblems(errors: readonly ErrorObject[]): Problem[] {
   return problems;
 }
 
-function describeError({ keyword, instancePath, params, data, message }: ErrorObject): Problem {
+function describeError({ keyword, instancePath, params, data, message }: SchemaError): Problem {
   const at = toFieldPath(instancePath);
   const extra = params.additionalProperty ?? params.unevaluatedProperty;
   if (extra !== undefined)

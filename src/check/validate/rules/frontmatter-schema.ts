@@ -1,6 +1,6 @@
 import { DATE_FIELDS, durableFields, meantFields } from "../header.js";
 import type { FileRule, Problem } from "../rule.js";
-import { schemaProblems } from "../schema-problems.js";
+import { memorySchemaErrors, schemaProblems } from "../schema-problems.js";
 
 export const frontmatterSchema: FileRule = {
   id: "frontmatter-schema",
@@ -11,12 +11,12 @@ export const frontmatterSchema: FileRule = {
   failing: { "memories/learnings/retries.md": { header: ["status: done", "confidence: 80"] } },
   checkFile(file, policy): Problem[] {
     const fields = durableFields(file);
-    if (!fields || policy.matchesSchema(meantFields(fields, policy))) return [];
+    if (!fields) return [];
     // `invalid-date` says more about these than a pattern can.
-    const errors = policy.matchesSchema.errors?.filter(
+    const errors = memorySchemaErrors(meantFields(fields, policy), policy).filter(
       ({ keyword, instancePath, data }) =>
         !(keyword === "pattern" && data !== "" && DATE_FIELDS.includes(instancePath.slice(1))),
     );
-    return schemaProblems(errors ?? []);
+    return schemaProblems(errors);
   },
 };
