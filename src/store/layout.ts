@@ -75,7 +75,7 @@ export function roundPath(name: string): string {
   return `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
 }
 
-const PRIVATE_PATH = new RegExp(`^(?:${SIDECAR}/(?:indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`);
+const PRIVATE_PATH = new RegExp(`^(?:${SIDECAR}/(?:cache|indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`);
 
 /** Whether a path of the root is one that git must not track. */
 export function isPrivatePath(path: string): boolean {

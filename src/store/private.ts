@@ -2,10 +2,20 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
 import { locateGit } from "./git/locate.js";
-import { PRIVATE_PATTERNS } from "./layout.js";
+import { LAYER_FOLDERS, PRIVATE_PATTERNS, SIDECAR } from "./layout.js";
 import type { Root } from "./root.js";
 
 export const PRIVATE_FILE_MODE = 0o600;
+
+/** The path, in the private folder, of a record: something that cannot be made again, such as an open brief. */
+export function recordPath(name: string): string {
+  return `${LAYER_FOLDERS.sessions}/${name}`;
+}
+
+/** The path, in the private folder, of a cache. Deleting one changes no answer. */
+export function cachePath(name: string): string {
+  return `${SIDECAR}/cache/${name}`;
+}
 
 /** Where a private file is, for reading. `path` is relative to the root, such as `memory-sidecar/evidence/a.jsonl`. */
 export function privateFile(root: Root, path: string): string {
@@ -33,4 +43,13 @@ function excludePrivateState(root: Root): void {
   if (patterns.every((pattern) => present.has(pattern))) return;
   mkdirSync(dirname(file), { recursive: true });
   appendFileSync(file, `\n# memrepo's private state\n${patterns.join("\n")}\n`);
+}
+
+/** The object in a private JSON file. One that is missing or damaged is empty. */
+export function parseStored(bytes: Buffer | undefined): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(String(bytes)));
+  } catch {
+    return {};
+  }
 }

@@ -9,6 +9,8 @@ export const CLI = fileURLToPath(new URL("../../dist/cli/memrepo.cjs", import.me
 
 // A short process never repays the optimising compiler, which would take its time from the other tests.
 export const NODE_CLI = ["--no-opt", "--single-threaded-gc", CLI];
+/** The private folder of the usual root, relative to a git project. */
+export const PRIVATE = ".agent-memory";
 const FIRST_COMMIT = "Add agent memory";
 
 export function tempDir() {
@@ -29,6 +31,8 @@ export function folder(dir = tempDir()) {
   return {
     dir,
     git,
+    /** Where the private state of the usual root lies. */
+    privateDir: join(dir, PRIVATE),
     /** Runs the built CLI. */
     run,
     /** Runs the built CLI with `--json`, and gives its object with the exit code as `exit`. */

@@ -1,0 +1,60 @@
+import type { Plan } from "./plan.js";
+import { parseStored, recordPath } from "./private.js";
+import type { Root } from "./root.js";
+import type { Progress } from "./session-ledger.js";
+import { Stage } from "./stage.js";
+import { folderTree } from "./tree.js";
+
+const FILE = recordPath("cursors.json");
+
+/** How far each reader has come in one session's evidence. */
+export interface Cursor {
+  /** The bytes that the rules have read. */
+  rules?: number;
+  /** The bytes that a model or an agent has read. */
+  model?: number;
+  /** What the session's notes cover. */
+  notes?: Progress;
+}
+
+/**
+ * One cursor for each session. If they are lost or damaged, evidence is only read again.
+ * They share a file, so read them under the lock, and take one plan's changes from one instance.
+ */
+export class Cursors {
+  readonly #stage: Stage;
+  readonly #cursors: Map<string, Cursor>;
+  #isChanged = false;
+
+  constructor(root: Root) {
+    this.#stage = new Stage(folderTree(root.privateDir), "private");
+    const stored = parseStored(this.#stage.read(FILE));
+    this.#cursors = new Map(Object.entries(stored).map(([session, cursor]) => [session, Object(cursor)]));
+  }
+
+  all(): ReadonlyMap<string, Cursor> {
+    return this.#cursors;
+  }
+
+  /** Where a reader's unread part starts. Evidence that has shrunk was replaced, so it is all unread. */
+  offset(reader: "rules" | "model", { session, size }: { session: string; size: number }): number {
+    const offset = this.#cursors.get(session)?.[reader] ?? 0;
+    return Number.isInteger(offset) && offset >= 0 && offset <= size ? offset : 0;
+  }
+
+  /** Readers that are not named stay where they are. */
+  set(session: string, moved: Cursor): void {
+    this.#cursors.set(session, { ...this.#cursors.get(session), ...moved });
+    this.#isChanged = true;
+  }
+
+  /** For a session whose evidence is removed: if it goes on, its evidence starts again at byte 0. */
+  forget(session: string): void {
+    if (this.#cursors.delete(session)) this.#isChanged = true;
+  }
+
+  plan(): Plan {
+    if (this.#isChanged) this.#stage.write(FILE, Buffer.from(JSON.stringify(Object.fromEntries(this.#cursors))));
+    return this.#stage.plan();
+  }
+}
