@@ -4,7 +4,7 @@ import type { SetupOptions, SetupResult } from "./setup/setup.js";
 import { findRoot } from "./store/find-root.js";
 import { explainSystemError, MemrepoError } from "./text/errors.js";
 import type { List } from "./text/list.js";
-import { withOptions } from "./text/options.js";
+import { known } from "./text/options.js";
 
 export type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
 export type { HookResult, SessionEvent } from "./agents/session/event.js";
@@ -83,7 +83,7 @@ export async function initMemory(dir?: string | InitOptions, options: InitOption
 export async function setupMemory(hosts?: List, options: SetupOptions = {}): Promise<SetupResult> {
   const { setup } = await import("./setup/setup.js");
   try {
-    return await withOptions("setup", options, () => setup(hosts, options));
+    return await setup(hosts, known("setup", options));
   } catch (error) {
     throw explainSystemError(error);
   }

@@ -33,7 +33,7 @@ import type { SettingValue } from "./store/settings/definitions.js";
 import type { View } from "./store/view.js";
 import { explainSystemError, MemrepoError, oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
-import { withOptions } from "./text/options.js";
+import { type Call, known, readCall } from "./text/options.js";
 import type { UpkeepResult } from "./upkeep/change.js";
 import type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
 import type { MoveLayer, MoveOptions, MoveResult } from "./upkeep/move.js";
@@ -65,77 +65,66 @@ export class Memrepo {
   /** Ranks memories by the words of a query: by default, the active ones of the four tracked layers. */
   async search(query: string, options?: SearchOptions): Promise<SearchResult> {
     const { search } = await import("./read/search/search.js");
-    return withOptions("search", options, () => this.#read((view) => search(view, query, options)));
+    return this.#read((view) => search(view, query, known("search", options)));
   }
 
   /** Fetches the vectors that semantic search lacks, however long that takes. */
   async embed(options: EmbedOptions = {}): Promise<EmbedResult> {
     const { embed } = await import("./read/search/semantic/embed.js");
-    return withOptions("embed", options, () => this.#read((view) => embed(view, options)));
+    return this.#read((view) => embed(view, known("embed", options)));
   }
 
-  /** Stores a transcript's new turns, redacted, as private evidence. `source` is a file, a folder, or `-` for standard input. */
-  capture(source: string | undefined, options?: CaptureOptions): Promise<CaptureResult>;
-  /** Stores the past sessions that a host has kept of this project. */
-  capture(options: CaptureOptions & { from: string }): Promise<CaptureResult>;
-  /** Stores several transcripts. One that cannot be read is named in `warnings`, and the rest go on. */
-  capture(sources: string[], options?: CaptureOptions): Promise<CaptureResult>;
-  async capture(first?: string | string[] | CaptureOptions, second: CaptureOptions = {}): Promise<CaptureResult> {
-    const [sources = [], options] = splitOptional<string | string[], CaptureOptions>(first, second);
+  /** Stores a transcript's new turns, redacted, as private evidence. A source is a file, a folder, or `-` for standard input. */
+  async capture(...call: Call<[sources: string | string[]], CaptureOptions>): Promise<CaptureResult> {
+    const [options, sources = []] = readCall<[string | string[]], CaptureOptions>("capture", 1, call);
     const { captureAll } = await import("./agents/transcripts/capture-all.js");
-    return withOptions("capture", options, () => this.#run((root) => captureAll(root, [sources].flat(), options)));
+    return this.#run((root) => captureAll(root, [sources].flat(), options));
   }
 
   /** Checks the root's files against the schema and the policy. Findings are a result, not an error. */
   async validate(options: ValidateOptions = {}): Promise<ValidateResult> {
     const { runValidate } = await import("./check/validate/run.js");
-    return withOptions("validate", options, () => this.#runDespiteSettings((root) => runValidate(root, options)));
+    return this.#runDespiteSettings((root) => runValidate(root, known("validate", options)));
   }
 
   /** Runs the memories' `text` guards on added lines. Findings are a result, not an error. */
   async check(options: CheckOptions = {}): Promise<CheckResult> {
     const { check } = await import("./check/guards/check.js");
-    return withOptions("check", options, () => this.#run((root) => check(root, options)));
+    return this.#run((root) => check(root, known("check", options)));
   }
 
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */
   async diff(options: DiffOptions = {}): Promise<DiffResult> {
     const { diff } = await import("./check/diff/diff.js");
     const { findDrift } = await import("./setup/status/drift.js");
-    return withOptions("diff", options, () =>
-      this.#run(async (root) => {
-        const result = await diff(root, options);
-        // What keeps the files from being compared is for `validate` and `status` to report.
-        const drift = await findDrift(root).catch((error: unknown) =>
-          error instanceof MemrepoError ? [] : Promise.reject(error),
-        );
-        return { ...result, drift };
-      }),
-    );
+    return this.#run(async (root) => {
+      const result = await diff(root, known("diff", options));
+      // What keeps the files from being compared is for `validate` and `status` to report.
+      const drift = await findDrift(root).catch((error: unknown) =>
+        error instanceof MemrepoError ? [] : Promise.reject(error),
+      );
+      return { ...result, drift };
+    });
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
   async load(options: LoadOptions = {}): Promise<LoadResult> {
     const { load } = await import("./read/load/load.js");
-    return withOptions("load", options, () => this.#read((view) => load(view, options)));
+    return this.#read((view) => load(view, known("load", options)));
   }
 
   /** "What happened before?": one text, within a budget, drawn from every layer. */
-  recall(options?: RecallOptions): Promise<RecallResult>;
-  recall(query: string | undefined, options?: RecallOptions): Promise<RecallResult>;
-  async recall(first?: string | RecallOptions, second: RecallOptions = {}): Promise<RecallResult> {
+  async recall(...call: Call<[query: string], RecallOptions>): Promise<RecallResult> {
+    const [options, query = ""] = readCall<[string], RecallOptions>("recall", 1, call);
     const { recall } = await import("./read/recall/recall.js");
-    const [query = "", options] = splitOptional<string, RecallOptions>(first, second);
-    return withOptions("recall", options, () => this.#read((view) => recall(view, query, options)));
+    return this.#read((view) => recall(view, query, options));
   }
 
   /** The neighbours and facts of a memory or an entity, by its id or name. Without one, all entities. */
-  graph(options?: GraphOptions): Promise<GraphResult>;
-  graph(name: string | undefined, options?: GraphOptions): Promise<GraphResult>;
-  async graph(first?: string | GraphOptions, second: GraphOptions = {}): Promise<GraphResult> {
+  async graph(...call: Call<[name: string], GraphOptions>): Promise<GraphResult> {
+    const [options, name] = readCall<[string], GraphOptions>("graph", 1, call);
     const { graph } = await import("./read/graph/graph.js");
-    const [name, options] = splitOptional<string, GraphOptions>(first, second);
-    return withOptions("graph", options, () => this.#read((view) => graph(view, name, options)));
+    return this.#read((view) => graph(view, name, options));
   }
 
   /** One memory, by its id, its path, or an entity's name. Also a candidate, such as `C3`, or a turn. */
@@ -147,53 +136,43 @@ export class Memrepo {
   /** The memories that pass some filters. */
   async list(options: ListOptions = {}): Promise<ListResult> {
     const { list } = await import("./read/lookup/list.js");
-    return withOptions("list", options, () => this.#read((view) => list(view, options)));
+    return this.#read((view) => list(view, known("list", options)));
   }
 
   /** Gets, sets or lists your private preferences, by exact key. */
-  persona(action: PersonaAction, key?: string, value?: string, options?: PersonaOptions): Promise<PersonaResult>;
-  persona(action: "get", key: string, options: PersonaOptions): Promise<PersonaResult>;
-  persona(action: "list", options: PersonaOptions): Promise<PersonaResult>;
   async persona(
     action: PersonaAction,
-    first?: string | PersonaOptions,
-    second?: string | PersonaOptions,
-    third: PersonaOptions = {},
+    ...call: Call<[key: string, value: string], PersonaOptions>
   ): Promise<PersonaResult> {
-    const [value, later] = splitOptional<string, PersonaOptions>(second, third);
-    const [key, options] = splitOptional<string, PersonaOptions>(first, later);
+    const [options, key, value] = readCall<[string, string], PersonaOptions>("persona", 2, call);
     const { persona } = await import("./upkeep/personal/persona.js");
-    return withOptions("persona", options, () => this.#run((root) => persona(root, action, key, value, options)));
+    return this.#run((root) => persona(root, action, key, value, options));
   }
 
   /** Takes one statement through the gates, into the working tree. */
   async add(text: string, options: AddOptions = {}): Promise<AddResult> {
     const { add } = await import("./review/add/add.js");
-    return withOptions("add", options, () => this.#run((root) => add(root, text, options)));
+    return this.#run((root) => add(root, text, known("add", options)));
   }
 
   /** Splits legacy instruction and memory files into memories, in the working tree. Default: the project's own. */
-  import(options?: ImportOptions): Promise<ImportResult>;
-  import(paths: List | undefined, options?: ImportOptions): Promise<ImportResult>;
-  async import(first?: List | ImportOptions, second: ImportOptions = {}): Promise<ImportResult> {
+  async import(...call: Call<[paths: List], ImportOptions>): Promise<ImportResult> {
+    const [options, paths] = readCall<[List], ImportOptions>("import", 1, call);
     const { importFiles } = await import("./setup/import/import.js");
-    const [paths, options] = splitOptional<List, ImportOptions>(first, second);
-    return withOptions("import", options, () => this.#run((root) => importFiles(root, paths, options)));
+    return this.#run((root) => importFiles(root, paths, options));
   }
 
   /** Writes the team's memory as the hosts' own rule files. Default: renews what was exported before. */
-  export(options?: ExportOptions): Promise<ExportResult>;
-  export(targets: List | undefined, options?: ExportOptions): Promise<ExportResult>;
-  async export(first?: List | ExportOptions, second: ExportOptions = {}): Promise<ExportResult> {
+  async export(...call: Call<[targets: List], ExportOptions>): Promise<ExportResult> {
+    const [options, targets] = readCall<[List], ExportOptions>("export", 1, call);
     const { exportMemory } = await import("./setup/export/export.js");
-    const [targets, options] = splitOptional<List, ExportOptions>(first, second);
-    return withOptions("export", options, () => this.#read((view) => exportMemory(view, targets, options)));
+    return this.#read((view) => exportMemory(view, targets, options));
   }
 
   /** Leaves memrepo: plain instruction files with every active team rule, and no hook. Memory and private state stay. */
   async eject(options: { dryRun?: boolean } = {}): Promise<EjectResult> {
     const { eject } = await import("./setup/eject/eject.js");
-    return withOptions("eject", options, () => this.#read((view) => eject(view, options)));
+    return this.#read((view) => eject(view, known("eject", options)));
   }
 
   /** The next unread evidence with an instruction, for any agent to answer. */
@@ -202,9 +181,8 @@ export class Memrepo {
   distill(options?: DistillOptions): Promise<DistillResult>;
   async distill(options: DistillOptions | BriefOptions = {}): Promise<DistillResult | Brief> {
     const { brief, distill } = await import("./learn/distill/distill.js");
-    if ("brief" in options && options.brief)
-      return withOptions("distill", options, () => this.#run((root) => brief(root, options)));
-    return withOptions("distill", options, () => this.#run((root) => distill(root, options)));
+    if ("brief" in options && options.brief) return this.#run((root) => brief(root, known("distill", options)));
+    return this.#run((root) => distill(root, known("distill", options)));
   }
 
   /** The candidates that wait for review. */
@@ -219,79 +197,75 @@ export class Memrepo {
       oneOf("action", action, ["edit", "reject"]) === "edit"
         ? (await import("./review/inbox/edit.js")).editCandidate
         : (await import("./review/inbox/reject.js")).rejectCandidates;
-    return withOptions("inbox", options, () => this.#run((root) => change(root, named, options)));
+    return this.#run((root) => change(root, named, known("inbox", options)));
   }
 
   /** Commits the named or all pending candidates, less the rejected, to a branch off the base. */
-  promote(options?: PromoteOptions): Promise<PromoteResult>;
-  promote(candidates: List | undefined, options?: PromoteOptions): Promise<PromoteResult>;
-  async promote(first?: List | PromoteOptions, second: PromoteOptions = {}): Promise<PromoteResult> {
+  async promote(...call: Call<[candidates: List], PromoteOptions>): Promise<PromoteResult> {
+    const [options, candidates] = readCall<[List], PromoteOptions>("promote", 1, call);
     const { promote } = await import("./review/promote/promote.js");
-    const [candidates, options] = splitOptional<List, PromoteOptions>(first, second);
-    return withOptions("promote", options, () => this.#run((root) => promote(root, candidates, options)));
+    return this.#run((root) => promote(root, candidates, options));
   }
 
   /** Reads or updates the hand-off note, docs/progress.md. */
   async handoff(options: HandoffOptions = {}): Promise<HandoffResult> {
     const { handoff } = await import("./agents/handoff/handoff.js");
-    return withOptions("handoff", options, () => this.#run((root) => handoff(root, options)));
+    return this.#run((root) => handoff(root, known("handoff", options)));
   }
 
   /** What your sessions were given, refused and had to be told again, and what the last commits' files would have brought. */
   async stats(options: StatsOptions = {}): Promise<StatsResult> {
     const { stats } = await import("./upkeep/stats/stats.js");
-    return withOptions("stats", options, () => this.#read((view) => stats(view, options)));
+    return this.#read((view) => stats(view, known("stats", options)));
   }
 
   /** Writes one self-contained HTML page of the committed team memory. */
   async report(options: ReportOptions = {}): Promise<ReportResult> {
     const { report } = await import("./upkeep/report/report.js");
-    return withOptions("report", options, () => this.#read((view) => report(view, options)));
+    return this.#read((view) => report(view, known("report", options)));
   }
 
   /** Confirms that a memory still holds: renews its date and its citations' hashes, and follows renamed code. */
   async revalidate(id: string, options: RevalidateOptions = {}): Promise<RevalidateResult> {
     const { revalidate } = await import("./upkeep/revalidate.js");
-    return withOptions("revalidate", options, () => this.#run((root) => revalidate(root, id, options)));
+    return this.#run((root) => revalidate(root, id, known("revalidate", options)));
   }
 
   /** Deprecates a memory. Its file stays, and it no longer loads. */
   async retire(id: string, options: RetireOptions = {}): Promise<UpkeepResult> {
     const { retire } = await import("./upkeep/retire.js");
-    return withOptions("retire", options, () => this.#run((root) => retire(root, id, options)));
+    return this.#run((root) => retire(root, id, known("retire", options)));
   }
 
   /** Puts a memory in another layer, under the same id. */
   async move(id: string, layer: MoveLayer, options: MoveOptions = {}): Promise<MoveResult> {
     const { move } = await import("./upkeep/move.js");
-    return withOptions("move", options, () => this.#run((root) => move(root, id, layer, options)));
+    return this.#run((root) => move(root, id, layer, known("move", options)));
   }
 
   /** Proposes scenarios, crystals and merges in the inbox, and brings personal memory up to date. */
   async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult> {
     const { consolidate } = await import("./upkeep/consolidate/consolidate.js");
-    return withOptions("consolidate", options, () => this.#run((root) => consolidate(root, options)));
+    return this.#run((root) => consolidate(root, known("consolidate", options)));
   }
 
   /** Removes the private state that is past your retention, unless it is undistilled or still referenced. */
   async prune(options: PruneOptions = {}): Promise<PruneResult> {
     const { prune } = await import("./upkeep/prune/prune.js");
-    return withOptions("prune", options, () => this.#run((root) => prune(root, options)));
+    return this.#run((root) => prune(root, known("prune", options)));
   }
 
   /** What happened to one memory, or to all, from git's history: newest first. */
-  log(options?: LogOptions): Promise<LogResult>;
-  log(id: string | undefined, options?: LogOptions): Promise<LogResult>;
-  async log(first?: string | LogOptions, second: LogOptions = {}): Promise<LogResult> {
+  async log(...call: Call<[id: string], LogOptions>): Promise<LogResult> {
+    const [options, id] = readCall<[string], LogOptions>("log", 1, call);
     const { log } = await import("./read/lookup/log.js");
-    const [id, options] = splitOptional<string, LogOptions>(first, second);
-    return withOptions("log", options, () => this.#run((root) => log(root, id, options)));
+    return this.#run((root) => log(root, id, options));
   }
 
   /** Adds hooks, the MCP server and skills to agent hosts' project settings, or takes them out again. */
   async connect(hosts: List, options: ConnectOptions = {}): Promise<ConnectResult> {
     const { connect } = await import("./setup/connect/connect.js");
-    return withOptions("connect", options, () => this.#run((root) => connect(root, hosts, options)));
+    return this.#run((root) => connect(root, hosts, known("connect", options)));
   }
 
   /** The health of the root, with the command that mends each problem. It marks no candidate as shown. */
@@ -313,26 +287,13 @@ export class Memrepo {
   }
 
   /** Gets, sets or lists settings. */
-  config(
-    action: "get" | "set" | "list",
-    key?: string,
-    value?: SettingValue,
-    options?: ConfigOptions,
-  ): Promise<ConfigResult>;
-  config(action: "get", key: string, options: ConfigOptions): Promise<ConfigResult>;
-  config(action: "list", options: ConfigOptions): Promise<ConfigResult>;
   async config(
     action: "get" | "set" | "list",
-    first?: string | ConfigOptions,
-    second?: SettingValue | ConfigOptions,
-    third: ConfigOptions = {},
+    ...call: Call<[key: string, value: SettingValue], ConfigOptions>
   ): Promise<ConfigResult> {
-    const [value, later] = splitOptional<SettingValue, ConfigOptions>(second, third);
-    const [key, options] = splitOptional<string, ConfigOptions>(first, later);
+    const [options, key, value] = readCall<[string, SettingValue], ConfigOptions>("config", 2, call);
     const { config } = await import("./setup/config.js");
-    return withOptions("config", options, () =>
-      this.#runDespiteSettings((root) => config(root, action, key, value, options)),
-    );
+    return this.#runDespiteSettings((root) => config(root, action, key, value, options));
   }
 
   /** Does what a moment in an agent's session calls for. A failure is logged for `status`, not thrown. */
@@ -365,13 +326,4 @@ export class Memrepo {
       throw explainSystemError(error);
     }
   }
-}
-
-/** An optional positional argument may be left out, so that the options come first. */
-function splitOptional<Value, Options extends object>(
-  first: Value | Options | undefined,
-  second: Options,
-): [Value | undefined, Options] {
-  const isOptions = typeof first === "object" && first !== null && !Array.isArray(first);
-  return isOptions ? [undefined, first as Options] : [(first ?? undefined) as Value | undefined, second];
 }

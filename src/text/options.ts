@@ -37,25 +37,36 @@ export const OPTIONS = {
 
 /** The command line passes these to every method. */
 const EVERYWHERE = ["root", "json"];
-/** A misspelling of one of these would write what the caller ruled out. */
-const RESTRAINS = /^(?:dry|reject|check|local|here|remove|layer|private)/i;
 
-/** Runs a call unless a misspelt option makes that unsafe. Any other unknown option is named in the result's warnings. */
-export async function withOptions<Result extends object>(
-  method: keyof typeof OPTIONS,
-  options: unknown,
-  call: () => Promise<Result>,
-): Promise<Result> {
-  if (options !== undefined && (typeof options !== "object" || Array.isArray(options)))
+/** Gives the options back, unless one is unknown: a misspelt `dryRun` would write what the caller ruled out. */
+export function known<Options>(method: keyof typeof OPTIONS, options: Options): Options {
+  if (options !== undefined && !isOptions(options))
     throw new MemrepoError("invalid-option", `The options of ${method} must be an object. Nothing was done.`);
-  const known = OPTIONS[method].split(" ");
-  const unknown = Object.entries(options ?? {}).flatMap(([name, value]) =>
-    value === undefined || known.includes(name) || EVERYWHERE.includes(name) ? [] : name,
-  );
-  const describe = (name: string): string => `${method} has no option "${name}"; it has ${known.join(", ")}.`;
-  const unsafe = known.includes("dryRun") ? unknown.find((name) => RESTRAINS.test(name)) : undefined;
-  if (unsafe) throw new MemrepoError("invalid-option", `${describe(unsafe)} Nothing was done.`);
-  const result = await call();
-  const { warnings = [] } = result as { warnings?: string[] };
-  return unknown.length === 0 ? result : { ...result, warnings: [...warnings, ...unknown.map(describe)] };
+  const names = OPTIONS[method].split(" ");
+  for (const [name, value] of Object.entries(options ?? {})) {
+    if (value === undefined || names.includes(name) || EVERYWHERE.includes(name)) continue;
+    const message = `${method} has no option "${name}"; it has ${names.join(", ")}. Nothing was done.`;
+    throw new MemrepoError("invalid-option", message);
+  }
+  return options;
+}
+
+/** As on the command line: the arguments, of which any last ones may be left out, and then the options. */
+export type Call<Args extends unknown[], Options> = Args extends [...infer Earlier, unknown]
+  ? [...{ [At in keyof Args]: Args[At] | undefined }, options?: Options] | Call<Earlier, Options>
+  : [options?: Options];
+
+export function readCall<Args extends unknown[], Options>(
+  method: keyof typeof OPTIONS,
+  count: Args["length"],
+  call: readonly unknown[],
+): [Options, ...Partial<Args>] {
+  const found = call.findIndex((value, at) => at === count || isOptions(value));
+  const end = found < 0 ? call.length : found;
+  const args = call.slice(0, end).map((value) => value ?? undefined) as Partial<Args>;
+  return [known(method, (call[end] ?? {}) as Options), ...args];
+}
+
+function isOptions(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -93,12 +93,10 @@ test("case 68: no wrong or unknown option is ignored", async () => {
     () => memory.promote({ dryrun: true } as never),
     () => openMemory("/other" as never),
     () => memory.show(undefined),
+    () => memory.search("ledger", { limt: 1 } as never),
   ];
   for (const call of wrong) await expect(call()).rejects.toMatchObject({ code: "invalid-option" });
   expect(git("branch", "--list", "memory/*")).toBe("");
-  expect((await memory.search("ledger", { limt: 1 } as never)).warnings).toEqual([
-    expect.stringContaining('no option "limt"'),
-  ]);
   for (const command of (await buildProgram()).commands.filter((each) => each.name() in OPTIONS))
     expect(["root", "json", ...OPTIONS[command.name()].split(" ")]).toEqual(
       expect.arrayContaining(command.options.map((option) => option.attributeName())),
