@@ -18,6 +18,8 @@ export interface ReviewPlace {
   /** The file that it is on, and the end of the change that it stands under. */
   path?: string | undefined;
   hunk?: string | undefined;
+  /** For a reply, the id of the first comment of its thread. */
+  replyTo?: string | undefined;
 }
 
 /** Starts the name of a session that holds the comments of one pull request. */

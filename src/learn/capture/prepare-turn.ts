@@ -34,6 +34,7 @@ export function prepareTurn(raw: PlacedTurn, id: string, redactor: Redactor, los
     turn.review = {
       link: link?.text ?? "",
       path: path?.text,
+      replyTo: raw.review.replyTo,
       hunk: hunk && wholeCharacters(hunk.text.slice(-LONGEST_HUNK)),
     };
   return { turn, redactions: [name, link, path, hunk].reduce((sum, part) => sum + (part?.count ?? 0), count) };

@@ -35,6 +35,8 @@ export interface ReviewComment {
   createdAt: string | undefined;
   path: string | undefined;
   hunk: string | undefined;
+  /** For a reply, the id of the first comment of its thread. */
+  replyTo: string | undefined;
 }
 
 /** All that memrepo asks of a forge. */

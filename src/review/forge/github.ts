@@ -11,6 +11,7 @@ const LONGEST_BODY = 65_536;
 
 export interface GitHubComment {
   id?: number;
+  in_reply_to_id?: number;
   html_url?: string;
   pull_request_url?: string;
   body?: string;
@@ -112,6 +113,7 @@ export function readGitHubComment(comment: GitHubComment): ReviewComment {
     createdAt: text(comment.created_at) || undefined,
     path: text(comment.path) || undefined,
     hunk: text(comment.diff_hunk) || undefined,
+    replyTo: typeof comment.in_reply_to_id === "number" ? String(comment.in_reply_to_id) : undefined,
   };
 }
 

@@ -116,7 +116,8 @@ export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forg
               author.bot || BOT_NAME.test(author.username) ? "bot" : team.has(author.id) ? "team" : "outsider";
             // GitLab gives a comment's line, and no text around it.
             const hunk = (new_line ?? old_line) ? `@@ line ${new_line ?? old_line} @@` : undefined;
-            const place = { request: url, link: `${url}#note_${id}`, path: new_path ?? old_path, hunk };
+            const replyTo = id === notes[0]?.id ? undefined : String(notes[0]?.id);
+            const place = { request: url, link: `${url}#note_${id}`, path: new_path ?? old_path, hunk, replyTo };
             yield { id: String(id), author: author.username, standing, body, createdAt: created_at, ...place };
           }
         }

@@ -32,8 +32,8 @@ const SPEAKERS = new Map<unknown, RawTurn["role"]>([
 const MACHINE_TAG =
   /environment_context|hook_prompt|turn_aborted|user_shell_command|subagent_notification|skill|user_action|recommended_plugins/;
 const MACHINE_TEXT = new RegExp(`^\\s*(?:<(?:${MACHINE_TAG.source})[ >]|# AGENTS\\.md instructions)`);
-/** An editor puts the open files and the selection before this heading. */
-const REQUEST_HEADING = /^(?:#+ )?My request for Codex:|^## My request:(?<=^# Context from my IDE setup:[\s\S]*)/m;
+/** An editor puts its own preamble, such as the open files and the selection, before this heading. */
+const REQUEST_HEADING = /^(?:#+ )?My request for Codex:|^## My request:/m;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const OUTPUT_HEADING = /^Output:\n?/m;
 const PATCHED_FILE = /^\*{3} (?:Add|Update|Delete) File: (.+)/m;
