@@ -2,7 +2,7 @@
 // Usage: npm run bench:chat -- <folder of LoCoMo conversations, by turn> <labelled turns.jsonl>
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestTurns } from "../src/learn/capture/compress/digest.js";
+import { keepWork } from "../src/language/statements.js";
 import { groupBy } from "../src/text/list.js";
 import { markdownTable } from "../src/text/markdown/write.js";
 
@@ -20,10 +20,8 @@ function readRows(file: string): Row[] {
 }
 
 function isNoted(texts: readonly string[]): boolean {
-  const { asked, stated, outcome } = digestTurns(
-    texts.map((text, at) => ({ id: String(at), role: at % 2 === 0 ? "user" : "assistant", text })),
-  );
-  return asked.length + stated.length + outcome.length > 0;
+  const work = keepWork(texts.map((text, at) => ({ id: String(at), role: at % 2 === 0 ? "user" : "assistant", text })));
+  return work.length > 0;
 }
 
 function share(sessions: readonly string[][]): string {

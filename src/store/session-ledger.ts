@@ -14,6 +14,10 @@ export interface NotePart {
   id: string;
   /** What it opened with; empty when nothing was worth noting. */
   topic: string;
+  /** The turn that the topic is taken from. */
+  turn?: string | undefined;
+  /** Its lines on files and failures. */
+  facts?: string[];
   /** When its last turn was said, in Unix milliseconds. */
   ended: number;
   /** Its line in each day's note. */

@@ -1,9 +1,9 @@
 import { toLf } from "./encoding.js";
 import { oneLine, shorten } from "./lines.js";
+import { splitSentences } from "./sentences.js";
 
 const TITLE_LENGTH = 72;
 const SUMMARY_LENGTH = 400;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?= |$)|[。！？]/g;
 const CLAUSE_END = /[,;:](?= )|[，；、]|,(?=\p{Script=Han})| (?:because|since|so that|otherwise) /gu;
 
 export interface Headline {
@@ -22,16 +22,24 @@ export function toHeadline(typed: string): Headline {
   const lead = oneLine(text.slice(0, leadEnd));
   const isProse = !/^(?:```|~~~|\|)/.test(lead);
   const fits = isProse && [...lead].length <= SUMMARY_LENGTH;
-  const summary = fits ? lead : cutAt(lead, SENTENCE_END, SUMMARY_LENGTH);
+  const summary = fits ? lead : openingOf(lead);
   const body = fits ? text.slice(leadEnd).replace(/^\s*\n/, "") : text;
   return { title: heading?.[1]?.trim() ?? toTitle(summary), summary, body };
 }
 
 export function toTitle(summary: string): string {
-  const sentence = summary.slice(0, new RegExp(SENTENCE_END).exec(summary)?.index || undefined);
+  const sentence = (splitSentences(summary)[0] ?? summary).replace(/(?<=.)[.!?。！？]$/, "");
   // A CJK character says about as much as two letters, and is as wide.
   const length = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Hangul}]/u.test(sentence) ? 40 : TITLE_LENGTH;
   return cutAt(sentence, CLAUSE_END, length).replace(/(?<=.)[,;:，；、]$/, "");
+}
+
+/** As many whole sentences as fit a summary. */
+function openingOf(lead: string): string {
+  let end = 0;
+  for (const sentence of splitSentences(lead.slice(0, SUMMARY_LENGTH)).slice(0, -1))
+    end = lead.indexOf(sentence, end) + sentence.length;
+  return end > SUMMARY_LENGTH / 4 ? lead.slice(0, end) : shorten(lead, SUMMARY_LENGTH);
 }
 
 /** The longest start of the text that ends at a boundary and fits. */

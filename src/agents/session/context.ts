@@ -1,4 +1,4 @@
-import { readsAsCorrection } from "../../language/statements/corrections.js";
+import { readsAsCorrection } from "../../language/cues.js";
 import { namedFiles } from "../../read/load/files-in-hand.js";
 import { fitItems, leftOutLine } from "../../read/load/fit.js";
 import type { Item, MemoryText } from "../../read/load/item.js";

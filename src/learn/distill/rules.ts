@@ -1,10 +1,9 @@
-import { extractStatements } from "../../language/statements/index.js";
-import type { Statement } from "../../language/statements/statement.js";
+import { extractStatements, type Statement } from "../../language/statements.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/mentions.js";
 import type { Draft } from "../../store/draft.js";
 import { listSessions, readTurns } from "../../store/evidence.js";
-import type { Proposal } from "../../store/inbox/candidate.js";
+import type { Proposal, Sighting } from "../../store/inbox/candidate.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
@@ -14,6 +13,7 @@ import { withProgress } from "../../text/progress.js";
 import { withReviewSource } from "./review-source.js";
 
 const NIT = /^\W*(?:nit(?:pick)?s?|optional|minor|imo)\b/i;
+const REASON = /(?<=\bbecause (?!of)|因为|因為|なぜなら|왜냐하면 ).+(?=[.。]$)/;
 
 export interface RulesRun {
   proposals: Proposal[];
@@ -33,9 +33,9 @@ export function distillWithRules(root: Root): RulesRun {
     if (done === size) continue;
     const turns = readTurns(file, done < size ? done : 0);
     for (const turn of turns) {
-      const statements = turn.review && NIT.test(turn.text) ? [] : extractStatements([turn]);
+      const statements = turn.review && NIT.test(turn.text) ? [] : extractStatements(turn);
       for (const statement of statements) {
-        const proposal = toProposal(statement, session, locate);
+        const proposal = toProposal(statement, { session, turn: turn.id }, locate);
         // A reviewer's taste is not the user's, so it has no place in personal memory.
         if (!turn.review) run.proposals.push(proposal);
         else if (isForTeam(proposal))
@@ -51,31 +51,23 @@ export function distillWithRules(root: Root): RulesRun {
   return run;
 }
 
-function toProposal(statement: Statement, session: string, locate: (written: string[]) => string[]): Proposal {
-  const { text, type, agent, confidence, importance, tags, turnId, quote } = statement;
-  const layer = chooseLayer(statement);
-  const why = statement.why || "No reason was given.";
-  const headline = toHeadline(text);
+function toProposal(
+  { text, type, layer, quote }: Statement,
+  sighting: Sighting,
+  locate: (written: string[]) => string[],
+): Proposal {
+  const reason = REASON.exec(text)?.[0];
   const draft: Draft = {
-    ...headline,
-    // The rules cannot write a title, but what a statement names makes a better one than half a clause.
-    ...(headline.title.endsWith("…") && tags.length > 0 && { title: tags.join(", ") }),
+    ...toHeadline(text),
     layer,
     type,
-    appliesTo: agent ?? "all",
-    tags,
+    appliesTo: "all",
+    tags: [],
     paths: layer === "learnings" ? locate([...findMentions(text, 0).keys()]) : [],
-    source: [`session ${shorten(session, 40)}`],
-    evidence: [statement.why || "Stated in a session"],
-    confidence,
-    importance,
+    source: [`session ${shorten(sighting.session, 40)}`],
+    evidence: [reason ?? "Stated in a session"],
+    confidence: 0.9,
+    importance: layer === "core" ? 0.9 : 0.7,
   };
-  return { draft, why, quote, isWeak: false, isByRules: true, sightings: [{ session, turn: turnId }] };
-}
-
-/** The least durable layer that keeps the signal. */
-function chooseLayer({ audience, agent, isStandingRule }: Statement): Draft["layer"] {
-  if (audience === "personal") return "personal";
-  if (agent !== undefined) return "platform";
-  return isStandingRule ? "core" : "learnings";
+  return { draft, why: reason ?? "No reason was given.", quote, isWeak: false, isByRules: true, sightings: [sighting] };
 }

@@ -12,10 +12,9 @@ import { readDay } from "../../text/dates.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
 import { count, oneLine } from "../../text/lines.js";
 import { ifAny } from "../../text/list.js";
+import { splitSentences } from "../../text/sentences.js";
 import type { DocumentText, SearchDocument } from "./search-index.js";
 
-/** A question mark ends a sentence only before a space, unlike the one in `a?.b` or in an address. */
-const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。！？\n])/;
 /** A run of ASCII, or two characters of a script that may have no spaces. */
 const WORD = /[!-~]+|[^\s!-~]{1,2}/g;
 
@@ -107,7 +106,7 @@ function sessionDocuments(evidence: EvidenceSession | undefined): FileDocuments 
 export function turnDocument(session: string, path: string, { id, role, name, text, timestamp }: Turn): SearchDocument {
   const date = timestamp === undefined ? undefined : readDay(timestamp).day;
   const said = { date, instant: Date.parse(timestamp ?? "") || undefined, words: text.match(WORD)?.length ?? 0 };
-  const questions = text.split(SENTENCE_BREAK).filter((sentence) => /[?？]$/.test(sentence));
+  const questions = splitSentences(text).filter((sentence) => /[?？]$/.test(sentence));
   const whole = `${name ?? ""}\n${text}`;
   return {
     facts: { id: `${session}#${id}`, path, layer: "evidence", status: "active", role, speaker: name, ...said },

@@ -1,5 +1,4 @@
-import { foldText } from "../../language/tokenize/fold.js";
-import { isAscii } from "../../language/tokenize/patterns.js";
+import { foldText, isAscii } from "../../language/tokenize/index.js";
 import type { DocumentText } from "./search-index.js";
 
 /** Single quotes are missing on purpose: most of them are apostrophes. */

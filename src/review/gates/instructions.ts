@@ -7,7 +7,8 @@ import type { InstructionFile } from "../../store/instructions/files.js";
 import { type Reach, reachOf } from "../../store/instructions/reach.js";
 import { type Statement, statementsOf } from "../../store/instructions/sections.js";
 import { shorten } from "../../text/lines.js";
-import { splitSentences, toPlain } from "../../text/markdown/plain.js";
+import { toPlain } from "../../text/markdown/plain.js";
+import { splitSentences } from "../../text/sentences.js";
 import type { Verdict } from "./verdict.js";
 
 /** The share of their terms that two similar statements have in common. */

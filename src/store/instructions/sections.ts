@@ -1,7 +1,8 @@
 import { oneLine } from "../../text/lines.js";
 import { listNodes } from "../../text/markdown/parse.js";
-import { splitSentences, wordsOf } from "../../text/markdown/plain.js";
+import { wordsOf } from "../../text/markdown/plain.js";
 import { readBlocks, type Section, splitSections } from "../../text/markdown/sections.js";
+import { splitSentences } from "../../text/sentences.js";
 import type { InstructionFile } from "./files.js";
 import { readHeader } from "./header.js";
 import { teamText } from "./team-text.js";

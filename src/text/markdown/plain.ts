@@ -1,10 +1,9 @@
 import type { Nodes } from "mdast";
 import { oneLine, shorten } from "../lines.js";
+import { splitSentences } from "../sentences.js";
 import { listNodes, parseMarkdown } from "./parse.js";
 
 const SUMMARY_LENGTH = 280;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs)|^\d+)[.!?](?= \P{Ll})|[。！？]/gu;
-const ENCLOSED = /`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|『[^『』]*』|\([^()]*\)|（[^（）]*）/g;
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}，。、]";
 /** Chinese and Japanese take no space where a line was wrapped. */
 const UNSPACED_WRAP = new RegExp(`(?<=${UNSPACED})\\n(?=${UNSPACED})`, "gu");
@@ -46,11 +45,4 @@ export function firstSentence(blocks: readonly Nodes[]): string | undefined {
     return shorten(splitSentences(text)[0] ?? text, SUMMARY_LENGTH);
   }
   return undefined;
-}
-
-/** The sentences of one line of plain words. None ends inside code, quotes or brackets. */
-export function splitSentences(text: string): string[] {
-  const masked = text.replace(ENCLOSED, (span) => "X".repeat(span.length));
-  const starts = [0, ...Array.from(masked.matchAll(SENTENCE_END), ({ index }) => index + 1)];
-  return starts.map((start, at) => text.slice(start, starts[at + 1]).trim()).filter(Boolean);
 }

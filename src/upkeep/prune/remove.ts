@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { writePages } from "../../learn/capture/compress/overviews.js";
+import { writePages } from "../../learn/capture/compress/compress.js";
 import { ModelReading } from "../../learn/distill/brief/reading.js";
 import { applyPlan } from "../../store/apply.js";
 import { readTurns } from "../../store/evidence.js";
@@ -61,7 +61,7 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
   box.writeProgress(distilled);
   writeState(stage, track);
   stage.write(LEDGER_PATH, renderLedger(ledger));
-  writePages(stage, root, [...ledger.values()]);
+  writePages(stage, [...ledger.values()]);
   return [...box.plan(), ...reading.plan(), ...stage.plan()];
 }
 

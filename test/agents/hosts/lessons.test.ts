@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readsAsCorrection } from "../../../src/language/statements/corrections.js";
+import { readsAsCorrection } from "../../../src/language/cues.js";
 import { stripInjected } from "../../../src/learn/capture/injected.js";
 import { completion, standInModel } from "../../support/model.js";
 import { note, project } from "../../support/project.js";

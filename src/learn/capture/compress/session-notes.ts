@@ -1,130 +1,170 @@
-import { withoutChat } from "../../../language/statements/chat.js";
+import { extractStatements, findOwnLines, keepWork } from "../../../language/statements.js";
 import { type EvidenceSession, readTurns } from "../../../store/evidence.js";
-import { SESSION_SUMMARY, STATED_LABEL } from "../../../store/layout.js";
+import { LAYER_FOLDERS, SESSION_SUMMARY } from "../../../store/layout.js";
+import { parseMemoryFile } from "../../../store/memory-file.js";
+import { isSealed, renderSealed } from "../../../store/sealed.js";
 import type { NotePart, Progress } from "../../../store/session-ledger.js";
 import type { Stage } from "../../../store/stage.js";
 import type { Turn } from "../../../store/turn.js";
+import type { Fields } from "../../../store/yaml/write.js";
 import { localDay } from "../../../text/dates.js";
 import { shortHash } from "../../../text/hash.js";
 import { toTitle } from "../../../text/headline.js";
-import { count } from "../../../text/lines.js";
+import { count, oneLine, shorten } from "../../../text/lines.js";
+import { codeSpan } from "../../../text/markdown/write.js";
+import { splitSentences } from "../../../text/sentences.js";
 import { slugify } from "../../../text/slug.js";
-import { digestTurns } from "./digest.js";
-import { removeNote, writeNote } from "./note-files.js";
-import { readToolNotes } from "./tool-notes.js";
-import { describeCourse, findTopic, listFiles, listLines } from "./wording.js";
 
-export const PART_TURNS = 100;
+const PART_TURNS = 100;
 /** Beyond this, a session keeps its first part and its newest ones. */
 const MOST_PARTS = 50;
+const MOST_FILES = 8;
+const MOST_FAILURES = 3;
+const TOOL_NOTE = /^(?<tool>[\w.-]{1,80})(?<failed> failed)?: (?<detail>.+)/;
+const PATCHED_FILE = /(?<=\*\*\* (?:Add|Update|Delete) File: )\S+/g;
 
-interface Span {
-  number: number;
-  from: number;
-}
+/** A session to be noted, with what an agent has just said that it came to. */
+export type NoteSource = EvidenceSession & { project: string; outcome?: string | undefined };
 
 /** Stages the notes for what a session has gained since `before`. */
-export function summariseSession(
-  stage: Stage,
-  project: string,
-  evidence: EvidenceSession,
-  before?: Progress,
-): Progress {
-  const { session, size, mtimeMs } = evidence;
-  const closedParts = Math.floor((before?.turns ?? 0) / PART_TURNS);
-  const { spans, turns, closedAt } = findSpans(evidence.file, closedParts, before?.closedAt ?? 0);
+export function noteSession(stage: Stage, source: NoteSource, before?: Progress): Progress {
+  const { session, size, mtimeMs, file } = source;
+  // The last part is written again even when it is full, since it takes the agent's summary.
+  const last = before?.parts.at(-1);
+  const spans: Array<Pick<NotePart, "number" | "from">> = [];
+  const reader = readTurns(file, last?.from ?? 0);
+  let [turns, closedAt] = [((last?.number ?? 1) - 1) * PART_TURNS, last?.from ?? 0];
+  for (const _turn of reader) {
+    if (turns % PART_TURNS === 0) spans.push({ number: turns / PART_TURNS + 1, from: closedAt });
+    if (++turns % PART_TURNS === 0) closedAt = reader.offset;
+  }
   const capturedBy = { ...before?.capturedBy, [localDay(new Date(mtimeMs))]: turns };
-
-  const closed = before?.parts.filter(({ number }) => number <= closedParts) ?? [];
-  const fresh = spans.map((span) => writePart(stage, project, evidence, span, capturedBy));
-  const parts = [...closed, ...fresh];
-  parts.splice(1, Math.max(0, parts.length - MOST_PARTS));
+  const isKept = ({ number }: { number: number }): boolean =>
+    number === 1 || number > Math.ceil(turns / PART_TURNS) - MOST_PARTS + 1;
+  const fresh = spans
+    .filter(isKept)
+    .map((span) =>
+      writePart(stage, span === spans.at(-1) ? source : { ...source, outcome: undefined }, span, capturedBy),
+    );
+  const parts = [...(before?.parts.slice(0, -1).filter(isKept) ?? []), ...fresh];
   for (const { id } of before?.parts ?? []) if (parts.every((part) => part.id !== id)) removeNote(stage, id);
   return { session, size, turns, closedAt, capturedBy, parts };
 }
 
-/** Only finds where the parts start, so that those which would not be kept are never summarised. */
-function findSpans(
-  file: string,
-  closedParts: number,
-  from: number,
-): { spans: Span[]; turns: number; closedAt: number } {
-  const spans: Span[] = [];
-  const reader = readTurns(file, from);
-  let turns = closedParts * PART_TURNS;
-  let closedAt = from;
-  for (const _turn of reader) {
-    if (turns % PART_TURNS === 0) spans.push({ number: turns / PART_TURNS + 1, from: closedAt });
-    const kept = spans[0]?.number === 1 ? 1 : 0;
-    if (spans.length - kept >= MOST_PARTS) spans.splice(kept, 1);
-    if (++turns % PART_TURNS === 0) closedAt = reader.offset;
-  }
-  return { spans, turns, closedAt };
-}
-
-/** At most `most` turns from a byte, and the byte after them. */
-export function takeTurns(file: string, from: number, most: number): { turns: Turn[]; end: number } {
-  const reader = readTurns(file, from);
-  const turns: Turn[] = [];
-  for (const turn of reader) if (turns.push(turn) === most) break;
-  return { turns, end: reader.offset };
-}
-
 function writePart(
   stage: Stage,
-  project: string,
-  { session, file, mtimeMs }: EvidenceSession,
-  { number, from }: Span,
+  source: NoteSource,
+  { number, from }: Pick<NotePart, "number" | "from">,
   capturedBy: Progress["capturedBy"],
 ): NotePart {
-  const { turns, end } = takeTurns(file, from, PART_TURNS);
+  const { session } = source;
+  const reader = readTurns(source.file, from);
+  const turns: Turn[] = [];
+  for (const turn of reader) if (turns.push(turn) === PART_TURNS) break;
   const first = (number - 1) * PART_TURNS + 1;
-  const { byDay, lastSaid } = groupByDay(turns, first, capturedBy);
-  const digest = digestTurns(turns);
-  const { changed, read, failures } = readToolNotes(withoutChat(turns), project);
-  const topic = findTopic(digest);
-  const summary = describeCourse(digest) || `${count(turns.length, "turn")} with no request or outcome to note.`;
-  const isNew = (text: string): boolean => text !== topic;
+  const work = keepWork(turns);
 
-  const fields = {
-    title: toTitle(topic || summary),
-    summary,
-    type: SESSION_SUMMARY,
-    created: [...byDay.keys()].sort().at(-1),
-    session,
-    turns: `${first}-${first + turns.length - 1}`,
-    evidence_bytes: end,
-  };
-  const id = writeNote(stage, nameNote(session, number), fields, [
-    ...listLines("Also asked", digest.asked.filter(isNew), 6),
-    ...listLines(STATED_LABEL, digest.stated.filter(isNew), 8),
-    ...listFiles("Changed", changed),
-    ...listFiles("Read", read),
-    ...listLines("Failed", failures, 3),
-  ]);
-  const days = [...byDay].map(([day, said]) => [day, describeCourse(byDay.size === 1 ? digest : digestTurns(said))]);
-  return { number, from, id, topic, ended: lastSaid ?? Math.round(mtimeMs), days: Object.fromEntries(days) };
-}
-
-/** A turn without a timestamp takes that of the turn before it, else the day on which it was captured. */
-function groupByDay(
-  turns: readonly Turn[],
-  first: number,
-  capturedBy: Progress["capturedBy"],
-): { byDay: Map<string, Turn[]>; lastSaid: number | undefined } {
+  // A turn without a timestamp takes that of the turn before it, else the day on which it was captured.
   const byDay = new Map<string, Turn[]>();
-  const captures = Object.entries(capturedBy);
   let lastSaid: number | undefined;
   for (const [index, turn] of turns.entries()) {
     lastSaid = Date.parse(turn.timestamp ?? "") || lastSaid;
-    const captured = captures.find(([, total]) => total >= first + index)?.[0] ?? localDay();
+    const captured = Object.entries(capturedBy).find(([, total]) => total >= first + index)?.[0] ?? localDay();
     const day = lastSaid === undefined ? captured : localDay(new Date(lastSaid));
-    byDay.set(day, [...(byDay.get(day) ?? []), turn]);
+    byDay.set(day, [...(byDay.get(day) ?? []), ...(work.includes(turn) ? [turn] : [])]);
   }
-  return { byDay, lastSaid };
+  const created = [...byDay.keys()].sort().at(-1);
+
+  const stem = slugify([...session].slice(0, 18).join(""));
+  const id = freeId(
+    stage,
+    ["session", stem, shortHash(session, 6), number > 1 && `part${number}`].filter(Boolean).join("-"),
+  );
+  // The note is the only place that keeps the agent's summary.
+  const old = stage.read(notePath(id));
+  const kept = old && parseMemoryFile(notePath(id), old).memory?.fields.outcome;
+  const outcome = toNoteLine(source.outcome ?? (typeof kept === "string" ? kept : ""), 600);
+  const { request: topic = "", turn } = findRequest(work) ?? {};
+  const course = (request = "", end = outcome): string => [request, end].filter(Boolean).join(" → ");
+  const summary = shorten(course(topic), 400) || `${count(turns.length, "turn")} with no request to note.`;
+  const facts = listToolUse(work, source.project);
+  const fields = { title: toTitle(topic || summary), summary, type: SESSION_SUMMARY, created, session };
+  const range = { turns: `${first}-${first + turns.length - 1}`, evidence_bytes: reader.offset };
+  writeNote(stage, id, { ...fields, ...range, outcome: outcome || undefined }, facts);
+  const days = [...byDay].map(([day, said]) => [
+    day,
+    course(findRequest(said)?.request, day === created ? outcome : ""),
+  ]);
+  return {
+    number,
+    from,
+    id,
+    topic,
+    turn,
+    facts,
+    ended: lastSaid ?? Math.round(source.mtimeMs),
+    days: Object.fromEntries(days),
+  };
 }
 
-function nameNote(session: string, number: number): string {
-  const stem = slugify([...session].slice(0, 18).join(""));
-  return ["session", stem, shortHash(session, 6), number > 1 && `part${number}`].filter(Boolean).join("-");
+/** The first thing asked in turns of work. A rule is no request: it reaches later sessions through review. */
+function findRequest(work: readonly Turn[]): { request: string; turn: string } | undefined {
+  for (const turn of work.filter(({ role }) => role === "user")) {
+    const rules = extractStatements(turn);
+    const sentences = findOwnLines(turn.text.slice(0, 4000)).flatMap(({ text }) => splitSentences(text));
+    const asked = sentences.filter((sentence) => !rules.some(({ quote }) => sentence.includes(quote)));
+    if (asked.length > 0) return { request: toNoteLine(asked.join(" "), 200), turn: turn.id };
+  }
+  return undefined;
+}
+
+/** The files and failures that tool notes name, such as `Edit: src/a.ts` and `Bash failed: …`. */
+function listToolUse(turns: readonly Turn[], project: string): string[] {
+  const [changed, read, failures] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const local = (file: string): string => file.replaceAll("\\", "/").replace(`${project.replaceAll("\\", "/")}/`, "");
+  for (const { role, text } of turns) {
+    const { tool = "", failed, detail = "" } = (role === "tool" && TOOL_NOTE.exec(text)?.groups) || {};
+    const patched = detail.match(PATCHED_FILE);
+    if (failed) failures.add(`- Failed: ${toNoteLine(`${tool}: ${detail.replace(/<\/?tool_use_error>/g, "")}`, 140)}`);
+    else if (patched || /edit|write|patch|replace|(?:create|delete)_?file/i.test(tool))
+      for (const file of patched ?? [detail]) changed.add(local(file));
+    else if (/^(?:read|view)(?:_?file)?$/i.test(tool)) read.add(local(detail));
+  }
+  const lists = Object.entries({ Changed: [...changed], Read: [...read].filter((file) => !changed.has(file)) });
+  const files = lists.flatMap(([label, all]) => {
+    const rest = all.length > MOST_FILES ? ` and ${all.length - MOST_FILES} more` : "";
+    return all.length > 0 ? `- ${label}: ${all.slice(0, MOST_FILES).map(codeSpan).join(", ")}${rest}` : [];
+  });
+  return [...files, ...[...failures].slice(-MOST_FAILURES)];
+}
+
+/** One short line that opens no link or HTML tag. Code marks stay, since agents read the notes unrendered. */
+function toNoteLine(text: string, length: number): string {
+  return shorten(oneLine(text).replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, ""), length)
+    .replace(/\[(?=\[)|\](?=[([:])/g, "$& ")
+    .replace(/<(?=[a-z/!?])/gi, "< ");
+}
+
+/** The name itself, or one beside it when a person wrote or edited the file of that name. */
+export function freeId(stage: Stage, name: string): string {
+  let id = name;
+  for (let copy = 2; !isReplaceable(stage, id); copy++) id = `${name}-${copy}`;
+  return id;
+}
+
+export function writeNote(stage: Stage, id: string, fields: Fields, lines: readonly string[]): void {
+  stage.write(notePath(id), renderSealed({ id, ...fields }, lines.join("\n")));
+}
+
+export function removeNote(stage: Stage, id: string): void {
+  if (isReplaceable(stage, id)) stage.write(notePath(id), undefined);
+}
+
+function isReplaceable(stage: Stage, id: string): boolean {
+  const bytes = stage.read(notePath(id));
+  return bytes === undefined || isSealed(bytes);
+}
+
+function notePath(id: string): string {
+  return `${LAYER_FOLDERS.sessions}/${id}.md`;
 }

@@ -14,7 +14,7 @@ import { Segment } from "./segment.js";
 import { findChanged, hasStamp } from "./stamps.js";
 
 /** Raise it with any change to the files' layout, to the tokenizer, or to what a document holds. */
-export const INDEX_VERSION = 7;
+export const INDEX_VERSION = 8;
 
 /** Layers that are indexed together. Each collection has files of its own, so one that is not searched costs nothing. */
 export interface Collection {
