@@ -63,9 +63,6 @@ export function isMemoryPath(path: string): boolean {
   return /\.md$/i.test(path) && !/(?:^|\/)README\.md$/i.test(path);
 }
 
-/** What a session's note calls a rule that the user stated in it. */
-export const STATED_LABEL = "Stated, not reviewed";
-
 /** The types of the notes that capture writes into the sessions layer. */
 export const SESSION_SUMMARY = "session-summary";
 export const DAILY_SUMMARY = "daily-summary";
@@ -75,7 +72,9 @@ export function roundPath(name: string): string {
   return `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
 }
 
-const PRIVATE_PATH = new RegExp(`^(?:${SIDECAR}/(?:cache|indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`);
+const PRIVATE_PATH = new RegExp(
+  `^(?:${SIDECAR}/(?:cache|indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`,
+);
 
 /** Whether a path of the root is one that git must not track. */
 export function isPrivatePath(path: string): boolean {

@@ -31,7 +31,7 @@ for (const entry of IRREGULAR_FORMS.split(",")) {
 
 const NEGATED_AUXILIARY = /^[a-z]+n't$/i;
 const CLITIC = /'(?:s|d|m|ll|re|ve)$/i;
-const PLAIN_WORD = /^[a-z]+$/;
+const LETTERS_ONLY = /^[a-z]+$/;
 
 /** `Ada's` is `Ada`; `won't` and its kin come down to the stop word `not`. */
 function withoutContraction(word: string): string {
@@ -41,7 +41,7 @@ function withoutContraction(word: string): string {
 /** The term for a lower-case word, or nothing for a stop word. Only a word of plain letters is stemmed. */
 function englishTerm(word: string): string | undefined {
   if (STOP_WORDS.has(word)) return undefined;
-  return PLAIN_WORD.test(word) ? stem(BASE_FORMS.get(word) ?? word) : word;
+  return LETTERS_ONLY.test(word) ? stem(BASE_FORMS.get(word) ?? word) : word;
 }
 
 /** From the outside in: path segments, dotted names (a version stays whole), joined words, and changes of case. */

@@ -1,6 +1,6 @@
+import { splitSentences } from "../../text/sentences.js";
 import { countTokens } from "../../text/tokens.js";
 import type { Item } from "../load/item.js";
-import { SeenStatements } from "./seen-statements.js";
 
 export interface Offer extends Item {
   /** The summary of a memory. Its text is never thinned out: a lost heading or step would change what the rest means. */
@@ -54,14 +54,10 @@ export function allocate(sources: readonly LayerOffer[], budget: number): { item
   return { items: first, repeats };
 }
 
-/** The item less the lines that have been said. Undefined when that leaves nothing of it. */
+/** Undefined when the item is one line that has been said. */
 function thin(item: Offer, said: SeenStatements): Item | undefined {
-  const [lead = "", ...rest] = item.full.split("\n");
-  if (item.statement !== undefined) return rest.length === 0 && said.hasStatement(item.statement) ? undefined : item;
-  const fresh = rest.filter((line) => !said.hasLine(line));
-  if (fresh.every((line) => line.trim() === "") && said.hasLine(lead)) return undefined;
-  const brief = item.brief.split("\n").filter((line, at) => at === 0 || fresh.includes(line));
-  return { ...item, full: [lead, ...fresh].join("\n"), brief: brief.join("\n") };
+  const isSaid = item.statement === undefined ? said.hasLine(item.full) : said.hasStatement(item.statement);
+  return isSaid && !item.full.includes("\n") ? undefined : item;
 }
 
 /** A digest's heading alone tells nothing, so in brief it keeps the lines that were asked for, or else its first few. */
@@ -79,4 +75,47 @@ function thinDigest(item: Item, said: SeenStatements): Item | undefined {
 
 function isListed(line: string): boolean {
   return line.startsWith("  - ");
+}
+
+/** A statement shorter than this recurs by chance. */
+const SHORTEST_STATEMENT = 12;
+/** What stands before and after a line's statement. Each reference can match in one way only, or many would take hours. */
+const MARKER = /^\s*(?:[-*] )?(?:\([^()]*\) )?/;
+const REFERENCES = /(?: ?(?:\[\[[^[\]]*\]\]|\([^()#-]*[-#][^()]*\))){1,50}$/;
+/** Such as "Decided: " or "user: ". */
+const LABEL = /^[^:：]{1,40}(?:: |：)/;
+/** What does not change a statement. A mark that is part of a number or a name stays. */
+const MARKS = /[\s\\`*"'“”‘’「」、，]+|[,;](?!\d)|[.!?:。！？]+$/g;
+
+/**
+ * The statements that an answer holds so far. Only whole sentences count, since a part of one can mean anything:
+ * "deploy on Fridays" is in "never deploy on Fridays", and "the limit is 50" in "the limit is 500".
+ */
+export class SeenStatements {
+  readonly #lines: string[] = [];
+
+  add(text: string): void {
+    this.#lines.push(...text.split("\n").map((line) => toSentences(withoutFraming(line))));
+  }
+
+  hasStatement(statement: string): boolean {
+    const sentences = toSentences(statement);
+    // A CJK character counts twice, as it says about as much as two letters.
+    const length = sentences.trim().replace(/[\u3040-\ud7af]/g, "$&$&").length;
+    return length >= SHORTEST_STATEMENT && this.#lines.some((line) => line.includes(sentences));
+  }
+
+  hasLine(line: string): boolean {
+    return this.hasStatement(withoutFraming(line).replace(LABEL, ""));
+  }
+}
+
+function withoutFraming(line: string): string {
+  return line.replace(MARKER, "").trimEnd().replace(REFERENCES, "");
+}
+
+/** Each between line breaks. */
+function toSentences(text: string): string {
+  const sentences = splitSentences(text.replace(/: |：| → /g, "\n"));
+  return `\n${sentences.map((sentence) => sentence.toLowerCase().replace(MARKS, "")).join("\n")}\n`;
 }

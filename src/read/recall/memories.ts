@@ -10,7 +10,9 @@ import type { Query } from "../search/query.js";
 import type { Ranker } from "../search/ranker.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import type { Offer } from "./allocate.js";
-import type { Intent } from "./intent.js";
+
+/** What a question is after: where work stands, what happened earlier, or simply a subject. */
+export type Intent = "current" | "history" | "topic";
 
 export interface Question {
   query: Query;
@@ -18,6 +20,8 @@ export interface Question {
   /** Answer as things stood on this day. */
   asOf: string | undefined;
   rank: Ranker;
+  /** The ids of the turns that were judged personal, and of the notes that quote one. */
+  withheld: ReadonlySet<string>;
 }
 
 export type MemoryOffers = Record<

@@ -3,6 +3,7 @@ import { isDigest } from "../../store/digest.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
+import { readLedger } from "../../store/session-ledger.js";
 import type { View } from "../../store/view.js";
 import { dayOption } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";
@@ -11,15 +12,14 @@ import { type Item, lineItem } from "../load/item.js";
 import { type LoadResult, toLoadResult } from "../load/result.js";
 import { markReviewed } from "../load/reviewed.js";
 import { markStale } from "../load/stale.js";
-import { applyVerdicts } from "../load/verdicts.js";
+import { applyVerdicts, turnsBehind } from "../load/verdicts.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
 import { chooseRanker } from "../search/ranker.js";
 import { withIndex } from "../search/with-index.js";
 import { allocate, type Offer } from "./allocate.js";
 import { offerFacts } from "./facts.js";
-import { type Intent, readIntent } from "./intent.js";
-import { offerMemories, type Question } from "./memories.js";
+import { type Intent, offerMemories, type Question } from "./memories.js";
 import { latestTurns, matchingTurns } from "./turns.js";
 
 export interface RecallOptions {
@@ -47,23 +47,43 @@ const LAYERS = {
   turns: ["What was said", { current: 1, history: 6, topic: 5 }],
 } satisfies Record<string, [string, Record<Intent, number>]>;
 
+const CURRENT = [
+  /\bwhere (?:were|are|was|did) (?:we|i)\b(?: (?:leave|left|stop|get)(?: off| to)?)?/,
+  /\bwhat (?:were|are|was) (?:we|i) (?:doing|working on|up to)\b/,
+  /\bwhat(?:'s|s| is) (?:next|left|blocked|the (?:current )?(?:status|state))\b/,
+  /\b(?:catch me up|pick up where we left off|current (?:status|state)|^(?:continue|resume)$)\b/,
+  /(?:我们|我們|咱们)?(?:上次|刚才|剛才)?(?:做|说|說|聊|进行|進行|进展|進展|干|讲|講)到哪[里裡儿兒]?[了啦]?/,
+  /(?:当前|當前|目前|现在|現在)的?(?:进度|進度|进展|進展|状态|狀態)|(?:接下来|接下來|下一步)(?:要|该|該)?(?:做|干)?什[么麼]/,
+  /どこまで(?:やった|進んだ|話した)(?:っけ)?|次は何|今の状況|어디까지 ?(?:했|진행|얘기)\S*|현재 상[황태]|다음 할 일/,
+];
+
+const HISTORY = [
+  /\b(?:last time|previously|originally|back then|used to|in the past|history of)\b/,
+  /\b(?:why|when|how|what) (?:did|had) (?:we|i|you)\b(?: (?:decide|choose|say|do)(?: to| on| about)?)?/,
+  /\bwhy (?:do|don't|didn't|are|have) we\b|\bwhy (?:was|were)\b/,
+  /上一?[次回]|之前|以前|当初|當初|当时|當時|(?:我们|我們|咱们)?(?:为什么|為什麼|为啥|为何|為何)(?:我们|我們)?(?:要|决定|決定)?/,
+  /前回|以前|なぜ|どうして|지난번|저번|예전에|왜 /,
+];
+
 /** "What happened before?": one text, within a budget, drawn from every layer. */
 export async function recall(root: View, typed: string, options: RecallOptions): Promise<RecallResult> {
   const budget = wholeNumber("budget", options.budget ?? root.settings["budget.recall"], 1);
   const { warnings } = root;
   const { intent, subject } = readIntent(keepEnds(typed, warnings));
+  const mayShare = root.settings["personal.share"];
+  const box = new Inbox(root);
   const question: Question = {
     query: parseQuery(subject),
     intent,
     asOf: options.asOf === undefined ? undefined : dayOption("--as-of", options.asOf),
     rank: await chooseRanker(root),
+    withheld: mayShare ? new Set() : findPersonal(root, box),
   };
   const isOpenEnded = intent === "current" || question.query.terms.size === 0;
   /** What is true only today has no place in an answer about an earlier day. */
   const ofToday = (items: Item[]): Item[] =>
     items.filter(({ full }) => !question.asOf && (isOpenEnded || isAbout(question, full)));
 
-  const mayShare = root.settings["personal.share"];
   const layers: Layer[] = [...TRACKED_LAYERS, "sessions", ...(mayShare ? (["personal"] as const) : [])];
   const [files, unread] = await withIndex(root, layers, async (index, notices) => {
     const memories = await offerMemories(root, index, question, notices);
@@ -72,13 +92,12 @@ export async function recall(root: View, typed: string, options: RecallOptions):
   });
   warnings.push(...unread);
   const isOfWork = !mayShare && files.memories.length > 0;
-  const box = new Inbox(root);
   const offers: Record<keyof typeof LAYERS, Offer[]> = {
     ...files,
-    sessions: applyVerdicts(files.sessions, box),
+    sessions: files.sessions.filter(({ id }) => !question.withheld.has(id)),
     handoff: ofToday(handoffItems(root, warnings)).map((note) => ({ ...note, statement: note.full })),
     candidates: ofToday(waitingCandidates(box, mayShare)),
-    latest: isOpenEnded ? applyVerdicts(ofToday(await latestTurns(root)), box) : [],
+    latest: isOpenEnded ? applyVerdicts(ofToday(latestTurns(root, question)), box) : [],
     turns: applyVerdicts(await matchingTurns(root, question, isOfWork, warnings), box),
   };
 
@@ -97,6 +116,24 @@ export async function recall(root: View, typed: string, options: RecallOptions):
     repeats.map(({ id }) => ({ id, reason: "said already" })),
     warnings,
   );
+}
+
+/** The intent, and the query without the words that only express it. */
+export function readIntent(query: string): { intent: Intent; subject: string } {
+  const text = query.replaceAll("’", "'").trim();
+  if (text === "") return { intent: "current", subject: "" };
+  const without = (from: string, cues: readonly RegExp[]): string =>
+    cues.reduce((rest, cue) => rest.replace(new RegExp(cue, "gi"), " "), from);
+  const lessCurrent = without(text, CURRENT);
+  const subject = without(lessCurrent, HISTORY);
+  return { intent: lessCurrent !== text ? "current" : subject !== text ? "history" : "topic", subject: subject.trim() };
+}
+
+function findPersonal(root: View, box: Inbox): Set<string> {
+  const ids = turnsBehind(box, (candidate) => !isForTeam(candidate));
+  for (const { session, parts } of ids.size > 0 ? readLedger(root).values() : [])
+    for (const { id, turn } of parts) if (ids.has(`${session}#${turn}`)) ids.add(id);
+  return ids;
 }
 
 /** It shares at least half of a short question's words, or three of a long one's. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SeenStatements } from "../../../src/read/recall/seen-statements.js";
+import { SeenStatements } from "../../../src/read/recall/allocate.js";
 import { note, project } from "../../support/project.js";
 
 test.each([

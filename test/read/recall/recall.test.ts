@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readIntent } from "../../../src/read/recall/intent.js";
+import { readIntent } from "../../../src/read/recall/recall.js";
 import { note, project } from "../../support/project.js";
 import { said } from "../../support/transcript.js";
 
