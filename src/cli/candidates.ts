@@ -1,4 +1,6 @@
-import type { Delivery } from "../review/inbox/deliver.js";
+import type { Command } from "commander";
+import type { Brief, Receipt } from "../brief/task.js";
+import type { Delivery, Outcome } from "../review/inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
 import { describeGuard } from "../store/guard.js";
 import { count } from "../text/lines.js";
@@ -39,4 +41,33 @@ export function formatCandidates({ candidates }: InboxResult): string {
 export function formatDelivery(result: Delivery): string {
   const discards = result.discarded.map(({ evidence, reason }) => `Discarded ${evidence}: ${reason}`);
   return [...discards, formatCandidates(result)].join("\n");
+}
+
+/** The flags of every command that has a brief. */
+export function withBriefFlags(command: Command): Command {
+  return command
+    .option("--brief", "print the next part of the work with an instruction, for any agent to answer")
+    .option("--candidates <file>", "take an agent's list (JSON or YAML, - for standard input)")
+    .option("--answers <id>", "the brief that --candidates answers; each candidate needs a quote from it");
+}
+
+export function isBriefOrReceipt(result: object): result is Brief | Receipt {
+  return "task" in result;
+}
+
+export function formatBriefOrReceipt(result: Brief | Receipt): string {
+  if ("text" in result) return result.text;
+  const { outcomes, task, hasMore } = result;
+  const next = hasMore ? `For the next brief: memrepo ${task} --brief` : `Nothing more is due for ${task}.`;
+  return [...formatOutcomes(outcomes), ...(task ? [next] : [])].join("\n");
+}
+
+export function formatOutcomes(outcomes: readonly Outcome[]): string[] {
+  const dropped = outcomes.filter(({ outcome }) => outcome === "dropped").length;
+  return [
+    ...outcomes.map(({ index, outcome, reason }) => `Item ${index + 1}, ${outcome}: ${reason}`),
+    ...(outcomes.length === 0 ? ["The list is empty."] : []),
+    ...(dropped > 0 ? ["A dropped item can be mended and sent again in the same way."] : []),
+    ...(outcomes.length > dropped ? ['Nothing is a memory until the user reviews it: "memrepo inbox".'] : []),
+  ];
 }

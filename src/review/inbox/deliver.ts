@@ -1,5 +1,5 @@
 import { applyPlan } from "../../store/apply.js";
-import type { Proposal } from "../../store/inbox/candidate.js";
+import type { Candidate, Proposal } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { withLockUnless } from "../../store/lock.js";
 import { findReviewedBase } from "../../store/reviewed.js";
@@ -27,8 +27,27 @@ export interface Delivery extends InboxResult {
   discarded: Array<{ evidence: string; reason: string }>;
 }
 
+/** What became of one item of a list. */
+export interface Outcome {
+  /** From 0. */
+  index: number;
+  outcome: "added" | "repeat" | "replaced" | "dropped";
+  reason: string;
+  candidate_id: string | null;
+}
+
 /** The one way into the inbox, for every distiller. */
 export async function deliver(root: Root, proposals: readonly Proposal[], options: DeliveryOptions): Promise<Delivery> {
+  const { outcomes, ...delivery } = await deliverItems(root, proposals, options);
+  return delivery;
+}
+
+/** `deliver`, which also says what became of each proposal. */
+export async function deliverItems(
+  root: Root,
+  proposals: readonly Proposal[],
+  options: DeliveryOptions,
+): Promise<Delivery & { outcomes: Outcome[] }> {
   return withLockUnless(options.dryRun, root, async () => {
     const box = new Inbox(root);
     const base = findReviewedBase(root);
@@ -36,22 +55,44 @@ export async function deliver(root: Root, proposals: readonly Proposal[], option
     const trees = proposals.length === 0 ? [] : judgingTrees(root, base);
     const isRejected = readRejections(trees);
     if (options.withdrawsOthers) withdrawOthers(box, proposals);
-    const discarded = proposals.flatMap((proposal, index) => {
-      if (proposal.revision) {
-        receiveRevision(box, proposal, proposal.revision, trees);
-        return [];
-      }
-      const reason = receiveProposal(root, box, proposal, isRejected);
-      const [seen] = proposal.sightings;
-      return reason
-        ? { evidence: seen ? `${seen.session}#${seen.turn}` : (options.labels?.[index] ?? `item ${index + 1}`), reason }
-        : [];
+    const known = new Set(box.candidates.map(({ id }) => id));
+    const received = proposals.map((proposal) =>
+      proposal.revision
+        ? receiveRevision(box, proposal, proposal.revision, trees)
+        : receiveProposal(root, box, proposal, isRejected),
+    );
+    const discarded = received.flatMap((reason, index) => {
+      const seen = proposals[index]?.sightings[0];
+      const evidence = seen ? `${seen.session}#${seen.turn}` : (options.labels?.[index] ?? `item ${index + 1}`);
+      return typeof reason === "string" ? { evidence, reason } : [];
     });
     box.writeProgress(new Map([...box.readProgress(), ...(options.progress ?? [])]));
 
     const result = describeInbox(root, box);
     if (!options.background) markShown(box, result);
     if (!options.dryRun) await applyPlan(root, box.plan());
-    return { ...result, discarded };
+    const outcomes = received.map((candidate, index): Outcome => {
+      if (typeof candidate === "string") return { index, outcome: "dropped", reason: candidate, candidate_id: null };
+      const isKnown = known.has(candidate.id);
+      known.add(candidate.id);
+      return { index, ...describeOutcome(candidate, isKnown, result), candidate_id: candidate.id };
+    });
+    return { ...result, discarded, outcomes };
   });
+}
+
+function describeOutcome(
+  { id, state, supersedes }: Candidate,
+  isKnown: boolean,
+  { candidates, warnings }: InboxResult,
+): Pick<Outcome, "outcome" | "reason"> {
+  if (state !== "pending") return { outcome: "repeat", reason: `It was dealt with as ${id}, which is ${state}.` };
+  const entry = candidates.find(({ candidate_id }) => candidate_id === id);
+  if (!entry) {
+    const refusal = warnings.find((warning) => warning.startsWith(`${id} `));
+    return { outcome: "dropped", reason: refusal ?? "A later item replaces it." };
+  }
+  if (entry.decision === "revalidate") return { outcome: "repeat", reason: `${entry.target} says it already.` };
+  const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, ...entry.reasons].join(" ");
+  return { outcome: supersedes?.length ? "replaced" : isKnown ? "repeat" : "added", reason };
 }

@@ -21,14 +21,14 @@ const SHORTEST_SHARED_QUOTE = 6;
 
 /**
  * Puts a proposal in the inbox, or counts it towards the candidate that says the same.
- * Returns the reason when it is turned away.
+ * Returns that candidate, or the reason when it is turned away.
  */
 export function receiveProposal(
   root: Root,
   box: Inbox,
   proposal: Proposal,
   isRejected: (fingerprint: string) => boolean,
-): string | undefined {
+): Candidate | string {
   if (wasUndone(box, proposal)) return "You undid the turn that said it.";
   const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
   const objection = findObjection(proposal.draft, { ...PROPOSED, forbidden });
@@ -38,13 +38,14 @@ export function receiveProposal(
   return addOrJoin(box, withdrawReplaced(box, proposal));
 }
 
-function addOrJoin(box: Inbox, proposal: Proposal): string | undefined {
+function addOrJoin(box: Inbox, proposal: Proposal): Candidate | string {
   const sameWords = box.candidates.filter((candidate) => quotesSameWords(candidate, proposal));
   const twins = sameWords.length > 0 ? sameWords : findTwins(box.candidates, proposal);
   const known = twins.flatMap(({ sightings }) => sightings);
   const unseen = proposal.sightings.filter((sighting) => !known.some((other) => isSameTurn(sighting, other)));
   const open = twins.find(({ state }) => state === "pending" || state === "proposed");
-  if (open === undefined && twins.length > 0 && proposal.sightings.length > 0 && unseen.length === 0) return undefined;
+  if (open === undefined && twins.length > 0 && proposal.sightings.length > 0 && unseen.length === 0)
+    return twins[0] as Candidate;
   if (twins.some(({ state }) => state === "rejected")) return "You rejected it before.";
 
   if (open === undefined) box.add(proposal);
@@ -53,7 +54,7 @@ function addOrJoin(box: Inbox, proposal: Proposal): string | undefined {
     const draft = withReviews(withTriggers(changes.draft ?? open.draft, open, proposal), open, proposal);
     box.update(open, { ...changes, draft, sightings: [...open.sightings, ...unseen] });
   }
-  return undefined;
+  return open ?? (box.candidates.at(-1) as Candidate);
 }
 
 /** A twin may bring the guard or the commands that the waiting candidate lacks. */

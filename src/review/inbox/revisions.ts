@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Proposal, Revision } from "../../store/inbox/candidate.js";
+import type { Candidate, Proposal, Revision } from "../../store/inbox/candidate.js";
 import type { Inbox } from "../../store/inbox/inbox.js";
 import { roundPath } from "../../store/layout.js";
 import { REPAIR_SUBJECT } from "../../store/repeats.js";
@@ -18,11 +18,13 @@ export function isKnownRevision(box: Inbox, { subject, key, basis }: Revision, t
 }
 
 /** Puts a revision in the inbox. A pending one on its subject is brought up to date, and keeps its number. */
-export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revision, trees: readonly Tree[]): void {
-  if (isKnownRevision(box, revision, trees)) return;
+export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revision, trees: readonly Tree[]): Candidate {
+  if (isKnownRevision(box, revision, trees))
+    return box.candidates.findLast((candidate) => subjectOf(candidate) === revision.subject) as Candidate;
   const earlier = box.pending().find((candidate) => subjectOf(candidate) === revision.subject);
   if (earlier) box.update(earlier, { ...proposal, wasShown: false });
   else box.add(proposal);
+  return earlier ?? (box.candidates.at(-1) as Candidate);
 }
 
 /** Closes the pending revisions that the memories no longer call for. */

@@ -1,0 +1,67 @@
+import type { Delivery, Outcome } from "../review/inbox/deliver.js";
+import type { Proposal } from "../store/inbox/candidate.js";
+import type { Root } from "../store/root.js";
+import type { Answer, Item } from "./schema.js";
+
+/** A job that needs understanding. The user's agent or a configured model does it, one brief at a time. */
+export interface Task<Ticket = unknown> {
+  /** The command that runs it. */
+  name: string;
+  /** A file of the package, such as `templates/distill-prompt.md`. */
+  instruction: string;
+  /** The fields that a configured model is asked for, beside `summary`, `why` and `quote`. An agent may give any. */
+  fields: ReadonlyArray<keyof Item | "sessions">;
+  /** The next part of the work, in about so many bytes, or undefined when nothing is due. It writes nothing. */
+  next(root: Root, bytes: number): Promise<Portion<Ticket> | undefined>;
+  /** One result for each of the answer's candidates, in order. They fit the schema, and are redacted. */
+  check(root: Root, ticket: Ticket, answer: Answer): Promise<Checked[]>;
+  /** Records that the brief is answered, once the proposals are in the inbox. A mended answer calls it again. */
+  done(root: Root, ticket: Ticket, answer: Answer): Promise<void>;
+  /** What the task does with no agent. It also runs after a configured model, so that nothing depends on one. */
+  fallback?(root: Root, options: TaskOptions): Promise<Delivery>;
+}
+
+export interface Portion<Ticket> {
+  material: string;
+  /** Plain JSON that says what the material was. It is stored under the brief's id. */
+  ticket: Ticket;
+  /** How much is left for later briefs, in the task's own unit. */
+  remaining: number;
+}
+
+/** A proposal with remarks for the receipt, the reason why the item is dropped, or what the task did with it itself. */
+export type Checked = (Proposal & { notes?: string[] }) | string | Pick<Outcome, "outcome" | "reason">;
+
+export interface TaskOptions {
+  /** Give the next brief, for any agent to answer. */
+  brief?: boolean;
+  /** An agent's list: a file, `-` for standard input, or the list itself. */
+  candidates?: string | readonly Item[] | Partial<Answer>;
+  /** The id of the brief that `candidates` answers. Each candidate then needs a `quote` from it. */
+  answers?: string;
+  /** Ask no model, even though one is set. */
+  rules?: boolean;
+  /** Nobody will see the result, as in a hook: its candidates do not count as shown, and `model.dailyRequests` applies. */
+  background?: boolean;
+  /** The host that ran the session, which `model.command: auto` stands for. */
+  agent?: string | undefined;
+  dryRun?: boolean;
+}
+
+export interface Brief {
+  /** For `answers`. Null when nothing is due. */
+  id: string | null;
+  task: string;
+  /** The instruction, the material, and how to answer. */
+  text: string;
+  remaining: number;
+}
+
+/** The inbox, and what became of each item. */
+export interface Receipt extends Delivery {
+  outcomes: Outcome[];
+  /** The task whose brief was answered, or null for a plain list. */
+  task: string | null;
+  /** Whether that task has another brief. */
+  hasMore: boolean;
+}
