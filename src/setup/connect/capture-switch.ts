@@ -21,9 +21,9 @@ const BLOCK = /^# Turned on by memrepo connect\.\s+capture(?::\s+|\.)enabled: tr
 /** Turns capture on for the team, unless config.yaml has a word on it. Returns whether it did. */
 export function addTeamCapture(draft: ConnectPlan): boolean {
   let isAdded = false;
-  draft.edit(projectPath(draft.root, CONFIG_FILE), (text, lineEnd) => {
+  draft.edit(projectPath(draft.root, CONFIG_FILE), (text) => {
     if (setsCapture(text)) return text;
-    const extended = FORMS.map((lines) => appendBlock(text, [COMMENT, ...lines], lineEnd)).find(setsCapture);
+    const extended = FORMS.map((lines) => appendBlock(text, [COMMENT, ...lines])).find(setsCapture);
     isAdded = extended !== undefined;
     if (!isAdded)
       draft.warnings.add(`${CONFIG_FILE} cannot take more lines; run "memrepo config set ${CAPTURE} true".`);

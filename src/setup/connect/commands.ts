@@ -7,7 +7,7 @@ import { MemrepoError } from "../../text/errors.js";
 // Codex ties its approval to a hook's exact text, so a change here makes every user approve again.
 // No shell variable appears, because some hosts fill those in themselves when they read their settings.
 
-export const PROJECT_INSTALL = "node_modules/.bin/memrepo";
+const PROJECT_INSTALL = "node_modules/.bin/memrepo";
 /** Codex starts servers in whichever subfolder it was started in. */
 const GO_TO_TOP = 'cd "./$(git rev-parse --show-cdup 2>/dev/null)"';
 

@@ -3,7 +3,7 @@ import { hasModel } from "../../language/model/ask.js";
 import { applyPlan } from "../../store/apply.js";
 import { ignoredWarnings } from "../../store/git/ignored.js";
 import { withLockUnless, withUserConfigLock } from "../../store/lock.js";
-import { kindOfChange } from "../../store/plan.js";
+import { kindOfChange, type Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
@@ -43,6 +43,13 @@ export interface ConnectResult {
 
 export async function connect(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {
   return withLockUnless(options.dryRun, root, () => changeConnection(root, hosts, options));
+}
+
+/** The files that connecting a host again would write, as after an upgrade. */
+export function filesBehind(root: Root, host: Target, isLocal: boolean): Plan {
+  const draft = new ConnectPlan(root, readReceipt(root, isLocal), isLocal);
+  addParts(draft, [host]);
+  return draft.plan();
 }
 
 async function changeConnection(root: Root, hosts: List, options: ConnectOptions): Promise<ConnectResult> {

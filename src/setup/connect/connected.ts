@@ -1,10 +1,9 @@
 import { existsSync, statSync } from "node:fs";
-import { findHost, HOSTS } from "../../agents/hosts/index.js";
+import { HOSTS } from "../../agents/hosts/index.js";
 import type { Agent } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { LIMITS } from "../../text/limits.js";
 import { locateInside, readIfPresent } from "../../text/paths.js";
-import { PROJECT_INSTALL } from "./commands.js";
 
 export interface HostConnection {
   agent: Agent;
@@ -20,19 +19,6 @@ export function connectedHosts(root: Root): HostConnection[] {
     const servers = hooks.length > 0 && mcpFile && mentions(root, mcpFile, "memrepo") ? [mcpFile] : [];
     return { agent, connected: hooks.length > 0, files: [...new Set([...hooks, ...servers])] };
   });
-}
-
-/** The hooks files of a host that an earlier release wrote, and that lack an event of this one. */
-export function outdatedHooks(root: Root, { agent, files }: HostConnection): string[] {
-  const { hooksFile, localHooksFile, events } = findHost(agent).connection;
-  const lacksEvent = (path: string): boolean =>
-    Object.keys(events).some((event) => !mentions(root, path, `"${event}"`));
-  return files.filter(
-    (path) =>
-      [hooksFile, localHooksFile].includes(path) &&
-      mentions(root, path, `if [ -x ${PROJECT_INSTALL} ]`) &&
-      (lacksEvent(path) || !mentions(root, path, "alias.memrepo")),
-  );
 }
 
 function mentions(root: Root, path: string, words: string): boolean {

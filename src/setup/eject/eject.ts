@@ -127,10 +127,8 @@ function addRules(view: View, stage: Stage, rules: readonly Memory[], hosts: rea
   const append = (name: string, text: string): void => {
     const path = realName(view, name);
     const bytes = stage.read(path) ?? Buffer.from(path.endsWith(".mdc") ? "---\nalwaysApply: true\n---\n" : "");
-    stage.write(
-      path,
-      editText(bytes, (old, lineEnd) => appendBlock(old, text.split("\n"), lineEnd)),
-    );
+    const longer = editText(bytes, (old) => appendBlock(old, text.split("\n")));
+    stage.write(path, longer);
   };
   const read = (name: string): string | undefined => readText(stage, realName(view, name));
   const fileOf = (memory: Memory): string =>

@@ -1,8 +1,9 @@
 import { diffArrays } from "diff";
-import { type Lines, readHeader } from "../../store/instructions/header.js";
-import { teamText } from "../../store/instructions/team-text.js";
+import { readHeader } from "../../store/instructions/header.js";
+import { blankLines, teamText } from "../../store/instructions/team-text.js";
 import { oneLine } from "../../text/lines.js";
 import { parseMarkdown } from "../../text/markdown/parse.js";
+import type { Lines } from "../../text/markdown/sections.js";
 import { bare, type Section } from "./original.js";
 
 /** A rule that goes back into its file. */
@@ -53,9 +54,9 @@ export function merge(now: string, original: string | undefined, rules: Returnin
 }
 
 function toRows(text: string): Row[] {
-  const header = readHeader(text).lines ?? [0, 0];
+  const header = readHeader(text).lines ?? [1, 0];
   const lines = text.split("\n");
-  const nodes = parseMarkdown(lines.map((line, at) => (within(header, at + 1) ? "" : line)).join("\n"))?.children ?? [];
+  const nodes = parseMarkdown(blankLines(text, [header]))?.children ?? [];
   const { blocks } = teamText(text);
   let gap = "";
   return lines.flatMap((text, at): Row[] => {
@@ -66,30 +67,13 @@ function toRows(text: string): Row[] {
     const line = at + 1;
     const node = nodes.findLast(({ position }) => (position?.start.line ?? 0) <= line);
     const depth = node?.type === "heading" ? node.depth : 0;
-    const kind = within(header, line)
-      ? "header"
-      : depth
-        ? "heading"
-        : node?.type === "thematicBreak"
-          ? "divider"
-          : "prose";
-    const isInBlock = blocks.some(({ lines: [first, last] }) => within([first + 1, last], line));
-    const row: Row = {
-      text,
-      gap,
-      line,
-      kind,
-      depth,
-      isStart: node?.position?.start.line === line && !isInBlock,
-      fate: "kept",
-    };
+    const kind = depth ? "heading" : node?.type === "thematicBreak" ? "divider" : "prose";
+    const block = blocks.find(({ lines }) => within(lines, line));
+    const isStart = node?.position?.start.line === line && (!block || block.lines[0] === line);
+    const isAside = ASIDE.test(text) && node?.type !== "code" && !block;
+    const row: Row = { text, gap, line, kind, depth, isStart, isAside, fate: "kept" };
     gap = "";
-    return [
-      {
-        ...row,
-        isAside: ASIDE.test(text) && node?.type !== "code" && !blocks.some(({ lines }) => within(lines, line)),
-      },
-    ];
+    return [within(header, line) ? { ...row, kind: "header" } : row];
   });
 }
 

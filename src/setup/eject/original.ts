@@ -1,13 +1,13 @@
 import { readCommits } from "../../store/git/history.js";
 import { readBlobs } from "../../store/git/objects.js";
-import type { Lines } from "../../store/instructions/header.js";
-import { teamText } from "../../store/instructions/team-text.js";
+import { blankLines, teamText } from "../../store/instructions/team-text.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { isExcerpt } from "../../text/excerpt.js";
 import { asList } from "../../text/list.js";
+import type { Lines } from "../../text/markdown/sections.js";
 
 /** A memory, and the lines of one file that its `source` names. */
 export interface Section {
@@ -56,10 +56,8 @@ export function findOriginal(root: Root, path: string, sections: readonly Sectio
 
 /** An export may hold a rule at the very lines that it came from. Each line keeps its number. */
 function withoutOwnBlocks(text: string): string {
-  const all = text.split("\n");
-  for (const { owner, lines } of teamText(text).blocks)
-    if (owner === "memrepo") all.fill("<!-- -->", lines[0] - 1, lines[1]);
-  return all.join("\n");
+  const own = teamText(text).blocks.map(({ owner, lines }) => (owner === "memrepo" ? lines : undefined));
+  return blankLines(text, own, "<!-- -->");
 }
 
 /** A text without what import changes: layout, emphasis, and the folders on the way to a link's target. */

@@ -6,8 +6,8 @@ import { instructionFiles, loadedByHost, plainFolder, type ReadText } from "../.
 import { byPriority, ringOf } from "../../read/load/ring-zero.js";
 import { comesWithAnyEdit, isForAgent } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/digest.js";
-import { hasGuessedPaths } from "../../store/import-marks.js";
-import { listOf, type Memory } from "../../store/memory.js";
+import { hasGuessedPaths, sourceOrder } from "../../store/import-marks.js";
+import type { Memory } from "../../store/memory.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit } from "../../text/lines.js";
@@ -209,7 +209,6 @@ function isForAll(memory: Memory): boolean {
 
 /** Imported sections read as they did in their file. */
 function inSourceOrder(first: Memory, second: Memory): number {
-  const placeOf = ({ fields }: Memory): string =>
-    fields.imported ? (listOf(fields.source)[0] ?? "").replace(/\d+/g, (line) => line.padStart(6, "0")) : "~";
+  const placeOf = ({ fields }: Memory): string => sourceOrder(fields) ?? "~";
   return byCodeUnit(placeOf(first), placeOf(second)) || byPriority(first, second);
 }

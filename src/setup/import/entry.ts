@@ -38,9 +38,11 @@ export interface ReadFile {
   entries: Entry[];
 }
 
+type Remarks = Pick<Report, "skipped" | "mended">;
+
 const RELATIVE_LINK = /\]\((?![a-z]+:|[#/])/i;
 
-export function readEntries(root: Root, found: SourceFile, policy: CompiledPolicy, report: Report): ReadFile {
+export function readEntries(root: Root, found: SourceFile, policy: CompiledPolicy, report: Remarks): ReadFile {
   const file = { ...found, name: shortenHomes(found.name) };
   const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
   const mended = mendSource(file, forbidden, policy, (reason, line) => {

@@ -8,6 +8,7 @@ import { readDetails } from "../../store/entity.js";
 import { lettersOf, readMarks } from "../../store/import-marks.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { readHeader } from "../../store/instructions/header.js";
+import { blankLines } from "../../store/instructions/team-text.js";
 import { DURABLE_LAYERS, isDurable } from "../../store/layout.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
@@ -84,13 +85,7 @@ async function asImportedBefore(
   if (!named.some(({ name }) => marks.has(name))) return named;
   const { sources } = await findSources(root, [root.project], options);
   const countKnown = (source: SourceFile): number => {
-    const { entries } = readEntries(root, source, policy, {
-      skipped: [],
-      mended: [],
-      drafts: [],
-      gone: [],
-      warnings: [],
-    });
+    const { entries } = readEntries(root, source, policy, { skipped: [], mended: [] });
     return entries.filter(({ mark }) => marks.get(source.name)?.some(({ hash }) => hash === mark.hash)).length;
   };
   return named.map((source) => {
@@ -145,9 +140,7 @@ function findDeletable(files: readonly ReadFile[], { holders }: Reconciled, acti
     return isDurable(layer) && (layer !== "learnings" || entry.layer === layer) && !entry.piece.status;
   };
   return files.flatMap(({ file: { name, text, tracked, omitted }, mended, entries }) => {
-    const lines = text.split("\n");
-    for (const [first, last] of [readHeader(text).lines ?? [1, 0], ...entries.map(({ piece }) => piece.lines)])
-      lines.fill("", first - 1, last);
+    const lines = blankLines(text, [readHeader(text).lines, ...entries.map(({ piece }) => piece.lines)]).split("\n");
     const hasRest = omitted.length > 0 || lines.some((line) => lettersOf(line) !== "" && !/^#{1,6} /.test(line));
     const isWhole = entries.length > 0 && entries.every(isHeld) && lettersOf(mended) === lettersOf(text);
     return tracked && isWhole && !hasRest ? name : [];

@@ -35,11 +35,12 @@ export function mendSource(
   const tooSlow = (): Error =>
     policyError(policy.origin, `secret_patterns did not finish on ${name}. Look for a nested repeat such as (a+)+.`);
   const visible = removeHidden(text, onMend);
+  const findForbidden = (pattern: RegExp): Hazard[] => findAll(visible, pattern, "forbidden");
   const spans = [
     ...findClosedPrivateSpans(visible),
     ...findSecrets(visible),
-    ...findForbidden(visible, forbidden),
-    ...mapInTime(policy.secretPatterns, (pattern) => findForbidden(visible, [pattern]), tooSlow).flat(),
+    ...forbidden.flatMap(findForbidden),
+    ...mapInTime(policy.secretPatterns, findForbidden, tooSlow).flat(),
   ];
   return redactSpans(visible, spans, onMend);
 }
@@ -54,12 +55,7 @@ export function mendPiece(unsafe: Piece, forbidden: readonly RegExp[]): { piece:
 
 /** String by string, since a marker across quotes or escapes would break a record. */
 function mendJson(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
-  const strings = [...text.matchAll(JSON_STRING)].map(({ 0: literal, index: start }) => ({
-    kind: "string",
-    start,
-    end: start + literal.length,
-  }));
-  return replaceSpans(text, strings, (literal, _, line) => {
+  return replaceSpans(text, findAll(text, JSON_STRING, "string"), (literal, _, line) => {
     const value = parseJson(literal);
     if (typeof value !== "string") return literal;
     return JSON.stringify(mendValue(value, forbidden, (reason) => onMend(reason, line)));
@@ -81,24 +77,12 @@ export function shortenHomes(text: string, onMend?: OnMend): string {
 }
 
 function removeHidden(text: string, onMend: OnMend): string {
-  const plain = replaceSpans(text, findColourCodes(text), (_, kind, line) => {
-    onMend(`Removed ${kind}.`, line);
-    return "";
-  });
-  const spans = mergeSpans([...findControlCharacters(plain), ...findInvisibleCharacters(plain)]);
-  return replaceSpans(plain, spans, (found, kind, line) => {
+  const remove = (found: string, kind: string, line: number): string => {
     onMend(`Removed ${kind}.`, line);
     return SPACING_CONTROL.test(found) ? " " : "";
-  });
-}
-
-function findColourCodes(text: string): Hazard[] {
-  const kind = "a terminal's colour code";
-  return [...text.matchAll(COLOUR_CODE)].map(({ 0: code, index }) => ({
-    kind,
-    start: index,
-    end: index + code.length,
-  }));
+  };
+  const plain = replaceSpans(text, findAll(text, COLOUR_CODE, "a terminal's colour code"), remove);
+  return replaceSpans(plain, mergeSpans([...findControlCharacters(plain), ...findInvisibleCharacters(plain)]), remove);
 }
 
 function redactSpans(text: string, spans: readonly Hazard[], onMend: OnMend): string {
@@ -115,10 +99,9 @@ function redactSpans(text: string, spans: readonly Hazard[], onMend: OnMend): st
   });
 }
 
-function findForbidden(text: string, patterns: readonly RegExp[]): Hazard[] {
-  return patterns
-    .flatMap(({ source, flags }) => [...text.matchAll(new RegExp(source, `${flags.replace(/[gy]/g, "")}g`))])
-    .flatMap(({ 0: match, index: start }) => (match ? { kind: "forbidden", start, end: start + match.length } : []));
+function findAll(text: string, { source, flags }: RegExp, kind: string): Hazard[] {
+  const found = [...text.matchAll(new RegExp(source, `${flags.replace(/[gy]/g, "")}g`))];
+  return found.flatMap(({ 0: match, index: start }) => (match ? { kind, start, end: start + match.length } : []));
 }
 
 /** A tag that is never closed is more often a mention of the tag, so it costs the rest of its section alone. */

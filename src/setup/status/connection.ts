@@ -1,32 +1,25 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { findHost } from "../../agents/hosts/index.js";
-import { AGENTS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
-import { asList } from "../../text/list.js";
+import { shorten } from "../../text/lines.js";
 import { isInstalled, NOT_INSTALLED } from "../connect/commands.js";
+import { filesBehind } from "../connect/connect.js";
 import type { HostConnection } from "../connect/connected.js";
-import { outdatedHooks } from "../connect/connected.js";
 import { readReceipt } from "../connect/receipt.js";
 import type { StatusProblem } from "./result.js";
 
 /** What keeps the connected hosts from getting all that this release gives. */
 export function connectionProblems(root: Root, hosts: readonly HostConnection[]): StatusProblem[] {
-  const problems = hosts.flatMap((host) =>
-    outdatedHooks(root, host).map((path): StatusProblem => {
-      const isLocal =
-        path === findHost(host.agent).connection.localHooksFile || readReceipt(root, true).excluded.includes(path);
-      const message = `${path} is from an earlier release, so files and commands bring ${host.agent} no rules, and guards do not act.`;
-      return { kind: "connection", message, fix: `memrepo connect ${host.agent}${isLocal ? " --local" : ""}` };
+  const problems = [false, true].flatMap((isLocal) =>
+    readReceipt(root, isLocal).hosts.flatMap((host): StatusProblem[] => {
+      const behind = filesBehind(root, host, isLocal);
+      const missing = behind.filter(({ before }) => !before);
+      const names = shorten((missing[0] ? missing : behind).map(({ path }) => path).join(", "), 200);
+      const message = missing[0]
+        ? `${isLocal ? "You" : "The team"} connected ${host}, but this clone lacks ${names}. Git may ignore it.`
+        : `What connects ${host} is from an earlier release, or was changed: ${names}.`;
+      const fix = `memrepo connect ${host}${isLocal ? " --local" : ""}`;
+      return behind[0] ? [{ kind: "connection", message, fix }] : [];
     }),
   );
-  const ofTeam = readReceipt(root, false).hosts;
-  for (const agent of AGENTS.filter((name) => ofTeam.includes(name))) {
-    const { hooksFile, mcpFile = hooksFile } = findHost(agent).connection;
-    const missing = asList([hooksFile, mcpFile]).filter((path) => !existsSync(join(root.project, path)));
-    const message = `The team connected ${agent}, but this clone lacks ${missing.join(" and ")}. Git may ignore it.`;
-    if (missing.length > 0) problems.push({ kind: "connection", message, fix: `memrepo connect ${agent}` });
-  }
   if (hosts.some(({ connected }) => connected) && !isInstalled(root))
     problems.push({
       kind: "connection",

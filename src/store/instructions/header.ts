@@ -1,11 +1,9 @@
 import { LIMITS } from "../../text/limits.js";
 import { asList } from "../../text/list.js";
+import type { Lines } from "../../text/markdown/sections.js";
 import { findFrontmatter } from "../frontmatter.js";
 import { readYaml } from "../yaml/read.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../yaml/simple.js";
-
-/** The first and the last line, counted from 1. */
-export type Lines = [first: number, last: number];
 
 export interface Header {
   fields: YamlMap;

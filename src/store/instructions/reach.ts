@@ -1,3 +1,4 @@
+import { ifAny } from "../../text/list.js";
 import type { Agent } from "../layout.js";
 import { textOf } from "../memory.js";
 import type { YamlMap } from "../yaml/simple.js";
@@ -24,10 +25,6 @@ const EVERY_FILE = /^(?:\*\*\/)?\*{1,2}(?:\.\*)?$/;
 
 function place(format: string, path: RegExp, globs: Place["globs"]): Place {
   return { format, pattern: new RegExp(`^((?:[^/]+/)*?)(?:${path.source})$`), globs };
-}
-
-function ifAny(globs: string[]): string[] | undefined {
-  return globs.length > 0 ? globs : undefined;
 }
 
 const PLACES: Place[] = [

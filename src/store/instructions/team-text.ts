@@ -1,4 +1,4 @@
-import type { Lines } from "./header.js";
+import type { Lines } from "../../text/markdown/sections.js";
 
 export interface TeamText {
   /** The text with every marked block's lines left empty, so that line numbers stay. */
@@ -32,8 +32,15 @@ export function teamText(text: string): TeamText {
     const found = FENCE.exec(line)?.[1];
     if (found && (!fence || found.startsWith(fence))) fence = fence ? "" : found;
   }
-  for (const block of blocks) lines.fill("", block.lines[0] - 1, block.lines[1]);
-  return { text: lines.join("\n"), blocks };
+  const ranges = blocks.map((block) => block.lines);
+  return { text: blankLines(text, ranges), blocks };
+}
+
+/** Empties lines, so that all others keep their numbers. */
+export function blankLines(text: string, ranges: ReadonlyArray<Lines | undefined>, filling = ""): string {
+  const all = text.split("\n");
+  for (const range of ranges) if (range) all.fill(filling, range[0] - 1, range[1]);
+  return all.join("\n");
 }
 
 /** The name stands before the word, as in `x:start`, or else after it, as in `BEGIN:x` and `END X v1`. */

@@ -1,5 +1,6 @@
 import { isAboutPerson } from "../../../language/statements/about-person.js";
 import { readHeader } from "../../../store/instructions/header.js";
+import { blankLines } from "../../../store/instructions/team-text.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import { toHeadline, toTitle } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";
@@ -39,7 +40,7 @@ const PERSONAL_HEADING = new RegExp(`^(?:${ABOUT_USER.join("|")})$`, "i");
 /** `used` names the header fields that the format keeps; the others are reported. */
 export function openNote(source: SourceFile, used: readonly string[] = []): Note {
   const { fields, lines } = readHeader(source.text);
-  const note: Note = { source, fields, text: blankLines(source.text, lines ? [lines] : []), pieces: [], skipped: [] };
+  const note: Note = { source, fields, text: blankLines(source.text, [lines]), pieces: [], skipped: [] };
   const unused = Object.keys(fields).filter((field) => fields[field] !== "" && !used.includes(field));
   if (lines && unused.length > 0) {
     note.skipped.push({ lines, reason: `header fields that a memory has no place for: ${unused.join(", ")}` });
@@ -123,11 +124,4 @@ export function takeLines(note: Note, lines: Lines): string {
   const taken = note.text.split("\n").slice(lines[0] - 1, lines[1]);
   note.text = blankLines(note.text, [lines]);
   return "\n".repeat(lines[0] - 1) + taken.join("\n");
-}
-
-/** Empties lines, so that all others keep their numbers. */
-export function blankLines(text: string, ranges: readonly Lines[]): string {
-  const all = text.split("\n");
-  for (const [first, last] of ranges) all.fill("", first - 1, last);
-  return all.join("\n");
 }

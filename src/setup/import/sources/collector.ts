@@ -6,7 +6,7 @@ import { findProjectFolders, type ProjectFolders } from "../../../agents/transcr
 import { locateGit } from "../../../store/git/locate.js";
 import { whyLeftOut } from "../../../store/instructions/files.js";
 import { placeOf, reachOf } from "../../../store/instructions/reach.js";
-import { teamText } from "../../../store/instructions/team-text.js";
+import { blankLines, teamText } from "../../../store/instructions/team-text.js";
 import type { Agent } from "../../../store/layout.js";
 import { HANDOFF_FILE, MEMORIES } from "../../../store/layout.js";
 import { findExtended } from "../../../store/origins.js";
@@ -15,7 +15,6 @@ import { explainSystemError, MemrepoError } from "../../../text/errors.js";
 import { inMib, LIMITS } from "../../../text/limits.js";
 import { isInside, locateInside, realPath, relativePath } from "../../../text/paths.js";
 import { MEMORY_FILE } from "../formats/index.js";
-import { blankLines } from "../formats/note.js";
 import type { Lines, Loader, SourceFile } from "../piece.js";
 import { decodeSource } from "./decode.js";
 import { listImports, listIndexEntries, type Pointer } from "./pointers.js";

@@ -9,22 +9,10 @@ import { count } from "../../../text/lines.js";
 import { isInside, realPath, relativePath, resolveInside } from "../../../text/paths.js";
 import { isKnownPlace } from "../formats/index.js";
 import { DATED_FILE } from "../formats/notes.js";
-import type { SourceFile } from "../piece.js";
+import type { ImportOptions } from "../result.js";
 import { type Area, Collector, TEXT_FILE } from "./collector.js";
 import { assertKnownEncoding } from "./decode.js";
 import { HOST_FOLDER, isFolder, listFiles } from "./walk.js";
-
-export interface SourceOptions {
-  /** Of the files that are not Unicode. Without it, it is detected. */
-  encoding?: string | undefined;
-}
-
-export interface Sources {
-  sources: SourceFile[];
-  skipped: Array<{ source: string; reason: string }>;
-  /** How each named folder was read, and which files were in a legacy encoding. */
-  warnings: string[];
-}
 
 const PROJECT_SIGNS = [
   ...["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".clinerules", ".cursor/rules", ".claude/rules"],
@@ -38,8 +26,8 @@ const CODEX_COPIES = /^(?:memory_summary\.md|raw_memories\.md|rollout_summaries\
 export async function findSources(
   root: Root,
   paths: readonly string[],
-  { encoding }: SourceOptions = {},
-): Promise<Sources> {
+  { encoding }: ImportOptions = {},
+): Promise<Pick<Collector, "sources" | "skipped" | "warnings">> {
   if (encoding !== undefined) assertKnownEncoding(encoding);
   const hosts = await Promise.all(AGENTS.map(async (agent) => ({ agent, ...(await findHost(agent).sessions?.()) })));
   const collector = new Collector(root, encoding, hosts);
@@ -52,8 +40,7 @@ export async function findSources(
     takeProject(collector, collector.project, areaOf(collector.project));
     takeNative(collector);
   }
-  const { sources, skipped, warnings } = collector;
-  return { sources, skipped, warnings };
+  return collector;
 }
 
 function takeNative(collector: Collector): void {
@@ -149,11 +136,8 @@ function takeNotes(collector: Collector, folder: string, area: Area): void {
   const wanted = notes.filter((file) => TEXT_FILE.test(file) || GRAPH_FILE.test(basename(file)));
   const copies = new Set(wanted.filter((file) => isCodex && CODEX_COPIES.test(relativePath(folder, file))));
   for (const file of copies) collector.skip(file, "it mixes all projects; Codex's MEMORY.md is read in its place");
-  takeAll(
-    collector,
-    wanted.filter((file) => !copies.has(file)),
-    area,
-  );
+  const originals = wanted.filter((file) => !copies.has(file));
+  takeAll(collector, originals, area);
   const others = notes.length - wanted.length;
   if (others > 0)
     collector.skip(folder, `${count(others, "file")} in it that ${others === 1 ? "is" : "are"} not Markdown`);
