@@ -30,7 +30,7 @@ export type { ConfigOptions, ConfigResult } from "./setup/config.js";
 export type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
 export type { EjectResult } from "./setup/eject/eject.js";
 export type { ExportOptions, ExportResult } from "./setup/export/export.js";
-export type { ImportOptions, ImportResult } from "./setup/import/result.js";
+export type { ImportOptions, ImportResult } from "./setup/import/piece.js";
 export type { InitOptions, InitResult } from "./setup/scaffold/init.js";
 export type { StatusResult } from "./setup/status/result.js";
 export type { UpkeepResult } from "./upkeep/change.js";

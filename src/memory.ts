@@ -23,7 +23,7 @@ import type { ConfigOptions, ConfigResult } from "./setup/config.js";
 import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
 import type { EjectResult } from "./setup/eject/eject.js";
 import type { ExportOptions, ExportResult } from "./setup/export/export.js";
-import type { ImportOptions, ImportResult } from "./setup/import/result.js";
+import type { ImportOptions, ImportResult } from "./setup/import/piece.js";
 import type { FilesResult } from "./setup/status/files.js";
 import type { StatusResult } from "./setup/status/result.js";
 import type { Switches } from "./setup/status/switches.js";

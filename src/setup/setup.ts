@@ -11,7 +11,7 @@ import { assertUsableSettings, projectPath, type Root, readRoot } from "../store
 import { oneOf } from "../text/errors.js";
 import { asList, type List } from "../text/list.js";
 import { type ConnectResult, connect } from "./connect/connect.js";
-import { readReceipt } from "./connect/receipt.js";
+import { readReceipt } from "./connect/draft.js";
 import { init } from "./scaffold/init.js";
 
 export interface SetupOptions {

@@ -1,8 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { DEFAULT_ROOT } from "../../store/layout.js";
+import { HOSTS } from "../../agents/hosts/index.js";
+import { type Agent, DEFAULT_ROOT } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
+import { LIMITS } from "../../text/limits.js";
+import { locateInside, readIfPresent } from "../../text/paths.js";
 
 // Codex ties its approval to a hook's exact text, so a change here makes every user approve again.
 // No shell variable appears, because some hosts fill those in themselves when they read their settings.
@@ -76,3 +79,26 @@ export function isInstalled({ project, mainProject }: Root): boolean {
 
 export const NOT_INSTALLED =
   "memrepo is neither on the PATH nor in node_modules/.bin. Agents get no memory until it is.";
+
+export interface HostConnection {
+  agent: Agent;
+  connected: boolean;
+  /** The host's settings files that call memrepo, relative to the project. */
+  files: string[];
+}
+
+/** Which hosts' project settings run memrepo's hook. It parses nothing, so it is cheap. */
+export function connectedHosts(root: Root): HostConnection[] {
+  return HOSTS.toReversed().map(({ agent, connection: { hooksFile, localHooksFile, mcpFile } }) => {
+    const hooks = [hooksFile, localHooksFile ?? hooksFile].filter((path) => mentions(root, path, "memrepo hook"));
+    const servers = hooks.length > 0 && mcpFile && mentions(root, mcpFile, "memrepo") ? [mcpFile] : [];
+    return { agent, connected: hooks.length > 0, files: [...new Set([...hooks, ...servers])] };
+  });
+}
+
+function mentions(root: Root, path: string, words: string): boolean {
+  const file = locateInside(root.project, path);
+  if (!file || !existsSync(file) || !statSync(file).isFile() || statSync(file).size > LIMITS.anyFileBytes) return false;
+  // Without its zeros, UTF-16 reads as ASCII.
+  return String(readIfPresent(file)).replaceAll("\0", "").includes(words);
+}

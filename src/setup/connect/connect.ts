@@ -1,20 +1,29 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isMap, parseDocument } from "yaml";
 import { HOSTS } from "../../agents/hosts/index.js";
 import { hasModel } from "../../language/model/ask.js";
 import { applyPlan } from "../../store/apply.js";
+import { editText } from "../../store/edit-fields.js";
 import { ignoredWarnings } from "../../store/git/ignored.js";
+import { CONFIG_FILE } from "../../store/layout.js";
 import { withLockUnless, withUserConfigLock } from "../../store/lock.js";
 import { kindOfChange, type Plan } from "../../store/plan.js";
 import { diffPlan } from "../../store/plan-diff.js";
-import type { Root } from "../../store/root.js";
+import { projectPath, type Root } from "../../store/root.js";
+import { userConfigFile } from "../../store/settings/resolve.js";
+import { flattenSettings } from "../../store/settings/values.js";
+import { writeWholeFile } from "../../store/whole-file.js";
+import { readYaml } from "../../store/yaml/read.js";
+import { toLf } from "../../text/encoding.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
+import { appendBlock, cutBlock } from "../../text/marked-block.js";
+import { readIfPresent } from "../../text/paths.js";
 import { config } from "../config.js";
-import { addTeamCapture, CAPTURE, removeOwnCapture, removeTeamCapture } from "./capture-switch.js";
 import { isInstalled, NOT_INSTALLED } from "./commands.js";
-import { ConnectPlan } from "./draft.js";
-import { setExcluded } from "./exclude.js";
+import { ConnectPlan, formatReceipt, type Receipt, readReceipt, receiptPath, TARGETS, type Target } from "./draft.js";
 import { addParts, removeParts } from "./parts.js";
-import { formatReceipt, type Receipt, readReceipt, receiptPath, TARGETS, type Target } from "./receipt.js";
 
 export interface ConnectOptions {
   /** For you alone: no tracked file changes, and git ignores the new ones. */
@@ -137,4 +146,70 @@ function planReceipts(draft: ConnectPlan, other: Receipt, isRemoval: boolean | u
 
 function isAgent(target: Target): boolean {
   return target !== "agents-md";
+}
+
+const CAPTURE = "capture.enabled";
+const COMMENT = "# Turned on by memrepo connect.";
+// The nested form is read without the YAML library, which hooks cannot afford; the dotted one fits beside a "capture:" key.
+const FORMS = [["capture:", "  enabled: true"], [`${CAPTURE}: true`]];
+const BLOCK = /^# Turned on by memrepo connect\.\s+capture(?::\s+|\.)enabled: true$(?!\s*\n[ \t]+\S)/m;
+
+/** Turns capture on for the team, unless config.yaml has a word on it. Returns whether it did. */
+function addTeamCapture(draft: ConnectPlan): boolean {
+  let isAdded = false;
+  draft.edit(projectPath(draft.root, CONFIG_FILE), (text) => {
+    if (setsCapture(text)) return text;
+    const extended = FORMS.map((lines) => appendBlock(text, [COMMENT, ...lines])).find(setsCapture);
+    isAdded = extended !== undefined;
+    if (!isAdded)
+      draft.warnings.add(`${CONFIG_FILE} cannot take more lines; run "memrepo config set ${CAPTURE} true".`);
+    return extended ?? text;
+  });
+  return isAdded;
+}
+
+function removeTeamCapture(draft: ConnectPlan): void {
+  draft.edit(projectPath(draft.root, CONFIG_FILE), (text) => cutBlock(text, BLOCK));
+}
+
+function setsCapture(text: string): boolean {
+  return flattenSettings(readYaml(toLf(text)).fields ?? {}).some(([name]) => name === CAPTURE);
+}
+
+/** Takes the setting out of the user's section for this project, unless they have turned it off since. */
+function removeOwnCapture(root: Root): void {
+  const bytes = readIfPresent(userConfigFile());
+  if (!bytes) return;
+  const after = editText(bytes, (text, lineEnd) => {
+    const document = parseDocument(toLf(text));
+    const path = ["projects", root.mainProject, ...CAPTURE.split(".")];
+    if (document.getIn(path) !== true) return text;
+    const isEmpty = (node: unknown): boolean => isMap(node) && node.items.length === 0;
+    do {
+      document.deleteIn(path);
+      path.pop();
+    } while (path.length > 0 && isEmpty(document.getIn(path)));
+    const rest = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+    return rest.replace(/(?:^|(?<=\n)\n?)\{\}\n$/, "").replaceAll("\n", lineEnd);
+  });
+  if (after.length === 0) rmSync(userConfigFile());
+  else if (!after.equals(bytes)) writeWholeFile(userConfigFile(), after);
+}
+
+/** Makes these the files that `--local` keeps out of git. */
+function setExcluded({ git }: Root, paths: readonly string[]): void {
+  if (!git) return;
+  // Worktrees share the file, so each has a block of its own.
+  const owner = git.gitDir === git.commonDir ? "" : ` in worktree ${encodeURIComponent(basename(git.gitDir))}`;
+  const [begin, end] = [`# memrepo connect --local${owner}`, "# end of memrepo connect"];
+  const block = new RegExp(`^${begin.replace(/[.*()]/g, "\\$&")}\\n(?:/.*\\n)*${end}$`, "m");
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[\]]/g, "\\$&").replace(/[\r\n]/g, "?")}`);
+
+  const file = join(git.commonDir, "info", "exclude");
+  const before = readIfPresent(file)?.toString() ?? "";
+  const rest = cutBlock(before, block);
+  const after = paths.length > 0 ? appendBlock(rest, [begin, ...patterns, end], "\n") : rest;
+  if (after === before) return;
+  mkdirSync(dirname(file), { recursive: true });
+  writeWholeFile(file, after);
 }

@@ -18,15 +18,15 @@ import { decodeText } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
 import { appendBlock } from "../../text/marked-block.js";
+import { connectedHosts } from "../connect/commands.js";
 import { type ConnectResult, connect } from "../connect/connect.js";
-import { connectedHosts } from "../connect/connected.js";
-import { readReceipt } from "../connect/receipt.js";
+import { readReceipt } from "../connect/draft.js";
 import { lengthWarnings } from "../export/block.js";
 import { applyExport, exportMemory, readTeamMemory, stageRemoval } from "../export/export.js";
 import { MarkedFiles } from "../export/marked-files.js";
 import { renderRule } from "../export/rule-text.js";
 import { giveBack, limitsOf, readText, sourcesOf } from "./give-back.js";
-import { bare, holds } from "./original.js";
+import { bare, holds } from "./merge.js";
 
 const SHARED = "AGENTS.md";
 const ON_REQUEST = ".agents/notes.md";

@@ -15,10 +15,18 @@ import { oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { cutInsertedBlock } from "../../text/marked-block.js";
-import { POINTER } from "../connect/pointer.js";
+import { POINTER } from "../connect/parts.js";
 import { describeScope, renderRule } from "../export/rule-text.js";
-import { merge, type Returning } from "./merge.js";
-import { bare, findOriginal, holds, isSummaryDerived, type Original, type Section } from "./original.js";
+import {
+  bare,
+  findOriginal,
+  holds,
+  isSummaryDerived,
+  merge,
+  type Original,
+  type Returning,
+  type Section,
+} from "./merge.js";
 
 /** An instruction file that memories came from. */
 interface Home {

@@ -28,8 +28,15 @@ export interface Part {
   text: string;
 }
 
+/** What one file's block holds. */
+export interface ExportedFile {
+  /** The frontmatter of a rule file. */
+  header?: string;
+  parts: Part[];
+}
+
 /** What a block says of itself, so that an export needs no other record. */
-export interface BlockState {
+interface BlockState {
   /** The memory root, as a link from the file. */
   root?: string | undefined;
   /** Every block names all of them, so none is forgotten when a file is reverted. */

@@ -21,10 +21,27 @@ import { ifPossible, MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
 import { encodePath } from "../import/links.js";
-import { type Block, keyOf, lengthWarnings, readBlock, renderBlock, withBlock, withoutBlock } from "./block.js";
-import { findHandEdits, type HandEdit, headerSealOf } from "./hand-edits.js";
-import { type ExportedFile, indexFileOf, Layout } from "./layout.js";
-import { EXPORT_TARGETS, type ExportTarget, leftOfOwnFile, type MarkedFile, MarkedFiles } from "./marked-files.js";
+import {
+  type Block,
+  type ExportedFile,
+  keyOf,
+  lengthWarnings,
+  readBlock,
+  renderBlock,
+  withBlock,
+  withoutBlock,
+} from "./block.js";
+import { indexFileOf, Layout } from "./layout.js";
+import {
+  EXPORT_TARGETS,
+  type ExportTarget,
+  findHandEdits,
+  type HandEdit,
+  headerSealOf,
+  leftOfOwnFile,
+  type MarkedFile,
+  MarkedFiles,
+} from "./marked-files.js";
 
 export interface ExportOptions {
   /** Write nothing, and say which files are behind. */

@@ -15,7 +15,7 @@ import { groupBy } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";
 import { slugify } from "../../text/slug.js";
 import { encodePath } from "../import/links.js";
-import { keyOf, type Part } from "./block.js";
+import { type ExportedFile, keyOf } from "./block.js";
 import { EXPORT_TARGETS, type ExportTarget, type MarkedFiles } from "./marked-files.js";
 import { describeScope, globsFor, renderPointer, renderRule } from "./rule-text.js";
 
@@ -26,13 +26,6 @@ const AGENTS_MD: RuleFiles = { reads: [AGENTS_FILE], followsImports: true };
 const LONGEST_INDEX = 10_000;
 const INDEX_LEAD =
   "## More rules\n\nBefore you work on the files, commands or subjects below, read the file that the line links to.";
-
-/** What one file's block holds. */
-export interface ExportedFile {
-  /** The frontmatter of a rule file. */
-  header?: string;
-  parts: Part[];
-}
 
 /** Where a file's index goes when it is too long. */
 export function indexFileOf(root: Root, path: string): string {

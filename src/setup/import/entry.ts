@@ -14,8 +14,7 @@ import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { readSource } from "./formats/index.js";
 import { mendPiece, mendSource, shortenHomes } from "./mend.js";
-import type { Lines, Piece, SourceFile } from "./piece.js";
-import type { Report } from "./result.js";
+import type { Lines, Piece, Report, SourceFile } from "./piece.js";
 
 /** A piece that is safe to store, with the place that keeps its reach. */
 export interface Entry {

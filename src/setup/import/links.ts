@@ -7,7 +7,7 @@ import { listNodes, parseMarkdown } from "../../text/markdown/parse.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { isInside, relativePath } from "../../text/paths.js";
 import type { Entry } from "./entry.js";
-import type { Report } from "./result.js";
+import type { Report } from "./piece.js";
 
 type Target = { id: string; layer: Layer };
 /** The memories of this import, by the names that their sources give them. */

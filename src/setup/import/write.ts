@@ -24,8 +24,8 @@ import { codeSpan } from "../../text/markdown/write.js";
 import { fileChange } from "../../upkeep/change.js";
 import type { Entry } from "./entry.js";
 import { collectNames, findName, type Linked, relink } from "./links.js";
+import type { Report } from "./piece.js";
 import type { Newcomer, Reconciled } from "./reconcile.js";
-import type { Report } from "./result.js";
 
 type Rendered = { path: string; bytes: Buffer };
 

@@ -1,9 +1,8 @@
 import type { Root } from "../../store/root.js";
 import { shorten } from "../../text/lines.js";
-import { isInstalled, NOT_INSTALLED } from "../connect/commands.js";
+import { type HostConnection, isInstalled, NOT_INSTALLED } from "../connect/commands.js";
 import { filesBehind } from "../connect/connect.js";
-import type { HostConnection } from "../connect/connected.js";
-import { readReceipt } from "../connect/receipt.js";
+import { readReceipt } from "../connect/draft.js";
 import type { StatusProblem } from "./result.js";
 
 /** What keeps the connected hosts from getting all that this release gives. */

@@ -1,7 +1,7 @@
 import type { Size } from "../../read/load/fit.js";
 import type { HookFailure, HookRun } from "../../store/hook-log.js";
 import type { Layer } from "../../store/layout.js";
-import type { HostConnection } from "../connect/connected.js";
+import type { HostConnection } from "../connect/commands.js";
 import type { Switches } from "./switches.js";
 
 export interface RingZeroUse extends Size {

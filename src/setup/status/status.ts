@@ -15,7 +15,7 @@ import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
 import { describeRepeated } from "../../upkeep/stats/repeated.js";
-import { connectedHosts } from "../connect/connected.js";
+import { connectedHosts } from "../connect/commands.js";
 import { connectionProblems } from "./connection.js";
 import { findDrift } from "./drift.js";
 import { recentFailures } from "./failures.js";

@@ -6,11 +6,10 @@ import { assertFileSize, isLink, locateInside, readIfPresent, realPath, relative
 import { locateGit } from "../git/locate.js";
 import { readBlobs } from "../git/objects.js";
 import { gitRecords } from "../git/run.js";
-import { readHeader } from "./header.js";
-import { placeOf } from "./reach.js";
+import { placeOf, readHeader } from "./reach.js";
 import { teamText } from "./team-text.js";
 
-export interface InstructionFiles {
+interface InstructionFiles {
   /** From the project's top. */
   files: string[];
   leftOut: Array<{ path: string; reason: string }>;

@@ -1,8 +1,11 @@
-import { ifAny } from "../../text/list.js";
+import { LIMITS } from "../../text/limits.js";
+import { asList, ifAny } from "../../text/list.js";
+import type { Lines } from "../../text/markdown/sections.js";
+import { findFrontmatter } from "../frontmatter.js";
 import type { Agent } from "../layout.js";
 import { textOf } from "../memory.js";
-import type { YamlMap } from "../yaml/simple.js";
-import { headerList, readHeader } from "./header.js";
+import { readYaml } from "../yaml/read.js";
+import { isYamlMap, type YamlMap, type YamlValue } from "../yaml/simple.js";
 
 /** When a host loads a file. */
 export interface Reach {
@@ -84,4 +87,76 @@ function withinFolder(name: string, globs: readonly string[]): string[] {
     if (!folder || glob.startsWith(folder)) return not + glob;
     return `${not}${folder}${glob.includes("/") ? "" : "**/"}${glob}`;
   });
+}
+
+export interface Header {
+  fields: YamlMap;
+  lines?: Lines;
+}
+
+const FIELD = /^([A-Za-z_][\w-]*)[ \t]*:(?!\/\/)/;
+const RULE_FIELD = /^(?:description|globs|alwaysApply|applyTo|paths)[ \t]*:/;
+const PROSE_FIELDS = ["description", "title", "name", "tags"];
+const FENCE = /^---[ \t]*$/;
+
+/** Reads a header as hosts do, who forgive invalid YAML, a missing closing line and a header that comes last. */
+export function readHeader(text: string): Header {
+  const all = text.trimEnd().split("\n");
+  const lines = findOpening(text, all) ?? findLast(all);
+  if (!lines) return { fields: {} };
+  const inner = all.slice(lines[0], lines[1]).filter((line) => !/^(?:---|\.\.\.)[ \t]*$/.test(line));
+  const entries = inner.join("\n").split(/\n(?=[A-Za-z_][\w-]*[ \t]*:)/);
+  return { fields: Object.fromEntries(entries.flatMap(readField)), lines };
+}
+
+function findOpening(text: string, all: string[]): Lines | undefined {
+  const found = findFrontmatter(text);
+  if (found.kind === "none") return undefined;
+  const first = all.findIndex((line) => FENCE.test(line.trim())) + 1;
+  if (found.kind === "closed") {
+    const last = text.slice(0, found.headerEnd).split("\n").length;
+    const inner = all.slice(first, last - 1).filter((line) => line.trim() !== "");
+    // Two horizontal rules with prose between them are no header.
+    const isProse = inner.some((line) => !FIELD.test(line) && !/^[\s#\]}-]/.test(line));
+    const hasHeading = all.slice(first, last).some((line, at, part) => /^#+ /.test(line) && part[at - 1] === "");
+    const [opening] = inner.filter((line) => !line.startsWith("#"));
+    const isHeader = opening === undefined ? inner.length === 0 : FIELD.test(opening) && !isProse && !hasHeading;
+    if (isHeader) return [first, last];
+  }
+  const length = all.slice(first).findIndex((line) => !FIELD.test(line) && !/^[ \t]+\S/.test(line));
+  if (length <= 0 || !FIELD.test(all[first] ?? "")) return undefined;
+  // A value that runs on without its indent still belongs to the header, up to the closing line.
+  const end = all.findIndex((line, at) => at >= first + length && (FENCE.test(line) || /^(?:#|\s*$)/.test(line)));
+  return [first, FENCE.test(all[end] ?? "") ? end + 1 : first + length];
+}
+
+function findLast(all: string[]): Lines | undefined {
+  if (!FENCE.test(all.at(-1) ?? "")) return undefined;
+  const opening = all.slice(0, -1).findLastIndex((line) => !RULE_FIELD.test(line) && !/^[ \t]+- /.test(line));
+  return FENCE.test(all[opening] ?? "") && opening < all.length - 2 ? [opening + 1, all.length] : undefined;
+}
+
+/** Each field is read alone, so that a bare glob, which YAML takes for an alias, spoils no other. */
+function readField(entry: string): Array<[string, YamlValue]> {
+  const [start, name] = FIELD.exec(entry) ?? [];
+  if (start === undefined || name === undefined) return [];
+  const typed = entry.slice(start.length).trim();
+  const losesHash = PROSE_FIELDS.includes(name) && typed.includes("#") && !/^["'[|>-]/.test(typed);
+  const isCutByYaml = losesHash || /^[!&]/.test(typed);
+  const parsed = isCutByYaml || entry.length > LIMITS.headerLength ? undefined : readYaml(`${entry}\n`).fields?.[name];
+  return [[name, parsed ?? typed]];
+}
+
+/** A list, or text with commas. The comma in `*.{ts,tsx}` divides nothing. */
+export function headerList(value: YamlValue | undefined): string[] {
+  if (value === undefined || isYamlMap(value)) return [];
+  if (Array.isArray(value)) return asList(value.flatMap(headerList));
+  const items = value.replace(/^\[(.*)\]$/s, "$1").match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? [];
+  const bare = items.map((item) =>
+    item
+      .trim()
+      .replace(/^- +/, "")
+      .replace(/^["']|["']$/g, ""),
+  );
+  return asList(bare).filter((item) => item !== "null");
 }

@@ -4,7 +4,7 @@ import { wordsOf } from "../../text/markdown/plain.js";
 import { readBlocks, type Section, splitSections } from "../../text/markdown/sections.js";
 import { splitSentences } from "../../text/sentences.js";
 import type { InstructionFile } from "./files.js";
-import { readHeader } from "./header.js";
+import { readHeader } from "./reach.js";
 import { teamText } from "./team-text.js";
 
 export interface InstructionSection extends Section {

@@ -1,6 +1,6 @@
 import type { Lines } from "../../text/markdown/sections.js";
 
-export interface TeamText {
+interface TeamText {
   /** The text with every marked block's lines left empty, so that line numbers stay. */
   text: string;
   /** `owner` is `memrepo`, or the name in another tool's markers. */

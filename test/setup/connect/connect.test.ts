@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { initMemory, openMemory } from "../../../src/index.js";
-import { connectedHosts } from "../../../src/setup/connect/connected.js";
+import { connectedHosts } from "../../../src/setup/connect/commands.js";
 import { readRoot } from "../../../src/store/root.js";
 import { userConfigFile } from "../../../src/store/settings/resolve.js";
 import { CLI, folder, project, tempDir } from "../../support/project.js";

@@ -1,5 +1,5 @@
 import { isAbsolute, posix } from "node:path";
-import { readHeader } from "../../../store/instructions/header.js";
+import { readHeader } from "../../../store/instructions/reach.js";
 import { textOf } from "../../../store/memory.js";
 import { expandHome } from "../../../store/settings/resolve.js";
 import { isYamlMap } from "../../../store/yaml/simple.js";

@@ -4,21 +4,20 @@ import { dirname, join, resolve, sep } from "node:path";
 import type { HostSessions } from "../../../agents/hosts/host.js";
 import { findProjectFolders, type ProjectFolders } from "../../../agents/transcripts/project-folders.js";
 import { locateGit } from "../../../store/git/locate.js";
+import { gitRecords } from "../../../store/git/run.js";
 import { whyLeftOut } from "../../../store/instructions/files.js";
 import { placeOf, reachOf } from "../../../store/instructions/reach.js";
 import { blankLines, teamText } from "../../../store/instructions/team-text.js";
-import type { Agent } from "../../../store/layout.js";
-import { HANDOFF_FILE, MEMORIES } from "../../../store/layout.js";
+import { type Agent, HANDOFF_FILE, MEMORIES } from "../../../store/layout.js";
 import { findExtended } from "../../../store/origins.js";
 import type { Root } from "../../../store/root.js";
 import { explainSystemError, MemrepoError } from "../../../text/errors.js";
 import { inMib, LIMITS } from "../../../text/limits.js";
+import { blankFences } from "../../../text/markdown/parse.js";
 import { isInside, locateInside, realPath, relativePath } from "../../../text/paths.js";
 import { MEMORY_FILE } from "../formats/index.js";
 import type { Lines, Loader, SourceFile } from "../piece.js";
 import { decodeSource } from "./decode.js";
-import { listImports, listIndexEntries, type Pointer } from "./pointers.js";
-import { type GitFiles, listGitFiles } from "./walk.js";
 
 /** Where a file was found. All are real paths. */
 export interface Area {
@@ -28,6 +27,12 @@ export interface Area {
   top: string;
   /** The file or folder that the user named. It is taken, whoever wrote it. */
   named: string;
+}
+
+/** Absolute paths. A folder that git ignores stands for all that is in it. */
+interface GitFiles {
+  shared: Set<string>;
+  ignored: Set<string>;
 }
 
 export const TEXT_FILE = /\.(?:md|mdc|mdx|markdown|txt)$/i;
@@ -201,4 +206,55 @@ function omit(source: SourceFile, lines: Lines, reason: string): void {
   if (source.omitted.some((known) => known.lines?.[0] === lines[0])) return;
   source.omitted.push({ lines, reason });
   source.text = blankLines(source.text, [lines]);
+}
+
+/** A place where a file names another that its host then loads. */
+interface Pointer {
+  target: string;
+  line: number;
+  /** The line says nothing else. */
+  isAlone: boolean;
+}
+
+/** Only paths with an extension count, since `@scope/package` and `@name` are none. */
+const IMPORT = /(?<=^|[\s(：])@(?:import +)?([\p{L}\p{N}_.~/\\-]*[\p{L}\p{N}_-]\.[a-z]{2,8})(?![\w/-])/giu;
+/** Where git makes no symbolic links, it leaves a file that holds only the target's path. */
+const LINK_TEXT = /^[\w./-]+\.mdc?$/;
+/** A file whose one line is an import and one short word, as in "See @AGENTS.md", has no room for a rule. */
+const LEAD_IN_BYTES = 9;
+const INDEX_LINE = /^[-*] +\[[^[\]]+\]\(([^():]+\.md)\)(?: *[—–:-].*)?$/;
+
+/** The `@path` imports outside code. */
+function listImports(text: string): Pointer[] {
+  if (LINK_TEXT.test(text.trimEnd())) return [{ target: text.trimEnd(), line: 1, isAlone: true }];
+  const isOneLine = text.match(/^(?!#+ ).*\S/gm)?.length === 1;
+  return proseLines(text).flatMap((typed, at) => {
+    const rest = typed
+      .replace(IMPORT, "")
+      .replace(/^\s*[-*]\s/, "")
+      .trim();
+    const isAlone = rest === "" || (isOneLine && !/\s\p{L}/u.test(rest) && Buffer.byteLength(rest) <= LEAD_IN_BYTES);
+    const found = [...typed.replace(/`[^`]*`/g, "").matchAll(IMPORT)];
+    return found.map(([, target = ""]) => ({ target, line: at + 1, isAlone: isAlone && found.length === 1 }));
+  });
+}
+
+/** The lines of a MEMORY.md that list a note. */
+export function listIndexEntries(text: string): Pointer[] {
+  return proseLines(text).flatMap((typed, at) => {
+    const target = INDEX_LINE.exec(typed.trimEnd())?.[1];
+    return target ? [{ target, line: at + 1, isAlone: true }] : [];
+  });
+}
+
+function proseLines(text: string): string[] {
+  return blankFences(text).split("\n");
+}
+
+function listGitFiles(workTree: string): GitFiles {
+  const list = (...flags: string[]): Set<string> => {
+    const paths = gitRecords(workTree, ["-c", "core.fsmonitor=false", "ls-files", "-z", ...flags]);
+    return new Set(paths.map((path) => resolve(workTree, path)));
+  };
+  return { shared: list("--cached"), ignored: list("--others", "--ignored", "--exclude-standard", "--directory") };
 }

@@ -1,18 +1,17 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { findHost } from "../../../agents/hosts/index.js";
-import { AGENTS } from "../../../store/layout.js";
+import { AGENTS, INDEX_FILE } from "../../../store/layout.js";
 import type { Root } from "../../../store/root.js";
 import { expandHome } from "../../../store/settings/resolve.js";
 import { explainSystemError, MemrepoError } from "../../../text/errors.js";
 import { count } from "../../../text/lines.js";
-import { isInside, realPath, relativePath, resolveInside } from "../../../text/paths.js";
+import { isInside, locateInside, realPath, relativePath, resolveInside } from "../../../text/paths.js";
 import { isKnownPlace } from "../formats/index.js";
-import { DATED_FILE } from "../formats/notes.js";
-import type { ImportOptions } from "../result.js";
+import { DATED_FILE } from "../formats/note.js";
+import type { ImportOptions } from "../piece.js";
 import { type Area, Collector, TEXT_FILE } from "./collector.js";
 import { assertKnownEncoding } from "./decode.js";
-import { HOST_FOLDER, isFolder, listFiles } from "./walk.js";
 
 const PROJECT_SIGNS = [
   ...["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".clinerules", ".cursor/rules", ".claude/rules"],
@@ -148,4 +147,60 @@ function takeAll(collector: Collector, files: readonly string[], area: Area): vo
     if (basename(file) === "DREAMS.md") collector.skip(file, "it is the diary of a consolidation, not its result");
     else collector.attempt(file, () => collector.take(file, area));
   }
+}
+
+/** The folders in which hosts keep rules and memory. People often hide them from git, or link them. */
+const HOST_FOLDER =
+  /(?:^|\/)(?:\.claude|\.cursor|\.github|\.clinerules|\.gemini|\.kiro|\.windsurf|\.roo|\.junie|\.serena|\.learnings|memory-bank)(?:\/|$)/;
+const NEVER_ENTERED = /^(?:\.git|node_modules|\.venv|site-packages|\.obsidian|\.trash|\.inbox)$/;
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+
+/** The files below a folder, shallow ones first. A folder that is left out is named, if it may hold any of interest. */
+export function listFiles(collector: Collector, start: string, area: Area): string[] {
+  const { ignored } = collector.gitFiles(start);
+  const files: string[] = [];
+  const folders = [start];
+  const linked = new Set<string>();
+
+  function visit(path: string, isLink: boolean): void {
+    const place = relativePath(area.top, path);
+    const isHosts = HOST_FOLDER.test(place) || place === "memory";
+    if (NEVER_ENTERED.test(basename(path)) || collector.isOwn(path) || collector.isExtended(path)) return;
+    if (isLink) {
+      const target = locateInside(area.boundary, path);
+      if (!target) collector.skip(path, "it is a link to a folder outside, which is not followed");
+      if (!target || !isHosts || linked.has(target) || isInside(target, path)) return;
+      linked.add(target);
+    }
+    const reason = whyNotEntered(path) ?? (ignored.has(path) && !isHosts ? "git ignores it" : undefined);
+    if (reason === undefined) folders.push(path);
+    else if (isHosts || !ignored.has(path) || INSTRUCTION_FILES.some((name) => existsSync(join(path, name)))) {
+      collector.skip(path, reason);
+    }
+  }
+
+  for (const folder of folders) {
+    collector.attempt(folder, () => {
+      const entries = readdirSync(folder, { withFileTypes: true }).sort((one, other) =>
+        one.name < other.name ? -1 : 1,
+      );
+      for (const entry of entries) {
+        const path = join(folder, entry.name);
+        const isLink = entry.isSymbolicLink();
+        if (isLink ? isFolder(path) : entry.isDirectory()) visit(path, isLink);
+        else files.push(path);
+      }
+    });
+  }
+  return files;
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function whyNotEntered(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return "it is another repository; import it by name if you want it";
+  if (existsSync(join(folder, INDEX_FILE))) return "it is a memory root; list it under extends to use it";
+  return undefined;
 }
