@@ -10,8 +10,8 @@ export function connectionProblems(root: Root, hosts: readonly HostConnection[])
   const problems = [false, true].flatMap((isLocal) =>
     readReceipt(root, isLocal).hosts.flatMap((host): StatusProblem[] => {
       const behind = filesBehind(root, host, isLocal);
-      const missing = behind.filter(({ before }) => !before);
-      const names = shorten((missing[0] ? missing : behind).map(({ path }) => path).join(", "), 200);
+      const missing = behind.filter(({ before, path }) => !before && !path.includes("/skills/"));
+      const names = shorten((missing[0] ? missing : behind).map(({ path }) => path).join(" and "), 200);
       const message = missing[0]
         ? `${isLocal ? "You" : "The team"} connected ${host}, but this clone lacks ${names}. Git may ignore it.`
         : `What connects ${host} is from an earlier release, or was changed: ${names}.`;
