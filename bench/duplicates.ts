@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { initMemory, type Memrepo, openMemory } from "../src/index.js";
+import { type AddResult, initMemory, type Memrepo, openMemory } from "../src/index.js";
 import { markdownTable } from "../src/text/markdown/write.js";
 
 interface LabelledPair {
@@ -42,36 +42,39 @@ function share<Item>(name: string, items: readonly Item[], counts: (item: Item) 
 }
 
 /** What `add` decides for each pair's second statement, once the first is a memory. */
-async function decidePairs(pairs: readonly LabelledPair[]): Promise<string[]> {
-  const decisions: string[] = [];
+async function decidePairs(pairs: readonly LabelledPair[]): Promise<AddResult[]> {
+  const results: AddResult[] = [];
   for (const { a, b } of pairs) {
-    const { decision } = await inFreshRoot(async (memory) => {
-      await memory.add(a);
-      return memory.add(b);
+    const result = await inFreshRoot(async (memory) => {
+      await memory.add(a, { layer: "learnings" });
+      return memory.add(b, { layer: "learnings" });
     });
-    decisions.push(decision);
+    results.push(result);
   }
-  return decisions;
+  return results;
 }
 
-const isDuplicate = (decision: string): boolean => decision === "revalidate" || decision === "merge";
-const isConflict = (decision: string): boolean => decision === "conflict";
+const isSwallowed = ({ decision }: AddResult): boolean => decision !== "add";
+const isShown = ({ decision, similar }: AddResult): boolean => decision === "revalidate" || similar.length > 0;
 
 async function scorePairs(file: string): Promise<Figure[]> {
   const pairs = readRows<LabelledPair>(file);
-  const decide = (wanted: string): Promise<string[]> => decidePairs(pairs.filter(({ label }) => label === wanted));
+  const decide = (wanted: string): Promise<AddResult[]> => decidePairs(pairs.filter(({ label }) => label === wanted));
   const [same, conflict, distinct] = [await decide("same"), await decide("conflict"), await decide("distinct")];
   return [
-    { ...share("Different statements swallowed", [...conflict, ...distinct], isDuplicate), most: 0 },
-    { ...share("Repeats recognised", same, isDuplicate), least: 0.5 },
-    { ...share("Conflicts flagged", conflict, isConflict), least: 0.7 },
-    share("Distinct statements flagged as conflicts", distinct, isConflict),
+    { ...share("Different statements swallowed", [...conflict, ...distinct], isSwallowed), most: 0 },
+    { ...share("Repeats found equal or shown as similar", same, isShown), least: 0.5 },
+    { ...share("Conflicts shown as similar", conflict, isShown), least: 0.7 },
+    share("Distinct statements shown as similar", distinct, isShown),
   ];
 }
 
 async function scoreContradictions(file: string): Promise<Figure[]> {
-  const decisions = await decidePairs(readRows<LabelledPair>(file).filter(({ label }) => label === "contradiction"));
-  return [{ ...share("SICK contradictions merged", decisions, isDuplicate), most: 0.02 }];
+  const results = await decidePairs(readRows<LabelledPair>(file).filter(({ label }) => label === "contradiction"));
+  return [
+    { ...share("SICK contradictions swallowed", results, isSwallowed), most: 0 },
+    share("SICK contradictions shown as similar", results, isShown),
+  ];
 }
 
 /** A figure with nothing to count meets no target. */

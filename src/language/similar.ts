@@ -1,10 +1,10 @@
 import { tokenize } from "./tokenize/index.js";
 
 /** The share of their terms that two similar statements have in common. */
-export const MUCH_OVERLAP = 0.5;
+const MUCH_OVERLAP = 0.5;
 const FEWEST_SHARED = 2;
 // A statement is looked up by its rarest terms, and meets only the latest statements that hold each, which bounds the work.
-const LOOKUP_TERMS = 6;
+const LOOKUP_TERMS = 8;
 const NEIGHBOURS_PER_TERM = 12;
 
 // Marks count as emphasis only around whole words, so `gen/**` and `__init__.py` keep theirs.
@@ -44,7 +44,7 @@ export class SimilarIndex<Item> {
   }
 
   /** The equal ones first, then the closest. */
-  find(statement: string): Array<Likeness & { item: Item }> {
+  find(statement: string, leastOverlap = MUCH_OVERLAP): Array<Likeness & { item: Item }> {
     const terms = new Set(tokenize(statement));
     const same = new Set(this.#byKey.get(statementKey(statement)));
     const shared = new Uint32Array(this.#entries.length);
@@ -52,7 +52,7 @@ export class SimilarIndex<Item> {
     const found: Array<Likeness & { item: Item }> = [];
     this.#entries.forEach(({ item, size }, at) => {
       const overlap = same.has(at) ? 1 : overlapOf(shared[at] ?? 0, size, terms.size);
-      if (overlap >= MUCH_OVERLAP) found.push({ item, overlap, isSame: same.has(at) });
+      if (overlap >= leastOverlap) found.push({ item, overlap, isSame: same.has(at) });
     });
     return found.sort(
       (first, second) => Number(second.isSame) - Number(first.isSame) || second.overlap - first.overlap,
@@ -88,7 +88,7 @@ export function findSimilarPairs(
     firstWithKey.set(key, second);
     const common = [...terms].filter((term) => countOf(term) > 1).sort((a, b) => countOf(a) - countOf(b));
     const met = new Set<number>();
-    for (const term of common.slice(0, LOOKUP_TERMS)) {
+    for (const term of common.slice(0, Math.max(LOOKUP_TERMS, common.length / 2))) {
       const holders = listIn(byTerm, term);
       for (const first of holders.slice(-NEIGHBOURS_PER_TERM)) met.add(first);
       holders.push(second);

@@ -36,6 +36,8 @@ export interface Intent {
   /** A person's own command, or a distiller's proposal that a person will review. */
   origin: "command" | "distiller";
   supersedes?: readonly string[];
+  /** The id of the memory that says it already, in its author's judgement. */
+  repeats?: string | undefined;
   keepBoth?: boolean;
   /** The user's own patterns for text that must never be stored. */
   forbidden?: readonly RegExp[];

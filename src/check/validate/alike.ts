@@ -1,25 +1,30 @@
-import { type Comparison, findAlikePairs } from "../../language/compare/index.js";
+import { findSimilarPairs } from "../../language/similar.js";
 import { isDigest } from "../../store/digest.js";
 import { ENTITY, entitiesNamed } from "../../store/entity.js";
 import type { Memory } from "../../store/memory.js";
 import { groupBy } from "../../text/list.js";
-import { currentMemories, listRelations } from "./memories.js";
-import { oncePerRoot } from "./once-per-root.js";
+import { listRelations } from "./memories.js";
 
-interface AlikePair extends Pick<Comparison, "verdict" | "reason"> {
+/** Higher than in the gates, since a warning stays until someone acts on it. */
+const NEARLY_ALL_TERMS = 0.8;
+
+interface AlikePair {
+  isSame: boolean;
   first: Memory;
   second: Memory;
 }
 
-/** Current memories for the same agents and files whose summaries agree or clash, unless both were kept on purpose. */
+/** Current memories for the same agents and files whose summaries are equal or nearly so, unless both were kept on purpose. */
 export function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
   return (
     groupByScope(active.filter((memory) => !isDigest(memory)))
       .filter((group) => group.length > 1)
       .flatMap((group) =>
-        findAlikePairs(group.map(({ summary }) => summary)).map(({ verdict, reason, first, second }) => ({
-          verdict,
-          reason,
+        findSimilarPairs(
+          group.map(({ summary }) => summary),
+          NEARLY_ALL_TERMS,
+        ).map(({ isSame, first, second }) => ({
+          isSame,
           first: group[first] as Memory,
           second: group[second] as Memory,
         })),
@@ -33,8 +38,6 @@ export function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
       )
   );
 }
-
-export const findAlikeMemories = oncePerRoot((checked): AlikePair[] => findAlikeAmong(currentMemories(checked)));
 
 function groupByScope(memories: readonly Memory[]): Memory[][] {
   const scopeOf = ({ appliesTo, paths }: Memory): string => `${appliesTo.toSorted()}\n${paths.toSorted().join("\n")}`;

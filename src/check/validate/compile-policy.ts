@@ -6,6 +6,7 @@ import { readDay } from "../../text/dates.js";
 import { compilePattern } from "./python-pattern.js";
 import { RULES } from "./rules/index.js";
 import { mapInTime } from "./time-limit.js";
+import { REMOVED_RULES } from "./waivers.js";
 
 export interface CompiledPolicy extends Policy {
   matchesTeamSchema: ValidateFunction | undefined;
@@ -35,7 +36,7 @@ export function compilePolicy(policy: Policy): CompiledPolicy {
     ...policy,
     matchesTeamSchema: compileTeamSchema(policy, schemaWarnings),
     secretPatterns: compileSecretPatterns(policy),
-    ruleIds: RULES.map(({ id }) => id),
+    ruleIds: [...RULES.map(({ id }) => id), ...REMOVED_RULES],
     schemaWarnings,
   };
   latest = { key, compiled };

@@ -43,14 +43,18 @@ export const command: CommandSpec<AddOptions, AddResult> = {
         repeated,
       )
       .option("--supersedes <ids>", "the memories that it replaces", commaList)
-      .option("--keep-both", "write it even though a memory says the same or the opposite"),
+      .option("--keep-both", "write it even though a memory says the same, and link the two"),
   run: async ({ args, options, open }) => (await open()).add(await readText(args), options),
-  format({ decision, path, reasons, diff }, { dryRun }) {
+  format({ decision, id, path, similar, reasons, diff }, { dryRun }) {
     if (decision === "conflict" || decision === "discard")
       return [`Nothing written (${decision}).`, ...reasons].join("\n");
     if (path === null) return ["Nothing written.", ...reasons, "To write it all the same, add --keep-both."].join("\n");
     if (dryRun) return [`Dry run (${decision}): ${path}`, ...reasons, diff].join("\n");
-    return [`${VERBS[decision]} ${path}`, ...reasons].join("\n");
+    const older = decision === "add" && similar.find((name) => !name.includes(":"));
+    const hint = older
+      ? [`If only one holds, retire the other: memrepo retire ${older} --reason "Replaced by ${id}"`]
+      : [];
+    return [`${VERBS[decision]} ${path}`, ...reasons, ...hint].join("\n");
   },
   hasFailed: ({ decision }) => decision === "conflict" || decision === "discard",
 };

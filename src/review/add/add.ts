@@ -43,7 +43,7 @@ export interface AddOptions extends DetailOptions, TriggerOptions {
   expires?: string;
   /** The ids of the memories that it replaces. */
   supersedes?: List;
-  /** Write it even though a memory says the same or the opposite. */
+  /** Write it even though a memory says the same, and link the two. */
   keepBoth?: boolean;
   dryRun?: boolean;
 }
@@ -55,6 +55,8 @@ export interface AddResult {
   path: string | null;
   /** The id of the existing memory that the decision concerns, or else a line such as `AGENTS.md:12`. */
   target: string | null;
+  /** The memories, and the lines of instruction files, that share many words with it. */
+  similar: string[];
   reasons: string[];
   diff: string;
   warnings: string[];
@@ -81,7 +83,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       isLayerChosen: options.layer !== undefined,
       rules: readPolicy(root).rules,
     });
-    const { decision, memory, target, place, reasons } = outcome;
+    const { decision, memory, target, place, similar = [], reasons } = outcome;
     const plan = intake.plan();
     if (!options.dryRun) await applyPlan(root, plan);
     return {
@@ -90,6 +92,7 @@ export async function add(root: Root, text: string, options: AddOptions): Promis
       id: memory?.id ?? null,
       path: memory?.path ?? null,
       target: target?.id ?? place ?? null,
+      similar,
       reasons,
       diff: diffPlan(root, plan),
       warnings: [...intake.warnings(), ...findSurprises(root, draft, options, outcome)],

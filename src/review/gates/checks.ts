@@ -1,4 +1,4 @@
-import { isPersonal, isTaskState } from "../../language/statements/index.js";
+import { isPersonal } from "../../language/statements/index.js";
 import { findControlCharacters, findInvisibleCharacters } from "../../safety/hidden-characters.js";
 import { findHiddenInstructions } from "../../safety/hidden-instructions.js";
 import { findHomePaths } from "../../safety/home-paths.js";
@@ -60,23 +60,10 @@ const value: Gate = ({ summary, body, isImported }) =>
 const evidence: Gate = (draft) =>
   draft.evidence.some((item) => item.trim() !== "") ? undefined : "Nothing backs it. Say why it holds.";
 
-const pollution: Gate = (draft, { origin, isLayerChosen, rules = {} }) => {
-  if (draft.layer === "personal") return undefined;
-  if (rules["home-path"] !== "off" && findHomePaths(allText(draft)).length > 0) {
-    return "It names one person's home folder. Use a path relative to the project, or ~.";
-  }
-  // Task state is a guess from the wording, so its author can overrule it, though not for what every session loads.
-  const isOverruled =
-    draft.layer === "core" ? rules["core-task-state"] === "off" : origin === "command" && isLayerChosen;
-  if (!isOverruled && !draft.isImported && draft.expires === undefined && isTaskState(draft.summary)) {
-    const ifLasting =
-      origin === "command"
-        ? ` If it is meant to last, use --layer ${draft.layer === "core" ? "learnings" : draft.layer}.`
-        : "";
-    return `It reads as the state of one task. Put it in docs/progress.md, or give it an end with --expires.${ifLasting}`;
-  }
-  return undefined;
-};
+const pollution: Gate = (draft, { rules = {} }) =>
+  draft.layer !== "personal" && rules["home-path"] !== "off" && findHomePaths(allText(draft)).length > 0
+    ? "It names one person's home folder. Use a path relative to the project, or ~."
+    : undefined;
 
 const layerAndScope: Gate = ({ layer, appliesTo, summary, body }, { isLayerChosen }) => {
   if (layer === "platform" && appliesTo === "all")

@@ -1,11 +1,8 @@
 import { checkFile } from "../../check/validate/check-file.js";
 import { memoryItem } from "../../read/load/item.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
-import { ANCHOR } from "../../store/anchor.js";
-import { mergeCites } from "../../store/cite/header.js";
-import { isDigest } from "../../store/digest.js";
 import type { Draft, Intent } from "../../store/draft.js";
-import { editFields, editText } from "../../store/edit-fields.js";
+import { editFields } from "../../store/edit-fields.js";
 import type { Revision } from "../../store/inbox/candidate.js";
 import { withInherited } from "../../store/inherited.js";
 import { readInstructions } from "../../store/instructions/files.js";
@@ -20,16 +17,12 @@ import type { Root } from "../../store/root.js";
 import { isLearnt } from "../../store/sealed.js";
 import { Stage } from "../../store/stage.js";
 import type { Tree } from "../../store/tree.js";
-import { localDay } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
+import { inheritDetails, refreshFile } from "./changes.js";
 import { findObjection } from "./checks.js";
-import { decideAgainst, hasNewBody } from "./duplicates.js";
-import { inheritDetails, mergeDetails } from "./entities.js";
-import { type Rule, rulesOf, withInstructions } from "./instructions.js";
-import { newTriggers, withNewTriggers } from "./new-triggers.js";
+import { Duplicates, type Verdict } from "./duplicates.js";
 import { applyRevision } from "./revision.js";
-import type { Verdict } from "./verdict.js";
 
 export interface Outcome extends Verdict {
   /** The memory that holds the statement afterwards. Absent for a refusal, and where an instruction file holds it. */
@@ -44,7 +37,8 @@ export class Intake {
   readonly #root: Root;
   readonly #known: Memories;
   readonly #instructions: ReturnType<typeof readInstructions> | undefined;
-  #rules: Rule[] | undefined;
+  readonly #uncompared: Memory[] = [];
+  #duplicates: Duplicates | undefined;
 
   /** `commit` is the one that the tree shows, if it is not the working tree. */
   constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS, commit?: string) {
@@ -75,23 +69,31 @@ export class Intake {
     const objection = findObjection(draft, intent);
     if (objection) return { decision: "discard", reasons: [objection] };
 
-    this.#rules ??= rulesOf(this.#instructions?.files ?? []);
-    const amongMemories = withNewTriggers(this.#decide(draft, intent, replaced), draft);
-    const verdict = withInstructions(amongMemories, this.#rules, draft, intent);
+    this.#duplicates ??= new Duplicates(
+      this.#known.memories.filter((memory) => !this.#uncompared.includes(memory)),
+      this.#instructions?.files ?? [],
+      ({ path }) => isLearnt(this.#bytes(path)),
+    );
+    for (const memory of this.#uncompared.splice(0)) this.#duplicates.addStaged(memory);
+    const verdict = this.#duplicates.decide(activeMemories(this.#known.memories), draft, intent, replaced);
     const { decision, target } = verdict;
     if (decision === "conflict" || (decision === "revalidate" && !target)) return verdict;
     if (target && (decision === "revalidate" || decision === "merge")) {
       // Many sessions repeat a rule. Were each to touch its file, their pull requests would conflict.
       if (decision === "revalidate" && (intent.origin === "distiller" || target.origin))
         return { ...verdict, memory: target };
-      return this.#stageChecked(verdict, target.path, this.#refresh(target, draft, verdict));
+      return this.#stageChecked(
+        verdict,
+        target.path,
+        refreshFile(target, this.#bytes(target.path), draft, verdict.addition),
+      );
     }
 
-    if (decision === "upgrade" && target && replaced.length === 0) replaced.push(target);
     const retired = replaced
       .filter(({ origin }) => origin === undefined)
       .map(({ path }) => [path, editFields(path, this.#bytes(path), { status: "superseded" })] as const);
-    const placed = intent.origin === "distiller" ? this.#place(draft, verdict, intent) : draft;
+    const placed =
+      intent.origin === "distiller" && !intent.isPlaced && replaced[0] ? inPlaceOf(replaced[0], draft) : draft;
     if (replaced.length === 0) verdict.reasons.push(...this.#costOf(placed));
     const details = inheritDetails(draft, replaced[0]);
     const links = {
@@ -127,59 +129,12 @@ export class Intake {
       throw new MemrepoError("refused", `${path} would not pass validation: ${reasons.join(" ")}`);
   }
 
-  /** Where a proposal goes, now that the memories around it are known. */
-  #place(draft: Draft, { decision, target }: Verdict, { isPlaced }: Intent): Draft {
-    return decision === "upgrade" && target && !isPlaced ? inPlaceOf(target, draft) : draft;
-  }
-
   /** Warns when one more rule puts Ring 0 over its budget. */
   #costOf(draft: Draft): string[] {
     if (draft.layer !== "core") return [];
     const rules = ringZeroRules(activeMemories(this.#known.memories), undefined);
     const size = wholeSize([...rules, memoryItem({ ...draft, id: "", path: "" }, 0)]);
     return asList(describeRingZeroCost(size, this.#root.settings));
-  }
-
-  #decide(draft: Draft, intent: Intent, replaced: readonly Memory[]): Verdict {
-    const active = activeMemories(this.#known.memories);
-    const [target] = replaced;
-    const isSetOnPurpose = ({ type, path }: Memory): boolean =>
-      type === ANCHOR || (type === "persona" && !isLearnt(this.#bytes(path)));
-    if (target === undefined)
-      return decideAgainst(
-        active.filter((memory) => !isDigest(memory)),
-        draft,
-        intent,
-        isSetOnPurpose,
-      );
-    const fixed = intent.origin === "distiller" && replaced.find(isSetOnPurpose);
-    if (fixed) {
-      const reason = `No proposal replaces the ${fixed.type} ${fixed.id}. Use memrepo add --supersedes ${fixed.id}.`;
-      return { decision: "conflict", target: fixed, reasons: [reason] };
-    }
-    const successor = active.find(({ supersedes }) => replaced.some(({ id }) => supersedes.includes(id)));
-    if (successor && !replaced.includes(successor)) {
-      const reason = `${successor.id} has replaced that memory already. Use --supersedes ${successor.id}.`;
-      return { decision: "conflict", target: successor, reasons: [reason] };
-    }
-    return { decision: "upgrade", target, reasons: replaced.map(({ id }) => `It replaces ${id}.`) };
-  }
-
-  /** The target's file with today's date and whatever the draft adds to it. */
-  #refresh(target: Memory, draft: Draft, { isBetterWorded, addition }: Verdict): Buffer {
-    const tags = [...new Set([...target.tags, ...draft.tags])];
-    const edited = editFields(target.path, this.#bytes(target.path), {
-      summary: isBetterWorded ? draft.summary : undefined,
-      last_reviewed: localDay(),
-      tags: tags.length > target.tags.length ? tags : undefined,
-      ...newTriggers(target, draft),
-      cites: draft.cites?.length ? mergeCites(target, draft.cites) : undefined,
-      expires: draft.expires,
-      ...mergeDetails(target, draft),
-    });
-    const added = [addition, hasNewBody(target, draft) && draft.body].filter(Boolean).join("\n\n");
-    if (added === "") return edited;
-    return editText(edited, (text, lineEnd) => text.trimEnd() + `\n\n${added}\n`.replaceAll("\n", lineEnd));
   }
 
   /** Nothing is staged that `validate` would reject for a new reason. */
@@ -203,6 +158,7 @@ export class Intake {
     const memory = parseMemoryFile(path, bytes).memory as Memory;
     this.#stage.write(path, bytes);
     this.written.push([path, bytes]);
+    this.#uncompared.push(memory);
     this.#known.memories = [
       ...this.#known.memories.filter((known) => known.origin !== undefined || known.path !== path),
       memory,

@@ -32,10 +32,10 @@ export class Admission {
   }
 
   admitOrThrow(proposal: Proposal): Outcome {
-    const { draft, isWeak, revision, supersedes, isPlaced } = proposal;
+    const { draft, isWeak, revision, supersedes, repeats, isPlaced } = proposal;
     if (revision) return this.team.revise(revision);
     if (!isWeak || !isForTeam(proposal))
-      return this.intakeOf(proposal).admit(draft, { ...PROPOSED, supersedes, isPlaced });
+      return this.intakeOf(proposal).admit(draft, { ...PROPOSED, supersedes, repeats, isPlaced });
     const objection = findObjection(draft, PROPOSED);
     if (objection) return { decision: "discard", reasons: [objection] };
     return { decision: "add", reasons: ["A weak signal, noted in the round's summary alone."] };

@@ -59,6 +59,8 @@ function applyEdit(root: Root, candidate: Candidate, options: InboxEditOptions):
     ...candidate,
     draft: editDraft(root, candidate.draft, options),
     supersedes: asList(options.supersedes ?? candidate.supersedes),
+    // New words, or a memory to replace, overrule the agent's view that it is a repeat.
+    repeats: options.summary === undefined && options.supersedes === undefined ? candidate.repeats : undefined,
     // A weak signal that is given a layer, or a memory to replace, is wanted as a memory.
     isWeak: candidate.isWeak && options.layer === undefined && options.supersedes === undefined,
     isPlaced: candidate.isPlaced || options.layer !== undefined || options.path !== undefined,

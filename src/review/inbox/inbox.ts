@@ -24,6 +24,8 @@ export interface InboxEntry {
   decision: Decision;
   /** The id of the existing memory that the decision concerns, or else a line such as `AGENTS.md:12`. */
   target: string | null;
+  /** The memories, waiting candidates and lines of instruction files that share many words with it. */
+  similar: string[];
   reasons: string[];
   type: string;
   tags: string[];
@@ -114,7 +116,7 @@ export function describeInbox(root: Root, box: Inbox): InboxResult {
   };
 }
 
-function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Judgement): InboxEntry {
+function toEntry(candidate: Candidate, { decision, memory, target, similar, reasons }: Judgement): InboxEntry {
   const { id, draft, why, sightings } = candidate;
   const isOnlyNoted = memory === undefined || (decision === "revalidate" && draft.layer !== "personal");
   return {
@@ -127,6 +129,7 @@ function toEntry(candidate: Candidate, { decision, memory, target, reasons }: Ju
     draft_write: isOnlyNoted ? `${LAYER_FOLDERS.rollout_summaries}/` : memory.path,
     decision,
     target,
+    similar,
     reasons,
     type: draft.type,
     tags: draft.tags,

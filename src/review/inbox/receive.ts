@@ -1,4 +1,3 @@
-import { findAlike } from "../../language/compare/index.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import type { Draft } from "../../store/draft.js";
 import {
@@ -13,6 +12,7 @@ import type { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import { asList } from "../../text/list.js";
 import { findObjection } from "../gates/checks.js";
+import { isRepeatOf } from "../gates/duplicates.js";
 import { PROPOSED } from "./admission.js";
 import { wasUndone } from "./undone.js";
 
@@ -48,7 +48,9 @@ function addOrJoin(box: Inbox, proposal: Proposal): Candidate | string {
     return twins[0] as Candidate;
   if (twins.some(({ state }) => state === "rejected")) return "You rejected it before.";
 
-  if (open === undefined) box.add(proposal);
+  // A candidate that has landed since the brief was written is now known by its memory.
+  const landed = twins.find(({ id }) => id === proposal.repeats)?.promotion?.memoryId;
+  if (open === undefined) box.add({ ...proposal, repeats: landed ?? proposal.repeats });
   else {
     const changes = improvements(open, proposal);
     const draft = withReviews(withTriggers(changes.draft ?? open.draft, open, proposal), open, proposal);
@@ -101,6 +103,7 @@ function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
   if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
   return {
     ...proposal,
+    repeats: proposal.repeats === open.id ? open.repeats : proposal.repeats,
     firstSummary: open.firstSummary ?? open.draft.summary,
     quote: proposal.quote ?? open.quote,
     isByRules: proposal.isByRules,
@@ -122,15 +125,15 @@ function isSameTurn(first: Sighting, second: Sighting): boolean {
   return first.turn === second.turn && (first.session === second.session || first.turn.length >= 20);
 }
 
+/** The candidates that a proposal repeats: by the agent's word, or else by the gates' own test. */
 function findTwins(candidates: readonly Candidate[], proposal: Proposal): Candidate[] {
-  const { summary, appliesTo } = proposal.draft;
-  const peers = candidates.filter(
-    (peer) => !peer.revision && isForTeam(peer) === isForTeam(proposal) && peer.draft.appliesTo === appliesTo,
+  const { draft, repeats } = proposal;
+  const peers = candidates.filter((peer) => !peer.revision && isForTeam(peer) === isForTeam(proposal));
+  const named = peers.filter((peer) => repeats && (peer.id === repeats || peer.repeats === repeats));
+  if (named.length > 0) return named;
+  // The same remark in several reviews holds for all their files.
+  const unplaced = draft.source.some((source) => /^https?:/.test(source));
+  return peers.filter((peer) =>
+    isRepeatOf(peer.draft, unplaced || peer.draft.paths.length === 0 ? { ...draft, paths: [] } : draft, "distiller"),
   );
-  return findAlike(
-    peers.map(({ draft }) => draft.summary),
-    summary,
-  )
-    .filter(({ verdict, addsDetail }) => verdict === "same" && !addsDetail)
-    .map(({ index }) => peers[index] as Candidate);
 }

@@ -23,6 +23,8 @@ export interface Proposal {
   isByRules?: boolean | undefined;
   /** The ids of the memories that it replaces. */
   supersedes?: string[] | undefined;
+  /** The id of the memory or candidate that says it already, in the agent's judgement. */
+  repeats?: string | undefined;
   /** The user has set its layer or paths, so it does not take those of a memory that it replaces. */
   isPlaced?: boolean;
   /** Set by `consolidate`: the change itself, which the draft then only describes. */
@@ -127,6 +129,7 @@ export interface Judgement {
   decision: Decision;
   reasons: string[];
   target: string | null;
+  similar: string[];
   memory: Pick<Memory, "id" | "path" | "layer"> | undefined;
   /** The files that it would write, in base64. Later candidates are compared with them. */
   files: Array<[path: string, content: string]>;

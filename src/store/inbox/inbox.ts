@@ -145,8 +145,8 @@ function isWithinBounds({ revision, promotion }: Pick<Candidate, "revision" | "p
 }
 
 function isJudgement(stored: Partial<Judgement> | null): boolean {
-  const { decision, reasons, files } = stored ?? {};
-  return Array.isArray(files) && [[decision], reasons, ...files].every(isListOfText);
+  const { decision, reasons, similar, files } = stored ?? {};
+  return Array.isArray(files) && [[decision], reasons, similar, ...files].every(isListOfText);
 }
 
 function isListOfText(list: unknown): boolean {

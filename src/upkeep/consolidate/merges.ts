@@ -17,7 +17,9 @@ const LISTS = ["tags", "source", "evidence", "cites", "relations"];
 /** For each pair that agrees or clashes, a proposal that leaves one of the two. A memory is in one of them at most. */
 export function proposeMerges(active: readonly Memory[], isTurnedDown: (key: string) => boolean): RevisionProposal[] {
   const busy = new Set<Memory>();
-  return findAlikeAmong(active).flatMap(({ first, second, verdict, reason }) => {
+  return findAlikeAmong(active).flatMap(({ first, second, isSame: isEqual }) => {
+    if (!isEqual) return [];
+    const [verdict, reason] = ["same", ""];
     const key = `${verdict} ${[first.id, second.id].sort().join(" ")}`;
     const [kept, replaced] = [first, second].sort(verdict === "same" ? fullerFirst : newerFirst) as [Memory, Memory];
     if (busy.has(kept) || busy.has(replaced) || replaced.type === ANCHOR || isTurnedDown(key)) return [];

@@ -58,12 +58,12 @@ test.skipIf(process.platform !== "linux")("names must survive a checkout on any 
 });
 
 test.each([
-  [{}, ["contradiction b.md"]],
+  [{}, ["near-duplicate b.md"]],
   [{ relations: "[{ type: differs_from, to: b }]" }, []],
-  [{ relations: "[{ type: depends_on, to: b }]" }, ["contradiction b.md"]],
+  [{ relations: "[{ type: depends_on, to: b }]" }, ["near-duplicate b.md"]],
   [{ status: "deprecated" }, []],
   [{ applies_to: "codex" }, []],
-])("two clashing memories, the first with %j", async (fields, expected) => {
+])("two very similar memories, the first with %j", async (fields, expected) => {
   const pair = notes(
     { id: "a", summary: "缓存过期时间是 5 分钟", ...fields },
     { id: "b", summary: "缓存过期时间是 10 分钟" },

@@ -50,23 +50,27 @@ test("a repeat confirms the existing memory, and new detail is merged into it", 
   expect((await memory.list()).memories).toHaveLength(1);
 });
 
-test("a conflict writes nothing and names both ways on", async () => {
-  const { json, git, memory } = await project(PORT);
-  const refused = json(["add", "The API listens on port 4100."]);
-  expect(refused).toMatchObject({ exit: 1, decision: "conflict", written: false, target: "port" });
-  expect(refused.reasons.join(" ")).toMatch(/--supersedes port.*--keep-both/);
-  expect(git("status", "--porcelain")).toBe("");
+test("a similar statement is written and pointed out, and only supersedes replaces a memory", async () => {
+  const { json, run, memory } = await project(PORT);
+  expect(json(["add", "The API listens on port 4100.", "--dry-run"])).toMatchObject({
+    exit: 0,
+    decision: "add",
+    similar: ["port"],
+    reasons: ['It is similar to port ("The API listens on port 3000."): you decide whether both hold.'],
+  });
+  expect(run(["add", "The API never listens on port 3000."]).stdout).toContain("memrepo retire port");
+  expect((await memory.show("port")).fields).toMatchObject({ status: "active", last_reviewed: "2020-01-01" });
 
   expect(json(["add", "The API listens on port 4100.", "--supersedes", "port"])).toMatchObject({ decision: "upgrade" });
   expect((await memory.show("port")).fields.status).toBe("superseded");
   expect(json(["add", "The API listens on port 5200.", "--supersedes", "port"]).decision).toBe("conflict");
   expect(json(["add", "The API listens on port 5200.", "--keep-both"])).toMatchObject({ exit: 0, written: true });
-  expect((await memory.list()).memories).toHaveLength(2);
+  expect((await memory.list()).memories).toHaveLength(3);
 });
 
-test("the same kind of rule for other files is kept beside it, linked", async () => {
+test("the same rule for other files is kept beside it, linked", async () => {
   const { memory } = await project(PORT);
-  const { decision, id } = await memory.add("The API listens on port 4100.", { path: "legacy/**" });
+  const { decision, id } = await memory.add("The API listens on port 3000.", { path: "legacy/**" });
   expect([decision, (await memory.show(id)).fields.relations]).toEqual([
     "split",
     [{ type: "differs_from", to: "port" }],
@@ -77,7 +81,6 @@ test.each([
   [`Deploy with ${"ghp_"}${"a1B2c3D4e5".repeat(4).slice(0, 36)}`, {}, /secret/],
   ["ok", {}, /says nothing/],
   ["The fixtures are in /home/someone/fixtures/", {}, /home folder/],
-  ["Skip the slow tests for now.", {}, /state of one task/],
   ["Ask before the sandbox is widened.", { layer: "platform" }, /--applies-to/],
   ["Ring the bell after builds.\n\nLike so: \u0007", {}, /control/i],
 ])("the gates refuse %j", async (text, options, reason) => {

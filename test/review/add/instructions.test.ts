@@ -37,7 +37,7 @@ test("add writes nothing that an instruction file states, and names the line", a
 });
 
 test.each([
-  ["The API listens on port 4100.", {}, "It differs from AGENTS.md:4"],
+  ["The API listens on port 4100.", {}, "It is similar to AGENTS.md:4"],
   ["Handlers validate their input with zod.", {}, "api/AGENTS.md:1 says the same for api/**"],
   ["Commit the lock file by hand.", {}, '"Never: Commit the lock file by hand."'],
   ["Use pnpm to install packages.", { keepBoth: true }, "AGENTS.md:3"],
@@ -56,7 +56,7 @@ test("the inbox names the line, judges again when the file changes, and promotes
   }));
   expect((await memory.distill({ candidates })).candidates).toMatchObject([
     { decision: "revalidate", target: "AGENTS.md:4" },
-    { decision: "add", reasons: [expect.stringContaining("It differs from AGENTS.md:4")] },
+    { decision: "add", reasons: [expect.stringContaining("It is similar to AGENTS.md:4")] },
   ]);
   write({ "AGENTS.md": "Refunds round half to even.\n" });
   expect((await memory.inbox()).candidates).toMatchObject([{ target: "AGENTS.md:1" }, { reasons: [] }]);

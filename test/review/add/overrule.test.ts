@@ -17,12 +17,17 @@ test.each([
   expect((await memory.validate()).ok).toBe(true);
 });
 
-test("an author can overrule the guess of task state, but not for core", async () => {
+test("wording that sounds temporary is the author's business", async () => {
   const { memory } = await project();
-  const text = "For now React is pinned, because the charts break on the next major.";
-  expect((await memory.add(text)).reasons[0]).toContain("--layer learnings");
-  expect((await memory.add(text, { layer: "core" })).decision).toBe("discard");
-  expect((await memory.add(text, { layer: "learnings" })).decision).toBe("add");
+  expect((await memory.add("For now React is pinned.", { layer: "core" })).decision).toBe("add");
+});
+
+test("a policy or a waiver may name a rule that was removed", async () => {
+  const { memory, write } = await project({
+    "learnings/port.md": note({ ...PORT, waive: "{ contradiction: Both hold }" }),
+  });
+  write({ ".agent-memory/policy.json": '{ "rules": { "core-task-state": "off", "core-runtime-quirk": "error" } }' });
+  expect(await memory.validate()).toMatchObject({ ok: true, findings: [], warnings: [] });
 });
 
 test("punctuation alone is no memory, but an emoji is", async () => {

@@ -4,10 +4,7 @@ import { brokenRelation } from "./broken-relation.js";
 import { brokenWikiLink } from "./broken-wiki-link.js";
 import { citedCodeChanged } from "./cited-code-changed.js";
 import { citedCodeGone } from "./cited-code-gone.js";
-import { contradiction } from "./contradiction.js";
 import { controlCharacter } from "./control-character.js";
-import { coreRuntimeQuirk } from "./core-runtime-quirk.js";
-import { coreTaskState } from "./core-task-state.js";
 import { cutValue } from "./cut-value.js";
 import { duplicateId } from "./duplicate-id.js";
 import { expired } from "./expired.js";
@@ -57,10 +54,7 @@ export const RULES: readonly Rule[] = [
   brokenWikiLink,
   citedCodeChanged,
   citedCodeGone,
-  contradiction,
   controlCharacter,
-  coreRuntimeQuirk,
-  coreTaskState,
   cutValue,
   duplicateId,
   expired,

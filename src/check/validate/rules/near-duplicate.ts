@@ -1,4 +1,5 @@
-import { findAlikeMemories } from "../alike.js";
+import { findAlikeAmong } from "../alike.js";
+import { currentMemories } from "../memories.js";
 import type { RootProblem, RootRule } from "../rule.js";
 
 const FIRST = { "memories/learnings/installs.md": { header: ["summary: Use pnpm to install packages."] } };
@@ -6,16 +7,14 @@ const FIRST = { "memories/learnings/installs.md": { header: ["summary: Use pnpm 
 export const nearDuplicate: RootRule = {
   id: "near-duplicate",
   description:
-    "No two active memories with the same `applies_to` and `paths` have summaries that say the same, unless a `differs_from` relation joins them.",
+    "No two active memories with the same `applies_to` and `paths` have summaries that are equal or share nearly all their words, unless a `differs_from` relation joins them.",
   severity: "warning",
   passing: { ...FIRST, "memories/learnings/packages.md": { header: ["summary: Publish packages from CI."] } },
   failing: { ...FIRST, "memories/learnings/packages.md": { header: ["summary: Install packages with pnpm."] } },
   checkRoot: (checked): RootProblem[] =>
-    findAlikeMemories(checked)
-      .filter(({ verdict }) => verdict === "same")
-      .map(({ first, second }) => ({
-        path: second.path,
-        at: ["summary"],
-        message: `This says the same as ${first.path}. Retire one, or add a relation of type differs_from to keep both.`,
-      })),
+    findAlikeAmong(currentMemories(checked)).map(({ first, second, isSame }) => ({
+      path: second.path,
+      at: ["summary"],
+      message: `This ${isSame ? "says the same as" : "is very similar to"} ${first.path}. Retire one, or add a relation of type differs_from to keep both.`,
+    })),
 };

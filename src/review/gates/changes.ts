@@ -1,48 +1,43 @@
-import { compareStatements } from "../../language/compare/index.js";
-import type { Draft, Intent } from "../../store/draft.js";
-import {
-  type Details,
-  ENTITY,
-  entitiesNamed,
-  type Relation,
-  readDetails,
-  readRelation,
-  tidyDetails,
-} from "../../store/entity.js";
-import { nameKey } from "../../store/entity-names.js";
+import { isDeepStrictEqual } from "node:util";
+import { mergeCites } from "../../store/cite/header.js";
+import type { Draft } from "../../store/draft.js";
+import { editFields, editText } from "../../store/edit-fields.js";
+import { type Details, ENTITY, type Relation, readDetails, readRelation, tidyDetails } from "../../store/entity.js";
 import { listOf, type Memory } from "../../store/memory.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import type { Fields, FieldValue } from "../../store/yaml/write.js";
-import { addingDetail, clashing, keptBeside, type Verdict } from "./verdict.js";
+import { localDay } from "../../text/dates.js";
+import { oneLine } from "../../text/lines.js";
 
-/** An entity is known by its name. Two services may well be described in the same words. */
-export function decideEntity(active: readonly Memory[], draft: Draft, intent: Intent): Verdict {
-  const { category, aliases = [], attributes = {} } = draft.details ?? {};
-  const [named] = entitiesNamed(active, draft.title);
-  const target = named ?? aliases.flatMap((alias) => entitiesNamed(active, alias))[0];
-  if (target === undefined) return { decision: "add", reasons: [] };
-  if (intent.keepBoth) return keptBeside(target);
+/** A memory's file with today's date and whatever a draft adds to it. `addition` is another statement about an entity. */
+export function refreshFile(target: Memory, bytes: Buffer, draft: Draft, addition: string | undefined): Buffer {
+  const tags = [...new Set([...target.tags, ...draft.tags])];
+  const hasOnlyName = target.summary === target.title;
+  const edited = editFields(target.path, bytes, {
+    summary: hasOnlyName ? addition : undefined,
+    last_reviewed: localDay(),
+    tags: tags.length > target.tags.length ? tags : undefined,
+    ...newTriggers(target, draft),
+    cites: draft.cites?.length ? mergeCites(target, draft.cites) : undefined,
+    expires: draft.expires,
+    ...mergeDetails(target, draft),
+  });
+  const added = [!hasOnlyName && addition, hasNewBody(target, draft) && draft.body].filter(Boolean).join("\n\n");
+  if (added === "") return edited;
+  return editText(edited, (text, lineEnd) => text.trimEnd() + `\n\n${added}\n`.replaceAll("\n", lineEnd));
+}
 
-  const known = readDetails(target.fields);
-  const said = compareStatements(target.summary, draft.summary);
-  const isOnlyName = nameKey(draft.summary.replace(/[.。]$/, "")) === nameKey(draft.title);
-  const clashes = [
-    ...(named ? [] : ["an alias is its name already"]),
-    ...(category && known.category && category.toLowerCase() !== known.category.toLowerCase()
-      ? [`its category is ${known.category}`]
-      : []),
-    ...Object.entries(known.attributes ?? {}).flatMap(([key, value]) =>
-      Object.hasOwn(attributes, key) && attributes[key] !== value ? `its ${key} is ${value}` : [],
-    ),
-    ...(said.verdict === "conflict" && !isOnlyName ? [said.reason] : []),
-  ];
-  if (clashes.length > 0) return clashing(target, `It contradicts ${target.id}: ${clashes.join(", ")}.`, intent);
-  const isSaid = isOnlyName || (said.verdict === "same" && !said.addsDetail) || target.body.includes(draft.summary);
-  if (isSaid && target.body.includes(draft.body) && !hasNewDetails(target, draft))
-    return { decision: "revalidate", target, reasons: [`${target.id} says this already.`] };
-  const isBetterWorded = !isSaid && (said.verdict === "same" || target.summary === target.title);
-  const addition = isSaid || isBetterWorded ? undefined : draft.summary;
-  return addingDetail(target, { isBetterWorded, addition });
+export function hasNewBody(target: Memory, draft: Draft): boolean {
+  return !oneLine(target.body).includes(oneLine(draft.body));
+}
+
+/** The fields that change when a draft's commands and guard join a memory that says the same. */
+export function newTriggers(target: Memory, { commands = [], guard }: Draft): Fields {
+  const all = [...new Set([...target.commands, ...commands])];
+  return {
+    ...(all.length > target.commands.length && { commands: all }),
+    ...(guard && !isDeepStrictEqual(guard, target.guard) && { guard }),
+  };
 }
 
 export function hasNewDetails(target: Memory, draft: Draft): boolean {
@@ -50,7 +45,7 @@ export function hasNewDetails(target: Memory, draft: Draft): boolean {
 }
 
 /** The fields of a memory that a draft's details change. Keys that memrepo does not know are kept. */
-export function mergeDetails({ fields }: Memory, { details = {} }: Draft): Fields {
+function mergeDetails({ fields }: Memory, { details = {} }: Draft): Fields {
   const known = readDetails(fields);
   const aliases = details.aliases?.filter((alias) => !known.aliases?.includes(alias)) ?? [];
   const attributes = Object.entries(details.attributes ?? {}).filter(([key, to]) => known.attributes?.[key] !== to);
