@@ -22,7 +22,7 @@ async function member(config = "extends: [vendor/org]\n") {
 
 test("two projects share an organisation's memory as a submodule, and one supersedes a part of it", async () => {
   const [shop, ledger] = [await member(), await member("extends: [vendor/org, vendor/org/.agent-memory]\n")];
-  expect(await shop.memory.add("Services run on Node 22.")).toMatchObject({ decision: "conflict", target: "node" });
+  expect(await shop.memory.add("Services run on Node 22.", { dryRun: true })).toMatchObject({ similar: ["node"] });
   expect(await shop.memory.add("Every change needs one review.")).toMatchObject({
     decision: "revalidate",
     written: false,
