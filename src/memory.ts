@@ -180,8 +180,7 @@ export class Memrepo {
   /** Turns new evidence into candidates, and returns the inbox. */
   distill(options?: DistillOptions): Promise<DistillResult>;
   async distill(options: DistillOptions | BriefOptions = {}): Promise<DistillResult | Brief> {
-    const { brief, distill } = await import("./learn/distill/distill.js");
-    if ("brief" in options && options.brief) return this.#run((root) => brief(root, known("distill", options)));
+    const { distill } = await import("./learn/distill/distill.js");
     return this.#run((root) => distill(root, known("distill", options)));
   }
 

@@ -28,7 +28,16 @@ export function toProposal(root: Root, item: Item): (Proposal & { notes: string[
     const draft = toDraft(root, item, notes);
     const isWeak = draft.layer === "learnings" && item.layer === undefined && (item.confidence ?? 1) < WEAK_BELOW;
     const supersedes = item.supersedes?.length ? item.supersedes : undefined;
-    return { draft, why: oneLine(item.why), isWeak, quote: item.quote, supersedes, sightings: [], notes };
+    return {
+      draft,
+      why: oneLine(item.why),
+      isWeak,
+      quote: item.quote,
+      supersedes,
+      repeats: item.repeats,
+      sightings: [],
+      notes,
+    };
   } catch (error) {
     if (error instanceof MemrepoError) return error.message;
     throw error;
@@ -56,6 +65,7 @@ function toDraft(root: Root, item: Item, notes: string[]): Draft {
     evidence: asList([item.why, ...asList(item.evidence)].map(oneLine)),
     confidence: item.confidence,
     importance: item.importance,
+    key: item.key && oneLine(item.key),
     expires: item.expires && dayOption('"expires"', item.expires),
     ...(Object.keys(details).length > 0 && { details }),
   };

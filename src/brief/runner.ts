@@ -113,7 +113,7 @@ async function receive(
   const proposed = checked.filter((result) => typeof result !== "string" && "draft" in result);
   const proposals = proposed.map(({ notes, ...proposal }) => proposal);
   const delivery = await deliverItems(root, proposals, options);
-  if (task && !options.dryRun) await task.done(root, ticket, answer);
+  if (task && !options.dryRun) warnings.push(...((await task.done(root, ticket, answer)) ?? []));
 
   const outcomes = checked.map((result, index): Outcome => {
     if (typeof result === "string") return { index, outcome: "dropped", reason: result, candidate_id: null };

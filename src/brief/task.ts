@@ -15,8 +15,8 @@ export interface Task<Ticket = unknown> {
   next(root: Root, bytes: number): Promise<Portion<Ticket> | undefined>;
   /** One result for each of the answer's candidates, in order. They fit the schema, and are redacted. */
   check(root: Root, ticket: Ticket, answer: Answer): Promise<Checked[]>;
-  /** Records that the brief is answered, once the proposals are in the inbox. A mended answer calls it again. */
-  done(root: Root, ticket: Ticket, answer: Answer): Promise<void>;
+  /** Records that the brief is answered, once the proposals are in the inbox. A mended answer calls it again. It may give warnings. */
+  done(root: Root, ticket: Ticket, answer: Answer): Promise<void> | Promise<string[]>;
   /** What the task does with no agent. It also runs after a configured model, so that nothing depends on one. */
   fallback?(root: Root, options: TaskOptions): Promise<Delivery>;
 }

@@ -25,6 +25,8 @@ export interface Draft extends Headline {
   ring?: number;
   /** People wrote it in a file of theirs, so no gate second-guesses its wording. */
   isImported?: true;
+  /** For a personal preference, its persona key. */
+  key?: string | undefined;
   /** Its relations, and an entity's category, aliases and attributes. */
   details?: Details;
 }

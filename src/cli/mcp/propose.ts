@@ -1,4 +1,4 @@
-import type { ListedCandidate } from "../../learn/distill/list/item.js";
+import type { Item as ListedCandidate } from "../../brief/schema.js";
 import { findNearest } from "../../read/search/nearest.js";
 import { destinationOf, isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";

@@ -1,77 +1,114 @@
-import { hasModel } from "../../language/model/ask.js";
+import { toProposal } from "../../brief/proposal.js";
+import { runTask } from "../../brief/runner.js";
+import type { Item } from "../../brief/schema.js";
+import type { Brief, Checked, Receipt, Task, TaskOptions } from "../../brief/task.js";
 import { type Delivery, deliver } from "../../review/inbox/deliver.js";
+import { applyPlan } from "../../store/apply.js";
+import { pathLocator } from "../../store/cite/locate-paths.js";
+import { Cursors } from "../../store/cursors.js";
+import { ENTITY } from "../../store/entity.js";
+import { listSessions } from "../../store/evidence.js";
+import { withLock } from "../../store/lock.js";
 import type { Root } from "../../store/root.js";
-import { MemrepoError } from "../../text/errors.js";
-import { answerBrief } from "./brief/answer.js";
-import { type Brief, makeBrief } from "./brief/brief.js";
-import { distillList } from "./list/distill-list.js";
-import type { ListedCandidate } from "./list/item.js";
-import { distillWithModel } from "./model.js";
+import { REVIEW_SESSION } from "../../store/turn.js";
+import { shorten } from "../../text/lines.js";
+import { readPackageFile } from "../../text/package-files.js";
+import { storeSessionSummary } from "../capture/compress/compress.js";
+import { describeKnown } from "./known.js";
 import { repairRepeated } from "./repeats.js";
-import { distillWithRules } from "./rules.js";
+import { distillWithRules, withReviewSource } from "./rules.js";
+import { type QuoteSource, quoteFinder, type Span, takeUnread } from "./sessions.js";
 
 export type { Brief };
+export type DistillOptions = Omit<TaskOptions, "brief">;
+export type BriefOptions = { brief: true; dryRun?: boolean };
+export type DistillResult = Delivery & Partial<Receipt>;
 
-export interface DistillOptions {
-  /** An agent's own list, taken instead of the evidence: a file, `-` for standard input, or the list itself. */
-  candidates?: string | readonly ListedCandidate[] | { candidates: readonly ListedCandidate[] };
-  /** The id of the brief that `candidates` answers. Each candidate then needs a `quote` from it. */
-  answers?: string;
-  /** Use the rules even though a model is set. */
-  rules?: boolean;
-  /** Nobody will see the result, as in a hook: its candidates do not count as shown, and `model.dailyRequests` applies. */
-  background?: boolean;
-  /** The host that ran the session, which `model.command: auto` stands for. */
-  agent?: string | undefined;
-  dryRun?: boolean;
-}
+/** The share of a brief that is kept for what is known already. */
+const KNOWN_SHARE = 0.3;
+const NO_QUOTE = '"quote" must be given: the words of this brief that show it.';
+const NOT_FOUND = "No turn of this brief holds its quote. Copy the words exactly from one turn, and send it again.";
 
-export interface BriefOptions {
-  /** Give the next unread evidence with an instruction, for any agent to answer. */
-  brief: true;
-  dryRun?: boolean;
-}
+/** One reading of a session gives its lessons, entities, personal signals and summary. */
+export const distillTask: Task<Span[]> = {
+  name: "distill",
+  instruction: "templates/distill-prompt.md",
+  fields: [
+    ...(["title", "type", "layer", "applies_to", "paths", "commands", "guard", "supersedes", "repeats"] as const),
+    ...(["expires", "audience", "key", "category", "aliases", "relations", "sessions"] as const),
+  ],
 
-export type DistillResult = Delivery;
+  async next(root, bytes) {
+    const { spans, text, userWords, remaining } = takeUnread(root, bytes * (1 - KNOWN_SHARE));
+    if (text === "") return undefined;
+    const hasReviews = spans.some(({ session }) => session.startsWith(REVIEW_SESSION));
+    const reviews = hasReviews ? `${readPackageFile("templates/review-prompt.md")}\n` : "";
+    const known = await describeKnown(root, userWords, bytes * KNOWN_SHARE);
+    return { material: `${reviews}${known}# Sessions\n\n${text}`, ticket: spans, remaining };
+  },
 
-/** Puts what is worth keeping in the inbox, from an agent's list or from the evidence that is new since the last call. */
-export async function distill(root: Root, options: DistillOptions): Promise<DistillResult> {
-  assertOneWay(options);
-  const { candidates, answers } = options;
-  if (answers !== undefined)
-    return repairRepeated(root, await answerBrief(root, answers, candidates, options), options);
-  const delivery = await (candidates === undefined
-    ? distillEvidence(root, options)
-    : distillList(root, candidates, options));
-  return repairRepeated(root, delivery, options);
-}
+  async check(root, spans, { candidates }) {
+    const [findQuote, locate] = [quoteFinder(root, spans), pathLocator(root)];
+    return candidates.map((item) => {
+      const source = item.quote && findQuote(item.quote);
+      return source ? checkItem(root, item, source, locate) : item.quote ? NOT_FOUND : NO_QUOTE;
+    });
+  },
 
-export async function brief(root: Root, options: BriefOptions): Promise<Brief> {
-  assertOneWay(options);
-  return makeBrief(root, options.dryRun);
-}
+  async done(root, spans, { sessions }) {
+    await withLock(root, async () => {
+      const cursors = new Cursors(root);
+      for (const evidence of listSessions(root)) {
+        const to = spans.find(({ session }) => session === evidence.session)?.to ?? 0;
+        // A late answer to an older brief must not set back what a newer one has marked.
+        if (to > cursors.offset("model", evidence) && to <= evidence.size) cursors.set(evidence.session, { model: to });
+      }
+      await applyPlan(root, cursors.plan());
+    });
+    const warnings: string[] = [];
+    for (const { session, summary } of sessions) {
+      const isRead = spans.some((span) => span.session === session);
+      const reason = isRead ? await storeSessionSummary(root, session, summary) : "This brief has no such session.";
+      if (reason) warnings.push(`The summary of ${shorten(session, 60)} is left out. ${reason}`);
+    }
+    return warnings;
+  },
 
-function assertOneWay({ brief, candidates, rules, answers }: DistillOptions & Partial<BriefOptions>): void {
-  const ways = Object.entries({ brief, candidates, rules }).filter(
-    ([, value]) => value !== undefined && value !== false,
-  );
-  if (ways.length > 1) {
-    const flags = ways.map(([name]) => `--${name}`).join(" and ");
-    throw new MemrepoError("invalid-option", `${flags} exclude each other. Choose one.`);
+  async fallback(root, options) {
+    const { proposals, progress, warnings } = distillWithRules(root);
+    const delivery = await deliver(root, proposals, { ...options, progress });
+    return { ...delivery, warnings: [...warnings, ...delivery.warnings] };
+  },
+};
+
+function checkItem(root: Root, item: Item, source: QuoteSource, locate: (paths: string[]) => string[]): Checked {
+  const { quotedFrom, sightings, reviews } = source;
+  const isPersonal = item.audience === "personal" || item.layer === "personal";
+  if (isPersonal && (reviews.length > 0 || (item.key && quotedFrom === "assistant")))
+    return "A personal signal needs the user's own words, and its quote is someone else's.";
+  // A path that matches nothing would keep the memory from ever loading.
+  const lost = (item.paths ?? []).filter((path) => locate([path]).length === 0);
+  const proposal = toProposal(root, { ...item, paths: locate(item.paths ?? []) });
+  if (typeof proposal === "string") return proposal;
+  const { notes } = proposal;
+  if (lost.length > 0)
+    notes.push(`Left out of its paths, since no one place in the project matches: ${lost.join(", ")}.`);
+  const draft = { ...proposal.draft, source: sightings.map(({ session }) => `session ${shorten(session, 40)}`) };
+  // Core reaches every session, and a paste or the assistant may only repeat what a stranger wrote.
+  if (draft.layer === "core" && quotedFrom !== "user" && quotedFrom !== "review") {
+    draft.layer = "learnings";
+    notes.push('Core needs a quote of what the user typed. "memrepo inbox edit --layer" moves it.');
   }
-  if (answers !== undefined && candidates === undefined) {
-    throw new MemrepoError("invalid-option", "--answers needs the answer too. Give it with --candidates <file>.");
-  }
+  const isPlaced = draft.layer === "core" || draft.type === ENTITY || draft.paths.includes("**");
+  const placed = withReviewSource(draft, reviews, locate);
+  const paths = isPlaced ? draft.paths.filter((path) => path !== "**") : placed.paths;
+  return { ...proposal, draft: { ...placed, layer: draft.layer, paths }, sightings, quotedFrom };
 }
 
-// The rules run beside a model too, so that "remember this" never depends on one.
-async function distillEvidence(root: Root, options: DistillOptions): Promise<DistillResult> {
-  const model = !options.rules && hasModel(root.settings) ? await distillWithModel(root, options) : undefined;
-  const { proposals, progress, warnings } = distillWithRules(root);
-  const delivery = await deliver(root, [...(model?.undelivered ?? []), ...proposals], { ...options, progress });
-  return {
-    ...delivery,
-    discarded: [...(model?.discarded ?? []), ...delivery.discarded],
-    warnings: [...warnings, ...(model?.warnings ?? []), ...delivery.warnings],
-  };
+/** Puts what is worth keeping in the inbox, from an agent's answer or from the evidence that is new, or gives a brief. */
+export function distill(root: Root, options: DistillOptions): Promise<DistillResult>;
+export function distill(root: Root, options: TaskOptions): Promise<DistillResult | Brief>;
+export async function distill(root: Root, options: TaskOptions): Promise<DistillResult | Brief> {
+  const result = await runTask(root, distillTask, options);
+  return "text" in result ? result : repairRepeated(root, result, options);
 }

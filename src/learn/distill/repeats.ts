@@ -37,7 +37,11 @@ const HOUR_MS = 3_600_000;
  * A candidate that a memory says already is the best sign that the memory failed. This counts it, and where the
  * memory had not arrived, proposes a wider trigger.
  */
-export async function repairRepeated(root: Root, delivery: Delivery, options: DeliveryOptions): Promise<Delivery> {
+export async function repairRepeated<Result extends Delivery>(
+  root: Root,
+  delivery: Result,
+  options: DeliveryOptions,
+): Promise<Result> {
   const again = delivery.candidates.filter(({ decision, target }) => decision === "revalidate" && target);
   if (again.length === 0 || options.dryRun) return delivery;
   const { memories } = readMemories(root, DURABLE_LAYERS);

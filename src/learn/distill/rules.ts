@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { extractStatements, type Statement } from "../../language/statements.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/mentions.js";
@@ -7,11 +8,13 @@ import type { Proposal, Sighting } from "../../store/inbox/candidate.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
+import type { ReviewPlace, Turn } from "../../store/turn.js";
 import { toHeadline } from "../../text/headline.js";
 import { count, shorten } from "../../text/lines.js";
+import { asList } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";
-import { withReviewSource } from "./review-source.js";
 
+const MOST_FILES = 5;
 const NIT = /^\W*(?:nit(?:pick)?s?|optional|minor|imo)\b/i;
 const REASON = /(?<=\bbecause (?!of)|因为|因為|なぜなら|왜냐하면 ).+(?=[.。]$)/;
 
@@ -33,7 +36,7 @@ export function distillWithRules(root: Root): RulesRun {
     if (done === size) continue;
     const turns = readTurns(file, done < size ? done : 0);
     for (const turn of turns) {
-      const statements = turn.review && NIT.test(turn.text) ? [] : extractStatements(turn);
+      const statements = turn.review && (NIT.test(turn.text) || isDiscussed(turn, file)) ? [] : extractStatements(turn);
       for (const statement of statements) {
         const proposal = toProposal(statement, { session, turn: turn.id }, locate);
         // A reviewer's taste is not the user's, so it has no place in personal memory.
@@ -41,6 +44,7 @@ export function distillWithRules(root: Root): RulesRun {
         else if (isForTeam(proposal))
           run.proposals.push({
             ...proposal,
+            quotedFrom: "review",
             draft: withReviewSource({ ...proposal.draft, paths: [] }, [turn.review], locate),
           });
       }
@@ -69,5 +73,37 @@ function toProposal(
     confidence: 0.9,
     importance: layer === "core" ? 0.9 : 0.7,
   };
-  return { draft, why: reason ?? "No reason was given.", quote, isWeak: false, isByRules: true, sightings: [sighting] };
+  return {
+    draft,
+    why: reason ?? "No reason was given.",
+    quote,
+    isWeak: false,
+    isByRules: true,
+    quotedFrom: "user",
+    sightings: [sighting],
+  };
+}
+
+/** Whether a review comment has a later reply, which may withdraw it. Only the agent that answers a brief can tell. */
+function isDiscussed({ id, review }: Turn, file: string): boolean {
+  const last = [...readTurns(file)].findLast((turn) => turn.review?.replyTo === (review?.replyTo ?? id));
+  return last !== undefined && last.id !== id;
+}
+
+/** Gives a lesson from code reviews the comments' links as its source and, unless it has paths, their files. */
+export function withReviewSource(
+  draft: Draft,
+  places: readonly ReviewPlace[],
+  locate: (written: string[]) => string[],
+): Draft {
+  if (places.length === 0) return draft;
+  const files = asList(places.flatMap(({ path }) => path ?? []));
+  // A file that was renamed or deleted since leaves its folder.
+  const found = files.flatMap(
+    (file) => locate([file, posix.dirname(file)].slice(files.length > MOST_FILES ? 1 : 0))[0] ?? [],
+  );
+  const paths = draft.paths.length > 0 ? draft.paths : asList(found);
+  // A reviewer's "always" is about the code at hand.
+  const layer = draft.layer === "core" && paths.length + files.length > 0 ? "learnings" : draft.layer;
+  return { ...draft, layer, paths, source: asList(places.map(({ link }) => link)) };
 }

@@ -19,6 +19,8 @@ export interface Proposal {
   sightings: Sighting[];
   /** The words that back it. They stay private: no memory file holds them. */
   quote?: string | undefined;
+  /** Whose words the quote is. `user` is only what the user typed. Unset for a paste, and for a quote that nobody checked. */
+  quotedFrom?: "user" | "assistant" | "review" | undefined;
   /** Taken by the wording rules, so a model that quotes the same words may word it anew. */
   isByRules?: boolean | undefined;
   /** The ids of the memories that it replaces. */

@@ -1,5 +1,5 @@
 import { hasModel } from "../../language/model/ask.js";
-import { ModelReading } from "../../learn/distill/brief/reading.js";
+import { Cursors } from "../../store/cursors.js";
 import { listSessions } from "../../store/evidence.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { withLock } from "../../store/lock.js";
@@ -69,11 +69,11 @@ function findReasonsToKeep(root: Root, expired: readonly Expired[]): Map<Expired
   if (expired.length === 0) return reasons;
   const box = new Inbox(root);
   const distilled = box.readProgress();
-  const reading = hasModel(root.settings) ? new ModelReading(root) : undefined;
+  const reading = hasModel(root.settings) ? new Cursors(root) : undefined;
   const unread = listSessions(root).filter(
     (evidence) =>
       (distilled.get(evidence.session) ?? 0) !== evidence.size ||
-      (reading && reading.offsetIn(evidence) < evidence.size),
+      (reading && reading.offset("model", evidence) < evidence.size),
   );
   const undistilled = new Set(unread.map(({ session }) => session));
   const referrers = findReferrers(root, box, expired);

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { writePages } from "../../learn/capture/compress/compress.js";
-import { ModelReading } from "../../learn/distill/brief/reading.js";
 import { applyPlan } from "../../store/apply.js";
+import { Cursors } from "../../store/cursors.js";
 import { readTurns } from "../../store/evidence.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { SIDECAR } from "../../store/layout.js";
@@ -38,7 +38,7 @@ export async function removeFiles(root: Root, items: readonly Expired[]): Promis
 function planRemoval(root: Root, items: readonly Expired[]): Plan {
   const stage = new Stage(folderTree(root.privateDir), "private");
   const box = new Inbox(root);
-  const reading = new ModelReading(root);
+  const reading = new Cursors(root);
   const [distilled, track, ledger] = [box.readProgress(), readState(stage), readLedger(root)];
   for (const { kind, path, session } of items) {
     if (kind === "evidence" && session !== undefined) {
