@@ -77,7 +77,7 @@ test("a changed value supersedes the older memory on the branch", async () => {
   });
   expect(inbox.candidates).toMatchObject([{ decision: "add", similar: ["cache"] }]);
   expect((await memory.promote({ dryRun: true })).diff).toContain("It is similar to cache");
-  await memory."C1", { supersedes: "cache" });
+  await memory.inbox("edit", "C1", { supersedes: "cache" });
   git("merge", "-q", (await memory.promote()).branch);
   expect((await memory.show("cache")).fields.status).toBe("superseded");
 });
@@ -85,7 +85,7 @@ test("a changed value supersedes the older memory on the branch", async () => {
 test("a target that the base lacks is named, with --here", async () => {
   const { memory, writeMemories } = await withInbox(["From now on we cache sessions for 30 minutes."]);
   writeMemories({ "learnings/cache.md": note({ id: "cache", summary: "We cache sessions for 10 minutes." }) });
-  await memory."C1", { supersedes: "cache" });
+  await memory.inbox("edit", "C1", { supersedes: "cache" });
   await expect(memory.promote()).rejects.toThrow(/C1 changes cache, which main does not have.*--here/);
   expect(await memory.promote({ here: true })).toMatchObject({ branch: null, accepted: ["C1"] });
   expect((await memory.show("cache")).status).toBe("superseded");
@@ -123,7 +123,7 @@ test("a changed value takes the layer and the paths of the memory that it replac
   const { memory } = await withInbox(["Remember that we cache sessions for 30 minutes."], {
     "core/cache.md": old,
   });
-  const inbox = await memory."C1", { supersedes: "cache" });
+  const inbox = await memory.inbox("edit", "C1", { supersedes: "cache" });
   expect(inbox.candidates).toMatchObject([{ decision: "upgrade", target: "cache", recommended_destination: "core" }]);
   await memory.promote({ here: true });
   const [{ id }] = (await memory.list({ layer: "core" })).memories;
