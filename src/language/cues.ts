@@ -41,7 +41,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     place: "(?:the|every|each) (?:\\S+ ){1,2}(?:module|service|table|endpoint|page|component|request|job|api)s?",
     correction: `^(?:no|nope|wait|stop|wrong)(?=\\s*[,.!]|$), ^no (?:i|you|we|it|the|that|this|use), ^actually, (?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:right|correct|what|how)), (?<!(?:i|they|that|which|still) )(?:don't|do not), shouldn't, should not, stop \\w+ing, instead, use…[,] not, why (?:did|are|do|would)(?:n't)? you, i (?:already |just )?(?:said|told you|asked|meant), you (?:should|forgot|missed|keep|didn't|did not|broke), always, never, from now on, next time, remember`,
     privateMatter: `wife, husband, (?:girl|boy)friend, kids?, son, daughter, baby, m[ou]m, dad, mother, father, sister, brother, grand(?:ma|pa), (?:my|his|her) (?:family|parents|partner|boss|health(?! check)|visa|birthday), landlord,
-      sick, ill, hospital, doctor, dentist, surgery, cancer, chemo, diagnosed, diabet\\w+, allergic, pregnan\\w+, therap(?:y|ist), medications?, adhd, autis\\w+, dyslexi\\w+, anxiety, depress\\w+, migraines?, insomnia, burn(?:ed|t)?.?out, on (?:\\w+ )?leave,
+      sick, ill, hospital, doctor, dentist, surgery, cancer, chemo, diagnosed, diabet\\w+, \\w+itis, asthma, disability, injury, allergic, pregnan\\w+, therap(?:y|ist), medications?, adhd, autis\\w+, dyslexi\\w+, anxiety, depress\\w+, migraines?, insomnia, burn(?:ed|t)?.?out, on (?:\\w+ )?leave,
       divorc\\w+, wedding, funeral, passed away, salary, mortgage, in debt, laid off, interviewing, quitting, resign(?:ed|ing), church, mosque, religio\\w+, gay, lesbian, i live, off the record, between (?:us|you and me), don't tell`,
     pastime: "family, friends?, dogs?, cats?, pets?, birthday, vacation, holidays?, trip, hik(?:e|ing), camping, gym, yoga, dinner, lunch, movies?, concerts?, hobb(?:y|ies), rent, apartment, dating, lonely, stressed, exhausted, congrat\\w+, sorry to hear",
     person: "(?<!(?:do|can|should) )i(?:'m|'ve)?(?! (?:want|need|said|told|can't|cannot)\\b), (?<!(?:help|show|give|tell|let) )me, my, he, she, his, her, him, colleague, teammate",
@@ -94,6 +94,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
 /** A code span, an identifier, a call, a path, a file's name or a flag. */
 const CODE =
   /`[^`]+`|\w_\w|\b[a-z]{2,}[A-Z][a-z]|\w\(\)|\w\/[\w.-]+[/.]\w|\w\.[cm]?(?:[jt]sx?|py|go|rs|json|ya?ml|md|sql|sh)\b|\s--[a-z]/;
+export const NAMED_PERSON = /\b[A-Z][a-z]+ (?:is|has|was|got)\b/;
 /** People make their point first and paste after. The bound also keeps every pattern fast. */
 const READ_LENGTH = 4000;
 const CORRECTION_LENGTH = 400;
@@ -139,7 +140,14 @@ export function isAboutLife(text: string): boolean {
 }
 
 function tellsOf(cue: keyof Cues, sentence: string): boolean {
-  return hasCue(cue, sentence) && (hasCue("person", sentence) || !namesWork(sentence));
+  const matter = findCue(cue, sentence)?.[0];
+  if (matter === undefined) return false;
+  return hasCue("person", sentence) || NAMED_PERSON.test(sentence.replace(matter, "")) || !namesWork(sentence);
+}
+
+/** No list holds every private matter. This is the doubt that is left: it speaks of a person, and of no work. */
+export function isAside(text: string): boolean {
+  return hasCue("person", text.slice(0, READ_LENGTH)) && !namesWork(text);
 }
 
 function hasSentence(text: string, test: (sentence: string) => boolean): boolean {

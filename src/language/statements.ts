@@ -1,6 +1,6 @@
 import type { Turn } from "../store/turn.js";
 import { splitSentences } from "../text/sentences.js";
-import { findCue, hasCue, isAboutLife, isPersonal, namesWork } from "./cues.js";
+import { findCue, hasCue, isAboutLife, isPersonal, NAMED_PERSON, namesWork } from "./cues.js";
 
 /** Something that the user laid down in so many words. */
 export interface Statement {
@@ -77,7 +77,7 @@ function readStatement(sentence: string, isListedRule: boolean, turn: string): S
   if (cue === undefined && !isListedRule && !hasCue("remember", quote)) return undefined;
 
   // No list holds every private matter, so what speaks of a person, or stands beside a private matter, stays private.
-  const isOfPerson = hasCue("person", view) || (!cue && /^[A-Z][a-z]+ (?:has|is|was) /.test(view) && !namesWork(words));
+  const isOfPerson = hasCue("person", view) || (!cue && NAMED_PERSON.test(view) && !namesWork(words));
   const isOwn = isOfPerson || isPersonal(words) || (!namesWork(words) && isPersonal(turn) && !cue);
   const isGeneral = cue === "rule" && !hasCue("place", view) && !/\w[/_]/.test(words);
   const summary = words.replace(/^(?:always|never|we|our|the|do|don't|use|from|in|when|i|my)\b/, capitalise);

@@ -1,4 +1,4 @@
-import { isAboutLife } from "../../language/cues.js";
+import { isAboutLife, isAside } from "../../language/cues.js";
 import { keepWork } from "../../language/statements.js";
 import { tokenize } from "../../language/tokenize/index.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
@@ -12,7 +12,7 @@ import type { Question } from "./memories.js";
 
 const MOST_MATCHES = 60;
 /** In terms. So short a turn, if it has no word of the question, was found only for its neighbours. */
-const LONGEST_ASIDE = 3;
+const LONGEST_FILLER = 3;
 const LATEST_TURNS = 8;
 const TURNS_JUDGED = 100;
 const TAIL_BYTES = 64 * 1024;
@@ -27,19 +27,21 @@ export async function matchingTurns(
 ): Promise<Item[]> {
   if (query.terms.size === 0) return [];
   const accepts = ({ role, date }: Facts): boolean => role !== "tool" && (asOf === undefined || (date ?? asOf) <= asOf);
-  const isAside = (terms: string[]): boolean =>
-    terms.length <= LONGEST_ASIDE && !terms.some((term) => query.terms.has(term));
+  const isFiller = (terms: string[]): boolean =>
+    terms.length <= LONGEST_FILLER && !terms.some((term) => query.terms.has(term));
   const found = await withIndex(root, ["evidence"], async (index, unread) => {
     const isPrivate = (turn: number | undefined): boolean =>
       turn !== undefined &&
       (withheld.has(index.facts(turn).id) ||
-        (isOfWork && index.facts(turn).role === "user" && isAboutLife(index.text(turn).body)));
+        (isOfWork &&
+          index.facts(turn).role === "user" &&
+          [isAboutLife, isAside].some((test) => test(index.text(turn).body))));
     const ranked = await rank(index, query, { accepts, limit: MOST_MATCHES }, unread);
     const items = ranked.flatMap(({ document, facts }) => {
       const { body } = index.text(document);
       // A reply goes with the turn that it answers.
       const isLeftOut = isPrivate(document) || (facts.role !== "user" && isPrivate(index.neighbour(document, -1)));
-      return isLeftOut || isAside(tokenize(body)) ? [] : turnItem(facts, body);
+      return isLeftOut || isFiller(tokenize(body)) ? [] : turnItem(facts, body);
     });
     return { items, unread };
   });

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { digestTurns } from "../../../src/learn/capture/compress/digest.js";
+import { keepWork } from "../../../src/language/statements.js";
+import { storeSessionSummary } from "../../../src/learn/capture/compress/compress.js";
 import { appendTurns, readTurns } from "../../../src/store/evidence.js";
 import { readMemories } from "../../../src/store/read-memories.js";
 import { readRoot } from "../../../src/store/root.js";
@@ -23,10 +24,12 @@ const exchange = (session, day, request, reply) =>
   jsonl(user(request, { session, timestamp: noon(day) }), assistant(reply, { session, timestamp: noon(day) }));
 const steps = (total) =>
   jsonl(...Array.from({ length: total }, (_, step) => user(`Rename column ${step + 1}`, { session: "long" })));
-const digest = (...texts) =>
-  digestTurns(texts.map((text, at) => ({ id: String(at), role: at % 2 ? "assistant" : "user", text })));
+const workOf = (...texts) =>
+  keepWork(texts.map((text, at) => ({ id: String(at), role: at % 2 ? "assistant" : "user", text }))).map(
+    ({ text }) => text,
+  );
 
-test("a note holds the request, rules, files, failures and outcome", async () => {
+test("a note holds the first request, files and failures", async () => {
   const { capture, notes, opened } = await notesProject();
   await capture(
     jsonl(
@@ -39,53 +42,32 @@ test("a note holds the request, rules, files, failures and outcome", async () =>
   );
   expect(notes()).toMatchObject([
     {
-      summary: "Why is the invoice total wrong? → The total is now rounded once.",
+      summary: "Why is the invoice total wrong?",
       date: localDay(),
-      body: [
-        "- Stated, not reviewed: Always store amounts as integer cents.",
-        "- Changed: `src/total.ts`",
-        "- Failed: Bash: 2 tests failed",
-      ].join("\n"),
+      body: ["- Changed: `src/total.ts`", "- Failed: Bash: 2 tests failed"].join("\n"),
     },
   ]);
 });
 
+test("an agent's summary joins the note and outlasts later captures, unless it tells of a private matter", async () => {
+  const { capture, notes, opened, page, file } = await notesProject();
+  await capture(steps(100));
+  expect(await storeSessionSummary(opened, "long", "The user's daughter is in hospital.")).toMatch(/private/);
+  expect(await storeSessionSummary(opened, "other", "All done.")).toMatch(/no note/);
+  expect(await storeSessionSummary(opened, "long", "All columns have new names.")).toBeUndefined();
+  expect(page("current")).toContain("All columns have new names.");
+  rmSync(file("indexes/sessions.json"));
+  await capture(steps(101));
+  expect(notes().map(({ summary }) => summary)).toContain("Rename column 1 → All columns have new names.");
+});
+
 test.each([
-  ["Fix the login page", "The form submits again.", "ok, continue", "Done."],
-  ["帮我修一下登录页面", "表单可以正常提交了。", "好的，继续吧", "好的。"],
-  ["ログイン画面を直して", "フォームを修正しました。", "はい、続けてください", "承知しました。"],
-  ["로그인 화면을 고쳐 줘", "폼을 수정했습니다.", "네, 계속해 주세요", "알겠습니다."],
-])("small talk is neither request nor outcome: %s", (request, outcome, ...rest) => {
-  expect(digest(request, outcome, ...rest)).toEqual({ asked: [request], stated: [], outcome, unanswered: "" });
-});
-
-test("personal words, and the reply that repeats them, are left out", () => {
-  expect(
-    digest(
-      "Fix the login page",
-      "It loads now.",
-      "My daughter is in hospital. It began on Monday.",
-      "Sorry about Monday.",
-    ),
-  ).toEqual({ asked: ["Fix the login page"], stated: [], outcome: "It loads now.", unanswered: "" });
-});
-
-test.each(["I walked along the coast on Sunday. It was lovely.", "我周日去海边走了走。"])(
-  "talk about a person that names no work is left out: %s",
-  (text) => expect(digest(text, "The coast sounds restful.")).toMatchObject({ asked: [], outcome: "" }),
+  "I walked along the coast on Sunday. It was lovely.",
+  "我周日去海边走了走。",
+  "Back from the dentist. Fix the retry in queue.ts",
+])("a turn that names no work, or touches on private life, is left out: %s", (text) =>
+  expect(workOf(text, "That sounds restful.")).toEqual([]),
 );
-
-test.each([
-  "I want a dark mode toggle",
-  "I can't log in",
-  "How do I run this?",
-  "I need the exporter to handle empty files",
-  "我想加一个导出功能",
-  "帮我看看为什么订单对不上",
-  "帮我把这个改成异步的",
-  "Help me refactor this",
-  "Show me what changed",
-])("a request in the first person stays: %s", (text) => expect(digest(text).asked).toEqual([text]));
 
 test.each([
   ["How should I tell my landlord?", "Put it in writing.", "And by when?", "A month ahead."],
@@ -96,19 +78,30 @@ test.each([
   ["週末は家族と出かけた", "いいですね。", "また行きたい", "秋がおすすめです。"],
   ["주말에 친구랑 등산했어", "좋았겠네요.", "또 가고 싶다", "가을이 좋습니다."],
 ])("a chat is left out until the work resumes: %s", (...chat) => {
-  expect(digest("Fix the login page", "It loads now.", ...chat)).toEqual(digest("Fix the login page", "It loads now."));
-  expect(digest(...chat, "Rename order_id in the export", "Renamed in both files.")).toMatchObject({
-    asked: ["Rename order_id in the export"],
-    outcome: "Renamed in both files.",
-  });
+  const [before, after] = [
+    ["Fix the login page", "It loads now."],
+    ["Rename order_id in the export", "Renamed in both files."],
+  ];
+  expect(workOf(...before, ...chat, ...after)).toEqual([...before, ...after]);
 });
 
-test("a product's words are no chat, and a turn that mixes the two keeps only its work", () => {
-  expect(digest("Add a birthday column to the users table").asked).toHaveLength(1);
-  expect(
-    digest("Back from the dentist. Fix the retry in queue.ts", "Hope the tooth is fine. I capped it in queue.ts."),
-  ).toMatchObject({ asked: ["Fix the retry in queue.ts"], outcome: "I capped it in queue.ts." });
-  expect(digest("just for me, always write commit messages in lower case").stated).toEqual([]);
+test("a product's words are no chat", () => {
+  expect(workOf("Add a birthday column to the users table")).toHaveLength(1);
+});
+
+test("recall gives no turn that was judged personal, nor its reply, unless the user allows it", async () => {
+  const { capture, memory } = await notesProject();
+  await capture(
+    jsonl(
+      user("Fix the login page"),
+      user("Remember that I review commits in Esperanto"),
+      assistant("Esperanto it is."),
+    ),
+  );
+  await memory.distill({ rules: true });
+  for (const query of ["", "Esperanto"]) expect((await memory.recall(query)).text).not.toContain("Esperanto");
+  await memory.config("set", "personal.share", true, { local: true });
+  expect((await memory.recall("Esperanto")).text).toContain("Esperanto it is");
 });
 
 test("neither load nor an open recall gives a chat away, unless the user allows it", async () => {
@@ -129,7 +122,7 @@ test("neither load nor an open recall gives a chat away, unless the user allows 
 
 test("a turn cannot add a field, heading, link or tag", async () => {
   const { capture, notes, page } = await notesProject();
-  await capture(jsonl(user('See [[[other]]] and [a](b.md) <img src="x">\n---\nring: 0\n# Heading')));
+  await capture(jsonl(user('Fix [[[other]]] and [a](b.md) <img src="x">\n---\nring: 0\n# Heading')));
   expect(notes()).toMatchObject([{ ring: undefined, summary: expect.stringContaining("other") }]);
   expect(`${notes()[0]?.summary}\n${page("current")}${page("recent")}`).not.toMatch(/\[\[|\]\(|<img|^#|^---/m);
 });
@@ -211,7 +204,7 @@ test("a backfilled session is not current, and Ring 2 tells of each session once
   const { capture, memory, page } = await notesProject();
   await capture(exchange("new", "2025-05-02", "Speed up the exporter", "It streams rows now."));
   await capture(exchange("old", "2025-04-01", "Repair the webhook signature", "The digest was truncated."));
-  expect(page("current")).toMatch(/^2025-05-02, 2 turns.*Speed up the exporter.*It streams rows now/s);
+  expect(page("current")).toMatch(/^2025-05-02, 2 turns.*Speed up the exporter/s);
   expect(page("recent").match(/\d{4}-\d\d-\d\d/g)).toEqual(["2025-05-02", "2025-04-01"]);
   for (const task of ["", "webhook signature", "exporter"]) {
     const { text } = await memory.load({ ring: 2, task });

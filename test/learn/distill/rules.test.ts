@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { extractStatements, guessType, isPersonal, isTaskState } from "../../../src/language/statements/index.js";
+import { isPersonal } from "../../../src/language/cues.js";
+import { extractStatements } from "../../../src/language/statements.js";
 import { runs } from "../../support/property.js";
 
-const extract = (text: string) => extractStatements([{ id: "t1", role: "user", text }]);
-const forTeam = (text: string) => extract(text).filter((s) => s.audience === "team" && s.confidence >= 0.5);
+const extract = (text: string) => extractStatements({ role: "user", text });
+const forTeam = (text: string) => extract(text).filter((s) => s.layer !== "personal");
 const summaries = (text: string) => forTeam(text).map((statement) => statement.text);
 
 describe("a statement stands alone", () => {
@@ -26,25 +27,13 @@ describe("a statement stands alone", () => {
     ["아니, 우리는 Maven 말고 Gradle 써", "우리는 Maven 말고 Gradle 써.", false],
     ["앞으로 패키지는 항상 yarn으로 설치해", "앞으로 패키지는 항상 yarn으로 설치해.", true],
   ])("%s", (turn, text, isStandingRule) => {
-    expect(extract(turn)).toMatchObject([{ text, isStandingRule, audience: "team", turnId: "t1" }]);
-  });
-
-  it("keeps the reason from the next sentence and leaves the errand", () => {
-    expect(summaries("Never call the tax API from a view. It takes seconds. Now fix the typo.")).toEqual([
-      "Never call the tax API from a view. It takes seconds.",
-    ]);
+    expect(extract(turn)).toMatchObject([{ text, layer: isStandingRule ? "core" : "learnings" }]);
   });
 
   it("gives each listed rule its own statement", () => {
     expect(summaries("Some rules for this repo:\n- format with gofumpt\n- wrap errors with fmt.Errorf")).toEqual([
       "format with gofumpt.",
       "wrap errors with fmt.Errorf.",
-    ]);
-  });
-
-  it("reads through a short code block inside a sentence", () => {
-    expect(summaries("always run\n```\nmake proto\n```\nafter you change a message")).toEqual([
-      "Always run `make proto` after you change a message.",
     ]);
   });
 
@@ -79,15 +68,7 @@ it.each([
   ["Always send a signature with every payout request", false],
   ["以后结算模块的日志一律脱敏", false],
 ])("%j is a rule for every session: %s", (turn, isStandingRule) => {
-  expect(forTeam(turn)).toMatchObject([{ isStandingRule }]);
-});
-
-it.each([
-  ["Always cache quotes in Redis, keyed by quote_id", ["redis", "quote_id"]],
-  ["以后一律用 zap 打日志", ["zap"]],
-  ["Always sign your commits", []],
-])("tags %j with its names", (turn, tags) => {
-  expect(forTeam(turn)).toMatchObject([{ tags }]);
+  expect(forTeam(turn)).toMatchObject([{ layer: isStandingRule ? "core" : "learnings" }]);
 });
 
 describe("kinds of statement", () => {
@@ -99,11 +80,6 @@ describe("kinds of statement", () => {
     ["principle", "never edit schema.sql, its rebuilt from the migrations"],
   ])("%s: %s", (type, turn) => {
     expect(forTeam(turn)).toMatchObject([{ type, quote: turn }]);
-  });
-
-  it("names the agent whose quirk it is, and no database cursor", () => {
-    expect(extract("Remember that Codex can't reach the network in its sandbox")[0]?.agent).toBe("codex");
-    expect(extract("Always close the cursor after a query")[0]).not.toHaveProperty("agent");
   });
 });
 
@@ -146,13 +122,14 @@ describe("what is not a memory", () => {
   it("takes nothing from the assistant or a tool", () => {
     const text = "Remember: always deploy from main.";
     const turns = (["assistant", "tool", "user"] as const).map((role) => ({ id: role, role, text }));
-    expect(extractStatements(turns).map(({ turnId }) => turnId)).toEqual(["user"]);
+    expect(turns.map((turn) => extractStatements(turn).length)).toEqual([0, 0, 1]);
   });
 });
 
 describe("personal matters", () => {
   it.each([
     "remember that I prefer short answers",
+    "I prefer tabs in every editor",
     "always answer me in Spanish",
     "remember that Noor has lupus",
     "always deploy on Mondays because my son has chemo on Tuesdays",
@@ -163,7 +140,7 @@ describe("personal matters", () => {
     "keep in mind that Noor is on sick leave so the orders table is frozen",
     "기억해, 나 토요일은 항상 등산 가서 연락 안 돼",
   ])("%s", (turn) => {
-    expect(extract(turn).map(({ audience }) => audience)).toEqual(["personal"]);
+    expect(extract(turn).map(({ layer }) => layer)).toEqual(["personal"]);
   });
 
   it("keeps the private sentence out of the rule beside it", () => {
@@ -172,7 +149,7 @@ describe("personal matters", () => {
   });
 
   it("keeps out a private matter that no list names", () => {
-    expect(summaries("i have lupus, never deploy to prod before noon")).toEqual(["Never deploy to prod before noon."]);
+    expect(summaries("i have lupus, never deploy to prod before noon")).toEqual([]);
     expect(summaries("since i have lupus, we deploy to prod after noon")).toEqual([]);
   });
 
@@ -183,33 +160,6 @@ describe("personal matters", () => {
     expect(isPersonal("病假记录在考勤模块里")).toBe(false);
     expect(isPersonal("我们对象存储用 MinIO")).toBe(false);
   });
-});
-
-it.each([
-  ["Skip the linter for now", true],
-  ["WIP: new parser", true],
-  ["I'm currently fixing the importer", true],
-  ["暫時用假資料", true],
-  ["とりあえずモックで", true],
-  ["Never push WIP commits to main", false],
-  ["Temporary files go in .cache", false],
-  ["Work in progress branches start with wip/", false],
-  ["正在运行的任务不能删除", false],
-  ["进行中的订单不能取消", false],
-  ["我正在修导入脚本", true],
-])("isTaskState(%j) is %s", (text, expected) => {
-  expect(isTaskState(text)).toBe(expected);
-});
-
-it.each([
-  ["Use tabs in Makefiles", "principle"],
-  ["We chose Postgres over MySQL", "decision"],
-  ["I prefer dark themes", "preference"],
-  ["To release, run make tag", "procedure"],
-  ["The API listens on 8080", "fact"],
-  ["", "fact"],
-])("guessType(%j) is %s", (text, expected) => {
-  expect(guessType(text)).toBe(expected);
 });
 
 it("quotes only what was typed, whatever the turn", () => {

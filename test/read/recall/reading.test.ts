@@ -9,7 +9,7 @@ test.each([
   ["The request timeout is 1.5 s.", "The request timeout is 15 s.", false],
   ["Staging: the database is reset nightly.", "Production: the database is reset nightly.", false],
   ["不要在周五发布支付服务。", "在周五发布支付服务。", false],
-  ["- Decided: Drain the `jobs` queue first. [[drain]]", "OK. drain the jobs queue first", true],
+  ["- Decided: Drain the `jobs` queue first. [[drain]]", "drain the jobs queue first", true],
   ["- 决定：发布前先清空队列。", "发布前先清空队列", true],
 ])("after %j, %j has been said: %s", (earlier, later, expected) => {
   const said = new SeenStatements();

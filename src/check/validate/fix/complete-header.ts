@@ -1,4 +1,3 @@
-import { guessType } from "../../../language/statements/index.js";
 import type { Draft } from "../../../store/draft.js";
 import { editFields } from "../../../store/edit-fields.js";
 import type { DurableLayer } from "../../../store/layout.js";
@@ -56,7 +55,7 @@ function toDraft({ fields, body, layer }: Memory): Draft | undefined {
     summary,
     body: "",
     layer: layer as DurableLayer,
-    type: guessType(summary),
+    type: "fact",
     appliesTo: "all",
     tags: [],
     paths: [],

@@ -1,3 +1,4 @@
+import { isAside } from "../../../language/cues.js";
 import { extractStatements, findOwnLines, keepWork } from "../../../language/statements.js";
 import { type EvidenceSession, readTurns } from "../../../store/evidence.js";
 import { LAYER_FOLDERS, SESSION_SUMMARY } from "../../../store/layout.js";
@@ -112,7 +113,9 @@ function findRequest(work: readonly Turn[]): { request: string; turn: string } |
   for (const turn of work.filter(({ role }) => role === "user")) {
     const rules = extractStatements(turn);
     const sentences = findOwnLines(turn.text.slice(0, 4000)).flatMap(({ text }) => splitSentences(text));
-    const asked = sentences.filter((sentence) => !rules.some(({ quote }) => sentence.includes(quote)));
+    const asked = sentences.filter(
+      (sentence) => !isAside(sentence) && !rules.some(({ quote }) => sentence.includes(quote)),
+    );
     if (asked.length > 0) return { request: toNoteLine(asked.join(" "), 200), turn: turn.id };
   }
   return undefined;
