@@ -11,7 +11,7 @@ const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 const groups = [
   {
     name: "start",
-    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/](?:trust|private-guard)|text[\\/]dates|read[\\/]search[\\/]storage[\\/]stamps)\.ts$/,
+    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/]trust|text[\\/]dates|read[\\/]search[\\/]storage[\\/]stamps)\.ts$/,
     priority: 4,
   },
   { name: "reading", test: /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },

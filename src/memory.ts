@@ -27,7 +27,7 @@ import type { ImportOptions, ImportResult } from "./setup/import/piece.js";
 import type { FilesResult } from "./setup/status/files.js";
 import type { StatusResult } from "./setup/status/result.js";
 import type { Switches } from "./setup/status/switches.js";
-import { journalFile } from "./store/journal.js";
+import { journalFile } from "./store/private.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
 import type { View } from "./store/view.js";
@@ -318,9 +318,10 @@ export class Memrepo {
   /** For the commands that report or mend faulty settings. */
   async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
     try {
-      const root = { ...(await readRoot(this.root)), onProgress: this.#onProgress };
+      const read = async (): Promise<Root> => ({ ...(await readRoot(this.root)), onProgress: this.#onProgress });
+      const root = await read();
       if (!existsSync(journalFile(root))) return await step(root);
-      return await (await import("./store/resume.js")).afterInterruptedWrite(root, step);
+      return await (await import("./store/lock.js")).afterInterruptedWrite(root, step, read);
     } catch (error) {
       throw explainSystemError(error);
     }

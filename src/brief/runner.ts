@@ -5,8 +5,8 @@ import { type Delivery, deliver, deliverItems, type Outcome } from "../review/in
 import { applyPlan } from "../store/apply.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
 import { withLock } from "../store/lock.js";
+import { Stage } from "../store/plan.js";
 import type { Root } from "../store/root.js";
-import { Stage } from "../store/stage.js";
 import { folderTree } from "../store/tree.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";

@@ -15,7 +15,7 @@ export function formatStatus(status: StatusResult): string {
   const inbox = `${count(waiting.length, "candidate is", "candidates are")} waiting: memrepo inbox`;
   const sections: Record<string, string[]> = {
     Memories: [[...tracked, ...(inactive > 0 ? [`inactive ${inactive}`] : [])].join(", ")],
-    Private: own.length > 0 ? [own.join(", ")] : [],
+    Private: [`${own.join(", ") || "nothing yet"}, in ${status.privateDir}`],
     "Ring 0": status.ringZero
       .toSorted((first, second) => shareOf(second) - shareOf(first))
       .slice(0, 1)

@@ -2,19 +2,16 @@ import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { MemrepoError } from "../text/errors.js";
 import { readIfPresent } from "../text/paths.js";
-import { completeChange, makeChange, prepareChange } from "./change-file.js";
 import { type BranchMove, moveBranch } from "./git/commit.js";
+import { closeJournal, completeChange, makeChange, openJournal, prepareChange } from "./journal.js";
 import { withLock } from "./lock.js";
 import { changedFile, isSameContent, type Plan } from "./plan.js";
-import { assertPlanStaysPrivate } from "./private-guard.js";
-import { closeJournal, openJournal } from "./recovery.js";
 import type { Root } from "./root.js";
 import { discardDraft } from "./whole-file.js";
 
 /** Makes all of a plan's changes, or none. A branch's move, if given, stands or falls with them. */
 export async function applyPlan(root: Root, plan: Plan, move?: BranchMove): Promise<void> {
   if (plan.length === 0 && move === undefined) return;
-  assertPlanStaysPrivate(root, plan);
   await withLock(root, () => {
     const edited = plan.find((change) => !isSameContent(readIfPresent(changedFile(root, change)), change.before));
     if (edited) {

@@ -1,8 +1,8 @@
 import type { Plan } from "./plan.js";
+import { Stage } from "./plan.js";
 import { parseStored, recordPath } from "./private.js";
 import type { Root } from "./root.js";
 import type { Progress } from "./session-ledger.js";
-import { Stage } from "./stage.js";
 import { folderTree } from "./tree.js";
 
 const FILE = recordPath("cursors.json");

@@ -6,7 +6,6 @@ import { isMissing, readIfPresent } from "../text/paths.js";
 import { fromFileStem, isShortened, toFileStem } from "./evidence-names.js";
 import { LAYER_FOLDERS } from "./layout.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
-import { assertStaysPrivate } from "./private-guard.js";
 import type { Root } from "./root.js";
 import type { Turn } from "./turn.js";
 import { writeWholeFile } from "./whole-file.js";
@@ -77,7 +76,6 @@ export function readTurns(file: string, fromByte = 0): TurnReader {
 /** Adds turns, which must be redacted already, and returns the file's new size. The caller holds the lock. */
 export function appendTurns(root: Root, session: string, turns: readonly Turn[]): number {
   const stem = toFileStem(session);
-  assertStaysPrivate(root, [toPath(stem + EXTENSION)]);
   if (isShortened(stem)) {
     writeWholeFile(preparePrivateFile(root, toPath(stem + NAME_EXTENSION)), session, PRIVATE_FILE_MODE);
   }

@@ -36,15 +36,13 @@ export const LAYER_FOLDERS: Record<Layer, string> = {
   personal: PERSONAL,
 };
 
-/** Ignore patterns, relative to the root, that keep private state out of git but let its README files in. */
-export const PRIVATE_PATTERNS = [
-  ...["indexes", "sessions", "evidence"].flatMap((folder) => [
-    `/${SIDECAR}/${folder}/*`,
-    `!/${SIDECAR}/${folder}/README.md`,
-  ]),
-  `/${PERSONAL}/*`,
-  `!/${PERSONAL}/README.md`,
+export const PRIVATE_FOLDERS = [
+  ...["cache", "indexes", "sessions", "evidence"].map((name) => `${SIDECAR}/${name}`),
+  PERSONAL,
 ];
+
+/** Private paths that only format 1 has. While one is there, the migration has work to do. */
+export const FORMAT_1_TRACES = [`${SIDECAR}/indexes/search`];
 
 export function layerOf(path: string): Layer | undefined {
   return LAYERS.find((layer) => path.startsWith(`${LAYER_FOLDERS[layer]}/`));
@@ -72,9 +70,7 @@ export function roundPath(name: string): string {
   return `${LAYER_FOLDERS.rollout_summaries}/${name}.md`;
 }
 
-const PRIVATE_PATH = new RegExp(
-  `^(?:${SIDECAR}/(?:cache|indexes|sessions|evidence)|${PERSONAL})(?:$|/(?!README\\.md$))`,
-);
+const PRIVATE_PATH = new RegExp(`^(?:${PRIVATE_FOLDERS.join("|")})(?:$|/(?!README\\.md$))`);
 
 /** Whether a path of the root is one that git must not track. */
 export function isPrivatePath(path: string): boolean {

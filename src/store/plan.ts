@@ -1,5 +1,6 @@
 import { resolveInside } from "../text/paths.js";
 import type { Root } from "./root.js";
+import type { Tree } from "./tree.js";
 
 /** What a change's path is relative to. */
 export type Place = "root" | "private" | "project";
@@ -29,4 +30,30 @@ export function isSameContent(first: Buffer | undefined, second: Buffer | undefi
 
 export function kindOfChange({ before, after }: FileChange): "created" | "changed" | "removed" {
   return after ? (before ? "changed" : "created") : "removed";
+}
+
+/** Collects changes on top of a tree. Reads see them, so several steps can build one plan. */
+export class Stage {
+  readonly #changes = new Map<string, FileChange>();
+  readonly #tree: Tree;
+  readonly #place: Place;
+
+  constructor(tree: Tree, place: Place) {
+    this.#tree = tree;
+    this.#place = place;
+  }
+
+  read(path: string): Buffer | undefined {
+    return this.#changes.has(path) ? this.#changes.get(path)?.after : this.#tree.read(path);
+  }
+
+  /** Undefined content deletes the file. */
+  write(path: string, after: Buffer | undefined): void {
+    const before = this.#changes.has(path) ? this.#changes.get(path)?.before : this.#tree.read(path);
+    this.#changes.set(path, { place: this.#place, path, before, after });
+  }
+
+  plan(): Plan {
+    return [...this.#changes.values()].filter(({ before, after }) => !isSameContent(before, after));
+  }
 }

@@ -1,9 +1,12 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
-import { locateGit } from "./git/locate.js";
-import { LAYER_FOLDERS, PRIVATE_PATTERNS, SIDECAR } from "./layout.js";
+import { ifPossible } from "../text/errors.js";
+import { shortHash } from "../text/hash.js";
+import { isInside, readIfPresent, resolveInside } from "../text/paths.js";
+import type { GitLocation } from "./git/locate.js";
+import { CONFIG_FILE, isPrivatePath, LAYER_FOLDERS, PRIVATE_FOLDERS, SIDECAR } from "./layout.js";
 import type { Root } from "./root.js";
+import { folderTree } from "./tree.js";
 
 export const PRIVATE_FILE_MODE = 0o600;
 
@@ -17,32 +20,22 @@ export function cachePath(name: string): string {
   return `${SIDECAR}/cache/${name}`;
 }
 
-/** Where a private file is, for reading. `path` is relative to the root, such as `memory-sidecar/evidence/a.jsonl`. */
+/** Where a private file is, for reading. `path` is such as `memory-sidecar/evidence/a.jsonl`. */
 export function privateFile(root: Root, path: string): string {
   return resolveInside(root.privateDir, path);
 }
 
-/** Call before every private write: makes git ignore the file on every branch, makes its folder, and says where it is. */
+/** Call before every private write: makes the file's folder, and says where the file is. */
 export function preparePrivateFile(root: Root, path: string): string {
-  excludePrivateState(root);
   const file = privateFile(root, path);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  if (root.git && isInside(root.git.commonDir, root.privateDir)) return file;
+  // A folder that the user chose may lie in some work tree, and a root from format 1 does not ignore the caches.
+  if ((root.settings.privateDir && !existsSync(join(root.privateDir, CONFIG_FILE))) || path.startsWith(cachePath(""))) {
+    const ignore = privateFile(root, path.startsWith(cachePath("")) ? cachePath(".gitignore") : ".gitignore");
+    if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, "*\n");
+  }
   return file;
-}
-
-// The root's .gitignore is missing on branches from before `init`; `info/exclude` holds on all of them.
-function excludePrivateState(root: Root): void {
-  const git = locateGit(root.privateDir);
-  if (git === undefined) return;
-  const folder = relativePath(git.workTree, root.privateDir)
-    .replace(/[\\*?[\]]/g, "\\$&")
-    .replace(/[\r\n]/g, "?");
-  const patterns = PRIVATE_PATTERNS.map((pattern) => pattern.replace("/", () => (folder ? `/${folder}/` : "/")));
-  const file = join(git.commonDir, "info", "exclude");
-  const present = new Set(readIfPresent(file)?.toString().split(/\r?\n/));
-  if (patterns.every((pattern) => present.has(pattern))) return;
-  mkdirSync(dirname(file), { recursive: true });
-  appendFileSync(file, `\n# memrepo's private state\n${patterns.join("\n")}\n`);
 }
 
 /** The object in a private JSON file. One that is missing or damaged is empty. */
@@ -52,4 +45,65 @@ export function parseStored(bytes: Buffer | undefined): Record<string, unknown> 
   } catch {
     return {};
   }
+}
+
+/** Where a write is recorded until it is complete. In git it lies in git's own folder, which no clone can fill. */
+export function journalFile(root: Root): string {
+  if (!root.git) return join(root.privateDir, SIDECAR, "indexes", "journal.json");
+  const rootName = encodeURIComponent(root.dir.slice(root.project.length + 1));
+  return join(root.git.gitDir, "memrepo", `journal-${rootName.slice(-120)}.json`);
+}
+
+/** The files in a folder's private layers. Every command asks this of the root, so none costs only a few looks. */
+export function listPrivateFiles(dir: string): string[] {
+  const isUsed = (folder: string): boolean =>
+    existsSync(join(dir, folder)) &&
+    ifPossible(() => readdirSync(join(dir, folder)).some((name) => name !== "README.md")) === true;
+  return PRIVATE_FOLDERS.filter(isUsed)
+    .flatMap((folder) => ifPossible(() => folderTree(dir).list(folder).files) ?? [])
+    .filter(isPrivatePath);
+}
+
+/** An empty file that says: these very files were looked at, and must stay in that former place. */
+export function leftBehindMark(former: string, paths: readonly string[]): string {
+  return cachePath(`left-behind/${shortHash([former, ...paths].join("\0"), 16)}`);
+}
+
+/** The user's settings name a project by its path, and so does the folder of `privateDir`. This lets both follow a move. */
+interface Places {
+  /** The project's paths, the latest last. */
+  projects: string[];
+  /** The inode of git's folder, which a move keeps and a copy does not. */
+  inode: number;
+  /** For each root of the project, the folder that `privateDir` last gave it. */
+  privateDirs: Record<string, string>;
+}
+
+function placesFile({ commonDir }: GitLocation): string {
+  return join(commonDir, "memrepo", "places.json");
+}
+
+/** Undefined for a copy of a project that is still in its place. */
+export function readPlaces(git: GitLocation | undefined, project: string): Places | undefined {
+  if (!git || !existsSync(placesFile(git))) return undefined;
+  const { projects, inode, privateDirs }: Partial<Places> = parseStored(
+    ifPossible(() => readIfPresent(placesFile(git))),
+  );
+  if (!Array.isArray(projects) || inode === undefined || !privateDirs) return undefined;
+  const last = projects.at(-1) ?? "";
+  const isOurs = last === project || inode === statSync(git.commonDir).ino || !existsSync(last);
+  return isOurs ? { projects, inode, privateDirs } : undefined;
+}
+
+/** Notes where the project and the private state of its root `name` are now. */
+export function notePlaces({ git, mainProject, privateDir, settings }: Root, name: string, known?: Places): void {
+  const place = settings.privateDir ? privateDir : "";
+  if (!git || (known?.privateDirs[name] === place && known.projects.at(-1) === mainProject)) return;
+  const places: Places = {
+    projects: [...(known?.projects ?? []).filter((path) => path !== mainProject), mainProject],
+    inode: statSync(git.commonDir).ino,
+    privateDirs: { ...known?.privateDirs, [name]: place },
+  };
+  mkdirSync(dirname(placesFile(git)), { recursive: true, mode: 0o700 });
+  writeFileSync(placesFile(git), JSON.stringify(places));
 }

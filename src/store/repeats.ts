@@ -1,11 +1,11 @@
 import { ifPossible } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
+import type { Repeat } from "./hook-log.js";
+import { readUsage } from "./hook-log.js";
 import type { Memory } from "./memory.js";
 import { readMemoryFile } from "./read-memories.js";
 import type { Root } from "./root.js";
 import { folderTree } from "./tree.js";
-import type { Repeat } from "./usage.js";
-import { readUsage } from "./usage.js";
 
 export const REPAIR_SUBJECT = "repair:";
 const OPEN_DAYS = 30;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { ifPossible, MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
@@ -5,8 +6,8 @@ import { LIMITS } from "../text/limits.js";
 import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
 import type { ProgressListener } from "../text/progress.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
-import { CONFIG_FILE, DEFAULT_ROOT } from "./layout.js";
-import { followMoves, readPlaces } from "./moves.js";
+import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_TRACES } from "./layout.js";
+import { leftBehindMark, listPrivateFiles, notePlaces, readPlaces } from "./private.js";
 import type { Settings } from "./settings/definitions.js";
 import {
   describeSettingProblem,
@@ -23,7 +24,7 @@ export interface Root extends ProgressListener {
   project: string;
   /** The project's main worktree, which names it in the user's settings. */
   mainProject: string;
-  /** Holds the private parts of `memory-sidecar/` and `personal_memory/`. Usually `dir` itself. */
+  /** Holds the private `memory-sidecar/` and `personal_memory/`: `memrepo` in git's folder, or outside git `dir`. */
   privateDir: string;
   git: GitLocation | undefined;
   settings: Settings;
@@ -31,15 +32,17 @@ export interface Root extends ProgressListener {
   settingProblems: SettingProblem[];
 }
 
-/** Reads the root's surroundings and settings. Faulty settings are listed, not thrown. */
+/** Reads the root's surroundings and settings, and brings its private state up to date. Faulty settings are listed, not thrown. */
 export async function readRoot(dir: string): Promise<Root> {
   const git = locateGit(dir);
   const project = git?.workTree ?? (basename(dir) === DEFAULT_ROOT ? dirname(dir) : dir);
   const mainProject = git ? (mainWorkTree(git) ?? join(git.commonDir, "memrepo")) : project;
   const config = readIfPresent(resolveInside(dir, CONFIG_FILE), LIMITS.anyFileBytes);
   const { settings, sources, problems } = await resolveSettings(config, mainProject);
-  const sharedDir = mainProject === project ? dir : resolveInside(mainProject, relativePath(project, dir));
-  const privateDir = settings.privateDir ? movedPrivateDir(settings.privateDir, mainProject, sharedDir) : sharedDir;
+  const name = relativePath(project, dir);
+  const sharedDir = mainProject === project ? dir : resolveInside(mainProject, name);
+  const usualDir = git ? privateDirInGit(git, name) : dir;
+  const privateDir = settings.privateDir ? chosenPrivateDir(settings.privateDir, mainProject, sharedDir) : usualDir;
   const root = {
     dir,
     project,
@@ -50,16 +53,34 @@ export async function readRoot(dir: string): Promise<Root> {
     settingSources: sources,
     settingProblems: problems,
   };
-  const places = readPlaces(git, mainProject);
   // A setting that cannot be read must not send the state back to its usual place.
-  const mayMove = problems.every(({ severity }) => severity !== "error");
-  if (mayMove && (places || Object.values(sources).includes("user") || settings.privateDir))
-    ifPossible(() => followMoves(root, sharedDir, places));
+  if (problems.some(({ severity }) => severity === "error")) return root;
+
+  const places = readPlaces(git, mainProject);
+  const formerDirs = [...new Set([places?.privateDirs[name] || usualDir, usualDir, sharedDir])].filter(
+    (former) => former !== privateDir && hasFilesToTake(root, former),
+  );
+  if (formerDirs.length > 0 || FORMAT_1_TRACES.some((path) => existsSync(join(privateDir, path)))) {
+    const stuck = await (await import("./migrate.js")).migrate(root, formerDirs);
+    if (stuck) return { ...root, privateDir: stuck.readFrom };
+  }
+  if (places || Object.values(sources).includes("user") || settings.privateDir)
+    ifPossible(() => notePlaces(root, name, places));
   return root;
 }
 
+/** Linked worktrees share git's folder, it moves with the project, and git neither commits nor cleans it. */
+function privateDirInGit({ commonDir }: GitLocation, rootName: string): string {
+  return join(commonDir, "memrepo", rootName === DEFAULT_ROOT ? "" : `root-${shortHash(rootName, 10)}`);
+}
+
+function hasFilesToTake({ privateDir }: Root, former: string): boolean {
+  const paths = listPrivateFiles(former);
+  return paths.length > 0 && !existsSync(join(privateDir, leftBehindMark(former, paths)));
+}
+
 // One setting may serve many projects, so each gets a folder of its own.
-function movedPrivateDir(setting: string, mainProject: string, sharedDir: string): string {
+function chosenPrivateDir(setting: string, mainProject: string, sharedDir: string): string {
   const folder = expandHome(setting);
   return join(
     isAbsolute(folder) ? folder : join(mainProject, folder),

@@ -11,8 +11,8 @@ import { findReviewedBase } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { resolveSettings } from "./settings/resolve.js";
 
-/** A clone cannot forge it: the answer "all" is stored as the inodes and times of git's own files. */
-const LAST_ANSWER = `${SIDECAR}/indexes/search/trust`;
+/** The answer "all" is stored as the inodes and times of git's own files. It is no cache: it decides when git fails. */
+const LAST_ANSWER = `${SIDECAR}/indexes/trust`;
 const STRICT = "reviewed";
 
 /**

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import { relativePath } from "../text/paths.js";
 import type { Base } from "./git/base.js";
 import { changedFiles } from "./git/changes.js";
 import { locateGit } from "./git/locate.js";
 import { readBlobs } from "./git/objects.js";
-import { isPrivatePath, MEMORIES, PERSONAL, SIDECAR } from "./layout.js";
+import { MEMORIES } from "./layout.js";
 import { findExtended, findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
 import { findReviewedBase, settingsAt } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
@@ -73,21 +72,7 @@ async function strictView(root: Root, base: Base): Promise<View> {
   const added = root.settings.extends.filter((name) => !listed.includes(name));
   if (added.length > 0) warnings.push(`${HELD_BACK}: extends, so ${added.join(", ")} is left out`);
 
-  const view = { ...root, base: () => base, overrides, origins, warnings };
-  if (!root.git || !tracksPrivateFiles(root, base)) return view;
-  warnings.push(
-    'trust is reviewed and git tracks private files here, so no private state is read. "memrepo validate" names them.',
-  );
-  return { ...view, privateDir: join(root.git.commonDir, "memrepo", "no-private-state") };
-}
-
-/** A branch can force-add a file where only the user's own notes belong. */
-function tracksPrivateFiles({ mainProject, privateDir }: Root, { commit }: Base): boolean {
-  const top = locateGit(privateDir)?.workTree;
-  if (top !== mainProject) return false;
-  return [SIDECAR, PERSONAL]
-    .flatMap((folder) => changedFiles(top, commit, { within: relativePath(top, join(privateDir, folder)) }))
-    .some((path) => isPrivatePath(relativePath(privateDir, join(top, path))));
+  return { ...root, base: () => base, overrides, origins, warnings };
 }
 
 /** An extended root is reviewed when the base lists it and has the same files. */

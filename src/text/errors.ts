@@ -39,7 +39,12 @@ export function explainSystemError(error: unknown): unknown {
   const cause = SYSTEM_CAUSES[systemCode(error) ?? ""];
   if (cause === undefined) return error;
   const { path = "a file" } = error as { path?: string };
-  return new MemrepoError("file-system", `Cannot use ${path}: ${cause}.`);
+  const isSandboxed =
+    /^E(?:ROFS|ACCES|PERM)$/.test(systemCode(error) ?? "") && /\.git[\\/](?:.*[\\/])?memrepo(?:[\\/]|$)/.test(path);
+  const advice = isSandboxed
+    ? " If a sandbox keeps git's folder read-only, use memrepo's MCP tools, which run outside it."
+    : "";
+  return new MemrepoError("file-system", `Cannot use ${path}: ${cause}.${advice}`);
 }
 
 /** Runs some work on a file, so that a failure names it. The system's error names no file after a write, or a scratch one. */

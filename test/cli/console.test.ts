@@ -9,7 +9,7 @@ import { perform, readTab } from "../../src/cli/console/actions.js";
 import { pressKey } from "../../src/cli/console/keys.js";
 import { render } from "../../src/cli/console/render.js";
 import { INITIAL_STATE, TABS } from "../../src/cli/console/state.js";
-import { CLI, folder, note, project } from "../support/project.js";
+import { CLI, folder, note, PRIVATE, project } from "../support/project.js";
 
 const SCREEN = { columns: 80, rows: 24 };
 const HAS_PTY = /util-linux/.test(spawnSync("script", ["--version"], { encoding: "utf8" }).stdout ?? "");
@@ -96,16 +96,14 @@ test("editing shows that file's findings, and keeps a broken file in the list", 
   expect(await press("return")).toMatch(/ > core +a\.md +unreadable/);
 });
 
-test("generated files, links to them, and files that have left the root are not opened", async () => {
+test("generated files and files that have left the root are not opened", async () => {
   const { memory, root, write, dir } = await project(MEMORIES);
-  write({ ".agent-memory/memory-sidecar/sessions/day.md": "# Yesterday\n", "outside.md": "x" });
-  symlinkSync(join(root, "memory-sidecar/sessions/day.md"), join(root, "memories/learnings/link.md"));
+  write({ [`${PRIVATE}/memory-sidecar/sessions/day.md`]: "# Yesterday\n", "outside.md": "x" });
   const { press, edited } = await drive(memory);
   rmSync(join(root, "memories/core/a.md"));
   symlinkSync(join(dir, "outside.md"), join(root, "memories/core/a.md"));
   expect(await press("return")).toContain("no longer a file inside the root");
-  expect(await press(..."yesterday", "return")).toContain("so it is read-only");
-  expect(await press("down", "return")).toMatch(/ > sessions[\s\S]*so it is read-only/);
+  expect(await press(..."yesterday", "return")).toMatch(/ > sessions[\s\S]*so it is read-only/);
   expect(edited).toEqual([]);
 });
 

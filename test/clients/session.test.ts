@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { folder, note } from "../support/project.js";
+import { folder, note, PRIVATE } from "../support/project.js";
 import { claudeCode } from "./claude-code.js";
 import { codex } from "./codex.js";
 import { geminiCli } from "./gemini-cli.js";
@@ -50,7 +50,7 @@ async function expectInbox(user, summaries) {
 }
 
 function spokenTurns(project) {
-  const evidence = ".agent-memory/memory-sidecar/evidence";
+  const evidence = `${PRIVATE}/memory-sidecar/evidence`;
   return readdirSync(join(project.dir, evidence))
     .filter((name) => name.endsWith(".jsonl"))
     .flatMap((name) => project.read(`${evidence}/${name}`).trim().split("\n"))

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { journalFile } from "../../src/store/journal.js";
 import { readRoot } from "../../src/store/root.js";
-import { note, project } from "../support/project.js";
+import { note, PRIVATE, privateOf, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
 import { filesOf, LOGS, propose, readState, restoreState, YARN } from "./support.js";
 
 // The search index and the vectors have their own tests, in test/search.
 
-const INBOX = ".agent-memory/memory-sidecar/sessions/inbox";
+const INBOX = `${PRIVATE}/memory-sidecar/sessions/inbox`;
 const numbers = ({ candidates }) => candidates.map(({ candidate_id }) => candidate_id);
 
 test("whichever private file is damaged, the commands go on and name what they skip", async () => {
@@ -24,7 +24,7 @@ test("whichever private file is damaged, the commands go on and name what they s
   await memory.distill();
   await memory.hook(prompt);
   await memory.search("yarn", { layer: "all" });
-  const sound = readState(root);
+  const sound = readState(privateOf(root));
   const files = Object.entries<string>(filesOf(sound, /^(?!memory-sidecar)/));
   expect(files.length).toBeGreaterThan(10);
 
@@ -36,7 +36,7 @@ test("whichever private file is damaged, the commands go on and name what they s
   for (const [index, [path, text]] of files.entries()) {
     // Files that are read as data get every kind of damage; notes and index files get one each.
     for (const damage of /(?<!C2)\.jsonl?$/.test(path) ? damages : [damages[index % 3]]) {
-      restoreState(root, { ...sound, [path]: damage(text) });
+      restoreState(privateOf(root), { ...sound, [path]: damage(text) });
       const { hits } = await memory.search("mango", { layer: "all" });
       expect(
         hits.map(({ id }) => id),
@@ -89,7 +89,7 @@ test("a damaged line of evidence is named, and the turns after it are distilled"
   const { memory, dir, root, write } = await project({}, { profile: "minimal" });
   write({ "a.jsonl": said(YARN), "b.jsonl": said(YARN, LOGS) });
   await memory.capture(join(dir, "a.jsonl"), { session: "s" });
-  appendFileSync(join(root, "memory-sidecar/evidence/s.jsonl"), "\0\0\0");
+  appendFileSync(join(privateOf(root), "memory-sidecar/evidence/s.jsonl"), "\0\0\0");
   await memory.capture(join(dir, "b.jsonl"), { session: "s" });
   const result = await memory.distill();
   expect([numbers(result), result.warnings]).toEqual([
@@ -123,8 +123,10 @@ test("whichever file of the hooks' or of a brief is damaged, a guard still refus
   await memory.capture(join(dir, "chat.jsonl"), { session: "s" });
   await memory.distill();
   await memory.distill({ brief: true });
-  const sound = readState(root);
-  const files = Object.entries<string>(filesOf(sound, /^(?!memory-sidecar\/(?:indexes\/hooks|sessions)\/.*\.jsonl?$)/));
+  const sound = readState(privateOf(root));
+  const files = Object.entries<string>(
+    filesOf(sound, /^(?!memory-sidecar\/(?:cache\/triggers|indexes\/hooks\/|sessions\/).*\.jsonl?$)/),
+  );
   expect(files.map(([path]) => path).join()).toMatch(/triggers-.*uses/);
 
   // Valid JSON of the wrong shape is what a later or earlier release may leave.
@@ -134,7 +136,7 @@ test("whichever file of the hooks' or of a brief is damaged, a guard still refus
     );
   for (const [path, text] of files) {
     for (const damage of [(whole) => whole.slice(0, whole.length / 2), () => "{}", withValues(null), withValues(7)]) {
-      restoreState(root, { ...sound, [path]: damage(text) });
+      restoreState(privateOf(root), { ...sound, [path]: damage(text) });
       expect((await call({ command: "npm i" })).refusal, path).toContain(YARN);
       expect((await call({ read: ["db/1.sql"] }, "t")).context, path).toContain(YARN);
       await call({ read: ["db/1.sql"] });

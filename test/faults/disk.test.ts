@@ -3,7 +3,7 @@ import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initMemory } from "../../src/index.js";
-import { CLI, folder, note, project } from "../support/project.js";
+import { CLI, folder, note, PRIVATE, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
 import { filesOf, LOGS, propose, readState, systemError, watchSteps, withFault, YARN } from "./support.js";
 
@@ -11,7 +11,7 @@ import { filesOf, LOGS, propose, readState, systemError, watchSteps, withFault, 
 
 const MEMORIES = { "learnings/ttl.md": note({ id: "ttl", summary: "Sessions expire after 30 minutes." }) };
 const TAKES_SPACE = /^(?:open|mkdir|writeFile|appendFile)Sync$/;
-const BOOKKEEPING = /^\.git\/(?:memrepo$|info\/)|memory-sidecar(?:\/indexes(?:\/search.*)?)?$/;
+const BOOKKEEPING = /^\.git\/(?:memrepo(?:\/root-\w+)?$|info\/)|memory-sidecar(?:\/cache.*|\/indexes(?:\/trust)?)?$/;
 const outsideGit = (dir) => Object.entries(readState(dir)).filter(([path]) => !BOOKKEEPING.test(path));
 
 async function failing(dir, code, isHit, work) {
@@ -76,7 +76,7 @@ test("a write that the kernel cuts short tears no file", async () => {
   expect(git("status", "--porcelain")).toBe("");
 
   expect(limited("capture", ".git/chat.jsonl", "--session", "s")).toMatchObject(refusal);
-  const stored = () => folder(dir).read(".agent-memory/memory-sidecar/evidence/s.jsonl").trimEnd().split("\n");
+  const stored = () => folder(dir).read(`${PRIVATE}/memory-sidecar/evidence/s.jsonl`).trimEnd().split("\n");
   const kept = stored().map((line) => JSON.parse(line).text);
   expect(kept).toEqual(turns.slice(0, kept.length).map((text) => text.trim()));
   expect(await memory.capture(join(dir, ".git/chat.jsonl"), { session: "s" })).toMatchObject({

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, renameSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { CLI, note, project } from "../support/project.js";
+import { CLI, note, PRIVATE, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
 import { LOGS, propose, withFault, YARN } from "./support.js";
 
@@ -61,7 +61,7 @@ test("case 18: sixteen writers, hooks and promotions at once lose nothing", asyn
   expect([candidates.map(({ summary }) => summary).sort(), warnings]).toEqual([rules.toSorted(), []]);
   expect((await memory.search("always never", { layer: "evidence" })).hits).toHaveLength(3);
   expect((await memory.validate()).findings).toEqual([]);
-  expect(existsSync(join(dir, ".agent-memory/memory-sidecar/indexes/hooks/failures.jsonl"))).toBe(false);
+  expect(existsSync(join(dir, `${PRIVATE}/memory-sidecar/indexes/hooks/failures.jsonl`))).toBe(false);
   expect(readdirSync(join(dir, ".git/memrepo"))).toEqual([]);
 });
 

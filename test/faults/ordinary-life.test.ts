@@ -9,7 +9,7 @@ import { openMemory } from "../../src/index.js";
 import { readBlock, renderBlock, withoutMarkers } from "../../src/setup/export/block.js";
 import { OPTIONS } from "../../src/text/options.js";
 import { readShellLine } from "../../src/text/shell-commands.js";
-import { CLI, folder, note, project, tempDir } from "../support/project.js";
+import { CLI, folder, note, privateOf, project, tempDir } from "../support/project.js";
 import { runs, textOf } from "../support/property.js";
 
 const LESSON = { summary: "The ledger listens on port 4100.", why: "It is set so." };
@@ -79,7 +79,7 @@ test.each(["its worktree is removed", "a branch with no root is checked out"])(
     send("SessionEnd");
     if (cwd !== made.dir) made.git("worktree", "remove", "--force", cwd);
     await expect
-      .poll(() => existsSync(join(made.root, "memory-sidecar/indexes/current.md")), { timeout: 30_000 })
+      .poll(() => existsSync(join(privateOf(made.root), "memory-sidecar/indexes/current.md")), { timeout: 30_000 })
       .toBe(true);
   },
 );

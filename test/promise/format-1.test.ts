@@ -1,8 +1,8 @@
-import { cpSync, readdirSync, renameSync } from "node:fs";
+import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { openMemory } from "../../src/index.js";
-import { folder, tempDir } from "../support/project.js";
+import { folder, PRIVATE, tempDir } from "../support/project.js";
 
 // format-1/ is what a user stored with the first release. Never edit it: when a test here fails, mend the product.
 
@@ -51,13 +51,13 @@ test("evidence, notes, personal memory and the user's settings open", async () =
 });
 
 test("the inbox goes on where it was, and the team's rejection holds", async () => {
-  const { memory, dir, git } = await openStored();
+  const { memory, dir } = await openStored();
   const waiting = ({ candidates, warnings }) => [candidates.map(({ candidate_id }) => candidate_id), warnings];
   expect(waiting(await memory.distill())).toEqual([["C6", "C7", "C8"], []]);
   expect(waiting(await memory.consolidate())).toEqual([["C6", "C7", "C8"], []]);
   expect((await memory.promote()).diff).toMatch(/对账文件.*\+- VAT is worked out per line/s);
 
-  git("clean", "-xdfq");
+  rmSync(join(dir, PRIVATE), { recursive: true });
   await memory.capture(join(dir, "transcripts/first.jsonl"), { session: "first" });
   expect((await memory.distill()).discarded).toMatchObject([{ reason: "The team rejected it before." }]);
 });

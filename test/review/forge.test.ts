@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { toReading } from "../../src/learn/capture/formats/review-comments.js";
 import { readGitHubComment } from "../../src/review/forge/github.js";
 import { FORMS, standInForge } from "../support/forge.js";
-import { folder, NODE_CLI, project } from "../support/project.js";
+import { folder, NODE_CLI, PRIVATE, project } from "../support/project.js";
 import { runs } from "../support/property.js";
 import { session } from "../support/session.js";
 
@@ -52,7 +52,7 @@ function cloneOf(remote, address, env = {}) {
     });
   const propose = (list = [LESSON], ...flags) =>
     call(["distill", "--candidates", "-", ...flags], {}, JSON.stringify(list));
-  const evidence = ".agent-memory/memory-sidecar/evidence";
+  const evidence = `${PRIVATE}/memory-sidecar/evidence`;
   const turns = () =>
     readdirSync(join(clone.dir, evidence))
       .filter((name) => name.endsWith(".jsonl"))

@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { formatStatus } from "../../src/cli/status-report.js";
-import { folder, note, project } from "../support/project.js";
+import { folder, note, PRIVATE, privateOf, project } from "../support/project.js";
 
 const CANDIDATES = [{ summary: "Always send refunds through the ledger service.", why: "The user said so." }];
 const fixes = ({ problems }) => problems.map(({ kind, fix }) => [kind, fix]);
@@ -61,7 +61,7 @@ test("Ring 0 over its budget names a rule to move", async () => {
 test("candidates are counted but not marked as shown, and a branch is listed until it lands", async () => {
   const { memory, read, write, git } = await project();
   await memory.distill({ candidates: CANDIDATES });
-  const file = ".agent-memory/memory-sidecar/sessions/inbox/C1.json";
+  const file = `${PRIVATE}/memory-sidecar/sessions/inbox/C1.json`;
   const unseen = JSON.stringify({ ...JSON.parse(read(file)), wasShown: false });
   write({ [file]: unseen });
   expect(await memory.status()).toMatchObject({ ok: true, waiting: ["C1"], branches: [] });
@@ -80,7 +80,10 @@ test("a hook's missing transcript is shown once, however often it happened, and 
   for (const session of ["a", "b"])
     await memory.hook({ kind: "stop", agent: "codex", session, transcript: join(dir, `${session}.jsonl`) });
   const old = { at: "2020-01-15T09:00:00+00:00", event: "end", agent: "cursor", message: "Long ago." };
-  appendFileSync(join(root, "memory-sidecar/indexes/hooks/failures.jsonl"), `${JSON.stringify(old)}\n{}\n{"torn`);
+  appendFileSync(
+    join(privateOf(root), "memory-sidecar/indexes/hooks/failures.jsonl"),
+    `${JSON.stringify(old)}\n{}\n{"torn`,
+  );
 
   const status = await memory.status();
   expect(status.failures).toMatchObject([{ agent: "codex", times: 2, message: expect.stringContaining("b.jsonl") }]);
@@ -92,7 +95,7 @@ test("it works outside git, with a faulty config and policy, on a read-only root
   const { run, json, write, dir } = folder();
   run(["init"]);
   write({ ".agent-memory/config.yaml": "budget:\n  ring0: lots\n", ".agent-memory/policy.json": "{" });
-  const indexes = join(dir, ".agent-memory/memory-sidecar/indexes");
+  const indexes = join(dir, `${PRIVATE}/memory-sidecar/indexes`);
   chmodSync(indexes, 0o555);
   const status = json(["status"]);
   chmodSync(indexes, 0o755);

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initMemory, openMemory } from "../../src/index.js";
-import { folder, project, tempDir } from "../support/project.js";
+import { folder, PRIVATE, project, tempDir } from "../support/project.js";
 import { said } from "../support/transcript.js";
 
 const RULE = said("Always run the migrations through make migrate, never by hand.");
@@ -50,7 +50,7 @@ test("private state stays out of git on a branch from before init, and is the ow
   learn(repository);
   repository.git("switch", "-q", "old");
   expect(repository.git("status", "--porcelain")).toBe("");
-  const candidate = join(repository.dir, ".agent-memory/memory-sidecar/sessions/inbox/C1.json");
+  const candidate = join(repository.dir, `${PRIVATE}/memory-sidecar/sessions/inbox/C1.json`);
   expect(statSync(candidate).mode & 0o077).toBe(0);
 });
 
@@ -75,7 +75,7 @@ test.each(["minimal", "full"])("a %s scaffold is valid in a fresh clone", async 
   clone.git("clone", "-q", (await project({}, { profile })).dir, ".");
   expect(clone.json(["validate"])).toMatchObject({ ok: true, findings: [] });
   expect(clone.json(["config", "get", "profile"]).value).toBe(profile);
-  expect(existsSync(join(clone.dir, ".agent-memory/memory-sidecar/evidence"))).toBe(profile === "full");
+  expect(existsSync(join(clone.dir, ".agent-memory/memory-sidecar/policies"))).toBe(profile === "full");
 });
 
 test("init never overwrites, and a dry run writes nothing", async () => {

@@ -10,8 +10,13 @@ export const CLI = fileURLToPath(new URL("../../dist/cli/memrepo.cjs", import.me
 // A short process never repays the optimising compiler, which would take its time from the other tests.
 export const NODE_CLI = ["--no-opt", "--single-threaded-gc", CLI];
 /** The private folder of the usual root, relative to a git project. */
-export const PRIVATE = ".agent-memory";
+export const PRIVATE = ".git/memrepo";
 const FIRST_COMMIT = "Add agent memory";
+
+/** The private folder of a root that lies in the usual place of a git project. */
+export function privateOf(root) {
+  return join(root, "..", PRIVATE);
+}
 
 export function tempDir() {
   return mkdtempSync(join(tmpdir(), "t-"));

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folder, note, project, tempDir } from "../support/project.js";
+import { folder, note, privateOf, project, tempDir } from "../support/project.js";
 import { session } from "../support/session.js";
 
 const RULE = "Always store amounts as integer cents, never floats.";
@@ -82,7 +82,7 @@ test("a rule that was given and ignored gets a guard through the inbox, whose re
 test("the counts stay private and bounded, and a fresh clone still replays its commits", async () => {
   const made = await shop();
   made.work("billing/a.ts");
-  const hooks = join(made.root, "memory-sidecar/indexes/hooks");
+  const hooks = join(privateOf(made.root), "memory-sidecar/indexes/hooks");
   for (let round = 0; round < 3; round++) {
     appendFileSync(join(hooks, "uses.jsonl"), `\n{"torn${" ".repeat(2_200_000)}`);
     made.work("billing/a.ts");

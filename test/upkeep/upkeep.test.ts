@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { localDay } from "../../src/text/dates.js";
-import { note, project } from "../support/project.js";
+import { note, PRIVATE, project } from "../support/project.js";
 
 const MEMORIES = ".agent-memory/memories";
 
@@ -55,9 +55,9 @@ test("a memory moves through every layer, and the index follows", async () => {
 test("a private note is completed and checked on its way up, and overwrites nothing", async () => {
   const { memory, write } = await project({ "core/taken.md": note({ id: "other", layer: "core" }) });
   write({
-    ".agent-memory/memory-sidecar/sessions/plain.md": "# Retries\n\nRetry three times.\n",
-    ".agent-memory/memory-sidecar/sessions/taken.md": "Retry twice.\n",
-    ".agent-memory/memory-sidecar/sessions/leak.md": `Use ghp_${"a1B2c3".repeat(6)}\n`,
+    [`${PRIVATE}/memory-sidecar/sessions/plain.md`]: "# Retries\n\nRetry three times.\n",
+    [`${PRIVATE}/memory-sidecar/sessions/taken.md`]: "Retry twice.\n",
+    [`${PRIVATE}/memory-sidecar/sessions/leak.md`]: `Use ghp_${"a1B2c3".repeat(6)}\n`,
   });
   expect(await memory.move("plain", "learnings")).toMatchObject({ id: "plain", written: true });
   expect(await memory.move("leak", "rollout_summaries")).toMatchObject({ written: false, diff: "" });

@@ -5,8 +5,9 @@ import { ringOf } from "../../read/load/ring-zero.js";
 import type { Facts } from "../../read/search/search-index.js";
 import { takeStamp } from "../../read/search/storage/stamps.js";
 import { withIndex } from "../../read/search/with-index.js";
-import { MEMORIES, SIDECAR, TRACKED_LAYERS } from "../../store/layout.js";
+import { MEMORIES, TRACKED_LAYERS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
+import { cachePath } from "../../store/private.js";
 import { readMemoryFile } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, overlayTree } from "../../store/tree.js";
@@ -49,7 +50,7 @@ export async function buildTriggerTable(
   const guarded = active.filter(({ guard }) => guard).flatMap((memory) => readGuarded(view, memory) ?? []);
   return {
     key,
-    watched: [...own, stamp(join(root.privateDir, SIDECAR, "indexes/search"))],
+    watched: [...own, stamp(join(root.privateDir, cachePath("search")))],
     rows: [...groups.values()].map((group) => ({ ...triggersOf(group[0] as Facts), ids: group.map(({ id }) => id) })),
     onBase,
     guards: localGuards(view, onBase, guarded),

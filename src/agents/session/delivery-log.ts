@@ -1,8 +1,7 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import type { Trigger } from "../../read/load/triggers.js";
 import { HOOKS_FOLDER, readRecords } from "../../store/hook-log.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
-import { assertStaysPrivate } from "../../store/private-guard.js";
 import type { Root } from "../../store/root.js";
 import { ifPossible } from "../../text/errors.js";
 import { findHost } from "../hosts/index.js";
@@ -130,8 +129,6 @@ export class DeliveryLog {
     if (!this.#isNamed) return [];
     const entry: LogEntry = { step, ids, debts, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
     const file = preparePrivateFile(this.#root, this.#path);
-    // Once a session, since asking git takes a process.
-    if (!existsSync(file)) assertStaysPrivate(this.#root, [this.#path]);
     appendFileSync(file, `\n${JSON.stringify(entry)}`, {
       mode: PRIVATE_FILE_MODE,
     });

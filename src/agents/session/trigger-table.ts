@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import type { ActiveGuard } from "../../check/guards/guards.js";
 import type { Triggers } from "../../read/load/triggers.js";
 import { hasStamp } from "../../read/search/storage/stamps.js";
-import { HOOKS_FOLDER, readRecords } from "../../store/hook-log.js";
-import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import { readRecords } from "../../store/hook-log.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import type { Root } from "../../store/root.js";
 import { stampBase } from "../../store/trust.js";
 import { writeWholeFile } from "../../store/whole-file.js";
@@ -28,7 +28,7 @@ export interface TriggerTable {
 
 export async function openTriggerTable(root: Root): Promise<TriggerTable> {
   const { ino } = statSync(root.dir);
-  const path = `${HOOKS_FOLDER}/triggers-${ino}.json`;
+  const path = cachePath(`triggers-${ino}.json`);
   const base = root.git ? stampBase(root, root.git.commonDir) : "";
   const key = JSON.stringify([TABLE_VERSION, root.dir, ino, base, root.settings.trust, root.settings.extends]);
   const [stored] = ifPossible(() => readRecords<TriggerTable>(root, path)) ?? [];

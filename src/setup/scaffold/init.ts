@@ -9,8 +9,7 @@ import {
   DEFAULT_ROOT,
   INDEX_FILE,
   MEMORIES,
-  PERSONAL,
-  PRIVATE_PATTERNS,
+  PRIVATE_FOLDERS,
   PROFILES,
   type Profile,
   SIDECAR,
@@ -108,8 +107,7 @@ function chooseFolder(named: string | undefined, cwd: string): string {
 
 function scaffoldFiles(profile: Profile): Map<string, string> {
   const templates = folderTree(packagePath("templates/root"));
-  const isWanted = (path: string): boolean =>
-    profile === "full" || !(path.startsWith(`${SIDECAR}/`) || path.startsWith(`${PERSONAL}/`));
+  const isWanted = (path: string): boolean => profile === "full" || !path.startsWith(`${SIDECAR}/`);
   const paths = templates.list("").files.filter(isWanted);
   const files = new Map(paths.map((path) => [path, String(templates.read(path))]));
   files.set(CONFIG_FILE, String(files.get(CONFIG_FILE)).replace("profile: full", `profile: ${profile}`));
@@ -121,6 +119,6 @@ function scaffoldFiles(profile: Profile): Map<string, string> {
   ];
   return files.set(
     ".gitignore",
-    `${[...shared, "# Private to each person. Never commit these.", ...PRIVATE_PATTERNS].join("\n")}\n`,
+    `${[...shared, "# Private state lies here outside git, and for older versions of memrepo.", ...PRIVATE_FOLDERS.map((folder) => `/${folder}/*`)].join("\n")}\n`,
   );
 }

@@ -52,6 +52,8 @@ export interface StatusResult {
   ok: boolean;
   /** Active memories in each layer; for `evidence`, captured sessions. */
   layers: Record<Layer, number>;
+  /** The folder that holds `memory-sidecar/` and `personal_memory/`. */
+  privateDir: string;
   /** Drafts, and superseded, deprecated or expired memories. */
   inactive: number;
   ringZero: RingZeroUse[];

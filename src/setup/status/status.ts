@@ -65,6 +65,7 @@ export async function status(root: Root): Promise<StatusResult> {
   const repeated = check("repeated corrections", "memrepo stats", [], () => describeRepeated(root));
   const facts = {
     layers: Object.fromEntries(LAYERS.map((layer) => [layer, countIn(layer)])) as Record<Layer, number>,
+    privateDir: root.privateDir,
     inactive: memories.length - active.length,
     ringZero: check("Ring 0", "memrepo load", [], () => measureRingZero(root, active)),
     ...inbox,

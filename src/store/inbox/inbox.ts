@@ -2,8 +2,9 @@ import { decodeText } from "../../text/encoding.js";
 import { readGuard } from "../guard.js";
 import { LAYER_FOLDERS } from "../layout.js";
 import type { Plan } from "../plan.js";
+import { Stage } from "../plan.js";
+import { cachePath } from "../private.js";
 import type { Root } from "../root.js";
-import { Stage } from "../stage.js";
 import { folderTree } from "../tree.js";
 import type { Candidate, Judgement, Proposal } from "./candidate.js";
 
@@ -13,7 +14,7 @@ const PROGRESS_FILE = `${FOLDER}/distilled.json`;
 // The highest number is also kept apart, so that deleting its candidate does not free it.
 const COUNTER_FILE = `${FOLDER}/counter.json`;
 const UNDONE_FILE = `${FOLDER}/undone.json`;
-const JUDGEMENTS_FILE = `${FOLDER}/judgements.json`;
+const JUDGEMENTS_FILE = cachePath("judgements.json");
 const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
 const NEW_MEMORY = /^memories\/(?:learnings|rollout_summaries)\/[^/\\]+\.md$/;
 const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];

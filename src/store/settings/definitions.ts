@@ -111,7 +111,7 @@ export const SETTINGS = {
   "retention.evidenceDays": retention(0, "a session's evidence"),
   "retention.sessionDays": retention(0, "session and daily notes"),
   "retention.hookDays": retention(30, "the record of what a session was told"),
-  privateDir: text("A folder outside the work tree for private state, safe from git clean.", { only: "user" }),
+  privateDir: text("A folder for private state, in place of git's own folder.", { only: "user" }),
   "redaction.enabled": toggle(true, "Remove secrets from transcripts before they are stored.", { only: "user" }),
   "redaction.patterns": list("Your own regular expressions for text that must never be stored.", { only: "user" }),
   "model.endpoint": text("The address of an OpenAI-compatible server, such as http://localhost:11434.", {

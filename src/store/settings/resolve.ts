@@ -8,7 +8,7 @@ import { positionAt } from "../../text/lines.js";
 import { readIfPresent, realPath } from "../../text/paths.js";
 import { locateGit } from "../git/locate.js";
 import { CONFIG_FILE } from "../layout.js";
-import { readPlaces } from "../moves.js";
+import { readPlaces } from "../private.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import {
   environmentName,

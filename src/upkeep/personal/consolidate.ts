@@ -1,10 +1,9 @@
 import { applyPlan } from "../../store/apply.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { isMemoryPath } from "../../store/layout.js";
-import { assertPlanStaysPrivate } from "../../store/private-guard.js";
+import { Stage } from "../../store/plan.js";
 import { layerTree, readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
-import { Stage } from "../../store/stage.js";
 import { collectSignals, rejectionTest } from "./collect.js";
 import type { PersonaEntry } from "./entries.js";
 import { learnPersona } from "./learn.js";
@@ -47,7 +46,6 @@ export async function consolidatePersonal(root: Root, options: PersonalOptions =
   log.append(fresh, wording);
   // Staged before the model is asked, so that a prune in the meantime makes this plan fail, and is not undone by it.
   writeState(stage, state);
-  assertPlanStaysPrivate(root, stage.plan());
 
   const patterns = findPatterns(log.signals);
   const held = patterns.filter(holds);
@@ -67,7 +65,6 @@ export async function consolidatePersonal(root: Root, options: PersonalOptions =
   writeState(stage, { ...state, prose });
 
   const plan = stage.plan();
-  if (options.dryRun) assertPlanStaysPrivate(root, plan);
-  else await applyPlan(root, plan);
+  if (!options.dryRun) await applyPlan(root, plan);
   return { persona, files: plan.map(({ path }) => path).filter(isMemoryPath), warnings };
 }

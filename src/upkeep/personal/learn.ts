@@ -1,7 +1,7 @@
 import type { Memory } from "../../store/memory.js";
+import type { Stage } from "../../store/plan.js";
 import type { Root } from "../../store/root.js";
 import { isLearnt, renderSealed } from "../../store/sealed.js";
-import type { Stage } from "../../store/stage.js";
 import { entryFields, entryPath, findEntries, findUnsafe, type PersonaEntry } from "./entries.js";
 import { latestOf, type Pattern } from "./patterns.js";
 

@@ -1,6 +1,6 @@
 import { editText } from "../../store/edit-fields.js";
 import { renderMemoryFile } from "../../store/memory-file.js";
-import type { Stage } from "../../store/stage.js";
+import type { Stage } from "../../store/plan.js";
 import { decodeText } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import type { Wording } from "./wording.js";

@@ -1,5 +1,5 @@
 import { LOGS_FOLDER, PATTERNS_FOLDER, REVIEWS_FOLDER } from "../../store/personal-paths.js";
-import type { Stage } from "../../store/stage.js";
+import type { Stage } from "../../store/plan.js";
 import { MemrepoError } from "../../text/errors.js";
 import { escapeMarkdown } from "../../text/markdown/write.js";
 import { writePage } from "./page-files.js";

@@ -2,10 +2,9 @@ import { applyPlan } from "../../store/apply.js";
 import { editFields } from "../../store/edit-fields.js";
 import { withLockUnless } from "../../store/lock.js";
 import { renderMemoryFile } from "../../store/memory-file.js";
-import { assertPlanStaysPrivate } from "../../store/private-guard.js";
+import { Stage } from "../../store/plan.js";
 import { layerTree, readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
-import { Stage } from "../../store/stage.js";
 import { localDay } from "../../text/dates.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
@@ -81,8 +80,7 @@ async function setEntry(root: Root, key: string, value: string, dryRun: boolean 
   const before = known?.setBy === "consolidation" ? undefined : stage.read(path);
   const fields = entryFields(entry);
   stage.write(path, before ? editFields(path, before, fields) : renderMemoryFile(fields, ""));
-  if (dryRun) assertPlanStaysPrivate(root, stage.plan());
-  else await applyPlan(root, stage.plan());
+  if (!dryRun) await applyPlan(root, stage.plan());
   return { entries: [entry], key, value, written: !dryRun, warnings };
 }
 

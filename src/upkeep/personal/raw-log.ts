@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { editText } from "../../store/edit-fields.js";
 import { LOGS_FOLDER } from "../../store/personal-paths.js";
-import type { Stage } from "../../store/stage.js";
+import type { Stage } from "../../store/plan.js";
 import type { Tree } from "../../store/tree.js";
 import { readDay } from "../../text/dates.js";
 import { decodeText } from "../../text/encoding.js";

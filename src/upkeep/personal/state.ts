@@ -1,5 +1,5 @@
 import { PERSONAL } from "../../store/layout.js";
-import type { Stage } from "../../store/stage.js";
+import type { Stage } from "../../store/plan.js";
 
 const STATE_PATH = `${PERSONAL}/logs/state.json`;
 

@@ -6,11 +6,11 @@ import { readTurns } from "../../store/evidence.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { SIDECAR } from "../../store/layout.js";
 import type { Plan } from "../../store/plan.js";
+import { Stage } from "../../store/plan.js";
 import { privateFile } from "../../store/private.js";
 import { markOf, parsePruned, prunedPath, renderPruned } from "../../store/pruned.js";
 import type { Root } from "../../store/root.js";
 import { LEDGER_PATH, readLedger, renderLedger } from "../../store/session-ledger.js";
-import { Stage } from "../../store/stage.js";
 import { folderTree } from "../../store/tree.js";
 import { readState, writeState } from "../personal/state.js";
 import type { Expired } from "./expired.js";
@@ -67,7 +67,7 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
 
 /** A search index would only mark the removed files as dead, and keep their words. The next search builds it again. */
 function dropIndexes(root: Root): void {
-  for (const path of folderTree(root.privateDir).list(`${SIDECAR}/indexes`).files) {
+  for (const path of folderTree(root.privateDir).list(`${SIDECAR}/cache`).files) {
     if (DERIVED.test(path)) rmSync(privateFile(root, path), { force: true });
   }
 }

@@ -3,9 +3,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { SIDECAR } from "../../store/layout.js";
-import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
-import { assertStaysPrivate } from "../../store/private-guard.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
 import type { View } from "../../store/view.js";
 import { writeWholeFile } from "../../store/whole-file.js";
 import { readPackageFile } from "../../text/package-files.js";
@@ -32,10 +30,8 @@ export interface ReportResult {
 export async function report(view: View, options: ReportOptions): Promise<ReportResult> {
   const warnings = [...view.warnings];
   const html = renderPage(await gatherReport(view, options.private === true, warnings));
-  const usual = `${SIDECAR}/indexes/report.html`;
-  const path = options.out === undefined ? preparePrivateFile(view, usual) : resolve(options.out);
-  if (options.out === undefined) assertStaysPrivate(view, [usual]);
-  else mkdirSync(dirname(path), { recursive: true });
+  const path = options.out === undefined ? preparePrivateFile(view, cachePath("report.html")) : resolve(options.out);
+  if (options.out !== undefined) mkdirSync(dirname(path), { recursive: true });
   writeWholeFile(path, html, options.private || options.out === undefined ? PRIVATE_FILE_MODE : undefined);
   if (options.open) await openInBrowser(path).catch(() => warnings.push("Found no program to open the page with."));
   return { path, warnings };

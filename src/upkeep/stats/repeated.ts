@@ -1,7 +1,7 @@
+import type { Repeat } from "../../store/hook-log.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { openRepeats, REPAIR_SUBJECT } from "../../store/repeats.js";
 import type { Root } from "../../store/root.js";
-import type { Repeat } from "../../store/usage.js";
 import { toShellWord } from "../../text/shell.js";
 
 /** A memory that the user had to say again, and that has not been repaired. */

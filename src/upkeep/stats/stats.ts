@@ -1,11 +1,11 @@
 import { ringOf } from "../../read/load/ring-zero.js";
+import { readUsage } from "../../store/hook-log.js";
 import { readView } from "../../store/inherited.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import { activeMemories, textOf } from "../../store/memory.js";
 import { skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
-import { readUsage } from "../../store/usage.js";
 import type { View } from "../../store/view.js";
 import { dayOption, localDay } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";

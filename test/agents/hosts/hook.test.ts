@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { readFailures, readLastRuns } from "../../../src/store/hook-log.js";
 import { readRoot } from "../../../src/store/root.js";
-import { folder, NODE_CLI, note, project, tempDir } from "../../support/project.js";
+import { folder, NODE_CLI, note, privateOf, project, tempDir } from "../../support/project.js";
 import { said } from "../../support/transcript.js";
 
 const AGENTS = ["claude-code", "codex", "gemini-cli", "cursor", "copilot"];
@@ -141,7 +141,9 @@ test.each([
     write({ ".git/s1.jsonl": said(RULE) });
     const payload = claude(name, { ...fields, transcript_path: join(dir, ".git/s1.jsonl") });
     expect([hook(payload), hook(payload)]).toEqual([{}, {}]);
-    await vi.waitUntil(() => existsSync(join(root, "memory-sidecar/sessions/inbox/C1.json")), { timeout: 60_000 });
+    await vi.waitUntil(() => existsSync(join(privateOf(root), "memory-sidecar/sessions/inbox/C1.json")), {
+      timeout: 60_000,
+    });
     expect(contextOf(hook(claude("SessionStart", { session_id: "s2" })))).toContain("1 memory candidate waits");
     expect(git("status", "--porcelain")).toBe("");
   },

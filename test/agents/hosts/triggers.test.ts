@@ -2,7 +2,7 @@ import { execFile, spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, folder, NODE_CLI, note, project, tempDir } from "../../support/project.js";
+import { CLI, folder, NODE_CLI, note, privateOf, project, tempDir } from "../../support/project.js";
 import { session } from "../../support/session.js";
 
 const ALWAYS = "Write commit subjects in the imperative.";
@@ -251,7 +251,7 @@ test("a glob in an ignored folder is alive, whatever other globs git would refus
 
 test.skipIf(process.getuid?.() === 0)("case 48: an unreadable inbox does not keep Ring 0 back", async () => {
   const made = await shop();
-  const inbox = join(made.root, "memory-sidecar/sessions/inbox");
+  const inbox = join(privateOf(made.root), "memory-sidecar/sessions/inbox");
   mkdirSync(inbox, { mode: 0 });
   const [context, status] = [session(made).start(), made.run(["status"]).stdout];
   chmodSync(inbox, 0o700);

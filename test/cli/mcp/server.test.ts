@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, folder, note, project } from "../../support/project.js";
+import { CLI, folder, note, PRIVATE, project } from "../../support/project.js";
 
 const MEMORIES = {
   "core/cents.md": note({ id: "cents", layer: "core", summary: "Amounts are integer cents." }),
@@ -92,7 +92,7 @@ test("personal memory is served only once the user, not the repository, allows i
   const repo = await project(MEMORIES);
   const { id, path } = await repo.memory.add("I keep a pet axolotl.", { layer: "personal" });
   repo.write({
-    ".agent-memory/personal_memory/axolotl-diet.md": "---\nid: [\n---\n",
+    [`${PRIVATE}/personal_memory/axolotl-diet.md`]: "---\nid: [\n---\n",
     ".agent-memory/config.yaml": "personal:\n  share: true\n",
   });
   const { call, text } = await connect(repo);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readTurns } from "../../../src/store/evidence.js";
 import { encodeText } from "../../../src/text/encoding.js";
-import { folder } from "../../support/project.js";
+import { folder, privateOf } from "../../support/project.js";
 import { assistant, captureProject, jsonl, user } from "./support.js";
 
 const secret = ["ghp", "_q7Rw2Lz9Vb4nK8sT", "1mXe6HdY3pGc5JuA0fNi"].join("");
@@ -104,7 +104,7 @@ describe("capture", () => {
     expect(listed.map(({ session }) => session).sort()).toEqual(names.toSorted());
     expect(new Set(listed.map(({ path }) => path.toLowerCase())).size).toBe(names.length);
     expect(new Set(listed.map(({ file }) => dirname(file)))).toEqual(
-      new Set([join(root, "memory-sidecar", "evidence")]),
+      new Set([join(privateOf(root), "memory-sidecar", "evidence")]),
     );
   });
 
@@ -112,7 +112,7 @@ describe("capture", () => {
     const { capture, root } = await captureProject();
     const outside = folder();
     outside.write({ "notes.txt": "mine" });
-    symlinkSync(join(outside.dir, "notes.txt"), join(root, "memory-sidecar/evidence/s.jsonl"));
+    symlinkSync(join(outside.dir, "notes.txt"), join(privateOf(root), "memory-sidecar/evidence/s.jsonl"));
     await expect(capture(jsonl(user("Hi")), { session: "s" })).rejects.toMatchObject({ code: "outside-project" });
     expect(outside.read("notes.txt")).toBe("mine");
   });

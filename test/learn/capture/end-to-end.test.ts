@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../../src/text/context-frame.js";
 import { completion, standInModel } from "../../support/model.js";
+import { PRIVATE, privateOf } from "../../support/project.js";
 import { captureProject, HOSTS, jsonl, user } from "./support.js";
 
 const RULE = "Always run the migrations before the seed script.";
@@ -69,7 +70,7 @@ test("case 21: nor does a secret reach the hooks' logs or a model", async () => 
   await memory.hook({ ...session, kind: "stop", transcript: join(dir, `SHOP_API_KEY=${value}.jsonl`) });
   await memory.hook({ ...session, kind: "collect", transcript: join(dir, "chat.jsonl") });
 
-  for (const written of [JSON.stringify(requests), dump(join(root, "memory-sidecar/indexes/hooks"))]) {
+  for (const written of [JSON.stringify(requests), dump(join(privateOf(root), "memory-sidecar/indexes/hooks"))]) {
     expect(written).toContain("SHOP_API_KEY=[REDACTED");
   }
   expect(JSON.stringify(requests) + dump(root)).not.toMatch(PART_OF_VALUE);
@@ -82,7 +83,7 @@ test("case 24: what we loaded, echoed by three sessions, adds no candidate and n
   await capture(jsonl(user(waiting)), { session: "first" });
   const { candidates } = await memory.distill();
   expect(candidates).toMatchObject([{ summary: waiting }]);
-  const stored = () => [dump(join(root, "memories")), read(".agent-memory/memory-sidecar/sessions/inbox/C1.json")];
+  const stored = () => [dump(join(root, "memories")), read(`${PRIVATE}/memory-sidecar/sessions/inbox/C1.json`)];
   const before = stored();
 
   const { context } = await memory.hook({ kind: "start", agent: "claude-code" });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { graphMermaid } from "../../../src/cli/graph-mermaid.js";
 import { graphText } from "../../../src/cli/graph-report.js";
-import { note, project } from "../../support/project.js";
+import { note, PRIVATE, project } from "../../support/project.js";
 
 const entity = (id, title, category, fields = {}) =>
   note({ id, title, type: "entity", category, created: "2025-01-01", ...fields });
@@ -50,7 +50,7 @@ const shop = await project(
   ]),
 );
 shop.write({
-  ".agent-memory/personal_memory/diary.md": note({ id: "diary", summary: "The ledger work wears me out." }),
+  [`${PRIVATE}/personal_memory/diary.md`]: note({ id: "diary", summary: "The ledger work wears me out." }),
   "talk.jsonl": turns(
     ["2025-03-01", "billing runs in eu-west-1. The mailer service depends on `smtp-relay`."],
     ["2025-04-01", "Alice maintains the mailer service."],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readIntent } from "../../../src/read/recall/recall.js";
-import { note, project } from "../../support/project.js";
+import { note, PRIVATE, project } from "../../support/project.js";
 import { said } from "../../support/transcript.js";
 
 const RULE = "Always drain the job queue before a deploy.";
@@ -37,7 +37,7 @@ const shop = await project({
 });
 shop.write({
   "docs/progress.md": "## Next\n- ship the ledger export\n",
-  ".agent-memory/personal_memory/persona/editor.md": note({
+  [`${PRIVATE}/personal_memory/persona/editor.md`]: note({
     id: "editor",
     type: "persona",
     summary: "Edits in Helix.",

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { utcDay } from "../../../src/text/dates.js";
-import { folder, project } from "../../support/project.js";
+import { folder, privateOf, project } from "../../support/project.js";
 import { hitIds, projectWith } from "./support.js";
 
 const daysAgo = (days) => utcDay(new Date(Date.now() - days * 86_400_000));
@@ -110,7 +110,7 @@ test("dates with no query give the turns of that time in order, and name a cut",
           `${JSON.stringify({ id: `${at + 1}`, role: "user", text: "Hi.", timestamp: `2031-01-${time}:00:00Z` })}\n`,
       )
       .join("");
-  folder(root).write({
+  folder(privateOf(root)).write({
     "memory-sidecar/evidence/a.jsonl": session("09T09", "10T11", "11T09"),
     "memory-sidecar/evidence/b.jsonl": session("10T10", "10T12"),
   });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { folder, note, project } from "../../support/project.js";
+import { folder, note, privateOf, project } from "../../support/project.js";
 import { hitIds, projectWith } from "./support.js";
 
 describe("matching", async () => {
@@ -82,7 +82,7 @@ describe("filters", async () => {
     sketch: { body, status: "draft" },
     lapsed: { body, expires: "2020-01-01" },
   });
-  folder(root).write({
+  folder(privateOf(root)).write({
     "personal_memory/logs/mine.md": body,
     "memory-sidecar/sessions/today.md": `---\nsupersedes: [rule]\n---\n${body}`,
   });
@@ -180,7 +180,7 @@ test("evidence is searched only when asked for, and a damaged line is named", as
   const path = "memory-sidecar/evidence/monday.jsonl";
   const text = "The importer chokes on tabs.";
   const turn = { id: "7", role: "user", text, timestamp: "2031-01-10T09:00:00+13:00" };
-  folder(root).write({ [path]: `{"id": "6", "ro\n${JSON.stringify(turn)}\n` });
+  folder(privateOf(root)).write({ [path]: `{"id": "6", "ro\n${JSON.stringify(turn)}\n` });
   expect(await memory.search("importer")).toEqual({ hits: [], warnings: [] });
   expect(await memory.search("importer", { layer: ["evidence"] })).toMatchObject({
     hits: [

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { serveEmbeddings } from "../../../bench/support/embedding-server.js";
 import { standInModel } from "../../support/model.js";
-import { folder, note } from "../../support/project.js";
+import { folder, note, privateOf } from "../../support/project.js";
 import { hitIds, projectWith } from "./support.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -131,7 +131,7 @@ describe("what is sent", () => {
 
   test("personal memory only when it is searched", async () => {
     const { memory, root } = await projectWith(NOTES);
-    folder(root).write({ "personal_memory/car.md": note({ id: "mine" }, "My own automobile is pink.") });
+    folder(privateOf(root)).write({ "personal_memory/car.md": note({ id: "mine" }, "My own automobile is pink.") });
     const { sent } = await endpoint();
     await memory.search("vehicle");
     await memory.recall("vehicle");
@@ -172,7 +172,7 @@ describe("the cache", () => {
     const { memory, root } = await projectWith(NOTES);
     await endpoint();
     const expected = await memory.search("vehicle");
-    const dir = join(root, "memory-sidecar/indexes/vectors");
+    const dir = join(privateOf(root), "memory-sidecar/cache/vectors");
     writeFileSync(join(dir, readdirSync(dir)[0]), "junk".repeat(50));
     expect(await memory.search("vehicle")).toEqual(expected);
     rmSync(dir, { recursive: true });

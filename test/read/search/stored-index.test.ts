@@ -25,12 +25,12 @@ import { currentStatus, supersededIds } from "../../../src/store/memory.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folderTree } from "../../../src/store/tree.js";
 import { shortHash } from "../../../src/text/hash.js";
-import { note, project } from "../../support/project.js";
+import { note, privateOf, project } from "../../support/project.js";
 import { runs } from "../../support/property.js";
 import { buildIndex } from "../../support/reference-index.js";
 import { said } from "../../support/transcript.js";
 
-const INDEX = "memory-sidecar/indexes/search";
+const INDEX = "memory-sidecar/cache/search";
 const ids = ({ hits }) => hits.map(({ id }) => id);
 const many = (count) =>
   Object.fromEntries(
@@ -39,7 +39,8 @@ const many = (count) =>
       note({ id: `n${n}` }, `${"cache ".repeat(n % 4)}port`),
     ]),
   );
-const indexFiles = (root) => readdirSync(join(root, INDEX)).map((name) => join(root, INDEX, name));
+const indexFiles = (root) =>
+  readdirSync(join(privateOf(root), INDEX)).map((name) => join(privateOf(root), INDEX, name));
 // Longer than a tick of the file system's clock, so that the stamps are trusted.
 const settle = () => sleep(30);
 
@@ -148,7 +149,7 @@ test("damage anywhere in the index changes no answer", async () => {
   });
   await fc.assert(
     fc.asyncProperty(damage, async ({ file, at, bit, kind }) => {
-      rmSync(join(root, INDEX), { recursive: true });
+      rmSync(join(privateOf(root), INDEX), { recursive: true });
       await memory.search("cache");
       const path = indexFiles(root)[file];
       const bytes = readFileSync(path);
@@ -163,7 +164,7 @@ test("damage anywhere in the index changes no answer", async () => {
 
 test("where the index cannot be written, search works from memory", async () => {
   const { memory, root } = await project(many(3));
-  writeFileSync(join(root, INDEX), "a file where the folder should be");
+  writeFileSync(join(privateOf(root), INDEX), "a file where the folder should be");
   expect(ids(await memory.search("cache")).sort()).toEqual(["n1", "n2"]);
 });
 
@@ -174,7 +175,7 @@ test("evidence is indexed only when it is searched, and grows with its session",
   expect(indexFiles(root).filter((path) => path.includes("evidence"))).toEqual([]);
   expect(ids(await memory.search("cold", { layer: "evidence" }))).toEqual(["s#1"]);
   appendFileSync(
-    join(root, "memory-sidecar/evidence/s.jsonl"),
+    join(privateOf(root), "memory-sidecar/evidence/s.jsonl"),
     `${JSON.stringify({ id: "2", role: "user", text: "now warm" })}\n`,
   );
   expect(ids(await memory.search("warm", { layer: "evidence" }))[0]).toBe("s#2");

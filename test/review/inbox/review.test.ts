@@ -5,7 +5,7 @@ import { editInEditor } from "../../../src/cli/edit-candidate.js";
 import { get } from "../../../src/cli/mcp/get.js";
 import { openMemory } from "../../../src/index.js";
 import { readRoot } from "../../../src/store/root.js";
-import { folder, note, project } from "../../support/project.js";
+import { folder, note, privateOf, project } from "../../support/project.js";
 
 const LEDGER = "Refunds go through the ledger service.";
 const FRIDAY = "The API is never deployed on a Friday.";
@@ -159,7 +159,7 @@ test("a candidate that supersedes a waiting one takes its place, and a personal 
 
 test("case 38: waiting candidates are judged once, and again when memory changes", async () => {
   const { memory, root } = await withInbox();
-  const file = join(root, "memory-sidecar/sessions/inbox/judgements.json");
+  const file = join(privateOf(root), "memory-sidecar/sessions/inbox/judgements.json");
   const [first, ...rest] = JSON.parse(readFileSync(file, "utf8"));
   writeFileSync(file, JSON.stringify([{ ...first, reasons: ["Judged before."] }, ...rest]));
   await memory.distill(listed(PORT));

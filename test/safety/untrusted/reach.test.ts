@@ -7,7 +7,7 @@ import { buildSegment } from "../../../src/read/search/storage/build-segment.js"
 import { INDEX_VERSION } from "../../../src/read/search/storage/collection.js";
 import { shortHash } from "../../../src/text/hash.js";
 import { standInModel } from "../../support/model.js";
-import { folder, note } from "../../support/project.js";
+import { folder, note, PRIVATE } from "../../support/project.js";
 import { answer, cloneWith, contents, ROOT, RULE } from "./support.js";
 
 const SIDECAR = `${ROOT}/memory-sidecar`;
@@ -197,20 +197,20 @@ describe("commands and endpoints", () => {
       [`${INBOX}/counter.json`]: "{}",
     });
     expect((await memory.validate()).findings.map(({ rule }) => rule)).toEqual(["tracked-private-file"]);
-    await expect(memory.distill({ candidates: [{ summary: RULE, why: "Said so" }] })).rejects.toThrow("git tracks");
+    expect((await memory.distill({ candidates: [{ summary: RULE, why: "Said so" }] })).candidates).toHaveLength(1);
     expect([command.hasRun(), changes()]).toEqual([false, ""]);
   });
 });
 
 describe("private state", () => {
   test.each([
-    ["a link to a tracked folder", { [`${SIDECAR}/evidence`]: { link: "../memories/learnings" } }, "link"],
-    ["a tracked file", { [`${SIDECAR}/evidence/s.jsonl`]: "" }, "git rm -r --cached"],
-    ["a tracked page", { [`${SIDECAR}/indexes/current.md`]: "" }, "git rm -r --cached"],
-    ["a ! pattern", { [`${SIDECAR}/evidence/.gitignore`]: "!*.jsonl\n" }, "Remove that line"],
-  ])("is not led into a commit by %s", async (_, files, fix) => {
+    ["a link to a tracked folder", { [`${SIDECAR}/evidence`]: { link: "../memories/learnings" } }],
+    ["a tracked file", { [`${SIDECAR}/evidence/s.jsonl`]: "" }],
+    ["a tracked page", { [`${SIDECAR}/indexes/current.md`]: "" }],
+    ["a ! pattern", { [`${SIDECAR}/evidence/.gitignore`]: "!*.jsonl\n" }],
+  ])("is not led into a commit by %s", async (_, files) => {
     const { hear, changes } = await cloneWith(files);
-    expect(await answer(hear(RULE))).toContain(fix);
+    expect((await hear(RULE)).turns).toBe(1);
     expect(changes()).toBe("");
   });
 
@@ -245,11 +245,12 @@ describe("private state", () => {
       [`${SIDECAR}/indexes/hooks/last-codex.json`]: link,
       [`${SIDECAR}/indexes/hooks/session-old.jsonl`]: link,
     });
-    write({ [DIARY]: "Mine\n" });
-    utimesSync(join(dir, DIARY), 0, 0);
+    const diary = `${PRIVATE}/personal_memory/diary.md`;
+    write({ [diary]: "Mine\n" });
+    utimesSync(join(dir, diary), 0, 0);
     expect((await memory.prune()).removed).toEqual([]);
     await memory.hook({ kind: "start", agent: "codex", session: "s" });
-    expect(read(DIARY)).toBe("Mine\n");
+    expect(read(diary)).toBe("Mine\n");
   });
 
   test("a committed candidate can name no branch of the user's, and no file but a memory", async () => {
@@ -272,7 +273,7 @@ describe("private state", () => {
   test("a committed index changes no answer, even if it knows where the clone lies", async () => {
     const { memory, root, write } = await cloneWith({});
     const answers = await memory.search("refunds");
-    const stored = `${SIDECAR}/indexes/search`;
+    const stored = `${PRIVATE}/memory-sidecar/cache/search`;
     const manifest = readdirSync(join(dirname(root), stored)).find((name) => name.endsWith(".manifest"));
     const missing = [0, 0, 0, 0];
     const header = {
@@ -289,7 +290,7 @@ describe("private state", () => {
   });
 
   test("every file of it is the owner's alone", async () => {
-    const { memory, hear, git, dir } = await cloneWith({});
+    const { memory, hear, dir } = await cloneWith({});
     for (const session of ["a", "b".repeat(200)]) await hear(`I prefer tabs over spaces. ${RULE}`, session);
     await memory.distill();
     await memory.persona("set", "editor", "Helix");
@@ -298,7 +299,9 @@ describe("private state", () => {
     await memory.search("yarn", { layer: "all" });
     await memory.hook({ kind: "start", agent: "codex", session: "a" });
     await memory.hook({ kind: "unreadable" });
-    const files = git("ls-files", "-z", "--others", "--ignored", "--exclude-standard").split("\0").slice(0, -1);
+    const files = readdirSync(join(dir, PRIVATE), { recursive: true, encoding: "utf8" }).map((path) =>
+      join(PRIVATE, path),
+    );
     expect(files.length).toBeGreaterThan(15);
     expect(files.filter((path) => statSync(join(dir, path)).mode & 0o077)).toEqual([]);
   });

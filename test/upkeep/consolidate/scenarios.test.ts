@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { completion, standInModel } from "../../support/model.js";
-import { note, project } from "../../support/project.js";
+import { note, privateOf, project } from "../../support/project.js";
 
 const billing = (id, summary, fields = {}) => ({
   [`learnings/${id}.md`]: note({ id, title: summary.slice(0, -1), summary, paths: '["src/billing/**"]', ...fields }),
@@ -152,7 +152,7 @@ describe("a scenario", () => {
     const team = await project(BILLING);
     await team.memory.consolidate();
     await team.memory.promote({ reject: "C1", here: true });
-    rmSync(join(team.root, "memory-sidecar/sessions/inbox"), { recursive: true });
+    rmSync(join(privateOf(team.root), "memory-sidecar/sessions/inbox"), { recursive: true });
     team.writeMemories(billing("vat", "VAT is per line."));
     expect((await team.memory.consolidate()).candidates).toEqual([]);
   });

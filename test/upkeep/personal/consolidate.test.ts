@@ -1,8 +1,9 @@
-import { existsSync, rmSync, symlinkSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findStances } from "../../../src/upkeep/personal/topics.js";
 import { completion, standInModel } from "../../support/model.js";
+import { privateOf } from "../../support/project.js";
 import { talkingProject } from "./support.js";
 
 const TABS = "I prefer tabs over spaces.";
@@ -25,7 +26,7 @@ test("a preference becomes an entry in its second session, and a repeat or a dry
   expect(await consolidate()).toEqual(preview);
   expect(preview.persona).toMatchObject([{ key: "indentation", evidence: ["a#1", "b#1"], date: "2026-03-03" }]);
   expect(await consolidate()).toEqual(NOTHING);
-  rmSync(join(root, "personal_memory/logs/state.json"));
+  rmSync(join(privateOf(root), "personal_memory/logs/state.json"));
   expect(await consolidate()).toEqual(NOTHING);
   expect(git("status", "--porcelain", "-uall")).toBe("");
 });
@@ -143,7 +144,7 @@ test("a signal that is deleted or rejected is forgotten everywhere", async () =>
   writePage("logs/raw_signals", page("logs/raw_signals").replace(/.*tabs.*\n/g, ""));
   const { candidates } = await memory.distill();
   await memory.promote({ reject: candidates.find(({ summary }) => summary.includes("vim"))?.candidate_id });
-  rmSync(join(memory.root, "personal_memory/reviews/monthly.md"));
+  rmSync(join(privateOf(memory.root), "personal_memory/reviews/monthly.md"));
   await consolidate();
   for (const path of ["logs/raw_signals", "reviews/weekly", "logs/growth_log"])
     expect(page(path)).not.toMatch(/vim|tabs/);
@@ -182,22 +183,6 @@ test("a long log moves its oldest signals aside, and they still count", async ()
   ]);
   expect(await consolidate()).toEqual(NOTHING);
   expect(Object.keys(await values())).toEqual(["indentation"]);
-});
-
-test("it refuses, with the fix, wherever git could commit the result", async () => {
-  const { consolidate, write, writePage, git, root, memory } = await withTabs();
-  write({ ".agent-memory/.gitignore": "!personal_memory/**\n" });
-  await expect(consolidate({ dryRun: true })).rejects.toThrow(/\.gitignore:1 .*Remove that line/);
-  await expect(memory.persona("set", "editor", "Helix")).rejects.toMatchObject({ code: "private-not-ignored" });
-  await expect(memory.add(TABS, { layer: "personal" })).rejects.toMatchObject({ code: "private-not-ignored" });
-  git("checkout", ".");
-  writePage("reviews/weekly", "# Weekly\n");
-  git("add", "-f", ".agent-memory/personal_memory/reviews");
-  await expect(consolidate()).rejects.toThrow("git rm -r --cached");
-  git("rm", "-r", "--cached", ".agent-memory/personal_memory/reviews");
-  symlinkSync("../memories/learnings", join(root, "personal_memory/persona"));
-  await expect(consolidate()).rejects.toThrow("through a link");
-  expect(existsSync(join(root, "personal_memory/logs"))).toBe(false);
 });
 
 test("a model words entries and reviews once, and its failure falls back with a notice", async () => {

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { privateOf } from "../../support/project.js";
 import { talkingProject } from "./support.js";
 
 test("keys are exact, in any script, and never leave the folder", async () => {
@@ -9,7 +10,7 @@ test("keys are exact, in any script, and never leave the folder", async () => {
   for (const key of keys) await memory.persona("set", key, `yes: # ${key}`);
   expect(await values()).toEqual(Object.fromEntries(keys.map((key) => [key, `yes: # ${key}`])));
   expect((await memory.persona("get", "edit")).value).toBeNull();
-  expect(readdirSync(join(root, "personal_memory/persona"))).toHaveLength(keys.length);
+  expect(readdirSync(join(privateOf(root), "personal_memory/persona"))).toHaveLength(keys.length);
   expect(git("status", "--porcelain", "-uall")).toBe("");
 });
 

@@ -1,6 +1,6 @@
 import { readRoot } from "../../../src/store/root.js";
 import { consolidatePersonal } from "../../../src/upkeep/personal/consolidate.js";
-import { folder, project } from "../../support/project.js";
+import { folder, PRIVATE, project } from "../../support/project.js";
 
 /** A project in which `say` captures a session of the human's turns, dated noon of a day. */
 export async function talkingProject(memories = {}) {
@@ -18,8 +18,8 @@ export async function talkingProject(memories = {}) {
       const root = await readRoot(base.root);
       return consolidatePersonal({ ...root, settings: { ...root.settings, ...settings } }, options);
     },
-    page: (path) => base.read(`.agent-memory/personal_memory/${path}.md`),
-    writePage: (path, text) => base.write({ [`.agent-memory/personal_memory/${path}.md`]: text }),
+    page: (path) => base.read(`${PRIVATE}/personal_memory/${path}.md`),
+    writePage: (path, text) => base.write({ [`${PRIVATE}/personal_memory/${path}.md`]: text }),
     values: async () =>
       Object.fromEntries((await base.memory.persona("list")).entries.map(({ key, value }) => [key, value])),
   };

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wri
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { localDay } from "../../../src/text/dates.js";
-import { note } from "../../support/project.js";
+import { note, privateOf } from "../../support/project.js";
 import { talkingProject } from "../personal/support.js";
 
 const OLD = "2020-03-02";
@@ -12,7 +12,7 @@ async function prunable(policy: Record<string, number> = { evidenceDays: 90, ses
   const talk = await talkingProject(memories);
   for (const [name, days] of Object.entries(policy))
     await talk.memory.config("set", `retention.${name}`, days, { local: true });
-  const sidecar = join(talk.root, "memory-sidecar");
+  const sidecar = join(privateOf(talk.root), "memory-sidecar");
   const filesWith = (word) =>
     readdirSync(sidecar, { recursive: true, encoding: "utf8" }).filter(
       (path) => statSync(join(sidecar, path)).isFile() && readFileSync(join(sidecar, path)).includes(word),

@@ -6,16 +6,16 @@ import type { RootProblem, RootRule } from "../rule.js";
 const MINIMAL = TRACKED_LAYERS.map((layer) => LAYER_FOLDERS[layer]);
 const FOLDERS: Record<Profile, string[]> = {
   minimal: MINIMAL,
-  full: [...MINIMAL, ...["evidence", "indexes", "policies", "sessions"].map((name) => `${SIDECAR}/${name}`)],
+  full: [...MINIMAL, `${SIDECAR}/policies`],
 };
 
 export const missingFolder: RootRule = {
   id: "missing-folder",
   description:
-    "The root has the folders of its profile: the four below `memories/`, and for `full` the four below `memory-sidecar/`.",
+    "The root has the folders of its profile: the four below `memories/`, and for `full` also `memory-sidecar/policies/`.",
   severity: "error",
   passing: { "config.yaml": "profile: minimal\n", "memory-sidecar": null },
-  failing: { "config.yaml": "profile: full\n", "memory-sidecar/evidence": null },
+  failing: { "config.yaml": "profile: full\n", "memory-sidecar/policies": null },
   checkRoot: ({ root, profile }): RootProblem[] =>
     FOLDERS[profile]
       .filter((path) => !isFolder(join(root.dir, path)))

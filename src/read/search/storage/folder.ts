@@ -10,9 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { SIDECAR } from "../../../store/layout.js";
-import { PRIVATE_FILE_MODE, preparePrivateFile } from "../../../store/private.js";
-import { assertStaysPrivate } from "../../../store/private-guard.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../../store/private.js";
 import type { Root } from "../../../store/root.js";
 import { ifPossible } from "../../../text/errors.js";
 import { locateInside } from "../../../text/paths.js";
@@ -30,7 +28,7 @@ export class IndexFolder {
 
   constructor(root: Root, name: "search" | "vectors" = "search") {
     this.#root = root;
-    this.#path = `${SIDECAR}/indexes/${name}`;
+    this.#path = cachePath(name);
     this.#dir = ifPossible(() => locateInside(root.privateDir, this.#path));
   }
 
@@ -62,13 +60,11 @@ export class IndexFolder {
     return stats.isFile() ? new BlockReader(read, stats.size) : undefined;
   }
 
-  /** Puts a whole file in place at once. False on a read-only root or a full disk, and where git could commit it. */
+  /** Puts a whole file in place at once. False on a read-only root or a full disk. */
   publish(name: string, bytes: Buffer): boolean {
     const draft = ifPossible(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
     if (draft === undefined) return false;
     const isPublished = ifPossible(() => {
-      // What is derived from tracked memory holds nothing private, and is not worth a call to git.
-      if (!name.startsWith("tracked-")) assertStaysPrivate(this.#root, [`${this.#path}/${name}`]);
       writeFileSync(draft, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });
       renameSync(draft, `${this.#dir}/${name}`);
       return true;

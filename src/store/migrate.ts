@@ -1,0 +1,121 @@
+import {
+  existsSync,
+  lstatSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { ifPossible, MemrepoError, systemCode } from "../text/errors.js";
+import { isInside, relativePath, resolveInside, withFolders } from "../text/paths.js";
+import { locateGit } from "./git/locate.js";
+import { gitRecords } from "./git/run.js";
+import { CONFIG_FILE, PRIVATE_FOLDERS, SIDECAR } from "./layout.js";
+import { withLock } from "./lock.js";
+import {
+  cachePath,
+  leftBehindMark,
+  listPrivateFiles,
+  PRIVATE_FILE_MODE,
+  preparePrivateFile,
+  privateFile,
+} from "./private.js";
+import type { Root } from "./root.js";
+import { publishDraft, removeFile, writeDraft } from "./whole-file.js";
+
+const INDEXES = `${SIDECAR}/indexes`;
+/** Locks, a journal and drafts belong to the process that made them. */
+const TRANSIENT = /\/(?:\w+\.lock\.[\w.]+|journal\.json|\.memrepo-\w+\.tmp)$/;
+
+/**
+ * The steps to each format of private state, oldest first. Each looks at the files to see what is left to do, so it
+ * may be killed and run again, and it also takes in what an older memrepo writes later.
+ */
+const STEPS: Record<number, Array<(root: Root) => void>> = {
+  2: [setCachesApart],
+};
+
+/**
+ * Brings private state from its former places to `root.privateDir`, and up to today's format.
+ * Where nothing can be written, as in a sandbox, it gives the folder to read meanwhile.
+ */
+export async function migrate(root: Root, formerDirs: readonly string[]): Promise<{ readFrom: string } | undefined> {
+  const isUnused = (): boolean => listPrivateFiles(root.privateDir).every((path) => path.startsWith(cachePath("")));
+  const [former = root.privateDir] = formerDirs;
+  try {
+    // The lock first finishes an interrupted write, which must reach the files that it began on.
+    await withLock(root.git && isUnused() ? { ...root, privateDir: former } : root, () => {
+      for (const dir of formerDirs) takeAlong(root, dir);
+      for (const step of Object.values(STEPS).flat()) step(root);
+    });
+    return undefined;
+  } catch (error) {
+    if (systemCode(error) === undefined && !(error instanceof MemrepoError)) throw error;
+    const isAllOwn = ifPossible(() => ownFiles(root, former).length === listPrivateFiles(former).length);
+    return { readFrom: isAllOwn && isUnused() ? former : root.privateDir };
+  }
+}
+
+/** The private files in a former place that this user stored. What git tracks came with a clone, and is not theirs. */
+export function ownFiles(root: Root, dir: string): string[] {
+  const paths = listPrivateFiles(dir).filter((path) => lstatSync(join(dir, path)).isFile());
+  const top = root.git && !isInside(root.git.commonDir, dir) ? locateGit(dir)?.workTree : undefined;
+  if (top === undefined || paths.length === 0) return paths;
+  // In a root that other tools keep, only what git ignores is private.
+  const onlyIgnored = existsSync(join(root.dir, CONFIG_FILE)) ? [] : ["--ignored", "--exclude-standard"];
+  const folders = PRIVATE_FOLDERS.map((folder) => relativePath(top, join(dir, folder)));
+  // Git runs at the top of the work tree, since a folder below it may be a bare repository that came with a clone.
+  const listed = new Set(
+    gitRecords(top, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--others", ...onlyIgnored, "--", ...folders]).map(
+      (path) => path.normalize(),
+    ),
+  );
+  return paths.filter((path) => listed.has(relativePath(top, join(dir, path)).normalize()));
+}
+
+function takeAlong(root: Root, dir: string): void {
+  for (const path of ownFiles(root, dir)) if (!TRANSIENT.test(path)) moveFile(root, dir, path, path);
+  const left = listPrivateFiles(dir);
+  if (left.length > 0) writeFileSync(preparePrivateFile(root, leftBehindMark(dir, left)), "");
+}
+
+/** Nothing is overwritten: a file that differs in the two places stays in both. */
+function moveFile(root: Root, dir: string, path: string, newPath: string): void {
+  const [source, target] = [resolveInside(dir, path), preparePrivateFile(root, newPath)];
+  if (!existsSync(target)) moveAcrossDisks(source, target);
+  else if (readFileSync(source).equals(readFileSync(target))) removeFile(source);
+  for (const folder of withFolders(dirname(path)).reverse()) ifPossible(() => rmdirSync(join(dir, folder)));
+}
+
+function moveAcrossDisks(source: string, target: string): void {
+  try {
+    renameSync(source, target);
+  } catch (error) {
+    if (systemCode(error) !== "EXDEV") throw error;
+    // Retention goes by a file's age.
+    const { atime, mtime } = statSync(source);
+    writeDraft(target, readFileSync(source), PRIVATE_FILE_MODE);
+    publishDraft(target);
+    utimesSync(target, atime, mtime);
+    removeFile(source);
+  }
+}
+
+/** Vectors cost requests and the last answer on trust is a safeguard, so these are kept. The rest is built again. */
+function setCachesApart(root: Root): void {
+  const kept = (path: string): string | undefined => {
+    if (path === `${INDEXES}/search/trust`) return `${INDEXES}/trust`;
+    return path.startsWith(`${INDEXES}/vectors/`) ? cachePath(path.slice(INDEXES.length + 1)) : undefined;
+  };
+  for (const path of listPrivateFiles(root.privateDir)) {
+    const newPath = kept(path);
+    if (newPath) moveFile(root, root.privateDir, path, newPath);
+    else if (/\/(?:hooks\/triggers-\d+\.json|inbox\/judgements\.json)$/.test(path)) removeFile(privateFile(root, path));
+  }
+  for (const name of ["report.html", "vectors", "search"])
+    rmSync(privateFile(root, `${INDEXES}/${name}`), { recursive: true, force: true });
+}
