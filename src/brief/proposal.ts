@@ -1,5 +1,4 @@
-import { guessType } from "../language/statements/index.js";
-import { hasSentence, isPrivate } from "../language/statements/privacy.js";
+import { isPrivate } from "../language/cues.js";
 import { isAnchor } from "../store/anchor.js";
 import { makeCitations } from "../store/cite/make.js";
 import type { Draft } from "../store/draft.js";
@@ -46,7 +45,7 @@ export function toProposal(root: Root, item: Item): (Proposal & { notes: string[
 
 function toDraft(root: Root, item: Item, notes: string[]): Draft {
   const { title, summary, body } = toHeadline(item.summary);
-  const type = oneLine(item.type ?? (item.category ? ENTITY : guessType(summary)));
+  const type = oneLine(item.type ?? (item.category ? ENTITY : "fact"));
   if (isAnchor(type)) notes.push("It is a decision: only a person makes an anchor, with memrepo add --type anchor.");
   const details = toDetails(root, item);
   return {
@@ -75,7 +74,7 @@ function toDraft(root: Root, item: Item, notes: string[]): Draft {
 function chooseLayer(item: Item, notes: string[]): Draft["layer"] {
   const { layer, audience, applies_to = "all", summary, title, body, why, evidence = [] } = item;
   if (layer === "personal" || audience === "personal") return "personal";
-  if (hasSentence([summary, title, body, why, ...evidence].join("\n"), isPrivate)) {
+  if (isPrivate([summary, title, body, why, ...evidence].join("\n"))) {
     notes.push('It seems to tell of a private matter, so it stays personal. "memrepo inbox edit --layer" moves it.');
     return "personal";
   }

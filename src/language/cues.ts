@@ -36,7 +36,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     remember: "^(?:remember|keep in mind|don't forget|for future reference)(?: that(?= )|(?=[:,]))",
     rule: `${FROM_NOW}(?=,? \\w+ ), (?:^|[,:;] |please |(?:you|we) (?:should|must) |(?:sure|remember|you) to |make sure you )${ALWAYS}, ^(?:in the future|next time)[,]? (?:please|don't|use|ask)`,
     decision: "(?:we|team)(?:'ve| have| has)? (?:decided|agreed|settled on|chose), ^decision(?=:), our (?:convention|policy|rule) is, ^we (?:only )?(?:use|\\w+ with) … (?:not|never|instead of)",
-    preference: "i (?:really |personally |generally )?prefer(?! (?:to|that|if|the|it)\\b), just for me, my (?:own )?preference, (?:answer|reply to|talk to|call) me",
+    preference: "i (?:really |personally |generally )?prefer(?! (?:to|that|if|the|it)\\b), (?:the |^)user (?:prefers|likes|dislikes), just for me, my (?:own )?preference, (?:answer|reply to|talk to|call) me",
     doubt: `^(?:what|why|how|should|can|could|do you|did), what if, maybe, perhaps, might, i think, says, (?<!i )said, for now, this (?:time|task|pr|one), today, as we (?:decided|agreed), (?:do|like) (?:this|that), ^${ALWAYS} (?:it|them|this|that), above, below`,
     place: "(?:the|every|each) (?:\\S+ ){1,2}(?:module|service|table|endpoint|page|component|request|job|api)s?",
     correction: `^(?:no|nope|wait|stop|wrong)(?=\\s*[,.!]|$), ^no (?:i|you|we|it|the|that|this|use), ^actually, (?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:right|correct|what|how)), (?<!(?:i|they|that|which|still) )(?:don't|do not), shouldn't, should not, stop \\w+ing, instead, use…[,] not, why (?:did|are|do|would)(?:n't)? you, i (?:already |just )?(?:said|told you|asked|meant), you (?:should|forgot|missed|keep|didn't|did not|broke), always, never, from now on, next time, remember`,
@@ -44,7 +44,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
       sick, ill, hospital, doctor, dentist, surgery, cancer, chemo, diagnosed, diabet\\w+, \\w+itis, asthma, disability, injury, allergic, pregnan\\w+, therap(?:y|ist), medications?, adhd, autis\\w+, dyslexi\\w+, anxiety, depress\\w+, migraines?, insomnia, burn(?:ed|t)?.?out, on (?:\\w+ )?leave,
       divorc\\w+, wedding, funeral, passed away, salary, mortgage, in debt, laid off, interviewing, quitting, resign(?:ed|ing), church, mosque, religio\\w+, gay, lesbian, i live, off the record, between (?:us|you and me), don't tell`,
     pastime: "family, friends?, dogs?, cats?, pets?, birthday, vacation, holidays?, trip, hik(?:e|ing), camping, gym, yoga, dinner, lunch, movies?, concerts?, hobb(?:y|ies), rent, apartment, dating, lonely, stressed, exhausted, congrat\\w+, sorry to hear",
-    person: "(?<!(?:do|can|should) )i(?:'m|'ve)?(?! (?:want|need|said|told|can't|cannot)\\b), (?<!(?:help|show|give|tell|let) )me, my, he, she, his, her, him, colleague, teammate",
+    person: "(?<!(?:do|can|should) )i(?:'m|'ve)?(?! (?:want|need|said|told|can't|cannot)\\b), (?<!(?:help|show|give|tell|let) )me, my, he, she, his, her, him, colleague, teammate, the user(?:'s| is| has)",
     work: `^(?:fix|add|rename|remove|update|upgrade|implement|write an? (?:test|script)|speed up|repair), refactor, debug, bugs?, code, repo, commits?, branch(?:es)?, merge, deploy\\w*, releases?, tests?, lint\\w*, api, endpoints?, database, tables?, columns?, fields?, schema, migrations?, servers?, modules?, config, cache, queue, functions?, files?, login, errors?, users, customers, patients, employees`,
   },
   zh: {
@@ -52,7 +52,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     remember: "^请?你?(?:帮我|要)?(?:记住|记一下|牢记|切记), 请?记住(?=[。！]?$)",
     rule: "(?:(?:^|[,，]|我们|你|请)(?:以后|今后)|从(?:现在|今天)(?:开始|起))(?!再|可能|会)…(?:都|要|别|请|只|用|统一), 一律, 严禁, 永远(?:不要|别|都|要|用), (?:始终|总是)(?:要|使?用), (?:绝对|千万)(?:不要|不能|别), 每次…(?:都要|必须)",
     decision: "(?:我们|团队|最终).{0,8}(?:决定|敲定|约定), 就定…了, 我们的(?:规范|约定)是",
-    preference: "我(?:个人|比较|更|不)*(?:喜欢|习惯|偏好), 叫我, 用[中英]文回[答复]",
+    preference: "(?:我|^用户)(?:个人|比较|更|不)*(?:喜欢|习惯|偏好), 叫我, 用[中英]文回[答复]",
     doubt: "[吗呢]$, 为什么, 怎么, 是不是, 也许, 可能, 好像, 听说, 文档上?说, 这次, 暂时, (?<!从)今天, 这样, 上面",
     place: "模块, 页面, 接口, 组件",
     correction: "^不[是对行], [你搞弄写改]错了, 不要, 别[再用改动], 不应该, 而不是, 应该[是用], 我说[过了的], 你为什么, 你怎么, 你[又忘], 以后[都不别请要], 一律, 记住, 下次",
@@ -131,7 +131,11 @@ export function namesWork(text: string): boolean {
 
 /** Whether a text is about somebody's private life or own taste, and so not for the team. */
 export function isPersonal(text: string): boolean {
-  return hasSentence(text, (sentence) => tellsOf("privateMatter", sentence) || hasCue("preference", sentence));
+  return isPrivate(text) || hasSentence(text, (sentence) => hasCue("preference", sentence));
+}
+
+export function isPrivate(text: string): boolean {
+  return hasSentence(text, (sentence) => tellsOf("privateMatter", sentence));
 }
 
 /** Wider than `isPersonal`, for places where leaving out too much costs little. */

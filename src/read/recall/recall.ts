@@ -87,7 +87,7 @@ export async function recall(root: View, typed: string, options: RecallOptions):
   const layers: Layer[] = [...TRACKED_LAYERS, "sessions", ...(mayShare ? (["personal"] as const) : [])];
   const [files, unread] = await withIndex(root, layers, async (index, notices) => {
     const memories = await offerMemories(root, index, question, notices);
-    const facts = await offerFacts(root, index, { ...question, subject }, notices);
+    const facts = offerFacts(root, index, { ...question, subject }, notices);
     return [{ ...memories, facts }, notices] as const;
   });
   warnings.push(...unread);

@@ -1,4 +1,3 @@
-import { guessType } from "../../language/statements/index.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import { isAnchor } from "../../store/anchor.js";
 import { applyPlan } from "../../store/apply.js";
@@ -124,7 +123,7 @@ function toDraft(root: Root, text: string, options: AddOptions): Draft {
     ...headline,
     title: oneLine(options.title ?? "") || (isEntity && leadingName(headline.summary)) || headline.title,
     layer: oneOf("layer", options.layer ?? "learnings", [...DURABLE_LAYERS, "personal"]),
-    type: isEntity ? ENTITY : oneLine(options.type ?? "") || guessType(headline.summary),
+    type: isEntity ? ENTITY : oneLine(options.type ?? "") || "fact",
     appliesTo: oneOf("agent", options.appliesTo ?? "all", ["all", ...AGENTS]),
     tags: asList(options.tag),
     paths: asList(options.path).map((path) => toProjectPath(root, path)),

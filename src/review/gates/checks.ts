@@ -1,4 +1,4 @@
-import { isPersonal } from "../../language/statements/index.js";
+import { isPersonal } from "../../language/cues.js";
 import { findControlCharacters, findInvisibleCharacters } from "../../safety/hidden-characters.js";
 import { findHiddenInstructions } from "../../safety/hidden-instructions.js";
 import { findHomePaths } from "../../safety/home-paths.js";

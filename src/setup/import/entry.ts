@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import type { CompiledPolicy } from "../../check/validate/compile-policy.js";
-import { guessType } from "../../language/statements/index.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import { findShellPayloads } from "../../safety/shell-payloads.js";
 import { readInside } from "../../store/cite/read-project.js";
@@ -77,7 +76,7 @@ function toDraft(piece: Piece, file: string, source: string): Draft {
     summary: oneLine(piece.summary),
     body: piece.body,
     layer: destination === "personal" ? "personal" : shared,
-    type: piece.type ?? guessType(piece.summary),
+    type: piece.type ?? "fact",
     appliesTo,
     tags: piece.tags ?? [],
     paths: onRequest ? [] : paths,

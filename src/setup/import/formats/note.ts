@@ -1,5 +1,5 @@
 import { basename, dirname, posix } from "node:path";
-import { isAboutPerson } from "../../../language/statements/about-person.js";
+import { isPersonal } from "../../../language/cues.js";
 import { headerList, readHeader } from "../../../store/instructions/reach.js";
 import { blankLines } from "../../../store/instructions/team-text.js";
 import { textOf } from "../../../store/memory.js";
@@ -106,7 +106,7 @@ export function takePersonalFacts(note: Note): void {
 }
 
 export function isPersonalFact(text: string): boolean {
-  return text.length <= STATEMENT_LENGTH && isAboutPerson(text);
+  return text.length <= STATEMENT_LENGTH && isPersonal(text);
 }
 
 /** The chapters with such a title, without those that lie within another of them. */
