@@ -126,7 +126,7 @@ export function readsAsCorrection(prompt: string): boolean {
 }
 
 export function namesWork(text: string): boolean {
-  return hasSentence(text, (sentence) => CODE.test(sentence) || hasCue("work", sentence));
+  return hasSentence(text.slice(0, READ_LENGTH), (sentence) => CODE.test(sentence) || hasCue("work", sentence));
 }
 
 /** Whether a text is about somebody's private life or own taste, and so not for the team. */
@@ -140,7 +140,8 @@ export function isPrivate(text: string): boolean {
 
 /** Wider than `isPersonal`, for places where leaving out too much costs little. */
 export function isAboutLife(text: string): boolean {
-  return isPersonal(text) || hasSentence(text, (sentence) => tellsOf("pastime", sentence));
+  const opening = text.slice(0, READ_LENGTH);
+  return isPersonal(opening) || hasSentence(opening, (sentence) => tellsOf("pastime", sentence));
 }
 
 function tellsOf(cue: keyof Cues, sentence: string): boolean {
@@ -155,5 +156,5 @@ export function isAside(text: string): boolean {
 }
 
 function hasSentence(text: string, test: (sentence: string) => boolean): boolean {
-  return splitSentences(text.slice(0, READ_LENGTH).normalize()).some(test);
+  return splitSentences(text.normalize()).some(test);
 }

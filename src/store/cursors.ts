@@ -2,10 +2,39 @@ import type { Plan } from "./plan.js";
 import { Stage } from "./plan.js";
 import { parseStored, recordPath } from "./private.js";
 import type { Root } from "./root.js";
-import type { Progress } from "./session-ledger.js";
 import { folderTree } from "./tree.js";
 
 const FILE = recordPath("cursors.json");
+
+/** One note's share of a session. */
+export interface NotePart {
+  number: number;
+  /** The byte of the evidence at which it starts. */
+  from: number;
+  id: string;
+  /** What it opened with; empty when nothing was worth noting. */
+  topic: string;
+  /** The turn that the topic is taken from. */
+  turn?: string | undefined;
+  /** Its lines on files and failures. */
+  facts?: string[];
+  /** When its last turn was said, in Unix milliseconds. */
+  ended: number;
+  /** Its line in each day's note. */
+  days: Record<string, string>;
+}
+
+export interface Progress {
+  session: string;
+  /** The size of the evidence when it was last read. */
+  size: number;
+  turns: number;
+  /** The byte at which the last full part ends. */
+  closedAt: number;
+  /** How many turns had been captured by the end of each day. It dates turns that have no timestamp. */
+  capturedBy: Record<string, number>;
+  parts: NotePart[];
+}
 
 /** How far each reader has come in one session's evidence. */
 export interface Cursor {
@@ -34,6 +63,18 @@ export class Cursors {
 
   all(): ReadonlyMap<string, Cursor> {
     return this.#cursors;
+  }
+
+  /** What the notes cover, by session. A damaged entry is left out, so that its notes are made again. */
+  notes(): Map<string, Progress> {
+    const isWhole = ({ size, turns, closedAt, capturedBy, parts }: Progress): boolean =>
+      [size, turns, closedAt].every(Number.isInteger) &&
+      Boolean(capturedBy) &&
+      Array.isArray(parts) &&
+      parts.every((part) => part?.days);
+    return new Map(
+      [...this.#cursors].flatMap(([session, { notes }]) => (notes && isWhole(notes) ? [[session, notes]] : [])),
+    );
   }
 
   /** Where a reader's unread part starts. Evidence that has shrunk was replaced, so it is all unread. */

@@ -1,9 +1,9 @@
 import { tokenize } from "../../language/tokenize/index.js";
+import { Cursors } from "../../store/cursors.js";
 import { isDigest } from "../../store/digest.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
-import { readLedger } from "../../store/session-ledger.js";
 import type { View } from "../../store/view.js";
 import { dayOption } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";
@@ -131,7 +131,7 @@ export function readIntent(query: string): { intent: Intent; subject: string } {
 
 function findPersonal(root: View, box: Inbox): Set<string> {
   const ids = turnsBehind(box, (candidate) => !isForTeam(candidate));
-  for (const { session, parts } of ids.size > 0 ? readLedger(root).values() : [])
+  for (const { session, parts } of ids.size > 0 ? new Cursors(root).notes().values() : [])
     for (const { id, turn } of parts) if (ids.has(`${session}#${turn}`)) ids.add(id);
   return ids;
 }

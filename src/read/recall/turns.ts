@@ -1,8 +1,8 @@
 import { isAboutLife, isAside } from "../../language/cues.js";
 import { keepWork } from "../../language/statements.js";
 import { tokenize } from "../../language/tokenize/index.js";
+import { Cursors } from "../../store/cursors.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
-import { readSummarisedOffsets } from "../../store/session-ledger.js";
 import type { Turn } from "../../store/turn.js";
 import type { View } from "../../store/view.js";
 import { type Item, turnItem } from "../load/item.js";
@@ -51,9 +51,9 @@ export async function matchingTurns(
 
 /** The last turns of the latest session that no full summary covers yet, in the order they were said. */
 export function latestTurns(root: View, { withheld }: Question): Item[] {
-  const summarised = readSummarisedOffsets(root);
+  const summarised = new Cursors(root).notes();
   const tailOf = ({ session, file, size }: EvidenceSession): Turn[] => [
-    ...readTurns(file, Math.max(summarised.get(session) ?? 0, size - TAIL_BYTES)),
+    ...readTurns(file, Math.max(summarised.get(session)?.closedAt ?? 0, size - TAIL_BYTES)),
   ];
   // A backfill writes old sessions last, so the turns' own times decide among the files written lately.
   const [latest] = listSessions(root)

@@ -10,7 +10,6 @@ import { Stage } from "../../store/plan.js";
 import { privateFile } from "../../store/private.js";
 import { markOf, parsePruned, prunedPath, renderPruned } from "../../store/pruned.js";
 import type { Root } from "../../store/root.js";
-import { LEDGER_PATH, readLedger, renderLedger } from "../../store/session-ledger.js";
 import { folderTree } from "../../store/tree.js";
 import { readState, writeState } from "../personal/state.js";
 import type { Expired } from "./expired.js";
@@ -39,7 +38,7 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
   const stage = new Stage(folderTree(root.privateDir), "private");
   const box = new Inbox(root);
   const reading = new Cursors(root);
-  const [distilled, track, ledger] = [box.readProgress(), readState(stage), readLedger(root)];
+  const [distilled, track] = [box.readProgress(), readState(stage)];
   for (const { kind, path, session } of items) {
     if (kind === "evidence" && session !== undefined) {
       const pruned = parsePruned(stage.read(prunedPath(session)));
@@ -50,18 +49,16 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
       distilled.set(session, 0);
       reading.forget(session);
       track.read.delete(session);
-      ledger.delete(session);
     }
-    const progress = kind === "note" && session !== undefined ? ledger.get(session) : undefined;
-    if (progress) progress.parts = [];
+    const progress = kind === "note" && session !== undefined ? reading.all().get(session)?.notes : undefined;
+    if (progress) reading.set(progress.session, { notes: { ...progress, parts: [] } });
     stage.write(path, undefined);
   }
   if (items.every(({ kind }) => kind === "hook")) return stage.plan();
 
   box.writeProgress(distilled);
   writeState(stage, track);
-  stage.write(LEDGER_PATH, renderLedger(ledger));
-  writePages(stage, [...ledger.values()]);
+  writePages(stage, [...reading.notes().values()]);
   return [...box.plan(), ...reading.plan(), ...stage.plan()];
 }
 

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { keepWork } from "../../../src/language/statements.js";
 import { storeSessionSummary } from "../../../src/learn/capture/compress/compress.js";
+import { Cursors } from "../../../src/store/cursors.js";
 import { appendTurns, readTurns } from "../../../src/store/evidence.js";
+import { recordPath } from "../../../src/store/private.js";
 import { readMemories } from "../../../src/store/read-memories.js";
 import { readRoot } from "../../../src/store/root.js";
-import { readSummarisedOffsets } from "../../../src/store/session-ledger.js";
 import { localDay } from "../../../src/text/dates.js";
 import { assistant, captureProject, jsonl, user } from "./support.js";
 
@@ -50,13 +51,13 @@ test("a note holds the first request, files and failures", async () => {
 });
 
 test("an agent's summary joins the note and outlasts later captures, unless it tells of a private matter", async () => {
-  const { capture, notes, opened, page, file } = await notesProject();
+  const { capture, notes, opened, page } = await notesProject();
   await capture(steps(100));
   expect(await storeSessionSummary(opened, "long", "The user's daughter is in hospital.")).toMatch(/private/);
   expect(await storeSessionSummary(opened, "other", "All done.")).toMatch(/no note/);
   expect(await storeSessionSummary(opened, "long", "All columns have new names.")).toBeUndefined();
   expect(page("current")).toContain("All columns have new names.");
-  rmSync(file("indexes/sessions.json"));
+  rmSync(join(opened.privateDir, recordPath("cursors.json")));
   await capture(steps(101));
   expect(notes().map(({ summary }) => summary)).toContain("Rename column 1 → All columns have new names.");
 });
@@ -139,7 +140,7 @@ test("a part closes every 100 turns, and only the open one is written again", as
       .sort(),
   ).toEqual(["1-100", "101-200", "201-205"]);
   expect(statSync(closed).ino).toBe(ino);
-  const rest = readTurns((await sessions())[0]?.file ?? "", readSummarisedOffsets(opened).get("long"));
+  const rest = readTurns((await sessions())[0]?.file ?? "", new Cursors(opened).notes().get("long")?.closedAt);
   expect([...rest].map(({ id }) => id)).toEqual(["201", "202", "203", "204", "205"]);
 });
 
@@ -156,15 +157,15 @@ test("a dry run and a repeat write nothing, and a capture makes up for an interr
   await capture(steps(2), { dryRun: true });
   expect(existsSync(file("indexes/current.md"))).toBe(false);
   await capture(steps(2));
-  const { ino } = statSync(file("indexes/sessions.json"));
+  const { ino } = statSync(join(opened.privateDir, recordPath("cursors.json")));
   await capture(steps(2));
-  expect(statSync(file("indexes/sessions.json")).ino).toBe(ino);
+  expect(statSync(join(opened.privateDir, recordPath("cursors.json"))).ino).toBe(ino);
   appendTurns(opened, "cut", [{ id: "1", role: "user", text: "Upgrade the mailer" }]);
   await capture(steps(2));
   expect(notes().map(({ title }) => title)).toEqual(["Upgrade the mailer", "Rename column 1"]);
 
   const names = readdirSync(file("sessions"));
-  writeFileSync(file("indexes/sessions.json"), "{");
+  writeFileSync(join(opened.privateDir, recordPath("cursors.json")), "{");
   rmSync(file(`sessions/${notes()[0]?.id}.md`));
   await capture(steps(2));
   expect(readdirSync(file("sessions"))).toEqual(names);

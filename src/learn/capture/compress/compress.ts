@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { isPersonal } from "../../../language/cues.js";
 import { applyPlan } from "../../../store/apply.js";
+import { Cursors, type NotePart, type Progress } from "../../../store/cursors.js";
 import { type EvidenceSession, listSessions } from "../../../store/evidence.js";
 import { DAILY_SUMMARY, SIDECAR } from "../../../store/layout.js";
 import { withLock } from "../../../store/lock.js";
 import type { Plan } from "../../../store/plan.js";
 import { Stage } from "../../../store/plan.js";
 import type { Root } from "../../../store/root.js";
-import { LEDGER_PATH, type NotePart, type Progress, readLedger, renderLedger } from "../../../store/session-ledger.js";
 import { folderTree } from "../../../store/tree.js";
 import { REVIEW_SESSION } from "../../../store/turn.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../../text/errors.js";
@@ -47,7 +47,8 @@ function listNoted(root: Root): EvidenceSession[] {
 
 async function planNotes(root: Root, outcomes: ReadonlyMap<string, string> = new Map()): Promise<Plan> {
   const stage = new Stage(folderTree(root.privateDir), "private");
-  const known = readLedger(root);
+  const cursors = new Cursors(root);
+  const known = cursors.notes();
   const evidence = listNoted(root);
   const grown = evidence.filter(({ session, size }) => known.get(session)?.size !== size || outcomes.has(session));
   if (grown.length === 0) return [];
@@ -61,6 +62,7 @@ async function planNotes(root: Root, outcomes: ReadonlyMap<string, string> = new
     // Evidence that shrank was edited by hand, so its offsets mean nothing.
     const after = noteSession(stage, source, before && before.size <= entry.size ? before : undefined);
     ledger.set(entry.session, after);
+    cursors.set(entry.session, { notes: after });
     const [old, current] = [before?.parts ?? [], after.parts];
     const changed = [...old, ...current].filter((part) => old.includes(part) !== current.includes(part));
     for (const day of changed.flatMap((part) => Object.keys(part.days))) days.add(day);
@@ -69,8 +71,7 @@ async function planNotes(root: Root, outcomes: ReadonlyMap<string, string> = new
   }
   writeDailyNotes(stage, [...ledger.values()], days);
   writePages(stage, [...ledger.values()]);
-  stage.write(LEDGER_PATH, renderLedger(ledger));
-  return stage.plan();
+  return [...stage.plan(), ...cursors.plan()];
 }
 
 /** A note for each of these days, with a line for each session part that was active on it. */

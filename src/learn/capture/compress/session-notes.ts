@@ -1,11 +1,11 @@
 import { isAside } from "../../../language/cues.js";
 import { extractStatements, findOwnLines, keepWork } from "../../../language/statements.js";
+import type { NotePart, Progress } from "../../../store/cursors.js";
 import { type EvidenceSession, readTurns } from "../../../store/evidence.js";
 import { LAYER_FOLDERS, SESSION_SUMMARY } from "../../../store/layout.js";
 import { parseMemoryFile } from "../../../store/memory-file.js";
 import type { Stage } from "../../../store/plan.js";
 import { isSealed, renderSealed } from "../../../store/sealed.js";
-import type { NotePart, Progress } from "../../../store/session-ledger.js";
 import type { Turn } from "../../../store/turn.js";
 import type { Fields } from "../../../store/yaml/write.js";
 import { localDay } from "../../../text/dates.js";
