@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemrepoError, systemCode } from "./errors.js";
 import { inMib, LIMITS } from "./limits.js";
@@ -82,8 +82,12 @@ export function readIfPresent(file: string, limit?: number): Buffer | undefined 
     if (limit === undefined) return readFileSync(file);
     const descriptor = openSync(file, "r");
     try {
-      assertFileSize(fstatSync(descriptor).size, file, limit);
-      return readFileSync(descriptor);
+      const { size } = fstatSync(descriptor);
+      assertFileSize(size, file, limit);
+      // One read gives a whole file, unless it has changed meanwhile or is no plain file.
+      const bytes = Buffer.allocUnsafe(size + 1);
+      const read = size > 0 ? readSync(descriptor, bytes, 0, bytes.length, 0) : -1;
+      return read === size ? bytes.subarray(0, size) : readFileSync(descriptor);
     } finally {
       closeSync(descriptor);
     }

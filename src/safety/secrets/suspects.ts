@@ -12,6 +12,8 @@ const COLOUR_CODE = /(?:\p{Cc}(?<!\s)|\\{1,2}(?:u001[bB]|x1[bB]|033|e)|\^\[)\[[\
 // A summary has its lines joined, which leaves the backslash between two spaces.
 const CONTINUED_LINE = /(?<= )(?:[\\^`]\r?\n|\\\\\\n|[\\^] )[ \t]*/;
 const LAYOUT = new RegExp(`${COLOUR_CODE.source}|${CONTINUED_LINE.source}`, "gu");
+/** Every match of `LAYOUT` has one of these, which are far quicker to rule out. */
+const MAY_HAVE_LAYOUT = /\[[\d;]{0,21}[mK]| [\\^`][\s\\]/;
 
 /** Everything that may be a secret. The most specific finders come first, as they name an overlap. */
 export function findSuspects(text: string): Suspect[] {
@@ -30,7 +32,7 @@ function findByContext(text: string): Suspect[] {
 
 /** Searches the text as a person reads it, without colour codes and with a command on one line. */
 function findIgnoringLayout(text: string, find: (text: string) => Suspect[]): Suspect[] {
-  const plain = text.replace(LAYOUT, "");
+  const plain = MAY_HAVE_LAYOUT.test(text) ? text.replace(LAYOUT, "") : text;
   const found = find(plain);
   if (found.length === 0 || plain.length === text.length) return found;
   const origins = new Uint32Array(plain.length);
