@@ -1,13 +1,11 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
 import { ifPossible, MemrepoError } from "../text/errors.js";
 import { type Base, findBase, requireBase, resolveCommit } from "./git/base.js";
 import { readBlobs } from "./git/objects.js";
 import { tryGit } from "./git/run.js";
-import { USUAL_BASES } from "./git/usual-bases.js";
 import { CONFIG_FILE, SIDECAR } from "./layout.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
-import { findReviewedBase } from "./reviewed.js";
+import { findReviewedBase, stampBase } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { resolveSettings } from "./settings/resolve.js";
 
@@ -63,25 +61,4 @@ async function readStrictSetting(root: Root, base: Base): Promise<{ base: string
     if (settings.trust === STRICT) return settings;
   }
   return undefined;
-}
-
-/** Changes whenever the base may have moved. Undefined when it is named by an expression, which any ref might move. */
-export function stampBase(root: Root, commonDir: string): string | undefined {
-  const { base } = root.settings;
-  if (!/^(?!.*(?:HEAD|\.\.))[\w./-]*$/.test(base)) return undefined;
-  const statOf = (name: string): string => {
-    const stats = statSync(join(commonDir, name), { bigint: true, throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.ctimeNs}` : "";
-  };
-  const [remoteHead = ""] = USUAL_BASES;
-  const named = base ? ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/", "refs/remotes/origin/"] : [];
-  return ifPossible(() => {
-    const target = statOf(remoteHead) && /^ref: (.+)/.exec(readFileSync(join(commonDir, remoteHead), "utf8"))?.[1];
-    const refs = [...USUAL_BASES, ...(target ? [target] : []), ...named.map((folder) => folder + base)];
-    return JSON.stringify([
-      projectPath(root, ""),
-      base,
-      ...[...refs, "packed-refs", "reftable/tables.list"].map(statOf),
-    ]);
-  });
 }

@@ -5,7 +5,7 @@ import { locateGit } from "./git/locate.js";
 import { readBlobs } from "./git/objects.js";
 import { MEMORIES } from "./layout.js";
 import { findExtended, findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
-import { findReviewedBase, settingsAt } from "./reviewed.js";
+import { rememberedBase, settingsAt } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { folderTree, type Overrides } from "./tree.js";
 import { findStrictBase } from "./trust.js";
@@ -35,7 +35,7 @@ export async function openView(root: Root): Promise<View> {
     warnings.push("trust is reviewed, but with no commit to compare with, everything loads.");
   let known: { base: Base | undefined } | undefined;
   const base = (): Base | undefined => {
-    known ??= { base: findReviewedBase(root, root.settings.base, warnings) };
+    known ??= { base: rememberedBase(root, warnings) };
     return known.base;
   };
   return { ...root, base, origins: await markReviewed(root, base, found.origins), warnings };

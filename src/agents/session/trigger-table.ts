@@ -4,8 +4,8 @@ import type { Triggers } from "../../read/load/triggers.js";
 import { hasStamp } from "../../read/search/storage/stamps.js";
 import { readRecords } from "../../store/hook-log.js";
 import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import { stampBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
-import { stampBase } from "../../store/trust.js";
 import { writeWholeFile } from "../../store/whole-file.js";
 import { ifPossible } from "../../text/errors.js";
 
