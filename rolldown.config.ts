@@ -7,6 +7,14 @@ import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 // Its main file is UMD, whose own `require` calls a bundler cannot follow.
 const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
 
+// What src/text/on-demand.ts loads. Each is an entry, so that the command line finds it beside its own files.
+const onDemand = { "yaml-library": "yaml", "ajv-2019": "ajv/dist/2019.js", "ajv-2020": "ajv/dist/2020.js" };
+const loadBundled = (code: string): string =>
+  Object.entries(onDemand).reduce(
+    (rest, [file, name]) => rest.replace(`load("${name}")`, `load("./${file}.cjs")`),
+    code,
+  );
+
 // Each of these makes one chunk with all that it imports, since every file costs time to load.
 const groups = [
   {
@@ -23,11 +31,12 @@ const groups = [
 export default defineConfig([
   {
     // CommonJS, because Node starts it about 10 ms sooner than a module, and hooks pay that on every prompt.
-    input: "src/cli/memrepo.ts",
+    input: { memrepo: "src/cli/memrepo.ts", ...onDemand },
     platform: "node",
     resolve,
     plugins: [
       omitKeyFileReader(),
+      { name: "on-demand", transform: { filter: { id: /on-demand\.ts$/ }, handler: loadBundled } },
       // The command line holds the whole library, so its list covers both bundles.
       thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
       // npm 10 does not set the mode itself in a global install from git.

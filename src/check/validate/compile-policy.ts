@@ -1,8 +1,8 @@
 import type { Options, ValidateFunction } from "ajv";
-import { Ajv2019 } from "ajv/dist/2019.js";
-import { Ajv2020 } from "ajv/dist/2020.js";
+import type { Ajv2019 } from "ajv/dist/2019.js";
 import { type Policy, policyError } from "../../store/policy.js";
 import { readDay } from "../../text/dates.js";
+import { loadAjv2019, loadAjv2020 } from "../../text/on-demand.js";
 import { compilePattern } from "./python-pattern.js";
 import { RULES } from "./rules/index.js";
 import { mapInTime } from "./time-limit.js";
@@ -48,7 +48,7 @@ function compileTeamSchema({ schema, origin }: Policy, warnings: string[]): Vali
   const { $schema, $async: _, ...keywords } = schema as Record<string, unknown>;
   const warn = (message: unknown): void => void warnings.push(`${origin}: schema: ${message}`);
   // Draft 2019-09 also reads the drafts before it. With no `loadSchema`, a remote $ref is an error and never a request.
-  const ajv = new (String($schema).includes("2020-12") ? Ajv2020 : Ajv2019)({
+  const ajv = new (String($schema).includes("2020-12") ? loadAjv2020().Ajv2020 : loadAjv2019().Ajv2019)({
     ...OPTIONS,
     inlineRefs: false,
     strictSchema: "log",

@@ -1,5 +1,6 @@
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import type { Document } from "yaml";
 import { LIMITS } from "../../text/limits.js";
+import { loadYaml } from "../../text/on-demand.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "./simple.js";
 
 export interface YamlProblem {
@@ -59,11 +60,12 @@ function toText(value: unknown, depth: number): YamlValue {
 export function parseYamlDocument(text: string): Document.Parsed {
   // Text copied from a web page has no-break spaces where YAML needs plain ones. The swap keeps every offset.
   const spaced = text.replace(LINE_LAYOUT, (layout) => layout.replaceAll("\u00a0", " "));
-  return parseDocument(spaced, { schema: "failsafe", prettyErrors: false, logLevel: "error" });
+  return loadYaml().parseDocument(spaced, { schema: "failsafe", prettyErrors: false, logLevel: "error" });
 }
 
 /** The offset of the value at `path`, or of its nearest parent that exists. Undefined when none does. */
 export function locateValue(text: string, path: readonly (string | number)[]): number | undefined {
+  const { isMap, isNode, isScalar, isSeq } = loadYaml();
   let node: unknown = parseYamlDocument(text).contents;
   let offset: number | undefined;
   for (const step of path) {
