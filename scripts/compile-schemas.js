@@ -23,8 +23,8 @@ function compile(name, schema) {
     verbose: true,
     strict: false,
     logger: false,
-    // Headers are read as text, so their numbers and booleans are coerced.
-    coerceTypes: isMemory,
+    // Headers and YAML lists are read as text, so their numbers are coerced. A candidate may give one path without a list.
+    coerceTypes: name === "candidate" ? "array" : isMemory,
     // Lengths count UTF-16 units, which needs no helper from ajv at run time.
     unicode: false,
     code: { source: true, esm: true },

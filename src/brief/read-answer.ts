@@ -1,22 +1,17 @@
 import { createReadStream } from "node:fs";
-import { Ajv, type ErrorObject } from "ajv";
+import type { ErrorObject } from "ajv";
+import isItem from "#shapes/candidate";
 import { parseJson } from "../language/model/json.js";
 import { GUARD_KEYS } from "../store/guard.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS, readWithinLimit } from "../text/limits.js";
 import { positionAt, shorten } from "../text/lines.js";
-import { type Answer, FIELDS, ITEM, type Item, SESSIONS } from "./schema.js";
+import { type Answer, ITEM, type Item } from "./schema.js";
 
 const EXPECTED = 'Give a JSON or YAML list such as [{"summary": "…", "why": "…"}].';
 const FENCE = /^(?:```|~~~).*$/m;
-/** These can ask for a layer too. */
-const WISHES = ["recommended_destination", "general_rule", "scope_hint"];
-
-// YAML is read as text throughout, and people give one path without a list around it.
-const ajv = new Ajv({ meta: false, validateSchema: false, coerceTypes: "array" });
-const isItem = ajv.compile<Item>(ITEM);
-const isSessions = ajv.compile<Answer["sessions"]>(SESSIONS);
+const KNOWN = [...Object.keys(ITEM.properties ?? {}), "recommended_destination", "general_rule", "scope_hint"];
 
 type Redact = (text: string) => string;
 
@@ -38,13 +33,18 @@ export async function readAnswer(source: unknown, redact: Redact): Promise<ReadA
   }
   const warnings = list.flatMap((raw, index) =>
     Object.keys(isMap(raw) ? raw : {})
-      .filter((name) => !Object.hasOwn(FIELDS, name) && !WISHES.includes(name))
+      .filter((name) => !KNOWN.includes(name))
       .map((name) => `Item ${index + 1}: the field "${shorten(redact(name), 40)}" is unknown, and ignored.`),
   );
   const items = list.map((raw) => readItem(raw, redact));
-  const sessions = tidy((isMap(value) && value.sessions) || [], redact);
-  if (Array.isArray(sessions) && isSessions(sessions)) return { items, sessions, warnings };
-  return { items, sessions: [], warnings: [...warnings, '"sessions" is ignored: each needs "session" and "summary".'] };
+  const given = [tidy((isMap(value) && value.sessions) || [], redact)].flat();
+  const sessions = given.filter(isSessionSummary);
+  if (sessions.length < given.length) warnings.push('Each of "sessions" needs "session" and "summary", or is ignored.');
+  return { items, sessions, warnings };
+}
+
+function isSessionSummary(value: unknown): value is Answer["sessions"][number] {
+  return isMap(value) && typeof value.session === "string" && typeof value.summary === "string";
 }
 
 function readItem(raw: unknown, redact: Redact): Item | string {
@@ -52,6 +52,7 @@ function readItem(raw: unknown, redact: Redact): Item | string {
   const { guard, attributes } = raw;
   const fields = {
     ...raw,
+    ...(raw.recommended_destination === "rollout_summaries" && raw.confidence === undefined && { confidence: 0 }),
     layer: raw.layer ?? wishedLayer(raw),
     attributes: isMap(attributes) ? Object.entries(attributes).map((pair) => pair.join("=")) : attributes,
   };
@@ -59,10 +60,11 @@ function readItem(raw: unknown, redact: Redact): Item | string {
   const item = { ...(tidy(fields, redact) as object), guard: isMap(guard) ? withoutEmpty(guard) : guard || undefined };
   if (isMap(guard) && Object.keys(guard).some((key) => !GUARD_KEYS.some((known) => known === key)))
     return `"guard" may only have: ${GUARD_KEYS.join(", ")}.`;
-  return isItem(item) ? item : describeFault(isItem.errors?.[0] as ErrorObject);
+  return isItem<Item>(item) ? item : describeFault(isItem.errors?.[0] as ErrorObject);
 }
 
 function wishedLayer({ recommended_destination, general_rule, scope_hint }: Record<string, unknown>): unknown {
+  if (recommended_destination === "rollout_summaries") return undefined;
   if (typeof recommended_destination === "string" && recommended_destination !== "")
     return recommended_destination.replace(/^memories\/|_memory\/?$|\/$/g, "");
   return String(general_rule) === "true" || scope_hint === "global" ? "core" : undefined;

@@ -3,25 +3,25 @@ import { parseJson } from "../language/model/json.js";
 import { ModelError } from "../language/model/request.js";
 import { type Delivery, deliver, deliverItems, type Outcome } from "../review/inbox/deliver.js";
 import { applyPlan } from "../store/apply.js";
-import { LAYER_FOLDERS } from "../store/layout.js";
 import { withLock } from "../store/lock.js";
 import { Stage } from "../store/plan.js";
+import { recordPath } from "../store/private.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
-import { shorten } from "../text/lines.js";
+import { count, shorten } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
 import { toProposal } from "./proposal.js";
-import { type Answer, answerSchema, type Item } from "./schema.js";
+import { type Answer, answerSchema } from "./schema.js";
 import type { Brief, Checked, Receipt, Task, TaskOptions } from "./task.js";
 
 /** Claude Code shows 30,000 characters of a command's output. */
 const BRIEF_BYTES = 28_000;
 /** An endpoint may be a local model with a window of 4,096 tokens, which cuts a longer request without a word. */
 const ENDPOINT_BYTES = 6000;
-const FILE = `${LAYER_FOLDERS.sessions}/inbox/briefs.json`;
+const FILE = recordPath("briefs.json");
 const KEPT_BRIEFS = 50;
 const ANY_LIST = { type: "object", properties: { candidates: { type: "array" } }, required: ["candidates"] };
 
@@ -54,7 +54,7 @@ export async function runTask(root: Root, task: Task, options: TaskOptions): Pro
     ...plain,
     candidates: [...unstored, ...plain.candidates.filter(isNew)],
     discarded: [...model.discarded, ...plain.discarded],
-    warnings: [...model.warnings, ...plain.warnings],
+    warnings: [...new Set([...model.warnings, ...plain.warnings])],
   };
 }
 
@@ -87,7 +87,10 @@ export async function takeAnswer(root: Root, tasks: readonly Task[], options: Ta
   if (id === undefined) return receive(root, undefined, undefined, candidates, options);
   const issued = readIssued(openStage(root)).briefs[id];
   const task = tasks.find(({ name }) => name === issued?.task);
-  if (task) return receive(root, task, issued?.ticket, candidates, options);
+  if (task) {
+    const receipt = await receive(root, task, issued?.ticket, candidates, options);
+    return { ...receipt, hasMore: (await task.next(root, ENDPOINT_BYTES)) !== undefined };
+  }
   const fault = issued?.task
     ? `The brief ${id} is answered with "memrepo ${issued.task}".`
     : `No brief has the id "${shorten(String(id), 40)}". Get one with "memrepo ${tasks[0]?.name} --brief".`;
@@ -106,7 +109,7 @@ async function receive(
   const answer: Answer = { candidates: items.filter((item) => typeof item !== "string"), sessions };
   const results = task
     ? await task.check(root, ticket, answer)
-    : answer.candidates.map((item) => checkListed(root, item));
+    : answer.candidates.map((item) => toProposal(root, item));
   const checked = items.map((item) =>
     typeof item === "string" ? item : (results[answer.candidates.indexOf(item)] as Checked),
   );
@@ -128,19 +131,13 @@ async function receive(
       .map(({ index, reason }) => ({ evidence: `item ${index + 1}`, reason })),
     outcomes,
     task: task?.name ?? null,
-    hasMore: (await task?.next(root, ENDPOINT_BYTES)) !== undefined,
+    hasMore: false,
     warnings: [...warnings, ...delivery.warnings],
   };
 }
 
-function checkListed(root: Root, item: Item): Checked {
-  return item.repeats
-    ? { outcome: "repeat", reason: `You said that it repeats ${item.repeats}.` }
-    : toProposal(root, item);
-}
-
 /** Has the user's model answer one brief after another. Each answer is stored at once, so a later failure wastes none. */
-export async function answerWithModel(root: Root, task: Task, options: TaskOptions): Promise<Delivery> {
+async function answerWithModel(root: Root, task: Task, options: TaskOptions): Promise<Delivery> {
   const { settings, project, onProgress } = root;
   const system = readPackageFile(task.instruction);
   const request = { system, schema: answerSchema(task.fields), accepts: ANY_LIST, project, agent: options.agent };
@@ -163,12 +160,14 @@ export async function answerWithModel(root: Root, task: Task, options: TaskOptio
       const receipt = await receive(root, task, portion.ticket, reply, { ...options, background: true });
       run.candidates = receipt.candidates;
       run.discarded.push(...receipt.discarded);
+      run.warnings.push(...receipt.warnings.filter((warning) => !/^(?:Item |C)\d/.test(warning)));
     }
   } catch (error) {
     if (!(error instanceof ModelError || (error instanceof MemrepoError && error.code === "invalid-candidates")))
       throw error;
     run.warnings.push(`The model failed, so the rules ran alone; it gets that brief next time: ${error.message}`);
   }
+  if (run.discarded.length > 0) run.warnings.push(`Dropped ${count(run.discarded.length, "candidate")} of the model's.`);
   return run;
 }
 

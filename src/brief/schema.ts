@@ -1,10 +1,9 @@
 import type { Relation } from "../store/entity.js";
 import type { Guard } from "../store/guard.js";
-import { AGENTS, DURABLE_LAYERS } from "../store/layout.js";
+import type { DurableLayer } from "../store/layout.js";
+import item from "./candidate.schema.json" with { type: "json" };
 
-const LAYERS = [...DURABLE_LAYERS, "personal"] as const;
-
-/** One candidate, as an agent or a model gives it. */
+/** One candidate, as an agent or a model gives it. candidate.schema.json checks it. */
 export interface Item {
   summary: string;
   why: string;
@@ -13,7 +12,7 @@ export interface Item {
   title?: string;
   body?: string;
   type?: string;
-  layer?: (typeof LAYERS)[number];
+  layer?: DurableLayer | "personal";
   /** `personal` keeps it out of the team's memory. */
   audience?: "team" | "personal";
   /** An agent, or `all`. */
@@ -49,59 +48,16 @@ export interface Answer {
   sessions: Array<{ session: string; summary: string }>;
 }
 
-export type Schema = {
+type Schema = {
   type: "object" | "array" | "string" | "number";
   properties?: Record<string, Schema>;
   required?: string[];
   items?: Schema;
   enum?: string[];
-  minimum?: number;
-  maximum?: number;
-  description?: string;
 };
 
 const TEXT: Schema = { type: "string" };
-const TEXTS: Schema = { type: "array", items: TEXT };
-const SHARE: Schema = { type: "number", minimum: 0, maximum: 1 };
-
-/** MCP clients hold the descriptions in their context all session long, so they are few and terse. */
-export const FIELDS: Record<keyof Item, Schema> = {
-  summary: { ...TEXT, description: "One sentence that stands alone" },
-  why: { ...TEXT, description: "The reason, or what went wrong" },
-  quote: { ...TEXT, description: "The exact words that show it; stays private" },
-  title: TEXT,
-  body: TEXT,
-  type: TEXT,
-  layer: { ...TEXT, enum: [...LAYERS] },
-  audience: { ...TEXT, enum: ["team", "personal"] },
-  applies_to: { ...TEXT, enum: ["all", ...AGENTS] },
-  tags: TEXTS,
-  paths: { ...TEXTS, description: "Globs that it concerns" },
-  commands: { ...TEXTS, description: "Such as git commit" },
-  cites: { ...TEXTS, description: "file or file#symbol" },
-  guard: {
-    type: "object",
-    description: "Only for an exact rule: a regex with examples, or globs in edit",
-    properties: { command: TEXT, text: TEXT, edit: TEXTS, unless: TEXT, bad: TEXTS, good: TEXTS },
-  },
-  expires: TEXT,
-  supersedes: { ...TEXTS, description: "Ids that it replaces" },
-  repeats: TEXT,
-  category: TEXT,
-  aliases: TEXTS,
-  attributes: { ...TEXTS, description: "key=value" },
-  relations: {
-    type: "array",
-    items: { type: "object", properties: { type: TEXT, to: TEXT, since: TEXT, until: TEXT }, required: ["type", "to"] },
-  },
-  key: TEXT,
-  members: TEXTS,
-  evidence: TEXTS,
-  confidence: SHARE,
-  importance: SHARE,
-};
-
-export const ITEM: Schema = { type: "object", properties: FIELDS, required: ["summary", "why"] };
+export const ITEM = item as Schema;
 
 export const SESSIONS: Schema = {
   type: "array",
@@ -110,7 +66,9 @@ export const SESSIONS: Schema = {
 
 /** The schema of an answer with only these optional fields, for a configured model. */
 export function answerSchema(fields: readonly string[]): object {
-  const asked = Object.entries(FIELDS).filter(([name]) => ["summary", "why", "quote", ...fields].includes(name));
+  const asked = Object.entries(ITEM.properties ?? {}).filter(([name]) =>
+    ["summary", "why", "quote", ...fields].includes(name),
+  );
   const items: Schema = {
     type: "object",
     properties: Object.fromEntries(asked),

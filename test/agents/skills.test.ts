@@ -36,7 +36,7 @@ test.skipIf(process.platform === "win32")("their commands take a lesson from a s
     expect(status, stdout).toBe(0);
     return stdout;
   });
-  expect(distilled).toMatch(/C1 +Refunds go through.*C2 +The preview server/s);
+  expect(distilled).toMatch(/Item 1, added: .*C1.*Item 2, added: .*C2/s);
   expect(committed).toMatch(/Accepted: C1\nRejected: C2/);
   const branch = remote.git("for-each-ref", "--format=%(refname)", "refs/heads/memory");
   expect(remote.git("grep", "ledger service", branch)).toContain("memories/learnings/");

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { propose } from "../../src/cli/mcp/propose.js";
+import { TOOLS } from "../../src/cli/mcp/tools.js";
 import { readRoot } from "../../src/store/root.js";
 import { LIMITS } from "../../src/text/limits.js";
 import { folder, note, project } from "../support/project.js";
@@ -45,7 +45,8 @@ test("case 35: a pasted password reaches no file, commit or commit message", asy
     { summary: `${RULE} a login.`, why: text },
     { summary: `${RULE} a login.`, why: "It is the only way in.", body: text },
   ]);
-  while (proposed.length > 0) await propose.run({ candidates: proposed.splice(0, LIMITS.proposedCandidates) }, context);
+  while (proposed.length > 0)
+    await TOOLS.propose.run({ candidates: proposed.splice(0, LIMITS.proposedCandidates) }, context);
 
   const { candidates } = await memory.distill({
     candidates: [{ summary: "Deploy on Mondays.", why: "Support is in." }],

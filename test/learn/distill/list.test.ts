@@ -4,34 +4,72 @@ import { project } from "../../support/project.js";
 
 const FACT = { summary: "The ledger service owns every refund record.", why: "Two services disagreed" };
 const JSON_LIST = JSON.stringify([FACT], undefined, "\t");
-const YAML_LIST = `- summary: ${FACT.summary}\n  why: ${FACT.why}\n  target: null\n  confidence: ~\n`;
+const YAML_LIST = `- summary: ${FACT.summary}\n  why: ${FACT.why}\n  title: null\n  confidence: ~\n`;
 const ROUTED = [
+  [{ summary: "Invoices are numbered per tenant.", layer: "core" }, "core"],
   [{ summary: "Always run the linter before you commit.", recommended_destination: "core" }, "core"],
   [{ summary: "Never edit generated files by hand." }, "learnings"],
-  [{ summary: "Invoices are numbered per tenant.", recommended_destination: "core" }, "learnings"],
   [{ summary: "The sandbox blocks network access.", applies_to: "codex" }, "platform"],
-  [{ summary: "Gemini CLI counts hook timeouts in milliseconds.", scope_hint: "runtime" }, "platform"],
   [
     { summary: "The export job may be slow on Mondays.", recommended_destination: "rollout_summaries" },
     "rollout_summaries",
   ],
-  [{ summary: "My daughter has a piano lesson every Friday.", recommended_destination: "core" }, "personal_memory"],
-  [{ summary: "The user prefers short answers without emoji." }, "personal_memory"],
+  [{ summary: "The user prefers short answers without emoji.", audience: "personal" }, "personal_memory"],
   [{ summary: "The user's wife is in hospital." }, "personal_memory"],
-  [{ summary: "用户喜欢简短的回答。" }, "personal_memory"],
   [{ summary: "The user table is sharded by tenant." }, "learnings"],
 ] as const;
 
-test("wishes are granted as far as the words allow, and the inbox's own list changes nothing", async () => {
+test("each item goes where the list says, and the same list again changes nothing", async () => {
   const { memory } = await project();
   const list = ROUTED.map(([item]) => ({ ...item, why: "It came up twice" }));
   const first = await memory.distill({ candidates: list });
   expect(first.candidates.map((entry) => [entry.summary, entry.recommended_destination])).toEqual(
     ROUTED.map(([{ summary }, destination]) => [summary, destination]),
   );
-  expect(first.warnings).toContainEqual(expect.stringMatching(/^Item 3 goes to learnings/));
-  expect(await memory.distill({ candidates: list })).toEqual(first);
-  expect(await memory.distill({ candidates: await memory.inbox() })).toEqual({ ...first, warnings: [] });
+  const again = await memory.distill({ candidates: list });
+  expect(again.candidates).toEqual(first.candidates);
+  expect(again.outcomes.map(({ outcome }) => outcome)).toEqual(list.map(() => "repeat"));
+});
+
+test("case 87: wording moves no lesson but a private matter, which the receipt names and an edit overrules", async () => {
+  const { memory } = await project();
+  const { outcomes } = await memory.distill({
+    candidates: [
+      { summary: "Functions return early.", why: "It reads better.", quote: "I prefer early returns here" },
+      { summary: "For now, the API supports only EUR.", why: "The provider has no other currency." },
+      { summary: "My daughter has a piano lesson every Friday.", why: "No deploys then.", layer: "learnings" },
+    ],
+  });
+  expect(outcomes.map(({ reason }) => reason)).toEqual([
+    "It waits as C1, for learnings.",
+    "It waits as C2, for learnings.",
+    expect.stringMatching(/C3, for personal_memory.*private matter.*inbox edit --layer/),
+  ]);
+  const { candidates } = await memory.inbox("edit", "C3", { layer: "learnings" });
+  expect(candidates.at(-1)).toMatchObject({ recommended_destination: "learnings" });
+});
+
+test("a faulty item costs only itself, says why, and can be sent again", async () => {
+  const { memory } = await project();
+  const other = { summary: "Seats are locked in order.", why: "A deadlock." };
+  const faulty = [
+    [{ summary: "Use pnpm." }, '"why" must be given'],
+    [{ ...other, confidence: 80 }, '"confidence" must be <= 1'],
+    [{ ...other, layer: "wiki" }, '"layer" must be one of'],
+    [{ ...other, paths: ["../other"] }, "outside the project"],
+    ["Use pnpm.", "must be an object"],
+    [{ ...other, supersedes: ["no-such-memory"] }, "no-such-memory"],
+    [{ ...other, guard: { command: "(", bad: ["a"] } }, "guard"],
+  ];
+  for (const [item, reason] of faulty) {
+    const { outcomes, candidates } = await memory.distill({ candidates: [FACT, item] });
+    expect(outcomes[1]).toMatchObject({ index: 1, outcome: "dropped", reason: expect.stringContaining(reason) });
+    expect(candidates).toMatchObject([FACT]);
+  }
+  expect(await memory.distill({ candidates: [other] })).toMatchObject({
+    outcomes: [{ outcome: "added" }],
+    warnings: [],
+  });
 });
 
 test.each([
@@ -53,15 +91,9 @@ test("decomposed letters give the same memory as composed ones", async () => {
   expect(await distill(item.summary.normalize("NFD"))).toEqual(await distill(item.summary));
 });
 
-test("a faulty list is refused whole, with the place of the fault", async () => {
+test("a list that cannot be read is refused whole, with the place of the fault", async () => {
   const { memory, write, dir } = await project();
-  const second = (item) => JSON.stringify([FACT, item]);
   for (const [content, message] of [
-    [second({ summary: "Use pnpm." }), 'Item 2: "why" must be given'],
-    [second({ ...FACT, confidence: 80 }), 'Item 2: "confidence" must be a number from 0 to 1'],
-    [second({ ...FACT, recommended_destination: "wiki" }), 'Item 2: "recommended_destination" must be one of'],
-    [second({ ...FACT, paths: ["../other"] }), 'Item 2: in "paths"'],
-    [second("Use pnpm."), "Item 2 must be an object"],
     [JSON_LIST.slice(0, -3), "not valid JSON or YAML"],
     ["- why: Seen twice\n  summary: Report outages in #ops", 'list:2: YAML cuts "summary"'],
     ["", "holds no list"],
@@ -77,10 +109,10 @@ test("an item's fields reach its memory, redacted", async () => {
   const secret = ["q8Zr", "41mXw", "Tb77"].join("");
   const fields = { type: "decision", tags: ["billing"], paths: ["src\\billing\\**"], importance: 0.8 };
   const item = { ...FACT, ...fields, body: `Run export SHOP_API_KEY=${secret} first.`, colour: "red" };
-  const input = JSON.stringify([{ ...FACT, decision: "discard" }, item, { summary: "Thanks!", why: "Polite" }]);
+  const input = JSON.stringify([item, { summary: "Thanks!", why: "Polite" }]);
   const { candidates, warnings, discarded } = json(["distill", "--candidates", "-"], { input });
-  expect(warnings).toEqual([expect.stringContaining("Item 1 is left out"), expect.stringContaining('"colour"')]);
-  expect(discarded).toMatchObject([{ evidence: "item 3" }]);
+  expect(warnings).toEqual([expect.stringContaining('"colour"')]);
+  expect(discarded).toMatchObject([{ evidence: "item 2" }]);
   expect(json(["promote", "--here"]).exit).toBe(0);
   const file = read(`.agent-memory/${candidates[0].draft_write}`);
   expect(file).toMatch(/type: decision.*billing.*src\/billing\/\*\*.*importance: 0.8.*SHOP_API_KEY=\[REDACTED/s);

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { callTool, TOOLS } from "../../../src/cli/mcp/server.js";
+import { callTool } from "../../../src/cli/mcp/server.js";
+import { TOOLS } from "../../../src/cli/mcp/tools.js";
 import { openMemory } from "../../../src/index.js";
 import { Memrepo } from "../../../src/memory.js";
 import { HELD_BACK } from "../../../src/store/view.js";
@@ -114,6 +115,7 @@ const MCP_CALLS = {
   search: { query: "refund rounding" },
   recall: {},
   get: { id: "planted" },
+  brief: {},
   propose: { candidates: [{ summary: "Refund rounding is checked nightly.", why: "It drifted." }] },
 };
 

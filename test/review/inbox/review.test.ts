@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { editInEditor } from "../../../src/cli/edit-candidate.js";
-import { get } from "../../../src/cli/mcp/get.js";
+import { TOOLS } from "../../../src/cli/mcp/tools.js";
 import { openMemory } from "../../../src/index.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder, note, privateOf, project } from "../../support/project.js";
@@ -48,8 +48,8 @@ test("an agent gets a team candidate, and a personal one only if that is shared"
   await memory.config("set", "personal.share", false, { local: true });
   await memory.inbox("edit", "C2", { layer: "personal" });
   const caller = { memory, root: await readRoot(root), agent: undefined };
-  expect((await get.run({ id: "C1" }, caller)).text).toContain("a candidate, not a memory");
-  await expect(get.run({ id: "C2" }, caller)).rejects.toThrow('No memory has the id "C2"');
+  expect((await TOOLS.get.run({ id: "C1" }, caller)).text).toContain("a candidate, not a memory");
+  await expect(TOOLS.get.run({ id: "C2" }, caller)).rejects.toThrow('No memory has the id "C2"');
 });
 
 test("an edit changes what is named, and is what gets promoted", async () => {
