@@ -115,7 +115,7 @@ async function receive(
   );
   const proposed = checked.filter((result) => typeof result !== "string" && "draft" in result);
   const proposals = proposed.map(({ notes, ...proposal }) => proposal);
-  const delivery = await deliverItems(root, proposals, options);
+  const delivery = await deliverItems(root, proposals, { ...options, isList: true });
   if (task && !options.dryRun) warnings.push(...((await task.done(root, ticket, answer)) ?? []));
 
   const outcomes = checked.map((result, index): Outcome => {
@@ -167,7 +167,8 @@ async function answerWithModel(root: Root, task: Task, options: TaskOptions): Pr
       throw error;
     run.warnings.push(`The model failed, so the rules ran alone; it gets that brief next time: ${error.message}`);
   }
-  if (run.discarded.length > 0) run.warnings.push(`Dropped ${count(run.discarded.length, "candidate")} of the model's.`);
+  if (run.discarded.length > 0)
+    run.warnings.push(`Dropped ${count(run.discarded.length, "candidate")} of the model's.`);
   return run;
 }
 

@@ -13,8 +13,8 @@ import { settleLanded } from "./settle.js";
 export interface DeliveryOptions {
   /** How far each session's evidence has now been distilled, in bytes. */
   progress?: ReadonlyMap<string, number>;
-  /** What to call each proposal that comes from no turn, should it be turned away. */
-  labels?: readonly string[];
+  /** An agent's list. Its author has seen only its own items, and can mend one that the gates refuse. */
+  isList?: boolean;
   /** Nobody will see the result, so the candidates do not count as shown. */
   background?: boolean;
   /** These are all the revisions that are due, so any other that is pending is out of date. */
@@ -55,7 +55,7 @@ export async function deliverItems(
     const trees = proposals.length === 0 ? [] : judgingTrees(root, base);
     const isRejected = readRejections(trees);
     if (options.withdrawsOthers) withdrawOthers(box, proposals);
-    const known = new Set(box.candidates.map(({ id }) => id));
+    const earlier = new Set(box.candidates.map(({ id }) => id));
     const received = proposals.map((proposal) =>
       proposal.revision
         ? receiveRevision(box, proposal, proposal.revision, trees)
@@ -63,20 +63,27 @@ export async function deliverItems(
     );
     const discarded = received.flatMap((reason, index) => {
       const seen = proposals[index]?.sightings[0];
-      const evidence = seen ? `${seen.session}#${seen.turn}` : (options.labels?.[index] ?? `item ${index + 1}`);
+      const evidence = seen ? `${seen.session}#${seen.turn}` : `item ${index + 1}`;
       return typeof reason === "string" ? { evidence, reason } : [];
     });
     box.writeProgress(new Map([...box.readProgress(), ...(options.progress ?? [])]));
 
     const result = describeInbox(root, box);
-    if (!options.background) markShown(box, result);
-    if (!options.dryRun) await applyPlan(root, box.plan());
     const outcomes = received.map((candidate, index): Outcome => {
       if (typeof candidate === "string") return { index, outcome: "dropped", reason: candidate, candidate_id: null };
-      const isKnown = known.has(candidate.id);
-      known.add(candidate.id);
+      const isKnown = earlier.has(candidate.id) || received.indexOf(candidate) < index;
       return { index, ...describeOutcome(candidate, isKnown, result), candidate_id: candidate.id };
     });
+    const own = result.candidates.filter((entry) => outcomes.some((each) => each.candidate_id === entry.candidate_id));
+    if (!options.background) markShown(box, options.isList ? { ...result, candidates: own } : result);
+    for (const { index, outcome, reason } of options.isList ? outcomes : []) {
+      const candidate = received[index];
+      if (outcome !== "dropped" || typeof candidate !== "object" || earlier.has(candidate.id)) continue;
+      // It forgets its turns, so that the mended item does not count as seen before.
+      box.update(candidate, { state: "withdrawn", sightings: [] });
+      result.warnings = result.warnings.filter((warning) => !warning.endsWith(reason));
+    }
+    if (!options.dryRun) await applyPlan(root, box.plan());
     return { ...result, discarded, outcomes };
   });
 }
@@ -90,7 +97,7 @@ function describeOutcome(
   const entry = candidates.find(({ candidate_id }) => candidate_id === id);
   if (!entry) {
     const refusal = warnings.find((warning) => warning.startsWith(`${id} `));
-    return { outcome: "dropped", reason: refusal ?? "A later item replaces it." };
+    return { outcome: "dropped", reason: refusal?.slice(refusal.indexOf(": ") + 2) ?? "The gates refuse it." };
   }
   if (entry.decision === "revalidate") return { outcome: "repeat", reason: `${entry.target} says it already.` };
   const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, ...entry.reasons].join(" ");
