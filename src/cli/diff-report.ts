@@ -1,6 +1,6 @@
 import type { DiffResult } from "../check/diff/diff.js";
 import type { DiffEntry } from "../check/diff/memories.js";
-import { formatPreview } from "../check/guards/preview.js";
+import { formatPreview } from "../check/guards/check.js";
 import { count, oneLine } from "../text/lines.js";
 import { codeSpan, escapeMarkdown } from "../text/markdown/write.js";
 

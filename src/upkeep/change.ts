@@ -1,4 +1,4 @@
-import { checkFile } from "../check/validate/check-file.js";
+import { checkFile } from "../check/validate/validate.js";
 import { applyPlan } from "../store/apply.js";
 import { editFields } from "../store/edit-fields.js";
 import { withInherited } from "../store/inherited.js";

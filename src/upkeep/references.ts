@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import { listIndexEntries } from "../check/validate/index-entries.js";
+import { listIndexEntries } from "../check/validate/rules/links.js";
 import { editText } from "../store/edit-fields.js";
 import { INDEX_FILE, isPrivate, layerOf, MEMORIES } from "../store/layout.js";
 import { type Memory, textOf } from "../store/memory.js";

@@ -1,7 +1,5 @@
 import type { ActiveGuard } from "../../check/guards/guards.js";
-import type { AddedLine } from "../../check/guards/lines.js";
-import { addedLines, guardsText, isAllowed } from "../../check/guards/lines.js";
-import { holdsAll } from "../../check/guards/required-text.js";
+import { type AddedLine, addedLines, guardsText, holdsAll, isAllowed } from "../../check/guards/lines.js";
 import { inProject } from "../../read/load/files-in-hand.js";
 import { coversAny } from "../../read/load/globs.js";
 import { isForAgent } from "../../read/load/triggers.js";

@@ -1,18 +1,15 @@
 import { resolve } from "node:path";
-import { holdsAll } from "../../check/guards/required-text.js";
+import { holdsAll } from "../../check/guards/lines.js";
 import { filesOfLine, inProject } from "../../read/load/files-in-hand.js";
-import type { Moment, Triggers } from "../../read/load/triggers.js";
-import { findTrigger, isForAgent } from "../../read/load/triggers.js";
+import { findTrigger, isForAgent, type Moment, type Triggers } from "../../read/load/triggers.js";
 import { noteUsage } from "../../store/hook-log.js";
-import type { Root } from "../../store/root.js";
-import { assertUsableSettings } from "../../store/root.js";
+import { assertUsableSettings, type Root } from "../../store/root.js";
 import { isSwitchedOn } from "../../store/settings/switches.js";
 import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../../text/context-frame.js";
 import { asList } from "../../text/list.js";
 import { DeliveryLog, hasAt } from "./delivery-log.js";
 import { describeBreach, findBreaches } from "./enforce.js";
-import type { HookResult, SessionEvent } from "./event.js";
-import { NOTHING } from "./event.js";
+import { type HookResult, NOTHING, type SessionEvent } from "./event.js";
 import { openTriggerTable } from "./trigger-table.js";
 
 const MOST_REASONS = 3;

@@ -1,29 +1,27 @@
+import { redact } from "../../safety/redact.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { readInside } from "../../store/cite/read-project.js";
-import type { Base } from "../../store/git/base.js";
-import { requireBase } from "../../store/git/base.js";
+import { type Base, requireBase } from "../../store/git/base.js";
 import { forkPoint, indexOfCommit, listChanges } from "../../store/git/changes.js";
 import type { PathChange } from "../../store/git/history.js";
 import { readBlobs } from "../../store/git/objects.js";
+import { describeGuard } from "../../store/guard.js";
 import { withInherited } from "../../store/inherited.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import { activeMemories } from "../../store/memory.js";
+import { activeMemories, type Memory } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { openView } from "../../store/view.js";
+import { detectFormat } from "../../text/encoding.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
+import { count, shorten } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
-import { toAnnotations } from "../validate/report/github.js";
-import { toSarif } from "../validate/report/sarif.js";
-import type { Finding, ValidateOptions, ValidateResult } from "../validate/result.js";
-import { FORMATS } from "../validate/result.js";
-import type { ActiveGuard } from "./guards.js";
-import { findGuardingBase, guardsOnBase, localGuards } from "./guards.js";
-import { guardsText } from "./lines.js";
-import { describeBrokenGuard } from "./patterns.js";
-import type { LineBreach } from "./scan.js";
-import { scanFile, scanProject, toExcerpt } from "./scan.js";
+import { type Finding, FORMATS, type ValidateOptions, type ValidateResult } from "../validate/result.js";
+import { toAnnotations, toSarif } from "../validate/run.js";
+import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards, toActiveGuards } from "./guards.js";
+import { addedLines, guardsText, holdsAll, isAllowed } from "./lines.js";
+import { describeBrokenGuard, findBreach } from "./patterns.js";
 
 export interface CheckOptions {
   /** Check the lines added since this branch left that one, whose guards then refuse. Default: the reviewed branch. */
@@ -144,4 +142,99 @@ function toFinding(breach: LineBreach): Finding {
     message,
     excerpt: toExcerpt(breach),
   };
+}
+
+export interface FileVersions {
+  /** Relative to the project. */
+  path: string;
+  /** The earlier versions. With none, every line is an added one. */
+  before?: Array<Buffer | undefined>;
+  after: Buffer | undefined;
+}
+
+export interface LineBreach {
+  by: ActiveGuard;
+  path: string;
+  line: number;
+  column: number;
+  text: string;
+}
+
+/** The added lines of a file that break `text` guards. */
+function scanFile(
+  root: Root,
+  guards: readonly ActiveGuard[],
+  { path, before = [], after }: FileVersions,
+): LineBreach[] {
+  const applying = guards.filter((by) => guardsText(by, root, path));
+  const text = applying.length > 0 ? toText(after) : "";
+  const lowerCase = text.toLowerCase();
+  const suspected = text === "" ? [] : applying.filter(({ needs }) => holdsAll(lowerCase, needs.text));
+  if (suspected.length === 0) return [];
+  return addedLines(before.map(toText).join("\n"), text).flatMap((added) => {
+    const lowerLine = added.text.toLowerCase();
+    return suspected
+      .filter(({ needs }) => holdsAll(lowerLine, needs.text))
+      .flatMap((by) => {
+        const offset = findBreach(by.guard, "text", added.text);
+        return offset === undefined || isAllowed(by.id, added)
+          ? []
+          : { by, path, line: added.line, column: offset + 1, text: added.text };
+      });
+  });
+}
+
+/** Empty for a binary file. In a legacy encoding the ASCII still reads right, which is what most patterns look for. */
+function toText(bytes: Buffer = Buffer.alloc(0)): string {
+  const text = new TextDecoder(detectFormat(bytes).encoding).decode(bytes);
+  return text.includes("\0") ? "" : text;
+}
+
+/** Every line of the working tree, one file at a time. */
+function scanProject(root: Root, guards: readonly ActiveGuard[], files: readonly string[]): LineBreach[] {
+  return files.flatMap((path) =>
+    guards.some((by) => guardsText(by, root, path))
+      ? scanFile(root, guards, { path, after: readInside(root.project, path) })
+      : [],
+  );
+}
+
+/** A line for a report that others will read. */
+function toExcerpt({ text }: LineBreach): string {
+  return shorten(redact(text.slice(0, 2000)).text, 200);
+}
+
+const MOST_LINES = 10;
+
+/** What a reviewer needs to know of a guard. */
+export interface GuardPreview {
+  id: string;
+  /** What it refuses, in words. */
+  does: string;
+  /** How many existing lines its `text` matches. They stay as they are until someone touches them. */
+  matches: number;
+  /** The first of those. */
+  lines: Array<{ path: string; line: number; excerpt: string }>;
+}
+
+export function previewGuards(root: Root, memories: readonly Memory[]): GuardPreview[] {
+  const guards = toActiveGuards(memories, false);
+  const breaches = guards.some(({ guard }) => guard.text) ? scanProject(root, guards, listProjectFiles(root)) : [];
+  return guards.map((guard) => {
+    const own = breaches.filter(({ by }) => by === guard);
+    const scope = guard.guard.text && guard.paths.length > 0 ? ` Lines count in ${guard.paths.join(" ")}.` : "";
+    const lines = own
+      .slice(0, MOST_LINES)
+      .map((breach) => ({ path: breach.path, line: breach.line, excerpt: toExcerpt(breach) }));
+    return { id: guard.id, does: describeGuard(guard.guard) + scope, matches: own.length, lines };
+  });
+}
+
+/** One item of a list. Whatever comes from the repository goes through `code`. */
+export function formatPreview({ id, does, matches, lines }: GuardPreview, code: (text: string) => string): string {
+  const tally = matches > 0 ? ` It matches ${count(matches, "existing line")}:` : "";
+  return [
+    `- ${code(id)}: ${code(does)}${tally}`,
+    ...lines.map(({ path, line, excerpt }) => `  - ${code(`${path}:${line}: ${excerpt}`)}`),
+  ].join("\n");
 }

@@ -2,14 +2,13 @@ import { commitTree } from "../../store/commit-tree.js";
 import type { Base } from "../../store/git/base.js";
 import type { Guard } from "../../store/guard.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import type { Memory } from "../../store/memory.js";
-import { activeMemories, listOf } from "../../store/memory.js";
+import { activeMemories, listOf, type Memory } from "../../store/memory.js";
 import { readTreeMemories } from "../../store/read-memories.js";
 import { findReviewedBase, settingsAt } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { shorten } from "../../text/lines.js";
-import { requiredText } from "./required-text.js";
+import { requiredText } from "./lines.js";
 
 /** A memory's guard, with what a refusal says. Plain data, so that hooks can cache it. */
 export interface ActiveGuard extends Pick<Memory, "id" | "summary" | "paths" | "appliesTo" | "expires"> {

@@ -1,7 +1,6 @@
 import { coversAny } from "../../read/load/globs.js";
 import { MEMORIES } from "../../store/layout.js";
-import type { Root } from "../../store/root.js";
-import { projectPath } from "../../store/root.js";
+import { projectPath, type Root } from "../../store/root.js";
 import { toLf } from "../../text/encoding.js";
 import { groupBy } from "../../text/list.js";
 import type { ActiveGuard } from "./guards.js";
@@ -34,4 +33,32 @@ export function addedLines(before: string, after: string): AddedLine[] {
   return lines.flatMap((text, index) =>
     left.get(text.trim())?.pop() === undefined ? { text, above: lines[index - 1], line: index + 1 } : [],
   );
+}
+
+const ESCAPE_OR_CLASS =
+  /\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]/gs;
+const INNERMOST_GROUP = /\([^()]*\)/g;
+const OPTIONAL = /.\+*(?:[?*]|\{[\d,]*\})+/gsu;
+
+/**
+ * Pieces of text, in lower case, that every match of a pattern holds. Compiling a pattern takes longer than a tool
+ * hook may, so only those whose pieces are present are compiled.
+ */
+export function requiredText(pattern: string): string[] {
+  // What follows a group of flags alone repeats the character before it.
+  let flat = pattern
+    .replace(ESCAPE_OR_CLASS, (found) => (found === "\\Q\\E" ? "" : " "))
+    .replace(/\(\?[-a-zA-Z]*\)/g, "");
+  while (flat.search(INNERMOST_GROUP) !== -1) flat = flat.replace(INNERMOST_GROUP, " ");
+  if (flat.includes("|")) return [];
+  return (
+    flat
+      .replace(OPTIONAL, " ")
+      .toLowerCase()
+      .match(/[^\s^$.+?*"'…]+/gu) ?? []
+  );
+}
+
+export function holdsAll(lowerCaseText: string, pieces: readonly string[]): boolean {
+  return pieces.every((piece) => lowerCaseText.includes(piece));
 }

@@ -2,11 +2,11 @@ import type { Options, ValidateFunction } from "ajv";
 import type { Ajv2019 } from "ajv/dist/2019.js";
 import { type Policy, policyError } from "../../store/policy.js";
 import { readDay } from "../../text/dates.js";
+import { LIMITS } from "../../text/limits.js";
 import { loadAjv2019, loadAjv2020 } from "../../text/on-demand.js";
-import { compilePattern } from "./python-pattern.js";
+import { runInTime } from "../../text/run-in-time.js";
+import { REMOVED_RULES } from "./rule.js";
 import { RULES } from "./rules/index.js";
-import { mapInTime } from "./time-limit.js";
-import { REMOVED_RULES } from "./waivers.js";
 
 export interface CompiledPolicy extends Policy {
   matchesTeamSchema: ValidateFunction | undefined;
@@ -89,4 +89,51 @@ function compileSecretPatterns({ secret_patterns, origin }: Policy): RegExp[] {
       );
     }
   });
+}
+
+const LEADING_FLAGS = /^(?:\(\?[aimsu]+\))+/;
+// Escapes and character classes are matched whole, so that nothing within them is taken for syntax.
+const ESCAPE = /\\./s;
+const CLASS = /\[\^?\]?(?:\\.|[^\]\\])*\]/s;
+const PYTHON_ONLY = /\(\?P<|\(\?P=\w+\)|\{,(?=\d+\})/;
+const TOKEN = new RegExp([ESCAPE, CLASS, PYTHON_ONLY].map(({ source }) => source).join("|"), "gs");
+
+const SPELLINGS: Record<string, string> = {
+  "\\A": "(?<![^])",
+  "\\Z": "(?![^])",
+  "(?P<": "(?<",
+  "{,": "{0,",
+};
+
+/** Compiles a policy's pattern. The blueprint's validator is in Python, so that dialect's spellings work too. */
+export function compilePattern(pattern: string): RegExp {
+  const leading = LEADING_FLAGS.exec(pattern)?.[0] ?? "";
+  const flags = [..."ims"].filter((flag) => leading.includes(flag)).join("");
+  return new RegExp(pattern.slice(leading.length).replace(TOKEN, translate), `g${flags}`);
+}
+
+function translate(token: string): string {
+  if (token.startsWith("(?P=")) return `\\k<${token.slice("(?P=".length, -1)}>`;
+  return SPELLINGS[token] ?? token.replace(/^(\[\^?)\](?=.)/s, "$1\\]");
+}
+
+/**
+ * Maps items with code that a repository steers, such as its regular expressions, and throws when one item alone
+ * takes too long. A timer costs a thread, so one covers as many items as fit; `work` must be safe to repeat.
+ */
+export function mapInTime<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Result,
+  tooSlow: (item: Item) => Error,
+): Result[] {
+  const results: Result[] = [];
+  const goOn = (): void => {
+    while (results.length < items.length) results.push(work(items[results.length] as Item));
+  };
+  while (results.length < items.length) {
+    const first = results.length;
+    runInTime(goOn, LIMITS.policyMs);
+    if (results.length === first) throw tooSlow(items[first] as Item);
+  }
+  return results;
 }

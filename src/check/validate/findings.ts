@@ -1,5 +1,9 @@
+import type { Hazard } from "../../safety/hazard.js";
 import { redact } from "../../safety/redact.js";
-import { locateField } from "../../store/memory-file.js";
+import type { Secret } from "../../safety/secrets.js";
+import { locateField, type MemoryFile } from "../../store/memory-file.js";
+import { locateValue } from "../../store/yaml/read.js";
+import type { YamlValue } from "../../store/yaml/simple.js";
 import { byCodeUnit, type Position, positionAt } from "../../text/lines.js";
 import type { Finding, Severity } from "./result.js";
 import type { CheckedFile, FieldPath, Problem } from "./rule.js";
@@ -71,4 +75,110 @@ function excerptAt({ text, secrets }: CheckedFile, { line, column }: Position): 
   const excerpt = `${from > 0 ? "…" : ""}${whole.slice(from, to)}${to < whole.length ? "…" : ""}`;
   // What is too doubtful to be a finding still stays out of a CI log.
   return redact(excerpt, { detect: "labelled" }).count > 0 ? undefined : excerpt;
+}
+
+export type FileSecrets = Pick<CheckedFile, "secrets" | "pathSecrets">;
+
+// Locating a field parses the header again. Past this many, the whole header counts as the secret.
+const MAX_LOCATED = 5;
+const FIELD_END = /\n(?=[^\s#-])|$/;
+
+/** What `find` sees in a file's text, its decoded header and its path. */
+export function findFileSecrets(file: MemoryFile, find: (text: string) => Secret[]): FileSecrets {
+  // The text comes after the path, so that its cues are still known when the other rules ask.
+  const pathSecrets = find(file.path);
+  const plain = find(file.text);
+  const encoded = findInDecodedHeader(file, find, plain).slice(0, MAX_LOCATED + 1);
+  const fields = encoded.map(({ kind, at }, index) => ({ kind, ...spanOf(file, index < MAX_LOCATED ? at : []) }));
+  return { secrets: [...plain, ...fields], pathSecrets };
+}
+
+/** The whole of a field as typed, so that no excerpt shows a part of it. */
+function spanOf({ text, frontmatter }: MemoryFile, at: FieldPath): Pick<Secret, "start" | "end"> {
+  const { headerStart = 0, headerEnd = 0 } = frontmatter.kind === "closed" ? frontmatter : {};
+  const offset = at.length > 0 ? locateValue(text.slice(headerStart, headerEnd), at) : undefined;
+  if (offset === undefined) return { start: headerStart, end: headerEnd };
+  const start = headerStart + offset;
+  return { start, end: start + text.slice(start, headerEnd).search(FIELD_END) };
+}
+
+/** Any finding may name a file, in its path, its message or its excerpt. */
+export function hidePathSecrets(findings: Finding[], files: readonly CheckedFile[]): Finding[] {
+  const values = files.flatMap(({ path, pathSecrets }) => pathSecrets.map(({ start, end }) => path.slice(start, end)));
+  if (values.length === 0) return findings;
+  const hide = (text: string): string =>
+    values.reduce((rest, value) => rest.replaceAll(value.replace(/\.md$/, ""), "[REDACTED:secret]"), text);
+  return findings.map((finding) => ({
+    ...finding,
+    path: hide(finding.path),
+    message: hide(finding.message),
+    ...(finding.excerpt && { excerpt: hide(finding.excerpt) }),
+  }));
+}
+
+type Find = (text: string) => Hazard[];
+
+/** The header as an agent gets it: each name and value, with escapes and folded lines resolved. */
+interface DecodedHeader {
+  text: string;
+  fields: Array<{ at: FieldPath; end: number }>;
+}
+
+// An escape, a doubled quote, a block, an alias, or a value that goes on in the next line.
+const MAY_DIFFER = /\\|''|[:-] [>|*]|\n[ \t]+[^\s-]|\n[ \t]+-\S/;
+// The rules ask about one file after the other.
+let latest: { fields: object; header: DecodedHeader | null } | undefined;
+
+/** What `find` sees in a file's text, and in its header once decoded, as a rule's problems. */
+export function findInContent(file: MemoryFile, find: Find, describe: (kind: string) => string): Problem[] {
+  const plain = find(file.text);
+  if (plain.length === 0 && decodeHeader(file) === null) return [];
+  const messages = new Map([...new Set(plain.map(({ kind }) => kind))].map((kind) => [kind, describe(kind)]));
+  return [
+    ...plain.map(({ kind, start }) => ({ at: start, message: messages.get(kind) as string })),
+    ...findInDecodedHeader(file, find, plain).map(({ kind, at }) => ({ at, message: describe(kind) })),
+  ];
+}
+
+/** What only decoding the header reveals. `plain` is what was found in the text as it stands. */
+function findInDecodedHeader(
+  file: MemoryFile,
+  find: Find,
+  plain: readonly Hazard[],
+): Array<{ kind: string; at: FieldPath }> {
+  const header = decodeHeader(file);
+  if (header === null) return [];
+  const keyOf = (text: string, { start, end }: Hazard): string =>
+    text.slice(start, end).replace(/\s+/g, " ").replaceAll("\\\\", "\\");
+  const inHeader = plain.filter(({ start }) => start < file.frontmatter.bodyStart);
+  const known = new Set(inHeader.map((hazard) => keyOf(file.text, hazard)));
+  const revealed = find(header.text).filter((hazard) => !known.has(keyOf(header.text, hazard)));
+  let index = 0;
+  return revealed
+    .sort((a, b) => a.start - b.start)
+    .map(({ kind, start }) => {
+      while ((header.fields[index]?.end ?? Number.POSITIVE_INFINITY) <= start) index++;
+      return { kind, at: header.fields[index]?.at ?? [] };
+    });
+}
+
+function decodeHeader({ text, frontmatter, fields }: MemoryFile): DecodedHeader | null {
+  if (frontmatter.kind !== "closed" || fields === undefined) return null;
+  if (latest?.fields !== fields) {
+    const mayDiffer = MAY_DIFFER.test(text.slice(frontmatter.headerStart, frontmatter.headerEnd));
+    latest = { fields, header: mayDiffer ? { text: "", fields: [] } : null };
+    if (latest.header) appendValue(latest.header, fields, []);
+  }
+  return latest.header;
+}
+
+function appendValue(header: DecodedHeader, value: YamlValue, at: FieldPath): void {
+  const name = at.at(-1);
+  // The name stays beside the value, since `password:` is what marks a secret.
+  if (typeof name === "string") header.text += `${name}: `;
+  header.text += typeof value === "string" ? `${value}\n` : "\n";
+  header.fields.push({ at, end: header.text.length });
+  if (typeof value === "string") return;
+  for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value))
+    appendValue(header, item, [...at, key]);
 }

@@ -1,11 +1,13 @@
 import type { Secret } from "../../safety/secrets.js";
 import type { Profile } from "../../store/layout.js";
+import { textOf } from "../../store/memory.js";
 import type { MemoryFile } from "../../store/memory-file.js";
 import type { Root } from "../../store/root.js";
+import { isYamlMap } from "../../store/yaml/simple.js";
 import { type Position, shorten } from "../../text/lines.js";
 import type { CompiledPolicy } from "./compile-policy.js";
-import type { TeamListing } from "./list-files.js";
 import type { Severity } from "./result.js";
+import type { TeamListing } from "./team-files.js";
 
 export type FieldPath = Array<string | number>;
 
@@ -46,8 +48,13 @@ export type Example = Record<
   string | { header: string[]; body?: string } | { linkTo: string } | { tracked: string } | null
 >;
 
+/** The example of one valid memory, but for these header lines. */
+export function memoryWith(...header: string[]): Example {
+  return { "memories/learnings/retries.md": { header } };
+}
+
 interface RuleInfo {
-  /** Stable, and the name of the rule's file. */
+  /** Stable, since policies and waivers name it. */
   id: string;
   description: string;
   /** The default; a policy's `rules` can change it. */
@@ -75,4 +82,26 @@ export type Rule = FileRule | RootRule;
 export function quote(value: unknown): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(shorten(String(value), 80));
   return Array.isArray(value) ? "a list" : "a map";
+}
+
+/** Lets several rules share one piece of work, which is done only if one of them is on. */
+export function oncePerRoot<Result>(work: (checked: CheckedRoot) => Result): (checked: CheckedRoot) => Result {
+  const results = new WeakMap<CheckedRoot, Result>();
+  return (checked: CheckedRoot): Result => {
+    if (!results.has(checked)) results.set(checked, work(checked));
+    return results.get(checked) as Result;
+  };
+}
+
+/** Rules of earlier releases. A policy or a waiver may still name them. */
+export const REMOVED_RULES = ["contradiction", "core-runtime-quirk", "core-task-state"];
+
+/** A file can excuse neither a secret, nor being private and tracked, nor a faulty waiver. */
+export function canBeWaived(rule: string): boolean {
+  return !rule.includes("secret") && rule !== "tracked-private-file" && rule !== "invalid-waiver";
+}
+
+export function isWaived(file: MemoryFile | undefined, rule: string): boolean {
+  const waive = file?.fields?.waive;
+  return waive !== undefined && isYamlMap(waive) && textOf(waive[rule]) !== "" && canBeWaived(rule);
 }

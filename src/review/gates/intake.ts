@@ -1,4 +1,4 @@
-import { checkFile } from "../../check/validate/check-file.js";
+import { checkFile } from "../../check/validate/validate.js";
 import { memoryItem } from "../../read/load/item.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import type { Draft, Intent } from "../../store/draft.js";
@@ -11,8 +11,7 @@ import { activeMemories, type Memory } from "../../store/memory.js";
 import { parseMemoryFile } from "../../store/memory-file.js";
 import { renderDraft } from "../../store/new-memory.js";
 import { findExtended } from "../../store/origins.js";
-import type { Plan } from "../../store/plan.js";
-import { Stage } from "../../store/plan.js";
+import { type Plan, Stage } from "../../store/plan.js";
 import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { isLearnt } from "../../store/sealed.js";

@@ -1,10 +1,8 @@
 import { join } from "node:path";
-import { formatPreview, previewGuards } from "../../check/guards/preview.js";
+import { formatPreview, previewGuards } from "../../check/guards/check.js";
 import { commitTree } from "../../store/commit-tree.js";
-import type { Base } from "../../store/git/base.js";
-import { resolveCommit } from "../../store/git/base.js";
-import type { Remote } from "../../store/git/remote.js";
-import { fetchBranches, findPushRemote, findRemote, pushBranch } from "../../store/git/remote.js";
+import { type Base, resolveCommit } from "../../store/git/base.js";
+import { fetchBranches, findPushRemote, findRemote, pushBranch, type Remote } from "../../store/git/remote.js";
 import { gitRecords } from "../../store/git/run.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { readMemoryFile } from "../../store/read-memories.js";

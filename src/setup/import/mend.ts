@@ -1,5 +1,4 @@
-import type { CompiledPolicy } from "../../check/validate/compile-policy.js";
-import { mapInTime } from "../../check/validate/time-limit.js";
+import { type CompiledPolicy, mapInTime } from "../../check/validate/compile-policy.js";
 import { parseJson } from "../../learn/capture/formats/content.js";
 import type { Hazard } from "../../safety/hazard.js";
 import { findControlCharacters, findInvisibleCharacters } from "../../safety/hidden-characters.js";

@@ -1,5 +1,5 @@
 import type { CompiledPolicy } from "../../check/validate/compile-policy.js";
-import { runFileRules } from "../../check/validate/engine.js";
+import { runFileRules } from "../../check/validate/validate.js";
 import { findObjection } from "../../review/gates/checks.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import type { Intent } from "../../store/draft.js";

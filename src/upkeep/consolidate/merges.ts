@@ -1,4 +1,4 @@
-import { findAlikeAmong } from "../../check/validate/alike.js";
+import { findAlikeAmong } from "../../check/validate/rules/duplicates.js";
 import { compareStatements } from "../../language/compare/index.js";
 import { ringOf } from "../../read/load/ring-zero.js";
 import { basisOf } from "../../review/gates/revision.js";

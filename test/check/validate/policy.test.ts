@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkFile } from "../../../src/check/validate/check-file.js";
-import { compilePattern } from "../../../src/check/validate/python-pattern.js";
+import { compilePattern } from "../../../src/check/validate/compile-policy.js";
+import { checkFile } from "../../../src/check/validate/validate.js";
 import { initMemory, openMemory } from "../../../src/index.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder, note } from "../../support/project.js";

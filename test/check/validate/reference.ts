@@ -37,7 +37,7 @@ off, but never raised to errors.
 
 ## Rules
 
-The file of each rule, in \`src/check/validate/rules/\`, has a passing and a failing example.
+Each rule, in \`src/check/validate/rules/\`, has a passing and a failing example.
 `;
 
 export function renderReference(rules: readonly Rule[]) {

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Example } from "../../../src/check/validate/rule.js";
@@ -39,11 +39,12 @@ describe.each(RULES)("$id", ({ id, severity, passing, failing }) => {
   });
 });
 
-test("every file in rules/ is a listed rule, named after its id", () => {
-  const names = readdirSync(new URL("../../../src/check/validate/rules", import.meta.url)).map((name) =>
-    basename(name, ".ts"),
+test("every rule that is written is listed, once", () => {
+  const dir = "src/check/validate/rules";
+  const written = readdirSync(dir).flatMap(
+    (name) => readFileSync(join(dir, name), "utf8").match(/(?<=^ {2}id: ")[^"]+/gm) ?? [],
   );
-  expect(RULES.map(({ id }) => id)).toEqual(names.filter((name) => name !== "index").sort());
+  expect(RULES.map(({ id }) => id)).toEqual([...new Set(written)].sort());
 });
 
 test("the rule reference is current", async () => {

@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../../src/check/validate/check-file.js";
+import { checkFile } from "../../../src/check/validate/validate.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder, note, project } from "../../support/project.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../../src/check/validate/check-file.js";
+import { checkFile } from "../../../src/check/validate/validate.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder, note, project } from "../../support/project.js";
 

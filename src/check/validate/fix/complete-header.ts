@@ -1,3 +1,4 @@
+import type { RootContent } from "mdast";
 import type { Draft } from "../../../store/draft.js";
 import { editFields } from "../../../store/edit-fields.js";
 import type { DurableLayer } from "../../../store/layout.js";
@@ -5,10 +6,11 @@ import { type Memory, textOf } from "../../../store/memory.js";
 import { parseMemoryFile } from "../../../store/memory-file.js";
 import { renderDraft } from "../../../store/new-memory.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
-import { toTitle } from "../../../text/headline.js";
+import { toHeadline, toTitle } from "../../../text/headline.js";
+import { oneLine } from "../../../text/lines.js";
+import { listNodes, parseMarkdown, sourceOf } from "../../../text/markdown/parse.js";
 import type { CompiledPolicy } from "../compile-policy.js";
-import { describeNote } from "./describe-note.js";
-import type { DurableFile, Edit, Mender } from "./mender.js";
+import type { DurableFile, Edit, Mender } from "./repair.js";
 
 const MAY_BE_BLANK = ["source", "evidence", "supersedes"];
 
@@ -67,4 +69,37 @@ function toDraft({ fields, body, layer }: Memory): Draft | undefined {
 function isAllowed(policy: CompiledPolicy, name: string, defaults: YamlMap): boolean {
   const allowed = { layer: policy.allowed_layers, scope: policy.allowed_scopes, status: policy.allowed_statuses }[name];
   return allowed?.includes(textOf(defaults[name])) ?? true;
+}
+
+const MARKUP = /<!--.*?-->|^\[[ xX]\] |(?<=\n)[ \t]*> ?/gs;
+const NOT_PROSE = /^[ \t]*(?:\||!\[|<\/?[a-z])/i;
+const WORD = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
+const CJK = "[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}，。、：；！？]";
+const WRAP_IN_CJK = new RegExp(`(?<=${CJK})\\n(?=${CJK})`, "gu");
+
+/** A title and a summary in the note's own words. Both are empty when it has neither heading nor prose. */
+function describeNote(body: string): { title: string; summary: string } {
+  const { heading, paragraphs } = readProse(body);
+  const [first = "", second = ""] = paragraphs;
+  // "Before a release:" says nothing without what follows it.
+  const lead = /[:：]$/.test(first) ? `${first}\n${second}` : first;
+  const { summary } = toHeadline(oneLine(lead.replace(WRAP_IN_CJK, "")));
+  return { title: heading || toTitle(summary), summary };
+}
+
+/** The heading that opens the note, and its paragraphs and lists, without code, tables or comments. */
+function readProse(body: string): { heading: string; paragraphs: string[] } {
+  const blocks = parseMarkdown(body)?.children ?? [];
+  const textOf = (block: RootContent): string =>
+    listNodes({ type: "root", children: [block] })
+      .filter((node) => node.type === "paragraph")
+      .map((node) => sourceOf(body, node).replace(MARKUP, "").trim())
+      .filter((text) => WORD.test(text) && !NOT_PROSE.test(text))
+      .join("\0")
+      // List items seldom end in a stop, and would run into each other on one line.
+      .replace(/(?<![.!?:;,。！？：；，])\0/g, ";\n")
+      .replaceAll("\0", "\n");
+  const opening = blocks.find((block) => block.type === "heading" || textOf(block) !== "");
+  const heading = opening?.type === "heading" ? opening.children.map((node) => sourceOf(body, node)).join("") : "";
+  return { heading: oneLine(heading), paragraphs: blocks.map(textOf).filter(Boolean) };
 }

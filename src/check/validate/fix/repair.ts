@@ -1,18 +1,42 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { isNode } from "yaml";
+import { editText } from "../../../store/edit-fields.js";
+import { findFrontmatter } from "../../../store/frontmatter.js";
 import { type MemoryFile, parseMemoryFile } from "../../../store/memory-file.js";
-import type { Plan } from "../../../store/plan.js";
-import { Stage } from "../../../store/plan.js";
+import { type Plan, Stage } from "../../../store/plan.js";
 import type { Root } from "../../../store/root.js";
 import { folderTree } from "../../../store/tree.js";
+import { parseYamlDocument } from "../../../store/yaml/read.js";
+import { writeValue } from "../../../store/yaml/write.js";
 import { MemrepoError } from "../../../text/errors.js";
 import { packagePath } from "../../../text/package-files.js";
 import { locateInside } from "../../../text/paths.js";
 import type { CompiledPolicy } from "../compile-policy.js";
-import { holdsSecret } from "../engine.js";
-import { isDurableMemory } from "../header.js";
+import { isDurableMemory } from "../memories.js";
 import type { Finding, Fix } from "../result.js";
-import type { DurableFile, Edit, Mender } from "./mender.js";
+import type { FieldPath } from "../rule.js";
+import { holdsSecret } from "../validate.js";
+
+/** A parsed file in `core`, `platform` or `learnings`. */
+export type DurableFile = MemoryFile & Required<Pick<MemoryFile, "memory">>;
+
+export interface Edit {
+  /** What it does, for the result. */
+  message: string;
+  apply(bytes: Buffer): Buffer;
+}
+
+export interface MendedRoot {
+  root: Root;
+  policy: CompiledPolicy;
+  files: readonly MemoryFile[];
+  /** False when the rule is off or waived there, so that nothing is mended against the team's will. */
+  hasFinding(path: string, rule: string): boolean;
+}
+
+/** Looks at the whole root once, and then gives each file's edits. */
+export type Mender = (mended: MendedRoot) => (file: DurableFile) => Edit[];
 
 /** The root's files as they will be, and the record of how they came to be so. */
 export class Repair {
@@ -88,4 +112,30 @@ export class Repair {
     this.#files.set(path, edited);
     this.fixed.push(...edits.map(({ message }) => ({ path, message })));
   }
+}
+
+/** Changes one item of a list, and keeps the list's layout and comments. */
+export function replaceItem(bytes: Buffer, at: FieldPath, value: string): Buffer {
+  return editValue(bytes, at, () => writeValue("", value, true));
+}
+
+/** Makes a field's map the only item of a list. */
+export function wrapInList(bytes: Buffer, name: string): Buffer {
+  return editValue(bytes, [name], (map) =>
+    map.startsWith("{") ? `[${map}]` : `- ${map.replace(/[\r\n](?=[ \t])/g, "$&  ")}`,
+  );
+}
+
+function editValue(bytes: Buffer, at: FieldPath, edit: (typed: string) => string): Buffer {
+  return editText(bytes, (text) => {
+    const frontmatter = findFrontmatter(text);
+    if (frontmatter.kind !== "closed") return text;
+    const { headerStart, headerEnd } = frontmatter;
+    // The parser does not know a lone CR as a line end; the swap keeps every offset.
+    const node = parseYamlDocument(text.slice(headerStart, headerEnd).replace(/\r(?!\n)/g, "\n")).getIn(at, true);
+    if (!isNode(node) || !node.range) return text;
+    const start = headerStart + node.range[0];
+    const typed = text.slice(start, headerStart + node.range[1]).trimEnd();
+    return text.slice(0, start) + edit(typed) + text.slice(start + typed.length);
+  });
 }

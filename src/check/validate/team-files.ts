@@ -2,10 +2,14 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gitRecords } from "../../store/git/run.js";
 import { CONFIG_FILE, isPrivatePath, MEMORIES, PERSONAL, SIDECAR } from "../../store/layout.js";
+import { brokenFile, type MemoryFile } from "../../store/memory-file.js";
+import { readMemoryFile } from "../../store/read-memories.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { folderTree, type Listing, type Tree } from "../../store/tree.js";
+import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { locateInside, relativePath } from "../../text/paths.js";
+import { flatMapWithProgress } from "../../text/progress.js";
 
 /** What the team shares of a root. Paths are relative to it. */
 export interface TeamListing {
@@ -81,4 +85,20 @@ function listFolders(paths: readonly string[]): Set<string> {
       folders.add(path.slice(0, end));
   }
   return folders;
+}
+
+/** The team's files: the root's Markdown and its config. What cannot be read comes back with a `problem`. */
+export function readTeamFiles(root: Root, { tree, paths, skipped }: TeamListing = listTeamFiles(root)): MemoryFile[] {
+  const config = tree.read(CONFIG_FILE);
+  return [
+    ...(config ? [toPlainFile(CONFIG_FILE, config)] : []),
+    ...flatMapWithProgress(root, "Reading files", paths.filter(isMarkdown), (path) => readMemoryFile(tree, path) ?? []),
+    ...skipped.map(({ path, reason }) =>
+      brokenFile(path, "", 0, `Not read: ${reason}. Move it into the root's folders.`),
+    ),
+  ];
+}
+
+export function toPlainFile(path: string, bytes: Buffer): MemoryFile {
+  return { path, text: toLf(decodeText(bytes, path)), frontmatter: { kind: "none", bodyStart: 0 } };
 }
