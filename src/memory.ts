@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
 import type { HookResult, SessionEvent } from "./agents/session/event.js";
+import type { Receipt, TaskOptions } from "./brief/task.js";
 import type { DiffOptions, DiffResult } from "./check/diff/diff.js";
 import type { CheckOptions, CheckResult } from "./check/guards/check.js";
 import type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
@@ -15,6 +16,7 @@ import type { RecallOptions, RecallResult } from "./read/recall/recall.js";
 import type { SearchOptions, SearchResult } from "./read/search/search.js";
 import type { EmbedOptions, EmbedResult } from "./read/search/semantic/embed.js";
 import type { AddOptions, AddResult } from "./review/add/add.js";
+import type { Delivery } from "./review/inbox/deliver.js";
 import type { InboxEditOptions } from "./review/inbox/edit.js";
 import type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
 import type { InboxRejectOptions } from "./review/inbox/reject.js";
@@ -155,11 +157,16 @@ export class Memrepo {
     return this.#run((root) => add(root, text, known("add", options)));
   }
 
+  /** The next imported sections with an instruction, for any agent to divide into rules with triggers. */
+  import(options: { brief: true; dryRun?: boolean }): Promise<Brief>;
+  /** Takes the answer to such a brief into the inbox. */
+  import(options: Required<Pick<TaskOptions, "candidates" | "answers">> & { dryRun?: boolean }): Promise<Receipt>;
   /** Splits legacy instruction and memory files into memories, in the working tree. Default: the project's own. */
-  async import(...call: Call<[paths: List], ImportOptions>): Promise<ImportResult> {
-    const [options, paths] = readCall<[List], ImportOptions>("import", 1, call);
-    const { importFiles } = await import("./setup/import/import.js");
-    return this.#run((root) => importFiles(root, paths, options));
+  import(...call: Call<[paths: List], ImportOptions>): Promise<ImportResult>;
+  async import(...call: unknown[]): Promise<ImportResult | Brief | Delivery> {
+    const [options, paths] = readCall<[List], ImportOptions & TaskOptions>("import", 1, call);
+    const { runImport } = await import("./setup/import/import.js");
+    return this.#run((root) => runImport(root, paths, options));
   }
 
   /** Writes the team's memory as the hosts' own rule files. Default: renews what was exported before. */

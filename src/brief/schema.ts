@@ -38,6 +38,8 @@ export interface Item {
   key?: string;
   /** The ids that a scenario or crystal sums up. */
   members?: string[];
+  /** The numbers of an import brief's passages, such as `4-6,9`. */
+  passages?: string[];
   evidence?: string[];
   confidence?: number;
   importance?: number;

@@ -39,7 +39,7 @@ export function formatDiff(result: DiffResult, { heading, text, code, patch }: S
 
   const sections: Array<[string, string[]]> = [
     ["Recall checks that fail", failed.map(({ task, missing }) => `- "${text(task)}" does not load ${ids(missing)}`)],
-    ["Added", added.map((entry) => line(entry))],
+    ["Added", added.map((entry) => line(entry, entry.reach && `loads: ${text(entry.reach)}`))],
     [
       "Changed",
       changed.map((entry) => {

@@ -44,3 +44,12 @@ export function lettersOf(text: string): string {
 export function hasGuessedPaths({ fields }: Memory): boolean {
   return fields.placed_by === "import";
 }
+
+/** The section that `import --brief` divided to make this rule: a memory that it supersedes, and whose mark it shares. */
+export function wholeSectionOf(rule: Memory, memories: readonly Memory[]): Memory | undefined {
+  if (rule.supersedes.length === 0) return undefined;
+  const hashes = readMarks(rule).map(({ hash }) => hash);
+  return memories.find(
+    (memory) => rule.supersedes.includes(memory.id) && readMarks(memory).some(({ hash }) => hashes.includes(hash)),
+  );
+}

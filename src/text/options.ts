@@ -15,7 +15,7 @@ export const OPTIONS = {
   export: "check dryRun force remove",
   graph: "asOf depth format layer limit timeline",
   handoff: "blocked done dryRun next",
-  import: "dryRun encoding",
+  import: "answers brief candidates dryRun encoding",
   inbox:
     "appliesTo bad body command dryRun good guardCommand guardEdit guardText guardUnless layer path reason summary supersedes title",
   list: "category layer path status tag type",

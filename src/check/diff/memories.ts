@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { fitItems, type Size, sizeOf } from "../../read/load/fit.js";
-import { ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
+import { describeReach, ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
 import { AGENTS } from "../../store/layout.js";
 import { currentStatus, type Memory, supersededIds } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
 import type { Settings } from "../../store/settings/definitions.js";
 import type { Tree } from "../../store/tree.js";
+import { asList } from "../../text/list.js";
 
 export interface DiffEntry {
   id: string;
@@ -15,6 +16,8 @@ export interface DiffEntry {
   /** The agents that it is for, or `["all"]`. */
   agents: string[];
   summary: string;
+  /** Set where it loads at other moments than the memory that it replaces, as in "always → for src/ui/**". */
+  reach?: string;
 }
 
 export interface ChangedEntry extends DiffEntry {
@@ -44,8 +47,10 @@ export function compareMemories(before: readonly Memory[], after: readonly Memor
   for (const memory of after) {
     const old = earlier.get(memory.id);
     const [was, is] = [statusBefore.get(memory.id), statusAfter.get(memory.id)];
-    if (old === undefined || (is === "active" && was !== "active")) changes.added.push(toEntry(memory, is));
-    else if (is === was || was !== "active") {
+    if (old === undefined || (is === "active" && was !== "active")) {
+      const reaches = asList([earlier.get(memory.supersedes[0] ?? "") ?? memory, memory].map(describeReach));
+      changes.added.push({ ...toEntry(memory, is), ...(reaches.length > 1 && { reach: reaches.join(" → ") }) });
+    } else if (is === was || was !== "active") {
       const fields = differingFields(old, memory);
       if (fields.length > 0) changes.changed.push({ ...toEntry(memory, is), fields, before: toEntry(old, was) });
     }

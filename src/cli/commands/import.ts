@@ -1,26 +1,30 @@
+import type { Brief, Receipt } from "../../brief/task.js";
 import type { ImportOptions, ImportResult } from "../../index.js";
 import { splitSource } from "../../store/import-marks.js";
 import { isDurable, isPrivate, LAYERS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
+import { formatBriefOrReceipt, isBriefOrReceipt, withBriefFlags } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 
 type Remark = { source: string; reason: string };
 
-export const command: CommandSpec<ImportOptions, ImportResult> = {
+export const command: CommandSpec<ImportOptions, ImportResult | Brief | Receipt> = {
   summary: "copy instruction files and notes into memories, each with the reach that it had",
   writes: true,
   examples: [
     "memrepo import --dry-run",
     "memrepo import CLAUDE.md .cursor/rules",
     "memrepo import notes --encoding gbk",
+    "memrepo import --brief",
   ],
   declare: (command) =>
-    command
+    withBriefFlags(command)
       .argument("[path...]", "files or folders (default: the project's own instruction and memory files)")
       .option("--encoding <name>", "of the files that are not Unicode, such as gbk or shift_jis"),
   run: async ({ args, options, open }) => (await open()).import(args, options),
   format(result, { dryRun }) {
+    if (isBriefOrReceipt(result)) return formatBriefOrReceipt(result);
     const { skipped, proposed, deletable, mended, drafts, gone } = result;
     const unchanged = skipped.filter(({ isUnchanged }) => isUnchanged).length;
     return [
@@ -50,7 +54,7 @@ export const command: CommandSpec<ImportOptions, ImportResult> = {
       .filter(Boolean)
       .join("\n\n");
   },
-  hasFailed: ({ sources, skipped }) => sources.length === 0 && skipped.length > 0,
+  hasFailed: (result) => !isBriefOrReceipt(result) && result.sources.length === 0 && result.skipped.length > 0,
 };
 
 function withReason({ source, reason }: Remark): string {
@@ -104,6 +108,8 @@ function conclude({ sources, imported, proposed, tokens, diff }: ImportResult, d
   return [
     dryRun ? `Dry run: would import ${amount}.` : `Imported ${amount}. No source was changed.`,
     `Tokens loaded in every session: ${tokens.before} in always-on files before, ${tokens.after} in Ring 0 after.`,
-    dryRun ? "Next: run it without --dry-run." : `Next: review the change (git status) and commit it.`,
+    dryRun
+      ? "Next: run it without --dry-run."
+      : 'Next: review the change (git status) and commit it. Your agent can then narrow it: "memrepo import --brief".',
   ].join("\n");
 }

@@ -7,6 +7,7 @@ import { distillTask } from "../../learn/distill/distill.js";
 import { repairRepeated } from "../../learn/distill/repeats.js";
 import { findNearest } from "../../read/search/nearest.js";
 import type { Outcome } from "../../review/inbox/deliver.js";
+import { importTask } from "../../setup/import/task.js";
 import { readView } from "../../store/inherited.js";
 import { type Agent, isPrivate, SEARCH_LAYERS, TRACKED_LAYERS } from "../../store/layout.js";
 import { findMemory, NAMING_ERRORS } from "../../store/read-memories.js";
@@ -20,7 +21,7 @@ import { formatOutcomes } from "../candidates.js";
 /** Claude Code refuses a result of over 25,000 tokens. No token is shorter than a byte, and warnings need room. */
 export const MAX_TEXT_BYTES = 20_000;
 /** In the order in which they are due. */
-const TASKS: Task[] = [distillTask];
+const TASKS: Task[] = [distillTask, importTask];
 const NEAREST = 3;
 const OPEN_LAYERS = SEARCH_LAYERS.filter((layer) => layer !== "personal");
 const NOT_SHARED =

@@ -20,6 +20,13 @@ export function ringOf({ layer, ring }: Pick<Facts, "layer" | "ring">): number {
   return Math.max(HOME_RINGS[layer] ?? 2, Math.min(Math.trunc(ring ?? 0), 3));
 }
 
+/** When a memory loads, in a reviewer's words. */
+export function describeReach(memory: Pick<Facts, "layer" | "ring" | "paths" | "commands">): string {
+  const [ring, triggers] = [ringOf(memory), [...(memory.paths ?? []), ...(memory.commands ?? [])]];
+  if (ring !== 1) return ring === 0 ? "always" : "on request";
+  return triggers.length > 0 ? `for ${triggers.join(", ")}` : "when a prompt is about it";
+}
+
 export function ringZeroLimit(settings: Settings): Size {
   return { tokens: settings["budget.ring0"], bytes: settings["budget.bytes"] };
 }

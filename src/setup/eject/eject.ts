@@ -4,7 +4,7 @@ import { readInside } from "../../store/cite/read-project.js";
 import { isDigest } from "../../store/digest.js";
 import { editFields, editText } from "../../store/edit-fields.js";
 import { describeGuard } from "../../store/guard.js";
-import { readMarks } from "../../store/import-marks.js";
+import { readMarks, wholeSectionOf } from "../../store/import-marks.js";
 import { placeOf } from "../../store/instructions/reach.js";
 import { withLockUnless } from "../../store/lock.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
@@ -90,8 +90,8 @@ function planPlainRules(view: View, hooked: string[]): { plan: Plan; warnings: s
   const marked = new MarkedFiles(view);
   const hosts: string[] = [...hooked, ...marked.targets];
   stageRemoval(stage, marked);
-  const active = activeMemories(memories).filter((memory) => !isDigest(memory));
-  const homeless = giveBack(view, stage, memories, active, warnings);
+  const { all, active } = withSectionsWhole(memories);
+  const homeless = giveBack(view, stage, all, active, warnings);
   addRules(
     view,
     stage,
@@ -107,6 +107,26 @@ function planPlainRules(view: View, hooked: string[]): { plan: Plan; warnings: s
   for (const { path } of memories.filter((memory) => !memory.origin && readMarks(memory).length > 0))
     own.write(path, editFields(path, own.read(path) as Buffer, { imported: [] }));
   return { plan: [...stage.plan(), ...own.plan()], warnings };
+}
+
+/** A divided section goes back as it was, unless one of its rules has changed since. Then the rules go in its place. */
+function withSectionsWhole(memories: Memory[]): { all: Memory[]; active: Memory[] } {
+  const active = new Set(activeMemories(memories).filter((memory) => !isDigest(memory)));
+  const all = new Set(memories);
+  for (const [section, rules] of groupBy(memories, (memory) => wholeSectionOf(memory, memories))) {
+    if (!section) continue;
+    const textOf = (some: Memory[]): string => bare(some.map(({ summary, body }) => `${summary}\n${body}`).join("\n"));
+    const isUnchanged = (rule: Memory): boolean =>
+      active.has(rule) &&
+      !rule.guard &&
+      rule.expires === section.expires &&
+      ringOf(rule) >= ringOf(section) &&
+      holds(textOf([section]), rule);
+    const isWhole = rules.every(isUnchanged) && holds(textOf(rules), section);
+    for (const memory of isWhole ? rules : [section]) all.delete(memory);
+    if (isWhole) active.add(section);
+  }
+  return { all: [...all], active: [...active].filter((memory) => all.has(memory)) };
 }
 
 /** A note or a page that was imported and still says it. A standing rule counts only if an instruction file names the page. */

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { runTask } from "../../brief/runner.js";
+import type { Brief, TaskOptions } from "../../brief/task.js";
 import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile-policy.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import { findObjection } from "../../review/gates/checks.js";
 import { PROPOSED } from "../../review/inbox/admission.js";
+import type { Delivery } from "../../review/inbox/deliver.js";
 import { applyPlan } from "../../store/apply.js";
 import { readDetails } from "../../store/entity.js";
 import { lettersOf, readMarks } from "../../store/import-marks.js";
@@ -19,6 +22,7 @@ import { readPolicy } from "../../store/policy.js";
 import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
+import { MemrepoError } from "../../text/errors.js";
 import { asList, groupBy, type List } from "../../text/list.js";
 import { countTokens } from "../../text/tokens.js";
 import { type Entry, type ReadFile, readEntries } from "./entry.js";
@@ -26,10 +30,26 @@ import { relink } from "./links.js";
 import type { ImportOptions, ImportResult, Report, SourceFile } from "./piece.js";
 import { type Reconciled, reconcile } from "./reconcile.js";
 import { findSources } from "./sources/index.js";
+import { importTask } from "./task.js";
 import { planImport, screenEntries } from "./write.js";
 
 /** Stands in a candidate for the file that it came from, whose name is private. */
 const OUTSIDE_GIT = "import";
+
+/** Imports files or, as the options say, gives a brief on the imported sections or takes its answer. */
+export async function runImport(
+  root: Root,
+  paths: List | undefined,
+  options: ImportOptions & TaskOptions,
+): Promise<ImportResult | Brief | Delivery> {
+  const { brief, candidates, answers } = options;
+  if (!brief && (candidates ?? answers) === undefined) return importFiles(root, paths, options);
+  if (asList(paths).length > 0)
+    throw new MemrepoError("invalid-option", "A brief is about what is imported already. Import the files first.");
+  if (!brief && answers === undefined)
+    throw new MemrepoError("invalid-option", "--candidates needs the id of its brief. Give it with --answers <id>.");
+  return runTask(root, importTask, options);
+}
 
 export async function importFiles(root: Root, paths: List | undefined, options: ImportOptions): Promise<ImportResult> {
   const named = asList(paths);
@@ -134,9 +154,12 @@ function propose(root: Root, entries: Entry[], report: Report): Pick<ImportResul
 function findDeletable(files: readonly ReadFile[], { holders }: Reconciled, active: readonly Memory[]): string[] {
   const layers = new Map(active.map(({ id, layer }) => [id, layer]));
   const isHeld = (entry: Entry): boolean => {
-    const layer = layers.get(holders.get(entry)?.id ?? "");
+    const holder = holders.get(entry);
+    const layer = layers.get(holder?.id ?? "");
+    // A successor's narrower reach has been through review.
+    const isAsWide = layer !== "learnings" || entry.layer === layer || holder?.supersedes.length;
     // A decision record is history, which people go on reading where it is.
-    return isDurable(layer) && (layer !== "learnings" || entry.layer === layer) && !entry.piece.status;
+    return isDurable(layer) && Boolean(isAsWide) && !entry.piece.status;
   };
   return files.flatMap(({ file: { name, text, tracked, omitted }, mended, entries }) => {
     const lines = blankLines(text, [readHeader(text).lines, ...entries.map(({ piece }) => piece.lines)]).split("\n");

@@ -1,7 +1,14 @@
 import { posix } from "node:path";
 import { EXPORT_BEGIN } from "../../agents/hosts/export-markers.js";
 import { readInside } from "../../store/cite/read-project.js";
-import { hasGuessedPaths, lettersOf, type Mark, readMarks, splitSource } from "../../store/import-marks.js";
+import {
+  hasGuessedPaths,
+  lettersOf,
+  type Mark,
+  readMarks,
+  splitSource,
+  wholeSectionOf,
+} from "../../store/import-marks.js";
 import { withInherited } from "../../store/inherited.js";
 import { isDurable, isPrivate, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { listOf, type Memory, statusAmong } from "../../store/memory.js";
@@ -103,7 +110,7 @@ export function reconcile(
     }
   }
 
-  supersedeChanged(root, fresh, result);
+  supersedeChanged(root, fresh, own.memories, result);
   const emptied = new Set(earlier.flatMap((each) => (each.isEmptied ? each.lost : [])));
   result.lost = lost.filter((each) => !emptied.has(each) || result.replaced.has(each.memory.id));
   for (const { memory, mark } of result.lost) {
@@ -119,7 +126,12 @@ function sayingKey(layer: Layer, said: Memory | Entry["draft"]): string {
 }
 
 /** Pairs each changed section with its earlier import from the same file, the most alike first. */
-function supersedeChanged(root: Root, fresh: readonly Entry[], { lost, holders, copies, replaced }: Reconciled): void {
+function supersedeChanged(
+  root: Root,
+  fresh: readonly Entry[],
+  all: readonly Memory[],
+  { lost, holders, copies, replaced }: Reconciled,
+): void {
   const sourceOf = sourceReader((path) => readInside(root.project, path));
   // A memory stays for as long as any file says it.
   const outdated = lost.filter(
@@ -135,19 +147,23 @@ function supersedeChanged(root: Root, fresh: readonly Entry[], { lost, holders, 
     outdated.flatMap(({ memory, mark }) => {
       const holder = holders.get(entry);
       if (!holder || mark.file !== entry.mark.file) return [];
-      const score = likeness(memory, entry.draft) + (memory.title === entry.draft.title ? LEAST_LIKENESS : 0);
-      return score >= LEAST_LIKENESS ? { holder, memory, score } : [];
+      // The rules that a section was divided into stand and fall with it.
+      const whole = wholeSectionOf(memory, all) ?? memory;
+      const score = likeness(whole, entry.draft) + (whole.title === entry.draft.title ? LEAST_LIKENESS : 0);
+      return score >= LEAST_LIKENESS ? { holder, memory, whole, score } : [];
     }),
   );
-  for (const { holder, memory } of pairs.sort((a, b) => b.score - a.score)) {
-    const isTaken = "entry" in holder && holder.supersedes.length > 0;
+  const earlierSelves = new Map<Holder, Memory>();
+  for (const { holder, memory, whole } of pairs.sort((a, b) => b.score - a.score)) {
+    const isTaken = "entry" in holder && (earlierSelves.get(holder) ?? whole) !== whole;
     if (replaced.has(memory.id) || isTaken) continue;
     replaced.add(memory.id);
+    earlierSelves.set(holder, whole);
     if (!("entry" in holder)) continue;
     const { layer, draft } = holder.entry;
     const hasNoReach = layer === "learnings" && draft.paths.length === 0 && draft.ring === undefined;
     // It stays private if a person made it so. And a linked file that is read alone does not show who loads it.
-    if (isPrivate(memory.layer) || (hasNoReach && isDurable(memory.layer))) holder.layer = memory.layer;
+    if (isPrivate(whole.layer) || (hasNoReach && isDurable(whole.layer))) holder.layer = whole.layer;
     holder.supersedes.push(memory.id);
   }
 }
@@ -173,7 +189,7 @@ function findEarlier(root: Root, { file, mended, entries }: ReadFile, memories: 
   const known = new Map<Entry, Memory>();
   const unmatched = marked.filter(({ memory, mark }) => {
     const same = entries.filter(({ mark: { hash, text } }) => hash === mark.hash && text === (mark.text ?? text));
-    for (const entry of same) known.set(entry, memory);
+    for (const entry of same) if (!known.has(entry) || memory.status === "active") known.set(entry, memory);
     return same.length === 0;
   });
 

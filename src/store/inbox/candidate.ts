@@ -108,6 +108,8 @@ export interface Revision {
   subject: string;
   /** The same whenever the same change is proposed, so that a rejection holds. */
   key: string;
+  /** An agent or a model proposed it, so the plain form neither replaces nor withdraws it. */
+  isAnswer?: boolean;
   decision: Decision;
   /** The memories that it rests on: each id, with what `basisOf` gave when it was proposed. */
   basis: Record<string, string>;

@@ -16,7 +16,7 @@ const COUNTER_FILE = `${FOLDER}/counter.json`;
 const UNDONE_FILE = `${FOLDER}/undone.json`;
 const JUDGEMENTS_FILE = cachePath("judgements.json");
 const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
-const NEW_MEMORY = /^memories\/(?:learnings|rollout_summaries)\/[^/\\]+\.md$/;
+const NEW_MEMORY = /^memories\/(?:core|platform|learnings|rollout_summaries)\/[^/\\]+\.md$/;
 const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];
 
 export function candidatePath(id: string): string {
