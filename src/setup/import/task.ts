@@ -55,7 +55,7 @@ export const importTask: Task<Asked[]> = {
     const due = listDue(root);
     if (due.length === 0) return undefined;
     const ticket: Asked[] = [];
-    let material = `# Folders, with their number of files\n\n${drawFolders(root, bytes / 6)}\n\n# Sections\n`;
+    let material = `# Folders, with their number of files\n\n${drawFolders(root, bytes / 8)}\n\n# Sections\n`;
     for (const section of due) {
       const [first, passages] = [(ticket.at(-1)?.last ?? 0) + 1, passagesOf(section)];
       const heading = `=== ${section.title} (${listOf(section.fields.source)[0]}), loads ${describeReach(section)}`;
@@ -99,14 +99,14 @@ function readAnswered({ privateDir }: Root): string[] {
   return Array.isArray(stored) ? stored.map(String) : [];
 }
 
-/** The sections that load unasked, in their files' order. A guard belongs to its memory's whole text. */
+/** The sections that load unasked, the always-on ones first. A guard belongs to its memory's whole text. */
 function listDue(root: Root): Memory[] {
   const { memories } = readMemories(root, DURABLE_LAYERS);
   const answered = new Set(readAnswered(root));
   return activeMemories(memories)
     .filter((memory) => memory.order !== undefined && memory.body !== "" && !memory.guard && !answered.has(memory.id))
     .filter((memory) => (ringOf(memory) === 0 || memory.paths.length > 0) && !wholeSectionOf(memory, memories))
-    .sort(byPriority);
+    .sort((one, other) => ringOf(one) - ringOf(other) || byPriority(one, other));
 }
 
 /** The largest folders as a tree, each with its commonest kinds of file. */
