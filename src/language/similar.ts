@@ -4,7 +4,6 @@ import { tokenize } from "./tokenize/index.js";
 const MUCH_OVERLAP = 0.5;
 const FEWEST_SHARED = 2;
 // A statement is looked up by its rarest terms, and meets only the latest statements that hold each, which bounds the work.
-const LOOKUP_TERMS = 8;
 const NEIGHBOURS_PER_TERM = 12;
 
 // Marks count as emphasis only around whole words, so `gen/**` and `__init__.py` keep theirs.
@@ -76,6 +75,7 @@ export function findSimilarPairs(
   const counts = new Map<string, number>();
   for (const terms of termSets) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   const countOf = (term: string): number => counts.get(term) ?? 0;
+  const rarerFirst = (a: string, b: string): number => countOf(a) - countOf(b) || (a < b ? -1 : 1);
   const [firstWithKey, byTerm] = [new Map<string, number>(), new Map<string, number[]>()];
   const pairs: Array<Likeness & { first: number; second: number }> = [];
   for (const [second, terms] of termSets.entries()) {
@@ -86,9 +86,11 @@ export function findSimilarPairs(
       continue;
     }
     firstWithKey.set(key, second);
-    const common = [...terms].filter((term) => countOf(term) > 1).sort((a, b) => countOf(a) - countOf(b));
+    const common = [...terms].filter((term) => countOf(term) > 1).sort(rarerFirst);
+    // Two statements that share this many terms share one that is not among the commonest of either.
+    const fewest = Math.floor((terms.size * leastOverlap) / (2 - leastOverlap));
     const met = new Set<number>();
-    for (const term of common.slice(0, Math.max(LOOKUP_TERMS, common.length / 2))) {
+    for (const term of common.slice(0, Math.max(0, common.length - fewest + 1))) {
       const holders = listIn(byTerm, term);
       for (const first of holders.slice(-NEIGHBOURS_PER_TERM)) met.add(first);
       holders.push(second);

@@ -4,19 +4,14 @@ import { isDigest } from "../../store/digest.js";
 import type { Decision, Draft, Intent } from "../../store/draft.js";
 import { ENTITY, entitiesNamed, readDetails } from "../../store/entity.js";
 import type { InstructionFile } from "../../store/instructions/files.js";
-import { type Reach, reachOf } from "../../store/instructions/reach.js";
-import { type Statement, statementsOf } from "../../store/instructions/sections.js";
+import { holdsFor, InstructionRules } from "../../store/instructions/rules.js";
 import type { Memory } from "../../store/memory.js";
-import { oneLine, shorten } from "../../text/lines.js";
+import { shorten } from "../../text/lines.js";
 import { toPlain } from "../../text/markdown/plain.js";
-import { splitSentences } from "../../text/sentences.js";
 import { hasNewBody, hasNewDetails, newTriggers } from "./changes.js";
 
 const MOST_SIMILAR = 3;
 const QUOTE_LENGTH = 200;
-/** Lower than for "similar", because text that is not yet parsed still has its markup. */
-const WORTH_PARSING = 0.4;
-const BLOCK_START = /\n(?:[\s>]*\n|[ \t>]*(?:[-*+] |\d+[.)] |#.*|(?=\|)))/;
 
 export interface Verdict {
   decision: Decision;
@@ -31,30 +26,17 @@ export interface Verdict {
   addition?: string | undefined;
 }
 
-/** A paragraph or list item of an instruction file, or one of its sentences. */
-interface Rule extends Statement {
-  reach: Reach;
-  paragraph: string;
-}
-
 /** The last gate: how a draft relates to what is known. Equal is a repeat, and similar is only pointed out. */
 export class Duplicates {
   readonly #memories = new SimilarIndex<Memory>();
   readonly #staged = new Set<Memory>();
-  readonly #files: readonly InstructionFile[];
-  /** Parsing is slow, so a file is parsed only once some of its raw text is like a draft. */
-  readonly #unparsed = new SimilarIndex<InstructionFile>();
-  readonly #parsed = new Set<InstructionFile>();
-  readonly #rules = new SimilarIndex<Rule>();
+  readonly #rules: InstructionRules;
   readonly #isSetOnPurpose: (memory: Memory) => boolean;
 
   constructor(memories: readonly Memory[], files: readonly InstructionFile[], isLearnt: (memory: Memory) => boolean) {
-    this.#files = files;
+    this.#rules = new InstructionRules(files);
     this.#isSetOnPurpose = (memory) => memory.type === ANCHOR || (memory.type === "persona" && !isLearnt(memory));
     for (const memory of memories) this.#memories.add(memory.summary, memory);
-    for (const file of files)
-      for (const block of `\n${file.text}`.replace(/\]\([^()\s]*\)/g, "").split(BLOCK_START))
-        for (const text of withSentences(oneLine(block))) this.#unparsed.add(text, file);
   }
 
   /** Later drafts are compared with this memory too. */
@@ -108,7 +90,7 @@ export class Duplicates {
   #repeatNamed(active: readonly Memory[], draft: Draft, { repeats }: Intent): Verdict | undefined {
     const target = active.find(({ id }) => id === repeats);
     if (target) return this.#isSetOnPurpose(target) ? saidAlready(target) : repeatOf(target, draft);
-    const isLine = this.#files.some(({ path }) => path === repeats?.replace(/:\d+$/, ""));
+    const isLine = this.#rules.files.some(({ path }) => path === repeats?.replace(/:\d+$/, ""));
     return isLine && !hasTriggers(draft)
       ? { decision: "revalidate", place: repeats, reasons: [`${repeats} says this already.`] }
       : undefined;
@@ -133,7 +115,7 @@ export class Duplicates {
 
   /** A draft that an instruction file states is a repeat. Any other keeps its verdict, which names the closest line. */
   #withInstructions(verdict: Verdict, draft: Draft, intent: Intent): Verdict {
-    const matches = this.#files.length > 0 ? this.#findRules(toPlain(draft.summary)) : [];
+    const matches = this.#rules.find(draft.summary);
     const held = matches.find(({ item, isSame }) => isSame && holdsFor(item, draft));
     const match = held ?? matches[0];
     if (match === undefined) return verdict;
@@ -149,18 +131,6 @@ export class Duplicates {
         ? `${place} says the same${where[reach.when]}: ${words}`
         : `It is similar to ${place} (${words}): you decide whether both hold.`;
     return { ...verdict, place, reasons: [...verdict.reasons, note], similar: [...(verdict.similar ?? []), place] };
-  }
-
-  #findRules(summary: string): Array<{ item: Rule; isSame: boolean }> {
-    for (const { item: file } of this.#unparsed.find(summary, WORTH_PARSING)) {
-      if (this.#parsed.has(file)) continue;
-      this.#parsed.add(file);
-      const reach = reachOf(file.path, file.text);
-      for (const statement of statementsOf(file))
-        for (const text of withSentences(statement.text))
-          this.#rules.add(text, { ...statement, text, paragraph: statement.text, reach });
-    }
-    return this.#rules.find(summary);
   }
 }
 
@@ -231,21 +201,8 @@ function waysOn({ id }: Memory): string {
   return `Replace that one with --supersedes ${id}, or keep both with --keep-both.`;
 }
 
-/** Whether the host gives the rule, in those words alone, wherever the draft would be given. */
-function holdsFor({ reach: { when, paths, agent }, leadIn }: Rule, draft: Draft): boolean {
-  if (leadIn !== undefined || (agent !== undefined && agent !== draft.appliesTo)) return false;
-  if (when !== "paths") return when === "always";
-  const covers = (path: string): boolean =>
-    paths.some((glob) => glob === path || (glob.endsWith("/**") && `${path}/`.startsWith(glob.slice(0, -2))));
-  return draft.paths.length > 0 && draft.paths.every(covers) && !paths.some((glob) => glob.startsWith("!"));
-}
-
 function hasTriggers({ guard, commands = [] }: Draft): boolean {
   return guard !== undefined || commands.length > 0;
-}
-
-function withSentences(text: string): Set<string> {
-  return new Set([text, ...splitSentences(text)]);
 }
 
 function quote(text: string): string {

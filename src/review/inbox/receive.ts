@@ -39,8 +39,7 @@ export function receiveProposal(
 }
 
 function addOrJoin(box: Inbox, proposal: Proposal): Candidate | string {
-  const sameWords = box.candidates.filter((candidate) => quotesSameWords(candidate, proposal));
-  const twins = sameWords.length > 0 ? sameWords : findTwins(box.candidates, proposal);
+  const twins = findTwins(box.candidates, proposal);
   const known = twins.flatMap(({ sightings }) => sightings);
   const unseen = proposal.sightings.filter((sighting) => !known.some((other) => isSameTurn(sighting, other)));
   const open = twins.find(({ state }) => state === "pending" || state === "proposed");
@@ -125,12 +124,14 @@ function isSameTurn(first: Sighting, second: Sighting): boolean {
   return first.turn === second.turn && (first.session === second.session || first.turn.length >= 20);
 }
 
-/** The candidates that a proposal repeats: by the agent's word, or else by the gates' own test. */
+/** The candidates that a proposal repeats: by the agent's word, by their quote, or else by the gates' own test. */
 function findTwins(candidates: readonly Candidate[], proposal: Proposal): Candidate[] {
   const { draft, repeats } = proposal;
   const peers = candidates.filter((peer) => !peer.revision && isForTeam(peer) === isForTeam(proposal));
   const named = peers.filter((peer) => repeats && (peer.id === repeats || peer.repeats === repeats));
   if (named.length > 0) return named;
+  const sameWords = candidates.filter((candidate) => quotesSameWords(candidate, proposal));
+  if (sameWords.length > 0) return sameWords;
   // The same remark in several reviews holds for all their files.
   const unplaced = draft.source.some((source) => /^https?:/.test(source));
   return peers.filter((peer) =>

@@ -22,7 +22,7 @@ test("similar proposals all wait, each naming the memories and candidates that i
   expect(outcomes.map(({ outcome }) => outcome)).toEqual(["added", "added", "added", "repeat"]);
   expect(outcomes[2].reason).toContain("It is similar to C2: you decide");
   await memory.promote({ here: true });
-  expect((await memory.list()).memories).toHaveLength(4);
+  expect((await memory.list({ layer: "learnings" })).memories).toHaveLength(4);
 });
 
 test("repeats makes a proposal a repeat of the memory or the candidate that it names, and of nothing else", async () => {
