@@ -4,11 +4,11 @@ import { isDigest } from "../../store/digest.js";
 import type { Decision, Draft, Intent } from "../../store/draft.js";
 import { ENTITY, entitiesNamed, readDetails } from "../../store/entity.js";
 import type { InstructionFile } from "../../store/instructions/files.js";
-import { holdsFor, InstructionRules } from "../../store/instructions/rules.js";
 import type { Memory } from "../../store/memory.js";
 import { shorten } from "../../text/lines.js";
 import { toPlain } from "../../text/markdown/plain.js";
 import { hasNewBody, hasNewDetails, newTriggers } from "./changes.js";
+import { holdsFor, InstructionRules } from "./instructions.js";
 
 const MOST_SIMILAR = 3;
 const QUOTE_LENGTH = 200;

@@ -1,12 +1,12 @@
 import { type Likeness, SimilarIndex } from "../../language/similar.js";
 import { tokenize } from "../../language/tokenize/index.js";
+import type { Draft } from "../../store/draft.js";
+import type { InstructionFile } from "../../store/instructions/files.js";
+import { type Reach, reachOf } from "../../store/instructions/reach.js";
+import { type Statement, statementsOf } from "../../store/instructions/sections.js";
 import { oneLine } from "../../text/lines.js";
 import { toPlain } from "../../text/markdown/plain.js";
 import { splitSentences } from "../../text/sentences.js";
-import type { Draft } from "../draft.js";
-import type { InstructionFile } from "./files.js";
-import { type Reach, reachOf } from "./reach.js";
-import { type Statement, statementsOf } from "./sections.js";
 
 /** Lower than for "similar", because text that is not yet parsed still has its markup. */
 const WORTH_PARSING = 0.4;
@@ -65,7 +65,7 @@ function firstSieve(statement: string): (text: string) => boolean {
 }
 
 /** Whether the host gives the rule, in those words alone, wherever the draft would be given. */
-function holdsFor({ reach: { when, paths, agent }, leadIn }: Rule, draft: Draft): boolean {
+export function holdsFor({ reach: { when, paths, agent }, leadIn }: Rule, draft: Draft): boolean {
   if (leadIn !== undefined || (agent !== undefined && agent !== draft.appliesTo)) return false;
   if (when !== "paths") return when === "always";
   const covers = (path: string): boolean =>
