@@ -25,7 +25,7 @@ export type BriefOptions = { brief: true; dryRun?: boolean };
 export type DistillResult = Delivery & Partial<Receipt>;
 
 /** The share of a brief that is kept for what is known already. */
-const KNOWN_SHARE = 0.3;
+const KNOWN_SHARE = 0.25;
 const NO_QUOTE = '"quote" must be given: the words of this brief that show it.';
 const NOT_FOUND = "No turn of this brief holds its quote. Copy the words exactly from one turn, and send it again.";
 
@@ -39,11 +39,13 @@ export const distillTask: Task<Span[]> = {
   ],
 
   async next(root, bytes) {
-    const { spans, text, userWords, remaining } = takeUnread(root, bytes * (1 - KNOWN_SHARE));
+    const { userWords } = takeUnread(root, bytes * (1 - KNOWN_SHARE));
+    const known = userWords && (await describeKnown(root, userWords, bytes * KNOWN_SHARE));
+    // The sessions also get the room that the known lessons leave.
+    const { spans, text, remaining } = takeUnread(root, bytes - Buffer.byteLength(known));
     if (text === "") return undefined;
     const hasReviews = spans.some(({ session }) => session.startsWith(REVIEW_SESSION));
     const reviews = hasReviews ? `${readPackageFile("templates/review-prompt.md")}\n` : "";
-    const known = await describeKnown(root, userWords, bytes * KNOWN_SHARE);
     return { material: `${reviews}${known}# Sessions\n\n${text}`, ticket: spans, remaining };
   },
 
@@ -99,7 +101,7 @@ function checkItem(root: Root, item: Item, source: QuoteSource, locate: (paths: 
     draft.layer = "learnings";
     notes.push('Core needs a quote of what the user typed. "memrepo inbox edit --layer" moves it.');
   }
-  const isPlaced = draft.layer === "core" || draft.type === ENTITY || draft.paths.includes("**");
+  const isPlaced = item.repeats || draft.layer === "core" || draft.type === ENTITY || draft.paths.includes("**");
   const placed = withReviewSource(draft, reviews, locate);
   const paths = isPlaced ? draft.paths.filter((path) => path !== "**") : placed.paths;
   return { ...proposal, draft: { ...placed, layer: draft.layer, paths }, sightings, quotedFrom };

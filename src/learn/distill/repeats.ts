@@ -1,28 +1,27 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
+import { statementKey } from "../../language/similar.js";
+import { findOwnLines, type Statement } from "../../language/statements.js";
 import { coversAny } from "../../read/load/globs.js";
 import { ringOf } from "../../read/load/ring-zero.js";
 import { basisOf } from "../../review/gates/revision.js";
-import type { Delivery, DeliveryOptions } from "../../review/inbox/deliver.js";
-import { deliver } from "../../review/inbox/deliver.js";
+import { type Delivery, type DeliveryOptions, deliver } from "../../review/inbox/deliver.js";
 import type { InboxEntry } from "../../review/inbox/inbox.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/mentions.js";
 import type { Draft } from "../../store/draft.js";
 import { evidenceFile, readTurns } from "../../store/evidence.js";
-import type { Use } from "../../store/hook-log.js";
-import { noteUsage, readUsage } from "../../store/hook-log.js";
+import { noteUsage, readUsage, type Use } from "../../store/hook-log.js";
 import type { Proposal, Revision } from "../../store/inbox/candidate.js";
 import { candidatePath } from "../../store/inbox/inbox.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import type { Memory } from "../../store/memory.js";
-import { textOf } from "../../store/memory.js";
+import { activeMemories, type Memory, textOf } from "../../store/memory.js";
 import { privateFile } from "../../store/private.js";
 import { readMemories } from "../../store/read-memories.js";
 import { REPAIR_SUBJECT, stateOf } from "../../store/repeats.js";
 import type { Root } from "../../store/root.js";
-import type { Turn } from "../../store/turn.js";
-import { REVIEW_SESSION } from "../../store/turn.js";
+import { splitSentences } from "../../text/sentences.js";
+import { REVIEW_SESSION, type Turn } from "../../store/turn.js";
 import { ifPossible } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
 import { readShellLine } from "../../text/shell-commands.js";
@@ -32,6 +31,19 @@ const NOTES_READ = 8;
 const MOST_GLOBS = 3;
 const SHELL_TOOL = /bash|shell|exec_command/i;
 const HOUR_MS = 3_600_000;
+
+/** Finds the user's sentences that equal a memory, whole or after a lead-in such as "I told you before:". */
+export function repeatFinder(root: Root): (turn: Turn) => Array<Statement & { repeats: string }> {
+  let known: Map<string, Memory> | undefined;
+  return ({ role, review, text }) =>
+    (role === "user" && !review ? findOwnLines(text) : [])
+      .flatMap((line) => splitSentences(line.text))
+      .flatMap((quote) => {
+        known ??= new Map(activeMemories(readMemories(root, DURABLE_LAYERS).memories).map((one) => [statementKey(one.summary), one]));
+        const memory = known.get(statementKey(quote)) ?? known.get(statementKey(quote.replace(/^.*?[:：]/, "")));
+        return memory ? { text: memory.summary, type: "fact", layer: "learnings", quote, repeats: memory.id } : [];
+      });
+}
 
 /**
  * A candidate that a memory says already is the best sign that the memory failed. This counts it, and where the

@@ -13,6 +13,7 @@ import { toHeadline } from "../../text/headline.js";
 import { count, shorten } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";
+import { repeatFinder } from "./repeats.js";
 
 const MOST_FILES = 5;
 const NIT = /^\W*(?:nit(?:pick)?s?|optional|minor|imo)\b/i;
@@ -29,6 +30,7 @@ export interface RulesRun {
 export function distillWithRules(root: Root): RulesRun {
   const distilled = new Inbox(root).readProgress();
   const locate = pathLocator(root);
+  const findRepeats = repeatFinder(root);
   const run: RulesRun = { proposals: [], progress: new Map(), warnings: [] };
   const sessions = listSessions(root).sort((a, b) => a.mtimeMs - b.mtimeMs);
   for (const { session, file, path, size } of withProgress(root, "Reading sessions", sessions)) {
@@ -37,7 +39,9 @@ export function distillWithRules(root: Root): RulesRun {
     const turns = readTurns(file, done < size ? done : 0);
     for (const turn of turns) {
       const statements = turn.review && (NIT.test(turn.text) || isDiscussed(turn, file)) ? [] : extractStatements(turn);
-      for (const statement of statements) {
+      const repeats = findRepeats(turn);
+      const others = statements.filter(({ quote }) => !repeats.some((repeat) => repeat.quote.includes(quote)));
+      for (const statement of [...repeats, ...others]) {
         const proposal = toProposal(statement, { session, turn: turn.id }, locate);
         // A reviewer's taste is not the user's, so it has no place in personal memory.
         if (!turn.review) run.proposals.push(proposal);
@@ -56,7 +60,7 @@ export function distillWithRules(root: Root): RulesRun {
 }
 
 function toProposal(
-  { text, type, layer, quote }: Statement,
+  { text, type, layer, quote, repeats }: Statement & { repeats?: string },
   sighting: Sighting,
   locate: (written: string[]) => string[],
 ): Proposal {
@@ -79,6 +83,7 @@ function toProposal(
     quote,
     isWeak: false,
     isByRules: true,
+    repeats,
     quotedFrom: "user",
     sightings: [sighting],
   };

@@ -13,7 +13,7 @@ const OMISSION = /\[?(?:…|\.{3})\]?/;
 const CUT = " […] ";
 const GOES_ON = "(This session goes on in the next brief.)\n\n";
 /** In UTF-8 bytes, which follow tokens across scripts. A block's ends say what it is, and often hold the error or the command. */
-const LONGEST = { user: 1400, typed: 3000, assistant: 1200, block: 300, repeated: 300, recap: 400 };
+const LONGEST = { user: 1400, typed: 3000, assistant: 1000, block: 300, repeated: 300, recap: 400 };
 
 /** Part of one session's evidence, in bytes. */
 export type Span = { session: string; from: number; to: number };
@@ -109,7 +109,7 @@ function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<
   const prose = withoutRepeats(redacted, seen).replace(FENCED_BLOCK, (block) =>
     keepEnds(block, LONGEST.block).join(CUT),
   );
-  const [start, end] = keepEnds(prose, role === "user" ? LONGEST.user : LONGEST.assistant);
+  const [start, end] = role === "user" ? keepEnds(prose, LONGEST.user) : keepEnds(prose, LONGEST.assistant, 0.25);
   // The middle of a long turn is mostly pasted, so only what the user typed there is kept.
   const typed =
     role === "user" && end
@@ -119,7 +119,8 @@ function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<
           .flatMap((line) => splitSentences(line.text))
       : [];
   const middle = [...new Set(typed)].filter((sentence) => !start.includes(sentence) && !end?.includes(sentence));
-  const words = [start, ...keepEnds(middle.join("\n"), LONGEST.typed), end].filter(Boolean).join(CUT);
+  const kept = [start, ...keepEnds(middle.join("\n"), LONGEST.typed), end].filter(Boolean).join(CUT);
+  const words = kept.length > prose.length * 0.75 ? prose : kept;
   if (!review) return `[${role}]\n${words}\n\n`;
   const hunk = JSON.stringify(review.hunk?.split("\n").slice(-3).join("\n").slice(-240) ?? "");
   const place = review.replyTo
@@ -149,12 +150,13 @@ function withoutRepeats(text: string, seen: Set<string>): string {
   return runs.map((run) => (run.isSeen ? cut(run.text) : run.text)).join("");
 }
 
-/** The whole text if it fits, or else its start and its end. */
-function keepEnds(text: string, bytes: number): [start: string, end?: string] {
+/** The whole text if it fits, or else its start and its end, without half words. */
+function keepEnds(text: string, bytes: number, startShare = 0.5): [start: string, end?: string] {
   const whole = Buffer.from(text);
   if (whole.length <= bytes) return [text];
   const decode = (part: Buffer): string => part.toString().replaceAll("\uFFFD", "");
-  return [decode(whole.subarray(0, bytes / 2)), decode(whole.subarray(-bytes / 2))];
+  const [start, end] = [whole.subarray(0, bytes * startShare), whole.subarray(-bytes * (1 - startShare))];
+  return [decode(start).replace(/ \w{0,20}$/, ""), decode(end).replace(/^\w{0,20} /, "")];
 }
 
 /** Where a quote was found. */

@@ -3,6 +3,7 @@ import { memoryItem } from "../../read/load/item.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import type { Draft, Intent } from "../../store/draft.js";
 import { editFields } from "../../store/edit-fields.js";
+import { ENTITY, entitiesNamed, type Relation, tidyDetails } from "../../store/entity.js";
 import type { Revision } from "../../store/inbox/candidate.js";
 import { withInherited } from "../../store/inherited.js";
 import { readInstructions } from "../../store/instructions/files.js";
@@ -18,7 +19,7 @@ import { isLearnt } from "../../store/sealed.js";
 import type { Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
-import { inheritDetails, refreshFile } from "./changes.js";
+import { hasNewDetails, inheritDetails, refreshFile } from "./changes.js";
 import { findObjection } from "./checks.js";
 import { Duplicates, type Verdict } from "./duplicates.js";
 import { applyRevision } from "./revision.js";
@@ -36,6 +37,7 @@ export class Intake {
   readonly #root: Root;
   readonly #known: Memories;
   readonly #instructions: ReturnType<typeof readInstructions> | undefined;
+  readonly #unlinked: Array<[path: string, draft: Draft]> = [];
   readonly #uncompared: Memory[] = [];
   #duplicates: Duplicates | undefined;
 
@@ -63,7 +65,31 @@ export class Intake {
     return this.#stage.plan();
   }
 
+  /** A proposal may name the target of a relation before that has an id. The relation is written once both are staged. */
   admit(draft: Draft, intent: Intent): Outcome {
+    if (intent.origin !== "distiller" || (draft.type !== ENTITY && !draft.details)) return this.#admit(draft, intent);
+    const link = ({ to, ...relation }: Relation): Relation[] => {
+      const { memories } = this.#known;
+      const target = memories.find(({ id }) => id === to) ?? entitiesNamed(activeMemories(memories), to)[0];
+      return target ? [{ ...relation, to: target.id }] : [];
+    };
+    const named = draft.details?.relations ?? [];
+    const open = named.filter((relation) => link(relation).length === 0);
+    const details = tidyDetails({ ...draft.details, relations: named.flatMap(link) });
+    const outcome = this.#admit({ ...draft, details }, intent);
+    for (const [path, earlier] of this.#unlinked) {
+      const relations = earlier.details?.relations?.flatMap(link) ?? [];
+      const from = this.#known.memories.find((memory) => memory.path === path && !memory.origin);
+      const linked = { ...earlier, details: { relations } };
+      if (from && hasNewDetails(from, linked))
+        this.#stageChecked(outcome, path, refreshFile(from, this.#bytes(path), linked, undefined));
+    }
+    if (outcome.memory && open.length > 0) this.#unlinked.push([outcome.memory.path, draft]);
+    const notes = open.map(({ to }) => `Its relation to "${to}" is written only if that entity is promoted with it.`);
+    return { ...outcome, reasons: [...outcome.reasons, ...notes] };
+  }
+
+  #admit(draft: Draft, intent: Intent): Outcome {
     const replaced = (intent.supersedes ?? []).map((id) => findMemory(this.#known, id));
     const objection = findObjection(draft, intent);
     if (objection) return { decision: "discard", reasons: [objection] };

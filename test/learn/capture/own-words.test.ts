@@ -50,6 +50,11 @@ test("case 28: the editor's context is not part of a Codex prompt", async () => 
   expect((await read(jsonl(codex.header(), codex.item("UserMessage", message)))).said).toEqual([`user: ${RULE}`]);
 });
 
+test("case 90: any editor's preamble is not part of a Codex prompt", async () => {
+  const message = `# Files mentioned by the user:\n\n## a.ts: /tmp/a.ts\n\n## My request:\n${RULE}`;
+  expect((await read(jsonl(codex.header(), codex.item("UserMessage", message)))).said).toEqual([`user: ${RULE}`]);
+});
+
 test.each(["never", "captured", "distilled"])("case 29: a rewound rule is not proposed (before: %s)", async (when) => {
   const { capture, memory } = await captureProject();
   const start = [
