@@ -20,10 +20,10 @@ import { privateFile } from "../../store/private.js";
 import { readMemories } from "../../store/read-memories.js";
 import { REPAIR_SUBJECT, stateOf } from "../../store/repeats.js";
 import type { Root } from "../../store/root.js";
-import { splitSentences } from "../../text/sentences.js";
 import { REVIEW_SESSION, type Turn } from "../../store/turn.js";
 import { ifPossible } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
+import { splitSentences } from "../../text/sentences.js";
 import { readShellLine } from "../../text/shell-commands.js";
 
 /** The tool calls before a correction that show what it was about. */
@@ -39,7 +39,9 @@ export function repeatFinder(root: Root): (turn: Turn) => Array<Statement & { re
     (role === "user" && !review ? findOwnLines(text) : [])
       .flatMap((line) => splitSentences(line.text))
       .flatMap((quote) => {
-        known ??= new Map(activeMemories(readMemories(root, DURABLE_LAYERS).memories).map((one) => [statementKey(one.summary), one]));
+        known ??= new Map(
+          activeMemories(readMemories(root, DURABLE_LAYERS).memories).map((one) => [statementKey(one.summary), one]),
+        );
         const memory = known.get(statementKey(quote)) ?? known.get(statementKey(quote.replace(/^.*?[:：]/, "")));
         return memory ? { text: memory.summary, type: "fact", layer: "learnings", quote, repeats: memory.id } : [];
       });

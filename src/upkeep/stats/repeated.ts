@@ -1,8 +1,8 @@
 import { type Repeat, readUsage } from "../../store/hook-log.js";
 import { Inbox } from "../../store/inbox/inbox.js";
+import { LAYER_FOLDERS } from "../../store/layout.js";
 import { openRepeats, REPAIR_SUBJECT } from "../../store/repeats.js";
 import type { Root } from "../../store/root.js";
-import { LAYER_FOLDERS } from "../../store/layout.js";
 import { toShellWord } from "../../text/shell.js";
 
 /** A memory that the user had to say again, and that has not been repaired. */

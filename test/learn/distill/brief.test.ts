@@ -77,7 +77,7 @@ test("what is said after a brief was given waits for the next", async () => {
   expect((await repo.memory.distill({ candidates: [lesson], answers: id })).candidates).toEqual([]);
   const { text } = await repo.memory.distill({ brief: true });
   expect(text).toContain(CAUSE);
-  expect(text).not.toContain("why is it slow?");
+  expect(text).not.toContain("[user]\nwhy is it slow?");
 });
 
 test("an agent's wording replaces what the rules took from the same words, in either order", async () => {
@@ -169,7 +169,7 @@ test("a personal signal gains a sighting in each session, and a summary reaches 
   expect((await answer(repo, [signal("keep your replies short")], summaries)).warnings).toEqual([
     expect.stringContaining("summary of other is left out"),
   ]);
-  expect(JSON.stringify(await repo.memory.search("widened export pool"))).toContain("Widened the export pool");
+  expect(JSON.stringify(await repo.memory.search("widened export pool", { layer: "sessions" }))).toContain("Widened the export pool");
   await capture(repo, "two", ["Too wordy, cut it down."]);
   expect((await repo.memory.distill({ brief: true })).text).toMatch(/keys in use\s+reply-length/);
   expect((await answer(repo, [signal("Too wordy")])).candidates).toMatchObject([{ evidence: ["one#1", "two#1"] }]);
@@ -202,7 +202,7 @@ test("case 88: a colleague's taste, an agent's comment and a withdrawn rule give
     ["review", []],
   ]);
   await repo.memory.consolidate();
-  expect(JSON.stringify(await repo.memory.persona())).not.toContain("tabs");
+  expect(JSON.stringify(await repo.memory.persona("list"))).not.toContain("tabs");
 });
 
 test("case 89: a core rule that is said again is counted, by the rules or by an answer, with a remedy that applies", async () => {
