@@ -4,7 +4,7 @@ import { parseStored, recordPath } from "./private.js";
 import type { Root } from "./root.js";
 import { folderTree } from "./tree.js";
 
-const FILE = recordPath("cursors.json");
+export const CURSORS_FILE = recordPath("cursors.json");
 
 /** One note's share of a session. */
 export interface NotePart {
@@ -57,12 +57,8 @@ export class Cursors {
 
   constructor(root: Root) {
     this.#stage = new Stage(folderTree(root.privateDir), "private");
-    const stored = parseStored(this.#stage.read(FILE));
+    const stored = parseStored(this.#stage.read(CURSORS_FILE));
     this.#cursors = new Map(Object.entries(stored).map(([session, cursor]) => [session, Object(cursor)]));
-  }
-
-  all(): ReadonlyMap<string, Cursor> {
-    return this.#cursors;
   }
 
   /** What the notes cover, by session. A damaged entry is left out, so that its notes are made again. */
@@ -95,7 +91,8 @@ export class Cursors {
   }
 
   plan(): Plan {
-    if (this.#isChanged) this.#stage.write(FILE, Buffer.from(JSON.stringify(Object.fromEntries(this.#cursors))));
+    if (this.#isChanged)
+      this.#stage.write(CURSORS_FILE, Buffer.from(JSON.stringify(Object.fromEntries(this.#cursors))));
     return this.#stage.plan();
   }
 }

@@ -41,8 +41,14 @@ export const PRIVATE_FOLDERS = [
   PERSONAL,
 ];
 
-/** Private paths that only format 1 has. While one is there, the migration has work to do. */
-export const FORMAT_1_TRACES = [`${SIDECAR}/indexes/search`];
+/** Private files that only format 1 has. While one is there, the migration has work to do. */
+export const FORMAT_1_FILES = {
+  rules: `${SIDECAR}/sessions/inbox/distilled.json`,
+  model: `${SIDECAR}/sessions/inbox/read-by-model.json`,
+  notes: `${SIDECAR}/indexes/sessions.json`,
+  judgements: `${SIDECAR}/sessions/inbox/judgements.json`,
+  search: `${SIDECAR}/indexes/search`,
+};
 
 export function layerOf(path: string): Layer | undefined {
   return LAYERS.find((layer) => path.startsWith(`${LAYER_FOLDERS[layer]}/`));

@@ -11,21 +11,23 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPossible, MemrepoError, systemCode } from "../text/errors.js";
-import { isInside, relativePath, resolveInside, withFolders } from "../text/paths.js";
+import { isInside, readIfPresent, relativePath, resolveInside, withFolders } from "../text/paths.js";
+import { CURSORS_FILE, type Cursor, type Progress } from "./cursors.js";
 import { locateGit } from "./git/locate.js";
 import { gitRecords } from "./git/run.js";
-import { CONFIG_FILE, PRIVATE_FOLDERS, SIDECAR } from "./layout.js";
+import { CONFIG_FILE, FORMAT_1_FILES, PRIVATE_FOLDERS, SIDECAR } from "./layout.js";
 import { withLock } from "./lock.js";
 import {
   cachePath,
   leftBehindMark,
   listPrivateFiles,
   PRIVATE_FILE_MODE,
+  parseStored,
   preparePrivateFile,
   privateFile,
 } from "./private.js";
 import type { Root } from "./root.js";
-import { publishDraft, removeFile, writeDraft } from "./whole-file.js";
+import { publishDraft, removeFile, writeDraft, writeWholeFile } from "./whole-file.js";
 
 const INDEXES = `${SIDECAR}/indexes`;
 /** Locks, a journal and drafts belong to the process that made them. */
@@ -36,7 +38,7 @@ const TRANSIENT = /\/(?:\w+\.lock\.[\w.]+|journal\.json|\.memrepo-\w+\.tmp)$/;
  * may be killed and run again, and it also takes in what an older memrepo writes later.
  */
 const STEPS: Record<number, Array<(root: Root) => void>> = {
-  2: [setCachesApart],
+  2: [joinCursors, setCachesApart],
 };
 
 /**
@@ -60,8 +62,15 @@ export async function migrate(root: Root, formerDirs: readonly string[]): Promis
   }
 }
 
+/** The user's own files that stay in the root, since the private folder has others of the same name. */
+export function listLeftBehind(root: Root): string[] {
+  const dir = join(root.mainProject, relativePath(root.project, root.dir));
+  const paths = dir === root.privateDir ? [] : ownFiles(root, dir);
+  return paths.filter((path) => !TRANSIENT.test(path)).map((path) => join(dir, path));
+}
+
 /** The private files in a former place that this user stored. What git tracks came with a clone, and is not theirs. */
-export function ownFiles(root: Root, dir: string): string[] {
+function ownFiles(root: Root, dir: string): string[] {
   const paths = listPrivateFiles(dir).filter((path) => lstatSync(join(dir, path)).isFile());
   const top = root.git && !isInside(root.git.commonDir, dir) ? locateGit(dir)?.workTree : undefined;
   if (top === undefined || paths.length === 0) return paths;
@@ -103,6 +112,33 @@ function moveAcrossDisks(source: string, target: string): void {
     utimesSync(target, atime, mtime);
     removeFile(source);
   }
+}
+
+/** Cursors that are joined already stay as they are: at worst, evidence is read again, which adds nothing twice. */
+function joinCursors(root: Root): void {
+  const files = [FORMAT_1_FILES.rules, FORMAT_1_FILES.model, FORMAT_1_FILES.notes].map((path) =>
+    privateFile(root, path),
+  );
+  const [rules, model, ledger] = files.map((file) => parseStored(readIfPresent(file)));
+  // The notes of the first release are made again.
+  const noted: Progress[] = ledger?.version === 2 && Array.isArray(ledger.sessions) ? ledger.sessions : [];
+  const readers = {
+    rules,
+    model: model?.read,
+    notes: Object.fromEntries(noted.map((notes) => [notes?.session, notes])),
+  };
+  const cursors = new Map<string, Cursor>();
+  for (const [reader, bySession] of Object.entries(readers)) {
+    for (const [session, read] of Object.entries(bySession ?? {}))
+      cursors.set(session, { ...cursors.get(session), [reader]: read });
+  }
+  if (cursors.size > 0 && !existsSync(privateFile(root, CURSORS_FILE)))
+    writeWholeFile(
+      preparePrivateFile(root, CURSORS_FILE),
+      JSON.stringify(Object.fromEntries(cursors)),
+      PRIVATE_FILE_MODE,
+    );
+  for (const file of files) removeFile(file);
 }
 
 /** Vectors cost requests and the last answer on trust is a safeguard, so these are kept. The rest is built again. */

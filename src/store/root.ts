@@ -6,7 +6,7 @@ import { LIMITS } from "../text/limits.js";
 import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
 import type { ProgressListener } from "../text/progress.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
-import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_TRACES } from "./layout.js";
+import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_FILES } from "./layout.js";
 import { leftBehindMark, listPrivateFiles, notePlaces, readPlaces } from "./private.js";
 import type { Settings } from "./settings/definitions.js";
 import {
@@ -60,7 +60,7 @@ export async function readRoot(dir: string): Promise<Root> {
   const formerDirs = [...new Set([places?.privateDirs[name] || usualDir, usualDir, sharedDir])].filter(
     (former) => former !== privateDir && hasFilesToTake(root, former),
   );
-  if (formerDirs.length > 0 || FORMAT_1_TRACES.some((path) => existsSync(join(privateDir, path)))) {
+  if (formerDirs.length > 0 || Object.values(FORMAT_1_FILES).some((path) => existsSync(join(privateDir, path)))) {
     const stuck = await (await import("./migrate.js")).migrate(root, formerDirs);
     if (stuck) return { ...root, privateDir: stuck.readFrom };
   }

@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { extractStatements, type Statement } from "../../language/statements.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/mentions.js";
+import { Cursors } from "../../store/cursors.js";
 import type { Draft } from "../../store/draft.js";
 import { listSessions, readTurns } from "../../store/evidence.js";
 import type { Proposal, Sighting } from "../../store/inbox/candidate.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
-import { Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import type { ReviewPlace, Turn } from "../../store/turn.js";
 import { toHeadline } from "../../text/headline.js";
@@ -28,15 +28,15 @@ export interface RulesRun {
 
 /** Takes what the user said in so many words from the evidence that the rules have not seen. */
 export function distillWithRules(root: Root): RulesRun {
-  const distilled = new Inbox(root).readProgress();
+  const cursors = new Cursors(root);
   const locate = pathLocator(root);
   const findRepeats = repeatFinder(root);
   const run: RulesRun = { proposals: [], progress: new Map(), warnings: [] };
   const sessions = listSessions(root).sort((a, b) => a.mtimeMs - b.mtimeMs);
   for (const { session, file, path, size } of withProgress(root, "Reading sessions", sessions)) {
-    const done = distilled.get(session) ?? 0;
+    const done = cursors.offset("rules", { session, size });
     if (done === size) continue;
-    const turns = readTurns(file, done < size ? done : 0);
+    const turns = readTurns(file, done);
     for (const turn of turns) {
       const statements = turn.review && (NIT.test(turn.text) || isDiscussed(turn, file)) ? [] : extractStatements(turn);
       const repeats = findRepeats(turn);

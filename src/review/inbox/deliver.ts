@@ -1,4 +1,5 @@
 import { applyPlan } from "../../store/apply.js";
+import { Cursors } from "../../store/cursors.js";
 import type { Candidate, Proposal } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { withLockUnless } from "../../store/lock.js";
@@ -66,7 +67,8 @@ export async function deliverItems(
       const evidence = seen ? `${seen.session}#${seen.turn}` : `item ${index + 1}`;
       return typeof reason === "string" ? { evidence, reason } : [];
     });
-    box.writeProgress(new Map([...box.readProgress(), ...(options.progress ?? [])]));
+    const cursors = new Cursors(root);
+    for (const [session, rules] of options.progress ?? []) cursors.set(session, { rules });
 
     const result = describeInbox(root, box);
     const outcomes = received.map((candidate, index): Outcome => {
@@ -83,7 +85,7 @@ export async function deliverItems(
       box.update(candidate, { state: "withdrawn", sightings: [] });
       result.warnings = result.warnings.filter((warning) => !warning.endsWith(reason));
     }
-    if (!options.dryRun) await applyPlan(root, box.plan());
+    if (!options.dryRun) await applyPlan(root, [...box.plan(), ...cursors.plan()]);
     return { ...result, discarded, outcomes };
   });
 }

@@ -41,6 +41,7 @@ export interface StatusProblem {
     | "drift"
     | "guessed"
     | "repeated"
+    | "left-behind"
     | "unchecked";
   message: string;
   /** The command that mends it, or that shows how to. */

@@ -9,6 +9,7 @@ import { hasGuessedPaths } from "../../store/import-marks.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../../store/layout.js";
 import { activeMemories, type Memory } from "../../store/memory.js";
+import { listLeftBehind } from "../../store/migrate.js";
 import { layerTree, readMemories } from "../../store/read-memories.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
@@ -63,6 +64,7 @@ export async function status(root: Root): Promise<StatusResult> {
 
   const ofHosts = check("the connections", "memrepo connect <agent>", [], () => connectionProblems(root, connections));
   const repeated = check("repeated corrections", "memrepo stats", [], () => describeRepeated(root));
+  const leftBehind = check("older private files", "memrepo validate", [], () => listLeftBehind(root));
   const facts = {
     layers: Object.fromEntries(LAYERS.map((layer) => [layer, countIn(layer)])) as Record<Layer, number>,
     privateDir: root.privateDir,
@@ -94,6 +96,13 @@ export async function status(root: Root): Promise<StatusResult> {
     ...drift.map(({ message, fix }): StatusProblem => ({ kind: "drift", message, fix })),
     ...repeated.flatMap(({ id, message, fix }): StatusProblem[] =>
       active.some((memory) => memory.id === id) ? [{ kind: "repeated", message, fix }] : [],
+    ),
+    ...leftBehind.map(
+      (file): StatusProblem => ({
+        kind: "left-behind",
+        message: `${file} is not read: an older memrepo wrote it, and it could not be taken to ${root.privateDir}.`,
+        fix: "Update every memrepo here, copy what you need from the file, and delete it.",
+      }),
     ),
     ...guessedProblems(facts.guessed),
     ...ringZeroProblems(facts.ringZero),

@@ -10,7 +10,6 @@ import type { Candidate, Judgement, Proposal } from "./candidate.js";
 
 // One file a candidate: damage to one loses no other.
 const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
-const PROGRESS_FILE = `${FOLDER}/distilled.json`;
 // The highest number is also kept apart, so that deleting its candidate does not free it.
 const COUNTER_FILE = `${FOLDER}/counter.json`;
 const UNDONE_FILE = `${FOLDER}/undone.json`;
@@ -68,16 +67,6 @@ export class Inbox {
   addUndone(turns: readonly string[]): void {
     for (const turn of turns) this.undone.add(turn);
     this.#writeJson(UNDONE_FILE, [...this.undone]);
-  }
-
-  /** How many bytes of each session's evidence are distilled. If this is lost, distilling again adds nothing twice. */
-  readProgress(): Map<string, number> {
-    const entries = Object.entries(this.#readJson(PROGRESS_FILE) ?? {});
-    return new Map(entries.filter((entry): entry is [string, number] => Number.isInteger(entry[1])));
-  }
-
-  writeProgress(progress: ReadonlyMap<string, number>): void {
-    if (progress.size > 0) this.#writeJson(PROGRESS_FILE, Object.fromEntries(progress));
   }
 
   /** A cache: if it is lost or damaged, the candidates are judged again. */

@@ -68,12 +68,10 @@ function findReasonsToKeep(root: Root, expired: readonly Expired[]): Map<Expired
   const reasons = new Map<Expired, string>();
   if (expired.length === 0) return reasons;
   const box = new Inbox(root);
-  const distilled = box.readProgress();
-  const reading = hasModel(root.settings) ? new Cursors(root) : undefined;
-  const unread = listSessions(root).filter(
-    (evidence) =>
-      (distilled.get(evidence.session) ?? 0) !== evidence.size ||
-      (reading && reading.offset("model", evidence) < evidence.size),
+  const cursors = new Cursors(root);
+  const readers = hasModel(root.settings) ? (["rules", "model"] as const) : (["rules"] as const);
+  const unread = listSessions(root).filter((evidence) =>
+    readers.some((reader) => cursors.offset(reader, evidence) < evidence.size),
   );
   const undistilled = new Set(unread.map(({ session }) => session));
   const referrers = findReferrers(root, box, expired);

@@ -3,7 +3,6 @@ import { writePages } from "../../learn/capture/compress/compress.js";
 import { applyPlan } from "../../store/apply.js";
 import { Cursors } from "../../store/cursors.js";
 import { readTurns } from "../../store/evidence.js";
-import { Inbox } from "../../store/inbox/inbox.js";
 import { SIDECAR } from "../../store/layout.js";
 import type { Plan } from "../../store/plan.js";
 import { Stage } from "../../store/plan.js";
@@ -36,30 +35,28 @@ export async function removeFiles(root: Root, items: readonly Expired[]): Promis
 
 function planRemoval(root: Root, items: readonly Expired[]): Plan {
   const stage = new Stage(folderTree(root.privateDir), "private");
-  const box = new Inbox(root);
-  const reading = new Cursors(root);
-  const [distilled, track] = [box.readProgress(), readState(stage)];
+  const cursors = new Cursors(root);
+  const track = readState(stage);
+  const noted = cursors.notes();
   for (const { kind, path, session } of items) {
     if (kind === "evidence" && session !== undefined) {
       const pruned = parsePruned(stage.read(prunedPath(session)));
       for (const turn of readTurns(privateFile(root, path))) pruned.set(turn.id, markOf(turn));
       stage.write(prunedPath(session), renderPruned(pruned));
       stage.write(path.replace(/\.jsonl$/, ".name"), undefined);
-      // If the session goes on, its evidence starts again at byte 0.
-      distilled.set(session, 0);
-      reading.forget(session);
+      cursors.forget(session);
+      noted.delete(session);
       track.read.delete(session);
     }
-    const progress = kind === "note" && session !== undefined ? reading.all().get(session)?.notes : undefined;
-    if (progress) reading.set(progress.session, { notes: { ...progress, parts: [] } });
+    const progress = kind === "note" && session !== undefined ? noted.get(session) : undefined;
+    if (progress) cursors.set(progress.session, { notes: { ...progress, parts: [] } });
     stage.write(path, undefined);
   }
   if (items.every(({ kind }) => kind === "hook")) return stage.plan();
 
-  box.writeProgress(distilled);
   writeState(stage, track);
-  writePages(stage, [...reading.notes().values()]);
-  return [...box.plan(), ...reading.plan(), ...stage.plan()];
+  writePages(stage, [...cursors.notes().values()]);
+  return [...cursors.plan(), ...stage.plan()];
 }
 
 /** A search index would only mark the removed files as dead, and keep their words. The next search builds it again. */
