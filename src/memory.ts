@@ -37,7 +37,8 @@ import { explainSystemError, MemrepoError, oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import { type Call, known, readCall } from "./text/options.js";
 import type { UpkeepResult } from "./upkeep/change.js";
-import type { ConsolidateOptions, ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
+import type { ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
+import type { ConsolidateOptions } from "./upkeep/consolidate/task.js";
 import type { MoveLayer, MoveOptions, MoveResult } from "./upkeep/move.js";
 import type { PersonaAction, PersonaOptions, PersonaResult } from "./upkeep/personal/persona.js";
 import type { PruneOptions, PruneResult } from "./upkeep/prune/prune.js";
@@ -250,8 +251,11 @@ export class Memrepo {
   }
 
   /** Proposes scenarios, crystals and merges in the inbox, and brings personal memory up to date. */
-  async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult> {
-    const { consolidate } = await import("./upkeep/consolidate/consolidate.js");
+  consolidate(options?: Pick<ConsolidateOptions, "rules" | "dryRun">): Promise<ConsolidateResult>;
+  /** With `brief`, the next portion for an agent; with `candidates`, what became of its answer. */
+  consolidate(options: ConsolidateOptions): Promise<ConsolidateResult | Brief | Receipt>;
+  async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult | Brief | Receipt> {
+    const { consolidate } = await import("./upkeep/consolidate/task.js");
     return this.#run((root) => consolidate(root, known("consolidate", options)));
   }
 

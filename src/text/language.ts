@@ -14,3 +14,11 @@ export function mainLanguageOf(texts: readonly string[]): LanguageName {
   const share = (language: LanguageName): number => spoken.filter((other) => other === language).length;
   return LANGUAGES.reduce((best, language) => (share(language) > share(best) ? language : best));
 }
+
+/** Picks, from wordings in English, Chinese, Japanese and Korean, the one in the language of most of the texts. */
+export function inLanguageOf(
+  texts: readonly string[],
+): (wordings: readonly [string, string, string, string]) => string {
+  const at = LANGUAGES.indexOf(mainLanguageOf(texts));
+  return (wordings): string => wordings[at] ?? wordings[0];
+}

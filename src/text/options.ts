@@ -7,7 +7,7 @@ export const OPTIONS = {
   check: "all base format staged strict",
   config: "dryRun local user",
   connect: "dryRun local remove",
-  consolidate: "dryRun rules",
+  consolidate: "answers brief candidates dryRun rules",
   diff: "base format",
   distill: "agent answers background brief candidates dryRun rules",
   eject: "dryRun",

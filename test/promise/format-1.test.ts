@@ -40,6 +40,7 @@ test("every tracked memory opens, valid and with its citation intact", async () 
 test("evidence, notes, personal memory and the user's settings open", async () => {
   const { memory, dir } = await openStored();
   for (const layer of ["evidence", "sessions"]) expect((await memory.search("对账", { layer })).hits).not.toEqual([]);
+  expect((await memory.consolidate()).persona).toEqual([]);
   expect((await memory.persona("list")).entries.map(({ key, value }) => `${key}: ${value}`)).toEqual([
     "editor: Helix",
     "reply-length: I prefer short answers with no emoji.",

@@ -1,15 +1,18 @@
+import type { Brief, Receipt } from "../../brief/task.js";
 import { count } from "../../text/lines.js";
-import type { ConsolidateOptions, ConsolidateResult } from "../../upkeep/consolidate/consolidate.js";
-import { formatDelivery } from "../candidates.js";
+import type { ConsolidateResult } from "../../upkeep/consolidate/consolidate.js";
+import type { ConsolidateOptions } from "../../upkeep/consolidate/task.js";
+import { formatBriefOrReceipt, formatDelivery, isBriefOrReceipt, withBriefFlags } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 
-export const command: CommandSpec<ConsolidateOptions, ConsolidateResult> = {
+export const command: CommandSpec<ConsolidateOptions, ConsolidateResult | Brief | Receipt> = {
   summary: "propose scenarios, crystals and merges, and update your personal memory",
   writes: true,
-  examples: ["memrepo consolidate", "memrepo consolidate --dry-run"],
-  declare: (command) => command.option("--rules", "use the rules even though a model is set"),
+  examples: ["memrepo consolidate", "memrepo consolidate --brief"],
+  declare: (command) => withBriefFlags(command).option("--rules", "use the rules even though a model is set"),
   run: async ({ options, open }) => (await open()).consolidate(options),
   format: (result, { dryRun }) => {
+    if (isBriefOrReceipt(result)) return formatBriefOrReceipt(result);
     const files = count(result.privateFiles.length, "file");
     const personal = [
       `${dryRun ? "Would update" : "Updated"} ${files} in your private personal_memory/.`,

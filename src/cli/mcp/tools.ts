@@ -16,12 +16,13 @@ import { openView } from "../../store/view.js";
 import { writeFields } from "../../store/yaml/write.js";
 import { LIMITS } from "../../text/limits.js";
 import { oneLine, shorten } from "../../text/lines.js";
+import { consolidateTask } from "../../upkeep/consolidate/task.js";
 import { formatOutcomes } from "../candidates.js";
 
 /** Claude Code refuses a result of over 25,000 tokens. No token is shorter than a byte, and warnings need room. */
 export const MAX_TEXT_BYTES = 20_000;
 /** In the order in which they are due. */
-const TASKS: Task[] = [distillTask, importTask];
+const TASKS: Task[] = [distillTask, consolidateTask((root) => root.settings["personal.share"]), importTask];
 const NEAREST = 3;
 const OPEN_LAYERS = SEARCH_LAYERS.filter((layer) => layer !== "personal");
 const NOT_SHARED =

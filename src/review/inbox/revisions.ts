@@ -6,12 +6,12 @@ import { REPAIR_SUBJECT } from "../../store/repeats.js";
 import type { Tree } from "../../store/tree.js";
 
 /** Whether the inbox has this revision, or one on its subject that must land first. */
-export function isKnownRevision(box: Inbox, { subject, key, basis }: Revision, trees: readonly Tree[]): boolean {
+function isKnownRevision(box: Inbox, { subject, key, basis, isAnswer }: Revision, trees: readonly Tree[]): boolean {
   return box.candidates.some(({ revision, state, promotion }) => {
     if (revision?.subject !== subject || state === "withdrawn") return false;
     if (state === "proposed") return true;
     if (revision.key !== key) return false;
-    if (state === "pending") return isDeepStrictEqual(revision.basis, basis);
+    if (state === "pending") return !isAnswer && isDeepStrictEqual(revision.basis, basis);
     // One that was promoted with --here and then thrown away is due again.
     return state === "rejected" || trees.some((tree) => tree.read(roundPath(promotion?.round ?? "")));
   });
@@ -31,7 +31,12 @@ export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revisi
 export function withdrawOthers(box: Inbox, proposals: readonly Proposal[]): void {
   const due = new Set(proposals.map(subjectOf));
   for (const candidate of box.pending())
-    if (candidate.revision && !candidate.revision.subject.startsWith(REPAIR_SUBJECT) && !due.has(subjectOf(candidate)))
+    if (
+      candidate.revision &&
+      !candidate.revision.isAnswer &&
+      !candidate.revision.subject.startsWith(REPAIR_SUBJECT) &&
+      !due.has(subjectOf(candidate))
+    )
       box.update(candidate, { state: "withdrawn" });
 }
 

@@ -10,7 +10,6 @@ import { privateFile } from "../../store/private.js";
 import { markOf, parsePruned, prunedPath, renderPruned } from "../../store/pruned.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
-import { readState, writeState } from "../personal/state.js";
 import type { Expired } from "./expired.js";
 
 /** A plan holds what it removes, in memory and in its journal. */
@@ -36,7 +35,6 @@ export async function removeFiles(root: Root, items: readonly Expired[]): Promis
 function planRemoval(root: Root, items: readonly Expired[]): Plan {
   const stage = new Stage(folderTree(root.privateDir), "private");
   const cursors = new Cursors(root);
-  const track = readState(stage);
   const noted = cursors.notes();
   for (const { kind, path, session } of items) {
     if (kind === "evidence" && session !== undefined) {
@@ -46,7 +44,6 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
       stage.write(path.replace(/\.jsonl$/, ".name"), undefined);
       cursors.forget(session);
       noted.delete(session);
-      track.read.delete(session);
     }
     const progress = kind === "note" && session !== undefined ? noted.get(session) : undefined;
     if (progress) cursors.set(progress.session, { notes: { ...progress, parts: [] } });
@@ -54,7 +51,6 @@ function planRemoval(root: Root, items: readonly Expired[]): Plan {
   }
   if (items.every(({ kind }) => kind === "hook")) return stage.plan();
 
-  writeState(stage, track);
   writePages(stage, [...cursors.notes().values()]);
   return [...cursors.plan(), ...stage.plan()];
 }

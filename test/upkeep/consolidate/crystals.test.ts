@@ -38,10 +38,10 @@ it("says what changed and what was learned, with what people added by hand", asy
   });
   await team.memory.add("I like short answers with no emoji.", { layer: "personal" });
   const diff = await settle(team);
-  expect(diff).toContain("+title: Work from 2025-01-03 to 2025-01-10");
+  expect(diff).toContain("+title: Work of 2025-01");
   expect(diff.match(/(?<=^\+)- .*\]\]$/gm)).toEqual([
-    "- Changed: Fonts are self-hosted. (Before: Fonts come from a CDN) [[m1]]",
-    "- Learned: Refunds need two people. [[hand]]",
+    "- Fonts are self-hosted. (Before: Fonts come from a CDN) [[m1]]",
+    "- Refunds need two people. [[hand]]",
   ]);
   expect(diff).not.toContain("emoji");
   expect((await team.memory.consolidate()).candidates).toEqual([]);
@@ -50,7 +50,7 @@ it("says what changed and what was learned, with what people added by hand", asy
 
 it("is worded in its memories' language", async () => {
   expect(await settle(await project(month(1, { summary: "字体自己托管。", type: "decision" })))).toContain(
-    "+- 决定：字体自己托管。",
+    '+title: "2025-01 的工作"',
   );
 });
 
@@ -76,7 +76,7 @@ it("makes no more than the window from a long history", async () => {
 });
 
 it("does not call a merged duplicate a change", async () => {
-  const twin = note({ id: "twin", summary: "The fonts are self-hosted.", status: "superseded" });
+  const twin = note({ id: "twin", summary: "fonts are self-hosted", status: "superseded" });
   const team = await project({ ...month(1, { supersedes: "[twin]" }), "learnings/twin.md": twin });
-  expect(await settle(team)).toContain("+- Learned: Fonts are self-hosted. [[m1]]");
+  expect(await settle(team)).toContain("+- Fonts are self-hosted. [[m1]]");
 });

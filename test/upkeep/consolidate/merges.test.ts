@@ -9,11 +9,11 @@ const round = (name, signals) => ({
   [`rollout_summaries/${name}.md`]: `---\nid: round-${name}\ntype: episode\nsignals: ${JSON.stringify(signals)}\n---\n`,
 });
 
-describe("near-duplicates", () => {
+describe("equal memories", () => {
   it("merge into the one that loads more widely, and lose nothing", async () => {
     const team = await project(
       memories(
-        [{ id: "rule", layer: "core", summary: "Always use pnpm to install packages.", tags: "[tools]" }],
+        [{ id: "rule", layer: "core", summary: "Use `pnpm` to install packages", tags: "[tools]" }],
         [{ id: "copy", summary: "Use pnpm to install packages.", tags: "[node]" }, "The lockfile is pnpm's."],
       ),
     );
@@ -34,29 +34,18 @@ describe("near-duplicates", () => {
   });
 });
 
-describe("a contradiction", () => {
-  const clash = (older, newer) =>
-    memories([{ id: "a", summary: older, last_reviewed: "2020-01-01" }], [{ id: "b", summary: newer }]);
-
-  it.each([
-    ["Sessions expire after 30 minutes.", "Sessions expire after 60 minutes."],
-    ["会话在 30 分钟后过期。", "会话在 60 分钟后过期。"],
-  ])("proposes the newer in place of the older: %s", async (older, newer) => {
-    const { memory } = await project(clash(older, newer));
-    expect((await memory.consolidate()).candidates).toMatchObject([
-      { summary: newer, decision: "upgrade", target: "a" },
-    ]);
-    await memory.promote({ here: true });
-    expect((await memory.list()).memories.filter(({ layer }) => layer === "learnings").map(({ id }) => id)).toEqual([
-      "b",
-    ]);
-  });
-
-  it("is not applied to a memory that was edited since", async () => {
-    const team = await project(clash("Sessions expire after 30 minutes.", "Sessions expire after 60 minutes."));
-    await team.memory.consolidate();
-    team.writeMemories(memories([{ id: "a", summary: "Admin sessions are audited." }]));
-    expect(await team.memory.promote({ here: true })).toMatchObject({ accepted: [], files: [] });
+it("only shows similar memories, and equal ones that hold for other files", async () => {
+  const { memory } = await project(
+    memories(
+      [{ id: "a", summary: "Sessions expire after 30 minutes." }],
+      [{ id: "b", summary: "Sessions expire after 60 minutes." }],
+      [{ id: "c", summary: "Never print.", paths: "[api/**]" }],
+      [{ id: "d", summary: "Never print.", paths: "[web/**]" }],
+    ),
+  );
+  expect(await memory.consolidate()).toMatchObject({
+    candidates: [],
+    warnings: [expect.stringContaining("a and b; c and d")],
   });
 });
 
@@ -66,7 +55,7 @@ describe("a weak signal", () => {
   it("becomes a candidate when a second round notes it, and only until it is a memory", async () => {
     const team = await project(round("2026-01-05-a", [signal, "Builds flake."]));
     expect((await team.memory.consolidate()).candidates).toEqual([]);
-    team.writeMemories(round("2026-01-12-b", ["On Mondays the staging database is slow."]));
+    team.writeMemories(round("2026-01-12-b", ["the staging database is slow on Mondays"]));
     await team.memory.consolidate();
     const { candidates } = await team.memory.consolidate();
     expect(candidates).toMatchObject([{ recommended_destination: "learnings", why: "Noted in 2 separate rounds" }]);
@@ -84,7 +73,7 @@ it("keeps the duplicate that does not expire", async () => {
   const { memory } = await project(
     memories(
       [{ id: "lasting", summary: "Use pnpm to install packages." }],
-      [{ id: "passing", summary: "Always use pnpm to install packages.", expires: "2999-01-01" }],
+      [{ id: "passing", summary: "Use `pnpm` to install packages", expires: "2999-01-01" }],
     ),
   );
   expect((await memory.consolidate()).candidates).toMatchObject([{ decision: "merge", target: "passing" }]);

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { completion, standInModel } from "../../support/model.js";
 import { note, privateOf, project } from "../../support/project.js";
 
 const billing = (id, summary, fields = {}) => ({
@@ -51,17 +50,7 @@ describe("a scenario", () => {
 
   it.each([
     ["a tag", { tags: "[deploy]" }, ["Ship on Tuesdays.", "Canaries get one hour.", "Roll back first."], "deploy"],
-    ["a name", {}, ["Keys in Redis expire.", "We run Redis in a cluster.", "Never flush Redis by hand."], "Redis"],
-    ["a noun", {}, ["Sign every invoice.", "An invoice is never edited.", "Invoices go out monthly."], "invoice"],
-    ["a Chinese word", {}, ["退款只退回原支付渠道。", "退款需要两人审批。", "退款记录保留七年。"], "关于“退款”"],
-    ["a Japanese word", {}, ["返金は元の方法に戻す。", "返金には承認が要る。", "返金の記録は七年残す。"], "「返金」"],
-    [
-      "a Korean word",
-      {},
-      ["환불은 원래 수단으로 한다.", "환불에 승인이 필요하다.", "환불의 기록은 7년 보관한다."],
-      "환불에 대해",
-    ],
-    ["being preferences", { type: "preference" }, ["Squash merges.", "Reply tersely.", "Ask early."], "likes to work"],
+    ["a Chinese tag", { tags: "[退款]" }, ["只退回原支付渠道。", "需要两人审批。", "记录保留七年。"], "关于“退款”"],
   ])("gathers memories by %s", async (_, fields, summaries, topic) => {
     const files = summaries.map((summary, at) => [
       `learnings/m${at}.md`,
@@ -71,18 +60,6 @@ describe("a scenario", () => {
     expect((await memory.consolidate()).candidates.map(({ summary }) => summary)).toEqual([
       expect.stringContaining(topic),
     ]);
-  });
-
-  it.each([
-    ["Japanese", ["プロジェクトは月曜に締める。", "プロジェクトの色は青にする。", "プロジェクトには承認が要る。"]],
-    ["Korean", ["프로젝트의 마감은 월요일이다.", "프로젝트에 승인이 필요하다.", "프로젝트를 파란색으로 칠한다."]],
-  ])("gathers nothing by a long vague word in %s", async (_, summaries) => {
-    const files = summaries.map((summary, at) => [
-      `learnings/m${at}.md`,
-      note({ id: `m${at}`, title: summary, summary }),
-    ]);
-    const { memory } = await project(Object.fromEntries(files));
-    expect((await memory.consolidate()).candidates).toEqual([]);
   });
 
   it("leaves out what is for one agent, a draft or moved outwards", async () => {
@@ -184,34 +161,6 @@ describe("a scenario", () => {
     expect([first.candidates.length, first.deferred.scenarios]).toEqual([10, 2]);
     await memory.promote({ here: true });
     expect((await memory.consolidate()).candidates).toHaveLength(2);
-  });
-});
-
-describe("with a model", () => {
-  async function consolidateWith(answer) {
-    const team = await project(BILLING);
-    const model = await standInModel(answer);
-    await team.memory.config("set", "model.endpoint", model.url, { user: true });
-    await team.memory.config("set", "model.name", "stand-in", { user: true });
-    return { team, model, result: await team.memory.consolidate() };
-  }
-
-  it("the summary is the model's, and is asked for once", async () => {
-    const summary = "Money is counted in cents, and webhooks may come twice.";
-    const { team, model, result } = await consolidateWith(() => completion({ summary }));
-    expect(result.candidates[0].summary).toBe(summary);
-    await team.memory.consolidate();
-    expect(model.requests).toHaveLength(1);
-    expect((await team.memory.promote()).diff).toContain(`+summary: ${summary}`);
-  });
-
-  it.each([
-    [() => completion({ summary: "Stripe resends webhooks 3 times." }), /Dropped 1 summary/],
-    [() => ({ status: 401, body: {} }), /The model failed/],
-  ])("the rules stand in for an invention or a failure, with a notice", async (answer, notice) => {
-    const { result } = await consolidateWith(answer);
-    expect(result.candidates[0].summary).toBe("What to know when working in src/billing.");
-    expect(result.warnings.join()).toMatch(notice);
   });
 });
 

@@ -108,8 +108,7 @@ it("knows a renamed service under both names", () => {
   ]);
 });
 
-it("gathers the rules into scenarios, and recalls the newest four crystals", () => {
-  expect(team.json(["list", "--type", "scenario"]).memories).toHaveLength(AREAS.length);
+it("recalls the newest four crystals", () => {
   const crystals = team.json(["list", "--type", "crystal"]).memories.map(({ id }) => id);
   expect(crystals.length).toBeGreaterThanOrEqual(12);
   const recalled = team.json(["recall", "--budget", "4000"]).items.map(({ id }) => id);

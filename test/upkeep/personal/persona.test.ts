@@ -26,8 +26,8 @@ test("the command prints the bare value, exits 1 without one, and refuses bad in
 });
 
 test("recall gives what persona lists, only where allowed, and none of the logs", async () => {
-  const { memory, say, consolidate, writePage, page, values } = await talkingProject();
-  for (const session of ["a", "b"]) await say(session, "2026-03-02", "I prefer tabs.");
+  const { memory, confide, consolidate, writePage, page, values } = await talkingProject();
+  for (const session of ["a", "b"]) await confide(session, "2026-03-02", "I prefer tabs.", "indentation");
   await consolidate();
   writePage("persona/shell", "fish\n");
   writePage("persona/editor", "---\nsummary: vim # for now\n---\nSince school.\n");

@@ -59,8 +59,8 @@ test("it keeps what is recent, undistilled or referenced, and says why", async (
     s12: "referenced by memories/learnings/founding.md",
     "発表 a": "referenced by memories/learnings/broken.md",
     waiting: expect.stringMatching(/^referenced by candidate C\d$/),
-    p1: expect.stringContaining("persona/indentation"),
-    p2: expect.stringContaining("persona/indentation"),
+    p1: expect.stringContaining("i-prefer-tabs"),
+    p2: expect.stringContaining("i-prefer-tabs"),
   });
   expect(git("status", "--porcelain")).toBe("");
 });
@@ -78,7 +78,7 @@ test("persona keeps its evidence, a note that was edited stays, and a damaged in
   const { removed, kept } = await memory.prune();
   expect(removed).toEqual([]);
   expect(new Set(kept.map(({ reason }) => reason))).toEqual(
-    new Set(["referenced by personal_memory/persona/indentation.md", "you wrote or edited it"]),
+    new Set(["referenced by personal_memory/persona/i-prefer-tabs.md", "you wrote or edited it"]),
   );
 });
 
