@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { eventName, type Payload, textIn } from "../agents/hosts/host.js";
+import { eventName, type Payload, readToolCall, textIn } from "../agents/hosts/host.js";
 import { HOSTS } from "../agents/hosts/index.js";
-import { readToolCall } from "../agents/hosts/tool-call.js";
 import type { SessionEvent } from "../agents/session/event.js";
 import { type Memrepo, openMemory } from "../index.js";
 import { locateGit } from "../store/git/locate.js";

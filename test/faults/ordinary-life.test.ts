@@ -3,7 +3,7 @@ import { cpSync, existsSync, renameSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readPatch } from "../../src/agents/hosts/tool-call.js";
+import { readPatch } from "../../src/agents/hosts/host.js";
 import { buildProgram } from "../../src/cli/program.js";
 import { openMemory } from "../../src/index.js";
 import { readBlock, renderBlock, withoutMarkers } from "../../src/setup/export/block.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { ActiveGuard } from "../../check/guards/guards.js";
-import { findGuardingBase, guardsOnBase, localGuards } from "../../check/guards/guards.js";
+import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards } from "../../check/guards/guards.js";
 import { ringOf } from "../../read/load/ring-zero.js";
+import type { Triggers } from "../../read/load/triggers.js";
 import type { Facts } from "../../read/search/search-index.js";
 import { takeStamp } from "../../read/search/storage/stamps.js";
 import { withIndex } from "../../read/search/with-index.js";
@@ -11,10 +11,22 @@ import { cachePath } from "../../store/private.js";
 import { readMemoryFile } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, overlayTree } from "../../store/tree.js";
-import type { View } from "../../store/view.js";
-import { openView } from "../../store/view.js";
+import { openView, type View } from "../../store/view.js";
 import { groupBy } from "../../text/list.js";
-import type { TriggerTable } from "./trigger-table.js";
+
+/** All that a tool hook needs to know that it has nothing to say, which is most of the time. */
+export interface TriggerTable {
+  /** Made of inodes and times of this checkout, so a table that came with a clone never has it. */
+  key: string;
+  /** Files and folders with their stamps. When one changes, the table is built again. */
+  watched: Array<[path: string, stamp: number[]]>;
+  /** Memories with the same triggers share a row. */
+  rows: Array<Triggers & { appliesTo?: string[] | undefined; ids: string[] }>;
+  /** Kept apart, since reading the base is slow and it seldom moves. */
+  onBase: ActiveGuard[];
+  /** Those that are not on the base. */
+  guards: ActiveGuard[];
+}
 
 /** Beyond this, an edit inside a file shows at the next prompt, whose look at every file renews the index. */
 const MOST_WATCHED_FILES = 300;

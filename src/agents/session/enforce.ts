@@ -1,8 +1,6 @@
 import type { ActiveGuard } from "../../check/guards/guards.js";
 import { type AddedLine, addedLines, guardsText, holdsAll, isAllowed } from "../../check/guards/lines.js";
-import { inProject } from "../../read/load/files-in-hand.js";
-import { coversAny } from "../../read/load/globs.js";
-import { isForAgent } from "../../read/load/triggers.js";
+import { coversAny, inProject, isForAgent } from "../../read/load/triggers.js";
 import { noteFailure } from "../../store/hook-log.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { fitItems, type Size, sizeOf } from "../../read/load/fit.js";
+import { fitItems, type Size, sizeOf } from "../../read/load/item.js";
 import { describeReach, ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
 import { AGENTS } from "../../store/layout.js";
 import { currentStatus, type Memory, supersededIds } from "../../store/memory.js";

@@ -1,4 +1,4 @@
-import { coversAny } from "../../read/load/globs.js";
+import { coversAny } from "../../read/load/triggers.js";
 import { MEMORIES } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { toLf } from "../../text/encoding.js";

@@ -1,20 +1,65 @@
+import type { Candidate } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
-import { AGENTS } from "../../store/layout.js";
+import { readView } from "../../store/inherited.js";
+import { AGENTS, TRACKED_LAYERS } from "../../store/layout.js";
+import { type Memory, statusAmong } from "../../store/memory.js";
 import { toProjectPath } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { oneOf, wholeNumber } from "../../text/errors.js";
+import { count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { keepEnds } from "../search/query.js";
-import { filesOfLine } from "./files-in-hand.js";
-import { fitItems, type Size } from "./fit.js";
-import { type LoadResult, toLoadResult } from "./result.js";
-import { markReviewed } from "./reviewed.js";
-import { ringZeroLimit } from "./ring-zero.js";
+import { type Fitted, fitItems, type Item, type Size } from "./item.js";
+import { markReviewed } from "./marks.js";
+import { ringOf, ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
-import { applyVerdicts } from "./verdicts.js";
+import { filesOfLine, isForAgent, type Trigger } from "./triggers.js";
 
-export type { LoadResult };
+export interface LoadResult {
+  text: string;
+  /** An estimate. */
+  tokens: number;
+  /** `brief` marks an item of which only the summary fitted; `origin` one from a read-only root; `stale` one whose cited code is gone or changed. */
+  items: Array<{
+    id: string;
+    path: string;
+    origin?: string;
+    ring: number;
+    reviewed: boolean;
+    brief: boolean;
+    trigger?: Trigger;
+    stale: boolean;
+  }>;
+  /** Only with the option `explain`: every memory, with the reason why it was or was not given. */
+  explanation?: Array<{ id: string; given: boolean; reason: string }>;
+  omitted: Array<{ id: string; reason: string }>;
+  warnings: string[];
+}
+
+export function toLoadResult(
+  { text, tokens, included, dropped }: Fitted,
+  omitted: LoadResult["omitted"],
+  warnings: string[],
+): LoadResult {
+  const overBudget = `${count(dropped.length, "item")} did not fit the budget; --json names them all.`;
+  return {
+    text,
+    tokens,
+    items: included.map(({ id, path, origin, ring, reviewed, isBrief, trigger, stale = false }) => ({
+      id,
+      path,
+      ...(origin && { origin }),
+      ring,
+      reviewed,
+      brief: isBrief,
+      ...(trigger && { trigger }),
+      stale,
+    })),
+    omitted: [...dropped.map(({ id }) => ({ id, reason: "over the budget" })), ...omitted],
+    warnings: dropped.length > 0 ? [...warnings, overBudget] : warnings,
+  };
+}
 
 export interface LoadOptions {
   /** Load rings 0 to this one. Default: 0, or 1 given a task, a path or a command. */
@@ -43,7 +88,7 @@ export async function load(view: View, options: LoadOptions): Promise<LoadResult
   const fitted = fitItems(markReviewed(view, current), ...limits);
   const result = toLoadResult(fitted, omitted, [...warnings, ...notices, ...view.warnings]);
   if (!options.explain) return result;
-  return { ...result, explanation: (await import("./explain.js")).explain(view, request, result) };
+  return { ...result, explanation: (await import("./load.js")).explain(view, request, result) };
 }
 
 async function toRequest(root: Root, options: LoadOptions, warnings: string[]): Promise<Request> {
@@ -73,4 +118,71 @@ function toLimits({ settings }: Root, ring: number, { budget, maxBytes }: LoadOp
   const ringZero = ringZeroLimit(settings);
   if (ring > 0) return [{ tokens: settings["budget.load"], bytes }, ringZero];
   return [{ tokens: ringZero.tokens, bytes: Math.min(bytes, ringZero.bytes) }, ringZero];
+}
+
+const REJECTED = " (a statement here was rejected in review)";
+
+/** A turn holds a statement as it was made, so it says when the user has rejected that since. */
+export function applyVerdicts(items: readonly Item[], box: Inbox): Item[] {
+  const rejected = turnsBehind(box, ({ state }) => state === "rejected");
+  return items.map((item) =>
+    rejected.has(item.id) ? { ...item, full: item.full + REJECTED, brief: item.brief + REJECTED } : item,
+  );
+}
+
+/** The ids of the turns in which these candidates were sighted. */
+export function turnsBehind({ candidates }: Inbox, test: (candidate: Candidate) => boolean): Set<string> {
+  return new Set(
+    candidates.filter(test).flatMap(({ sightings }) => sightings.map(({ session, turn }) => `${session}#${turn}`)),
+  );
+}
+
+type Explanation = NonNullable<LoadResult["explanation"]>;
+
+const GIVEN_BECAUSE: Record<Trigger, (memory: Memory) => string> = {
+  always: () => "it is in Ring 0",
+  path: ({ paths }) => `a file is within its paths (${paths.join(" ")})`,
+  cite: () => "it cites a file in hand",
+  command: ({ commands }) => `the command is one of its commands (${commands.join(", ")})`,
+  edit: ({ commands }) => `rules on finishing work (${commands.join(", ")}) come at the first edit`,
+  words: () => "it shares specific words with the task",
+};
+
+/** Why each tracked memory was or was not given: those that were come first. */
+export function explain(view: View, request: Request, { items, omitted }: LoadResult): Explanation {
+  const { memories } = readView(view, TRACKED_LAYERS);
+  const statusOf = statusAmong(memories);
+  const given = new Map(items.map((item) => [item.id, item]));
+  const leftOut = new Map(omitted.map(({ id, reason }) => [id, reason]));
+  const lines = memories.map((memory) => {
+    const { id } = memory;
+    const item = given.get(id);
+    if (item)
+      return {
+        id,
+        given: true,
+        reason: item.trigger ? GIVEN_BECAUSE[item.trigger](memory) : `it is among the newest of ring ${item.ring}`,
+      };
+    const status = statusOf(memory);
+    return {
+      id,
+      given: false,
+      reason: status === "active" ? (leftOut.get(id) ?? whyNot(memory, request)) : `it is ${status}`,
+    };
+  });
+  return lines.sort((first, second) => Number(second.given) - Number(first.given));
+}
+
+function whyNot(memory: Memory, { agent, ring, task, files, commands = [] }: Request): string {
+  if (!isForAgent(memory, agent)) return `it is for ${memory.appliesTo.join(", ")} only`;
+  if (ringOf(memory) > ring) return `it is in ring ${ringOf(memory)}, and this load ends at ring ${ring}`;
+  const isScoped = memory.paths.length > 0;
+  const reasons = [
+    isScoped && `no file in hand is within its paths (${memory.paths.join(" ")})`,
+    memory.commands.length > 0 && `no command starts with ${memory.commands.join(" or ")}`,
+    !isScoped && files.length > 0 && "it has no paths and cites none of these files",
+    memory.commands.length === 0 && commands.length > 0 && "it has no commands",
+    task !== "" && !(isScoped && files.length > 0) && "it shares too few specific words with the task",
+  ];
+  return reasons.filter(Boolean).join("; ") || "no task, path or command was given";
 }

@@ -8,8 +8,7 @@ import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { byCodeUnit } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
-import { type Size, sizeOf } from "./fit.js";
-import { type Item, type MemoryText, memoryItem, pageItem } from "./item.js";
+import { type Item, type MemoryText, memoryItem, pageItem, type Size, sizeOf } from "./item.js";
 import { isForAgent } from "./triggers.js";
 
 const MAP_ID = "memory_index";

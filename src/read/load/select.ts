@@ -9,13 +9,10 @@ import { rankFitting } from "../search/fit.js";
 import { parseQuery } from "../search/query.js";
 import type { Facts, SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
-import { coversAny } from "./globs.js";
-import type { MemoryText } from "./item.js";
-import { type Item, memoryItem, turnItem } from "./item.js";
+import { type Item, type MemoryText, memoryItem, turnItem } from "./item.js";
+import { markStale, outdatedFinder } from "./marks.js";
 import { byPriority, ringOf, ringZeroItems } from "./ring-zero.js";
-import { markStale, outdatedFinder } from "./stale.js";
-import type { Moment, Trigger } from "./triggers.js";
-import { findTrigger, isForAgent } from "./triggers.js";
+import { coversAny, findTrigger, isForAgent, type Moment, type Trigger } from "./triggers.js";
 import { withoutRepeats, workPages } from "./work-pages.js";
 
 export interface Request extends Moment {

@@ -5,7 +5,7 @@ import { teamText } from "../../store/instructions/team-text.js";
 import { INSTRUCTIONS } from "../../store/layout.js";
 import { trustedCommit, type View } from "../../store/view.js";
 import { MemrepoError } from "../../text/errors.js";
-import { coversAny } from "../load/globs.js";
+import { coversAny } from "../load/triggers.js";
 import { wordingOf } from "../search/twins.js";
 import type { ListedMemory, ListResult } from "./list.js";
 import type { ShowResult } from "./show.js";

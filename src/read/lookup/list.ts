@@ -10,9 +10,8 @@ import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
-import { coversAny } from "../load/globs.js";
 import { ringOf } from "../load/ring-zero.js";
-import { findTrigger } from "../load/triggers.js";
+import { coversAny, findTrigger } from "../load/triggers.js";
 import { listSections } from "./instructions.js";
 
 const LISTABLE = [...TRACKED_LAYERS, INSTRUCTIONS, "sessions", "personal"] as const;

@@ -7,12 +7,9 @@ import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js
 import type { View } from "../../store/view.js";
 import { dayOption } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";
-import { fitItems } from "../load/fit.js";
-import { type Item, lineItem } from "../load/item.js";
-import { type LoadResult, toLoadResult } from "../load/result.js";
-import { markReviewed } from "../load/reviewed.js";
-import { markStale } from "../load/stale.js";
-import { applyVerdicts, turnsBehind } from "../load/verdicts.js";
+import { fitItems, type Item, lineItem } from "../load/item.js";
+import { applyVerdicts, type LoadResult, toLoadResult, turnsBehind } from "../load/load.js";
+import { markReviewed, markStale } from "../load/marks.js";
 import { handoffItems } from "../load/work-pages.js";
 import { keepEnds, parseQuery } from "../search/query.js";
 import { chooseRanker } from "../search/ranker.js";

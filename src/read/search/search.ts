@@ -39,7 +39,7 @@ export async function search(view: View, text = "", options: SearchOptions = {})
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
     const cited = ranked.map(({ facts }) => facts);
     const notes = cited.some(({ cites }) => cites)
-      ? await (await import("../load/stale.js")).findStaleNotes(view, cited)
+      ? await (await import("../load/marks.js")).findStaleNotes(view, cited)
       : [];
     const hits = ranked.map(({ document, facts, score, explain }, at) => ({
       ...toHit(facts, digests?.currentText(index, document) ?? index.text(document), query, score),

@@ -1,6 +1,6 @@
 import { rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { folderOfGlob } from "../../read/load/globs.js";
+import { folderOfGlob } from "../../read/load/triggers.js";
 import { findSecrets } from "../../safety/secrets.js";
 import { applyPlan } from "../../store/apply.js";
 import { ignoredWarnings } from "../../store/git/ignored.js";

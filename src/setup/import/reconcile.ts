@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { EXPORT_BEGIN } from "../../agents/hosts/export-markers.js";
+import { EXPORT_BEGIN } from "../../agents/hosts/host.js";
 import { readInside } from "../../store/cite/read-project.js";
 import {
   hasGuessedPaths,

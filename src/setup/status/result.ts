@@ -1,4 +1,4 @@
-import type { Size } from "../../read/load/fit.js";
+import type { Size } from "../../read/load/item.js";
 import type { HookFailure, HookRun } from "../../store/hook-log.js";
 import type { Layer } from "../../store/layout.js";
 import type { HostConnection } from "../connect/commands.js";

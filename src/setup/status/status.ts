@@ -1,6 +1,6 @@
 import { validate } from "../../check/validate/validate.js";
 import { hasModel } from "../../language/model/ask.js";
-import { fitItems, sizeOf } from "../../read/load/fit.js";
+import { fitItems, sizeOf } from "../../read/load/item.js";
 import { ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
 import { settleLanded } from "../../review/inbox/settle.js";
 import { openBranches } from "../../review/promote/open-branch.js";

@@ -1,6 +1,5 @@
-import { folderOfGlob } from "../../read/load/globs.js";
 import { ringOf } from "../../read/load/ring-zero.js";
-import { comesWithAnyEdit, findTrigger } from "../../read/load/triggers.js";
+import { comesWithAnyEdit, findTrigger, folderOfGlob } from "../../read/load/triggers.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { resolveCommit } from "../../store/git/base.js";
 import { readCommits, shallowCommits } from "../../store/git/history.js";

@@ -1,4 +1,4 @@
-import { coversAny } from "../../../read/load/globs.js";
+import { coversAny } from "../../../read/load/triggers.js";
 import { GUARD_KEYS, type Guard, readGuard } from "../../../store/guard.js";
 import { AGENTS } from "../../../store/layout.js";
 import { textOf } from "../../../store/memory.js";

@@ -1,4 +1,4 @@
-import { coversAny } from "../../../read/load/globs.js";
+import { coversAny } from "../../../read/load/triggers.js";
 import { ANCHOR } from "../../../store/anchor.js";
 import { describeCitation } from "../../../store/cite/citation.js";
 import { listProjectFiles } from "../../../store/cite/locate-paths.js";

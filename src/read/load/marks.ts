@@ -1,13 +1,17 @@
 import { describeCitation } from "../../store/cite/citation.js";
 import { projectReader } from "../../store/cite/read-project.js";
+import { MEMORIES } from "../../store/layout.js";
+import { USER_ORIGIN } from "../../store/origins.js";
 import { sourceReader } from "../../store/outdated-copy.js";
+import { reviewedPaths } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { readProjectFile, type View } from "../../store/view.js";
 import { defuse } from "../../text/context-frame.js";
 import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import type { Facts } from "../search/search-index.js";
-import type { Item } from "./item.js";
+import { type Item, UNREVIEWED_HEADING } from "./item.js";
+import { HANDOFF_ID } from "./work-pages.js";
 
 /** Says of each memory whose cited code is gone or changed what happened to it. The checker loads only when something cites. */
 export async function findStaleNotes(
@@ -48,4 +52,25 @@ export async function markStale<Marked extends Item>(root: Root, items: readonly
       `- (stale: ${defuse(notes[index] ?? "")}; check the code) ${text.slice("- ".length)}`;
     return { ...item, stale: true, full: mark(item.full), brief: mark(item.brief) };
   });
+}
+
+/** What differs from the base goes last, under a heading that says so. What is the user's own is neither. */
+export function markReviewed(root: View, items: readonly Item[]): Item[] {
+  if (items.length === 0 || root.base() === undefined) return [...items];
+  const isTracked = ({ id, path, origin }: Item): boolean =>
+    origin !== USER_ORIGIN && (id === HANDOFF_ID || path.startsWith(`${MEMORIES}/`));
+  const own = items.filter((item) => isTracked(item) && item.origin === undefined);
+  const paths = reviewedPaths(
+    root,
+    own.map(({ path }) => path),
+  );
+  const marked = items.map((item) => {
+    const reviewed = item.origin
+      ? root.origins.find(({ name }) => name === item.origin)?.reviewed === true
+      : paths.has(item.path);
+    return { ...item, reviewed, section: isTracked(item) && !reviewed ? UNREVIEWED_HEADING : item.section };
+  });
+  return marked.sort(
+    (first, second) => Number(first.section === UNREVIEWED_HEADING) - Number(second.section === UNREVIEWED_HEADING),
+  );
 }
