@@ -17,9 +17,8 @@ import type { SearchOptions, SearchResult } from "./read/search/search.js";
 import type { EmbedOptions, EmbedResult } from "./read/search/semantic/embed.js";
 import type { AddOptions, AddResult } from "./review/add/add.js";
 import type { Delivery } from "./review/inbox/deliver.js";
-import type { InboxEditOptions } from "./review/inbox/edit.js";
+import type { InboxEditOptions, InboxRejectOptions } from "./review/inbox/edit.js";
 import type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
-import type { InboxRejectOptions } from "./review/inbox/reject.js";
 import type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
 import type { ConfigOptions, ConfigResult } from "./setup/config.js";
 import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
@@ -203,7 +202,7 @@ export class Memrepo {
     const change =
       oneOf("action", action, ["edit", "reject"]) === "edit"
         ? (await import("./review/inbox/edit.js")).editCandidate
-        : (await import("./review/inbox/reject.js")).rejectCandidates;
+        : (await import("./review/inbox/edit.js")).rejectCandidates;
     return this.#run((root) => change(root, named, known("inbox", options)));
   }
 

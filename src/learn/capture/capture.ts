@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { withdrawUndone } from "../../review/inbox/undone.js";
+import { withdrawUndone } from "../../review/inbox/settle.js";
 import type { Sighting } from "../../store/inbox/candidate.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";

@@ -4,7 +4,7 @@ import { statementKey } from "../../language/similar.js";
 import { findOwnLines, type Statement } from "../../language/statements.js";
 import { ringOf } from "../../read/load/ring-zero.js";
 import { coversAny } from "../../read/load/triggers.js";
-import { basisOf } from "../../review/gates/revision.js";
+import { basisOf } from "../../review/gates/changes.js";
 import { type Delivery, type DeliveryOptions, deliver } from "../../review/inbox/deliver.js";
 import type { InboxEntry } from "../../review/inbox/inbox.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";

@@ -1,7 +1,6 @@
 import { listSessions, readTurns } from "../../store/evidence.js";
 import type { Sighting } from "../../store/inbox/candidate.js";
-import { readCandidateIds } from "../../store/inbox/find.js";
-import { candidatePath, Inbox } from "../../store/inbox/inbox.js";
+import { candidatePath, Inbox, readCandidateIds } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import type { ShowResult } from "./show.js";
 

@@ -1,9 +1,12 @@
+import type { Draft } from "../../store/draft.js";
 import { type Details, findEntity, namesOf, type Relation, tidyDetails } from "../../store/entity.js";
 import { splitName, suggestNames } from "../../store/entity-names.js";
+import { readGuard } from "../../store/guard.js";
 import { withInherited } from "../../store/inherited.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import { type Memory, statusAmong } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
+import { toProjectPath } from "../../store/project-paths.js";
 import { readMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { dayOption } from "../../text/dates.js";
@@ -82,4 +85,41 @@ function findTarget(known: readonly Memory[], typed: string): string {
 
 function invalid(message: string): MemrepoError {
   return new MemrepoError("invalid-option", message);
+}
+
+export interface TriggerOptions {
+  /** The first words of the shell commands around which it is given. */
+  command?: List;
+  /** A pattern for the shell commands to refuse. */
+  guardCommand?: string;
+  /** A pattern for the added lines to refuse, within `path`. */
+  guardText?: string;
+  /** Globs of the files that no agent may write. */
+  guardEdit?: List;
+  /** A pattern for the commands and lines that pass all the same. */
+  guardUnless?: string;
+  /** Examples that the guard must refuse. */
+  bad?: List;
+  /** Examples that the guard must pass. */
+  good?: List;
+}
+
+/** What the options leave out stays as it is in `earlier`. */
+export function toTriggers(
+  root: Root,
+  options: TriggerOptions,
+  earlier: Pick<Draft, "commands" | "guard"> = {},
+): Pick<Draft, "commands" | "guard"> {
+  const { guard = {} } = earlier;
+  return {
+    commands: asList(options.command ?? earlier.commands).map(oneLine),
+    guard: readGuard({
+      command: options.guardCommand ?? guard.command,
+      text: options.guardText ?? guard.text,
+      edit: asList(options.guardEdit ?? guard.edit).map((glob) => toProjectPath(root, glob)),
+      unless: options.guardUnless ?? guard.unless,
+      bad: options.bad ?? guard.bad,
+      good: options.good ?? guard.good,
+    }),
+  };
 }

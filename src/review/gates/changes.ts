@@ -1,12 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { mergeCites } from "../../store/cite/header.js";
 import type { Draft } from "../../store/draft.js";
-import { editFields, editText } from "../../store/edit-fields.js";
+import { editFields, editText, withBody } from "../../store/edit-fields.js";
 import { type Details, ENTITY, type Relation, readDetails, readRelation, tidyDetails } from "../../store/entity.js";
+import type { Revision } from "../../store/inbox/candidate.js";
 import { listOf, type Memory } from "../../store/memory.js";
+import { renderMemoryFile } from "../../store/memory-file.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import type { Fields, FieldValue } from "../../store/yaml/write.js";
 import { localDay } from "../../text/dates.js";
+import { shortHash } from "../../text/hash.js";
 import { oneLine } from "../../text/lines.js";
 
 /** A memory's file with today's date and whatever a draft adds to it. `addition` is another statement about an entity. */
@@ -86,4 +89,42 @@ export function inheritDetails(draft: Draft, older: Memory | undefined): Details
     attributes: { ...known.attributes, ...own.attributes },
     relations: [...(known.relations ?? []).filter(isKept), ...(own.relations ?? [])],
   });
+}
+
+type Files = Array<[path: string, bytes: Buffer]>;
+
+export function basisOf(memories: readonly Memory[]): Record<string, string> {
+  return Object.fromEntries(memories.map((memory) => [memory.id, hashOf(memory)]));
+}
+
+function hashOf({ summary, body }: Memory): string {
+  return shortHash(`${summary}\n${body}`, 12);
+}
+
+/** The files after a revision, or why it no longer fits these memories. */
+export function applyRevision(
+  { basis, changes }: Revision,
+  active: readonly Memory[],
+  read: (path: string) => Buffer | undefined,
+): Files | string {
+  const own = new Map(
+    active.filter(({ id, origin }) => !origin && Object.hasOwn(basis, id)).map((one) => [one.id, one]),
+  );
+  for (const [id, hash] of Object.entries(basis)) {
+    const memory = own.get(id);
+    if (memory && hashOf(memory) === hash) continue;
+    return `It rests on ${id}, which has changed or is not merged yet. Run "memrepo consolidate" again, or promote with --here.`;
+  }
+  const files: Files = [];
+  for (const { id, newPath, fields, body } of changes) {
+    const path = newPath ?? own.get(id)?.path;
+    if (path === undefined) return `It changes ${id}, which is not there. Run "memrepo consolidate" again.`;
+    const before = read(path);
+    if (newPath && before) return `${path} exists already. Pull, then run "memrepo consolidate" again.`;
+    files.push([
+      path,
+      before ? withBody(editFields(path, before, fields), body) : renderMemoryFile(fields, body ?? ""),
+    ]);
+  }
+  return files;
 }

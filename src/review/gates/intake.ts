@@ -4,7 +4,7 @@ import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/
 import type { Draft, Intent } from "../../store/draft.js";
 import { editFields } from "../../store/edit-fields.js";
 import { ENTITY, entitiesNamed, type Relation, tidyDetails } from "../../store/entity.js";
-import type { Revision } from "../../store/inbox/candidate.js";
+import { isForTeam, type Proposal, type Revision } from "../../store/inbox/candidate.js";
 import { withInherited } from "../../store/inherited.js";
 import { readInstructions } from "../../store/instructions/files.js";
 import { DURABLE_LAYERS, isDurable, isPrivate, type Layer } from "../../store/layout.js";
@@ -13,16 +13,22 @@ import { parseMemoryFile } from "../../store/memory-file.js";
 import { renderDraft } from "../../store/new-memory.js";
 import { findExtended } from "../../store/origins.js";
 import { type Plan, Stage } from "../../store/plan.js";
-import { findMemory, type Memories, readTreeMemories, skippedWarnings } from "../../store/read-memories.js";
+import {
+  findMemory,
+  layerTree,
+  type Memories,
+  NAMING_ERRORS,
+  readTreeMemories,
+  skippedWarnings,
+} from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
 import { isLearnt } from "../../store/sealed.js";
 import type { Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
-import { hasNewDetails, inheritDetails, refreshFile } from "./changes.js";
+import { applyRevision, hasNewDetails, inheritDetails, refreshFile } from "./changes.js";
 import { findObjection } from "./checks.js";
 import { Duplicates, type Verdict } from "./duplicates.js";
-import { applyRevision } from "./revision.js";
 
 export interface Outcome extends Verdict {
   /** The memory that holds the statement afterwards. Absent for a refusal, and where an instruction file holds it. */
@@ -209,4 +215,50 @@ function inPlaceOf(target: Memory, draft: Draft): Draft {
   const layer = isDurable(target.layer) ? target.layer : draft.layer;
   const commands = draft.commands?.length ? draft.commands : target.commands;
   return { ...draft, layer, paths: draft.paths.length > 0 ? draft.paths : target.paths, commands };
+}
+
+export const PROPOSED: Intent = { origin: "distiller", isLayerChosen: true };
+
+/** Takes proposals through the gates: the team's against one version of the root, personal ones against personal memory. */
+export class Admission {
+  readonly team: Intake;
+  readonly #personal: Intake;
+
+  constructor(root: Root, teamTree: Tree, commit?: string) {
+    this.team = new Intake(root, teamTree, undefined, commit);
+    this.#personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
+  }
+
+  /** A memory that it names may have gone since, or been replaced. That refuses this proposal, and no other. */
+  admit(proposal: Proposal): Outcome {
+    try {
+      const outcome = this.admitOrThrow(proposal);
+      return outcome.decision === "conflict" ? { decision: "discard", reasons: outcome.reasons } : outcome;
+    } catch (error) {
+      if (!(error instanceof MemrepoError && NAMING_ERRORS.includes(error.code))) throw error;
+      return { decision: "discard", reasons: [`It cannot replace what it names. ${error.message}`] };
+    }
+  }
+
+  admitOrThrow(proposal: Proposal): Outcome {
+    const { draft, isWeak, revision, supersedes, repeats, isPlaced } = proposal;
+    if (revision) return this.team.revise(revision);
+    if (!isWeak || !isForTeam(proposal))
+      return this.intakeOf(proposal).admit(draft, { ...PROPOSED, supersedes, repeats, isPlaced });
+    const objection = findObjection(draft, PROPOSED);
+    if (objection) return { decision: "discard", reasons: [objection] };
+    return { decision: "add", reasons: ["A weak signal, noted in the round's summary alone."] };
+  }
+
+  intakeOf(proposal: Proposal): Intake {
+    return proposal.revision || isForTeam(proposal) ? this.team : this.#personal;
+  }
+
+  basis(): unknown {
+    return [this.team.basis(), this.#personal.basis()];
+  }
+
+  personalPlan(): Plan {
+    return this.#personal.plan();
+  }
 }

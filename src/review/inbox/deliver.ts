@@ -6,10 +6,8 @@ import { withLockUnless } from "../../store/lock.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { describeInbox, type InboxResult, markShown } from "./inbox.js";
-import { receiveProposal } from "./receive.js";
-import { judgingTrees, readRejections } from "./rejections.js";
-import { receiveRevision, withdrawOthers } from "./revisions.js";
-import { settleLanded } from "./settle.js";
+import { receiveProposal, receiveRevision, withdrawOthers } from "./receive.js";
+import { judgingTrees, readRejections, settleLanded } from "./settle.js";
 
 export interface DeliveryOptions {
   /** How far each session's evidence has now been distilled, in bytes. */

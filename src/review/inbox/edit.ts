@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { forbiddenPatterns } from "../../safety/redact.js";
+import { forbiddenPatterns, redact } from "../../safety/redact.js";
 import type { Draft } from "../../store/draft.js";
-import type { Candidate } from "../../store/inbox/candidate.js";
-import { findOpen } from "../../store/inbox/find.js";
+import { type Candidate, isForTeam } from "../../store/inbox/candidate.js";
+import { findOpen, type Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS, DURABLE_LAYERS } from "../../store/layout.js";
 import { toProjectPath } from "../../store/project-paths.js";
 import type { Root } from "../../store/root.js";
@@ -12,10 +12,9 @@ import { MemrepoError, oneOf } from "../../text/errors.js";
 import { toHeadline, toTitle } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
-import type { TriggerOptions } from "../add/trigger-options.js";
-import { toTriggers } from "../add/trigger-options.js";
+import { type TriggerOptions, toTriggers } from "../add/details.js";
 import { findObjection } from "../gates/checks.js";
-import { Admission, PROPOSED } from "./admission.js";
+import { Admission, PROPOSED } from "../gates/intake.js";
 import { changeInbox, type InboxChangeResult } from "./inbox.js";
 
 /** What is left out stays as it is. An empty body or list clears it. */
@@ -96,4 +95,32 @@ function findRefusal(root: Root, edited: Candidate): string[] | undefined {
   if (objection) return [objection];
   const { decision, reasons } = new Admission(root, folderTree(root.dir)).admitOrThrow(edited);
   return decision === "discard" || decision === "conflict" ? reasons : undefined;
+}
+
+export interface InboxRejectOptions {
+  /** Why they are rejected. The next promotion commits it; their text is never committed. */
+  reason?: string;
+  dryRun?: boolean;
+}
+
+export function rejectCandidates(root: Root, named: List, options: InboxRejectOptions): Promise<InboxChangeResult> {
+  return changeInbox(root, options.dryRun, (box) => {
+    const candidates = findOpen(root, box, named);
+    if (candidates.length === 0)
+      throw new MemrepoError("usage", "Name the candidates to reject, as in: memrepo inbox reject C3,C4");
+    const reasons = [toRejectionReason(root, options.reason)];
+    for (const candidate of candidates) box.update(candidate, { state: "rejected", promotion: { reasons } });
+    return { rejected: candidates.map(({ id }) => id) };
+  });
+}
+
+/** A reason as it may be committed. */
+export function toRejectionReason({ settings }: Root, typed = ""): string {
+  const forbidden = forbiddenPatterns(settings["redaction.patterns"]);
+  return oneLine(redact(typed, { forbidden }).text) || "No reason given";
+}
+
+/** The team's candidates that were rejected in the inbox, and that no round records yet. */
+export function unrecordedRejections({ candidates }: Inbox): Candidate[] {
+  return candidates.filter(({ state, promotion }) => state === "rejected" && !promotion?.round).filter(isForTeam);
 }

@@ -1,11 +1,15 @@
+import { applyPlan } from "../../store/apply.js";
 import { commitTree } from "../../store/commit-tree.js";
 import type { Base } from "../../store/git/base.js";
-import { type Candidate, hasOwnFile } from "../../store/inbox/candidate.js";
-import type { Inbox } from "../../store/inbox/inbox.js";
+import { type Candidate, hasOwnFile, type Proposal, type Sighting } from "../../store/inbox/candidate.js";
+import { Inbox } from "../../store/inbox/inbox.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
+import { withLock } from "../../store/lock.js";
+import { textOf } from "../../store/memory.js";
 import { readTreeMemories } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
-import type { Tree } from "../../store/tree.js";
+import { folderTree, type Tree } from "../../store/tree.js";
+import { isYamlMap, type YamlMap, type YamlValue } from "../../store/yaml/simple.js";
 
 const DELETED = ["A reviewer deleted it"];
 
@@ -44,4 +48,53 @@ export function idsIn(tree: Tree): Set<string> {
   const { memories, problems } = readTreeMemories(tree, TRACKED_LAYERS);
   // A file that cannot be read is still there, and is named after its id.
   return new Set([...memories.map(({ id }) => id), ...problems.map(({ path }) => path.replace(/^.*\/|\.md$/g, ""))]);
+}
+
+/** Where the team's verdicts are recorded: in the working tree, and on the base. */
+export function judgingTrees(root: Root, base: Base | undefined): Tree[] {
+  return [folderTree(root.dir), ...(base ? [commitTree(root, base.commit)] : [])];
+}
+
+/**
+ * Says whether the team has turned down a fingerprint, going by the rounds' summaries: it was rejected, or it was
+ * added and its memory is not there, because a reviewer deleted it.
+ */
+export function readRejections(trees: readonly Tree[]): (fingerprint: string) => boolean {
+  const judges = trees.map((tree) => {
+    const rounds = readTreeMemories(tree, ["rollout_summaries"]).memories;
+    const rejected = new Set(
+      rounds.flatMap(({ fields }) => entriesOf(fields.rejected)).map(({ fingerprint }) => fingerprint),
+    );
+    const added = rounds.flatMap(({ fields }) => entriesOf(fields.added));
+    let ids: Set<string> | undefined;
+    return (fingerprint: string): boolean => {
+      const earlier = added.filter((entry) => entry.fingerprint === fingerprint);
+      if (earlier.length > 0) ids ??= idsIn(tree);
+      return rejected.has(fingerprint) || (earlier.length > 0 && !earlier.some(({ id }) => ids?.has(textOf(id))));
+    };
+  });
+  return (fingerprint: string): boolean => judges.some((isRejected) => isRejected(fingerprint));
+}
+
+function entriesOf(list: YamlValue | undefined): YamlMap[] {
+  return Array.isArray(list) ? list.filter(isYamlMap) : [];
+}
+
+/** Evidence is only appended to, so the inbox notes the turns that were undone after capture, and learns nothing from them. */
+export function withdrawUndone(root: Root, turns: readonly Sighting[]): Promise<void> {
+  return withLock(root, async () => {
+    const box = new Inbox(root);
+    box.addUndone(turns.map(keyOf));
+    for (const candidate of box.pending())
+      if (!candidate.wasEdited && wasUndone(box, candidate)) box.update(candidate, { state: "withdrawn" });
+    await applyPlan(root, box.plan());
+  });
+}
+
+export function wasUndone(box: Inbox, { sightings }: Proposal): boolean {
+  return sightings.length > 0 && sightings.every((sighting) => box.undone.has(keyOf(sighting)));
+}
+
+function keyOf({ session, turn }: Sighting): string {
+  return `${session}#${turn}`;
 }

@@ -1,6 +1,5 @@
 import type { Candidate } from "../../store/inbox/candidate.js";
-import { findOpen } from "../../store/inbox/find.js";
-import type { Inbox } from "../../store/inbox/inbox.js";
+import { findOpen, type Inbox } from "../../store/inbox/inbox.js";
 import type { Root } from "../../store/root.js";
 import type { List } from "../../text/list.js";
 

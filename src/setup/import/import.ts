@@ -4,7 +4,7 @@ import type { Brief, TaskOptions } from "../../brief/task.js";
 import { type CompiledPolicy, compilePolicy } from "../../check/validate/compile-policy.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import { findObjection } from "../../review/gates/checks.js";
-import { PROPOSED } from "../../review/inbox/admission.js";
+import { PROPOSED } from "../../review/gates/intake.js";
 import type { Delivery } from "../../review/inbox/deliver.js";
 import { applyPlan } from "../../store/apply.js";
 import { readDetails } from "../../store/entity.js";

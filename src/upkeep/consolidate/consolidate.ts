@@ -1,8 +1,8 @@
 import { findSimilarPairs, isSameStatement, statementKey } from "../../language/similar.js";
 import { ringOf } from "../../read/load/ring-zero.js";
-import { basisOf } from "../../review/gates/revision.js";
+import { basisOf } from "../../review/gates/changes.js";
 import { type Delivery, deliver } from "../../review/inbox/deliver.js";
-import { judgingTrees, readRejections } from "../../review/inbox/rejections.js";
+import { judgingTrees, readRejections } from "../../review/inbox/settle.js";
 import { ANCHOR } from "../../store/anchor.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../../store/digest.js";
 import { ENTITY, readDetails } from "../../store/entity.js";

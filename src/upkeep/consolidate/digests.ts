@@ -1,5 +1,5 @@
 import { isSameStatement } from "../../language/similar.js";
-import { basisOf } from "../../review/gates/revision.js";
+import { basisOf } from "../../review/gates/changes.js";
 import { ANCHOR } from "../../store/anchor.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { CRYSTAL, CRYSTAL_WINDOW, gistOf, memberOf, quotes, SCENARIO } from "../../store/digest.js";

@@ -60,7 +60,7 @@ test("the inbox names the line, judges again when the file changes, and promotes
   ]);
   write({ "AGENTS.md": "Refunds round half to even.\n" });
   expect((await memory.inbox()).candidates).toMatchObject([{ target: "AGENTS.md:1" }, { reasons: [] }]);
-  await memory.promote({ all: true, here: true });
+  await memory.promote({ here: true });
   expect((await memory.list()).memories.filter(({ layer }) => layer === "learnings")).toMatchObject([
     { summary: "The API listens on port 4100." },
   ]);
