@@ -1,4 +1,0 @@
-export { type Comparison, compareStatements } from "./compare.js";
-export { findAlike } from "./find-alike.js";
-export { findAlikePairs, firstsOfSame } from "./find-pairs.js";
-export { findNames } from "./names.js";
