@@ -1,6 +1,5 @@
-import { askModel, hasModel, redactForModel } from "../language/model/ask.js";
-import { parseJson } from "../language/model/json.js";
-import { ModelError } from "../language/model/request.js";
+import { askModel, hasModel } from "../language/model/ask.js";
+import { ModelError, parseJson, redactForModel } from "../language/model/request.js";
 import { type Delivery, deliver, deliverItems, type Outcome } from "../review/inbox/deliver.js";
 import { applyPlan } from "../store/apply.js";
 import { withLock } from "../store/lock.js";
@@ -23,7 +22,6 @@ const BRIEF_BYTES = 28_000;
 const ENDPOINT_BYTES = 6000;
 const FILE = recordPath("briefs.json");
 const KEPT_BRIEFS = 50;
-const ANY_LIST = { type: "object", properties: { candidates: { type: "array" } }, required: ["candidates"] };
 
 /** The briefs that were given out, and today's requests to the model. If it is lost, a brief is only asked for again. */
 interface Issued {
@@ -140,7 +138,7 @@ async function receive(
 async function answerWithModel(root: Root, task: Task, options: TaskOptions): Promise<Delivery> {
   const { settings, project, onProgress } = root;
   const system = readPackageFile(task.instruction);
-  const request = { system, schema: answerSchema(task.fields), accepts: ANY_LIST, project, agent: options.agent };
+  const request = { system, schema: answerSchema(task.fields), project, agent: options.agent };
   const bytes = settings["model.endpoint"] === "" ? BRIEF_BYTES - Buffer.byteLength(system) : ENDPOINT_BYTES;
   const cap = settings["model.dailyRequests"];
   const run: Delivery = { candidates: [], discarded: [], warnings: [] };
@@ -165,7 +163,7 @@ async function answerWithModel(root: Root, task: Task, options: TaskOptions): Pr
   } catch (error) {
     if (!(error instanceof ModelError || (error instanceof MemrepoError && error.code === "invalid-candidates")))
       throw error;
-    run.warnings.push(`The model failed, so the rules ran alone; it gets that brief next time: ${error.message}`);
+    run.warnings.push(`The model failed, so the rules ran instead; it gets that brief next time: ${error.message}`);
   }
   if (run.discarded.length > 0)
     run.warnings.push(`Dropped ${count(run.discarded.length, "candidate")} of the model's.`);

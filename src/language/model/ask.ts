@@ -1,61 +1,98 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { forbiddenPatterns, redact } from "../../safety/redact.js";
 import type { Settings } from "../../store/settings/definitions.js";
-import { shorten } from "../../text/lines.js";
-import { askCommand } from "./command.js";
-import { askEndpoint } from "./endpoint.js";
-import { ModelError, type ModelRequest, type Service } from "./request.js";
+import { askCommand, type ModelRequest, withSchema } from "./clients.js";
+import {
+  type Answer,
+  explainRefusal,
+  isWrongAddress,
+  listAddresses,
+  ModelError,
+  parseJson,
+  post,
+  redactForModel,
+  timeoutOf,
+  withRetries,
+} from "./request.js";
 
-const ATTEMPTS = 3;
-const BACKOFF_MS = 200;
-const LONGEST_WAIT_MS = 20_000;
-const LONGEST_TIMEOUT_SECONDS = 3600;
-/** A shorter key is a placeholder such as "none", and an ordinary word too. */
-const SHORTEST_KEY = 8;
+const END_OF_THOUGHT = /<\/think(?:ing)?>/i;
+const FENCED = /```[a-z]{0,10}\s([^`]*)```/i;
+
+/** What an endpoint has turned out to accept. */
+interface Dialect {
+  addresses: URL[];
+  takesSchema: boolean;
+}
+
+interface Completion {
+  choices?: Array<{ message?: { content?: string | Array<{ text?: string }> } }>;
+}
+
+/** Kept for as long as the settings are, so that the next chunk does not repeat what was refused. */
+const dialects = new WeakMap<Settings, Dialect>();
 
 export function hasModel(settings: Settings): boolean {
   return settings["model.endpoint"] !== "" || settings["model.command"] !== "";
 }
 
-/** Full redaction with today's patterns, whatever the user chose for storage. Apply it before cutting a text. */
-export function redactForModel(settings: Settings, text: string): string {
-  const withoutKeys = [settings["model.apiKey"], settings["embeddings.apiKey"]]
-    .filter((key) => key.length >= SHORTEST_KEY)
-    .reduce((rest, key) => rest.replaceAll(key, "[REDACTED:key]"), text);
-  return redact(withoutKeys, { forbidden: forbiddenPatterns(settings["redaction.patterns"]) }).text;
-}
-
-/** Fit to show: servers repeat the key that they refuse. */
-export function describeFailure(settings: Settings, { message }: ModelError): string {
-  return shorten(redactForModel(settings, message).replace(/\p{Cc}/gu, " "), 300);
-}
-
-/** Asks the user's model for a reply that fits the schema, or throws a `ModelError`. */
-export async function askModel<Reply>(settings: Settings, request: ModelRequest): Promise<Reply> {
-  const { readReply } = await import("./reply.js");
+/** Asks the user's model for an object with a list of `candidates`, still unchecked, or throws a `ModelError`. */
+export function askModel(settings: Settings, request: ModelRequest): Promise<object> {
   const send = settings["model.endpoint"] === "" ? askCommand : askEndpoint;
   const redacted = { ...request, prompt: redactForModel(settings, request.prompt) };
-  const timeoutMs = timeoutOf(settings, "model");
-  const schema = request.accepts ?? request.schema;
-  return withRetries(settings, async () => readReply<Reply>(await send(settings, redacted, timeoutMs), schema));
+  return withRetries(settings, async () => {
+    const text = await send(settings, redacted, timeoutOf(settings, "model"));
+    const reply = parseJson(text) ?? findObject(text.split(END_OF_THOUGHT).at(-1) ?? "");
+    if (reply === undefined) throw new ModelError("its reply is not JSON", 0);
+    if (Array.isArray(Object(reply).candidates)) return Object(reply);
+    throw new ModelError('its reply does not fit the schema: it has no list of "candidates"', 0);
+  });
 }
 
-/** In milliseconds. A setting of 0 means as long as anyone would wait. */
-export function timeoutOf(settings: Settings, service: Service): number {
-  return Math.min(settings[`${service}.timeoutSeconds`] || Infinity, LONGEST_TIMEOUT_SECONDS) * 1000;
+function findObject(answer: string): unknown {
+  // A thought that was cut short holds drafts at most.
+  if (/^\s*<think/i.test(answer)) return undefined;
+  const braced = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
+  return parseJson(braced) ?? parseJson(FENCED.exec(answer)?.[1] ?? "");
 }
 
-/** Tries again after a failure that may pass, such as a rate limit. */
-export async function withRetries<Result>(settings: Settings, work: () => Promise<Result>): Promise<Result> {
-  for (let attempt = 1; ; attempt += 1) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      const { retryAfterMs = Infinity } = error;
-      if (attempt === ATTEMPTS || retryAfterMs > LONGEST_WAIT_MS)
-        throw new ModelError(describeFailure(settings, error));
-      await sleep(Math.max(retryAfterMs, BACKOFF_MS) * attempt);
-    }
+/** One chat completion from an OpenAI-compatible server. */
+async function askEndpoint(settings: Settings, request: ModelRequest, timeoutMs: number): Promise<string> {
+  const dialect = dialects.get(settings) ?? {
+    addresses: listAddresses(settings, "model"),
+    takesSchema: true,
+  };
+  dialects.set(settings, dialect);
+  for (;;) {
+    const url = dialect.addresses[0] as URL;
+    const answer = await post(settings, "model", url, toBody(settings["model.name"], request, dialect), timeoutMs);
+    if (answer.status < 300) return readContent(answer);
+    if (isWrongAddress(answer) && dialect.addresses.length > 1) dialect.addresses.shift();
+    else if (dialect.takesSchema && mayRefuseSchema(answer)) dialect.takesSchema = false;
+    else throw explainRefusal("model", url, answer);
   }
+}
+
+function mayRefuseSchema({ status, text }: Answer): boolean {
+  return status === 400 || status === 422 || /response_format|json_schema/.test(text);
+}
+
+function toBody(model: string, request: ModelRequest, { takesSchema }: Dialect): object {
+  const { prompt, schema } = request;
+  return {
+    ...(model && { model }),
+    messages: [
+      // Some servers take response_format and ignore it.
+      { role: "system", content: withSchema(request) },
+      { role: "user", content: prompt },
+    ],
+    stream: false,
+    ...(takesSchema && {
+      response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+    }),
+  };
+}
+
+function readContent({ text }: Answer): string {
+  const content = parseJson<Completion>(text)?.choices?.[0]?.message?.content;
+  if (typeof content === "string") return content;
+  if (Array.isArray(content)) return content.map((part) => part?.text ?? "").join("");
+  throw new ModelError("its reply is not a chat completion; check model.endpoint", 0);
 }

@@ -1,12 +1,31 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { userConfigFile } from "../../store/settings/resolve.js";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import type { Settings } from "../../store/settings/definitions.js";
+import { expandHome, userConfigFile } from "../../store/settings/resolve.js";
 import { readIfPresent } from "../../text/paths.js";
-import { parseJson } from "./json.js";
-import type { Exit, Run } from "./program.js";
-import { ModelError, type ModelRequest, withSchema } from "./request.js";
+import { type Exit, findProgram, type Program, type Run, runProgram } from "./program.js";
+import { ModelError, parseJson } from "./request.js";
 
-export interface Launcher {
+export interface ModelRequest {
+  /** The instructions. They are our own words, and are sent as they are. */
+  system: string;
+  /** The material. It is redacted before it is sent. */
+  prompt: string;
+  /** The reply's JSON Schema. For strict servers, every object requires all its keys and allows no others. */
+  schema: object;
+  /** The host that ran the session, which `model.command: auto` stands for. */
+  agent?: string | undefined;
+  /** The project's folder, in which no command is looked up. */
+  project?: string;
+}
+
+/** The instructions, for a model that cannot be held to the schema in another way. */
+export function withSchema({ system, schema }: ModelRequest): string {
+  return `${system}\nReply with one JSON object that fits this schema:\n${JSON.stringify(schema)}`;
+}
+
+interface Launcher {
   /** Runs the client, by default in `empty`. */
   start(args: string[], input: string, place?: Pick<Run, "cwd" | "env">): Promise<Exit>;
   /** Both folders are deleted afterwards. */
@@ -27,7 +46,7 @@ interface GeminiResult {
 }
 
 /** How each agent's command gives one reply without hooks. A host's name starts with its command. */
-export const CLIENTS = { claude: askClaude, codex: askCodex, gemini: askGemini, copilot: askCopilot };
+const CLIENTS = { claude: askClaude, codex: askCodex, gemini: askGemini, copilot: askCopilot };
 
 const GEMINI_SETTINGS = {
   // Google's API refuses the empty list that the client sends when it has no tool at all.
@@ -35,6 +54,50 @@ const GEMINI_SETTINGS = {
   hooksConfig: { enabled: false },
   skills: { enabled: false },
 };
+
+type Client = keyof typeof CLIENTS;
+const NAMES = Object.keys(CLIENTS) as Client[];
+
+/** One reply from the user's own agent, run in an empty folder so that it loads nothing of the project. */
+export async function askCommand(settings: Settings, request: ModelRequest, timeoutMs: number): Promise<string> {
+  const command = expandHome(settings["model.command"]);
+  const [client, program] = command === "auto" ? findAnyClient(request) : findClient(command, request);
+  const modelArgs = settings["model.name"] ? ["--model", settings["model.name"]] : [];
+  const scratch = mkdtempSync(join(tmpdir(), "memrepo-model-"));
+  try {
+    const empty = join(scratch, "empty");
+    mkdirSync(empty);
+    const start: Launcher["start"] = (args, input, place = { cwd: empty }) =>
+      runProgram(program, { args: [...args, ...modelArgs], input, timeoutMs, ...place });
+    return await CLIENTS[client](request, { start, empty, scratch });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function findClient(command: string, { project }: ModelRequest): [Client, Program] {
+  const client = NAMES.find((name) =>
+    isAbsolute(command) ? basename(command).toLowerCase().includes(name) : command === name,
+  );
+  if (!client) {
+    throw new ModelError(`model.command must be auto, ${NAMES.join(", ")} or a full path to one, without arguments`);
+  }
+  const program = findProgram(command, project);
+  if (program) return [client, program];
+  const where = isAbsolute(command) ? "a program" : "on the PATH outside the project";
+  throw new ModelError(`${command} is not ${where}; install it, or set model.command to its full path`);
+}
+
+/** The session's own host comes first, since its model has seen these words already. */
+function findAnyClient({ agent, project }: ModelRequest): [Client, Program] {
+  for (const client of [...NAMES.filter((name) => agent?.startsWith(name)), ...NAMES]) {
+    const program = findProgram(client, project);
+    if (program) return [client, program];
+  }
+  throw new ModelError(
+    `none of ${NAMES.join(", ")} is on the PATH outside the project; install one, or set model.command to its full path`,
+  );
+}
 
 async function askClaude({ system, prompt, schema }: ModelRequest, { start }: Launcher): Promise<string> {
   const isolation = ["--safe-mode", "--tools", "", "--no-session-persistence"];

@@ -1,4 +1,4 @@
-import { redactForModel } from "../../language/model/ask.js";
+import { redactForModel } from "../../language/model/request.js";
 import { findOwnLines } from "../../language/statements.js";
 import { Cursors } from "../../store/cursors.js";
 import { type EvidenceSession, evidenceFile, listSessions, readTurns } from "../../store/evidence.js";

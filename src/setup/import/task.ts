@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { Item } from "../../brief/schema.js";
 import type { Checked, Task } from "../../brief/task.js";
-import { redactForModel } from "../../language/model/ask.js";
-import { parseJson } from "../../language/model/json.js";
+import { parseJson, redactForModel } from "../../language/model/request.js";
 import { byPriority, describeReach, ringOf } from "../../read/load/ring-zero.js";
 import { coversAny } from "../../read/load/triggers.js";
 import { basisOf } from "../../review/gates/changes.js";

@@ -9,7 +9,7 @@ import { tempDir } from "../../support/project.js";
 const KEY = ["plain", "words", "as", "key"].join("-");
 const schema = { type: "object", properties: { word: { type: "string" } }, required: ["word"] };
 const request = { system: "Name a word.", prompt: "退款", schema };
-const hello = { word: "hello" };
+const hello = { word: "hello", candidates: [] };
 
 async function settingsOf(model) {
   const { settings } = await resolveSettings(undefined, tempDir());
@@ -34,9 +34,9 @@ describe("an endpoint", () => {
   });
 
   test.each([
-    '```json\n{"word": "hello"}\n```',
-    '<think>Perhaps {"word": "no"}</think>\n{"word": "hello"}',
-    'Here is {it}:\n```\n{"word": "hello"}\n```\nAnything else?',
+    '```json\n{"word": "hello", "candidates": []}\n```',
+    '<think>Perhaps {"candidates": []}</think>\n{"word": "hello", "candidates": []}',
+    'Here is {it}:\n```\n{"word": "hello", "candidates": []}\n```\nAnything else?',
   ])("may reply %j", async (reply) => {
     const { url } = await standInModel(() => completion(reply));
     expect(await ask({ endpoint: url })).toEqual(hello);
@@ -54,7 +54,7 @@ describe("an endpoint", () => {
   test("is tried three times at most", async () => {
     const replies = [{ status: 503 }, completion("Sorry"), completion({ word: 1 }), completion(hello)];
     const { url, requests } = await standInModel((_, nth) => replies[nth - 1]);
-    await expect(ask({ endpoint: url })).rejects.toThrow("reply/word must be string");
+    await expect(ask({ endpoint: url })).rejects.toThrow('no list of "candidates"');
     expect(requests).toHaveLength(3);
   });
 
@@ -121,9 +121,9 @@ describe.skipIf(process.platform === "win32")("a command", () => {
       "codex",
       `const after = (flag) => args[args.indexOf(flag) + 1];
       const [word] = JSON.parse(fs.readFileSync(after("--output-schema"))).required;
-      fs.writeFileSync(after("-o"), JSON.stringify({ word }));`,
+      fs.writeFileSync(after("-o"), JSON.stringify({ word, candidates: [] }));`,
     );
-    expect(await ask({ command: file })).toEqual({ word: "word" });
+    expect(await ask({ command: file })).toEqual({ word: "word", candidates: [] });
     expect(call()).toMatchObject({ files: [], input: "Name a word.\n\n退款", child: "1" });
   });
 
@@ -141,9 +141,9 @@ describe.skipIf(process.platform === "win32")("a command", () => {
     ["cursor", "hello"],
     [undefined, "hello"],
   ])("auto asks the host %s, or else the first command on the PATH", async (agent, word) => {
-    const codex = standInCommand("codex", `console.log('{"word": "codex"}')`);
+    const codex = standInCommand("codex", `console.log('{"word": "codex", "candidates": []}')`);
     vi.stubEnv("PATH", [codex.dir, standInCommand("claude", CLAUDE).dir].join(delimiter));
-    expect(await ask({ command: "auto" }, { agent })).toEqual({ word });
+    expect(await ask({ command: "auto" }, { agent })).toEqual({ word, candidates: [] });
   });
 
   const LONG = `Ask @dana about @types/node.\n${"退款 goes back.\n".repeat(10_000)}`;
@@ -152,7 +152,7 @@ describe.skipIf(process.platform === "win32")("a command", () => {
     const { dir } = standInCommand(
       "gemini",
       `const word = fs.readFileSync(process.env.GEMINI_SYSTEM_MD, "utf8");
-      console.log(JSON.stringify({ response: JSON.stringify({ word }) }));`,
+      console.log(JSON.stringify({ response: JSON.stringify({ word, candidates: [] }) }));`,
     );
     vi.stubEnv("PATH", [standInCommand("claude", CLAUDE).dir, dir].join(delimiter));
     const { word } = await ask({ command: "auto" }, { agent: "gemini-cli", prompt: LONG });

@@ -1,5 +1,4 @@
-import { timeoutOf, withRetries } from "../../../language/model/ask.js";
-import { ModelError } from "../../../language/model/request.js";
+import { ModelError, timeoutOf, withRetries } from "../../../language/model/request.js";
 import { SEARCH_LAYERS } from "../../../store/layout.js";
 import type { View } from "../../../store/view.js";
 import { MemrepoError } from "../../../text/errors.js";

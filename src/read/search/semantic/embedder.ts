@@ -1,7 +1,15 @@
-import { redactForModel } from "../../../language/model/ask.js";
-import { type Answer, explainRefusal, isWrongAddress, listAddresses, post } from "../../../language/model/http.js";
-import { parseJson } from "../../../language/model/json.js";
-import { ModelError, ModelTimeout, timedOut } from "../../../language/model/request.js";
+import {
+  type Answer,
+  explainRefusal,
+  isWrongAddress,
+  listAddresses,
+  ModelError,
+  ModelTimeout,
+  parseJson,
+  post,
+  redactForModel,
+  timedOut,
+} from "../../../language/model/request.js";
 import type { Settings } from "../../../store/settings/definitions.js";
 import { count, shorten } from "../../../text/lines.js";
 import { toVector, type Vector } from "./vector.js";

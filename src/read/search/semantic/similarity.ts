@@ -1,5 +1,4 @@
-import { describeFailure, timeoutOf } from "../../../language/model/ask.js";
-import { ModelError, ModelTimeout } from "../../../language/model/request.js";
+import { describeFailure, ModelError, ModelTimeout, timeoutOf } from "../../../language/model/request.js";
 import type { Root } from "../../../store/root.js";
 import { describeProgress, PROBE, UNSAVED, VectorCache } from "./cache.js";
 import { Embedder } from "./embedder.js";
