@@ -16,7 +16,7 @@ import { MemrepoError } from "../text/errors.js";
 import { toHeadline } from "../text/headline.js";
 import { oneLine } from "../text/lines.js";
 import { asList } from "../text/list.js";
-import type { Item } from "./schema.js";
+import type { Item } from "./task.js";
 
 const WEAK_BELOW = 0.5;
 

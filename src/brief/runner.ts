@@ -12,9 +12,9 @@ import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { count, shorten } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
+import { answerSchema, readAnswer } from "./answer.js";
 import { toProposal } from "./proposal.js";
-import { type Answer, answerSchema } from "./schema.js";
-import type { Brief, Checked, Receipt, Task, TaskOptions } from "./task.js";
+import type { Answer, Brief, Checked, Receipt, Task, TaskOptions } from "./task.js";
 
 /** Claude Code shows 30,000 characters of a command's output. */
 const BRIEF_BYTES = 28_000;
@@ -102,7 +102,6 @@ async function receive(
   source: unknown,
   options: TaskOptions,
 ): Promise<Receipt> {
-  const { readAnswer } = await import("./read-answer.js");
   const { items, sessions, warnings } = await readAnswer(source, (text) => redactForModel(root.settings, text));
   const answer: Answer = { candidates: items.filter((item) => typeof item !== "string"), sessions };
   const results = task

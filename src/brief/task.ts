@@ -1,7 +1,9 @@
 import type { Delivery, Outcome } from "../review/inbox/deliver.js";
+import type { Relation } from "../store/entity.js";
+import type { Guard } from "../store/guard.js";
 import type { Proposal } from "../store/inbox/candidate.js";
+import type { DurableLayer } from "../store/layout.js";
 import type { Root } from "../store/root.js";
-import type { Answer, Item } from "./schema.js";
 
 /** A job that needs understanding. The user's agent or a configured model does it, one brief at a time. */
 export interface Task<Ticket = unknown> {
@@ -64,4 +66,51 @@ export interface Receipt extends Delivery {
   task: string | null;
   /** Whether that task has another brief. */
   hasMore: boolean;
+}
+
+/** One candidate, as an agent or a model gives it. candidate.schema.json checks it. */
+export interface Item {
+  summary: string;
+  why: string;
+  /** The words that back it. They stay private. */
+  quote?: string;
+  title?: string;
+  body?: string;
+  type?: string;
+  layer?: DurableLayer | "personal";
+  /** `personal` keeps it out of the team's memory. */
+  audience?: "team" | "personal";
+  /** An agent, or `all`. */
+  applies_to?: string;
+  tags?: string[];
+  paths?: string[];
+  /** The first words of the shell commands that it concerns. */
+  commands?: string[];
+  /** Code that it rests on: `file`, `file#symbol` or `file:10-20`. */
+  cites?: string[];
+  guard?: Guard;
+  expires?: string;
+  /** The ids of the memories that it replaces. */
+  supersedes?: string[];
+  /** The id of the memory or candidate that says it already. */
+  repeats?: string;
+  category?: string;
+  aliases?: string[];
+  /** Each as `key=value`. The reader takes a map too. */
+  attributes?: string[];
+  relations?: Relation[];
+  /** A personal preference's key in the persona. */
+  key?: string;
+  /** The ids that a scenario or crystal sums up. */
+  members?: string[];
+  /** The numbers of an import brief's passages, such as `4-6,9`. */
+  passages?: string[];
+  evidence?: string[];
+  confidence?: number;
+  importance?: number;
+}
+
+export interface Answer {
+  candidates: Item[];
+  sessions: Array<{ session: string; summary: string }>;
 }

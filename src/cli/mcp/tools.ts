@@ -1,7 +1,7 @@
 import type { JsonSchemaType } from "@modelcontextprotocol/server";
+import schema from "../../brief/candidate.schema.json" with { type: "json" };
 import { makeBrief, takeAnswer } from "../../brief/runner.js";
-import { ITEM, type Item, SESSIONS, type Answer as TaskAnswer } from "../../brief/schema.js";
-import type { Receipt, Task } from "../../brief/task.js";
+import type { Item, Receipt, Task } from "../../brief/task.js";
 import { type LoadResult, type Memrepo, MemrepoError, type SearchResult, type ShowResult } from "../../index.js";
 import { distillTask } from "../../learn/distill/distill.js";
 import { repairRepeated } from "../../learn/distill/repeats.js";
@@ -165,13 +165,21 @@ const brief: Tool<{ task?: string }> = {
   },
 };
 
-const propose: Tool<Partial<TaskAnswer> & { candidates: Item[]; answers?: string }> = {
+// To keep the list of tools small, it leaves out three rare fields and the parts of nested ones. All are accepted.
+const { evidence, confidence, importance, guard, relations, ...fields } = schema.properties;
+const OBJECTS = { type: "array", items: { type: "object" } } as const;
+const ITEM = {
+  ...schema,
+  properties: { ...fields, guard: { type: "object", description: guard.description }, relations: OBJECTS },
+} as JsonSchemaType;
+
+const propose: Tool<{ candidates: Item[]; answers?: string }> = {
   description:
     "Put a lasting lesson (a correction, a decision, a trap and its fix) in the user's inbox for review. No task state or secrets.",
   properties: {
     candidates: { type: "array", items: ITEM },
-    answers: { ...TEXT, description: "The id of the brief that this answers" },
-    sessions: SESSIONS,
+    answers: { ...TEXT, description: "The brief's id" },
+    sessions: OBJECTS,
   },
   accepts: { candidates: { type: "array" }, sessions: {} },
   required: ["candidates"],

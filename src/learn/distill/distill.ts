@@ -1,7 +1,6 @@
 import { toProposal } from "../../brief/proposal.js";
 import { runTask } from "../../brief/runner.js";
-import type { Item } from "../../brief/schema.js";
-import type { Brief, Checked, Receipt, Task, TaskOptions } from "../../brief/task.js";
+import type { Brief, Checked, Item, Receipt, Task, TaskOptions } from "../../brief/task.js";
 import { type Delivery, deliver } from "../../review/inbox/deliver.js";
 import { applyPlan } from "../../store/apply.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import type { Item } from "../../brief/schema.js";
-import type { Checked, Task } from "../../brief/task.js";
+import type { Checked, Item, Task } from "../../brief/task.js";
 import { parseJson, redactForModel } from "../../language/model/request.js";
 import { byPriority, describeReach, ringOf } from "../../read/load/ring-zero.js";
 import { coversAny } from "../../read/load/triggers.js";

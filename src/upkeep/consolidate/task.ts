@@ -1,8 +1,7 @@
 import { toProposal } from "../../brief/proposal.js";
 import { runTask } from "../../brief/runner.js";
-import type { Item } from "../../brief/schema.js";
-import type { Brief, Checked, Portion, Receipt, Task, TaskOptions } from "../../brief/task.js";
-import { parseJson } from "../../language/model/json.js";
+import type { Brief, Checked, Item, Portion, Receipt, Task, TaskOptions } from "../../brief/task.js";
+import { parseJson } from "../../language/model/request.js";
 import { ANCHOR } from "../../store/anchor.js";
 import { applyPlan } from "../../store/apply.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../../store/digest.js";

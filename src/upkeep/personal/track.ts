@@ -1,5 +1,4 @@
-import type { Item } from "../../brief/schema.js";
-import type { Checked } from "../../brief/task.js";
+import type { Checked, Item } from "../../brief/task.js";
 import { isSameStatement, statementKey } from "../../language/similar.js";
 import { applyPlan } from "../../store/apply.js";
 import { editText } from "../../store/edit-fields.js";

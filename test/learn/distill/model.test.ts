@@ -9,7 +9,7 @@ const FACT = "The ledger service owns every refund record.";
 afterEach(() => vi.unstubAllEnvs());
 
 function finding(quote, more = {}) {
-  const marks = { audience: "team", general_rule: true, applies_to: "all", confidence: 0.9, importance: 0.7 };
+  const marks = { audience: "team", applies_to: "all", confidence: 0.9, importance: 0.7 };
   return { quote, summary: quote, why: "It lasts", type: "principle", tags: [], ...marks, ...more };
 }
 
@@ -43,9 +43,11 @@ test("case 25: only what the user or the assistant said backs a candidate, and o
     `What does this mean?\n> ${pasted}`,
   );
   const candidates = [
-    ...[RULE, FACT, read, fetched, pasted, "Nobody said this."].map((quote) => finding(quote)),
-    finding("dark terminal themes", { summary: "Terminal themes are dark." }),
-    finding("金额一律用整数分存储,不要用浮点数", { summary: "金额用整数分存储。", general_rule: false }),
+    ...[RULE, FACT, read, fetched, pasted, "Nobody said this."].map((quote) =>
+      finding(quote, { layer: quote === FACT ? undefined : "core" }),
+    ),
+    finding("dark terminal themes", { summary: "Terminal themes are dark.", audience: "personal" }),
+    finding("金额一律用整数分存储,不要用浮点数", { summary: "金额用整数分存储。" }),
     finding("ok, go ahead", { summary: read }),
     finding("", { summary: read }),
   ];
@@ -55,10 +57,11 @@ test("case 25: only what the user or the assistant said backs a candidate, and o
     [RULE, "core"],
     [FACT, "learnings"],
     [read, "learnings"],
+    [pasted, "learnings"],
     ["Terminal themes are dark.", "personal_memory"],
     ["金额用整数分存储。", "learnings"],
   ]);
-  expect(result.warnings).toEqual([expect.stringContaining("Dropped 5 candidates")]);
+  expect(result.warnings).toEqual([expect.stringContaining("Dropped 3 candidates")]);
   await memory.distill();
   expect(requests).toHaveLength(1);
 });
@@ -79,7 +82,7 @@ test("a request is redacted even when the evidence is not", async () => {
 
 test("long input is sent whole in chunks, and other commands can write meanwhile", async () => {
   const sentences = Array.from({ length: 600 }, (_, index) => `Shelf ${index} holds spare parts.`);
-  const { memory } = await afterSession(sentences.join(" "));
+  const { memory } = await afterSession(...sentences);
   const { requests } = await useModel(async (_, nth) => {
     if (nth === 1) await memory.add(FACT);
     return completion({ candidates: [] });
@@ -96,7 +99,7 @@ test("case 37: after a failure the rules distil, and the model gets the rest nex
   const { requests } = await useModel((_, nth) => (nth === 2 ? { status: 401 } : completion({ candidates: [] })));
   const result = await memory.distill();
   expect(routes(result)).toEqual([[expect.stringContaining("run the linter"), "core"]]);
-  expect(result.warnings).toEqual([expect.stringMatching(/rules distilled instead.*401/)]);
+  expect(result.warnings).toEqual([expect.stringMatching(/rules ran instead.*401/)]);
   expect(requests).toHaveLength(2);
   await memory.distill();
   const prompts = requests.map(({ body }) => body.messages[1].content);

@@ -7,15 +7,24 @@ import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS, readWithinLimit } from "../text/limits.js";
 import { positionAt, shorten } from "../text/lines.js";
-import { type Answer, ITEM, type Item } from "./schema.js";
+import schema from "./candidate.schema.json" with { type: "json" };
+import type { Answer, Item } from "./task.js";
 
 const EXPECTED = 'Give a JSON or YAML list such as [{"summary": "…", "why": "…"}].';
 const FENCE = /^(?:```|~~~).*$/m;
-const KNOWN = [...Object.keys(ITEM.properties ?? {}), "recommended_destination", "general_rule", "scope_hint"];
+const KNOWN = [...Object.keys(schema.properties), "recommended_destination", "general_rule", "scope_hint"];
+
+type Schema = {
+  type: "object" | "array" | "string" | "number";
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  enum?: string[];
+};
 
 type Redact = (text: string) => string;
 
-export interface ReadAnswer {
+interface ReadAnswer {
   /** Each item, or what is wrong with it. */
   items: Array<Item | string>;
   sessions: Answer["sessions"];
@@ -153,4 +162,33 @@ async function parseYaml(text: string, label: string): Promise<unknown> {
   } catch {
     throw invalidList(`${label} has a value that starts with *, which YAML takes for an alias. Put it in quotes.`);
   }
+}
+
+/** The schema of an answer with only these optional fields, for a configured model. */
+export function answerSchema(fields: readonly string[]): object {
+  const required = ["summary", "why", "quote"];
+  const asked = Object.entries(schema.properties).filter(([name]) => [...required, ...fields].includes(name));
+  const listOf = (properties: object, needed = Object.keys(properties)): Schema =>
+    ({ type: "array", items: { type: "object", properties, required: needed } }) as Schema;
+  const properties: Record<string, Schema> = { candidates: listOf(Object.fromEntries(asked), required) };
+  if (fields.includes("sessions"))
+    properties.sessions = listOf({ session: { type: "string" }, summary: { type: "string" } });
+  return toStrict({ type: "object", properties });
+}
+
+/** Strict servers want every key required and no other allowed, so an optional one may be null instead. */
+function toStrict({ type, properties, required = [], items, enum: choices }: Schema): object {
+  if (!properties) return { type, ...(items && { items: toStrict(items) }), ...(choices && { enum: choices }) };
+  const strict = Object.entries(properties).map(([name, field]) => [
+    name,
+    required.includes(name) || field.type === "array"
+      ? toStrict(field)
+      : { anyOf: [toStrict(field), { type: "null" }] },
+  ]);
+  return {
+    type,
+    properties: Object.fromEntries(strict),
+    required: Object.keys(properties),
+    additionalProperties: false,
+  };
 }
