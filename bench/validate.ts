@@ -23,7 +23,7 @@ function measure(cwd: string, memories: number): Measured {
 
 const { values } = parseArgs({ options: { large: { type: "boolean" } } });
 const results: Measured[] = [];
-for (const memories of [1000, TARGET.memories, ...(values.large ? [100_000] : [])]) {
+for (const memories of [1000, 4000, TARGET.memories, ...(values.large ? [100_000] : [])]) {
   results.push(await inProject(memories, (cwd) => measure(cwd, memories)));
 }
 const rows = results.map(({ memories, ms, baseline, findings }) =>

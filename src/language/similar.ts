@@ -71,14 +71,13 @@ export function findSimilarPairs(
   statements: readonly string[],
   leastOverlap = MUCH_OVERLAP,
 ): Array<Likeness & { first: number; second: number }> {
-  const termSets = statements.map((statement) => new Set(tokenize(statement)));
-  const counts = new Map<string, number>();
-  for (const terms of termSets) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const countOf = (term: string): number => counts.get(term) ?? 0;
-  const rarerFirst = (a: string, b: string): number => countOf(a) - countOf(b) || (a < b ? -1 : 1);
-  const [firstWithKey, byTerm] = [new Map<string, number>(), new Map<string, number[]>()];
+  const { termLists, counts } = numberTerms(statements);
+  const rarerFirst = (a: number, b: number): number => (counts[a] as number) - (counts[b] as number) || a - b;
+  const [firstWithKey, byTerm] = [new Map<string, number>(), counts.map((): number[] => [])];
+  // For each term and each earlier statement, the latest statement that held or met it.
+  const [heldBy, metBy] = [new Int32Array(counts.length).fill(-1), new Int32Array(statements.length).fill(-1)];
   const pairs: Array<Likeness & { first: number; second: number }> = [];
-  for (const [second, terms] of termSets.entries()) {
+  for (const [second, terms] of termLists.entries()) {
     const key = statementKey(statements[second] ?? "");
     const original = firstWithKey.get(key);
     if (original !== undefined) {
@@ -86,26 +85,38 @@ export function findSimilarPairs(
       continue;
     }
     firstWithKey.set(key, second);
-    const common = [...terms].filter((term) => countOf(term) > 1).sort(rarerFirst);
+    for (const term of terms) heldBy[term] = second;
     // Two statements that share this many terms share one that is not among the commonest of either.
-    const fewest = Math.floor((terms.size * leastOverlap) / (2 - leastOverlap));
-    const met = new Set<number>();
-    for (const term of common.slice(0, Math.max(0, common.length - fewest + 1))) {
-      const holders = listIn(byTerm, term);
-      for (const first of holders.slice(-NEIGHBOURS_PER_TERM)) met.add(first);
+    const fewest = Math.floor((terms.length * leastOverlap) / (2 - leastOverlap));
+    for (const term of terms.sort(rarerFirst).slice(0, terms.length - fewest + 1)) {
+      const holders = byTerm[term] as number[];
+      for (const first of holders.slice(-NEIGHBOURS_PER_TERM)) {
+        if (metBy[first] === second) continue;
+        metBy[first] = second;
+        const others = termLists[first] as number[];
+        let shared = 0;
+        for (const other of others) if (heldBy[other] === second) shared += 1;
+        const overlap = overlapOf(shared, terms.length, others.length);
+        if (overlap >= leastOverlap) pairs.push({ first, second, isSame: false, overlap });
+      }
       holders.push(second);
-    }
-    for (const first of met) {
-      const others = termSets[first] as Set<string>;
-      // Counting stops once too many terms are missing, which for most pairs is after a few.
-      let shared = common.length;
-      const needed = (leastOverlap * (terms.size + others.size)) / 2;
-      for (const term of common) if (!others.has(term) && --shared < needed) break;
-      const overlap = overlapOf(shared, terms.size, others.size);
-      if (overlap >= leastOverlap) pairs.push({ first, second, isSame: false, overlap });
     }
   }
   return pairs;
+}
+
+/** Each statement's distinct terms as numbers, which compare far faster than text, and how many statements hold each. */
+function numberTerms(statements: readonly string[]): { termLists: number[][]; counts: number[] } {
+  const [numbers, counts] = [new Map<string, number>(), [] as number[]];
+  const termLists = statements.map((statement) =>
+    [...new Set(tokenize(statement))].map((term) => {
+      const number = numbers.get(term) ?? numbers.size;
+      if (number === numbers.size) numbers.set(term, number);
+      counts[number] = (counts[number] ?? 0) + 1;
+      return number;
+    }),
+  );
+  return { termLists, counts };
 }
 
 function overlapOf(shared: number, firstSize: number, secondSize: number): number {

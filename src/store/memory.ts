@@ -6,7 +6,7 @@ import { readGuard } from "./guard.js";
 import { sourceOrder } from "./import-marks.js";
 import { isDurable, type Layer } from "./layout.js";
 import { rankOf } from "./origins.js";
-import { findOutdatedSentence, isOutdatedCopy } from "./outdated-copy.js";
+import { findOutdatedSentence, isOutdatedTitle } from "./outdated-copy.js";
 import type { YamlMap, YamlValue } from "./yaml/simple.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
@@ -61,7 +61,7 @@ export function toMemory(path: string, layer: Layer, fields: YamlMap, rawBody: s
     path,
     layer,
     // A reviewer who edits the summary seldom edits its copies too.
-    title: !summary.startsWith(title) && isOutdatedCopy(title, toTitle(summary)) ? toTitle(summary) : title,
+    title: isOutdatedTitle(title, summary) ? toTitle(summary) : title,
     summary,
     body: outdated ? body.replace(outdated.old, () => outdated.now) : body,
     type: textOf(fields.type).toLowerCase(),

@@ -2,7 +2,7 @@ import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError, systemCode } from "../text/errors.js";
 import { isExcerpt } from "../text/excerpt.js";
 import { shortHash } from "../text/hash.js";
-import type { Headline } from "../text/headline.js";
+import { type Headline, toTitle } from "../text/headline.js";
 import { lettersOf, type Mark } from "./import-marks.js";
 import { teamText } from "./instructions/team-text.js";
 import type { YamlMap } from "./yaml/simple.js";
@@ -22,6 +22,17 @@ export function isOutdatedCopy(copy: string, current: string): boolean {
   while (head + tail < shortest && old.at(-1 - tail) === now.at(-1 - tail)) tail += 1;
   const isDifferent = head + tail < old.length && head < shortest;
   return old.length >= FEWEST_WORDS && isDifferent && head + tail >= LEAST_SHARED * Math.max(old.length, now.length);
+}
+
+/** Whether a title was cut from an earlier version of the summary. */
+export function isOutdatedTitle(title: string, summary: string): boolean {
+  if (summary.startsWith(title)) return false;
+  // Every memory is asked, and most titles are ruled out by their words without cutting a new one.
+  const [words, text] = [wordsOf(title), summary.toLowerCase()];
+  const shared = words.filter((word) => text.includes(word)).length;
+  return (
+    words.length >= FEWEST_WORDS && shared >= LEAST_SHARED * words.length && isOutdatedCopy(title, toTitle(summary))
+  );
 }
 
 /**

@@ -13,7 +13,7 @@ const COLOUR_CODE = /(?:\p{Cc}(?<!\s)|\\{1,2}(?:u001[bB]|x1[bB]|033|e)|\^\[)\[[\
 const CONTINUED_LINE = /(?<= )(?:[\\^`]\r?\n|\\\\\\n|[\\^] )[ \t]*/;
 const LAYOUT = new RegExp(`${COLOUR_CODE.source}|${CONTINUED_LINE.source}`, "gu");
 /** Every match of `LAYOUT` has one of these, which are far quicker to rule out. */
-const MAY_HAVE_LAYOUT = /\[[\d;]{0,21}[mK]| [\\^`][\s\\]/;
+const MAY_HAVE_LAYOUT = /\[[\d;]{0,21}[mK]|[\\^`](?<= .)[\s\\]/;
 
 /** Everything that may be a secret. The most specific finders come first, as they name an overlap. */
 export function findSuspects(text: string): Suspect[] {
