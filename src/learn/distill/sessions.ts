@@ -41,7 +41,7 @@ export function takeUnread(root: Root, bytes: number, cursors = new Cursors(root
     const room = bytes - Buffer.byteLength(portion.text + GOES_ON);
     const taken = { text: "", userWords: "", to: from, isWhole: true };
     for (const { turns, to } of readExchanges(file, from, bytes)) {
-      const shown = turns.map((turn) => showTurn(root, turn, seen));
+      const shown = turns.map((turn) => showTurn(root, turn, seen, bytes));
       const heading =
         shown.length > 0 && !taken.text ? `## Session ${session}, ${date}${recap(root, file, from)}\n\n` : "";
       const text = taken.text + heading + shown.join("");
@@ -103,7 +103,7 @@ function recap(root: Root, file: string, from: number): string {
   return ` (continued from an earlier brief)\n\nThat part ended: ${oneLine(end)}`;
 }
 
-function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<string>): string {
+function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<string>, bytes: number): string {
   if (text === CUT) return "[…]\n\n";
   const redacted = redactForModel(root.settings, text);
   const prose = withoutRepeats(redacted, seen).replace(FENCED_BLOCK, (block) =>
@@ -119,7 +119,9 @@ function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<
           .flatMap((line) => splitSentences(line.text))
       : [];
   const middle = [...new Set(typed)].filter((sentence) => !start.includes(sentence) && !end?.includes(sentence));
-  const kept = [start, ...keepEnds(middle.join("\n"), LONGEST.typed), end].filter(Boolean).join(CUT);
+  // What is plainly typed may take half a brief, and what follows a heading or a colon much less.
+  const plain = findOwnLines(prose).reduce((sum, line) => sum + Buffer.byteLength(line.text), LONGEST.typed);
+  const kept = [start, ...keepEnds(middle.join("\n"), Math.min(plain, bytes / 2)), end].filter(Boolean).join(CUT);
   const words = kept.length > prose.length * 0.75 ? prose : kept;
   if (!review) return `[${role}]\n${words}\n\n`;
   const hunk = JSON.stringify(review.hunk?.split("\n").slice(-3).join("\n").slice(-240) ?? "");
