@@ -169,7 +169,9 @@ test("a personal signal gains a sighting in each session, and a summary reaches 
   expect((await answer(repo, [signal("keep your replies short")], summaries)).warnings).toEqual([
     expect.stringContaining("summary of other is left out"),
   ]);
-  expect(JSON.stringify(await repo.memory.search("widened export pool", { layer: "sessions" }))).toContain("Widened the export pool");
+  expect(JSON.stringify(await repo.memory.search("widened export pool", { layer: "sessions" }))).toContain(
+    "Widened the export pool",
+  );
   await capture(repo, "two", ["Too wordy, cut it down."]);
   expect((await repo.memory.distill({ brief: true })).text).toMatch(/keys in use\s+reply-length/);
   expect((await answer(repo, [signal("Too wordy")])).candidates).toMatchObject([{ evidence: ["one#1", "two#1"] }]);
