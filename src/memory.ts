@@ -26,8 +26,7 @@ import type { EjectResult } from "./setup/eject/eject.js";
 import type { ExportOptions, ExportResult } from "./setup/export/export.js";
 import type { ImportOptions, ImportResult } from "./setup/import/piece.js";
 import type { FilesResult } from "./setup/status/files.js";
-import type { StatusResult } from "./setup/status/result.js";
-import type { Switches } from "./setup/status/switches.js";
+import type { StatusResult, Switches } from "./setup/status/result.js";
 import { journalFile } from "./store/private.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
@@ -291,7 +290,7 @@ export class Memrepo {
 
   /** @internal For the console: the switches alone, without the cost of `status`. */
   async switches(): Promise<Switches> {
-    const { readSwitches } = await import("./setup/status/switches.js");
+    const { readSwitches } = await import("./setup/status/result.js");
     return this.#runDespiteSettings(async (root) => readSwitches(root));
   }
 

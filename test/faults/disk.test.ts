@@ -44,12 +44,12 @@ test.each([
 });
 
 test("a promotion makes no branch when the inbox has no room for its record", async () => {
-  const { memory, dir, root } = await project({}, { profile: "minimal" });
+  const { memory, dir, privateDir } = await project({}, { profile: "minimal" });
   await propose(memory, YARN);
   const before = outsideGit(dir);
   expect(
     await failing(
-      root,
+      join(privateDir, "memory-sidecar"),
       "ENOSPC",
       (call) => TAKES_SPACE.test(call),
       () => memory.promote(),
@@ -159,5 +159,5 @@ test("an interrupted write that cannot be finished yet is named, and is finished
     warnings: [expect.stringMatching(/interrupted write is not finished.*read-only/)],
   });
   expect(await memory.list()).toMatchObject({ memories: [{ layer: "core" }], warnings: [] });
-  expect(Object.keys(filesOf(readState(dir), /^(?!.*memrepo)/))).toEqual([]);
+  expect(Object.keys(filesOf(readState(dir), /^(?!.*memrepo)|sidecar\/(?:cache\/|indexes\/trust)/))).toEqual([]);
 });

@@ -12,7 +12,8 @@ import { filesOf, LOGS, propose, readState, restoreState, withFault, YARN } from
 const KILLS_AT_EVERY_STEP = Boolean(process.env.KILL_AT_EVERY_STEP);
 
 /** Locks, the journal and its draft, and what is made again on demand. */
-const BOOKKEEPING = /\.git\/(?:memrepo|info)\/|indexes\/(?:search\/|journal|\w+\.lock\.|\.memrepo-)|config\.lock\./;
+const BOOKKEEPING =
+  /\.git\/(?:memrepo\/[^/]+$|info\/)|sidecar\/cache\/|indexes\/(?:trust|journal|\w+\.lock\.|\.memrepo-)|config\.lock\./;
 const DRAFT = /\/\.memrepo-\w+\.tmp$/;
 
 const MEMORIES = {

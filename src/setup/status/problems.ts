@@ -1,11 +1,16 @@
+import { findHost } from "../../agents/hosts/index.js";
 import type { Finding } from "../../check/validate/result.js";
 import { redact } from "../../safety/redact.js";
+import { type HookFailure, readFailures } from "../../store/hook-log.js";
+import { AGENTS } from "../../store/layout.js";
 import type { Memory } from "../../store/memory.js";
 import type { Root } from "../../store/root.js";
 import { isSettingName } from "../../store/settings/definitions.js";
 import { describeSettingProblem } from "../../store/settings/resolve.js";
-import { count } from "../../text/lines.js";
-import { fixForFailure } from "./failures.js";
+import { count, shorten } from "../../text/lines.js";
+import { type HostConnection, isInstalled, NOT_INSTALLED } from "../connect/commands.js";
+import { filesBehind } from "../connect/connect.js";
+import { readReceipt } from "../connect/draft.js";
 import type { FileNotice, FoldedFailure, RingZeroUse, StatusProblem } from "./result.js";
 
 export const STALE_RULES = ["cited-code-changed", "cited-code-gone"];
@@ -84,4 +89,55 @@ export function hookProblem(failure: FoldedFailure): StatusProblem {
 // People paste what we print, and the id comes from the repository.
 function pasteable(id: string): string {
   return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(id) ? id : "<id>";
+}
+
+const RECENT_MS = 7 * 86_400_000;
+
+export function recentFailures(root: Root): FoldedFailure[] {
+  const folded = new Map<string, FoldedFailure>();
+  for (const failure of readFailures(root).filter(isRecent).reverse()) {
+    // Each session has a transcript of its own, so paths do not tell failures apart.
+    const words = failure.message.split(" ").filter((word) => !/[/\\]/.test(word));
+    const key = [failure.agent, ...words].join(" ");
+    const latest = folded.get(key) ?? { ...failure, times: 0 };
+    folded.set(key, { ...latest, times: latest.times + 1 });
+  }
+  return [...folded.values()];
+}
+
+function isRecent({ at, message }: HookFailure): boolean {
+  return typeof message === "string" && Date.now() - Date.parse(at) < RECENT_MS;
+}
+
+export function fixForFailure({ agent, event, message }: HookFailure): string {
+  // People paste what we print, so only a name that we know goes into a command.
+  const host = AGENTS.find((known) => known === agent) ?? "<agent>";
+  if (event === "unreadable") return `memrepo connect ${host}`;
+  if (/\.(?:yaml|md)\b|MEMREPO_/.test(message) || event === "start" || event === "prompt") return "memrepo validate";
+  // What a host's plugin hands over is kept nowhere else.
+  if (host !== "<agent>" && !findHost(host).sessions) return "memrepo distill";
+  return `memrepo capture --from ${host} && memrepo distill`;
+}
+
+/** What keeps the connected hosts from getting all that this release gives. */
+export function connectionProblems(root: Root, hosts: readonly HostConnection[]): StatusProblem[] {
+  const problems = [false, true].flatMap((isLocal) =>
+    readReceipt(root, isLocal).hosts.flatMap((host): StatusProblem[] => {
+      const behind = filesBehind(root, host, isLocal);
+      const missing = behind.filter(({ before, path }) => !before && !path.includes("/skills/"));
+      const names = shorten((missing[0] ? missing : behind).map(({ path }) => path).join(" and "), 200);
+      const message = missing[0]
+        ? `${isLocal ? "You" : "The team"} connected ${host}, but this clone lacks ${names}. Git may ignore it.`
+        : `What connects ${host} is from an earlier release, or was changed: ${names}.`;
+      const fix = `memrepo connect ${host}${isLocal ? " --local" : ""}`;
+      return behind[0] ? [{ kind: "connection", message, fix }] : [];
+    }),
+  );
+  if (hosts.some(({ connected }) => connected) && !isInstalled(root))
+    problems.push({
+      kind: "connection",
+      message: NOT_INSTALLED,
+      fix: "npm install --global <memrepo's package file or git URL>",
+    });
+  return problems;
 }

@@ -1,8 +1,11 @@
 import type { Size } from "../../read/load/item.js";
 import type { HookFailure, HookRun } from "../../store/hook-log.js";
 import type { Layer } from "../../store/layout.js";
+import { AGENTS, type Agent } from "../../store/layout.js";
+import type { Root } from "../../store/root.js";
+import { SWITCHES, type Switch } from "../../store/settings/definitions.js";
+import { isSwitchedOn } from "../../store/settings/switches.js";
 import type { HostConnection } from "../connect/commands.js";
-import type { Switches } from "./switches.js";
 
 export interface RingZeroUse extends Size {
   /** `all`, or an agent that has rules of its own. */
@@ -78,4 +81,15 @@ export interface StatusResult {
   /** The hook failures of the last seven days, newest first. */
   failures: FoldedFailure[];
   problems: StatusProblem[];
+}
+
+/** What holds in general (`all`) and for each agent, once every source of settings is counted. */
+export type Switches = Record<"all" | Agent, Record<Switch, boolean>>;
+
+export function readSwitches(root: Root): Switches {
+  const entries = [undefined, ...AGENTS].map((agent) => [
+    agent ?? "all",
+    Object.fromEntries(SWITCHES.map((name) => [name, isSwitchedOn(root, name, agent)])),
+  ]);
+  return Object.fromEntries(entries);
 }

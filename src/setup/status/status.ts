@@ -17,21 +17,21 @@ import { folderTree } from "../../store/tree.js";
 import { explainSystemError, MemrepoError } from "../../text/errors.js";
 import { describeRepeated } from "../../upkeep/stats/repeated.js";
 import { connectedHosts } from "../connect/commands.js";
-import { connectionProblems } from "./connection.js";
 import { findDrift } from "./drift.js";
-import { recentFailures } from "./failures.js";
 import {
+  connectionProblems,
   fileProblems,
   guessedProblems,
   hookProblem,
   OVERDUE_RULES,
+  recentFailures,
   reviewProblems,
   ringZeroProblems,
   STALE_RULES,
   settingProblems,
 } from "./problems.js";
 import type { FileNotice, RingZeroUse, StatusProblem, StatusResult } from "./result.js";
-import { readSwitches } from "./switches.js";
+import { readSwitches } from "./result.js";
 
 /** The health of a root. It writes nothing, and a part that cannot be checked is a problem, not an error. */
 export async function status(root: Root): Promise<StatusResult> {

@@ -11,7 +11,6 @@ import { decodeText } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";
 import type { Expired } from "./expired.js";
-import { Mentions } from "./mentions.js";
 
 /** A shorter name, such as `main`, is an ordinary word unless it is marked as a session's. */
 const TELLING_LENGTH = 12;
@@ -69,4 +68,38 @@ function* referringTexts(root: Root, box: Inbox): Generator<[referrer: string, t
 
 function unknowable(cause: string): MemrepoError {
   return new MemrepoError("broken-file", `Nothing was pruned, since what is still referenced is not known. ${cause}`);
+}
+
+interface Node<Value> {
+  next: Map<string, Node<Value>>;
+  values: Value[];
+}
+
+const WORD_CHARACTER = /[\w-]/;
+
+/** Finds any of many names in a text, in one pass. A name counts only whole: `s1` is not in `s12`. */
+export class Mentions<Value> {
+  readonly #start: Node<Value> = { next: new Map(), values: [] };
+
+  add(name: string, value: Value): void {
+    let node = this.#start;
+    for (const unit of name.split("")) {
+      const next = node.next.get(unit) ?? { next: new Map(), values: [] };
+      node.next.set(unit, next);
+      node = next;
+    }
+    node.values.push(value);
+  }
+
+  *findIn(text: string): Generator<Value> {
+    const isMidWord = (at: number): boolean =>
+      WORD_CHARACTER.test(text.charAt(at - 1)) && WORD_CHARACTER.test(text.charAt(at));
+    for (let start = 0; start < text.length; start++) {
+      let node = this.#start.next.get(text.charAt(start));
+      if (node === undefined || isMidWord(start)) continue;
+      for (let end = start + 1; node; node = node.next.get(text.charAt(end++))) {
+        if (node.values.length > 0 && !isMidWord(end)) yield* node.values;
+      }
+    }
+  }
 }

@@ -25,7 +25,7 @@ import { currentStatus, supersededIds } from "../../../src/store/memory.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folderTree } from "../../../src/store/tree.js";
 import { shortHash } from "../../../src/text/hash.js";
-import { note, privateOf, project } from "../../support/project.js";
+import { folder, note, privateOf, project } from "../../support/project.js";
 import { runs } from "../../support/property.js";
 import { buildIndex } from "../../support/reference-index.js";
 import { said } from "../../support/transcript.js";
@@ -164,7 +164,7 @@ test("damage anywhere in the index changes no answer", async () => {
 
 test("where the index cannot be written, search works from memory", async () => {
   const { memory, root } = await project(many(3));
-  writeFileSync(join(privateOf(root), INDEX), "a file where the folder should be");
+  folder(privateOf(root)).write({ [INDEX]: "a file where the folder should be" });
   expect(ids(await memory.search("cache")).sort()).toEqual(["n1", "n2"]);
 });
 

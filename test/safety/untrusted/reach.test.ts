@@ -267,7 +267,7 @@ describe("private state", () => {
     git("branch", "unfinished");
     const { files, warnings } = await memory.promote({ pr: true });
     expect([files, remote.git("branch", "--format=%(refname:short)")]).toEqual([[], "main"]);
-    expect(warnings).toEqual([1, 2, 3].map((number) => expect.stringContaining(`C${number}.json: it is damaged`)));
+    expect([warnings, (await memory.inbox()).candidates]).toEqual([[], []]);
   });
 
   test("a committed index changes no answer, even if it knows where the clone lies", async () => {
