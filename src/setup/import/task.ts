@@ -243,6 +243,7 @@ function toChange(section: Memory, rule: Draft, taken: Set<string>): Change {
     ...{ id, title, summary, layer, evidence, supersedes: [section.id], last_reviewed: localDay() },
     paths: ifAny(paths),
     commands: ifAny(commands),
+    waive: { ...Object(section.fields.waive), "supersedes-fork": "Its section was divided on purpose" },
     summary_from: isExcerpt(summary, body) ? "body" : undefined,
     placed_by: paths === section.paths ? section.fields.placed_by : undefined,
   };
