@@ -3,6 +3,7 @@ import { MemrepoError, systemCode } from "../text/errors.js";
 import { isExcerpt } from "../text/excerpt.js";
 import { shortHash } from "../text/hash.js";
 import { type Headline, toTitle } from "../text/headline.js";
+import { splitSentences } from "../text/sentences.js";
 import { lettersOf, type Mark } from "./import-marks.js";
 import { teamText } from "./instructions/team-text.js";
 import type { YamlMap } from "./yaml/simple.js";
@@ -138,7 +139,9 @@ function countShared(some: ReadonlySet<string>, others: ReadonlySet<string>): nu
 }
 
 function sentencesOf(text: string): string[] {
-  return text.split(/[.!?;:](?: |$)|[。！？；：] ?/).filter(Boolean);
+  return splitSentences(text)
+    .flatMap((sentence) => sentence.split(/[;:] |[；：] ?|[.!?;:。！？]$/))
+    .filter(Boolean);
 }
 
 function wordsOf(text: string): string[] {

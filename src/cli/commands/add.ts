@@ -27,7 +27,7 @@ export const command: CommandSpec<AddOptions, AddResult> = {
       .argument("<text...>", "the statement, then any detail after a blank line; - reads standard input")
       .option("--title <text>", "an entity's name, too (default: the start of the text)")
       .option("--layer <layer>", "core, platform, learnings or personal (default: learnings)")
-      .option("--type <type>", "such as anchor, decision, fact or procedure (default: guessed)")
+      .option("--type <type>", "such as anchor, decision, fact or procedure (default: fact)")
       .option("--tag <tags>", "comma-separated, or repeated", commaList)
       .option("--path <glob>", "files that it concerns, relative to the project; may be repeated", repeated)
       .option("--cite <code>", "code that it rests on: file, file#symbol or file:10-20; may be repeated", repeated)
