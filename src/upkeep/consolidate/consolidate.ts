@@ -13,6 +13,7 @@ import { activeMemories, listOf, type Memory, textOf } from "../../store/memory.
 import { readMemories, skippedWarnings } from "../../store/read-memories.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
+import type { Overrides } from "../../store/tree.js";
 import { isYamlMap, type YamlValue } from "../../store/yaml/simple.js";
 import { localDay } from "../../text/dates.js";
 import { toHeadline } from "../../text/headline.js";
@@ -93,8 +94,8 @@ export async function consolidatePlainly(root: Root, { dryRun }: { dryRun?: bool
   };
 }
 
-export function readStock(root: Root, warnings: string[] = []): Stock {
-  const { memories, problems } = readMemories(root, TRACKED_LAYERS);
+export function readStock(root: Root, warnings: string[] = [], overrides?: Overrides): Stock {
+  const { memories, problems } = readMemories(root, TRACKED_LAYERS, overrides);
   warnings.push(...skippedWarnings(problems));
   const isRejected = readRejections(judgingTrees(root, findReviewedBase(root)));
   const rejectedHere = new Set(new Inbox(root).candidates.filter(({ state }) => state === "rejected").map(identityOf));

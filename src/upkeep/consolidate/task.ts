@@ -15,6 +15,7 @@ import { Stage } from "../../store/plan.js";
 import { recordPath } from "../../store/private.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import { openView } from "../../store/view.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, oneLine, shorten } from "../../text/lines.js";
 import { answerPersona, listPreferences } from "../personal/track.js";
@@ -60,7 +61,12 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
     instruction: "templates/consolidate-prompt.md",
     fields: ["type", "title", "members", "supersedes", "category", "aliases", "relations", "audience", "key"],
     async next(root, bytes) {
-      const [stock, answered] = [readStock(root), readAnswered(new Stage(folderTree(root.privateDir), "private"))];
+      // An agent reads this, so it holds only what `trust` allows.
+      const { overrides } = await openView(root);
+      const [stock, answered] = [
+        readStock(root, [], overrides),
+        readAnswered(new Stage(folderTree(root.privateDir), "private")),
+      ];
       const known = stock.active.flatMap(({ type, title }) =>
         type === SCENARIO || type === ENTITY ? `${title} (${type})` : [],
       );
