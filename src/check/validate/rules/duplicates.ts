@@ -65,7 +65,7 @@ interface AlikePair {
 }
 
 /** Current memories for the same agents and files whose summaries are equal or nearly so, unless both were kept on purpose. */
-export function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
+function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
   return (
     groupByScope(active.filter((memory) => !isDigest(memory)))
       .filter((group) => group.length > 1)
