@@ -2,8 +2,8 @@ import { PERSONAL } from "./layout.js";
 
 export const PERSONA_FOLDER = `${PERSONAL}/persona`;
 export const LOGS_FOLDER = `${PERSONAL}/logs`;
-export const REVIEWS_FOLDER = `${PERSONAL}/reviews`;
-export const PATTERNS_FOLDER = `${PERSONAL}/patterns`;
+const REVIEWS_FOLDER = `${PERSONAL}/reviews`;
+const PATTERNS_FOLDER = `${PERSONAL}/patterns`;
 
 /** The track's pages are for the user to read. They repeat what was said, and are not statements of their own. */
 export function isTrackPath(path: string): boolean {

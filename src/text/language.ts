@@ -2,14 +2,14 @@ const LANGUAGES = ["english", "chinese", "japanese", "korean"] as const;
 export type LanguageName = (typeof LANGUAGES)[number];
 
 /** It goes by script, so whatever has no CJK counts as English. */
-export function languageOf(text: string): LanguageName {
+function languageOf(text: string): LanguageName {
   if (/[가-힣]/.test(text)) return "korean";
   if (/[ぁ-んァ-ン]/.test(text)) return "japanese";
   return /\p{Script=Han}/u.test(text) ? "chinese" : "english";
 }
 
 /** The language that most of the texts are in. */
-export function mainLanguageOf(texts: readonly string[]): LanguageName {
+function mainLanguageOf(texts: readonly string[]): LanguageName {
   const spoken = texts.map(languageOf);
   const share = (language: LanguageName): number => spoken.filter((other) => other === language).length;
   return LANGUAGES.reduce((best, language) => (share(language) > share(best) ? language : best));

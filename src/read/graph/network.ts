@@ -51,7 +51,7 @@ export interface GraphFact extends Omit<Claim, "source"> {
   sources: Source[];
 }
 
-export function isWithin({ since, until }: Span, day: string): boolean {
+function isWithin({ since, until }: Span, day: string): boolean {
   return (since === undefined || since <= day) && (until === undefined || day < until);
 }
 

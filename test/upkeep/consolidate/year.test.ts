@@ -69,6 +69,15 @@ beforeAll(async () => {
     expect((await memory.capture(join(transcripts.dir, "ten.json"))).sessions).toBe(10);
     await memory.distill();
     await review();
+    if (session === 129) {
+      // Only an agent can tell that one decision overrules the other.
+      const { memories } = await memory.list({ type: "decision" });
+      const idsOf = (text) => memories.flatMap(({ id, summary }) => (summary === text ? id : []));
+      const item = { type: "contradiction", summary: NEW_DECISION, why: "It is newer", quote: NEW_DECISION };
+      const candidates = [{ ...item, members: idsOf(NEW_DECISION), supersedes: idsOf(OLD_DECISION) }];
+      await memory.consolidate({ candidates, answers: (await memory.consolidate({ brief: true })).id });
+      await review();
+    }
     if (session % 20 === 19) {
       await memory.consolidate();
       await review();

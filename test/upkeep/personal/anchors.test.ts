@@ -29,9 +29,9 @@ test("add makes an anchor, and never passes an ordinary memory off as one", asyn
 test("no list of candidates can propose one", async () => {
   const { memory } = await project();
   const item = { summary: FOUNDING, why: "It explains the schema" };
-  const { candidates, warnings } = await memory.distill({ candidates: [{ ...item, type: " ANCHOR " }] });
+  const { candidates, outcomes } = await memory.distill({ candidates: [{ ...item, type: " ANCHOR " }] });
   expect(candidates).toMatchObject([{ type: "decision" }]);
-  expect(warnings).toEqual([expect.stringContaining("only a person makes an anchor")]);
+  expect(outcomes[0].reason).toContain("only a person makes an anchor");
 });
 
 test("a proposal that contradicts an anchor goes beside it, and says so", async () => {
