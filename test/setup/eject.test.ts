@@ -29,7 +29,7 @@ test("eject leaves plain files with every rule, no hook, and the private state",
     ["add", "I like tea.", "--layer", "personal"],
   ])
     made.run(args);
-  expect(made.run(["eject"]).stdout).toContain(made.root);
+  expect(made.run(["eject"]).stdout).toContain(".git/memrepo");
   expect(made.git("status", "--porcelain", "--ignored", "--", ".", ":!.agent-memory").split("\n")).toEqual([
     " M CLAUDE.md",
     "?? AGENTS.md",

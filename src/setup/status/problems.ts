@@ -8,7 +8,7 @@ import type { Root } from "../../store/root.js";
 import { isSettingName } from "../../store/settings/definitions.js";
 import { describeSettingProblem } from "../../store/settings/resolve.js";
 import { count, shorten } from "../../text/lines.js";
-import { type HostConnection, isInstalled, NOT_INSTALLED } from "../connect/commands.js";
+import { type HostConnection, isInstalled, isOurCommand, NOT_INSTALLED } from "../connect/commands.js";
 import { filesBehind } from "../connect/connect.js";
 import { readReceipt } from "../connect/draft.js";
 import type { FileNotice, FoldedFailure, RingZeroUse, StatusProblem } from "./result.js";
@@ -121,9 +121,15 @@ export function fixForFailure({ agent, event, message }: HookFailure): string {
 
 /** What keeps the connected hosts from getting all that this release gives. */
 export function connectionProblems(root: Root, hosts: readonly HostConnection[]): StatusProblem[] {
+  const [ofTeam, own] = [readReceipt(root, false).hosts, readReceipt(root, true).hosts];
+  const unrecorded = hosts.flatMap(({ agent, connected }) =>
+    connected && ![...ofTeam, ...own].includes(agent) ? agent : [],
+  );
   const problems = [false, true].flatMap((isLocal) =>
-    readReceipt(root, isLocal).hosts.flatMap((host): StatusProblem[] => {
-      const behind = filesBehind(root, host, isLocal);
+    (isLocal ? own : [...ofTeam, ...unrecorded]).flatMap((host): StatusProblem[] => {
+      // With no receipt, only a file that holds our own command is ours to judge.
+      const isRecorded = isLocal || ofTeam.includes(host);
+      const behind = filesBehind(root, host, isLocal).filter(({ before }) => isRecorded || isOurCommand(before));
       const missing = behind.filter(({ before, path }) => !before && !path.includes("/skills/"));
       const names = shorten((missing[0] ? missing : behind).map(({ path }) => path).join(" and "), 200);
       const message = missing[0]

@@ -240,7 +240,7 @@ function listImports(text: string): Pointer[] {
 }
 
 /** The lines of a MEMORY.md that list a note. */
-export function listIndexEntries(text: string): Pointer[] {
+function listIndexEntries(text: string): Pointer[] {
   return proseLines(text).flatMap((typed, at) => {
     const target = INDEX_LINE.exec(typed.trimEnd())?.[1];
     return target ? [{ target, line: at + 1, isAlone: true }] : [];

@@ -156,7 +156,7 @@ const NEVER_ENTERED = /^(?:\.git|node_modules|\.venv|site-packages|\.obsidian|\.
 const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 
 /** The files below a folder, shallow ones first. A folder that is left out is named, if it may hold any of interest. */
-export function listFiles(collector: Collector, start: string, area: Area): string[] {
+function listFiles(collector: Collector, start: string, area: Area): string[] {
   const { ignored } = collector.gitFiles(start);
   const files: string[] = [];
   const folders = [start];
@@ -195,7 +195,7 @@ export function listFiles(collector: Collector, start: string, area: Area): stri
   return files;
 }
 
-export function isFolder(path: string): boolean {
+function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
