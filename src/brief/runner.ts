@@ -7,6 +7,7 @@ import { Stage } from "../store/plan.js";
 import { recordPath } from "../store/private.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
+import { openView } from "../store/view.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
@@ -64,6 +65,8 @@ export async function makeBrief(
   bytes = BRIEF_BYTES,
   howToAnswer = (id: string): string => `on standard input to: memrepo ${task.name} --candidates - --answers ${id}`,
 ): Promise<Brief> {
+  const hold = await findHold(root, task);
+  if (hold) return { id: null, task: task.name, text: hold, remaining: 0 };
   const instruction = readPackageFile(task.instruction);
   const portion = await task.next(root, bytes - Buffer.byteLength(instruction));
   if (!portion) return { id: null, task: task.name, text: `Nothing is due for ${task.name}.`, remaining: 0 };
@@ -77,6 +80,12 @@ export async function makeBrief(
   }
   const closing = `# Your answer\n\nGive it, also if the list is empty, ${howToAnswer(id)}`;
   return { id, task: task.name, text: `${instruction}\n${material.trimEnd()}\n\n${closing}`, remaining };
+}
+
+/** Why no agent or model may be given this task's material now. */
+async function findHold(root: Root, { name, showsWorkingTree }: Task): Promise<string | undefined> {
+  if (!showsWorkingTree || !(await openView(root)).overrides?.size) return undefined;
+  return `The brief for ${name} waits: trust is reviewed, and the memories here differ from the base's. Ask on the base, or once they are merged.`;
 }
 
 /** Takes the answer to a brief of one of these tasks or, without `answers`, a plain list. */
@@ -141,6 +150,8 @@ async function answerWithModel(root: Root, task: Task, options: TaskOptions): Pr
   const bytes = settings["model.endpoint"] === "" ? BRIEF_BYTES - Buffer.byteLength(system) : ENDPOINT_BYTES;
   const cap = settings["model.dailyRequests"];
   const run: Delivery = { candidates: [], discarded: [], warnings: [] };
+  const hold = await findHold(root, task);
+  if (hold) return { ...run, warnings: [hold] };
   const asked = new Set<string>();
   try {
     for (;;) {

@@ -11,6 +11,8 @@ export interface Task<Ticket = unknown> {
   name: string;
   /** A file of the package, such as `templates/distill-prompt.md`. */
   instruction: string;
+  /** Its material is the working tree's memories, which `trust: reviewed` may keep from agents. */
+  showsWorkingTree?: boolean;
   /** The fields that a configured model is asked for, beside `summary`, `why` and `quote`. An agent may give any. */
   fields: ReadonlyArray<keyof Item | "sessions">;
   /** The next part of the work, in about so many bytes, or undefined when nothing is due. It writes nothing. */

@@ -156,12 +156,14 @@ const brief: Tool<{ task?: string }> = {
   writes: true,
   async run({ task: named }, { root }) {
     const howToAnswer = (id: string): string => `to the memrepo tool "propose", with "answers": "${id}".`;
+    const idle: string[] = [];
     // An import rewrites the team's memory, so it is due only when it is asked for.
     for (const task of TASKS.filter(({ name }) => (named ? name === named : name !== "import"))) {
       const { id, text } = await makeBrief(root, task, {}, MAX_TEXT_BYTES, howToAnswer);
       if (id !== null) return { text, warnings: [], isWhole: true };
+      idle.push(text);
     }
-    return { text: 'Nothing is due. The user reviews what waits with "memrepo inbox".', warnings: [] };
+    return { text: [...idle, 'The user reviews what waits with "memrepo inbox".'].join("\n"), warnings: [] };
   },
 };
 

@@ -47,6 +47,7 @@ const FOLDER_BYTES = 32;
 export const importTask: Task<Asked[]> = {
   name: "import",
   instruction: "templates/import-prompt.md",
+  showsWorkingTree: true,
   fields: FIELDS,
 
   async next(root, bytes) {

@@ -59,6 +59,7 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
   return {
     name: "consolidate",
     instruction: "templates/consolidate-prompt.md",
+    showsWorkingTree: true,
     fields: ["type", "title", "members", "supersedes", "category", "aliases", "relations", "audience", "key"],
     async next(root, bytes) {
       // An agent reads this, so it holds only what `trust` allows.
