@@ -44,7 +44,7 @@ export function rejectDeleted(box: Inbox, tree: Tree, branch: string): void {
   }
 }
 
-export function idsIn(tree: Tree): Set<string> {
+function idsIn(tree: Tree): Set<string> {
   const { memories, problems } = readTreeMemories(tree, TRACKED_LAYERS);
   // A file that cannot be read is still there, and is named after its id.
   return new Set([...memories.map(({ id }) => id), ...problems.map(({ path }) => path.replace(/^.*\/|\.md$/g, ""))]);

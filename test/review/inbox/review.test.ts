@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { editInEditor } from "../../../src/cli/edit-candidate.js";
 import { TOOLS } from "../../../src/cli/mcp/tools.js";
 import { openMemory } from "../../../src/index.js";
+import { cachePath } from "../../../src/store/private.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder, note, privateOf, project } from "../../support/project.js";
 
@@ -16,7 +17,7 @@ const listed = (...summaries) => ({ candidates: summaries.map((summary) => ({ su
 async function withInbox(memories = {}) {
   const made = await project(memories);
   await made.memory.distill(listed(LEDGER, FRIDAY));
-  const fileOf = async (id) => join(made.root, (await made.memory.show(id)).path);
+  const fileOf = async (id) => join(privateOf(made.root), (await made.memory.show(id)).path);
   /** Gives a stored candidate fields that only some distillers fill. */
   async function amend(id, fields) {
     const file = await fileOf(id);
@@ -159,7 +160,7 @@ test("a candidate that supersedes a waiting one takes its place, and a personal 
 
 test("case 38: waiting candidates are judged once, and again when memory changes", async () => {
   const { memory, root } = await withInbox();
-  const file = join(privateOf(root), "memory-sidecar/sessions/inbox/judgements.json");
+  const file = join(privateOf(root), cachePath("judgements.json"));
   const [first, ...rest] = JSON.parse(readFileSync(file, "utf8"));
   writeFileSync(file, JSON.stringify([{ ...first, reasons: ["Judged before."] }, ...rest]));
   await memory.distill(listed(PORT));
