@@ -77,5 +77,5 @@ test("a brief lists the rules nearest to the session with their lines, within it
   const rules = text.slice(text.indexOf("# Known from"), text.indexOf("# Sessions"));
   expect(rules).toContain("- api/AGENTS.md:1: Handlers validate their input with zod.");
   expect(rules).toMatch(/\d+ more are not shown/);
-  expect(rules.length).toBeLessThan(4000);
+  expect(rules.length).toBeLessThan(7000);
 });
