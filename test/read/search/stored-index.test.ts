@@ -213,7 +213,7 @@ test("whatever changes the bytes of a segment raises INDEX_VERSION", async () =>
   const bytes = buildSegment([{ path, stamp: [1, 2, 3, 4], ...read(path) }]);
   expect([INDEX_VERSION, shortHash(bytes, 12)]).toMatchInlineSnapshot(`
     [
-      6,
+      8,
       "889daf41c2c6",
     ]
   `);
