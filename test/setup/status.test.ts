@@ -17,6 +17,7 @@ test("a healthy root gets a short report", async () => {
   expect(status).toBe(0);
   expect(stdout.split("\n")).toEqual([
     "Memories  core 1, platform 0, learnings 1, rollout_summaries 0, inactive 1",
+    expect.stringMatching(/^Private {3}nothing yet, in .*\.git.memrepo$/),
     expect.stringMatching(/^Ring 0 {4}█+░+ \d+ of \d+ (tokens|bytes)$/),
     "Inbox     empty",
     "Switches  memory on, recall on, capture off, redaction on",
@@ -95,7 +96,7 @@ test("it works outside git, with a faulty config and policy, on a read-only root
   const { run, json, write, dir } = folder();
   run(["init"]);
   write({ ".agent-memory/config.yaml": "budget:\n  ring0: lots\n", ".agent-memory/policy.json": "{" });
-  const indexes = join(dir, `${PRIVATE}/memory-sidecar/indexes`);
+  const indexes = join(dir, ".agent-memory/memory-sidecar/indexes");
   chmodSync(indexes, 0o555);
   const status = json(["status"]);
   chmodSync(indexes, 0o755);

@@ -109,7 +109,7 @@ function isRecent({ at, message }: HookFailure): boolean {
   return typeof message === "string" && Date.now() - Date.parse(at) < RECENT_MS;
 }
 
-export function fixForFailure({ agent, event, message }: HookFailure): string {
+function fixForFailure({ agent, event, message }: HookFailure): string {
   // People paste what we print, so only a name that we know goes into a command.
   const host = AGENTS.find((known) => known === agent) ?? "<agent>";
   if (event === "unreadable") return `memrepo connect ${host}`;

@@ -97,7 +97,7 @@ const BYTES_PER_PLAN = 32 * 1024 * 1024;
 const DERIVED = /\/(?:search|vectors)\/(?:evidence|sessions)[.-][^/]+$/;
 
 /** Removes files, and all that remembers their words or a place in them. The caller holds the locks. */
-export async function removeFiles(root: Root, items: readonly Expired[]): Promise<void> {
+async function removeFiles(root: Root, items: readonly Expired[]): Promise<void> {
   const isIndexed = items.some(({ kind }) => kind !== "hook");
   // Before, since after a kill nothing would be left to prune; and after, since a search may have run meanwhile.
   if (isIndexed) dropIndexes(root);

@@ -78,7 +78,7 @@ interface Node<Value> {
 const WORD_CHARACTER = /[\w-]/;
 
 /** Finds any of many names in a text, in one pass. A name counts only whole: `s1` is not in `s12`. */
-export class Mentions<Value> {
+class Mentions<Value> {
   readonly #start: Node<Value> = { next: new Map(), values: [] };
 
   add(name: string, value: Value): void {
