@@ -80,7 +80,7 @@ const SCENARIOS = {
       writeMemories({
         "learnings/new.md": note({
           id: "new",
-          summary: "Sessions expire after 60 minutes.",
+          summary: "Sessions expire after 30 minutes.",
           last_reviewed: "2020-01-01",
         }),
       }),

@@ -112,6 +112,7 @@ describe("capture", () => {
     const { capture, root } = await captureProject();
     const outside = folder();
     outside.write({ "notes.txt": "mine" });
+    folder(privateOf(root)).write({ "memory-sidecar/evidence/other.jsonl": "" });
     symlinkSync(join(outside.dir, "notes.txt"), join(privateOf(root), "memory-sidecar/evidence/s.jsonl"));
     await expect(capture(jsonl(user("Hi")), { session: "s" })).rejects.toMatchObject({ code: "outside-project" });
     expect(outside.read("notes.txt")).toBe("mine");
