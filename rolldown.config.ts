@@ -19,12 +19,12 @@ const loadBundled = (code: string): string =>
 const groups = [
   {
     name: "start",
-    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/]trust|text[\\/]dates|read[\\/]search[\\/]storage[\\/]stamps)\.ts$/,
+    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/]trust|text[\\/]dates|search[\\/]storage[\\/]stamps)\.ts$/,
     priority: 4,
   },
-  { name: "reading", test: /src[\\/](?:read[\\/]search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },
-  { name: "hook", test: /src[\\/](?:cli[\\/]answer-hook|agents[\\/]session[\\/]hook)\.ts$/, priority: 2 },
-  { name: "context", test: /src[\\/]agents[\\/]session[\\/]context\.ts$/, priority: 1 },
+  { name: "reading", test: /src[\\/](?:search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },
+  { name: "hook", test: /src[\\/](?:cli[\\/]answer-hook|session[\\/]hook)\.ts$/, priority: 2 },
+  { name: "context", test: /src[\\/]session[\\/]context\.ts$/, priority: 1 },
 ];
 
 // The command line bundles its dependencies, to start sooner. Each dynamic import is a chunk, so a command loads only what it uses.
@@ -54,7 +54,7 @@ export default defineConfig([
     },
   },
   {
-    input: { page: "src/upkeep/report/page/main.ts" },
+    input: { page: "src/health/report/page/main.ts" },
     platform: "browser",
     plugins: [thirdPartyNotices("dist/report/THIRD-PARTY-NOTICES.md")],
     output: { dir: "dist/report", format: "iife", minify: true },

@@ -1,32 +1,42 @@
 import { existsSync } from "node:fs";
-import type { HandoffOptions, HandoffResult } from "./agents/handoff/handoff.js";
-import type { HookResult, SessionEvent } from "./agents/session/event.js";
 import type { Receipt, TaskOptions } from "./brief/task.js";
 import type { DiffOptions, DiffResult } from "./check/diff/diff.js";
 import type { CheckOptions, CheckResult } from "./check/guards/check.js";
 import type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
+import type { FilesResult } from "./health/files.js";
+import type { ReportOptions, ReportResult } from "./health/report/report.js";
+import type { StatusResult, Switches } from "./health/result.js";
+import type { StatsOptions, StatsResult } from "./health/stats.js";
+import type { HookResult, SessionEvent } from "./hosts/event.js";
+import type { ImportOptions, ImportResult } from "./import/piece.js";
 import type { CaptureOptions, CaptureResult } from "./learn/capture/capture.js";
+import type { ConsolidateResult } from "./learn/consolidate/consolidate.js";
+import type { ConsolidateOptions } from "./learn/consolidate/task.js";
 import type { Brief, BriefOptions, DistillOptions, DistillResult } from "./learn/distill/distill.js";
+import type { PersonaAction, PersonaOptions, PersonaResult } from "./learn/personal/persona.js";
+import type { PruneOptions, PruneResult } from "./learn/prune/prune.js";
 import type { GraphOptions, GraphResult } from "./read/graph/graph.js";
 import type { LoadOptions, LoadResult } from "./read/load/load.js";
 import type { ListOptions, ListResult } from "./read/lookup/list.js";
 import type { LogOptions, LogResult } from "./read/lookup/log.js";
 import type { ShowResult } from "./read/lookup/show.js";
 import type { RecallOptions, RecallResult } from "./read/recall/recall.js";
-import type { SearchOptions, SearchResult } from "./read/search/search.js";
-import type { EmbedOptions, EmbedResult } from "./read/search/semantic/embed.js";
 import type { AddOptions, AddResult } from "./review/add/add.js";
+import type { UpkeepResult } from "./review/edits/change.js";
+import type { MoveLayer, MoveOptions, MoveResult } from "./review/edits/move.js";
+import type { RetireOptions } from "./review/edits/retire.js";
+import type { RevalidateOptions, RevalidateResult } from "./review/edits/revalidate.js";
 import type { Delivery } from "./review/inbox/deliver.js";
 import type { InboxEditOptions, InboxRejectOptions } from "./review/inbox/edit.js";
 import type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
 import type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
+import type { SearchOptions, SearchResult } from "./search/search.js";
+import type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
+import type { HandoffOptions, HandoffResult } from "./session/handoff/handoff.js";
 import type { ConfigOptions, ConfigResult } from "./setup/config.js";
 import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
 import type { EjectResult } from "./setup/eject/eject.js";
 import type { ExportOptions, ExportResult } from "./setup/export/export.js";
-import type { ImportOptions, ImportResult } from "./setup/import/piece.js";
-import type { FilesResult } from "./setup/status/files.js";
-import type { StatusResult, Switches } from "./setup/status/result.js";
 import { journalFile } from "./store/private.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
@@ -34,16 +44,6 @@ import type { View } from "./store/view.js";
 import { explainSystemError, MemrepoError, oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import { type Call, known, readCall } from "./text/options.js";
-import type { UpkeepResult } from "./upkeep/change.js";
-import type { ConsolidateResult } from "./upkeep/consolidate/consolidate.js";
-import type { ConsolidateOptions } from "./upkeep/consolidate/task.js";
-import type { MoveLayer, MoveOptions, MoveResult } from "./upkeep/move.js";
-import type { PersonaAction, PersonaOptions, PersonaResult } from "./upkeep/personal/persona.js";
-import type { PruneOptions, PruneResult } from "./upkeep/prune/prune.js";
-import type { ReportOptions, ReportResult } from "./upkeep/report/report.js";
-import type { RetireOptions } from "./upkeep/retire.js";
-import type { RevalidateOptions, RevalidateResult } from "./upkeep/revalidate.js";
-import type { StatsOptions, StatsResult } from "./upkeep/stats/stats.js";
 
 /**
  * A memory root. Each command is a method: it returns what `--json` prints, refusals included, and throws
@@ -65,20 +65,20 @@ export class Memrepo {
 
   /** Ranks memories by the words of a query: by default, the active ones of the four tracked layers. */
   async search(query: string, options?: SearchOptions): Promise<SearchResult> {
-    const { search } = await import("./read/search/search.js");
+    const { search } = await import("./search/search.js");
     return this.#read((view) => search(view, query, known("search", options)));
   }
 
   /** Fetches the vectors that semantic search lacks, however long that takes. */
   async embed(options: EmbedOptions = {}): Promise<EmbedResult> {
-    const { embed } = await import("./read/search/semantic/embed.js");
+    const { embed } = await import("./search/semantic/embed.js");
     return this.#read((view) => embed(view, known("embed", options)));
   }
 
   /** Stores a transcript's new turns, redacted, as private evidence. A source is a file, a folder, or `-` for standard input. */
   async capture(...call: Call<[sources: string | string[]], CaptureOptions>): Promise<CaptureResult> {
     const [options, sources = []] = readCall<[string | string[]], CaptureOptions>("capture", 1, call);
-    const { captureAll } = await import("./agents/transcripts/capture-all.js");
+    const { captureAll } = await import("./learn/capture/capture-all.js");
     return this.#run((root) => captureAll(root, [sources].flat(), options));
   }
 
@@ -97,7 +97,7 @@ export class Memrepo {
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */
   async diff(options: DiffOptions = {}): Promise<DiffResult> {
     const { diff } = await import("./check/diff/diff.js");
-    const { findDrift } = await import("./setup/status/drift.js");
+    const { findDrift } = await import("./health/drift.js");
     return this.#run(async (root) => {
       const result = await diff(root, known("diff", options));
       // What keeps the files from being compared is for `validate` and `status` to report.
@@ -146,7 +146,7 @@ export class Memrepo {
     ...call: Call<[key: string, value: string], PersonaOptions>
   ): Promise<PersonaResult> {
     const [options, key, value] = readCall<[string, string], PersonaOptions>("persona", 2, call);
-    const { persona } = await import("./upkeep/personal/persona.js");
+    const { persona } = await import("./learn/personal/persona.js");
     return this.#run((root) => persona(root, action, key, value, options));
   }
 
@@ -164,7 +164,7 @@ export class Memrepo {
   import(...call: Call<[paths: List], ImportOptions>): Promise<ImportResult>;
   async import(...call: unknown[]): Promise<ImportResult | Brief | Delivery> {
     const [options, paths] = readCall<[List], ImportOptions & TaskOptions>("import", 1, call);
-    const { runImport } = await import("./setup/import/import.js");
+    const { runImport } = await import("./import/import.js");
     return this.#run((root) => runImport(root, paths, options));
   }
 
@@ -214,37 +214,37 @@ export class Memrepo {
 
   /** Reads or updates the hand-off note, docs/progress.md. */
   async handoff(options: HandoffOptions = {}): Promise<HandoffResult> {
-    const { handoff } = await import("./agents/handoff/handoff.js");
+    const { handoff } = await import("./session/handoff/handoff.js");
     return this.#run((root) => handoff(root, known("handoff", options)));
   }
 
   /** What your sessions were given, refused and had to be told again, and what the last commits' files would have brought. */
   async stats(options: StatsOptions = {}): Promise<StatsResult> {
-    const { stats } = await import("./upkeep/stats/stats.js");
+    const { stats } = await import("./health/stats.js");
     return this.#read((view) => stats(view, known("stats", options)));
   }
 
   /** Writes one self-contained HTML page of the committed team memory. */
   async report(options: ReportOptions = {}): Promise<ReportResult> {
-    const { report } = await import("./upkeep/report/report.js");
+    const { report } = await import("./health/report/report.js");
     return this.#read((view) => report(view, known("report", options)));
   }
 
   /** Confirms that a memory still holds: renews its date and its citations' hashes, and follows renamed code. */
   async revalidate(id: string, options: RevalidateOptions = {}): Promise<RevalidateResult> {
-    const { revalidate } = await import("./upkeep/revalidate.js");
+    const { revalidate } = await import("./review/edits/revalidate.js");
     return this.#run((root) => revalidate(root, id, known("revalidate", options)));
   }
 
   /** Deprecates a memory. Its file stays, and it no longer loads. */
   async retire(id: string, options: RetireOptions = {}): Promise<UpkeepResult> {
-    const { retire } = await import("./upkeep/retire.js");
+    const { retire } = await import("./review/edits/retire.js");
     return this.#run((root) => retire(root, id, known("retire", options)));
   }
 
   /** Puts a memory in another layer, under the same id. */
   async move(id: string, layer: MoveLayer, options: MoveOptions = {}): Promise<MoveResult> {
-    const { move } = await import("./upkeep/move.js");
+    const { move } = await import("./review/edits/move.js");
     return this.#run((root) => move(root, id, layer, known("move", options)));
   }
 
@@ -253,13 +253,13 @@ export class Memrepo {
   /** With `brief`, the next portion for an agent; with `candidates`, what became of its answer. */
   consolidate(options: ConsolidateOptions): Promise<ConsolidateResult | Brief | Receipt>;
   async consolidate(options: ConsolidateOptions = {}): Promise<ConsolidateResult | Brief | Receipt> {
-    const { consolidate } = await import("./upkeep/consolidate/task.js");
+    const { consolidate } = await import("./learn/consolidate/task.js");
     return this.#run((root) => consolidate(root, known("consolidate", options)));
   }
 
   /** Removes the private state that is past your retention, unless it is undistilled or still referenced. */
   async prune(options: PruneOptions = {}): Promise<PruneResult> {
-    const { prune } = await import("./upkeep/prune/prune.js");
+    const { prune } = await import("./learn/prune/prune.js");
     return this.#run((root) => prune(root, known("prune", options)));
   }
 
@@ -278,19 +278,19 @@ export class Memrepo {
 
   /** The health of the root, with the command that mends each problem. It marks no candidate as shown. */
   async status(): Promise<StatusResult> {
-    const { status } = await import("./setup/status/status.js");
+    const { status } = await import("./health/status.js");
     return this.#runDespiteSettings(status);
   }
 
   /** @internal For the console: the files that are meant for people, those that cannot be read included. */
   async files(): Promise<FilesResult> {
-    const { listFiles } = await import("./setup/status/files.js");
+    const { listFiles } = await import("./health/files.js");
     return this.#runDespiteSettings(async (root) => listFiles(root));
   }
 
   /** @internal For the console: the switches alone, without the cost of `status`. */
   async switches(): Promise<Switches> {
-    const { readSwitches } = await import("./setup/status/result.js");
+    const { readSwitches } = await import("./health/result.js");
     return this.#runDespiteSettings(async (root) => readSwitches(root));
   }
 
@@ -306,7 +306,7 @@ export class Memrepo {
 
   /** Does what a moment in an agent's session calls for. A failure is logged for `status`, not thrown. */
   async hook(event: SessionEvent): Promise<HookResult> {
-    const { hook } = await import("./agents/session/hook.js");
+    const { hook } = await import("./session/hook.js");
     return this.#runDespiteSettings((root) => hook(root, event));
   }
 

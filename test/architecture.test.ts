@@ -3,7 +3,10 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 
 /** What is in src/, from the top down. Each may import, types too, only from what comes after it. */
-const ORDER = "cli index memory setup agents upkeep learn brief review check read language store safety text".split(" ");
+const ORDER =
+  "cli mcp index memory health setup import session learn hosts brief review check read language search model store safety text".split(
+    " ",
+  );
 
 const folderOf = (path) => path.split("/")[0].replace(/\.[jt]s$/, "");
 

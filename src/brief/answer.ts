@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { ErrorObject } from "ajv";
 import isItem from "#shapes/candidate";
-import { parseJson } from "../language/model/request.js";
+import { parseJson } from "../model/request.js";
 import { GUARD_KEYS } from "../store/guard.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";

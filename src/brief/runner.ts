@@ -1,5 +1,5 @@
-import { askModel, hasModel } from "../language/model/ask.js";
-import { ModelError, parseJson, redactForModel } from "../language/model/request.js";
+import { askModel, hasModel } from "../model/ask.js";
+import { ModelError, parseJson, redactForModel } from "../model/request.js";
 import { type Delivery, deliver, deliverItems, type Outcome } from "../review/inbox/deliver.js";
 import { applyPlan } from "../store/apply.js";
 import { withLock } from "../store/lock.js";

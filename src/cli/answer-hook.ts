@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { eventName, type Payload, readToolCall, textIn } from "../agents/hosts/host.js";
-import { HOSTS } from "../agents/hosts/index.js";
-import type { SessionEvent } from "../agents/session/event.js";
+import type { SessionEvent } from "../hosts/event.js";
+import { eventName, type Payload, readToolCall, textIn } from "../hosts/host.js";
+import { HOSTS } from "../hosts/index.js";
 import { type Memrepo, openMemory } from "../index.js";
 import { locateGit } from "../store/git/locate.js";
 import { decodeText } from "../text/encoding.js";

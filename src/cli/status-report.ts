@@ -1,4 +1,4 @@
-import type { HostStatus, RingZeroUse, StatusProblem, StatusResult } from "../setup/status/result.js";
+import type { HostStatus, RingZeroUse, StatusProblem, StatusResult } from "../health/result.js";
 import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
 import { SWITCHES, type Switch } from "../store/settings/definitions.js";
 import { count, oneLine } from "../text/lines.js";

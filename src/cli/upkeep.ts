@@ -1,4 +1,4 @@
-import type { UpkeepResult } from "../upkeep/change.js";
+import type { UpkeepResult } from "../review/edits/change.js";
 
 export function isRefused({ reasons }: UpkeepResult): boolean {
   return reasons.length > 0;

@@ -1,5 +1,5 @@
+import { toSimplified } from "../search/tokenize.js";
 import { splitSentences } from "../text/sentences.js";
-import { toSimplified } from "./tokenize/index.js";
 
 /** Each cue is a list of patterns, parted by a comma and a space. `…` is a short gap. */
 interface Cues {

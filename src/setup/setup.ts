@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { findHost, HOSTS } from "../agents/hosts/index.js";
-import { findProjectFolders } from "../agents/transcripts/project-folders.js";
-import { Survey } from "../agents/transcripts/survey.js";
+import { findHost, HOSTS } from "../hosts/index.js";
+import { findProjectFolders } from "../hosts/transcripts/project-folders.js";
+import { Survey } from "../hosts/transcripts/survey.js";
 import { findExistingRoot } from "../store/find-root.js";
 import { findInstructionFiles } from "../store/instructions/files.js";
 import { AGENTS, type Agent } from "../store/layout.js";

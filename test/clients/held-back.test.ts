@@ -1,6 +1,6 @@
 import { dirname, join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { PROVEN_LOADS } from "../../src/agents/session/host-memory.js";
+import { PROVEN_LOADS } from "../../src/session/host-memory.js";
 import { folder, note } from "../support/project.js";
 import { claudeCode } from "./claude-code.js";
 import { codex } from "./codex.js";

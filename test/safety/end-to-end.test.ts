@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { TOOLS } from "../../src/cli/mcp/tools.js";
+import { TOOLS } from "../../src/mcp/tools.js";
 import { readRoot } from "../../src/store/root.js";
 import { LIMITS } from "../../src/text/limits.js";
 import { folder, note, project } from "../support/project.js";

@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
-import { tokenize } from "../../src/language/tokenize/index.js";
-import { BM25, FIELD_WEIGHTS, FIELDS } from "../../src/read/search/search-index.js";
+import { BM25, FIELD_WEIGHTS, FIELDS } from "../../src/search/search-index.js";
+import { tokenize } from "../../src/search/tokenize.js";
 
 /** A whole MiniSearch index in memory: what the stored index must equal. A session's turns are adjacent and in order. */
 export function buildIndex(documents) {

@@ -1,8 +1,8 @@
+import { formatBriefOrReceipt, formatDelivery, isBriefOrReceipt, withBriefFlags } from "../../brief/receipt.js";
 import type { Brief, Receipt } from "../../brief/task.js";
+import type { ConsolidateResult } from "../../learn/consolidate/consolidate.js";
+import type { ConsolidateOptions } from "../../learn/consolidate/task.js";
 import { count } from "../../text/lines.js";
-import type { ConsolidateResult } from "../../upkeep/consolidate/consolidate.js";
-import type { ConsolidateOptions } from "../../upkeep/consolidate/task.js";
-import { formatBriefOrReceipt, formatDelivery, isBriefOrReceipt, withBriefFlags } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<ConsolidateOptions, ConsolidateResult | Brief | Receipt> = {

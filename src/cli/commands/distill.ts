@@ -1,5 +1,5 @@
+import { formatBriefOrReceipt, formatDelivery, isBriefOrReceipt, withBriefFlags } from "../../brief/receipt.js";
 import type { Brief, DistillOptions, DistillResult } from "../../learn/distill/distill.js";
-import { formatBriefOrReceipt, formatDelivery, isBriefOrReceipt, withBriefFlags } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<DistillOptions, DistillResult | Brief> = {

@@ -1,4 +1,4 @@
-import type { HandoffOptions, HandoffResult } from "../../agents/handoff/handoff.js";
+import type { HandoffOptions, HandoffResult } from "../../session/handoff/handoff.js";
 import { HANDOFF_FILE } from "../../store/layout.js";
 import { type CommandSpec, repeated } from "../command.js";
 

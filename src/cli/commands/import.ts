@@ -1,10 +1,10 @@
+import { formatBriefOrReceipt, isBriefOrReceipt, withBriefFlags } from "../../brief/receipt.js";
 import type { Brief, Receipt } from "../../brief/task.js";
 import type { ImportOptions, ImportResult } from "../../index.js";
 import { splitSource } from "../../store/import-marks.js";
 import { isDurable, isPrivate, LAYERS } from "../../store/layout.js";
 import { count } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
-import { formatBriefOrReceipt, isBriefOrReceipt, withBriefFlags } from "../candidates.js";
 import type { CommandSpec } from "../command.js";
 
 type Remark = { source: string; reason: string };

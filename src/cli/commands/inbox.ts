@@ -1,6 +1,6 @@
+import { formatCandidates } from "../../brief/receipt.js";
 import type { InboxChangeResult, InboxEditOptions, InboxRejectOptions, InboxResult } from "../../index.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
-import { formatCandidates } from "../candidates.js";
 import { type Call, type CommandSpec, commaList, repeated } from "../command.js";
 import { TRIGGER_FLAGS, withTriggerFlags } from "./trigger-flags.js";
 

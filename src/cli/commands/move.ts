@@ -1,5 +1,5 @@
+import type { MoveLayer, MoveOptions, MoveResult } from "../../review/edits/move.js";
 import { AGENTS } from "../../store/layout.js";
-import type { MoveLayer, MoveOptions, MoveResult } from "../../upkeep/move.js";
 import type { CommandSpec } from "../command.js";
 import { formatUpkeep, isRefused } from "../upkeep.js";
 

@@ -1,4 +1,4 @@
-import type { PersonaAction, PersonaOptions, PersonaResult } from "../../upkeep/personal/persona.js";
+import type { PersonaAction, PersonaOptions, PersonaResult } from "../../learn/personal/persona.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<PersonaOptions, PersonaResult> = {

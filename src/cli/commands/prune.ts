@@ -1,5 +1,5 @@
+import type { PruneOptions, PruneResult } from "../../learn/prune/prune.js";
 import { count } from "../../text/lines.js";
-import type { PruneOptions, PruneResult } from "../../upkeep/prune/prune.js";
 import type { CommandSpec } from "../command.js";
 import { printNotice } from "../output.js";
 

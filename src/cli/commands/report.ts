@@ -1,4 +1,4 @@
-import type { ReportOptions, ReportResult } from "../../upkeep/report/report.js";
+import type { ReportOptions, ReportResult } from "../../health/report/report.js";
 import type { CommandSpec } from "../command.js";
 
 export const command: CommandSpec<ReportOptions, ReportResult> = {

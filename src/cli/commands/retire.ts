@@ -1,5 +1,5 @@
-import type { UpkeepResult } from "../../upkeep/change.js";
-import type { RetireOptions } from "../../upkeep/retire.js";
+import type { UpkeepResult } from "../../review/edits/change.js";
+import type { RetireOptions } from "../../review/edits/retire.js";
 import type { CommandSpec } from "../command.js";
 import { formatUpkeep, isRefused } from "../upkeep.js";
 

@@ -1,4 +1,4 @@
-import type { SearchHit, SearchOptions, SearchResult } from "../../read/search/search.js";
+import type { SearchHit, SearchOptions, SearchResult } from "../../search/search.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList, numeric } from "../command.js";
 

@@ -1,5 +1,5 @@
+import type { MemoryUse, StatsOptions, StatsResult } from "../../health/stats.js";
 import { count, oneLine } from "../../text/lines.js";
-import type { MemoryUse, StatsOptions, StatsResult } from "../../upkeep/stats/stats.js";
 import type { CommandSpec } from "../command.js";
 import { numeric } from "../command.js";
 

@@ -1,4 +1,4 @@
-import type { StatusResult } from "../../setup/status/result.js";
+import type { StatusResult } from "../../health/result.js";
 import type { CommandSpec } from "../command.js";
 import { formatStatus } from "../status-report.js";
 

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { MemrepoError } from "../../index.js";
-import { findProgram, type Program } from "../../language/model/program.js";
-import { ModelError } from "../../language/model/request.js";
+import { findProgram, type Program } from "../../model/program.js";
+import { ModelError } from "../../model/request.js";
 import { expandHome } from "../../store/settings/resolve.js";
 
 const QUOTED = /"([^"]*)"|'([^']*)'/g;

@@ -1,5 +1,5 @@
 import { basename } from "node:path/posix";
-import type { RootFile } from "../../setup/status/files.js";
+import type { RootFile } from "../../health/files.js";
 import { SWITCHES, type Switch } from "../../store/settings/definitions.js";
 import { count } from "../../text/lines.js";
 import type { Action, State } from "./state.js";

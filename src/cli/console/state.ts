@@ -1,6 +1,6 @@
+import type { FilesResult } from "../../health/files.js";
+import type { Switches } from "../../health/result.js";
 import type { InboxResult, StatusResult } from "../../index.js";
-import type { FilesResult } from "../../setup/status/files.js";
-import type { Switches } from "../../setup/status/result.js";
 
 export const TABS = ["edit", "status", "toggle", "open", "inbox"] as const;
 export type Tab = (typeof TABS)[number];

@@ -1,3 +1,4 @@
+import { toReading } from "../../hosts/transcripts/review-comments.js";
 import type { Forge, ForgeName, MergedRequest } from "../../review/forge/forge.js";
 import { openForge, readRepository } from "../../review/forge/locate.js";
 import { findRemote } from "../../store/git/remote.js";
@@ -14,7 +15,6 @@ import { byCodeUnit, count } from "../../text/lines.js";
 import { withProgress } from "../../text/progress.js";
 import type { CaptureOptions, CaptureResult } from "./capture.js";
 import { EvidenceWriter } from "./evidence-writer.js";
-import { toReading } from "./formats/review-comments.js";
 import { Losses } from "./losses.js";
 import { prepareTurn } from "./prepare-turn.js";
 import { Redactor } from "./redactor.js";

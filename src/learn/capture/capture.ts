@@ -1,4 +1,7 @@
 import { parse } from "node:path";
+import type { Formats } from "../../hosts/transcripts/format.js";
+import { NOT_JSON } from "../../hosts/transcripts/record-splitter.js";
+import { TranscriptInput } from "../../hosts/transcripts/transcript-input.js";
 import { withdrawUndone } from "../../review/inbox/settle.js";
 import type { Sighting } from "../../store/inbox/candidate.js";
 import type { Root } from "../../store/root.js";
@@ -7,16 +10,13 @@ import { shortHash } from "../../text/hash.js";
 import { count } from "../../text/lines.js";
 import { realPath } from "../../text/paths.js";
 import { slugify } from "../../text/slug.js";
-import { compressSessions } from "./compress/compress.js";
+import { compressSessions } from "./compress.js";
 import { EvidenceWriter } from "./evidence-writer.js";
 import { Forks } from "./forks.js";
-import type { Formats } from "./formats/format.js";
 import { Losses } from "./losses.js";
 import { prepareTurn } from "./prepare-turn.js";
 import { type PlacedTurn, readTranscript } from "./read-transcript.js";
-import { NOT_JSON } from "./record-splitter.js";
 import { Redactor } from "./redactor.js";
-import { TranscriptInput } from "./transcript-input.js";
 
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */

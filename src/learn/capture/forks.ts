@@ -1,8 +1,8 @@
+import type { RawTurn } from "../../hosts/transcripts/format.js";
 import { evidenceFile, listSessions, readTurns } from "../../store/evidence.js";
 import type { Root } from "../../store/root.js";
 import { contentOf, type Turn } from "../../store/turn.js";
 import { shortHash } from "../../text/hash.js";
-import type { RawTurn } from "./formats/format.js";
 
 /** Finds the turns that a forked session copied from its parent, so that they are stored once. */
 export class Forks {

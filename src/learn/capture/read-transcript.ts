@@ -1,10 +1,10 @@
+import type { Formats, HistoryFormat, RawTurn, Reading, RecordReader } from "../../hosts/transcripts/format.js";
+import { stripInjected } from "../../hosts/transcripts/injected.js";
+import { type Piece, RecordSplitter } from "../../hosts/transcripts/record-splitter.js";
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { inMib, LIMITS } from "../../text/limits.js";
-import type { Formats, HistoryFormat, RawTurn, Reading, RecordReader } from "./formats/format.js";
-import { stripInjected } from "./injected.js";
 import type { Losses } from "./losses.js";
-import { type Piece, RecordSplitter } from "./record-splitter.js";
 
 export type PlacedTurn = RawTurn & { line: number };
 

@@ -12,7 +12,7 @@ import type { Root } from "../../store/root.js";
 import { REVIEW_SESSION } from "../../store/turn.js";
 import { shorten } from "../../text/lines.js";
 import { readPackageFile } from "../../text/package-files.js";
-import { storeSessionSummary } from "../capture/compress/compress.js";
+import { storeSessionSummary } from "../capture/compress.js";
 import { describeKnown } from "./known.js";
 import { repairRepeated } from "./repeats.js";
 import { distillWithRules, withReviewSource } from "./rules.js";

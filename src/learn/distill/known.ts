@@ -1,5 +1,5 @@
-import { tokenize } from "../../language/tokenize/index.js";
-import { findNearest } from "../../read/search/nearest.js";
+import { findNearest } from "../../search/nearest.js";
+import { tokenize } from "../../search/tokenize.js";
 import { ENTITY } from "../../store/entity.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
-import { statementKey } from "../../language/similar.js";
 import { findOwnLines, type Statement } from "../../language/statements.js";
 import { ringOf } from "../../read/load/ring-zero.js";
 import { coversAny } from "../../read/load/triggers.js";
 import { basisOf } from "../../review/gates/changes.js";
 import { type Delivery, type DeliveryOptions, deliver } from "../../review/inbox/deliver.js";
 import type { InboxEntry } from "../../review/inbox/inbox.js";
+import { statementKey } from "../../search/similar.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/mentions.js";
 import type { Draft } from "../../store/draft.js";

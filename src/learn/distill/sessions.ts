@@ -1,5 +1,5 @@
-import { redactForModel } from "../../language/model/request.js";
 import { findOwnLines } from "../../language/statements.js";
+import { redactForModel } from "../../model/request.js";
 import { Cursors } from "../../store/cursors.js";
 import { type EvidenceSession, evidenceFile, listSessions, readTurns } from "../../store/evidence.js";
 import { type Proposal, quotedLetters, type Sighting } from "../../store/inbox/candidate.js";

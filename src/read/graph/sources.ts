@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { readLayers } from "../../search/options.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { isDigest } from "../../store/digest.js";
 import { ENTITY } from "../../store/entity.js";
@@ -15,7 +16,6 @@ import { byCodeUnit, count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { parseLinks } from "../../text/markdown/links.js";
 import { type ProgressListener, withProgress } from "../../text/progress.js";
-import { readLayers } from "../search/options.js";
 import {
   type Claim,
   earliest,

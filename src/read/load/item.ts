@@ -1,3 +1,4 @@
+import type { Facts } from "../../search/search-index.js";
 import type { Memory } from "../../store/memory.js";
 import { shortenTurnId } from "../../store/turn.js";
 import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../../text/context-frame.js";
@@ -5,7 +6,6 @@ import { isExcerpt } from "../../text/excerpt.js";
 import { titleSaysMore } from "../../text/headline.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import { countTokens } from "../../text/tokens.js";
-import type { Facts } from "../search/search-index.js";
 import type { Trigger } from "./triggers.js";
 
 /** One thing that an agent may be told. It is given whole or in brief, and never cut. */

@@ -1,3 +1,4 @@
+import { keepEnds } from "../../search/query.js";
 import type { Candidate } from "../../store/inbox/candidate.js";
 import { Inbox } from "../../store/inbox/inbox.js";
 import { readView } from "../../store/inherited.js";
@@ -9,7 +10,6 @@ import type { View } from "../../store/view.js";
 import { oneOf, wholeNumber } from "../../text/errors.js";
 import { count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
-import { keepEnds } from "../search/query.js";
 import { type Fitted, fitItems, type Item, type Size } from "./item.js";
 import { markReviewed } from "./marks.js";
 import { ringOf, ringZeroLimit } from "./ring-zero.js";

@@ -1,3 +1,4 @@
+import type { Facts } from "../../search/search-index.js";
 import { describeCitation } from "../../store/cite/citation.js";
 import { projectReader } from "../../store/cite/read-project.js";
 import { MEMORIES } from "../../store/layout.js";
@@ -9,7 +10,6 @@ import { readProjectFile, type View } from "../../store/view.js";
 import { defuse } from "../../text/context-frame.js";
 import type { Headline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
-import type { Facts } from "../search/search-index.js";
 import { type Item, UNREVIEWED_HEADING } from "./item.js";
 import { HANDOFF_ID } from "./work-pages.js";
 

@@ -1,3 +1,4 @@
+import type { Facts } from "../../search/search-index.js";
 import { findFrontmatter } from "../../store/frontmatter.js";
 import { INDEX_FILE } from "../../store/layout.js";
 import { rankOf } from "../../store/origins.js";
@@ -7,7 +8,6 @@ import type { Tree } from "../../store/tree.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { byCodeUnit } from "../../text/lines.js";
-import type { Facts } from "../search/search-index.js";
 import { type Item, type MemoryText, memoryItem, pageItem, type Size, sizeOf } from "./item.js";
 import { isForAgent } from "./triggers.js";
 

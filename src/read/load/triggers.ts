@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
+import type { Facts } from "../../search/search-index.js";
 import type { Root } from "../../store/root.js";
 import { matchesGlob } from "../../text/glob.js";
 import { LIMITS } from "../../text/limits.js";
 import { isInside, realPath, relativePath } from "../../text/paths.js";
 import { formsOf, openingFolder } from "../../text/shell.js";
-import type { Facts } from "../search/search-index.js";
 
 /** What brought a memory. `edit` is the first edit, which brings the rules on finishing work. */
 export type Trigger = "always" | "path" | "cite" | "command" | "edit" | "words";

@@ -1,3 +1,4 @@
+import { wordingOf } from "../../search/twins.js";
 import { type InstructionFile, listInstructions, readInstructions } from "../../store/instructions/files.js";
 import { placeOf, reachOf } from "../../store/instructions/reach.js";
 import type { InstructionSection } from "../../store/instructions/sections.js";
@@ -6,7 +7,6 @@ import { INSTRUCTIONS } from "../../store/layout.js";
 import { trustedCommit, type View } from "../../store/view.js";
 import { MemrepoError } from "../../text/errors.js";
 import { coversAny } from "../load/triggers.js";
-import { wordingOf } from "../search/twins.js";
 import type { ListedMemory, ListResult } from "./list.js";
 import type { ShowResult } from "./show.js";
 

@@ -1,3 +1,5 @@
+import type { Query } from "../../search/query.js";
+import type { Facts, SearchIndex } from "../../search/search-index.js";
 import { ENTITY, namesOf } from "../../store/entity.js";
 import { nameFinder, nameKey } from "../../store/entity-names.js";
 import { isDurable } from "../../store/layout.js";
@@ -11,8 +13,6 @@ import { byCodeUnit } from "../../text/lines.js";
 import { append } from "../../text/list.js";
 import { describeSpan, factOn, type GraphNode, groupClaims, Network, SUPERSEDES } from "../graph/network.js";
 import { type Item, lineItem } from "../load/item.js";
-import type { Query } from "../search/query.js";
-import type { Facts, SearchIndex } from "../search/search-index.js";
 import type { Question } from "./memories.js";
 
 /** These fields of a header, with the lines that continue them. */

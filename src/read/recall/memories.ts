@@ -1,3 +1,7 @@
+import { crystalWindow, newestFirst, readDigest } from "../../search/digests.js";
+import type { Query } from "../../search/query.js";
+import type { Ranker } from "../../search/ranker.js";
+import type { Facts, SearchIndex } from "../../search/search-index.js";
 import { ANCHOR } from "../../store/anchor.js";
 import { CRYSTAL, isDigest, isRound, SCENARIO } from "../../store/digest.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../../store/layout.js";
@@ -5,10 +9,6 @@ import { isPersonaEntry, isTrackPath } from "../../store/personal-paths.js";
 import type { Root } from "../../store/root.js";
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";
-import { crystalWindow, newestFirst, readDigest } from "../search/digests.js";
-import type { Query } from "../search/query.js";
-import type { Ranker } from "../search/ranker.js";
-import type { Facts, SearchIndex } from "../search/search-index.js";
 import type { Offer } from "./allocate.js";
 
 /** What a question is after: where work stands, what happened earlier, or simply a subject. */

@@ -1,4 +1,7 @@
-import { tokenize } from "../../language/tokenize/index.js";
+import { keepEnds, parseQuery } from "../../search/query.js";
+import { chooseRanker } from "../../search/ranker.js";
+import { tokenize } from "../../search/tokenize.js";
+import { withIndex } from "../../search/with-index.js";
 import { Cursors } from "../../store/cursors.js";
 import { isDigest } from "../../store/digest.js";
 import { isForTeam } from "../../store/inbox/candidate.js";
@@ -11,9 +14,6 @@ import { fitItems, type Item, lineItem } from "../load/item.js";
 import { applyVerdicts, type LoadResult, toLoadResult, turnsBehind } from "../load/load.js";
 import { markReviewed, markStale } from "../load/marks.js";
 import { handoffItems } from "../load/work-pages.js";
-import { keepEnds, parseQuery } from "../search/query.js";
-import { chooseRanker } from "../search/ranker.js";
-import { withIndex } from "../search/with-index.js";
 import { allocate, type Offer } from "./allocate.js";
 import { offerFacts } from "./facts.js";
 import { type Intent, offerMemories, type Question } from "./memories.js";

@@ -1,13 +1,13 @@
 import { isAboutLife, isAside } from "../../language/cues.js";
 import { keepWork } from "../../language/statements.js";
-import { tokenize } from "../../language/tokenize/index.js";
+import type { Facts } from "../../search/search-index.js";
+import { tokenize } from "../../search/tokenize.js";
+import { withIndex } from "../../search/with-index.js";
 import { Cursors } from "../../store/cursors.js";
 import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
 import type { Turn } from "../../store/turn.js";
 import type { View } from "../../store/view.js";
 import { type Item, turnItem } from "../load/item.js";
-import type { Facts } from "../search/search-index.js";
-import { withIndex } from "../search/with-index.js";
 import type { Question } from "./memories.js";
 
 const MOST_MATCHES = 60;

@@ -1,4 +1,4 @@
-import { isSameStatement, SimilarIndex } from "../../language/similar.js";
+import { isSameStatement, SimilarIndex } from "../../search/similar.js";
 import { ANCHOR, isAnchor } from "../../store/anchor.js";
 import { isDigest } from "../../store/digest.js";
 import type { Decision, Draft, Intent } from "../../store/draft.js";

@@ -1,5 +1,5 @@
-import { type Likeness, SimilarIndex } from "../../language/similar.js";
-import { tokenize } from "../../language/tokenize/index.js";
+import { type Likeness, SimilarIndex } from "../../search/similar.js";
+import { tokenize } from "../../search/tokenize.js";
 import type { Draft } from "../../store/draft.js";
 import type { InstructionFile } from "../../store/instructions/files.js";
 import { type Reach, reachOf } from "../../store/instructions/reach.js";

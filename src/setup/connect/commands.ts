@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { HOSTS } from "../../agents/hosts/index.js";
+import { HOSTS } from "../../hosts/index.js";
 import { type Agent, DEFAULT_ROOT } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";

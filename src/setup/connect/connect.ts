@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMap, parseDocument } from "yaml";
-import { HOSTS } from "../../agents/hosts/index.js";
-import { hasModel } from "../../language/model/ask.js";
+import { HOSTS } from "../../hosts/index.js";
+import { hasModel } from "../../model/ask.js";
 import { applyPlan } from "../../store/apply.js";
 import { editText } from "../../store/edit-fields.js";
 import { ignoredWarnings } from "../../store/git/ignored.js";

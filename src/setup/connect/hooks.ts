@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import type { Connection } from "../../agents/hosts/host.js";
+import type { Connection } from "../../hosts/host.js";
 import type { Root } from "../../store/root.js";
 import { appendBlock, cutBlock, putBlock } from "../../text/marked-block.js";
 import { readPackageFile } from "../../text/package-files.js";

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { HOSTS } from "../../agents/hosts/index.js";
+import { HOSTS } from "../../hosts/index.js";
 import { INDEX_FILE } from "../../store/layout.js";
 import { projectPath } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";

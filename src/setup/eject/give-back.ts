@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { HOSTS } from "../../agents/hosts/index.js";
-import { tokenize } from "../../language/tokenize/index.js";
+import { HOSTS } from "../../hosts/index.js";
 import { ringOf } from "../../read/load/ring-zero.js";
+import { tokenize } from "../../search/tokenize.js";
 import { hasGuessedPaths, splitSource } from "../../store/import-marks.js";
 import { placeOf, type Reach, reachOf } from "../../store/instructions/reach.js";
 import { listOf, type Memory } from "../../store/memory.js";

@@ -1,4 +1,4 @@
-import { EXPORT_BEGIN, EXPORT_BLOCK, EXPORT_END } from "../../agents/hosts/host.js";
+import { EXPORT_BEGIN, EXPORT_BLOCK, EXPORT_END } from "../../hosts/host.js";
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";

@@ -1,5 +1,6 @@
 import { rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
+import { encodePath } from "../../import/links.js";
 import { folderOfGlob } from "../../read/load/triggers.js";
 import { findSecrets } from "../../safety/secrets.js";
 import { applyPlan } from "../../store/apply.js";
@@ -19,7 +20,6 @@ import { detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js"
 import { ifPossible, MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
-import { encodePath } from "../import/links.js";
 import {
   type Block,
   type ExportedFile,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { HOSTS } from "../../agents/hosts/index.js";
-import { projectTextReader, type ReadText } from "../../agents/hosts/loaded-rules.js";
+import { HOSTS } from "../../hosts/index.js";
+import { projectTextReader, type ReadText } from "../../hosts/loaded-rules.js";
 import { gitRecords } from "../../store/git/run.js";
 import { headerList, readHeader } from "../../store/instructions/reach.js";
 import { MEMORIES } from "../../store/layout.js";

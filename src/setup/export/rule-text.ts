@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { encodePath, rebaseLinks } from "../../import/links.js";
 import type { Memory } from "../../store/memory.js";
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
@@ -8,12 +9,9 @@ import { isExcerpt } from "../../text/excerpt.js";
 import { titleSaysMore } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { decodePath } from "../../text/markdown/links.js";
-
 import { blankFences, listNodes, parseMarkdown, sourceOf } from "../../text/markdown/parse.js";
-
 import { codeSpan } from "../../text/markdown/write.js";
 import { relativePath } from "../../text/paths.js";
-import { encodePath, rebaseLinks } from "../import/links.js";
 import { withoutMarkers } from "./block.js";
 
 /** A word that Claude Code and Gemini CLI take for a file to import, unless it is code. */

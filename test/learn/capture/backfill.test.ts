@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { findTranscript } from "../../../src/agents/hosts/copilot/sessions.js";
+import { findTranscript } from "../../../src/hosts/copilot/sessions.js";
 import { initMemory, openMemory } from "../../../src/index.js";
 import { listSessions } from "../../../src/store/evidence.js";
 import { readRoot } from "../../../src/store/root.js";

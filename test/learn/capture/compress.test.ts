@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wr
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { keepWork } from "../../../src/language/statements.js";
-import { storeSessionSummary } from "../../../src/learn/capture/compress/compress.js";
+import { storeSessionSummary } from "../../../src/learn/capture/compress.js";
 import { Cursors } from "../../../src/store/cursors.js";
 import { appendTurns, readTurns } from "../../../src/store/evidence.js";
 import { recordPath } from "../../../src/store/private.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { stripInjected } from "../../../src/learn/capture/injected.js";
-import { RecordSplitter } from "../../../src/learn/capture/record-splitter.js";
+import { stripInjected } from "../../../src/hosts/transcripts/injected.js";
+import { RecordSplitter } from "../../../src/hosts/transcripts/record-splitter.js";
 import { readTimestamp } from "../../../src/learn/capture/timestamp.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../../src/text/context-frame.js";
 import { anyCharacter, runs, textOf } from "../../support/property.js";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { loadFormats } from "../../../src/agents/transcripts/formats.js";
+import { loadFormats } from "../../../src/hosts/transcripts/formats.js";
 import { Losses } from "../../../src/learn/capture/losses.js";
 import { readTranscript } from "../../../src/learn/capture/read-transcript.js";
 import { listSessions, readTurns } from "../../../src/store/evidence.js";

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { callTool } from "../../../src/cli/mcp/server.js";
-import { TOOLS } from "../../../src/cli/mcp/tools.js";
 import { openMemory } from "../../../src/index.js";
+import { callTool } from "../../../src/mcp/server.js";
+import { TOOLS } from "../../../src/mcp/tools.js";
 import { Memrepo } from "../../../src/memory.js";
 import { HELD_BACK } from "../../../src/store/view.js";
 import { folder, note, project } from "../../support/project.js";

@@ -2,9 +2,9 @@ import { chmodSync, existsSync, readdirSync, statSync, utimesSync } from "node:f
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { initMemory, openMemory } from "../../../src/index.js";
-import { BlockWriter } from "../../../src/read/search/storage/blocks.js";
-import { buildSegment } from "../../../src/read/search/storage/build-segment.js";
-import { INDEX_VERSION } from "../../../src/read/search/storage/collection.js";
+import { BlockWriter } from "../../../src/search/storage/blocks.js";
+import { buildSegment } from "../../../src/search/storage/build-segment.js";
+import { INDEX_VERSION } from "../../../src/search/storage/collection.js";
 import { shortHash } from "../../../src/text/hash.js";
 import { standInModel } from "../../support/model.js";
 import { folder, note, PRIVATE } from "../../support/project.js";

@@ -1,4 +1,4 @@
-import { findSimilarPairs } from "../../../language/similar.js";
+import { findSimilarPairs } from "../../../search/similar.js";
 import { isDigest } from "../../../store/digest.js";
 import { ENTITY, entitiesNamed } from "../../../store/entity.js";
 import { type Memory, textOf } from "../../../store/memory.js";

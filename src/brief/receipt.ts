@@ -1,0 +1,73 @@
+import type { Command } from "commander";
+import type { Delivery, Outcome } from "../review/inbox/deliver.js";
+import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
+import { describeGuard } from "../store/guard.js";
+import { count } from "../text/lines.js";
+import { readPackageFile } from "../text/package-files.js";
+import { fillTemplate } from "../text/template.js";
+import type { Brief, Receipt } from "./task.js";
+
+function describe({
+  candidate_id,
+  summary,
+  decision,
+  recommended_destination,
+  why,
+  reasons,
+  paths,
+  commands,
+  guard,
+}: InboxEntry): string {
+  const triggers = [...paths, ...commands];
+  const files = triggers.length > 0 ? ` (${triggers.join(", ")})` : "";
+  const details = [
+    `${decision} → ${recommended_destination}${files}: ${why}`,
+    ...(guard ? [describeGuard(guard)] : []),
+    ...reasons,
+  ];
+  return [`${candidate_id.padEnd(4)} ${summary}`, ...details].join("\n     ");
+}
+
+export function formatCandidates({ candidates }: InboxResult): string {
+  const last = candidates.at(-1);
+  if (last === undefined) return "No candidate is waiting.";
+  return fillTemplate(readPackageFile("templates/distillation-report.md"), {
+    headline: `${count(candidates.length, "candidate is", "candidates are")} waiting:`,
+    candidates: candidates.map(describe).join("\n"),
+    example: last.candidate_id,
+  });
+}
+
+export function formatDelivery(result: Delivery): string {
+  const discards = result.discarded.map(({ evidence, reason }) => `Discarded ${evidence}: ${reason}`);
+  return [...discards, formatCandidates(result)].join("\n");
+}
+
+/** The flags of every command that has a brief. */
+export function withBriefFlags(command: Command): Command {
+  return command
+    .option("--brief", "print the next part of the work with an instruction, for any agent to answer")
+    .option("--candidates <file>", "take an agent's list (JSON or YAML, - for standard input)")
+    .option("--answers <id>", "the brief that --candidates answers; each candidate needs a quote from it");
+}
+
+export function isBriefOrReceipt(result: object): result is Brief | Receipt {
+  return "task" in result;
+}
+
+export function formatBriefOrReceipt(result: Brief | Receipt): string {
+  if ("text" in result) return result.text;
+  const { outcomes, task, hasMore } = result;
+  const next = hasMore ? `For the next brief: memrepo ${task} --brief` : `Nothing more is due for ${task}.`;
+  return [...formatOutcomes(outcomes), ...(task ? [next] : [])].join("\n");
+}
+
+export function formatOutcomes(outcomes: readonly Outcome[]): string[] {
+  const dropped = outcomes.filter(({ outcome }) => outcome === "dropped").length;
+  return [
+    ...outcomes.map(({ index, outcome, reason }) => `Item ${index + 1}, ${outcome}: ${reason}`),
+    ...(outcomes.length === 0 ? ["The list is empty."] : []),
+    ...(dropped > 0 ? ["A dropped item can be mended and sent again in the same way."] : []),
+    ...(outcomes.length > dropped ? ['Nothing is a memory until the user reviews it: "memrepo inbox".'] : []),
+  ];
+}

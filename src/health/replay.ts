@@ -1,0 +1,87 @@
+import { ringOf } from "../read/load/ring-zero.js";
+import { comesWithAnyEdit, findTrigger, folderOfGlob } from "../read/load/triggers.js";
+import { citesOf } from "../store/cite/citation.js";
+import { resolveCommit } from "../store/git/base.js";
+import { readCommits, shallowCommits } from "../store/git/history.js";
+import type { Memory } from "../store/memory.js";
+import { isOfMemory } from "../store/project-paths.js";
+import type { Root } from "../store/root.js";
+import { byCodeUnit } from "../text/lines.js";
+import { append, asList, groupBy } from "../text/list.js";
+import { withFolders } from "../text/paths.js";
+
+const FOLDER_DEPTH = 2;
+
+export interface FolderUse {
+  /** At most two levels deep; `.` for the top. */
+  path: string;
+  /** How many of the replayed commits changed it. */
+  commits: number;
+  /** The ids of the memories that its changed files would have brought. */
+  memories: string[];
+}
+
+export interface Replay {
+  commits: number;
+  /** For each memory, the commits whose files would have brought it. */
+  byMemory: Map<string, number>;
+  /** The busiest first. */
+  folders: FolderUse[];
+}
+
+export function folderOfFile(file: string): string {
+  return file.split("/").slice(0, -1).slice(0, FOLDER_DEPTH).join("/") || ".";
+}
+
+/** Gives a function from a file to the ids of the memories whose paths or citations it matches. */
+export function memoriesOfFile(active: readonly Memory[]): (file: string) => string[] {
+  // Each file is tried only against the memories that name it or a folder above it.
+  const byPlace = new Map<string, Memory[]>();
+  const scoped = active.filter((memory) => ringOf(memory) === 1);
+  const cited = new Map(scoped.map((memory) => [memory, citesOf(memory)]));
+  for (const [memory, cites] of cited) {
+    for (const place of [...memory.paths.map(folderOfGlob), ...cites.map(({ path }) => path)])
+      append(byPlace, place, memory);
+  }
+  const known = new Map<string, string[]>();
+  return (file) => {
+    const ids =
+      known.get(file) ??
+      [...new Set(["", ...withFolders(file)].flatMap((place) => byPlace.get(place) ?? []))]
+        .filter((memory) => findTrigger({ paths: memory.paths, cites: cited.get(memory) }, { files: [file] }))
+        .map(({ id }) => id);
+    known.set(file, ids);
+    return ids;
+  };
+}
+
+/** What the files of the last commits would have brought. It needs only git, so it works in a fresh clone. */
+export function replayCommits(root: Root, active: readonly Memory[], most: number): Replay {
+  const isCode = (file: string): boolean => !isOfMemory(root, file);
+  const history =
+    root.git && most > 0 && resolveCommit(root.project, "HEAD")
+      ? readCommits(root.project, [`--max-count=${most}`, "--no-merges", "--no-renames"])
+      : [];
+  // The commit at which a shallow clone stops seems to add every file.
+  const boundary = root.git ? shallowCommits(root.git) : new Set();
+  const commits = history
+    .map(({ commit, changes }) => (boundary.has(commit) ? [] : changes.map(({ path }) => path).filter(isCode)))
+    .filter((files) => files.length > 0);
+
+  const brought = memoriesOfFile(active);
+  const atAnyEdit = active.filter((memory) => ringOf(memory) === 0 || comesWithAnyEdit(memory));
+  const byMemory = new Map<string, number>();
+  const folders = new Map<string, FolderUse>();
+  for (const files of commits) {
+    for (const id of new Set([...atAnyEdit.map((memory) => memory.id), ...files.flatMap(brought)]))
+      byMemory.set(id, (byMemory.get(id) ?? 0) + 1);
+    for (const [path, inFolder] of groupBy(files, folderOfFile)) {
+      const { commits: earlier = 0, memories = [] } = folders.get(path) ?? {};
+      folders.set(path, { path, commits: earlier + 1, memories: asList([...memories, ...inFolder.flatMap(brought)]) });
+    }
+  }
+  const busiest = [...folders.values()].sort(
+    (first, second) => second.commits - first.commits || byCodeUnit(first.path, second.path),
+  );
+  return { commits: commits.length, byMemory, folders: busiest };
+}

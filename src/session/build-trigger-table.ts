@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards } from "../check/guards/guards.js";
+import { ringOf } from "../read/load/ring-zero.js";
+import type { Triggers } from "../read/load/triggers.js";
+import type { Facts } from "../search/search-index.js";
+import { takeStamp } from "../search/storage/stamps.js";
+import { withIndex } from "../search/with-index.js";
+import { MEMORIES, TRACKED_LAYERS } from "../store/layout.js";
+import type { Memory } from "../store/memory.js";
+import { cachePath } from "../store/private.js";
+import { readMemoryFile } from "../store/read-memories.js";
+import type { Root } from "../store/root.js";
+import { folderTree, overlayTree } from "../store/tree.js";
+import { openView, type View } from "../store/view.js";
+import { groupBy } from "../text/list.js";
+
+/** All that a tool hook needs to know that it has nothing to say, which is most of the time. */
+export interface TriggerTable {
+  /** Made of inodes and times of this checkout, so a table that came with a clone never has it. */
+  key: string;
+  /** Files and folders with their stamps. When one changes, the table is built again. */
+  watched: Array<[path: string, stamp: number[]]>;
+  /** Memories with the same triggers share a row. */
+  rows: Array<Triggers & { appliesTo?: string[] | undefined; ids: string[] }>;
+  /** Kept apart, since reading the base is slow and it seldom moves. */
+  onBase: ActiveGuard[];
+  /** Those that are not on the base. */
+  guards: ActiveGuard[];
+}
+
+/** Beyond this, an edit inside a file shows at the next prompt, whose look at every file renews the index. */
+const MOST_WATCHED_FILES = 300;
+
+export async function buildTriggerTable(
+  root: Root,
+  key: string,
+  knownOnBase: ActiveGuard[] | undefined,
+): Promise<TriggerTable> {
+  const onBase = knownOnBase ?? guardsOnBase(root, await findGuardingBase(root));
+  const { files, folders } = folderTree(root.dir).list(MEMORIES);
+  const startedAt = Date.now();
+  const stamp = (path: string): [string, number[]] => [path, takeStamp(path, startedAt)];
+  const own = [...folders, ...(files.length <= MOST_WATCHED_FILES ? files : [])].map((path) =>
+    stamp(join(root.dir, path)),
+  );
+
+  const view = await openView(root);
+  const facts = await withIndex(view, TRACKED_LAYERS, (index) =>
+    index.documentsWithTriggers().map((document) => index.facts(document)),
+  );
+  const active = facts.filter(({ status }) => status === "active");
+  const triggersOf = ({ paths, commands, cites, appliesTo }: Facts): Omit<TriggerTable["rows"][number], "ids"> => ({
+    paths,
+    commands,
+    cites: cites?.map(({ path }) => ({ path })),
+    appliesTo,
+  });
+  const groups = groupBy(
+    active.filter((memory) => ringOf(memory) === 1),
+    (memory) => JSON.stringify(triggersOf(memory)),
+  );
+  const guarded = active.filter(({ guard }) => guard).flatMap((memory) => readGuarded(view, memory) ?? []);
+  return {
+    key,
+    watched: [...own, stamp(join(root.privateDir, cachePath("search")))],
+    rows: [...groups.values()].map((group) => ({ ...triggersOf(group[0] as Facts), ids: group.map(({ id }) => id) })),
+    onBase,
+    guards: localGuards(view, onBase, guarded),
+  };
+}
+
+function readGuarded(view: View, { path, origin }: Facts): Memory | undefined {
+  const other = view.origins.find(({ name }) => name === origin);
+  const tree = other ? folderTree(other.dir) : overlayTree(folderTree(view.dir), view.overrides);
+  const memory = readMemoryFile(tree, path)?.memory;
+  return memory && { ...memory, origin };
+}

@@ -1,0 +1,276 @@
+import { type HookResult, NOTHING, type SessionEvent } from "../hosts/event.js";
+import { findHost } from "../hosts/index.js";
+import { readsAsCorrection } from "../language/cues.js";
+import {
+  fitItems,
+  type Item,
+  leftOutLine,
+  type MemoryText,
+  noticeItem,
+  renderItems,
+  UNREVIEWED_HEADING,
+} from "../read/load/item.js";
+import { markReviewed } from "../read/load/marks.js";
+import { selectItems } from "../read/load/select.js";
+import { type Moment, namedFiles } from "../read/load/triggers.js";
+import { keepEnds } from "../search/query.js";
+import { noteUsage } from "../store/hook-log.js";
+import type { Root } from "../store/root.js";
+import { isSwitchedOn } from "../store/settings/switches.js";
+import { openView } from "../store/view.js";
+import { CONTEXT_BEGIN, CONTEXT_END } from "../text/context-frame.js";
+import { ifPossible } from "../text/errors.js";
+import { shortHash } from "../text/hash.js";
+import { oneLine } from "../text/lines.js";
+import { type Debt, type DeliveryLog, hasAt, READ_BY_HOST, type SessionState, START_ID } from "./delivery-log.js";
+import { type Breach, describeBreach } from "./enforce.js";
+import { whenLoaded } from "./host-memory.js";
+import { REMINDER_PREFIX, readOpening, reminderFor } from "./opening.js";
+
+/** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
+const HOST_CAP_BYTES = 9800;
+/** A smaller reply might hold no slice of a rule at all. */
+const LEAST_BYTES = 2000;
+/** What a prompt's words bring is a guess, and comes on top of all that the session has, again and again. */
+const WORDS_LIMIT = { tokens: 1200, bytes: Number.POSITIVE_INFINITY };
+const MOST_REMINDERS = 3;
+/** Stands for the rest of Ring 0 among what a session is owed. */
+const RING_ZERO = ":ring-0";
+const MORE_FOLLOWS = "More rules follow with the next prompts and tool calls.";
+
+/** What a hook call may bring, besides what the session is owed. */
+interface Occasion {
+  isStart: boolean;
+  task?: string;
+  moment?: Moment | undefined;
+  notices?: Item[];
+}
+
+/** For a session or a subagent. */
+export async function answerStart(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
+  const isFirst = ifPossible(() => log.claimStart(event)) !== false;
+  if (!isFirst || (event.defersStart && event.kind === "start")) return NOTHING;
+  return give(root, event, log, log.state(), { isStart: true });
+}
+
+/** What Ring 1 has for a prompt, and a reminder after a correction. */
+export async function answerPrompt(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
+  const task = keepEnds(humanWords(event.prompt ?? ""), []);
+  const reminds = event.session && readsAsCorrection(task) && log.countEver(REMINDER_PREFIX) < MOST_REMINDERS;
+  // A name that is no file here, such as "Node.js" or "and/or", is no reason to rule a memory out.
+  const named = namedFiles(root, event.cwd, task);
+  const files = named.flatMap(({ path, exists }) => (exists || /\.\w+$/.test(path) || /\/.*\//.test(path) ? path : []));
+  const state = log.state();
+  return give(root, event, log, state, {
+    isStart: event.defersStart ? !state.given.has(START_ID) : state.isAfterCompaction,
+    ...(task !== "" && isSwitchedOn(root, "recall", event.agent) && { task, moment: { files } }),
+    notices: reminds ? [reminderFor(task)] : [],
+  });
+}
+
+/** `moment` is undefined when it is known to trigger nothing. */
+export async function answerToolCall(
+  root: Root,
+  event: SessionEvent,
+  log: DeliveryLog,
+  moment: Moment | undefined,
+  warnings: readonly Breach[],
+): Promise<HookResult> {
+  const notices = warnings.map((breach) =>
+    noticeItem(
+      `:guard-${shortHash(breach.by.id + breach.deed, 8)}`,
+      "Guards that are not merged yet",
+      `- ${describeBreach(breach)}`,
+    ),
+  );
+  const state = log.state();
+  return give(root, event, log, state, { isStart: state.isAfterCompaction, moment, notices });
+}
+
+/**
+ * Gives what the session does not have, and notes what must wait for the next call. The rules for the work in hand go
+ * before the rest of Ring 0. Parallel tool calls race for the same pieces, and one wins each.
+ */
+async function give(
+  root: Root,
+  event: SessionEvent,
+  log: DeliveryLog,
+  state: SessionState,
+  occasion: Occasion,
+): Promise<HookResult> {
+  const { given, owed } = state;
+  // Of two answers to one prompt, such a host hears one, so the second must not go on where the first stopped.
+  const firesTwice = event.kind === "prompt" && event.agent && findHost(event.agent).firesTwice;
+  const promptKey = firesTwice ? `:prompt-${shortHash(event.prompt ?? "", 8)}` : "";
+  if (given.has(promptKey)) return NOTHING;
+
+  const { rules, extras, held, leftOut } = await findDue(root, event, state, occasion);
+  const bytes = Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, root.settings["budget.bytes"]));
+  // The hosts that defer the start cut nothing, and drop what comes with a tool call that fails.
+  const ruleBytes = event.defersStart ? Number.POSITIVE_INFINITY : bytes;
+  const isNew = ({ key }: Piece): boolean => !given.has(key);
+  const due = rules.flatMap((rule) => (given.has(rule.id) ? [] : toPieces(rule, ruleBytes))).filter(isNew);
+  const chosen = fillReply(due, extras.filter(isNew), bytes, ruleBytes);
+  const waiting = due.slice(chosen.filter((piece) => due.includes(piece)).length);
+
+  const debts = new Map<Debt[0], Debt[1]>([...owed.keys()].map((id) => [id, null]));
+  for (const { id, ring, trigger = null } of waiting) debts.set(ring === 0 ? RING_ZERO : id, trigger);
+  const keys = [
+    ...chosen.flatMap(({ key, id, toldWhole = [] }) => (key === id ? [key, ...toldWhole] : key)),
+    ...held.map(({ key }) => key),
+    ...(occasion.isStart ? [START_ID] : []),
+    ...(promptKey && waiting.length > 0 ? [promptKey] : []),
+  ];
+  const changed = [...debts].filter(([id, trigger]) => owed.get(id) !== trigger);
+  const lost = ifPossible(() => log.claim(keys, changed));
+  const won = chosen.filter(({ key }) => !lost?.has(key));
+  noteGiven(root, event, [...held, ...won.filter(({ follows }) => !follows)]);
+  // Without a log, no later call could know where to go on.
+  const dropped = [...leftOut, ...(lost ? [] : waiting.filter(({ key, id }) => key === id))];
+  const closing = [lost && waiting.length > 0 && MORE_FOLLOWS, leftOutLine(dropped, 0)];
+  return { context: renderReply(won, closing.filter(Boolean).join("\n")) };
+}
+
+interface Due {
+  /** These must arrive whole, now or later. */
+  rules: Item[];
+  extras: Piece[];
+  /** What the host has loaded by itself. */
+  held: Array<{ id: string; key: string; trigger: "host" }>;
+  leftOut: Item[];
+}
+
+async function findDue(root: Root, event: SessionEvent, state: SessionState, occasion: Occasion): Promise<Due> {
+  const { given, owed } = state;
+  const { isStart, task = "", moment, notices = [] } = occasion;
+  const view = await openView(root);
+  const loadedAt = whenLoaded(root, event, state);
+  const held: Due["held"] = [];
+  function isLoaded(memory: MemoryText): boolean {
+    const { id } = memory;
+    if (hasAt(event, given, id)) return true;
+    const when = loadedAt(memory);
+    // Noted, it no longer wakes the tool hook.
+    if (when) held.push({ id, key: when === "start" ? id : READ_BY_HOST + id, trigger: "host" });
+    return when !== undefined;
+  }
+
+  const opening =
+    isStart || owed.has(RING_ZERO) ? await readOpening(view, event, isLoaded, isStart && loadedAt) : undefined;
+  const request = { files: [], ...moment, ring: 1, firstRing: 1 as const, agent: event.agent, isUnasked: true };
+  const isAsked = moment !== undefined || [...owed.keys()].some((id) => id !== RING_ZERO);
+  const selected = isAsked ? (await selectItems(view, { ...request, task, given, owed, isLoaded })).items : [];
+  const fresh = markReviewed(
+    view,
+    selected.filter(({ id }) => !given.has(id)),
+  );
+  const scoped = fresh.filter(({ trigger }) => trigger !== "words");
+  // A memory of which only the summary came still comes whole at its file or command.
+  const guesses = fresh.filter(({ id, trigger }) => trigger === "words" && !given.has(`:brief-${id}`));
+  const { included, dropped } = fitItems(guesses, WORDS_LIMIT);
+  return {
+    rules: [
+      ...scoped.sort((first, second) => Number(owed.has(second.id)) - Number(owed.has(first.id))),
+      ...(opening?.rules ?? []),
+    ],
+    extras: [
+      ...[...notices, ...(opening?.extras ?? [])].map((item) => ({
+        ...item,
+        key: item.path ? `:${item.id}` : item.id,
+      })),
+      ...included.map((item) =>
+        item.isBrief
+          ? { ...item, full: item.brief, key: `:brief-${item.id}` }
+          : { ...item, brief: item.full, key: item.id },
+      ),
+    ],
+    held,
+    leftOut: dropped,
+  };
+}
+
+/** Counts the memories among what a session was told. Only they have a trigger. */
+function noteGiven(
+  root: Root,
+  { kind, session = "", prompt = "" }: SessionEvent,
+  told: ReadonlyArray<{ id: string; trigger?: string | undefined }>,
+): void {
+  const isCorrection = prompt !== "" && readsAsCorrection(prompt);
+  for (const isLate of [false, true]) {
+    const given = told.flatMap(({ id, trigger }) =>
+      trigger && isLate === (isCorrection && trigger !== "always" && trigger !== "host") ? [[id, trigger]] : [],
+    );
+    if (given.length > 0 || (kind === "start" && !isLate))
+      noteUsage(root, "uses", { session, given: Object.fromEntries(given), ...(isLate && { isLate }) });
+  }
+}
+
+/** Hosts also send prompts of their own, and Gemini CLI puts any start hook's context before the first one. */
+function humanWords(prompt: string): string {
+  if (prompt.startsWith("<task-notification>")) return "";
+  const end = Math.max(
+    prompt.lastIndexOf("</hook_context>"),
+    prompt.includes(CONTEXT_BEGIN) ? prompt.lastIndexOf(CONTEXT_END) : -1,
+  );
+  return (end === -1 ? prompt : prompt.slice(end).replace(/^(?:<\/hook_context>|\[memrepo:end\])/, "")).trim();
+}
+
+/** For the frame, and the closing lines on what follows or is left out. */
+const FRAME_BYTES = 300;
+/** Ends at a line's end where it can, else at a space. */
+const SLICE = /[\s\S]{1,300}(?:\n|$)|[\s\S]{1,300}\s|[\s\S]{1,300}/gu;
+
+/** What the delivery log notes as given, under `key`: an item, or a slice of one that no reply could hold. */
+export interface Piece extends Item {
+  key: string;
+  /** The key of the slice before it. */
+  follows?: string | undefined;
+}
+
+/** The last slice has the memory's id as its key. The others name the text, so a memory that is edited meanwhile starts again. */
+function toPieces(item: Item, bytes: number): Piece[] {
+  if (Buffer.byteLength(item.section + item.full) + FRAME_BYTES + 10 <= bytes) return [{ ...item, key: item.id }];
+  const [slices, version] = [item.full.match(SLICE) ?? [], shortHash(item.id + item.full, 8)];
+  const keyAt = (at: number): string => (at === slices.length - 1 ? item.id : `:${version}-${at}`);
+  return slices.map((full, at) => ({ ...item, full, key: keyAt(at), follows: at > 0 ? keyAt(at - 1) : undefined }));
+}
+
+/**
+ * Chooses what one reply holds. Rules come whole and in order, until one does not fit. Extras never wait for a later
+ * reply, so each has room kept for its brief form, and gets its full one if the rules leave enough.
+ */
+function fillReply(rules: readonly Piece[], extras: readonly Piece[], bytes: number, ruleBytes: number): Piece[] {
+  const sections = new Set<string>();
+  let used = FRAME_BYTES;
+  function spend({ section }: Piece, text: string, limit: number, freed = ""): boolean {
+    const cost =
+      Buffer.byteLength((sections.has(section) ? "" : `\n## ${section}\n`) + text) - Buffer.byteLength(freed);
+    if (used + cost + 1 > limit) return false;
+    used += cost + 1;
+    sections.add(section);
+    return true;
+  }
+  const kept = extras.filter((extra) => extra.brief === "" || spend(extra, extra.brief, bytes));
+  const end = rules.findIndex((rule, at) => !spend(rule, textAfter(rules[at - 1], rule), ruleBytes));
+  const grown = kept.map((extra) =>
+    spend(extra, extra.full, bytes, extra.brief) ? extra : { ...extra, full: extra.brief },
+  );
+  return [...(end === -1 ? rules : rules.slice(0, end)), ...grown.filter(({ full }) => full !== "")];
+}
+
+function renderReply(pieces: readonly Piece[], closing: string): string {
+  const placeOf = ({ section, path, ring }: Piece): number => (section === UNREVIEWED_HEADING ? 4 : path ? ring : 5);
+  const entries: Array<{ section: string; text: string }> = [];
+  for (const piece of pieces.toSorted((first, second) => placeOf(first) - placeOf(second))) {
+    const last = entries.at(-1);
+    const before = pieces[pieces.indexOf(piece) - 1];
+    if (last && piece.follows && piece.follows === before?.key) last.text += piece.full;
+    else entries.push({ section: piece.section, text: textAfter(undefined, piece) });
+  }
+  return entries.length === 0 ? "" : renderItems(entries, closing);
+}
+
+function textAfter(before: Piece | undefined, { id, full, follows }: Piece): string {
+  if (follows === undefined || follows === before?.key) return full;
+  return `- (${oneLine(id)}, continued)\n${full.replace(/^(?=\S)/, "  ")}`;
+}

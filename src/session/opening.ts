@@ -1,0 +1,134 @@
+import type { SessionEvent } from "../hosts/event.js";
+import { type Item, type MemoryText, noticeItem } from "../read/load/item.js";
+import { markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
+import { ringOf, ringZeroRules } from "../read/load/ring-zero.js";
+import { isForAgent } from "../read/load/triggers.js";
+import { handoffItems } from "../read/load/work-pages.js";
+import type { SearchIndex } from "../search/search-index.js";
+import { withIndex } from "../search/with-index.js";
+import { noteFailure } from "../store/hook-log.js";
+import { Inbox } from "../store/inbox/inbox.js";
+import { TRACKED_LAYERS } from "../store/layout.js";
+import { openRepeats } from "../store/repeats.js";
+import type { Root } from "../store/root.js";
+import { HELD_BACK, type View } from "../store/view.js";
+import { explainSystemError, ifPossible, MemrepoError } from "../text/errors.js";
+import { shortHash } from "../text/hash.js";
+import { count, oneLine } from "../text/lines.js";
+import type { WhenLoaded } from "./host-memory.js";
+
+/** The index is a pointer, so it gets little room. */
+const MOST_INDEX_BYTES = 600;
+
+/**
+ * Ring 0, without what `isLoaded`. Only the start passes `loadedAt`, and gets the extras: the hand-off note, what a
+ * lesson is, a line on waiting candidates, and the titles of the other memories.
+ */
+export async function readOpening(
+  view: View,
+  event: SessionEvent,
+  isLoaded: (memory: MemoryText) => boolean,
+  loadedAt: WhenLoaded | false,
+): Promise<{ rules: Item[]; extras: Item[] }> {
+  const isOutdated = outdatedFinder(view);
+  const { missing, titles, warnings } = await withIndex(view, TRACKED_LAYERS, (index, unread) => ({
+    missing: index
+      .documentsIn(["core", "platform"])
+      .map((document) => ({ ...index.facts(document), ...index.text(document) }))
+      .filter((rule) => rule.status === "active" && ringOf(rule) === 0 && !isLoaded(rule) && !isOutdated(rule)),
+    titles: loadedAt ? otherTitles(index, event, loadedAt) : [],
+    warnings: unread,
+  }));
+  const rules = await markStale(view, ringZeroRules(missing, event.agent));
+  if (!loadedAt) return { rules: markReviewed(view, rules), extras: [] };
+
+  const isMain = event.kind !== "subagent" && !event.subagent;
+  const marked = markReviewed(view, [...rules, ...(isMain ? handoffItems(view, warnings) : [])]);
+  const notices = isMain ? [INVITATION, ...repairRequests(view), ...waitingItems(view, warnings)] : [];
+  const problems = [...warnings, ...view.warnings.filter((warning) => !warning.startsWith(HELD_BACK))];
+  for (const warning of problems.slice(0, 3)) await noteFailure(view, event, warning).catch(() => undefined);
+  return {
+    rules: marked.filter(({ ring }) => ring === 0),
+    extras: [...marked.filter(({ ring }) => ring !== 0), ...notices, indexItem(titles)],
+  };
+}
+
+/** Memories with no trigger come first, since only a prompt's words or this list can lead to them. */
+function otherTitles(index: SearchIndex, { agent }: SessionEvent, loadedAt: WhenLoaded): string[] {
+  const triggered = new Set(index.documentsWithTriggers());
+  const newest = index.newestIn(["learnings"]);
+  const titles: string[] = [];
+  for (const document of [
+    ...newest.filter((one) => !triggered.has(one)),
+    ...newest.filter((one) => triggered.has(one)),
+  ]) {
+    const facts = index.facts(document);
+    if (facts.status !== "active" || ringOf(facts) !== 1 || !isForAgent(facts, agent)) continue;
+    const text = index.text(document);
+    if (loadedAt({ ...facts, ...text })) continue;
+    // A title may be the whole rule, which must not be read without its scope.
+    const scope = facts.paths && text.summary.startsWith(text.title) ? ` (for ${facts.paths.join(" ")})` : "";
+    titles.push(oneLine(text.title + scope));
+    if (titles.join("; ").length > MOST_INDEX_BYTES) break;
+  }
+  return titles;
+}
+
+function indexItem(titles: readonly string[]): Item {
+  const shown = titles.filter((_, at) => Buffer.byteLength(titles.slice(0, at + 1).join("; ")) <= MOST_INDEX_BYTES);
+  const more = shown.length > 0 && shown.length < titles.length ? '; more in "memrepo list"' : "";
+  return noticeItem(":titles", "Other memories, by title", shown.join("; ") + more, "");
+}
+
+/** The rules matter more than this line, so an inbox that cannot be read only goes to the log. */
+function waitingItems(root: Root, warnings: string[]): Item[] {
+  try {
+    const waiting = new Inbox(root).pending().length;
+    const line = `- ${count(waiting, "memory candidate waits", "memory candidates wait")} for the user's review: "memrepo inbox".`;
+    return waiting === 0 ? [] : [noticeItem(":inbox", "Inbox", line)];
+  } catch (thrown) {
+    const error = explainSystemError(thrown);
+    if (!(error instanceof MemrepoError)) throw error;
+    warnings.push(error.message);
+    return [];
+  }
+}
+
+/** Starts a reminder's id among those that a session was given. No memory can have such an id. */
+export const REMINDER_PREFIX = ":reminder-";
+
+const WHAT_A_LESSON_IS = [
+  "- A lesson stays true after this task, and an agent with only the code would get it wrong: a correction that implies a standing rule, a decision with its reason, or a trap with the fix that worked. Most sessions have none.",
+  '- When you meet one, call the memrepo tool "propose" with a title, a one-sentence summary in the user\'s language, why it holds, and a quote of the words that show it. The user reviews it later.',
+  '- Without that tool, pipe [{"title":…,"summary":…,"why":…,"quote":…}] to "memrepo distill --candidates -".',
+].join("\n");
+
+/** Asks the agent to propose lessons. The brief form is for a context that the project's rules fill. */
+const INVITATION = lessonItem(
+  ":lessons",
+  WHAT_A_LESSON_IS,
+  '- When you learn what stays true after this task and the code does not show, call the memrepo tool "propose".',
+);
+
+/** Its id comes from the prompt, so that a hook that fires twice reminds once. */
+export function reminderFor(prompt: string): Item {
+  return lessonItem(
+    REMINDER_PREFIX + shortHash(prompt, 8),
+    '- If the user has just corrected you in a way that holds beyond this task, also call the memrepo tool "propose", quoting their words.',
+  );
+}
+
+function lessonItem(id: string, full: string, brief = full): Item {
+  return noticeItem(id, "Keeping lessons", full, brief);
+}
+
+/** Asks for a guard or a clearer wording of a memory that an agent was given and did not follow. */
+function repairRequests(root: Root): Item[] {
+  const ignored = (ifPossible(() => openRepeats(root)) ?? []).filter(({ cause }) => cause === "ignored").slice(-1);
+  return ignored.map(({ id }) =>
+    lessonItem(
+      ":repair",
+      `- The user had to repeat the memory ${oneLine(id)} to an agent that had been given it. When you have a moment, call "propose" with its summary and a guard, if the rule is exact; else with a clearer wording and its id in supersedes.`,
+    ),
+  );
+}
