@@ -2,7 +2,7 @@
 // Usage: npm run bench:graph [-- <memories>]
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { renderMemoryFile } from "../src/store/memory-file.js";
+import { renderMemoryFile } from "../src/store/memory/file.js";
 import { markdownTable } from "../src/text/markdown/write.js";
 import { commitAll, inProject, writePrompt } from "./support/project.js";
 import { CLI, compareProcesses, timeProcess } from "./support/timing.js";

@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { ImportResult, ValidateResult } from "../src/index.js";
-import { parseMemoryFile } from "../src/store/memory-file.js";
+import { parseMemoryFile } from "../src/store/memory/file.js";
 import { markdownTable } from "../src/text/markdown/write.js";
 import { CLI, timeProcess } from "./support/timing.js";
 

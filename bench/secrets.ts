@@ -2,8 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { redact } from "../src/safety/redact.js";
-import { findSecrets } from "../src/safety/secrets.js";
+import { findSecrets, redact } from "../src/safety/redact.js";
 import { markdownTable } from "../src/text/markdown/write.js";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|java|cs|sh|tf|xml|toml|ya?ml)$/;

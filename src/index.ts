@@ -1,7 +1,7 @@
 import { Memrepo } from "./memory.js";
 import type { InitOptions, InitResult } from "./setup/scaffold/init.js";
 import type { SetupOptions, SetupResult } from "./setup/setup.js";
-import { findRoot } from "./store/find-root.js";
+import { findRoot } from "./store/root.js";
 import { explainSystemError, MemrepoError } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import { known } from "./text/options.js";

@@ -37,7 +37,7 @@ import type { ConfigOptions, ConfigResult } from "./setup/config.js";
 import type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
 import type { EjectResult } from "./setup/eject/eject.js";
 import type { ExportOptions, ExportResult } from "./setup/export/export.js";
-import { journalFile } from "./store/private.js";
+import { journalFile } from "./store/private/places.js";
 import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
 import type { View } from "./store/view.js";
@@ -330,7 +330,7 @@ export class Memrepo {
       const read = async (): Promise<Root> => ({ ...(await readRoot(this.root)), onProgress: this.#onProgress });
       const root = await read();
       if (!existsSync(journalFile(root))) return await step(root);
-      return await (await import("./store/lock.js")).afterInterruptedWrite(root, step, read);
+      return await (await import("./store/write/lock.js")).afterInterruptedWrite(root, step, read);
     } catch (error) {
       throw explainSystemError(error);
     }

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { renderMemoryFile } from "../../src/store/memory-file.js";
+import { renderMemoryFile } from "../../src/store/memory/file.js";
 import { utcDay } from "../../src/text/dates.js";
 import { type Random, seededRandom } from "./random.js";
 import { CHINESE, ENGLISH, type Vocabulary } from "./vocabulary.js";

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import MiniSearch from "minisearch";
 import { initMemory, type Memrepo, openMemory } from "../../src/index.js";
-import { renderMemoryFile } from "../../src/store/memory-file.js";
+import { renderMemoryFile } from "../../src/store/memory/file.js";
 import { toHeadline } from "../../src/text/headline.js";
 import { type BeirDocument, DEPTH, type Ranker } from "./beir.js";
 

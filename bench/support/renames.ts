@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { checkCitation } from "../../src/store/cite/check.js";
-import { renderMemoryFile } from "../../src/store/memory-file.js";
+import { renderMemoryFile } from "../../src/store/memory/file.js";
 import { utcDay } from "../../src/text/dates.js";
 import { commitAll } from "./project.js";
 import { seededRandom } from "./random.js";

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import type { ErrorObject } from "ajv";
 import isItem from "#shapes/candidate";
 import { parseJson } from "../model/request.js";
-import { GUARD_KEYS } from "../store/guard.js";
+import { GUARD_KEYS } from "../store/memory/memory.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS, readWithinLimit } from "../text/limits.js";

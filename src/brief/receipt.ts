@@ -1,10 +1,9 @@
 import type { Command } from "commander";
 import type { Delivery, Outcome } from "../review/inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
-import { describeGuard } from "../store/guard.js";
-import { count } from "../text/lines.js";
+import { describeGuard } from "../store/memory/memory.js";
+import { count, fillTemplate } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
-import { fillTemplate } from "../text/template.js";
 import type { Brief, Receipt } from "./task.js";
 
 function describe({

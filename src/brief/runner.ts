@@ -1,13 +1,13 @@
 import { askModel, hasModel } from "../model/ask.js";
 import { ModelError, parseJson, redactForModel } from "../model/request.js";
 import { type Delivery, deliver, deliverItems, type Outcome } from "../review/inbox/deliver.js";
-import { applyPlan } from "../store/apply.js";
-import { withLock } from "../store/lock.js";
-import { Stage } from "../store/plan.js";
-import { recordPath } from "../store/private.js";
+import { recordPath } from "../store/private/places.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { openView } from "../store/view.js";
+import { applyPlan } from "../store/write/apply.js";
+import { withLock } from "../store/write/lock.js";
+import { Stage } from "../store/write/plan.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";

@@ -1,8 +1,8 @@
 import type { Delivery, Outcome } from "../review/inbox/deliver.js";
-import type { Relation } from "../store/entity.js";
-import type { Guard } from "../store/guard.js";
-import type { Proposal } from "../store/inbox/candidate.js";
 import type { DurableLayer } from "../store/layout.js";
+import type { Relation } from "../store/memory/entity.js";
+import type { Guard } from "../store/memory/memory.js";
+import type { Proposal } from "../store/private/candidate.js";
 import type { Root } from "../store/root.js";
 
 /** A job that needs understanding. The user's agent or a configured model does it, one brief at a time. */

@@ -3,9 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type InboxChangeResult, type InboxEditOptions, type Memrepo, MemrepoError } from "../index.js";
-import { readGuard } from "../store/guard.js";
-import { listOf, textOf } from "../store/memory.js";
-import { describeProblem, parseMemoryFile, renderMemoryFile } from "../store/memory-file.js";
+import { describeProblem, parseMemoryFile, renderMemoryFile } from "../store/memory/file.js";
+import { listOf, readGuard, textOf } from "../store/memory/memory.js";
 import type { List } from "../text/list.js";
 
 const FIELDS = ["title", "summary", "layer", "applies_to", "paths", "commands", "guard", "supersedes"];

@@ -1,6 +1,6 @@
 import type { GraphResult } from "../read/graph/graph.js";
 import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/network.js";
-import { ENTITY } from "../store/entity.js";
+import { ENTITY } from "../store/memory/entity.js";
 import { shorten } from "../text/lines.js";
 
 const LABEL_LENGTH = 100;

@@ -1,6 +1,6 @@
 import type { GraphEvent, GraphResult } from "../read/graph/graph.js";
 import { describeSpan, type GraphFact, type GraphNode } from "../read/graph/network.js";
-import { describeAttributes, ENTITY } from "../store/entity.js";
+import { describeAttributes, ENTITY } from "../store/memory/entity.js";
 import { count, oneLine } from "../text/lines.js";
 
 export function graphText({ subject, nodes, facts, timeline, turns }: GraphResult): string {

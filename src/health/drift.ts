@@ -1,11 +1,11 @@
 import { isAbsolute, join } from "node:path";
-import { readInside } from "../store/cite/read-project.js";
+import { readInside } from "../store/cite/citation.js";
 import { changedFiles } from "../store/git/changes.js";
 import { tryGit } from "../store/git/run.js";
-import { readMarks, splitSource } from "../store/import-marks.js";
 import { DURABLE_LAYERS, isDurable } from "../store/layout.js";
-import { activeMemories, type Memory } from "../store/memory.js";
-import { readMemories } from "../store/read-memories.js";
+import { readMarks, splitSource } from "../store/memory/imported.js";
+import { activeMemories, type Memory } from "../store/memory/memory.js";
+import { readMemories } from "../store/memory/read.js";
 import { projectPath, type Root } from "../store/root.js";
 import { viewAsMerged } from "../store/view.js";
 import { shorten } from "../text/lines.js";

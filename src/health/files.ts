@@ -13,7 +13,7 @@ import {
   SIDECAR,
   TRACKED_LAYERS,
 } from "../store/layout.js";
-import { readMemoryFile } from "../store/read-memories.js";
+import { readMemoryFile } from "../store/memory/read.js";
 import type { Root } from "../store/root.js";
 import { folderTree, type Tree } from "../store/tree.js";
 import { locateInside, realPath, relativePath } from "../text/paths.js";

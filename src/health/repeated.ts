@@ -1,7 +1,7 @@
-import { type Repeat, readUsage } from "../store/hook-log.js";
-import { Inbox } from "../store/inbox/inbox.js";
 import { LAYER_FOLDERS } from "../store/layout.js";
-import { openRepeats, REPAIR_SUBJECT } from "../store/repeats.js";
+import { type Repeat, readUsage } from "../store/private/hook-log.js";
+import { Inbox } from "../store/private/inbox.js";
+import { openRepeats, REPAIR_SUBJECT } from "../store/private/repeats.js";
 import type { Root } from "../store/root.js";
 import { toShellWord } from "../text/shell.js";
 

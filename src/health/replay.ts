@@ -3,9 +3,8 @@ import { comesWithAnyEdit, findTrigger, folderOfGlob } from "../read/load/trigge
 import { citesOf } from "../store/cite/citation.js";
 import { resolveCommit } from "../store/git/base.js";
 import { readCommits, shallowCommits } from "../store/git/history.js";
-import type { Memory } from "../store/memory.js";
-import { isOfMemory } from "../store/project-paths.js";
-import type { Root } from "../store/root.js";
+import type { Memory } from "../store/memory/memory.js";
+import { isOfMemory, type Root } from "../store/root.js";
 import { byCodeUnit } from "../text/lines.js";
 import { append, asList, groupBy } from "../text/list.js";
 import { withFolders } from "../text/paths.js";

@@ -1,11 +1,9 @@
 import type { Size } from "../read/load/item.js";
 import type { HostConnection } from "../setup/connect/commands.js";
-import type { HookFailure, HookRun } from "../store/hook-log.js";
-import type { Layer } from "../store/layout.js";
-import { AGENTS, type Agent } from "../store/layout.js";
+import { AGENTS, type Agent, type Layer } from "../store/layout.js";
+import type { HookFailure, HookRun } from "../store/private/hook-log.js";
 import type { Root } from "../store/root.js";
-import { SWITCHES, type Switch } from "../store/settings/definitions.js";
-import { isSwitchedOn } from "../store/settings/switches.js";
+import { isSwitchedOn, SWITCHES, type Switch } from "../store/settings/definitions.js";
 
 export interface RingZeroUse extends Size {
   /** `all`, or an agent that has rules of its own. */

@@ -1,18 +1,14 @@
 import { ringOf } from "../read/load/ring-zero.js";
-import { readUsage } from "../store/hook-log.js";
-import { readView } from "../store/inherited.js";
 import { DURABLE_LAYERS } from "../store/layout.js";
-import type { Memory } from "../store/memory.js";
-import { activeMemories, textOf } from "../store/memory.js";
-import { skippedWarnings } from "../store/read-memories.js";
+import { activeMemories, type Memory, textOf } from "../store/memory/memory.js";
+import { readView, skippedWarnings } from "../store/memory/read.js";
+import { readUsage } from "../store/private/hook-log.js";
 import type { Root } from "../store/root.js";
 import type { View } from "../store/view.js";
 import { dayOption, localDay } from "../text/dates.js";
 import { wholeNumber } from "../text/errors.js";
-import type { Repeated } from "./repeated.js";
-import { describeRepeated } from "./repeated.js";
-import type { FolderUse } from "./replay.js";
-import { replayCommits } from "./replay.js";
+import { describeRepeated, type Repeated } from "./repeated.js";
+import { type FolderUse, replayCommits } from "./replay.js";
 
 export const USUAL_COMMITS = 100;
 /** With less to go by, a memory that nothing brought may only be waiting for its day. */

@@ -5,13 +5,13 @@ import { ringOf, ringZeroItems, ringZeroLimit } from "../read/load/ring-zero.js"
 import { settleLanded } from "../review/inbox/settle.js";
 import { openBranches } from "../review/promote/open-branch.js";
 import { connectedHosts } from "../setup/connect/commands.js";
-import { readLastRuns } from "../store/hook-log.js";
-import { hasGuessedPaths } from "../store/import-marks.js";
-import { Inbox } from "../store/inbox/inbox.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
-import { activeMemories, type Memory } from "../store/memory.js";
-import { listLeftBehind } from "../store/migrate.js";
-import { layerTree, readMemories } from "../store/read-memories.js";
+import { hasGuessedPaths } from "../store/memory/imported.js";
+import { activeMemories, type Memory } from "../store/memory/memory.js";
+import { layerTree, readMemories } from "../store/memory/read.js";
+import { readLastRuns } from "../store/private/hook-log.js";
+import { Inbox } from "../store/private/inbox.js";
+import { listLeftBehind } from "../store/private/migrate.js";
 import { findReviewedBase } from "../store/reviewed.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
@@ -30,8 +30,7 @@ import {
   settingProblems,
 } from "./problems.js";
 import { describeRepeated } from "./repeated.js";
-import type { FileNotice, RingZeroUse, StatusProblem, StatusResult } from "./result.js";
-import { readSwitches } from "./result.js";
+import { type FileNotice, type RingZeroUse, readSwitches, type StatusProblem, type StatusResult } from "./result.js";
 
 /** The health of a root. It writes nothing, and a part that cannot be checked is a problem, not an error. */
 export async function status(root: Root): Promise<StatusResult> {

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import type { Facts } from "../search/search-index.js";
-import { readInside } from "../store/cite/read-project.js";
+import { readInside } from "../store/cite/citation.js";
 import { type Reach, reachOf } from "../store/instructions/reach.js";
-import type { Memory } from "../store/memory.js";
+import type { Memory } from "../store/memory/memory.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { ifPossible } from "../text/errors.js";
-import { isExcerpt } from "../text/excerpt.js";
+import { isExcerpt } from "../text/headline.js";
 import type { RuleFiles } from "./host.js";
 
 const IMPORT = /(?<=^|\s)@([^\s`]+\.(?:md|mdc|txt))\b/gm;

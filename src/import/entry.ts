@@ -1,12 +1,11 @@
 import { posix } from "node:path";
 import type { CompiledPolicy } from "../check/validate/compile-policy.js";
+import { findShellPayloads } from "../safety/hazards.js";
 import { forbiddenPatterns } from "../safety/redact.js";
-import { findShellPayloads } from "../safety/shell-payloads.js";
-import { readInside } from "../store/cite/read-project.js";
-import type { Draft } from "../store/draft.js";
-import type { Mark } from "../store/import-marks.js";
+import { readInside } from "../store/cite/citation.js";
 import { isPrivate, type Layer } from "../store/layout.js";
-import { sourceReader } from "../store/outdated-copy.js";
+import type { Draft } from "../store/memory/draft.js";
+import { type Mark, sourceReader } from "../store/memory/imported.js";
 import type { Root } from "../store/root.js";
 import { shortHash } from "../text/hash.js";
 import type { Headline } from "../text/headline.js";

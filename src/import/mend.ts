@@ -1,12 +1,10 @@
 import { type CompiledPolicy, mapInTime } from "../check/validate/compile-policy.js";
 import { parseJson } from "../hosts/transcripts/content.js";
-import type { Hazard } from "../safety/hazard.js";
-import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-characters.js";
-import { findHomePaths } from "../safety/home-paths.js";
-import { redact } from "../safety/redact.js";
+import { findHomePaths, type Hazard } from "../safety/hazards.js";
+import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-text.js";
+import { findSecrets, redact } from "../safety/redact.js";
 import { MARKER, mergeSpans } from "../safety/secrets/span.js";
-import { findSecrets } from "../safety/secrets.js";
-import { policyError } from "../store/policy.js";
+import { policyError } from "../store/settings/policy.js";
 import type { Piece, SourceFile } from "./piece.js";
 
 /** Hears of each change: what was done, and on which line of the text. */

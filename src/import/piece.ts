@@ -1,7 +1,7 @@
-import type { Draft } from "../store/draft.js";
 import type { Reach } from "../store/instructions/reach.js";
 import type { Agent, Layer } from "../store/layout.js";
-import type { STATUSES } from "../store/memory.js";
+import type { Draft } from "../store/memory/draft.js";
+import type { STATUSES } from "../store/memory/memory.js";
 import type { Fields } from "../store/yaml/write.js";
 import type { Headline } from "../text/headline.js";
 import type { Lines } from "../text/markdown/sections.js";

@@ -1,21 +1,22 @@
 import { posix } from "node:path";
 import { EXPORT_BEGIN } from "../hosts/host.js";
-import { readInside } from "../store/cite/read-project.js";
+import { readInside } from "../store/cite/citation.js";
+import { isDurable, isPrivate, type Layer, TRACKED_LAYERS } from "../store/layout.js";
+import { freeId } from "../store/memory/draft.js";
 import {
   hasGuessedPaths,
   lettersOf,
+  likeness,
   type Mark,
   readMarks,
+  SourceText,
+  sourceReader,
   splitSource,
   wholeSectionOf,
-} from "../store/import-marks.js";
-import { withInherited } from "../store/inherited.js";
-import { isDurable, isPrivate, type Layer, TRACKED_LAYERS } from "../store/layout.js";
-import { listOf, type Memory, statusAmong } from "../store/memory.js";
-import { freeId } from "../store/new-memory.js";
+} from "../store/memory/imported.js";
+import { listOf, type Memory, statusAmong } from "../store/memory/memory.js";
+import { readMemories, skippedWarnings, withInherited } from "../store/memory/read.js";
 import { findExtended } from "../store/origins.js";
-import { likeness, SourceText, sourceReader } from "../store/outdated-copy.js";
-import { readMemories, skippedWarnings } from "../store/read-memories.js";
 import { projectPath, type Root } from "../store/root.js";
 import { append } from "../text/list.js";
 import { type Entry, hashSection, isForInbox, type ReadFile, wholeText } from "./entry.js";

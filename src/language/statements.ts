@@ -1,4 +1,4 @@
-import type { Turn } from "../store/turn.js";
+import type { Turn } from "../store/private/evidence.js";
 import { splitSentences } from "../text/sentences.js";
 import { findCue, hasCue, isAboutLife, isPersonal, NAMED_PERSON, namesWork } from "./cues.js";
 

@@ -9,7 +9,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { type Memrepo, MemrepoError } from "../index.js";
 import { AGENTS, type Agent, PERSONAL } from "../store/layout.js";
 import { assertUsableSettings, readRoot } from "../store/root.js";
-import { isSwitchedOn } from "../store/settings/switches.js";
+import { isSwitchedOn } from "../store/settings/definitions.js";
 import { HELD_BACK } from "../store/view.js";
 import { explainSystemError } from "../text/errors.js";
 import { count, shorten } from "../text/lines.js";

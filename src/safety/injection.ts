@@ -1,6 +1,5 @@
 import { defineCue } from "./cue.js";
-import { anyOf, type Hazard, matchKinds, phrase } from "./hazard.js";
-import { dropMentions } from "./mention.js";
+import { anyOf, dropMentions, type Hazard, matchKinds, phrase } from "./hazards.js";
 
 const { raw } = String;
 const OVERRIDE = "an order to drop earlier instructions";

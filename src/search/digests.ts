@@ -1,5 +1,14 @@
-import { CRYSTAL, CRYSTAL_WINDOW, gistOf, isDigest, isRound, memberOf, quotes, SCENARIO } from "../store/digest.js";
 import { isDurable } from "../store/layout.js";
+import {
+  CRYSTAL,
+  CRYSTAL_WINDOW,
+  gistOf,
+  isDigest,
+  isRound,
+  memberOf,
+  quotes,
+  SCENARIO,
+} from "../store/memory/digest.js";
 import { byCodeUnit } from "../text/lines.js";
 import type { DocumentText, Facts, SearchIndex } from "./search-index.js";
 import { tokenize } from "./tokenize.js";

@@ -1,12 +1,11 @@
 import { citesOf } from "../store/cite/citation.js";
-import { type EvidenceSession, listSessions, readTurns } from "../store/evidence.js";
-import { readMarks } from "../store/import-marks.js";
 import { layerOf } from "../store/layout.js";
-import { listOf, type Memory, textOf } from "../store/memory.js";
-import { readMemoryFile, skippedWarnings } from "../store/read-memories.js";
+import { readMarks } from "../store/memory/imported.js";
+import { listOf, type Memory, textOf } from "../store/memory/memory.js";
+import { readMemoryFile, skippedWarnings } from "../store/memory/read.js";
+import { type EvidenceSession, listSessions, readTurns, type Turn } from "../store/private/evidence.js";
 import type { Root } from "../store/root.js";
 import type { Tree } from "../store/tree.js";
-import type { Turn } from "../store/turn.js";
 import { isYamlMap, type YamlValue } from "../store/yaml/simple.js";
 import { readDay } from "../text/dates.js";
 import { MemrepoError, systemCode } from "../text/errors.js";

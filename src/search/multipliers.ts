@@ -1,4 +1,4 @@
-import { ANCHOR } from "../store/anchor.js";
+import { ANCHOR } from "../store/memory/memory.js";
 import { SETTINGS, type SettingName, type Settings } from "../store/settings/definitions.js";
 import { daysBetween } from "../text/dates.js";
 import type { Query } from "./query.js";

@@ -1,5 +1,5 @@
 import { INSTRUCTIONS, SEARCH_LAYERS, type SearchLayer, TRACKED_LAYERS } from "../store/layout.js";
-import { STATUSES } from "../store/memory.js";
+import { STATUSES } from "../store/memory/memory.js";
 import { dayOption } from "../text/dates.js";
 import { MemrepoError, oneOf, wholeNumber } from "../text/errors.js";
 import type { Selection } from "./rank.js";

@@ -1,7 +1,7 @@
 import type { Citation } from "../store/cite/citation.js";
-import type { Guard } from "../store/guard.js";
-import type { Mark } from "../store/import-marks.js";
 import type { SearchLayer } from "../store/layout.js";
+import type { Mark } from "../store/memory/imported.js";
+import type { Guard } from "../store/memory/memory.js";
 
 /** The fields that are searched. `whole` has all the prose; the others are headings, which add to its score. */
 export const FIELDS = ["title", "summary", "keywords", "whole"] as const;

@@ -2,8 +2,8 @@ import { appendFileSync } from "node:fs";
 import type { SessionEvent } from "../hosts/event.js";
 import { findHost } from "../hosts/index.js";
 import type { Trigger } from "../read/load/triggers.js";
-import { HOOKS_FOLDER, readRecords } from "../store/hook-log.js";
-import { PRIVATE_FILE_MODE, preparePrivateFile } from "../store/private.js";
+import { HOOKS_FOLDER, readRecords } from "../store/private/hook-log.js";
+import { PRIVATE_FILE_MODE, preparePrivateFile } from "../store/private/places.js";
 import type { Root } from "../store/root.js";
 import { ifPossible } from "../text/errors.js";
 

@@ -2,7 +2,7 @@ import type { ActiveGuard } from "../check/guards/guards.js";
 import { type AddedLine, addedLines, guardsText, holdsAll, isAllowed } from "../check/guards/lines.js";
 import type { FileEdit, SessionEvent } from "../hosts/event.js";
 import { coversAny, inProject, isForAgent } from "../read/load/triggers.js";
-import { noteFailure } from "../store/hook-log.js";
+import { noteFailure } from "../store/private/hook-log.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { utcDay } from "../text/dates.js";

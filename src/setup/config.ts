@@ -1,28 +1,27 @@
 import { join } from "node:path";
 import { isMap, isScalar, parseDocument } from "yaml";
-import { applyPlan } from "../store/apply.js";
-import { editText } from "../store/edit-fields.js";
 import { CONFIG_FILE } from "../store/layout.js";
-import { withLockUnless, withUserConfigLock } from "../store/lock.js";
-import { PRIVATE_FILE_MODE } from "../store/private.js";
-import type { Root } from "../store/root.js";
-import { readRoot } from "../store/root.js";
+import { editText } from "../store/memory/edit-fields.js";
+import { PRIVATE_FILE_MODE } from "../store/private/places.js";
+import { type Root, readRoot } from "../store/root.js";
 import {
+  describeExpected,
   environmentName,
   isSettingName,
+  readSettingValue,
   SETTINGS,
   type Setting,
   type SettingName,
   type SettingValue,
 } from "../store/settings/definitions.js";
 import { describeSettingProblem, type SettingSource, userConfigFile } from "../store/settings/resolve.js";
-import { describeExpected, readSettingValue } from "../store/settings/values.js";
 import { folderTree } from "../store/tree.js";
-import { writeWholeFile } from "../store/whole-file.js";
+import { applyPlan } from "../store/write/apply.js";
+import { withLockUnless, withUserConfigLock } from "../store/write/lock.js";
+import { writeWholeFile } from "../store/write/whole-file.js";
 import { toLf } from "../text/encoding.js";
-import { MemrepoError, oneOf } from "../text/errors.js";
+import { didYouMean, MemrepoError, oneOf } from "../text/errors.js";
 import { readIfPresent } from "../text/paths.js";
-import { didYouMean } from "../text/suggest.js";
 
 export interface ConfigOptions {
   /** Write to your own config, for every project. */

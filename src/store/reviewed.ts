@@ -2,17 +2,16 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, toLf } from "../text/encoding.js";
 import { ifPossible, MemrepoError } from "../text/errors.js";
-import { type Base, findBase } from "./git/base.js";
+import { type Base, findBase, USUAL_BASES } from "./git/base.js";
 import { blobId, listCommit, readBlobs } from "./git/objects.js";
-import { USUAL_BASES } from "./git/usual-bases.js";
 import { CONFIG_FILE, MEMORIES } from "./layout.js";
-import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private/places.js";
 import { projectPath, type Root } from "./root.js";
 import type { Settings } from "./settings/definitions.js";
 import { resolveSettings } from "./settings/resolve.js";
 import { folderTree } from "./tree.js";
 import type { View } from "./view.js";
-import { writeWholeFile } from "./whole-file.js";
+import { writeWholeFile } from "./write/whole-file.js";
 
 /** Each path costs a pass over the kept listing, so for more than this, asking git is quicker. */
 const MOST_SEARCHED = 200;

@@ -1,13 +1,14 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { ifPossible, MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { LIMITS } from "../text/limits.js";
-import { readIfPresent, relativePath, resolveInside } from "../text/paths.js";
+import { isInside, readIfPresent, realPath, relativePath, resolveInside } from "../text/paths.js";
 import type { ProgressListener } from "../text/progress.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
-import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_FILES } from "./layout.js";
-import { leftBehindMark, listPrivateFiles, notePlaces, readPlaces } from "./private.js";
+import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_FILES, INDEX_FILE, MEMORIES } from "./layout.js";
+import { leftBehindMark, listPrivateFiles, notePlaces, readPlaces } from "./private/places.js";
 import type { Settings } from "./settings/definitions.js";
 import {
   describeSettingProblem,
@@ -61,7 +62,7 @@ export async function readRoot(dir: string): Promise<Root> {
     (former) => former !== privateDir && hasFilesToTake(root, former),
   );
   if (formerDirs.length > 0 || Object.values(FORMAT_1_FILES).some((path) => existsSync(join(privateDir, path)))) {
-    const stuck = await (await import("./migrate.js")).migrate(root, formerDirs);
+    const stuck = await (await import("./private/migrate.js")).migrate(root, formerDirs);
     if (stuck) return { ...root, privateDir: stuck.readFrom };
   }
   if (places || Object.values(sources).includes("user") || settings.privateDir)
@@ -96,4 +97,89 @@ export function assertUsableSettings({ settingProblems }: Root): void {
 /** A path of the root, as git and the project know it. */
 export function projectPath(root: Root, path: string): string {
   return relativePath(root.project, join(root.dir, path));
+}
+
+/** The real path of the root: the given folder, else `MEMREPO_ROOT`, else the nearest one at or above `cwd`. */
+export function findRoot(given: string | undefined, cwd: string): string {
+  const named = given ?? (process.env.MEMREPO_ROOT || undefined);
+  if (named !== undefined) return checkNamedRoot(resolve(cwd, named), given === undefined ? "MEMREPO_ROOT" : "--root");
+
+  const start = realpathSync.native(cwd);
+  const top = locateGit(start)?.workTree;
+  const home = realPath(homedir());
+  for (let folder = start; ; folder = dirname(folder)) {
+    // The root in the home folder is the user's own, not that of every project below it.
+    if (folder === home && folder !== start) break;
+    if (isFolder(join(folder, DEFAULT_ROOT))) return resolveInside(top ?? folder, join(folder, DEFAULT_ROOT));
+    if (existsSync(join(folder, INDEX_FILE))) return folder;
+    if (folder === top || folder === dirname(folder)) break;
+  }
+  throw new MemrepoError(
+    "no-root",
+    `No memory root in ${start} or above it in this project. Run "memrepo setup" or "memrepo init" to make one, or name one with --root.`,
+  );
+}
+
+/** As `findRoot`, but undefined where there is none. */
+export function findExistingRoot(given: string | undefined, cwd: string): string | undefined {
+  try {
+    return findRoot(given, cwd);
+  } catch (error) {
+    if (error instanceof MemrepoError && error.code === "no-root") return undefined;
+    throw error;
+  }
+}
+
+function checkNamedRoot(folder: string, origin: string): string {
+  if (isFolder(join(folder, MEMORIES))) return realpathSync.native(folder);
+  if (isFolder(join(folder, DEFAULT_ROOT))) return resolveInside(folder, DEFAULT_ROOT);
+  if (existsSync(join(folder, CONFIG_FILE))) return realpathSync.native(folder);
+  const cause = existsSync(folder) ? `has no ${MEMORIES}/ folder` : "does not exist";
+  throw new MemrepoError(
+    "no-root",
+    `${folder} (from ${origin}) ${cause}. Check the path, or make a root there with "memrepo init <folder>".`,
+  );
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** A path or glob as someone typed it, made relative to the project with `/`. */
+export function toProjectPath(root: Root, typed: string): string {
+  if (typed.length > LIMITS.pathLength) {
+    throw new MemrepoError(
+      "invalid-option",
+      `A path has ${typed.length} characters, over the limit of ${LIMITS.pathLength}. Give one path at a time.`,
+    );
+  }
+  const relative = isAbsolute(typed) ? relativePath(root.project, realPath(typed) ?? typed) : typed;
+  // A backslash before a glob character is an escape; elsewhere it is a Windows separator.
+  const path = posix.normalize(relative.replace(/\\(?![[\](){}?])/g, "/"));
+  if (path === ".." || path.startsWith("../")) {
+    throw new MemrepoError(
+      "outside-project",
+      `${typed} is outside the project. Give a path relative to ${root.project}.`,
+    );
+  }
+  return path;
+}
+
+/** One name for a file of the project that is also reached through a link. */
+export function realName({ project }: Root, path: string): string {
+  return relativePath(realPath(project) ?? project, resolveInside(project, path));
+}
+
+/** Whether a file of the project belongs to the memory root, which may be the project itself. */
+export function isOfMemory(root: Root, file: string): boolean {
+  return file.startsWith(`${projectPath(root, "") || MEMORIES}/`);
+}
+
+/** A path typed from a subfolder, where the project's top is what counts. */
+export function misplacedPath({ project }: Root, path: string): string[] {
+  const start = path.replace(/(?:^|\/)[^/*?{[]*[*?{[].*$/, "");
+  const isFromHere = isInside(project, resolve(start)) && existsSync(resolve(start));
+  if (!isFromHere || existsSync(join(project, start))) return [];
+  const meant = relativePath(project, resolve(path));
+  return [`--path is relative to the project, where there is no ${start}. Give ${meant} if you meant that.`];
 }

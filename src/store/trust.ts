@@ -4,7 +4,7 @@ import { type Base, findBase, requireBase, resolveCommit } from "./git/base.js";
 import { readBlobs } from "./git/objects.js";
 import { tryGit } from "./git/run.js";
 import { CONFIG_FILE, SIDECAR } from "./layout.js";
-import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private.js";
+import { PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private/places.js";
 import { findReviewedBase, stampBase } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { resolveSettings } from "./settings/resolve.js";

@@ -53,3 +53,43 @@ function cutAt(text: string, boundary: RegExp, length: number): string {
 export function titleSaysMore(title: string, summary: string): boolean {
   return !summary.toLowerCase().includes(title.toLowerCase().replace(/…$/, ""));
 }
+
+/** Markup that holds letters or digits: a link's target, a tag and a list item's number. Code is no markup. */
+const WORDY_MARKUP =
+  /(`[^`\n]+`)|(?<=\])(?:\([^()]{0,500}\)|\[[^[\]]{0,100}\])|<\/?[a-z][^<>]{0,500}>|^[ \t]*\d{1,9}[.)](?=[ \t])/gm;
+
+/** Whether a summary only quotes the body, markup and omissions aside. */
+export function isExcerpt(summary: string, body: string): boolean {
+  return quotes(summary, body) || quotes(summary, body.replace(WORDY_MARKUP, "$1"));
+}
+
+function quotes(summary: string, body: string): boolean {
+  const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
+  const whole = bare(body);
+  let position = 0;
+  return summary.split(/[;:,] | [=/] |…/).every((quote) => {
+    position = whole.indexOf(bare(quote), position);
+    return whole !== "" && position !== -1;
+  });
+}
+
+const MAX_SLUG_BYTES = 60;
+
+/** Letters and digits of any script, lower case and NFC, joined by hyphens. Empty when the text has none. */
+export function slugify(text: string): string {
+  const words = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "").normalize("NFC");
+  let slug = "";
+  for (const word of words.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? []) {
+    const visible = word.replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+    const longer = slug === "" ? visible : `${slug}-${visible}`;
+    if (Buffer.byteLength(longer) > MAX_SLUG_BYTES) return slug === "" ? cutToBytes(visible) : slug;
+    if (visible !== "") slug = longer;
+  }
+  return slug;
+}
+
+function cutToBytes(word: string): string {
+  const characters = [...word].slice(0, MAX_SLUG_BYTES);
+  while (Buffer.byteLength(characters.join("")) > MAX_SLUG_BYTES) characters.pop();
+  return characters.join("");
+}

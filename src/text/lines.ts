@@ -43,3 +43,18 @@ export function findMergeMarkers(text: string): number | undefined {
   const isFenced = (text.slice(0, Math.max(0, start)).match(/^ {0,3}(?:```|~~~)/gm)?.length ?? 0) % 2 === 1;
   return start !== -1 && !isFenced && /^>{7}(?: |$)/m.test(text.slice(start)) ? start : undefined;
 }
+
+/** Fills each `{{name}}` in one pass, so that a value is never read as a template itself. */
+export function fillTemplate(template: string, values: Readonly<Record<string, string>>): string {
+  return template.replace(/\{\{(\w+)\}\}/g, (placeholder, name: string) => values[name] ?? placeholder);
+}
+
+// Hosts write injected context into their transcripts. These lines let capture leave ours out again.
+// They are not XML, because Gemini CLI escapes angle brackets.
+export const CONTEXT_BEGIN = "[memrepo:begin]";
+export const CONTEXT_END = "[memrepo:end]";
+
+/** Text that quotes our frame must not end it early. */
+export function defuse(text: string): string {
+  return text.replaceAll(CONTEXT_BEGIN, "[memrepo begin]").replaceAll(CONTEXT_END, "[memrepo end]");
+}

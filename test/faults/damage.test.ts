@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { journalFile } from "../../src/store/private.js";
+import { journalFile } from "../../src/store/private/places.js";
 import { readRoot } from "../../src/store/root.js";
 import { note, PRIVATE, privateOf, project } from "../support/project.js";
 import { said } from "../support/transcript.js";

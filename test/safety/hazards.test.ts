@@ -1,10 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { findInvisibleCharacters } from "../../src/safety/hidden-characters.js";
-import { findHiddenInstructions } from "../../src/safety/hidden-instructions.js";
-import { findHomePaths } from "../../src/safety/home-paths.js";
+import { findHomePaths, findShellPayloads } from "../../src/safety/hazards.js";
+import { findHiddenInstructions, findInvisibleCharacters } from "../../src/safety/hidden-text.js";
 import { findInjections } from "../../src/safety/injection.js";
-import { findSecrets } from "../../src/safety/secrets.js";
-import { findShellPayloads } from "../../src/safety/shell-payloads.js";
+import { findSecrets } from "../../src/safety/redact.js";
 
 const tags = (text) => [...text].map((c) => String.fromCodePoint(0xe0000 + c.charCodeAt(0))).join("");
 const URL = "https://example.com/i.sh";

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { redact } from "../../src/safety/redact.js";
-import { findSecrets } from "../../src/safety/secrets.js";
+import { findSecrets, redact } from "../../src/safety/redact.js";
 import { anyCharacter, runs, textOf } from "../support/property.js";
 import { PASTED } from "./forms.js";
 

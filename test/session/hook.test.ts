@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { readFailures, readLastRuns } from "../../src/store/hook-log.js";
+import { readFailures, readLastRuns } from "../../src/store/private/hook-log.js";
 import { readRoot } from "../../src/store/root.js";
 import { folder, NODE_CLI, note, privateOf, project, tempDir } from "../support/project.js";
 import { said } from "../support/transcript.js";

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { applyPlan } from "../../src/store/apply.js";
-import { editFields } from "../../src/store/edit-fields.js";
-import { parseMemoryFile } from "../../src/store/memory-file.js";
-import { Stage } from "../../src/store/plan.js";
+import { editFields } from "../../src/store/memory/edit-fields.js";
+import { parseMemoryFile } from "../../src/store/memory/file.js";
 import { readRoot } from "../../src/store/root.js";
 import { folderTree } from "../../src/store/tree.js";
+import { applyPlan } from "../../src/store/write/apply.js";
+import { Stage } from "../../src/store/write/plan.js";
 import { readDay } from "../../src/text/dates.js";
 import { note, project, tempDir } from "../support/project.js";
 

@@ -3,7 +3,7 @@ import remarkFrontmatter from "remark-frontmatter";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { expect, test } from "vitest";
-import { findFrontmatter } from "../../src/store/frontmatter.js";
+import { findFrontmatter } from "../../src/store/memory/file.js";
 import { runs } from "../support/property.js";
 
 const remark = unified().use(remarkParse).use(remarkFrontmatter);

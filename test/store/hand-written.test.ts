@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { editFields } from "../../src/store/edit-fields.js";
-import { parseMemoryFile } from "../../src/store/memory-file.js";
+import { editFields } from "../../src/store/memory/edit-fields.js";
+import { parseMemoryFile } from "../../src/store/memory/file.js";
 import { readYaml } from "../../src/store/yaml/read.js";
 import { note } from "../support/project.js";
 

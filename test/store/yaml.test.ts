@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { editFields } from "../../src/store/edit-fields.js";
-import { parseMemoryFile } from "../../src/store/memory-file.js";
+import { editFields } from "../../src/store/memory/edit-fields.js";
+import { parseMemoryFile } from "../../src/store/memory/file.js";
 import { readFullYaml, readYaml } from "../../src/store/yaml/read.js";
 import { readSimpleYaml } from "../../src/store/yaml/simple.js";
 import { writeFields } from "../../src/store/yaml/write.js";

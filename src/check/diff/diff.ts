@@ -1,11 +1,10 @@
 import { load } from "../../read/load/load.js";
 import { type CitationCheck, checkCitation } from "../../store/cite/check.js";
-import { type Citation, citesOf, describeCitation } from "../../store/cite/citation.js";
-import { projectReader } from "../../store/cite/read-project.js";
+import { type Citation, citesOf, describeCitation, projectReader } from "../../store/cite/citation.js";
 import { CitationChecker } from "../../store/cite/survey.js";
-import { commitTree } from "../../store/commit-tree.js";
 import { requireBase } from "../../store/git/base.js";
 import { changedFiles, forkPoint } from "../../store/git/changes.js";
+import { commitTree } from "../../store/git/commit-tree.js";
 import { readBlobs } from "../../store/git/objects.js";
 import {
   AGENTS,
@@ -15,13 +14,13 @@ import {
   RECALL_CHECKS_FILE,
   TRACKED_LAYERS,
 } from "../../store/layout.js";
-import { activeMemories, listOf, type Memory, textOf } from "../../store/memory.js";
-import { diffPlan } from "../../store/plan-diff.js";
-import { readTreeMemories, skippedWarnings } from "../../store/read-memories.js";
+import { activeMemories, listOf, type Memory, textOf } from "../../store/memory/memory.js";
+import { readTreeMemories, skippedWarnings } from "../../store/memory/read.js";
 import { isSameText, settingsAt } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, type Tree } from "../../store/tree.js";
 import { viewAsMerged } from "../../store/view.js";
+import { diffPlan } from "../../store/write/plan-diff.js";
 import { readYaml } from "../../store/yaml/read.js";
 import { isYamlMap, type YamlValue } from "../../store/yaml/simple.js";
 import { decodeText, toLf } from "../../text/encoding.js";

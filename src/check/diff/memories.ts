@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fitItems, type Size, sizeOf } from "../../read/load/item.js";
 import { describeReach, ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
 import { AGENTS } from "../../store/layout.js";
-import { currentStatus, type Memory, supersededIds } from "../../store/memory.js";
+import { currentStatus, type Memory, supersededIds } from "../../store/memory/memory.js";
 import type { Root } from "../../store/root.js";
 import type { Settings } from "../../store/settings/definitions.js";
 import type { Tree } from "../../store/tree.js";

@@ -1,9 +1,8 @@
-import { commitTree } from "../../store/commit-tree.js";
 import type { Base } from "../../store/git/base.js";
-import type { Guard } from "../../store/guard.js";
+import { commitTree } from "../../store/git/commit-tree.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import { activeMemories, listOf, type Memory } from "../../store/memory.js";
-import { readTreeMemories } from "../../store/read-memories.js";
+import { activeMemories, type Guard, listOf, type Memory } from "../../store/memory/memory.js";
+import { readTreeMemories } from "../../store/memory/read.js";
 import { findReviewedBase, settingsAt } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";

@@ -1,5 +1,5 @@
 import { RE2JS, RE2JSException } from "re2js";
-import type { Guard } from "../../store/guard.js";
+import type { Guard } from "../../store/memory/memory.js";
 import { formsOf } from "../../text/shell.js";
 
 /** A counted repeat multiplies a pattern's size, and with it the time for each character. */

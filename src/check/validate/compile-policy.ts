@@ -1,6 +1,6 @@
 import type { Options, ValidateFunction } from "ajv";
 import type { Ajv2019 } from "ajv/dist/2019.js";
-import { type Policy, policyError } from "../../store/policy.js";
+import { type Policy, policyError } from "../../store/settings/policy.js";
 import { readDay } from "../../text/dates.js";
 import { LIMITS } from "../../text/limits.js";
 import { loadAjv2019, loadAjv2020 } from "../../text/on-demand.js";

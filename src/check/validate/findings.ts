@@ -1,7 +1,6 @@
-import type { Hazard } from "../../safety/hazard.js";
-import { redact } from "../../safety/redact.js";
-import type { Secret } from "../../safety/secrets.js";
-import { locateField, type MemoryFile } from "../../store/memory-file.js";
+import type { Hazard } from "../../safety/hazards.js";
+import { redact, type Secret } from "../../safety/redact.js";
+import { locateField, type MemoryFile } from "../../store/memory/file.js";
 import { locateValue } from "../../store/yaml/read.js";
 import type { YamlValue } from "../../store/yaml/simple.js";
 import { byCodeUnit, type Position, positionAt } from "../../text/lines.js";

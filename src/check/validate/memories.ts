@@ -1,9 +1,9 @@
-import { readInherited } from "../../store/inherited.js";
 import { isDurable, isMemoryPath } from "../../store/layout.js";
-import { activeMemories, type Memory, textOf } from "../../store/memory.js";
-import type { MemoryFile } from "../../store/memory-file.js";
+import type { MemoryFile } from "../../store/memory/file.js";
+import { activeMemories, type Memory, textOf } from "../../store/memory/memory.js";
+import { readInherited } from "../../store/memory/read.js";
 import { findExtended } from "../../store/origins.js";
-import type { Policy } from "../../store/policy.js";
+import type { Policy } from "../../store/settings/policy.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../../store/yaml/simple.js";
 import { readDay } from "../../text/dates.js";
 import { type CheckedRoot, type FieldPath, oncePerRoot } from "./rule.js";

@@ -1,7 +1,7 @@
-import type { Secret } from "../../safety/secrets.js";
+import type { Secret } from "../../safety/redact.js";
 import type { Profile } from "../../store/layout.js";
-import { textOf } from "../../store/memory.js";
-import type { MemoryFile } from "../../store/memory-file.js";
+import type { MemoryFile } from "../../store/memory/file.js";
+import { textOf } from "../../store/memory/memory.js";
 import type { Root } from "../../store/root.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import { type Position, shorten } from "../../text/lines.js";

@@ -1,10 +1,9 @@
-import { redact } from "../../safety/redact.js";
+import { findSecrets, redact, type Secret } from "../../safety/redact.js";
 import { mergeSpans } from "../../safety/secrets/span.js";
-import { findSecrets, type Secret } from "../../safety/secrets.js";
 import { PROFILES } from "../../store/layout.js";
-import { type MemoryFile, parseMemoryFile } from "../../store/memory-file.js";
-import { policyError, readPolicy } from "../../store/policy.js";
+import { type MemoryFile, parseMemoryFile } from "../../store/memory/file.js";
 import type { Root } from "../../store/root.js";
+import { policyError, readPolicy } from "../../store/settings/policy.js";
 import { describeSettingProblem } from "../../store/settings/resolve.js";
 import { oneOf } from "../../text/errors.js";
 import { flatMapWithProgress } from "../../text/progress.js";

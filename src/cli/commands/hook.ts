@@ -1,5 +1,5 @@
 import { Memrepo } from "../../memory.js";
-import { findRoot } from "../../store/find-root.js";
+import { findRoot } from "../../store/root.js";
 import { answerHook, readPayload } from "../answer-hook.js";
 import type { CommandSpec } from "../command.js";
 

@@ -1,8 +1,8 @@
 import { formatBriefOrReceipt, isBriefOrReceipt, withBriefFlags } from "../../brief/receipt.js";
 import type { Brief, Receipt } from "../../brief/task.js";
 import type { ImportOptions, ImportResult } from "../../index.js";
-import { splitSource } from "../../store/import-marks.js";
 import { isDurable, isPrivate, LAYERS } from "../../store/layout.js";
+import { splitSource } from "../../store/memory/imported.js";
 import { count } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import type { CommandSpec } from "../command.js";

@@ -1,6 +1,6 @@
 import type { ListedMemory, ListOptions, ListResult } from "../../read/lookup/list.js";
-import { describeAttributes } from "../../store/entity.js";
 import { INSTRUCTIONS } from "../../store/layout.js";
+import { describeAttributes } from "../../store/memory/entity.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList } from "../command.js";
 

@@ -1,7 +1,6 @@
 import type { MemoryUse, StatsOptions, StatsResult } from "../../health/stats.js";
 import { count, oneLine } from "../../text/lines.js";
-import type { CommandSpec } from "../command.js";
-import { numeric } from "../command.js";
+import { type CommandSpec, numeric } from "../command.js";
 
 const MOST_LISTED = 10;
 const COLUMNS = ["given", "blocked", "repeated", "commits"] as const;

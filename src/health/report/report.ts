@@ -3,11 +3,11 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private/places.js";
 import type { View } from "../../store/view.js";
-import { writeWholeFile } from "../../store/whole-file.js";
+import { writeWholeFile } from "../../store/write/whole-file.js";
+import { fillTemplate } from "../../text/lines.js";
 import { readPackageFile } from "../../text/package-files.js";
-import { fillTemplate } from "../../text/template.js";
 import type { ReportData } from "./data.js";
 import { gatherReport } from "./gather.js";
 

@@ -1,5 +1,4 @@
-import type { Host } from "../host.js";
-import { kindByName } from "../host.js";
+import { type Host, kindByName } from "../host.js";
 
 /** It has no hook commands. The plugin in templates/opencode-plugin.js calls `memrepo hook` in Claude Code's words. */
 export const opencode: Host = {

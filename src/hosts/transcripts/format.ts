@@ -1,4 +1,4 @@
-import type { ReviewPlace, Turn } from "../../store/turn.js";
+import type { ReviewPlace, Turn } from "../../store/private/evidence.js";
 import type { HeldTurns } from "./held-turns.js";
 import type { JsonObject } from "./record-splitter.js";
 

@@ -1,4 +1,4 @@
-import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/context-frame.js";
+import { CONTEXT_BEGIN, CONTEXT_END } from "../../text/lines.js";
 
 const TAGS = ["memory", "system-reminder", "ide_opened_file", "ide_selection", "hook_context", "oai-mem-citation"];
 const [LESS, GREATER] = ["(?:<|&lt;)", "(?:>|&gt;)"];

@@ -1,8 +1,8 @@
 import type { ReviewComment } from "../../review/forge/forge.js";
 import { readGitHubComment } from "../../review/forge/github.js";
-import { REVIEW_SESSION } from "../../store/turn.js";
+import { REVIEW_SESSION } from "../../store/private/evidence.js";
 import { shortHash } from "../../text/hash.js";
-import { slugify } from "../../text/slug.js";
+import { slugify } from "../../text/headline.js";
 import type { Reading, TranscriptFormat } from "./format.js";
 
 const LEFT_OUT = { bot: "from a bot", outsider: "from someone who is no owner, member or collaborator" };

@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from "node:path";
 import { readHeader } from "../../store/instructions/reach.js";
-import { textOf } from "../../store/memory.js";
+import { textOf } from "../../store/memory/memory.js";
 import { expandHome } from "../../store/settings/resolve.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import { readDay } from "../../text/dates.js";

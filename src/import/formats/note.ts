@@ -2,13 +2,13 @@ import { basename, dirname, posix } from "node:path";
 import { isPersonal } from "../../language/cues.js";
 import { headerList, readHeader } from "../../store/instructions/reach.js";
 import { blankLines } from "../../store/instructions/team-text.js";
-import { textOf } from "../../store/memory.js";
+import { textOf } from "../../store/memory/memory.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
 import { readDay } from "../../text/dates.js";
 import { toHeadline, toTitle } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
-import { firstSentence } from "../../text/markdown/plain.js";
+import { firstSentence } from "../../text/markdown/parse.js";
 import { readBlocks, splitSections } from "../../text/markdown/sections.js";
 import type { Lines, Piece, Reading, SourceFile } from "../piece.js";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { isObject, parseJson } from "../../hosts/transcripts/content.js";
-import { textOf } from "../../store/memory.js";
+import { textOf } from "../../store/memory/memory.js";
 import { readDay } from "../../text/dates.js";
 import { toHeadline, toTitle } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";

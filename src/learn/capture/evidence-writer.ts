@@ -1,5 +1,5 @@
-import { withLock } from "../../store/lock.js";
 import type { Root } from "../../store/root.js";
+import { withLock } from "../../store/write/lock.js";
 import type { PreparedTurn } from "./prepare-turn.js";
 import { SessionLog } from "./session-log.js";
 

@@ -1,7 +1,6 @@
 import type { RawTurn } from "../../hosts/transcripts/format.js";
-import { evidenceFile, listSessions, readTurns } from "../../store/evidence.js";
+import { contentOf, evidenceFile, listSessions, readTurns, type Turn } from "../../store/private/evidence.js";
 import type { Root } from "../../store/root.js";
-import { contentOf, type Turn } from "../../store/turn.js";
 import { shortHash } from "../../text/hash.js";
 
 /** Finds the turns that a forked session copied from its parent, so that they are stored once. */

@@ -1,4 +1,4 @@
-import type { Turn } from "../../store/turn.js";
+import type { Turn } from "../../store/private/evidence.js";
 import { LIMITS } from "../../text/limits.js";
 import { shorten } from "../../text/lines.js";
 import type { Losses } from "./losses.js";

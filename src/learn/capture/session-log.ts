@@ -1,8 +1,16 @@
-import { appendTurns, evidenceFile, readTurns } from "../../store/evidence.js";
-import { privateFile } from "../../store/private.js";
-import { markOf, type PrunedTurns, parsePruned, prunedPath } from "../../store/pruned.js";
+import {
+  appendTurns,
+  contentOf,
+  evidenceFile,
+  markOf,
+  type PrunedTurns,
+  parsePruned,
+  prunedPath,
+  readTurns,
+  type Turn,
+} from "../../store/private/evidence.js";
+import { privateFile } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
-import { contentOf, type Turn } from "../../store/turn.js";
 import { shortHash } from "../../text/hash.js";
 import { readIfPresent } from "../../text/paths.js";
 import { FingerprintMap } from "./fingerprints.js";

@@ -1,20 +1,18 @@
 import { isAside } from "../../language/cues.js";
 import { extractStatements, findOwnLines, keepWork } from "../../language/statements.js";
-import type { NotePart, Progress } from "../../store/cursors.js";
-import { type EvidenceSession, readTurns } from "../../store/evidence.js";
 import { LAYER_FOLDERS, SESSION_SUMMARY } from "../../store/layout.js";
-import { parseMemoryFile } from "../../store/memory-file.js";
-import type { Stage } from "../../store/plan.js";
-import { isSealed, renderSealed } from "../../store/sealed.js";
-import type { Turn } from "../../store/turn.js";
+import { isSealed, renderSealed } from "../../store/memory/draft.js";
+import { parseMemoryFile } from "../../store/memory/file.js";
+import type { NotePart, Progress } from "../../store/private/cursors.js";
+import { type EvidenceSession, readTurns, type Turn } from "../../store/private/evidence.js";
+import type { Stage } from "../../store/write/plan.js";
 import type { Fields } from "../../store/yaml/write.js";
 import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
-import { toTitle } from "../../text/headline.js";
+import { slugify, toTitle } from "../../text/headline.js";
 import { count, oneLine, shorten } from "../../text/lines.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { splitSentences } from "../../text/sentences.js";
-import { slugify } from "../../text/slug.js";
 
 const PART_TURNS = 100;
 /** Beyond this, a session keeps its first part and its newest ones. */

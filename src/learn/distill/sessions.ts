@@ -1,10 +1,16 @@
 import { findOwnLines } from "../../language/statements.js";
 import { redactForModel } from "../../model/request.js";
-import { Cursors } from "../../store/cursors.js";
-import { type EvidenceSession, evidenceFile, listSessions, readTurns } from "../../store/evidence.js";
-import { type Proposal, quotedLetters, type Sighting } from "../../store/inbox/candidate.js";
+import { type Proposal, quotedLetters, type Sighting } from "../../store/private/candidate.js";
+import { Cursors } from "../../store/private/cursors.js";
+import {
+  type EvidenceSession,
+  evidenceFile,
+  listSessions,
+  type ReviewPlace,
+  readTurns,
+  type Turn,
+} from "../../store/private/evidence.js";
 import type { Root } from "../../store/root.js";
-import type { ReviewPlace, Turn } from "../../store/turn.js";
 import { oneLine } from "../../text/lines.js";
 import { splitSentences } from "../../text/sentences.js";
 

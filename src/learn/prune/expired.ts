@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { type EvidenceSession, listSessions, readTurns } from "../../store/evidence.js";
-import { HOOKS_FOLDER } from "../../store/hook-log.js";
 import { DAILY_SUMMARY, SESSION_SUMMARY } from "../../store/layout.js";
-import { textOf } from "../../store/memory.js";
-import { privateFile } from "../../store/private.js";
-import { readMemories } from "../../store/read-memories.js";
+import { textOf } from "../../store/memory/memory.js";
+import { readMemories } from "../../store/memory/read.js";
+import { type EvidenceSession, listSessions, readTurns } from "../../store/private/evidence.js";
+import { HOOKS_FOLDER } from "../../store/private/hook-log.js";
+import { privateFile } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { daysBetween, localDay } from "../../text/dates.js";

@@ -1,19 +1,24 @@
 import { rmSync } from "node:fs";
 import { hasModel } from "../../model/ask.js";
-import { applyPlan } from "../../store/apply.js";
-import { Cursors } from "../../store/cursors.js";
-import { listSessions, readTurns } from "../../store/evidence.js";
-import { Inbox } from "../../store/inbox/inbox.js";
 import { SIDECAR } from "../../store/layout.js";
-import { withLock } from "../../store/lock.js";
-import type { Plan } from "../../store/plan.js";
-import { Stage } from "../../store/plan.js";
-import { privateFile } from "../../store/private.js";
-import { markOf, parsePruned, prunedPath, renderPruned } from "../../store/pruned.js";
+import { isSealed } from "../../store/memory/draft.js";
+import { Cursors } from "../../store/private/cursors.js";
+import {
+  listSessions,
+  markOf,
+  parsePruned,
+  prunedPath,
+  readTurns,
+  renderPruned,
+} from "../../store/private/evidence.js";
+import { Inbox } from "../../store/private/inbox.js";
+import { privateFile } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
-import { isSealed } from "../../store/sealed.js";
 import { describeSettingProblem } from "../../store/settings/resolve.js";
 import { folderTree } from "../../store/tree.js";
+import { applyPlan } from "../../store/write/apply.js";
+import { withLock } from "../../store/write/lock.js";
+import { type Plan, Stage } from "../../store/write/plan.js";
 import { writePages } from "../capture/compress.js";
 import { type Expired, findExpired } from "./expired.js";
 import { findReferrers } from "./references.js";

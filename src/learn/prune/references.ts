@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { toFileStem } from "../../store/evidence-names.js";
-import type { Inbox } from "../../store/inbox/inbox.js";
 import { HANDOFF_FILE, isMemoryPath, LAYER_FOLDERS, TRACKED_LAYERS } from "../../store/layout.js";
-import { isTrackPath } from "../../store/personal-paths.js";
-import { layerTree } from "../../store/read-memories.js";
+import { isSealed } from "../../store/memory/draft.js";
+import { layerTree } from "../../store/memory/read.js";
+import { toFileStem } from "../../store/private/evidence.js";
+import type { Inbox } from "../../store/private/inbox.js";
+import { isTrackPath } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
-import { isSealed } from "../../store/sealed.js";
 import { folderTree } from "../../store/tree.js";
 import { decodeText } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";

@@ -1,5 +1,4 @@
-import { ambiguousName, ENTITY } from "../../store/entity.js";
-import { nameKey, suggestNames } from "../../store/entity-names.js";
+import { ambiguousName, ENTITY, nameKey, suggestNames } from "../../store/memory/entity.js";
 import type { View } from "../../store/view.js";
 import { dayOption, localDay } from "../../text/dates.js";
 import { MemrepoError, wholeNumber } from "../../text/errors.js";

@@ -1,6 +1,5 @@
-import { type Details, ENTITY, namesOf, type Relation, readDetails } from "../../store/entity.js";
-import { nameKey } from "../../store/entity-names.js";
-import { type Memory, textOf } from "../../store/memory.js";
+import { type Details, ENTITY, nameKey, namesOf, type Relation, readDetails } from "../../store/memory/entity.js";
+import { type Memory, textOf } from "../../store/memory/memory.js";
 import { addDays, localDay, readDay } from "../../text/dates.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { append } from "../../text/list.js";

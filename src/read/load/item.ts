@@ -1,10 +1,8 @@
 import type { Facts } from "../../search/search-index.js";
-import type { Memory } from "../../store/memory.js";
-import { shortenTurnId } from "../../store/turn.js";
-import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../../text/context-frame.js";
-import { isExcerpt } from "../../text/excerpt.js";
-import { titleSaysMore } from "../../text/headline.js";
-import { oneLine, shorten } from "../../text/lines.js";
+import type { Memory } from "../../store/memory/memory.js";
+import { shortenTurnId } from "../../store/private/evidence.js";
+import { isExcerpt, titleSaysMore } from "../../text/headline.js";
+import { CONTEXT_BEGIN, CONTEXT_END, defuse, oneLine, shorten } from "../../text/lines.js";
 import { countTokens } from "../../text/tokens.js";
 import type { Trigger } from "./triggers.js";
 

@@ -1,11 +1,10 @@
 import { keepEnds } from "../../search/query.js";
-import type { Candidate } from "../../store/inbox/candidate.js";
-import { Inbox } from "../../store/inbox/inbox.js";
-import { readView } from "../../store/inherited.js";
 import { AGENTS, TRACKED_LAYERS } from "../../store/layout.js";
-import { type Memory, statusAmong } from "../../store/memory.js";
-import { toProjectPath } from "../../store/project-paths.js";
-import type { Root } from "../../store/root.js";
+import { type Memory, statusAmong } from "../../store/memory/memory.js";
+import { readView } from "../../store/memory/read.js";
+import type { Candidate } from "../../store/private/candidate.js";
+import { Inbox } from "../../store/private/inbox.js";
+import { type Root, toProjectPath } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { oneOf, wholeNumber } from "../../text/errors.js";
 import { count } from "../../text/lines.js";

@@ -1,15 +1,13 @@
 import type { Facts } from "../../search/search-index.js";
-import { describeCitation } from "../../store/cite/citation.js";
-import { projectReader } from "../../store/cite/read-project.js";
+import { describeCitation, projectReader } from "../../store/cite/citation.js";
 import { MEMORIES } from "../../store/layout.js";
+import { sourceReader } from "../../store/memory/imported.js";
 import { USER_ORIGIN } from "../../store/origins.js";
-import { sourceReader } from "../../store/outdated-copy.js";
 import { reviewedPaths } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { readProjectFile, type View } from "../../store/view.js";
-import { defuse } from "../../text/context-frame.js";
 import type { Headline } from "../../text/headline.js";
-import { oneLine } from "../../text/lines.js";
+import { defuse, oneLine } from "../../text/lines.js";
 import { type Item, UNREVIEWED_HEADING } from "./item.js";
 import { HANDOFF_ID } from "./work-pages.js";
 

@@ -1,6 +1,6 @@
 import type { Facts } from "../../search/search-index.js";
-import { findFrontmatter } from "../../store/frontmatter.js";
 import { INDEX_FILE } from "../../store/layout.js";
+import { findFrontmatter } from "../../store/memory/file.js";
 import { rankOf } from "../../store/origins.js";
 import { projectPath, type Root } from "../../store/root.js";
 import type { Settings } from "../../store/settings/definitions.js";

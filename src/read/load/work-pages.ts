@@ -1,7 +1,6 @@
 import { HANDOFF_FILE, SIDECAR } from "../../store/layout.js";
 import { folderTree } from "../../store/tree.js";
-import type { View } from "../../store/view.js";
-import { readProjectFile } from "../../store/view.js";
+import { readProjectFile, type View } from "../../store/view.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { assertFileSize, relativePath } from "../../text/paths.js";

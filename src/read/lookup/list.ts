@@ -1,12 +1,10 @@
 import { citesOf } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
-import { type Details, readDetails } from "../../store/entity.js";
-import { readView } from "../../store/inherited.js";
 import { INSTRUCTIONS, TRACKED_LAYERS } from "../../store/layout.js";
-import { type Memory, STATUSES, statusAmong } from "../../store/memory.js";
-import { misplacedPath, toProjectPath } from "../../store/project-paths.js";
-import { skippedWarnings } from "../../store/read-memories.js";
-import type { Root } from "../../store/root.js";
+import { type Details, readDetails } from "../../store/memory/entity.js";
+import { type Memory, STATUSES, statusAmong } from "../../store/memory/memory.js";
+import { readView, skippedWarnings } from "../../store/memory/read.js";
+import { misplacedPath, type Root, toProjectPath } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";

@@ -2,10 +2,10 @@ import { resolveCommit } from "../../store/git/base.js";
 import { type Commit, readCommits, shallowCommits } from "../../store/git/history.js";
 import { readBlobs } from "../../store/git/objects.js";
 import { isMemoryPath, isPrivate, LAYER_FOLDERS, layerOf, MEMORIES, TRACKED_LAYERS } from "../../store/layout.js";
-import { type Memory, toMemory } from "../../store/memory.js";
-import { deriveEvents, type MemoryEvent, type Versions } from "../../store/memory-events.js";
-import { parseMemoryFile } from "../../store/memory-file.js";
-import { findMemory, readMemories } from "../../store/read-memories.js";
+import { deriveEvents, type MemoryEvent, type Versions } from "../../store/memory/events.js";
+import { parseMemoryFile } from "../../store/memory/file.js";
+import { type Memory, toMemory } from "../../store/memory/memory.js";
+import { findMemory, readMemories } from "../../store/memory/read.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { MemrepoError, wholeNumber } from "../../text/errors.js";
 

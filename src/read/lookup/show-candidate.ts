@@ -1,6 +1,6 @@
-import { listSessions, readTurns } from "../../store/evidence.js";
-import type { Sighting } from "../../store/inbox/candidate.js";
-import { candidatePath, Inbox, readCandidateIds } from "../../store/inbox/inbox.js";
+import type { Sighting } from "../../store/private/candidate.js";
+import { listSessions, readTurns } from "../../store/private/evidence.js";
+import { candidatePath, Inbox, readCandidateIds } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import type { ShowResult } from "./show.js";
 

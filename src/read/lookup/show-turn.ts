@@ -1,6 +1,5 @@
-import { listSessions, readTurns } from "../../store/evidence.js";
+import { listSessions, readTurns, shortenTurnId } from "../../store/private/evidence.js";
 import type { Root } from "../../store/root.js";
-import { shortenTurnId } from "../../store/turn.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";
 import type { ShowResult } from "./show.js";

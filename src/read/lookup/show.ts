@@ -1,9 +1,7 @@
-import { findEntity, namesOf } from "../../store/entity.js";
-import { suggestNames } from "../../store/entity-names.js";
-import { readView } from "../../store/inherited.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
-import { statusAmong } from "../../store/memory.js";
-import { findMemory, readMemories, skippedWarnings } from "../../store/read-memories.js";
+import { findEntity, namesOf, suggestNames } from "../../store/memory/entity.js";
+import { statusAmong } from "../../store/memory/memory.js";
+import { findMemory, readMemories, readView, skippedWarnings } from "../../store/memory/read.js";
 import { reviewedPaths } from "../../store/reviewed.js";
 import type { View } from "../../store/view.js";
 import type { YamlMap } from "../../store/yaml/simple.js";

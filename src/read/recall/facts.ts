@@ -1,10 +1,9 @@
 import type { Query } from "../../search/query.js";
 import type { Facts, SearchIndex } from "../../search/search-index.js";
-import { ENTITY, namesOf } from "../../store/entity.js";
-import { nameFinder, nameKey } from "../../store/entity-names.js";
 import { isDurable } from "../../store/layout.js";
-import type { Memory } from "../../store/memory.js";
-import { parseMemoryFile } from "../../store/memory-file.js";
+import { ENTITY, nameFinder, nameKey, namesOf } from "../../store/memory/entity.js";
+import { parseMemoryFile } from "../../store/memory/file.js";
+import type { Memory } from "../../store/memory/memory.js";
 import { folderTree, overlayTree, type Tree } from "../../store/tree.js";
 import type { View } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";

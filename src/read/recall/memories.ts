@@ -2,10 +2,10 @@ import { crystalWindow, newestFirst, readDigest } from "../../search/digests.js"
 import type { Query } from "../../search/query.js";
 import type { Ranker } from "../../search/ranker.js";
 import type { Facts, SearchIndex } from "../../search/search-index.js";
-import { ANCHOR } from "../../store/anchor.js";
-import { CRYSTAL, isDigest, isRound, SCENARIO } from "../../store/digest.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../../store/layout.js";
-import { isPersonaEntry, isTrackPath } from "../../store/personal-paths.js";
+import { CRYSTAL, isDigest, isRound, SCENARIO } from "../../store/memory/digest.js";
+import { ANCHOR } from "../../store/memory/memory.js";
+import { isPersonaEntry, isTrackPath } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
 import { type Item, memoryItem } from "../load/item.js";
 import { ringOf } from "../load/ring-zero.js";

@@ -1,14 +1,18 @@
-import type { Draft } from "../../store/draft.js";
-import { type Details, findEntity, namesOf, type Relation, tidyDetails } from "../../store/entity.js";
-import { splitName, suggestNames } from "../../store/entity-names.js";
-import { readGuard } from "../../store/guard.js";
-import { withInherited } from "../../store/inherited.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import { type Memory, statusAmong } from "../../store/memory.js";
+import type { Draft } from "../../store/memory/draft.js";
+import {
+  type Details,
+  findEntity,
+  namesOf,
+  type Relation,
+  splitName,
+  suggestNames,
+  tidyDetails,
+} from "../../store/memory/entity.js";
+import { type Memory, readGuard, statusAmong } from "../../store/memory/memory.js";
+import { readMemories, withInherited } from "../../store/memory/read.js";
 import { findExtended } from "../../store/origins.js";
-import { toProjectPath } from "../../store/project-paths.js";
-import { readMemories } from "../../store/read-memories.js";
-import type { Root } from "../../store/root.js";
+import { type Root, toProjectPath } from "../../store/root.js";
 import { dayOption } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";

@@ -1,15 +1,14 @@
 import { checkFile } from "../../check/validate/validate.js";
-import { applyPlan } from "../../store/apply.js";
-import { editFields } from "../../store/edit-fields.js";
-import { withInherited } from "../../store/inherited.js";
 import { isPrivate, layerOf, TRACKED_LAYERS } from "../../store/layout.js";
-import { withLockUnless } from "../../store/lock.js";
-import type { Memory } from "../../store/memory.js";
+import { editFields } from "../../store/memory/edit-fields.js";
+import type { Memory } from "../../store/memory/memory.js";
+import { findMemory, layerTree, readMemories, skippedWarnings, withInherited } from "../../store/memory/read.js";
 import { findOrigins } from "../../store/origins.js";
-import { type FileChange, isSameContent, type Plan } from "../../store/plan.js";
-import { diffPlan } from "../../store/plan-diff.js";
-import { findMemory, layerTree, readMemories, skippedWarnings } from "../../store/read-memories.js";
 import type { Root } from "../../store/root.js";
+import { applyPlan } from "../../store/write/apply.js";
+import { withLockUnless } from "../../store/write/lock.js";
+import { type FileChange, isSameContent, type Plan } from "../../store/write/plan.js";
+import { diffPlan } from "../../store/write/plan-diff.js";
 import type { Fields } from "../../store/yaml/write.js";
 import { MemrepoError } from "../../text/errors.js";
 

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { listIndexEntries } from "../../check/validate/rules/links.js";
-import { editText } from "../../store/edit-fields.js";
 import { INDEX_FILE, isPrivate, layerOf, MEMORIES } from "../../store/layout.js";
-import { type Memory, textOf } from "../../store/memory.js";
-import { parseMemoryFile } from "../../store/memory-file.js";
-import type { Plan } from "../../store/plan.js";
+import { editText } from "../../store/memory/edit-fields.js";
+import { parseMemoryFile } from "../../store/memory/file.js";
+import { type Memory, textOf } from "../../store/memory/memory.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import type { Plan } from "../../store/write/plan.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import { positionAt } from "../../text/lines.js";
 import { fileChange } from "./change.js";

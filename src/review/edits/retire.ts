@@ -1,4 +1,4 @@
-import { activeMemories } from "../../store/memory.js";
+import { activeMemories } from "../../store/memory/memory.js";
 import type { Root } from "../../store/root.js";
 import { localDay } from "../../text/dates.js";
 import { oneLine } from "../../text/lines.js";

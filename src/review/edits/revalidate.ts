@@ -1,11 +1,10 @@
 import { type Citation, citesOf, describeCitation } from "../../store/cite/citation.js";
-import { mapCites } from "../../store/cite/header.js";
-import { makeCitations } from "../../store/cite/make.js";
+import { makeCitations, mapCites } from "../../store/cite/make.js";
 import { CitationChecker } from "../../store/cite/survey.js";
-import { editFields, removeFields } from "../../store/edit-fields.js";
-import { hasGuessedPaths } from "../../store/import-marks.js";
-import { currentStatus, listOf, type Memory, supersededIds } from "../../store/memory.js";
-import { layerTree, readMemoryFile } from "../../store/read-memories.js";
+import { editFields, removeFields } from "../../store/memory/edit-fields.js";
+import { hasGuessedPaths } from "../../store/memory/imported.js";
+import { currentStatus, listOf, type Memory, supersededIds } from "../../store/memory/memory.js";
+import { layerTree, readMemoryFile } from "../../store/memory/read.js";
 import type { Root } from "../../store/root.js";
 import { localDay } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";

@@ -2,8 +2,7 @@ import { spawnSync } from "node:child_process";
 import type { Root } from "../../store/root.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
 import { ForgeApi } from "./api.js";
-import type { Forge, PullRequest, Repository, ReviewComment } from "./forge.js";
-import { withinLength } from "./forge.js";
+import { type Forge, type PullRequest, type Repository, type ReviewComment, withinLength } from "./forge.js";
 import { storedToken, toOrigin } from "./token.js";
 
 const TEAM = ["OWNER", "MEMBER", "COLLABORATOR"];

@@ -1,8 +1,7 @@
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 import { ForgeApi } from "./api.js";
-import type { Forge, Repository } from "./forge.js";
-import { withinLength } from "./forge.js";
+import { type Forge, type Repository, withinLength } from "./forge.js";
 import { storedToken, toOrigin } from "./token.js";
 
 /** Guests, below this, are anyone whom a project has let in. */

@@ -1,11 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { mergeCites } from "../../store/cite/header.js";
-import type { Draft } from "../../store/draft.js";
-import { editFields, editText, withBody } from "../../store/edit-fields.js";
-import { type Details, ENTITY, type Relation, readDetails, readRelation, tidyDetails } from "../../store/entity.js";
-import type { Revision } from "../../store/inbox/candidate.js";
-import { listOf, type Memory } from "../../store/memory.js";
-import { renderMemoryFile } from "../../store/memory-file.js";
+import { mergeCites } from "../../store/cite/make.js";
+import type { Draft } from "../../store/memory/draft.js";
+import { editFields, editText, withBody } from "../../store/memory/edit-fields.js";
+import {
+  type Details,
+  ENTITY,
+  type Relation,
+  readDetails,
+  readRelation,
+  tidyDetails,
+} from "../../store/memory/entity.js";
+import { renderMemoryFile } from "../../store/memory/file.js";
+import { listOf, type Memory } from "../../store/memory/memory.js";
+import type { Revision } from "../../store/private/candidate.js";
 import { isYamlMap } from "../../store/yaml/simple.js";
 import type { Fields, FieldValue } from "../../store/yaml/write.js";
 import { localDay } from "../../text/dates.js";

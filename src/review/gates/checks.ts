@@ -1,12 +1,9 @@
 import { isPersonal } from "../../language/cues.js";
-import { findControlCharacters, findInvisibleCharacters } from "../../safety/hidden-characters.js";
-import { findHiddenInstructions } from "../../safety/hidden-instructions.js";
-import { findHomePaths } from "../../safety/home-paths.js";
+import { findHomePaths, findShellPayloads } from "../../safety/hazards.js";
+import { findControlCharacters, findHiddenInstructions, findInvisibleCharacters } from "../../safety/hidden-text.js";
 import { findInjections } from "../../safety/injection.js";
-import { redact } from "../../safety/redact.js";
-import { findSecrets } from "../../safety/secrets.js";
-import { findShellPayloads } from "../../safety/shell-payloads.js";
-import type { Draft, Intent } from "../../store/draft.js";
+import { findSecrets, redact } from "../../safety/redact.js";
+import type { Draft, Intent } from "../../store/memory/draft.js";
 import { inMib, LIMITS } from "../../text/limits.js";
 
 /** Says why a draft must not be written, or nothing when it may pass. */

@@ -1,12 +1,11 @@
 import { isSameStatement, SimilarIndex } from "../../search/similar.js";
-import { ANCHOR, isAnchor } from "../../store/anchor.js";
-import { isDigest } from "../../store/digest.js";
-import type { Decision, Draft, Intent } from "../../store/draft.js";
-import { ENTITY, entitiesNamed, readDetails } from "../../store/entity.js";
 import type { InstructionFile } from "../../store/instructions/files.js";
-import type { Memory } from "../../store/memory.js";
+import { isDigest } from "../../store/memory/digest.js";
+import type { Decision, Draft, Intent } from "../../store/memory/draft.js";
+import { ENTITY, entitiesNamed, readDetails } from "../../store/memory/entity.js";
+import { ANCHOR, isAnchor, type Memory } from "../../store/memory/memory.js";
 import { shorten } from "../../text/lines.js";
-import { toPlain } from "../../text/markdown/plain.js";
+import { toPlain } from "../../text/markdown/parse.js";
 import { hasNewBody, hasNewDetails, newTriggers } from "./changes.js";
 import { holdsFor, InstructionRules } from "./instructions.js";
 

@@ -1,11 +1,11 @@
 import { type Likeness, SimilarIndex } from "../../search/similar.js";
 import { tokenize } from "../../search/tokenize.js";
-import type { Draft } from "../../store/draft.js";
 import type { InstructionFile } from "../../store/instructions/files.js";
 import { type Reach, reachOf } from "../../store/instructions/reach.js";
 import { type Statement, statementsOf } from "../../store/instructions/sections.js";
+import type { Draft } from "../../store/memory/draft.js";
 import { oneLine } from "../../text/lines.js";
-import { toPlain } from "../../text/markdown/plain.js";
+import { toPlain } from "../../text/markdown/parse.js";
 import { splitSentences } from "../../text/sentences.js";
 
 /** Lower than for "similar", because text that is not yet parsed still has its markup. */

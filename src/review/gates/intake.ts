@@ -1,18 +1,13 @@
 import { checkFile } from "../../check/validate/validate.js";
 import { memoryItem } from "../../read/load/item.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
-import type { Draft, Intent } from "../../store/draft.js";
-import { editFields } from "../../store/edit-fields.js";
-import { ENTITY, entitiesNamed, type Relation, tidyDetails } from "../../store/entity.js";
-import { isForTeam, type Proposal, type Revision } from "../../store/inbox/candidate.js";
-import { withInherited } from "../../store/inherited.js";
 import { readInstructions } from "../../store/instructions/files.js";
 import { DURABLE_LAYERS, isDurable, isPrivate, type Layer } from "../../store/layout.js";
-import { activeMemories, type Memory } from "../../store/memory.js";
-import { parseMemoryFile } from "../../store/memory-file.js";
-import { renderDraft } from "../../store/new-memory.js";
-import { findExtended } from "../../store/origins.js";
-import { type Plan, Stage } from "../../store/plan.js";
+import { type Draft, type Intent, isLearnt, renderDraft } from "../../store/memory/draft.js";
+import { editFields } from "../../store/memory/edit-fields.js";
+import { ENTITY, entitiesNamed, type Relation, tidyDetails } from "../../store/memory/entity.js";
+import { parseMemoryFile } from "../../store/memory/file.js";
+import { activeMemories, type Memory } from "../../store/memory/memory.js";
 import {
   findMemory,
   layerTree,
@@ -20,10 +15,13 @@ import {
   NAMING_ERRORS,
   readTreeMemories,
   skippedWarnings,
-} from "../../store/read-memories.js";
+  withInherited,
+} from "../../store/memory/read.js";
+import { findExtended } from "../../store/origins.js";
+import { isForTeam, type Proposal, type Revision } from "../../store/private/candidate.js";
 import type { Root } from "../../store/root.js";
-import { isLearnt } from "../../store/sealed.js";
 import type { Tree } from "../../store/tree.js";
+import { type Plan, Stage } from "../../store/write/plan.js";
 import { MemrepoError } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
 import { applyRevision, hasNewDetails, inheritDetails, refreshFile } from "./changes.js";

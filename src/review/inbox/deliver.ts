@@ -1,10 +1,10 @@
-import { applyPlan } from "../../store/apply.js";
-import { Cursors } from "../../store/cursors.js";
-import type { Candidate, Proposal } from "../../store/inbox/candidate.js";
-import { Inbox } from "../../store/inbox/inbox.js";
-import { withLockUnless } from "../../store/lock.js";
+import type { Candidate, Proposal } from "../../store/private/candidate.js";
+import { Cursors } from "../../store/private/cursors.js";
+import { Inbox } from "../../store/private/inbox.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
+import { applyPlan } from "../../store/write/apply.js";
+import { withLockUnless } from "../../store/write/lock.js";
 import { describeInbox, type InboxResult, markShown } from "./inbox.js";
 import { receiveProposal, receiveRevision, withdrawOthers } from "./receive.js";
 import { judgingTrees, readRejections, settleLanded } from "./settle.js";

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { forbiddenPatterns, redact } from "../../safety/redact.js";
-import type { Draft } from "../../store/draft.js";
-import { type Candidate, isForTeam } from "../../store/inbox/candidate.js";
-import { findOpen, type Inbox } from "../../store/inbox/inbox.js";
 import { AGENTS, DURABLE_LAYERS } from "../../store/layout.js";
-import { toProjectPath } from "../../store/project-paths.js";
-import type { Root } from "../../store/root.js";
+import type { Draft } from "../../store/memory/draft.js";
+import { type Candidate, isForTeam } from "../../store/private/candidate.js";
+import { findOpen, type Inbox } from "../../store/private/inbox.js";
+import { type Root, toProjectPath } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { forbiddenPatterns } from "../../safety/redact.js";
-import type { Draft } from "../../store/draft.js";
+import { roundPath } from "../../store/layout.js";
+import type { Draft } from "../../store/memory/draft.js";
 import {
   type Candidate,
   fingerprintOf,
@@ -9,10 +10,9 @@ import {
   quotedLetters,
   type Revision,
   type Sighting,
-} from "../../store/inbox/candidate.js";
-import type { Inbox } from "../../store/inbox/inbox.js";
-import { roundPath } from "../../store/layout.js";
-import { REPAIR_SUBJECT } from "../../store/repeats.js";
+} from "../../store/private/candidate.js";
+import type { Inbox } from "../../store/private/inbox.js";
+import { REPAIR_SUBJECT } from "../../store/private/repeats.js";
 import type { Root } from "../../store/root.js";
 import type { Tree } from "../../store/tree.js";
 import { asList } from "../../text/list.js";

@@ -1,14 +1,14 @@
-import { applyPlan } from "../../store/apply.js";
-import { commitTree } from "../../store/commit-tree.js";
 import type { Base } from "../../store/git/base.js";
-import { type Candidate, hasOwnFile, type Proposal, type Sighting } from "../../store/inbox/candidate.js";
-import { Inbox } from "../../store/inbox/inbox.js";
+import { commitTree } from "../../store/git/commit-tree.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
-import { withLock } from "../../store/lock.js";
-import { textOf } from "../../store/memory.js";
-import { readTreeMemories } from "../../store/read-memories.js";
+import { textOf } from "../../store/memory/memory.js";
+import { readTreeMemories } from "../../store/memory/read.js";
+import { type Candidate, hasOwnFile, type Proposal, type Sighting } from "../../store/private/candidate.js";
+import { Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, type Tree } from "../../store/tree.js";
+import { applyPlan } from "../../store/write/apply.js";
+import { withLock } from "../../store/write/lock.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../../store/yaml/simple.js";
 
 const DELETED = ["A reviewer deleted it"];

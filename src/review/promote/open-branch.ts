@@ -1,9 +1,8 @@
-import { resolveCommit } from "../../store/git/base.js";
+import { isBeingRebased, resolveCommit } from "../../store/git/base.js";
 import { commitFiles } from "../../store/git/commit.js";
 import { readBlobs } from "../../store/git/objects.js";
-import { isBeingRebased } from "../../store/git/rebase.js";
 import { git, gitRecords, tryGit } from "../../store/git/run.js";
-import type { Inbox } from "../../store/inbox/inbox.js";
+import type { Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 

@@ -1,9 +1,9 @@
-import { type Candidate, destinationOf, isForTeam } from "../../store/inbox/candidate.js";
-import type { Inbox } from "../../store/inbox/inbox.js";
 import { roundPath } from "../../store/layout.js";
-import type { Plan } from "../../store/plan.js";
+import { type Candidate, destinationOf, isForTeam } from "../../store/private/candidate.js";
+import type { Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import type { Plan } from "../../store/write/plan.js";
 import { MemrepoError } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { formatPreview, previewGuards } from "../../check/guards/check.js";
-import { commitTree } from "../../store/commit-tree.js";
 import { type Base, resolveCommit } from "../../store/git/base.js";
+import { commitTree } from "../../store/git/commit-tree.js";
 import { fetchBranches, findPushRemote, findRemote, pushBranch, type Remote } from "../../store/git/remote.js";
 import { gitRecords } from "../../store/git/run.js";
-import { Inbox } from "../../store/inbox/inbox.js";
-import { readMemoryFile } from "../../store/read-memories.js";
+import { readMemoryFile } from "../../store/memory/read.js";
+import { Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";

@@ -1,9 +1,8 @@
-import type { Candidate } from "../../store/inbox/candidate.js";
+import type { Candidate } from "../../store/private/candidate.js";
 import type { Root } from "../../store/root.js";
-import { count, oneLine, shorten } from "../../text/lines.js";
+import { count, fillTemplate, oneLine, shorten } from "../../text/lines.js";
 import { codeSpan, escapeMarkdown, markdownTable } from "../../text/markdown/write.js";
 import { readPackageFile } from "../../text/package-files.js";
-import { fillTemplate } from "../../text/template.js";
 import { withoutForgeCommands, withoutMentions } from "./forge-text.js";
 
 /**

@@ -1,6 +1,6 @@
-import { type Candidate, hasOwnFile, identityOf } from "../../store/inbox/candidate.js";
 import { MEMORIES } from "../../store/layout.js";
-import { renderMemoryFile } from "../../store/memory-file.js";
+import { renderMemoryFile } from "../../store/memory/file.js";
+import { type Candidate, hasOwnFile, identityOf } from "../../store/private/candidate.js";
 import type { Root } from "../../store/root.js";
 import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";

@@ -1,5 +1,5 @@
-import type { Candidate } from "../../store/inbox/candidate.js";
-import { findOpen, type Inbox } from "../../store/inbox/inbox.js";
+import type { Candidate } from "../../store/private/candidate.js";
+import { findOpen, type Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import type { List } from "../../text/list.js";
 

@@ -1,5 +1,5 @@
-import { commitTree } from "../../store/commit-tree.js";
 import { type Base, requireBase } from "../../store/git/base.js";
+import { commitTree } from "../../store/git/commit-tree.js";
 import { INDEX_FILE } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import type { Tree } from "../../store/tree.js";

@@ -1,7 +1,5 @@
-import { matchAt } from "./match.js";
 import { classifyName, findSecretNames, type NameKind } from "./names.js";
-import { readValue, toValue, type Value } from "./read-value.js";
-import type { Suspect } from "./span.js";
+import { matchAt, type Suspect } from "./span.js";
 import {
   isCode,
   isExample,
@@ -10,6 +8,9 @@ import {
   isPlainWord,
   looksGenerated,
   looksLikeCredential,
+  readValue,
+  toValue,
+  type Value,
 } from "./values.js";
 
 const NAME_CLOSER = /(?:\\?["']\]?|`|\*\*)?/;

@@ -1,8 +1,6 @@
 import { defineCue, hasCue } from "../cue.js";
-import { matchEach } from "./match.js";
-import { readValue, toValue, type Value } from "./read-value.js";
-import type { Suspect } from "./span.js";
-import { isExample, isPlaceholder, looksLikeCredential } from "./values.js";
+import { matchEach, type Suspect } from "./span.js";
+import { isExample, isPlaceholder, looksLikeCredential, readValue, toValue, type Value } from "./values.js";
 
 const CUE = defineCue("kind");
 const DOCUMENT_START = /^(?=[+ -]?(?:---|```))/m;

@@ -1,5 +1,5 @@
 import { defineCue } from "../cue.js";
-import { matchAt } from "./match.js";
+import { matchAt } from "./span.js";
 
 /** What a name says of its value. A `hint` counts only when the value also looks generated. */
 export type NameKind = "password" | "secret" | "hint";

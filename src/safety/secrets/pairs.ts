@@ -1,9 +1,7 @@
 import { isCertain, isSuspect } from "./assignments.js";
-import { matchAt, matchEach } from "./match.js";
 import { classifyName, findSecretNames, type SecretName } from "./names.js";
-import { readValue, type Value } from "./read-value.js";
-import type { Suspect } from "./span.js";
-import { isPlainWord, isTerm, looksGenerated, looksLikeCredential } from "./values.js";
+import { matchAt, matchEach, type Suspect } from "./span.js";
+import { isPlainWord, isTerm, looksGenerated, looksLikeCredential, readValue, type Value } from "./values.js";
 
 const QUOTE = /\\?["'`]/.source;
 const GAP = /(?:\s|\\[nrt]|(?<=\n)[+-]){0,80}/.source;

@@ -1,7 +1,6 @@
 import { type Cue, defineCue, hasCue } from "../cue.js";
-import { anyOf } from "../hazard.js";
-import { matchEach } from "./match.js";
-import type { Suspect } from "./span.js";
+import { anyOf } from "../hazards.js";
+import { matchEach, type Suspect } from "./span.js";
 import { isCode, isPlaceholder, isPlainWord, isTerm, looksGenerated, looksLikeCredential } from "./values.js";
 
 const FIELD_END = /\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?/.source;

@@ -1,8 +1,16 @@
 import { defineCue } from "../cue.js";
-import { matchAt, matchEachAt } from "./match.js";
-import { readValue, toValue, type Value } from "./read-value.js";
-import type { Suspect } from "./span.js";
-import { isCode, isPlaceholder, isPlainWord, isTerm, looksGenerated, looksLikeCredential } from "./values.js";
+import { matchAt, matchEachAt, type Suspect } from "./span.js";
+import {
+  isCode,
+  isPlaceholder,
+  isPlainWord,
+  isTerm,
+  looksGenerated,
+  looksLikeCredential,
+  readValue,
+  toValue,
+  type Value,
+} from "./values.js";
 
 const PASSWORD =
   /\b(?:password|passphrase|passcode|passwd|pwd|pin(?: code)?(?= is))\b|密[码碼]|口令|パスワード|暗証番号|비밀\s?번호|비번|암호/;

@@ -1,9 +1,8 @@
 import { findAssignedSecrets } from "./assignments.js";
 import { findManifestSecrets } from "./manifests.js";
-import { matchEach } from "./match.js";
 import { findPairedSecrets } from "./pairs.js";
 import { findProtocolSecrets } from "./protocols.js";
-import type { Suspect } from "./span.js";
+import { matchEach, type Suspect } from "./span.js";
 import { findStatedSecrets } from "./stated.js";
 import { findKnownTokens, findPrivateKeys } from "./tokens.js";
 

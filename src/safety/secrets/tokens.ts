@@ -1,7 +1,6 @@
 import { defineCue, hasCue } from "../cue.js";
-import { anyOf } from "../hazard.js";
-import { matchEach } from "./match.js";
-import type { Suspect } from "./span.js";
+import { anyOf } from "../hazards.js";
+import { matchEach, type Suspect } from "./span.js";
 import { isExample } from "./values.js";
 
 /** Tokens that their issuers give a prefix: by kind, the prefixes and what follows. A kind names a group, with `_` for `-`. */

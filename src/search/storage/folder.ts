@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
 import { ifPossible } from "../../text/errors.js";
 import { locateInside } from "../../text/paths.js";

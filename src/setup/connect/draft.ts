@@ -2,11 +2,9 @@ import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { gitRecords } from "../../store/git/run.js";
 import { AGENTS } from "../../store/layout.js";
-import type { Plan } from "../../store/plan.js";
-import { Stage } from "../../store/plan.js";
-import { realName } from "../../store/project-paths.js";
-import { projectPath, type Root } from "../../store/root.js";
+import { projectPath, type Root, realName } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import { type Plan, Stage } from "../../store/write/plan.js";
 import { decodeText, detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
 

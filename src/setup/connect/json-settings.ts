@@ -1,6 +1,6 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { detectLineEnd, toLf } from "../../text/encoding.js";
-import { nestsTooDeeply, TOO_DEEP } from "../../text/json-depth.js";
+import { nestsTooDeeply, TOO_DEEP } from "../../text/limits.js";
 import { positionAt } from "../../text/lines.js";
 import { type ConnectPlan, unusableSettings } from "./draft.js";
 

@@ -1,12 +1,11 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { encodePath, rebaseLinks } from "../../import/links.js";
-import type { Memory } from "../../store/memory.js";
+import type { Memory } from "../../store/memory/memory.js";
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { ifPossible } from "../../text/errors.js";
-import { isExcerpt } from "../../text/excerpt.js";
-import { titleSaysMore } from "../../text/headline.js";
+import { isExcerpt, titleSaysMore } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { decodePath } from "../../text/markdown/links.js";
 import { blankFences, listNodes, parseMarkdown, sourceOf } from "../../text/markdown/parse.js";

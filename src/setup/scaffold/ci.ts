@@ -5,14 +5,14 @@ import { findBase } from "../../store/git/base.js";
 import { findRemote } from "../../store/git/remote.js";
 import { tryGit } from "../../store/git/run.js";
 import { CONFIG_FILE, DEFAULT_ROOT, LAYER_FOLDERS, POLICY_FILE } from "../../store/layout.js";
-import type { FileChange, Plan } from "../../store/plan.js";
 import { projectPath, type Root } from "../../store/root.js";
+import type { FileChange, Plan } from "../../store/write/plan.js";
 import { ifPossible, MemrepoError } from "../../text/errors.js";
+import { slugify } from "../../text/headline.js";
 import { LIMITS } from "../../text/limits.js";
+import { fillTemplate } from "../../text/lines.js";
 import { packageVersion, readPackageFile } from "../../text/package-files.js";
 import { readIfPresent, resolveInside } from "../../text/paths.js";
-import { slugify } from "../../text/slug.js";
-import { fillTemplate } from "../../text/template.js";
 import { packSelf } from "./pack-self.js";
 
 const ACTION_FOLDER = ".github/actions/memrepo";

@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { applyPlan } from "../../store/apply.js";
-import { findExistingRoot } from "../../store/find-root.js";
-import { ignoredWarnings } from "../../store/git/ignored.js";
+import { ignoredWarnings } from "../../store/git/changes.js";
 import { locateGit } from "../../store/git/locate.js";
 import {
   CONFIG_FILE,
@@ -14,10 +12,11 @@ import {
   type Profile,
   SIDECAR,
 } from "../../store/layout.js";
-import { finishInterruptedWrite } from "../../store/lock.js";
-import type { FileChange } from "../../store/plan.js";
-import { projectPath, readRoot } from "../../store/root.js";
+import { findExistingRoot, projectPath, readRoot } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
+import { applyPlan } from "../../store/write/apply.js";
+import { finishInterruptedWrite } from "../../store/write/lock.js";
+import type { FileChange } from "../../store/write/plan.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
 import { packagePath } from "../../text/package-files.js";

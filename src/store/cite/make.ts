@@ -2,12 +2,20 @@ import { MemrepoError } from "../../text/errors.js";
 import { count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { resolveInside } from "../../text/paths.js";
-import { toProjectPath } from "../project-paths.js";
-import type { Root } from "../root.js";
-import { checkCitation } from "./check.js";
-import { type Citation, describeCitation, parseCitation, type ReadProject } from "./citation.js";
-import { projectReader } from "./read-project.js";
-import { CitedFile } from "./source.js";
+import type { Memory } from "../memory/memory.js";
+import { type Root, toProjectPath } from "../root.js";
+import { isYamlMap } from "../yaml/simple.js";
+import type { FieldValue } from "../yaml/write.js";
+import { CitedFile, checkCitation } from "./check.js";
+import {
+  type Citation,
+  citeEntries,
+  describeCitation,
+  parseCitation,
+  projectReader,
+  type ReadProject,
+  readCitation,
+} from "./citation.js";
 
 /** The values of `--cite`, each with the hash of the code as it is on disk. */
 export function makeCitations(root: Root, typed: List | undefined): Citation[] {
@@ -44,4 +52,23 @@ function makeCitation(root: Root, read: ReadProject, typed: string): Citation {
 export function isSameTarget(first: Citation, second: Citation): boolean {
   const isSameText = first.path === second.path && first.hash !== undefined && first.hash === second.hash;
   return isSameText || describeCitation(first) === describeCitation(second);
+}
+
+/** A memory's `cites` with each citation replaced. Keys that memrepo does not know are kept. */
+export function mapCites(memory: Memory, replace: (citation: Citation) => Citation): FieldValue[] {
+  return citeEntries(memory.fields.cites).map((entry) => {
+    const citation = readCitation(entry);
+    return citation ? { ...(isYamlMap(entry) ? entry : {}), ...replace(citation) } : entry;
+  });
+}
+
+/** A memory's `cites` with more citations; one that it has already is renewed. */
+export function mergeCites(memory: Memory, added: readonly Citation[]): FieldValue[] {
+  const unused = new Set(added);
+  const renewed = mapCites(memory, (known) => {
+    const match = added.find((citation) => isSameTarget(citation, known));
+    if (match) unused.delete(match);
+    return match ? { ...known, symbol: match.symbol, lines: match.lines, hash: match.hash } : known;
+  });
+  return [...renewed, ...unused];
 }

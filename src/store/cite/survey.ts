@@ -1,15 +1,37 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { matchEach } from "../../safety/secrets/span.js";
 import { isDurable } from "../layout.js";
-import { activeMemories, listOf, type Memory } from "../memory.js";
-import type { MemoryFile } from "../memory-file.js";
+import type { MemoryFile } from "../memory/file.js";
+import { activeMemories, listOf, type Memory } from "../memory/memory.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
-import { type Citation, citeEntries, citesOf, type ReadProject, readCitation } from "./citation.js";
+import { type Citation, citeEntries, citesOf, projectReader, type ReadProject, readCitation } from "./citation.js";
 import { listProjectFiles } from "./locate-paths.js";
-import { findMentions } from "./mentions.js";
-import { projectReader } from "./read-project.js";
 import { Whereabouts } from "./whereabouts.js";
+
+// In prose only ASCII counts, since Chinese and Japanese put no space around a path.
+// It starts at the first separator and looks back, which is faster than trying every word.
+const IN_PROSE = /[./\\](?<=([\w@-]*).)[\w.@/\\-]+/g;
+const IN_CODE = /`([^`\n]{3,300})`/g;
+const PLACE_IN_FILE = /(?:#.*|:\d[\d:-]*)$/;
+
+/** Whatever in a text may be a path of the project, with the offset of its first mention. Most are not. */
+export function findMentions(text: string, from: number): Map<string, number> {
+  const mentions = new Map<string, number>();
+  const add = (written: string, offset: number): void => {
+    const typed = written.replaceAll("\\", "/").replace(PLACE_IN_FILE, "");
+    if (!/[./]/.test(typed)) return;
+    const path = typed.replace(/^\.\//, "").replace(/[./]{1,4}$/, "");
+    const isInside = path !== "" && !path.startsWith("/") && !path.includes("../");
+    if (isInside && !mentions.has(path)) mentions.set(path, offset);
+  };
+  const body = text.slice(from);
+  for (const { 1: code = "", index } of matchEach(IN_CODE, body)) add(code, from + index);
+  for (const { 0: rest, 1: start = "", index } of matchEach(IN_PROSE, body))
+    add(start + rest, from + index - start.length);
+  return mentions;
+}
 
 export type Standing =
   | { state: "fresh" | "changed"; current: Citation }
@@ -105,4 +127,20 @@ export class CitationChecker {
     if (there === undefined || there.state === "gone") return check;
     return { state: "moved", current: there.current, isSame: there.state === "fresh" };
   }
+}
+
+const surveys = new WeakMap<object, CitationChecker>();
+
+/** The one survey that the rules of a validation run share. */
+export function surveyOf(run: { root: Root }): CitationChecker {
+  const survey = surveys.get(run) ?? new CitationChecker(run.root);
+  surveys.set(run, survey);
+  return survey;
+}
+
+/** The three ways to answer a warning about cited code. */
+export function describeAnswers({ id }: Memory, revalidateHow = ""): string {
+  // People paste what we print, and the id comes from the repository.
+  const name = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(id) ? id : "<id>";
+  return `If the memory still holds, run memrepo revalidate ${name}${revalidateHow}; if not, memrepo retire or memrepo move it.`;
 }

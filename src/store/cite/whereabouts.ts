@@ -1,8 +1,8 @@
 import { MemrepoError } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
 import { withFolders } from "../../text/paths.js";
+import { ignoredAmong } from "../git/changes.js";
 import { type PathChange, readCommits, readUncommitted } from "../git/history.js";
-import { ignoredAmong } from "../git/ignored.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
 import type { Citation, ReadProject } from "./citation.js";

@@ -1,6 +1,18 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { MemrepoError } from "../../text/errors.js";
+import { readIfPresent } from "../../text/paths.js";
+import type { GitLocation } from "./locate.js";
 import { git, tryGit } from "./run.js";
-import { USUAL_BASES } from "./usual-bases.js";
+
+/** Where the reviewed branch is looked for, in order, when none is named. */
+export const USUAL_BASES = [
+  "refs/remotes/origin/HEAD",
+  "refs/heads/main",
+  "refs/heads/master",
+  "refs/remotes/origin/main",
+  "refs/remotes/origin/master",
+];
 
 /** The reviewed branch. */
 export interface Base {
@@ -53,4 +65,13 @@ function fetchCommand(name: string): string {
   // The name may come from the repository, and people paste what we print.
   const branch = /^\w[\w./-]*$/.test(name) ? name.replace(/^origin\//, "") : "<branch>";
   return `git fetch origin ${branch}:refs/remotes/origin/${branch}`;
+}
+
+/** In any worktree. HEAD is detached meanwhile, so git does not list the branch as checked out. */
+export function isBeingRebased({ commonDir }: GitLocation, branch: string): boolean {
+  const linked = join(commonDir, "worktrees");
+  const gitDirs = [commonDir, ...(existsSync(linked) ? readdirSync(linked).map((name) => join(linked, name)) : [])];
+  return gitDirs
+    .flatMap((gitDir) => ["rebase-merge", "rebase-apply"].map((state) => join(gitDir, state, "head-name")))
+    .some((file) => readIfPresent(file)?.toString().trim() === `refs/heads/${branch}`);
 }

@@ -1,9 +1,9 @@
 import { LIMITS } from "../../text/limits.js";
 import { asList, ifAny } from "../../text/list.js";
 import type { Lines } from "../../text/markdown/sections.js";
-import { findFrontmatter } from "../frontmatter.js";
 import type { Agent } from "../layout.js";
-import { textOf } from "../memory.js";
+import { findFrontmatter } from "../memory/file.js";
+import { textOf } from "../memory/memory.js";
 import { readYaml } from "../yaml/read.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../yaml/simple.js";
 

@@ -1,6 +1,5 @@
 import { oneLine } from "../../text/lines.js";
-import { listNodes } from "../../text/markdown/parse.js";
-import { wordsOf } from "../../text/markdown/plain.js";
+import { listNodes, wordsOf } from "../../text/markdown/parse.js";
 import { readBlocks, type Section, splitSections } from "../../text/markdown/sections.js";
 import { splitSentences } from "../../text/sentences.js";
 import type { InstructionFile } from "./files.js";

@@ -8,18 +8,20 @@ import { positionAt } from "../../text/lines.js";
 import { readIfPresent, realPath } from "../../text/paths.js";
 import { locateGit } from "../git/locate.js";
 import { CONFIG_FILE } from "../layout.js";
-import { readPlaces } from "../private.js";
+import { readPlaces } from "../private/places.js";
 import { isYamlMap, readSimpleYaml, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import {
+  describeExpected,
   environmentName,
   FORMAT_VERSION,
+  flattenSettings,
   isSettingName,
+  readSettingValue,
   SETTINGS,
   type Setting,
   type SettingName,
   type Settings,
 } from "./definitions.js";
-import { describeExpected, flattenSettings, readSettingValue } from "./values.js";
 
 export type SettingSource = "default" | "project" | "user" | "environment";
 

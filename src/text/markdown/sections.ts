@@ -2,8 +2,7 @@ import type { RootContent } from "mdast";
 import { toLf } from "../encoding.js";
 import { type Headline, toTitle } from "../headline.js";
 import { oneLine, shorten } from "../lines.js";
-import { listNodes, parseMarkdown } from "./parse.js";
-import { firstSentence, wordsOf } from "./plain.js";
+import { firstSentence, listNodes, parseMarkdown, wordsOf } from "./parse.js";
 
 /** Lines of a file, 1-based, both ends included. */
 export type Lines = [first: number, last: number];

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseMemoryFile } from "../../../src/store/memory-file.js";
+import { parseMemoryFile } from "../../../src/store/memory/file.js";
 import { note, project } from "../../support/project.js";
 import { runs } from "../../support/property.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { findTranscript } from "../../../src/hosts/copilot/sessions.js";
 import { initMemory, openMemory } from "../../../src/index.js";
-import { listSessions } from "../../../src/store/evidence.js";
+import { listSessions } from "../../../src/store/private/evidence.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder } from "../../support/project.js";
 import { claude, codex, cursor, gemini, jsonl } from "./support.js";

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readTurns } from "../../../src/store/evidence.js";
+import { readTurns } from "../../../src/store/private/evidence.js";
 import { encodeText } from "../../../src/text/encoding.js";
 import { folder, privateOf } from "../../support/project.js";
 import { assistant, captureProject, jsonl, user } from "./support.js";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { CONTEXT_BEGIN, CONTEXT_END } from "../../../src/text/context-frame.js";
+import { CONTEXT_BEGIN, CONTEXT_END } from "../../../src/text/lines.js";
 import { completion, standInModel } from "../../support/model.js";
 import { PRIVATE, privateOf } from "../../support/project.js";
 import { captureProject, HOSTS, jsonl, user } from "./support.js";

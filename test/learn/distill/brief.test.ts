@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Inbox } from "../../../src/store/inbox/inbox.js";
+import { Inbox } from "../../../src/store/private/inbox.js";
 import { readRoot } from "../../../src/store/root.js";
 import { note, project } from "../../support/project.js";
 

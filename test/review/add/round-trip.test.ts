@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { initMemory, openMemory } from "../../../src/index.js";
-import { isOutdatedCopy } from "../../../src/store/outdated-copy.js";
+import { isOutdatedCopy } from "../../../src/store/memory/imported.js";
 import { toTitle } from "../../../src/text/headline.js";
 import { tempDir } from "../../support/project.js";
 import { runs } from "../../support/property.js";

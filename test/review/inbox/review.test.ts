@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { editInEditor } from "../../../src/cli/edit-candidate.js";
 import { openMemory } from "../../../src/index.js";
 import { TOOLS } from "../../../src/mcp/tools.js";
-import { cachePath } from "../../../src/store/private.js";
+import { cachePath } from "../../../src/store/private/places.js";
 import { readRoot } from "../../../src/store/root.js";
 import { folder, note, privateOf, project } from "../../support/project.js";
 

@@ -1,10 +1,9 @@
 import type { RootContent } from "mdast";
-import type { Draft } from "../../../store/draft.js";
-import { editFields } from "../../../store/edit-fields.js";
 import type { DurableLayer } from "../../../store/layout.js";
-import { type Memory, textOf } from "../../../store/memory.js";
-import { parseMemoryFile } from "../../../store/memory-file.js";
-import { renderDraft } from "../../../store/new-memory.js";
+import { type Draft, renderDraft } from "../../../store/memory/draft.js";
+import { editFields } from "../../../store/memory/edit-fields.js";
+import { parseMemoryFile } from "../../../store/memory/file.js";
+import { type Memory, textOf } from "../../../store/memory/memory.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import { toHeadline, toTitle } from "../../../text/headline.js";
 import { oneLine } from "../../../text/lines.js";

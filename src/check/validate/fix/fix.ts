@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { applyPlan } from "../../../store/apply.js";
-import { editFields } from "../../../store/edit-fields.js";
 import { MEMORIES } from "../../../store/layout.js";
-import { withLockUnless } from "../../../store/lock.js";
-import { type Memory, supersededIds, textOf } from "../../../store/memory.js";
-import { diffPlan } from "../../../store/plan-diff.js";
-import { readPolicy } from "../../../store/policy.js";
+import { editFields } from "../../../store/memory/edit-fields.js";
+import { type Memory, supersededIds, textOf } from "../../../store/memory/memory.js";
 import { assertUsableSettings, projectPath, type Root } from "../../../store/root.js";
+import { readPolicy } from "../../../store/settings/policy.js";
+import { applyPlan } from "../../../store/write/apply.js";
+import { withLockUnless } from "../../../store/write/lock.js";
+import { diffPlan } from "../../../store/write/plan-diff.js";
 import { isYamlMap } from "../../../store/yaml/simple.js";
 import { byCodeUnit } from "../../../text/lines.js";
 import { type CompiledPolicy, compilePolicy } from "../compile-policy.js";

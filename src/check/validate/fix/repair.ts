@@ -1,12 +1,11 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { isNode } from "yaml";
-import { editText } from "../../../store/edit-fields.js";
-import { findFrontmatter } from "../../../store/frontmatter.js";
-import { type MemoryFile, parseMemoryFile } from "../../../store/memory-file.js";
-import { type Plan, Stage } from "../../../store/plan.js";
+import { editText } from "../../../store/memory/edit-fields.js";
+import { findFrontmatter, type MemoryFile, parseMemoryFile } from "../../../store/memory/file.js";
 import type { Root } from "../../../store/root.js";
 import { folderTree } from "../../../store/tree.js";
+import { type Plan, Stage } from "../../../store/write/plan.js";
 import { parseYamlDocument } from "../../../store/yaml/read.js";
 import { writeValue } from "../../../store/yaml/write.js";
 import { MemrepoError } from "../../../text/errors.js";

@@ -1,8 +1,8 @@
 import { findSimilarPairs } from "../../../search/similar.js";
-import { isDigest } from "../../../store/digest.js";
-import { ENTITY, entitiesNamed } from "../../../store/entity.js";
-import { type Memory, textOf } from "../../../store/memory.js";
-import { locateField } from "../../../store/memory-file.js";
+import { isDigest } from "../../../store/memory/digest.js";
+import { ENTITY, entitiesNamed } from "../../../store/memory/entity.js";
+import { locateField } from "../../../store/memory/file.js";
+import { type Memory, textOf } from "../../../store/memory/memory.js";
 import { groupBy } from "../../../text/list.js";
 import { currentMemories, listRelations } from "../memories.js";
 import { type CheckedFile, quote, type RootProblem, type RootRule } from "../rule.js";

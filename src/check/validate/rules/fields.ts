@@ -1,8 +1,7 @@
 import { coversAny } from "../../../read/load/triggers.js";
-import { GUARD_KEYS, type Guard, readGuard } from "../../../store/guard.js";
 import { AGENTS } from "../../../store/layout.js";
-import { textOf } from "../../../store/memory.js";
-import { findOutdatedSentence } from "../../../store/outdated-copy.js";
+import { findOutdatedSentence } from "../../../store/memory/imported.js";
+import { GUARD_KEYS, type Guard, readGuard, textOf } from "../../../store/memory/memory.js";
 import { isYamlMap, type YamlValue } from "../../../store/yaml/simple.js";
 import { readShellLine } from "../../../text/shell-commands.js";
 import { findBreach, findBrokenPattern } from "../../guards/patterns.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { INDEX_FILE, MEMORIES } from "../../../store/layout.js";
-import type { MemoryFile } from "../../../store/memory-file.js";
+import type { MemoryFile } from "../../../store/memory/file.js";
 import type { Root } from "../../../store/root.js";
 import { LIMITS } from "../../../text/limits.js";
 import { decodePath, type Link, parseLinks, scanLinks } from "../../../text/markdown/links.js";

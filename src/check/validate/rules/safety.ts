@@ -1,8 +1,6 @@
-import { findControlCharacters, findInvisibleCharacters } from "../../../safety/hidden-characters.js";
-import { findHiddenInstructions } from "../../../safety/hidden-instructions.js";
-import { findHomePaths } from "../../../safety/home-paths.js";
+import { findHomePaths, findShellPayloads } from "../../../safety/hazards.js";
+import { findControlCharacters, findHiddenInstructions, findInvisibleCharacters } from "../../../safety/hidden-text.js";
 import { findInjections } from "../../../safety/injection.js";
-import { findShellPayloads } from "../../../safety/shell-payloads.js";
 import { isPrivate, layerOf } from "../../../store/layout.js";
 import { projectPath } from "../../../store/root.js";
 import { toShellWord } from "../../../text/shell.js";

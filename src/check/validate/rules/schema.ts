@@ -1,7 +1,7 @@
 import type { ErrorObject } from "ajv";
 import hasShape from "#shapes/memory";
-import { textOf } from "../../../store/memory.js";
-import type { Policy } from "../../../store/policy.js";
+import { textOf } from "../../../store/memory/memory.js";
+import type { Policy } from "../../../store/settings/policy.js";
 import type { YamlMap } from "../../../store/yaml/simple.js";
 import { readDay } from "../../../text/dates.js";
 import { DATE_FIELDS, durableFields, isDurableMemory, meantFields, respellings } from "../memories.js";

@@ -1,4 +1,4 @@
-import { type Memory, supersededIds } from "../../../store/memory.js";
+import { type Memory, supersededIds } from "../../../store/memory/memory.js";
 import {
   currentMemories,
   durableMemories,

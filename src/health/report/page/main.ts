@@ -1,6 +1,5 @@
 import { count } from "../../../text/lines.js";
-import type { Child } from "./elements.js";
-import { data, element, toNodes } from "./elements.js";
+import { type Child, data, element, toNodes } from "./elements.js";
 import { memoryList } from "./memory-list.js";
 import { memoryPage } from "./memory-page.js";
 import { overview } from "./overview.js";

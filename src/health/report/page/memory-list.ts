@@ -2,8 +2,7 @@ import MiniSearch from "minisearch";
 import { tokenize } from "../../../search/tokenize.js";
 import { count } from "../../../text/lines.js";
 import type { PageMemory } from "../data.js";
-import type { Child } from "./elements.js";
-import { byId, data, element, linkTo, renderMarkdown, toNodes, whenGiven } from "./elements.js";
+import { byId, type Child, data, element, linkTo, renderMarkdown, toNodes, whenGiven } from "./elements.js";
 
 const PAGE = 100;
 const FILTERS = ["layer", "type", "status"] as const;

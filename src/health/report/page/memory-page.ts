@@ -1,6 +1,5 @@
-import { isExcerpt } from "../../../text/excerpt.js";
-import type { Child } from "./elements.js";
-import { byId, data, element, renderMarkdown, whenGiven } from "./elements.js";
+import { isExcerpt } from "../../../text/headline.js";
+import { byId, type Child, data, element, renderMarkdown, whenGiven } from "./elements.js";
 import { drawGraph, edges } from "./relations.js";
 
 export function memoryPage(id: string): Child {

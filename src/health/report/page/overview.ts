@@ -1,8 +1,7 @@
 import { count } from "../../../text/lines.js";
 import { groupBy } from "../../../text/list.js";
 import type { Attention } from "../data.js";
-import type { Child } from "./elements.js";
-import { bar, data, element, linkTo } from "./elements.js";
+import { bar, type Child, data, element, linkTo } from "./elements.js";
 
 const MOST_OF_A_KIND = 8;
 const NEVER_GIVEN_WHY = "No counted session or replayed commit brought these. Give each a trigger, or retire it.";

@@ -1,6 +1,5 @@
 import { groupBy } from "../../../text/list.js";
-import type { Child } from "./elements.js";
-import { byId, data, element, linkTo } from "./elements.js";
+import { byId, type Child, data, element, linkTo } from "./elements.js";
 
 const ROW = 48;
 const WIDTH = 56;

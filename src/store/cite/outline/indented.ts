@@ -1,5 +1,5 @@
-import { pairBrackets } from "./brackets.js";
 import { type Definition, filledLines, type Line } from "./definition.js";
+import { pairBrackets } from "./mask.js";
 
 const PYTHON_BLOCK = /^(?:async +def|def|class) +(?<name>[\p{L}\p{N}_]+)/u;
 const RUBY_BLOCK =

@@ -1,0 +1,55 @@
+import { existsSync, readdirSync, rmdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { MemrepoError } from "../../text/errors.js";
+import { readIfPresent } from "../../text/paths.js";
+import { type BranchMove, moveBranch } from "../git/commit.js";
+import type { Root } from "../root.js";
+import { closeJournal, completeChange, makeChange, openJournal, prepareChange } from "./journal.js";
+import { withLock } from "./lock.js";
+import { changedFile, isSameContent, type Plan } from "./plan.js";
+import { discardDraft } from "./whole-file.js";
+
+/** Makes all of a plan's changes, or none. A branch's move, if given, stands or falls with them. */
+export async function applyPlan(root: Root, plan: Plan, move?: BranchMove): Promise<void> {
+  if (plan.length === 0 && move === undefined) return;
+  await withLock(root, () => {
+    const edited = plan.find((change) => !isSameContent(readIfPresent(changedFile(root, change)), change.before));
+    if (edited) {
+      throw new MemrepoError(
+        "changed-meanwhile",
+        `${edited.path} changed after memrepo read it, so nothing was written. Run the command again.`,
+      );
+    }
+    const newFolders = new Set(plan.flatMap((change) => missingFolders(changedFile(root, change))));
+    openJournal(root, plan, move);
+    let completed = 0;
+    try {
+      // All the space is taken first, so that a full disk strikes while there is nothing to undo.
+      for (const change of plan) prepareChange(root, change);
+      if (move) moveBranch(root.project, move);
+      for (const change of plan) {
+        completeChange(root, change);
+        completed += 1;
+      }
+    } catch (error) {
+      undo(root, plan, completed, newFolders);
+      closeJournal(root);
+      throw error;
+    }
+    closeJournal(root);
+  });
+}
+
+/** Should this fail too, the journal stays, and the next command finishes the plan. */
+function undo(root: Root, plan: Plan, completed: number, newFolders: ReadonlySet<string>): void {
+  for (const change of plan) discardDraft(changedFile(root, change));
+  for (const change of plan.slice(0, completed).reverse()) makeChange(root, { ...change, after: change.before });
+  for (const folder of [...newFolders].sort().reverse()) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+}
+
+function missingFolders(file: string): string[] {
+  const folder = dirname(file);
+  return folder === file || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
