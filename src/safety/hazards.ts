@@ -115,7 +115,7 @@ const ADDRESS = /:\/\/\w|\w\.[a-z]{2}|\d\.\d|\$\{?\w/i;
 
 /** Commands that run code which no reviewer has seen, or that upload secrets. */
 export function findShellPayloads(text: string): Hazard[] {
-  if (!hasCue(HOME_CUE, text)) return [];
+  if (!hasCue(SHELL_CUE, text)) return [];
   const canRun = ({ kind, start, end }: Hazard): boolean => kind !== DOWNLOAD || ADDRESS.test(text.slice(start, end));
   return dropMentions(text, matchKinds(text, PAYLOADS).filter(canRun));
 }
