@@ -1,3 +1,4 @@
+import { findStaleNotes } from "../store/cite/citation.js";
 import type { View } from "../store/view.js";
 import { MemrepoError } from "../text/errors.js";
 import { type SearchHit, toHit } from "./hit.js";
@@ -38,9 +39,7 @@ export async function search(view: View, text = "", options: SearchOptions = {})
     const { query, ranked } = await findDistinct(rank, index, words, { ...filter, settings: view.settings }, warnings);
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
     const cited = ranked.map(({ facts }) => facts);
-    const notes = cited.some(({ cites }) => cites)
-      ? await (await import("../read/load/marks.js")).findStaleNotes(view, cited)
-      : [];
+    const notes = await findStaleNotes(view, cited);
     const hits = ranked.map(({ document, facts, score, explain }, at) => ({
       ...toHit(facts, digests?.currentText(index, document) ?? index.text(document), query, score),
       ...(notes[at] && { stale: true as const }),

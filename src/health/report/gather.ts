@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import { fitItems } from "../../read/load/item.js";
-import { findStaleNotes } from "../../read/load/marks.js";
 import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
-import { citesOf, describeCitation } from "../../store/cite/citation.js";
+import { citesOf, describeCitation, findStaleNotes } from "../../store/cite/citation.js";
 import { resolveCommit } from "../../store/git/base.js";
 import { changedFiles } from "../../store/git/changes.js";
 import { commitTree } from "../../store/git/commit-tree.js";

@@ -1,5 +1,5 @@
 import type { Facts } from "../../search/search-index.js";
-import { describeCitation, projectReader } from "../../store/cite/citation.js";
+import { findStaleNotes } from "../../store/cite/citation.js";
 import { MEMORIES } from "../../store/layout.js";
 import { sourceReader } from "../../store/memory/imported.js";
 import { USER_ORIGIN } from "../../store/origins.js";
@@ -7,28 +7,9 @@ import { reviewedPaths } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import { readProjectFile, type View } from "../../store/view.js";
 import type { Headline } from "../../text/headline.js";
-import { defuse, oneLine } from "../../text/lines.js";
+import { defuse } from "../../text/lines.js";
 import { type Item, UNREVIEWED_HEADING } from "./item.js";
 import { HANDOFF_ID } from "./work-pages.js";
-
-/** Says of each memory whose cited code is gone or changed what happened to it. The checker loads only when something cites. */
-export async function findStaleNotes(
-  root: Root,
-  memories: ReadonlyArray<Pick<Facts, "cites" | "origin">>,
-): Promise<Array<string | undefined>> {
-  if (!memories.some(({ cites }) => cites)) return [];
-  const [{ checkCitation }, read] = [await import("../../store/cite/check.js"), projectReader(root)];
-  // Another root's citations point into another project.
-  return memories.map(({ cites = [], origin }) => {
-    const notes = (origin ? [] : cites).flatMap((citation) => {
-      const { state } = checkCitation(read, citation);
-      return state === "fresh"
-        ? []
-        : `${oneLine(describeCitation(citation))} ${state === "gone" ? "is gone" : "has changed"}`;
-    });
-    return notes.join(", ") || undefined;
-  });
-}
 
 /** Tells the imported memories whose file now has another version of their section. One that was only removed still holds. */
 export function outdatedFinder(view: View): (memory: Headline & Pick<Facts, "imported" | "origin">) => boolean {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { systemCode } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
+import { oneLine } from "../../text/lines.js";
 import { isInPrivateFolder, locateInside } from "../../text/paths.js";
 import { type Memory, textOf } from "../memory/memory.js";
 import type { Root } from "../root.js";
@@ -77,4 +78,21 @@ export function readInside(project: string, path: string): Buffer | undefined {
     if (systemCode(error) === undefined) throw error;
     return undefined;
   }
+}
+
+/** For each memory whose cited code is gone or changed, says what happened. The checker loads only when one cites. */
+export async function findStaleNotes(
+  root: Root,
+  memories: ReadonlyArray<{ cites?: Citation[] | undefined; origin?: string | undefined }>,
+): Promise<Array<string | undefined>> {
+  if (!memories.some(({ cites }) => cites)) return [];
+  const { checkCitation } = await import("./check.js");
+  const read = projectReader(root);
+  const noteOn = (citation: Citation): string[] => {
+    const { state } = checkCitation(read, citation);
+    if (state === "fresh") return [];
+    return [`${oneLine(describeCitation(citation))} ${state === "gone" ? "is gone" : "has changed"}`];
+  };
+  // Another root's citations point into another project.
+  return memories.map(({ cites = [], origin }) => (origin ? undefined : cites.flatMap(noteOn).join(", ") || undefined));
 }
