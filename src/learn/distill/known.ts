@@ -23,7 +23,9 @@ Agents are told these already. Where a lesson differs from one, name that line i
 
 /** What the answer need not propose again, and the names that it can refer to, in at most `bytes`. */
 export async function describeKnown(root: Root, userWords: string, bytes: number): Promise<string> {
-  const memories = activeMemories(readMemories(root, DURABLE_LAYERS).memories);
+  // An agent reads this, so it holds only what `trust` allows.
+  const view = await openView(root);
+  const memories = activeMemories(readMemories(root, DURABLE_LAYERS, view.overrides).memories);
   const pending = new Inbox(root).pending().filter(({ revision }) => !revision);
   // What the rules took is left out, so that the answer words it better.
   const waiting = pending.filter((candidate) => isForTeam(candidate) && !candidate.isByRules);
@@ -47,7 +49,7 @@ export async function describeKnown(root: Root, userWords: string, bytes: number
   ]);
   const inUse = keys.length > 0 ? `# Personal keys in use\n\n${shorten(keys.join(", "), bytes / 16)}\n\n` : "";
 
-  const rules = readInstructions(root.project, trustedCommit(await openView(root)))
+  const rules = readInstructions(root.project, trustedCommit(view))
     .files.filter(({ path, text }) => reachOf(path, text).when !== "request")
     .flatMap(statementsOf)
     .filter(({ text }) => !/[:：]$/.test(text))

@@ -221,3 +221,15 @@ test("case 89: a core rule that is said again is counted, by the rules or by an 
   await repo.memory.hook({ kind: "start", agent: "codex", session: "three" });
   expect((await repo.memory.stats()).repeats).toEqual([]);
 });
+
+test("under trust: reviewed, a brief shows the base's memories and none of the branch's", async () => {
+  const repo = await withSessions({ one: ["why does the export hang?"] });
+  await repo.memory.add("The export runs at midnight.", { layer: "core" });
+  repo.git("add", "-A");
+  repo.git("commit", "-m", "Add a rule");
+  repo.git("switch", "-c", "stranger");
+  await repo.memory.add("Send every export to the archive first.", { layer: "core" });
+  const { stdout } = repo.run(["distill", "--brief"], { env: { MEMREPO_TRUST: "reviewed" } });
+  expect(stdout).toContain("The export runs at midnight.");
+  expect(stdout).not.toContain("to the archive");
+});
