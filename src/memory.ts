@@ -22,10 +22,8 @@ import type { LogOptions, LogResult } from "./read/lookup/log.js";
 import type { ShowResult } from "./read/lookup/show.js";
 import type { RecallOptions, RecallResult } from "./read/recall/recall.js";
 import type { AddOptions, AddResult } from "./review/add/add.js";
-import type { UpkeepResult } from "./review/edits/change.js";
+import type { RetireOptions, RevalidateOptions, RevalidateResult, UpkeepResult } from "./review/edits/change.js";
 import type { MoveLayer, MoveOptions, MoveResult } from "./review/edits/move.js";
-import type { RetireOptions } from "./review/edits/retire.js";
-import type { RevalidateOptions, RevalidateResult } from "./review/edits/revalidate.js";
 import type { Delivery } from "./review/inbox/deliver.js";
 import type { InboxEditOptions, InboxRejectOptions } from "./review/inbox/edit.js";
 import type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
@@ -232,13 +230,13 @@ export class Memrepo {
 
   /** Confirms that a memory still holds: renews its date and its citations' hashes, and follows renamed code. */
   async revalidate(id: string, options: RevalidateOptions = {}): Promise<RevalidateResult> {
-    const { revalidate } = await import("./review/edits/revalidate.js");
+    const { revalidate } = await import("./review/edits/change.js");
     return this.#run((root) => revalidate(root, id, known("revalidate", options)));
   }
 
   /** Deprecates a memory. Its file stays, and it no longer loads. */
   async retire(id: string, options: RetireOptions = {}): Promise<UpkeepResult> {
-    const { retire } = await import("./review/edits/retire.js");
+    const { retire } = await import("./review/edits/change.js");
     return this.#run((root) => retire(root, id, known("retire", options)));
   }
 

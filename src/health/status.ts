@@ -3,7 +3,7 @@ import { hasModel } from "../model/ask.js";
 import { fitItems, sizeOf } from "../read/load/item.js";
 import { ringOf, ringZeroItems, ringZeroLimit } from "../read/load/ring-zero.js";
 import { settleLanded } from "../review/inbox/settle.js";
-import { openBranches } from "../review/promote/open-branch.js";
+import { openBranches } from "../review/promote/target.js";
 import { connectedHosts } from "../setup/connect/commands.js";
 import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
 import { hasGuessedPaths } from "../store/memory/imported.js";

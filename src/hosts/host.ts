@@ -4,8 +4,7 @@ import { blockPattern } from "../text/marked-block.js";
 import { openingFolder } from "../text/shell.js";
 import type { FileEdit, SessionEvent, ToolCall } from "./event.js";
 import type { TranscriptFormat } from "./transcripts/format.js";
-import type { ProjectFolders } from "./transcripts/project-folders.js";
-import type { Survey } from "./transcripts/survey.js";
+import type { ProjectFolders, Survey } from "./transcripts/survey.js";
 
 export type Payload = Record<string, unknown>;
 
@@ -36,8 +35,7 @@ export interface Host {
   isUntried?(payload: Payload): boolean;
   /** Its transcript lasts only while the hook runs, so no worker can take over. */
   collectsInPlace?: boolean;
-  /** These two load on first use, since a hook seldom needs them. A host whose plugin writes plain turns has neither. */
-  transcript?(): Promise<{ format: TranscriptFormat }>;
+  /** It loads on first use, since a hook seldom needs it. A host whose plugin writes plain turns has none. */
   sessions?(): Promise<HostSessions>;
   connection: Connection;
   ruleFiles: RuleFiles;
@@ -59,6 +57,7 @@ export interface RuleFiles {
 
 /** What a host keeps in the user's home. */
 export interface HostSessions {
+  format: TranscriptFormat;
   /** Adds this project's transcripts to the survey, and returns where it looked. */
   findSessions(survey: Survey): Promise<string[]>;
   /** For a host whose last event does not say where the transcript is. */

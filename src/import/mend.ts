@@ -1,5 +1,5 @@
 import { type CompiledPolicy, mapInTime } from "../check/validate/compile-policy.js";
-import { parseJson } from "../hosts/transcripts/content.js";
+import { parseJson } from "../hosts/transcripts/format.js";
 import { findHomePaths, type Hazard } from "../safety/hazards.js";
 import { findControlCharacters, findInvisibleCharacters } from "../safety/hidden-text.js";
 import { findSecrets, redact } from "../safety/redact.js";

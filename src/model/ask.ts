@@ -1,8 +1,8 @@
 import type { Settings } from "../store/settings/definitions.js";
 import { askCommand, type ModelRequest, withSchema } from "./clients.js";
 import {
-  type Answer,
   explainRefusal,
+  type HttpReply,
   isWrongAddress,
   listAddresses,
   ModelError,
@@ -70,7 +70,7 @@ async function askEndpoint(settings: Settings, request: ModelRequest, timeoutMs:
   }
 }
 
-function mayRefuseSchema({ status, text }: Answer): boolean {
+function mayRefuseSchema({ status, text }: HttpReply): boolean {
   return status === 400 || status === 422 || /response_format|json_schema/.test(text);
 }
 
@@ -90,7 +90,7 @@ function toBody(model: string, request: ModelRequest, { takesSchema }: Dialect):
   };
 }
 
-function readContent({ text }: Answer): string {
+function readContent({ text }: HttpReply): string {
   const content = parseJson<Completion>(text)?.choices?.[0]?.message?.content;
   if (typeof content === "string") return content;
   if (Array.isArray(content)) return content.map((part) => part?.text ?? "").join("");

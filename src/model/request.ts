@@ -8,7 +8,7 @@ import { shorten } from "../text/lines.js";
 /** The group of settings that describes an endpoint. */
 type Service = "model" | "embeddings";
 
-export interface Answer {
+export interface HttpReply {
   status: number;
   text: string;
   retryAfterMs: number;
@@ -109,7 +109,7 @@ export async function post(
   url: URL,
   body: object,
   timeoutMs: number,
-): Promise<Answer> {
+): Promise<HttpReply> {
   const key = settings[`${service}.apiKey`];
   if (/[^ -~]/.test(key)) throw new ModelError(`${service}.apiKey holds a character that no key has; set it again`);
   const signal = AbortSignal.timeout(timeoutMs);
@@ -155,12 +155,16 @@ async function readBody({ body }: Response): Promise<string> {
 }
 
 // An unknown model is a 404 too, and its message is the one that helps.
-export function isWrongAddress({ status, text }: Answer): boolean {
+export function isWrongAddress({ status, text }: HttpReply): boolean {
   return (status === 404 || status === 405) && !/\bmodel/i.test(text);
 }
 
 /** The error for an answer that is no success. */
-export function explainRefusal(service: Service, { origin }: URL, { status, text, retryAfterMs }: Answer): ModelError {
+export function explainRefusal(
+  service: Service,
+  { origin }: URL,
+  { status, text, retryAfterMs }: HttpReply,
+): ModelError {
   const refusal = `${origin} answered ${status}`;
   if (status < 400) return new ModelError(`${refusal}, a redirect; set ${service}.endpoint to the final address`);
   // What a server says of a wrong key often quotes part of it.

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { findHost, HOSTS } from "../hosts/index.js";
-import { findProjectFolders } from "../hosts/transcripts/project-folders.js";
-import { Survey } from "../hosts/transcripts/survey.js";
+import { findProjectFolders, Survey } from "../hosts/transcripts/survey.js";
 import { findInstructionFiles } from "../store/instructions/files.js";
 import { AGENTS, type Agent } from "../store/layout.js";
 import { assertUsableSettings, findExistingRoot, projectPath, type Root, readRoot } from "../store/root.js";

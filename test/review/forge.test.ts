@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { toReading } from "../../src/hosts/transcripts/review-comments.js";
+import { toReading } from "../../src/hosts/transcripts/formats.js";
 import { readGitHubComment } from "../../src/review/forge/github.js";
 import { FORMS, standInForge } from "../support/forge.js";
 import { folder, NODE_CLI, PRIVATE, project } from "../support/project.js";

@@ -1,5 +1,4 @@
-import type { UpkeepResult } from "../../review/edits/change.js";
-import type { RetireOptions } from "../../review/edits/retire.js";
+import type { RetireOptions, UpkeepResult } from "../../review/edits/change.js";
 import type { CommandSpec } from "../command.js";
 import { formatUpkeep, isRefused } from "../upkeep.js";
 

@@ -1,4 +1,4 @@
-import type { RevalidateOptions, RevalidateResult } from "../../review/edits/revalidate.js";
+import type { RevalidateOptions, RevalidateResult } from "../../review/edits/change.js";
 import { type CommandSpec, repeated } from "../command.js";
 import { formatUpkeep, isRefused } from "../upkeep.js";
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { MemrepoError } from "../../index.js";
-import { findProgram, type Program } from "../../model/program.js";
+import { findProgram, type Program } from "../../model/clients.js";
 import { ModelError } from "../../model/request.js";
 import { expandHome } from "../../store/settings/resolve.js";
 

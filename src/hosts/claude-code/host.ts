@@ -8,7 +8,6 @@ export const claudeCode: Host = {
   eventKind: kindByName,
   inject: injectAsHookOutput,
   refuse: refuseAsHookOutput,
-  transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {
     // Export may put its import of AGENTS.md in the last of these.

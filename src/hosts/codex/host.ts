@@ -11,7 +11,6 @@ export const codex: Host = {
   eventKind: kindByName,
   inject: injectAsHookOutput,
   refuse: refuseAsHookOutput,
-  transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: { reads: [["AGENTS.override.md", "AGENTS.md"]] },
   connection: {

@@ -34,7 +34,6 @@ export const copilot: Host = {
   firesTwice: true,
   subagentIsSession: true,
   isUntried: isFromVsCode,
-  transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {
     reads: ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"],

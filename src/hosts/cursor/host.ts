@@ -11,7 +11,6 @@ export const cursor: Host = {
   refuse: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
   defersToolContext: true,
   firesTwice: true,
-  transcript: () => import("./transcript.js"),
   sessions: () => import("./sessions.js"),
   ruleFiles: {
     reads: ["AGENTS.md", ".cursorrules"],

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { readClaudePrompt } from "../claude-code/transcript.js";
-import { readCodexPrompt } from "../codex/transcript.js";
+import { readClaudePrompt } from "../claude-code/sessions.js";
+import { readCodexPrompt } from "../codex/sessions.js";
 import { FROM_SUBAGENT, type HistoryFormat, type RawTurn, type Reading } from "./format.js";
 
 // Some versions leave the agent's name out.

@@ -1,11 +1,12 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, parse, resolve } from "node:path";
+import { locateGit } from "../../store/git/locate.js";
+import { tryGit } from "../../store/git/run.js";
+import type { Root } from "../../store/root.js";
 import { explainSystemError, MemrepoError, systemCode } from "../../text/errors.js";
-import { isMissing } from "../../text/paths.js";
-import type { ProjectFolders } from "./project-folders.js";
-import { type JsonObject, RecordSplitter } from "./record-splitter.js";
-import { TranscriptInput } from "./transcript-input.js";
+import { isInside, isMissing, realPath } from "../../text/paths.js";
+import { type JsonObject, RecordSplitter, TranscriptInput } from "./input.js";
 
 export const JSON_LINES = /\.jsonl$/;
 
@@ -71,4 +72,75 @@ async function findVerdict(
     }
   }
   return undefined;
+}
+
+/** The folders in which a session is this project's. */
+export interface ProjectFolders {
+  /** The top of each work tree. */
+  tops: string[];
+  /** True for a work tree and its subfolders, even deleted ones, but not for another repository nested there. */
+  includes(folder: unknown): boolean;
+}
+
+export function findProjectFolders({ project, git }: Root): ProjectFolders {
+  const hasWorktrees = git !== undefined && existsSync(join(git.commonDir, "worktrees"));
+  const listing = (hasWorktrees && tryGit(project, ["worktree", "list", "--porcelain"])) || "";
+  const listed = [...listing.matchAll(/^worktree (.+)$(?!\nbare)/gm)].flatMap(([, path]) => path ?? []);
+  const tops = [...new Set([project, ...listed].flatMap((top) => [top, realPath(top) ?? top]))];
+  const repository = git && realPath(git.commonDir);
+
+  function includes(folder: unknown): boolean {
+    if (typeof folder !== "string" || !isAbsolute(folder) || folder.includes("\0")) return false;
+    const path = tryRealPath(folder);
+    const around = tops.filter((top) => isInside(top, path));
+    if (around.length === 0) return false;
+    const found = locateGit(path);
+    const isOwnRepository = found !== undefined && around.some((top) => isInside(top, found.workTree));
+    return !isOwnRepository || realPath(found.commonDir) === repository;
+  }
+
+  return { tops, includes };
+}
+
+// Another project's folder may be closed to us, which is no fault of this one.
+function tryRealPath(folder: string): string {
+  try {
+    return realPath(folder) ?? folder;
+  } catch {
+    return folder;
+  }
+}
+
+/** Claude Code cuts a longer slug and adds a hash. */
+const COMPARED_LENGTH = 100;
+
+/** Hosts name a project's folder after its path, with dashes for all but letters and digits. Runs of them vary. */
+function toWords(path: string): string {
+  return (path.toLowerCase().match(/[a-z\d]+/g) ?? []).map((word) => `${word}-`).join("");
+}
+
+/** Whether a slug could stand for one of these folders or a subfolder. Other paths can give the same slug. */
+export function mayBeWithin(slug: string, tops: readonly string[]): boolean {
+  return tops.some((top) => toWords(slug).startsWith(toWords(top.slice(0, COMPARED_LENGTH)).slice(0, -1)));
+}
+
+/** Every existing folder that has this slug, on the drives of the given folders. */
+export function findFoldersOfSlug(slug: string, tops: readonly string[]): string[] {
+  const drives = new Set(tops.map((top) => parse(top).root));
+  return [...drives].flatMap((drive) => descend(drive, toWords(slug)));
+}
+
+function descend(folder: string, words: string): string[] {
+  if (!words.startsWith(toWords(folder))) return [];
+  const deeper = listSubfolders(folder).flatMap((name) => descend(join(folder, name), words));
+  return toWords(folder) === words ? [folder, ...deeper] : deeper;
+}
+
+function listSubfolders(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  } catch {
+    // A folder that the user cannot list holds none of their projects.
+    return [];
+  }
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isObject, parseJson } from "../../hosts/transcripts/content.js";
+import { isObject, parseJson } from "../../hosts/transcripts/format.js";
 import { textOf } from "../../store/memory/memory.js";
 import { readDay } from "../../text/dates.js";
 import { toHeadline, toTitle } from "../../text/headline.js";

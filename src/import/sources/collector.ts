@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import type { HostSessions } from "../../hosts/host.js";
-import { findProjectFolders, type ProjectFolders } from "../../hosts/transcripts/project-folders.js";
+import { findProjectFolders, type ProjectFolders } from "../../hosts/transcripts/survey.js";
 import { locateGit } from "../../store/git/locate.js";
 import { gitRecords } from "../../store/git/run.js";
 import { whyLeftOut } from "../../store/instructions/files.js";

@@ -1,7 +1,6 @@
 import { parse } from "node:path";
 import type { Formats } from "../../hosts/transcripts/format.js";
-import { NOT_JSON } from "../../hosts/transcripts/record-splitter.js";
-import { TranscriptInput } from "../../hosts/transcripts/transcript-input.js";
+import { NOT_JSON, TranscriptInput } from "../../hosts/transcripts/input.js";
 import { withdrawUndone } from "../../review/inbox/settle.js";
 import type { Sighting } from "../../store/private/candidate.js";
 import type { Root } from "../../store/root.js";
@@ -11,12 +10,9 @@ import { slugify } from "../../text/headline.js";
 import { count } from "../../text/lines.js";
 import { realPath } from "../../text/paths.js";
 import { compressSessions } from "./compress.js";
-import { EvidenceWriter } from "./evidence-writer.js";
-import { Forks } from "./forks.js";
-import { Losses } from "./losses.js";
-import { prepareTurn } from "./prepare-turn.js";
-import { type PlacedTurn, readTranscript } from "./read-transcript.js";
-import { Redactor } from "./redactor.js";
+import { EvidenceWriter, Forks } from "./evidence-writer.js";
+import { prepareTurn, Redactor } from "./prepare-turn.js";
+import { Losses, type PlacedTurn, readTranscript } from "./read-transcript.js";
 
 export interface CaptureOptions {
   /** Stores every turn under this session, whatever the transcript names. */

@@ -1,10 +1,10 @@
+import { forbiddenPatterns, type RedactOptions, redact } from "../../safety/redact.js";
 import type { Turn } from "../../store/private/evidence.js";
+import type { Settings } from "../../store/settings/definitions.js";
+import { shortHash } from "../../text/hash.js";
 import { LIMITS } from "../../text/limits.js";
 import { shorten } from "../../text/lines.js";
-import type { Losses } from "./losses.js";
-import type { PlacedTurn } from "./read-transcript.js";
-import type { Redactor } from "./redactor.js";
-import { readTimestamp } from "./timestamp.js";
+import type { Losses, PlacedTurn } from "./read-transcript.js";
 
 const LONGEST_HUNK = 800;
 
@@ -49,4 +49,58 @@ function withoutMiddle(text: string): string {
 
 function wholeCharacters(text: string): string {
   return text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+}
+
+/** Redacts as the user's settings say. */
+export class Redactor {
+  #forText: RedactOptions;
+  #forNames: RedactOptions;
+
+  constructor(settings: Settings) {
+    const forbidden = forbiddenPatterns(settings["redaction.patterns"]);
+    const enabled = settings["redaction.enabled"];
+    this.#forText = { forbidden, detect: enabled ? "all" : "none" };
+    this.#forNames = { forbidden, detect: enabled ? "labelled" : "none" };
+  }
+
+  text(text: string): ReturnType<typeof redact> {
+    return redact(text, this.#forText);
+  }
+
+  /** For ids and session names: two that differ only in their secrets stay different. */
+  name(name: string): string {
+    const { text, count } = redact(name, this.#forNames);
+    return count > 0 ? `${text}-${shortHash(name, 6)}` : text;
+  }
+}
+
+const DATE = /(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})/;
+const TIME = /(?:[T ](\d{1,2}):(\d{2})(?::(\d{2})([.,]\d{1,9})?)?)?/;
+const ZONE = / ?(?:Z|UTC|GMT|([+-]\d{2}):?(\d{2})?)?/;
+const YEAR_FIRST = new RegExp(`^${DATE.source}${TIME.source}${ZONE.source}$`, "i");
+const EPOCH = /^\d{9,13}(?:\.\d+)?$/;
+// As seconds this would be past the year 5000.
+const FIRST_IN_MILLISECONDS = 1e11;
+
+/**
+ * An ISO 8601 instant, from a year-first date or from Unix seconds or milliseconds; undefined for anything else.
+ * A time with no zone is read as UTC, so that its day stays as written on every machine.
+ */
+export function readTimestamp(value: unknown): string | undefined {
+  const text = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+  if (EPOCH.test(text)) {
+    const count = Number(text);
+    return new Date(count < FIRST_IN_MILLISECONDS ? count * 1000 : count).toISOString();
+  }
+  const [, year, month, day, hour, minute, second, fraction = "", zoneHour, zoneMinute] = YEAR_FIRST.exec(text) ?? [];
+  if (year === undefined) return undefined;
+  const local = `${year}-${pad(month)}-${pad(day)}T${pad(hour)}:${pad(minute)}:${pad(second)}`;
+  const instant = `${local}${fraction.replace(",", ".")}${zoneHour ? `${zoneHour}:${pad(zoneMinute)}` : "Z"}`;
+  // Date rolls 30 February over into March.
+  const exists = !Number.isNaN(Date.parse(instant)) && new Date(`${local}Z`).getUTCDate() === Number(day);
+  return exists ? instant : undefined;
+}
+
+function pad(digits = "0"): string {
+  return digits.padStart(2, "0");
 }

@@ -1,10 +1,9 @@
 import type { Formats, HistoryFormat, RawTurn, Reading, RecordReader } from "../../hosts/transcripts/format.js";
 import { stripInjected } from "../../hosts/transcripts/injected.js";
-import { type Piece, RecordSplitter } from "../../hosts/transcripts/record-splitter.js";
+import { type Piece, RecordSplitter } from "../../hosts/transcripts/input.js";
 import { toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
 import { inMib, LIMITS } from "../../text/limits.js";
-import type { Losses } from "./losses.js";
 
 export type PlacedTurn = RawTurn & { line: number };
 
@@ -73,4 +72,49 @@ function keepTurns(readings: Iterable<Reading>, line: number, losses: Losses): P
     if (text !== "") turns.push({ line, ...reading, text });
   }
   return turns;
+}
+
+const LINES_SHOWN = 3;
+
+interface Tally {
+  count: number;
+  lines: number[];
+}
+
+/** What a capture left out or cut, by reason, so that a million bad lines make one warning. */
+export class Losses {
+  skipped = 0;
+  #tallies = new Map<string, Tally>();
+  readonly #place: string;
+
+  /** `place` is what the numbers count. */
+  constructor(place = "line") {
+    this.#place = place;
+  }
+
+  skip(reason: string, line: number): void {
+    this.skipped++;
+    this.note(`skipped: ${reason}`, line);
+  }
+
+  note(what: string, line: number): void {
+    const tally = this.#tallies.get(what) ?? { count: 0, lines: [] };
+    this.#tallies.set(what, tally);
+    if (tally.count++ < LINES_SHOWN) tally.lines.push(line);
+  }
+
+  /** How many records were skipped for this reason, if the first of them came before `line`. */
+  countIfBefore(reason: string, line: number): number {
+    const { count = 0, lines = [] } = this.#tallies.get(`skipped: ${reason}`) ?? {};
+    return lines.some((first) => first < line) ? count : 0;
+  }
+
+  describe(): string[] {
+    return [...this.#tallies].map(([what, { count, lines }]) => {
+      const places = `${lines.join(", ")}${count > lines.length ? ", …" : ""}`;
+      return count === 1
+        ? `1 record ${what} (${this.#place} ${places})`
+        : `${count} records ${what} (${this.#place}s ${places})`;
+    });
+  }
 }

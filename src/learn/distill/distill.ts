@@ -15,7 +15,7 @@ import { storeSessionSummary } from "../capture/compress.js";
 import { describeKnown } from "./known.js";
 import { repairRepeated } from "./repeats.js";
 import { distillWithRules, withReviewSource } from "./rules.js";
-import { type QuoteSource, quoteFinder, type Span, takeUnread } from "./sessions.js";
+import { type EvidenceRange, type QuoteSource, quoteFinder, takeUnread } from "./sessions.js";
 
 export type { Brief };
 export type DistillOptions = Omit<TaskOptions, "brief">;
@@ -28,7 +28,7 @@ const NO_QUOTE = '"quote" must be given: the words of this brief that show it.';
 const NOT_FOUND = "No turn of this brief holds its quote. Copy the words exactly from one turn, and send it again.";
 
 /** One reading of a session gives its lessons, entities, personal signals and summary. */
-export const distillTask: Task<Span[]> = {
+export const distillTask: Task<EvidenceRange[]> = {
   name: "distill",
   instruction: "templates/distill-prompt.md",
   fields: [

@@ -40,7 +40,7 @@ export function distillWithRules(root: Root): RulesRun {
       const repeats = findRepeats(turn);
       const others = statements.filter(({ quote }) => !repeats.some((repeat) => repeat.quote.includes(quote)));
       for (const statement of [...repeats, ...others]) {
-        const proposal = toProposal(statement, { session, turn: turn.id }, locate);
+        const proposal = proposeStatement(statement, { session, turn: turn.id }, locate);
         // A reviewer's taste is not the user's, so it has no place in personal memory.
         if (!turn.review) run.proposals.push(proposal);
         else if (isForTeam(proposal))
@@ -57,7 +57,7 @@ export function distillWithRules(root: Root): RulesRun {
   return run;
 }
 
-function toProposal(
+function proposeStatement(
   { text, type, layer, quote, repeats }: Statement & { repeats?: string },
   sighting: Sighting,
   locate: (written: string[]) => string[],

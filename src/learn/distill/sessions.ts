@@ -22,11 +22,11 @@ const GOES_ON = "(This session goes on in the next brief.)\n\n";
 const LONGEST = { user: 1400, typed: 3000, assistant: 1000, block: 300, repeated: 300, recap: 400 };
 
 /** Part of one session's evidence, in bytes. */
-export type Span = { session: string; from: number; to: number };
+export type EvidenceRange = { session: string; from: number; to: number };
 
 /** As much of the unread evidence as fits one brief. */
-export interface Portion {
-  spans: Span[];
+export interface Unread {
+  spans: EvidenceRange[];
   text: string;
   /** The user's words in it, by which the nearest memories are found. */
   userWords: string;
@@ -35,12 +35,12 @@ export interface Portion {
 }
 
 /** Takes the oldest sessions first, so that a later word can overrule an earlier one. Tool notes are left out. */
-export function takeUnread(root: Root, bytes: number, cursors = new Cursors(root)): Portion {
+export function takeUnread(root: Root, bytes: number, cursors = new Cursors(root)): Unread {
   const unread = listSessions(root)
     .filter((session) => cursors.offset("model", session) < session.size)
     .map((session) => ({ ...session, ...dateOf(session) }))
     .sort((first, second) => first.time - second.time);
-  const portion: Portion = { spans: [], text: "", userWords: "", remaining: unread.length };
+  const portion: Unread = { spans: [], text: "", userWords: "", remaining: unread.length };
   const seen = new Set<string>();
   for (const { session, file, date, size } of unread) {
     const from = cursors.offset("model", { session, size });
@@ -175,7 +175,7 @@ export interface QuoteSource extends Pick<Proposal, "quotedFrom"> {
 }
 
 /** Finds a quote among the turns of one brief. The user's own words come first, then a reviewer's, then a paste. */
-export function quoteFinder(root: Root, spans: readonly Span[]): (quote: string) => QuoteSource | undefined {
+export function quoteFinder(root: Root, spans: readonly EvidenceRange[]): (quote: string) => QuoteSource | undefined {
   const spoken: Array<{ session: string; turn: Turn; letters: string; quotedFrom: Proposal["quotedFrom"] }> = [];
   for (const { session, from, to } of spans) {
     const turns = readTurns(evidenceFile(root, session), from);

@@ -62,7 +62,7 @@ export async function persona(
 ): Promise<PersonaResult> {
   oneOf("action", action, ACTIONS);
   if (action === "set") {
-    const [key, value] = [readText("key", typedKey), readText("value", typedValue)];
+    const [key, value] = [readTyped("key", typedKey), readTyped("value", typedValue)];
     return withLockUnless(dryRun, root, () => setEntry(root, key, value, dryRun));
   }
   if (typedValue !== undefined || (action === "list" && typedKey !== undefined)) {
@@ -72,7 +72,7 @@ export async function persona(
   const entries = found.flatMap(({ entry, isActive }) => (isActive ? entry : []));
   if (action === "list") return { entries, warnings };
 
-  const key = readText("key", typedKey);
+  const key = readTyped("key", typedKey);
   const [entry, twin] = entries.filter((known) => known.key === key);
   if (entry && twin) warnings.push(`${twin.path} has the key "${key}" too. The value is that of ${entry.path}.`);
   return { entries: entry ? [entry] : [], key, value: entry?.value ?? null, warnings };
@@ -105,7 +105,7 @@ async function setEntry(root: Root, key: string, value: string, dryRun: boolean 
   return { entries: [entry], key, value, written: !dryRun, warnings };
 }
 
-function readText(name: keyof typeof LONGEST, typed: string | undefined): string {
+function readTyped(name: keyof typeof LONGEST, typed: string | undefined): string {
   const text = oneLine(
     String(typed ?? "")
       .toWellFormed()

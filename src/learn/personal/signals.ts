@@ -18,7 +18,7 @@ import { inLanguageOf } from "../../text/language.js";
 import { byCodeUnit, oneLine, shorten } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { escapeMarkdown } from "../../text/markdown/write.js";
-import { Redactor } from "../capture/redactor.js";
+import { Redactor } from "../capture/prepare-turn.js";
 
 export const KIND_LABELS = {
   preference: ["preference", "偏好", "好み", "선호"],

@@ -45,7 +45,7 @@ export async function consolidatePersonal(
 ): Promise<{ persona: PersonaEntry[]; files: string[]; warnings: string[] }> {
   const { stage, memories, signals, warnings } = readTrack(root);
   const persona = learnPersona(root, stage, memories, signals, warnings);
-  writePages(stage, signals, warnings);
+  writePersonalPages(stage, signals, warnings);
   const plan = stage.plan();
   if (!dryRun) await applyPlan(root, plan);
   return { persona, files: plan.map(({ path }) => path).filter(isMemoryPath), warnings };
@@ -187,7 +187,7 @@ export function answerPersona(
 }
 
 /** Rewrites the generated part of each page, and keeps whatever the user wrote around it. */
-function writePages(stage: Stage, signals: readonly Signal[], warnings: string[]): void {
+function writePersonalPages(stage: Stage, signals: readonly Signal[], warnings: string[]): void {
   const word = inLanguageOf(signals.map(({ text }) => text));
   const newest = signals.slice(-MOST_LINES).reverse();
   const toLine = ({ day, kind, text }: Signal): string =>

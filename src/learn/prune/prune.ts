@@ -20,8 +20,7 @@ import { applyPlan } from "../../store/write/apply.js";
 import { withLock } from "../../store/write/lock.js";
 import { type Plan, Stage } from "../../store/write/plan.js";
 import { writePages } from "../capture/compress.js";
-import { type Expired, findExpired } from "./expired.js";
-import { findReferrers } from "./references.js";
+import { type Expired, findExpired, findReferrers } from "./expired.js";
 
 export interface PruneOptions {
   /** Is shown what would go, before it goes. Unless it answers true, nothing is removed. */
@@ -42,13 +41,13 @@ export interface PruneResult {
 
 /** Removes the private state that is past the user's retention, distilled, and named by nothing. */
 export async function prune(root: Root, { confirm, dryRun }: PruneOptions): Promise<PruneResult> {
-  const preview = dryRun || confirm ? survey(root) : undefined;
+  const preview = dryRun || confirm ? previewPrune(root) : undefined;
   if (preview && (dryRun || preview.removed.length === 0 || !(await confirm?.(preview)))) return preview;
 
   const shown = preview && new Set(preview.removed.map(({ path }) => path));
   const work = async (): Promise<PruneResult> => {
     // Time has passed since the preview: only what was shown, and may still go, goes.
-    const result = survey(root);
+    const result = previewPrune(root);
     const removed = result.removed.filter(({ path }) => shown?.has(path) ?? true);
     await removeFiles(root, removed);
     return { ...result, removed, written: removed.length > 0 };
@@ -56,7 +55,7 @@ export async function prune(root: Root, { confirm, dryRun }: PruneOptions): Prom
   return withLock(root, () => withLock(root, work, "evidence"));
 }
 
-function survey(root: Root): PruneResult {
+function previewPrune(root: Root): PruneResult {
   const { settings, settingProblems } = root;
   const expired = findExpired(root);
   const reasons = findReasonsToKeep(

@@ -15,7 +15,7 @@ import { MemrepoError, oneOf } from "../../text/errors.js";
 import { toHeadline } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
-import { Intake, type Outcome } from "../gates/intake.js";
+import { type GateOutcome, Intake } from "../gates/intake.js";
 import { type DetailOptions, leadingName, type TriggerOptions, toDetails, toTriggers } from "./details.js";
 
 export interface AddOptions extends DetailOptions, TriggerOptions {
@@ -133,7 +133,7 @@ function toDraft(root: Root, text: string, options: AddOptions): Draft {
 }
 
 /** The ways in which an accepted `add` does less than its author will assume. */
-function findSurprises(root: Root, draft: Draft, options: AddOptions, outcome: Outcome): string[] {
+function findSurprises(root: Root, draft: Draft, options: AddOptions, outcome: GateOutcome): string[] {
   if (outcome.memory === undefined) return [];
   const isPast = draft.expires !== undefined && draft.expires < localDay();
   const isNameless = draft.type === ENTITY && !options.title && leadingName(draft.summary) === undefined;
@@ -147,7 +147,7 @@ function findSurprises(root: Root, draft: Draft, options: AddOptions, outcome: O
 }
 
 /** An existing memory keeps its layer, title, type and evidence. */
-function unusedOptions(draft: Draft, options: AddOptions, { decision, target }: Outcome): string[] {
+function unusedOptions(draft: Draft, options: AddOptions, { decision, target }: GateOutcome): string[] {
   if (target === undefined || (decision !== "revalidate" && decision !== "merge")) return [];
   const unused = [
     options.title !== undefined && draft.title !== target.title ? ["--title"] : [],
@@ -162,7 +162,7 @@ function unusedOptions(draft: Draft, options: AddOptions, { decision, target }: 
 }
 
 /** A successor does not inherit the layer or the paths that made the old memory load. */
-function lostReach(draft: Draft, options: AddOptions, { decision, target, memory }: Outcome): string[] {
+function lostReach(draft: Draft, options: AddOptions, { decision, target, memory }: GateOutcome): string[] {
   if (decision !== "upgrade" || target === undefined) return [];
   const warnings: string[] = [];
   if (options.layer === undefined && target.layer !== draft.layer) {

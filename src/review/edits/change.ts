@@ -1,8 +1,19 @@
 import { checkFile } from "../../check/validate/validate.js";
+import { type Citation, citesOf, describeCitation } from "../../store/cite/citation.js";
+import { makeCitations, mapCites } from "../../store/cite/make.js";
+import { CitationChecker } from "../../store/cite/survey.js";
 import { isPrivate, layerOf, TRACKED_LAYERS } from "../../store/layout.js";
-import { editFields } from "../../store/memory/edit-fields.js";
-import type { Memory } from "../../store/memory/memory.js";
-import { findMemory, layerTree, readMemories, skippedWarnings, withInherited } from "../../store/memory/read.js";
+import { editFields, removeFields } from "../../store/memory/edit-fields.js";
+import { hasGuessedPaths } from "../../store/memory/imported.js";
+import { activeMemories, currentStatus, listOf, type Memory, supersededIds } from "../../store/memory/memory.js";
+import {
+  findMemory,
+  layerTree,
+  readMemories,
+  readMemoryFile,
+  skippedWarnings,
+  withInherited,
+} from "../../store/memory/read.js";
 import { findOrigins } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { applyPlan } from "../../store/write/apply.js";
@@ -10,7 +21,10 @@ import { withLockUnless } from "../../store/write/lock.js";
 import { type FileChange, isSameContent, type Plan } from "../../store/write/plan.js";
 import { diffPlan } from "../../store/write/plan-diff.js";
 import type { Fields } from "../../store/yaml/write.js";
+import { localDay } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
+import { oneLine } from "../../text/lines.js";
+import type { List } from "../../text/list.js";
 
 export interface UpkeepResult {
   id: string;
@@ -31,7 +45,7 @@ export interface Subject {
   all: readonly Memory[];
 }
 
-export interface Proposal<Details> {
+export interface PlannedEdit<Details> {
   plan: Plan;
   /** What the command adds to its result. */
   details: Details;
@@ -45,7 +59,7 @@ export async function changeMemory<Details>(
   root: Root,
   id: string,
   dryRun: boolean | undefined,
-  propose: (subject: Subject) => Proposal<Details>,
+  propose: (subject: Subject) => PlannedEdit<Details>,
 ): Promise<UpkeepResult & Details> {
   return withLockUnless(dryRun, root, async () => {
     const found = readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"]);
@@ -92,4 +106,110 @@ function newErrors(root: Root, { path, before, after }: FileChange): string[] {
       .map(({ message, rule }) => `${message} (${rule})`);
   const earlier = errorsOf(before);
   return errorsOf(after).filter((error) => !earlier.includes(error));
+}
+
+export interface RetireOptions {
+  /** Kept in the header as `retired_reason`, where `log` finds it. */
+  reason?: string;
+  dryRun?: boolean;
+}
+
+export async function retire(root: Root, id: string, { reason = "", dryRun }: RetireOptions): Promise<UpkeepResult> {
+  return changeMemory(root, id, dryRun, (subject) => ({
+    plan: [
+      fieldChange(subject, {
+        status: "deprecated",
+        retired: subject.memory.status === "deprecated" ? undefined : localDay(),
+        retired_reason: oneLine(reason).toWellFormed() || undefined,
+      }),
+    ],
+    details: {},
+    warnings: revivalWarnings(subject),
+  }));
+}
+
+/** A memory that only this successor kept from loading comes back without it. */
+export function revivalWarnings({ memory, all }: Subject): string[] {
+  const before = new Set(activeMemories(all));
+  return activeMemories(all.filter((other) => other !== memory))
+    .filter((other) => !before.has(other))
+    .map(
+      ({ id }) =>
+        `${id}, which it replaced, still says "active" and will load again. Retire that too if it should not.`,
+    );
+}
+
+export interface RevalidateOptions {
+  /** Replaces all its citations: `file`, `file#symbol` or `file:10-20`, relative to the project. */
+  cite?: List;
+  dryRun?: boolean;
+}
+
+export interface RevalidateResult extends UpkeepResult {
+  /** Its citations afterwards, in the form of `--cite`. `from` is what a citation was before, if that differs. */
+  citations: Array<{ cite: string; state: "fresh" | "changed" | "moved" | "new"; from?: string }>;
+}
+
+interface Renewal {
+  /** Undefined leaves the field as it was typed. */
+  cites: ReturnType<typeof mapCites> | undefined;
+  citations: RevalidateResult["citations"];
+  warnings: string[];
+}
+
+export async function revalidate(root: Root, id: string, options: RevalidateOptions): Promise<RevalidateResult> {
+  return changeMemory(root, id, options.dryRun, (subject) => {
+    const { memory, all } = subject;
+    const given = makeCitations(root, options.cite);
+    const { cites, citations, warnings } = given.length > 0 ? replaceCitations(given) : renewCitations(root, memory);
+    const status = currentStatus(memory, supersededIds(all));
+    if (status !== "active") warnings.push(`${memory.id} stays ${status}, so it does not load.`);
+    const gone = findGoneMentions(root, memory);
+    warnings.push(...gone.map((path) => `Its body mentions ${path}, which is gone. That is now noted as known.`));
+    const known_gone = gone.length > 0 ? [...listOf(memory.fields.known_gone), ...gone] : undefined;
+    const confirmed = removeFields(subject.bytes, hasGuessedPaths(memory) ? ["placed_by"] : []);
+    if (hasGuessedPaths(memory))
+      warnings.push(`Its guessed triggers now limit it: ${[...memory.paths, ...memory.commands].join(", ")}.`);
+    const after = editFields(memory.path, confirmed, { last_reviewed: localDay(), cites, known_gone });
+    return {
+      plan: [fileChange(memory.path, subject.bytes, after)],
+      details: { citations },
+      warnings,
+    };
+  });
+}
+
+function findGoneMentions(root: Root, { layer, path }: Memory): string[] {
+  const file = readMemoryFile(layerTree(root, layer), path);
+  return new CitationChecker(root).goneMentions(new Map(file && [[path, file]])).map((mention) => mention.path);
+}
+
+function replaceCitations(cites: Citation[]): Renewal {
+  return { cites, citations: cites.map((cited) => ({ cite: describeCitation(cited), state: "new" })), warnings: [] };
+}
+
+function renewCitations(root: Root, memory: Memory): Renewal {
+  const survey = new CitationChecker(root);
+  const gone = citesOf(memory).filter((citation) => survey.standingOf(citation).state === "gone");
+  if (gone.length > 0) {
+    throw new MemrepoError(
+      "citation-gone",
+      `${memory.id} cites code that is gone: ${gone.map(describeCitation).join(", ")}. Nothing was changed. Replace its citations with --cite, or retire it.`,
+    );
+  }
+  const renewal: Renewal = { cites: undefined, citations: [], warnings: [] };
+  let differs = false;
+  const cites = mapCites(memory, (citation) => {
+    const standing = survey.standingOf(citation);
+    if (standing.state === "gone") return citation;
+    const { state, current } = standing;
+    const [from, cite] = [describeCitation(citation), describeCitation(current)];
+    differs ||= from !== cite || current.hash !== citation.hash;
+    renewal.citations.push({ cite, state, ...(from === cite ? {} : { from }) });
+    if (current.lines !== undefined && citation.hash !== undefined && current.hash !== citation.hash) {
+      renewal.warnings.push(`The lines of ${from} changed, so ${cite} is a guess. If it is wrong, give --cite.`);
+    }
+    return current;
+  });
+  return { ...renewal, cites: differs ? cites : undefined };
 }

@@ -1,9 +1,16 @@
 import { spawnSync } from "node:child_process";
 import type { Root } from "../../store/root.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
-import { ForgeApi } from "./api.js";
-import { type Forge, type PullRequest, type Repository, type ReviewComment, withinLength } from "./forge.js";
-import { storedToken, toOrigin } from "./token.js";
+import {
+  type Forge,
+  ForgeApi,
+  type PullRequest,
+  type Repository,
+  type ReviewComment,
+  storedToken,
+  toOrigin,
+  withinLength,
+} from "./forge.js";
 
 const TEAM = ["OWNER", "MEMBER", "COLLABORATOR"];
 const LONGEST_BODY = 65_536;

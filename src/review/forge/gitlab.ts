@@ -1,8 +1,6 @@
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
-import { ForgeApi } from "./api.js";
-import { type Forge, type Repository, withinLength } from "./forge.js";
-import { storedToken, toOrigin } from "./token.js";
+import { type Forge, ForgeApi, type Repository, storedToken, toOrigin, withinLength } from "./forge.js";
 
 /** Guests, below this, are anyone whom a project has let in. */
 const REPORTER = 20;

@@ -3,10 +3,9 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Root } from "../../store/root.js";
-import type { Forge, ForgeName, PullRequest, Repository } from "./forge.js";
+import { type Forge, type ForgeName, type PullRequest, type Repository, toOrigin } from "./forge.js";
 import { github } from "./github.js";
 import { gitlab, namedGitLab } from "./gitlab.js";
-import { toOrigin } from "./token.js";
 
 const ADDRESS =
   /^(?:(https?|ssh|git):\/\/)?(?:[^/]*@)?(\w[\w.-]+)(?:(:\d+)\/|:\/?|\/)((?:[\w.%~-]+\/)+[\w.%-]+?)(?:\.git)?\/?$/;

@@ -62,7 +62,7 @@ function mergeDetails({ fields }: Memory, { details = {} }: Draft): Fields {
   const relations = [fields.relations ?? []].flat();
   const before = JSON.stringify(relations);
   for (const added of details.relations ?? []) {
-    const at = relations.findIndex((entry) => readRelation(entry).some((relation) => isSameSpell(relation, added)));
+    const at = relations.findIndex((entry) => readRelation(entry).some((relation) => isSamePeriod(relation, added)));
     const entry = relations[at];
     const given = Object.entries(added).filter((pair): pair is [string, string] => pair[1] !== undefined);
     relations[at < 0 ? relations.length : at] = { ...(isYamlMap(entry) && entry), ...Object.fromEntries(given) };
@@ -77,7 +77,7 @@ function mergeDetails({ fields }: Memory, { details = {} }: Draft): Fields {
 }
 
 /** A relation that ended may begin again, which is another entry. */
-function isSameSpell(known: Relation, added: Relation): boolean {
+function isSamePeriod(known: Relation, added: Relation): boolean {
   if (known.type !== added.type || known.to !== added.to) return false;
   if (known.until === undefined) return !(known.since && added.until && added.until <= known.since);
   return added.until === known.until || (added.since !== undefined && added.since === known.since);

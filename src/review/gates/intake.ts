@@ -28,7 +28,7 @@ import { applyRevision, hasNewDetails, inheritDetails, refreshFile } from "./cha
 import { findObjection } from "./checks.js";
 import { Duplicates, type Verdict } from "./duplicates.js";
 
-export interface Outcome extends Verdict {
+export interface GateOutcome extends Verdict {
   /** The memory that holds the statement afterwards. Absent for a refusal, and where an instruction file holds it. */
   memory?: Pick<Memory, "id" | "path" | "layer">;
 }
@@ -70,7 +70,7 @@ export class Intake {
   }
 
   /** A proposal may name the target of a relation before that has an id. The relation is written once both are staged. */
-  admit(draft: Draft, intent: Intent): Outcome {
+  admit(draft: Draft, intent: Intent): GateOutcome {
     if (intent.origin !== "distiller" || (draft.type !== ENTITY && !draft.details)) return this.#admit(draft, intent);
     const link = ({ to, ...relation }: Relation): Relation[] => {
       const { memories } = this.#known;
@@ -93,7 +93,7 @@ export class Intake {
     return { ...outcome, reasons: [...outcome.reasons, ...notes] };
   }
 
-  #admit(draft: Draft, intent: Intent): Outcome {
+  #admit(draft: Draft, intent: Intent): GateOutcome {
     const replaced = (intent.supersedes ?? []).map((id) => findMemory(this.#known, id));
     const objection = findObjection(draft, intent);
     if (objection) return { decision: "discard", reasons: [objection] };
@@ -140,7 +140,7 @@ export class Intake {
   }
 
   /** Makes all of a revision's changes, or none. */
-  revise(revision: Revision): Outcome {
+  revise(revision: Revision): GateOutcome {
     const { decision, changes } = revision;
     const active = activeMemories(this.#known.memories);
     const files = applyRevision(revision, active, (path) => this.#stage.read(path));
@@ -167,7 +167,7 @@ export class Intake {
   }
 
   /** Nothing is staged that `validate` would reject for a new reason. */
-  #stageChecked(verdict: Verdict, path: string, bytes: Buffer): Outcome {
+  #stageChecked(verdict: Verdict, path: string, bytes: Buffer): GateOutcome {
     const reasons = this.#newErrors(path, bytes);
     if (reasons.length > 0) return { decision: "discard", reasons };
     return { ...verdict, memory: this.stageFile(path, bytes) };
@@ -228,7 +228,7 @@ export class Admission {
   }
 
   /** A memory that it names may have gone since, or been replaced. That refuses this proposal, and no other. */
-  admit(proposal: Proposal): Outcome {
+  admit(proposal: Proposal): GateOutcome {
     try {
       const outcome = this.admitOrThrow(proposal);
       return outcome.decision === "conflict" ? { decision: "discard", reasons: outcome.reasons } : outcome;
@@ -238,7 +238,7 @@ export class Admission {
     }
   }
 
-  admitOrThrow(proposal: Proposal): Outcome {
+  admitOrThrow(proposal: Proposal): GateOutcome {
     const { draft, isWeak, revision, supersedes, repeats, isPlaced } = proposal;
     if (revision) return this.team.revise(revision);
     if (!isWeak || !isForTeam(proposal))

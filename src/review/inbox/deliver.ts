@@ -1,13 +1,30 @@
-import type { Candidate, Proposal } from "../../store/private/candidate.js";
+import { isDeepStrictEqual } from "node:util";
+import { forbiddenPatterns } from "../../safety/redact.js";
+import { roundPath } from "../../store/layout.js";
+import type { Draft } from "../../store/memory/draft.js";
+import {
+  type Candidate,
+  fingerprintOf,
+  isForTeam,
+  type Proposal,
+  quotedLetters,
+  type Revision,
+  type Sighting,
+} from "../../store/private/candidate.js";
 import { Cursors } from "../../store/private/cursors.js";
 import { Inbox } from "../../store/private/inbox.js";
+import { REPAIR_SUBJECT } from "../../store/private/repeats.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
+import type { Tree } from "../../store/tree.js";
 import { applyPlan } from "../../store/write/apply.js";
 import { withLockUnless } from "../../store/write/lock.js";
+import { asList } from "../../text/list.js";
+import { findObjection } from "../gates/checks.js";
+import { isRepeatOf } from "../gates/duplicates.js";
+import { PROPOSED } from "../gates/intake.js";
 import { describeInbox, type InboxResult, markShown } from "./inbox.js";
-import { receiveProposal, receiveRevision, withdrawOthers } from "./receive.js";
-import { judgingTrees, readRejections, settleLanded } from "./settle.js";
+import { judgingTrees, readRejections, settleLanded, wasUndone } from "./settle.js";
 
 export interface DeliveryOptions {
   /** How far each session's evidence has now been distilled, in bytes. */
@@ -102,4 +119,166 @@ function describeOutcome(
   if (entry.decision === "revalidate") return { outcome: "repeat", reason: `${entry.target} says it already.` };
   const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, ...entry.reasons].join(" ");
   return { outcome: supersedes?.length ? "replaced" : isKnown ? "repeat" : "added", reason };
+}
+
+const MOST_LINKS = 30;
+const SHORTEST_SHARED_QUOTE = 6;
+
+/**
+ * Puts a proposal in the inbox, or counts it towards the candidate that says the same.
+ * Returns that candidate, or the reason when it is turned away.
+ */
+export function receiveProposal(
+  root: Root,
+  box: Inbox,
+  proposal: Proposal,
+  isRejected: (fingerprint: string) => boolean,
+): Candidate | string {
+  if (wasUndone(box, proposal)) return "You undid the turn that said it.";
+  const forbidden = forbiddenPatterns(root.settings["redaction.patterns"]);
+  const objection = findObjection(proposal.draft, { ...PROPOSED, forbidden });
+  if (objection) return objection;
+  if (isRejected(fingerprintOf(proposal.draft.summary))) return "The team rejected it before.";
+
+  return addOrJoin(box, withdrawReplaced(box, proposal));
+}
+
+function addOrJoin(box: Inbox, proposal: Proposal): Candidate | string {
+  const twins = findTwins(box.candidates, proposal);
+  const known = twins.flatMap(({ sightings }) => sightings);
+  const unseen = proposal.sightings.filter((sighting) => !known.some((other) => isSameTurn(sighting, other)));
+  const open = twins.find(({ state }) => state === "pending" || state === "proposed");
+  if (open === undefined && twins.length > 0 && proposal.sightings.length > 0 && unseen.length === 0)
+    return twins[0] as Candidate;
+  if (twins.some(({ state }) => state === "rejected")) return "You rejected it before.";
+
+  // A candidate that has landed since the brief was written is now known by its memory.
+  const landed = twins.find(({ id }) => id === proposal.repeats)?.promotion?.memoryId;
+  if (open === undefined) box.add({ ...proposal, repeats: landed ?? proposal.repeats });
+  else {
+    const changes = improvements(open, proposal);
+    const draft = withReviews(withTriggers(changes.draft ?? open.draft, open, proposal), open, proposal);
+    box.update(open, { ...changes, draft, sightings: [...open.sightings, ...unseen] });
+  }
+  return open ?? (box.candidates.at(-1) as Candidate);
+}
+
+/** A twin may bring the guard or the commands that the waiting candidate lacks. */
+function withTriggers(draft: Draft, open: Candidate, { draft: twin }: Proposal): Draft {
+  if (open.state !== "pending" || open.wasEdited || !(twin.guard || twin.commands?.length)) return draft;
+  const paths = draft.paths.length > 0 ? draft.paths : twin.paths;
+  return {
+    ...draft,
+    paths,
+    commands: asList([...(draft.commands ?? []), ...(twin.commands ?? [])]),
+    guard: twin.guard ?? draft.guard,
+  };
+}
+
+/** The same remark in several pull requests names them all, and holds for all their files. */
+function withReviews(draft: Draft, open: Candidate, proposal: Proposal): Draft {
+  const links = [open, proposal].flatMap((each) => each.draft.source).filter((source) => /^https?:/.test(source));
+  if (open.state !== "pending" || links.length === 0) return draft;
+  const isWidened = !open.isPlaced && draft.paths.length > 0;
+  const paths = isWidened ? asList([...draft.paths, ...open.draft.paths, ...proposal.draft.paths]) : draft.paths;
+  return {
+    ...draft,
+    source: asList([...draft.source, ...links]).slice(0, MOST_LINKS),
+    paths: paths.slice(0, MOST_LINKS),
+  };
+}
+
+/** A later turn may reverse a lesson that still waits. Gives the proposal with only memories left in `supersedes`. */
+function withdrawReplaced(box: Inbox, proposal: Proposal): Proposal {
+  const named = box.candidates.filter(({ id }) => proposal.supersedes?.includes(id));
+  for (const candidate of named)
+    if (candidate.state === "pending" && isForTeam(candidate) && !candidate.wasEdited)
+      box.update(candidate, { state: "withdrawn" });
+  return { ...proposal, supersedes: proposal.supersedes?.filter((id) => !named.some((other) => other.id === id)) };
+}
+
+/** What a waiting candidate takes from its twin. A person's edit always stands. */
+function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
+  if (open.state !== "pending" || open.wasEdited) return {};
+  const isBetter = (open.isWeak && !proposal.isWeak) || (open.isByRules && !proposal.isByRules && !proposal.isWeak);
+  const namesMore = proposal.supersedes?.some((id) => !open.supersedes?.includes(id));
+  // The inbox's own list, given back, holds less than the inbox does.
+  const isEcho = open.draft.summary === proposal.draft.summary && open.draft.title === proposal.draft.title;
+  if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
+  return {
+    ...proposal,
+    repeats: proposal.repeats === open.id ? open.repeats : proposal.repeats,
+    firstSummary: open.firstSummary ?? open.draft.summary,
+    quote: proposal.quote ?? open.quote,
+    isByRules: proposal.isByRules,
+    wasShown: false,
+  };
+}
+
+/** The rules and a model word one statement differently, but both quote it. */
+function quotesSameWords(candidate: Candidate, proposal: Proposal): boolean {
+  if (!candidate.quote || !proposal.quote || Boolean(candidate.isByRules) === Boolean(proposal.isByRules)) return false;
+  const [first, second] = [quotedLetters(candidate.quote), quotedLetters(proposal.quote)];
+  return (
+    Math.min(first.length, second.length) >= SHORTEST_SHARED_QUOTE && (first.includes(second) || second.includes(first))
+  );
+}
+
+// A forked session repeats its parent's turns under their ids. Ids that merely count from 1 say nothing of that.
+function isSameTurn(first: Sighting, second: Sighting): boolean {
+  return first.turn === second.turn && (first.session === second.session || first.turn.length >= 20);
+}
+
+/** The candidates that a proposal repeats: by the agent's word, by their quote, or else by the gates' own test. */
+function findTwins(candidates: readonly Candidate[], proposal: Proposal): Candidate[] {
+  const { draft, repeats } = proposal;
+  const peers = candidates.filter((peer) => !peer.revision && isForTeam(peer) === isForTeam(proposal));
+  const named = peers.filter((peer) => repeats && (peer.id === repeats || peer.repeats === repeats));
+  if (named.length > 0) return named;
+  const sameWords = candidates.filter((candidate) => quotesSameWords(candidate, proposal));
+  if (sameWords.length > 0) return sameWords;
+  // The same remark in several reviews holds for all their files.
+  const unplaced = draft.source.some((source) => /^https?:/.test(source));
+  return peers.filter((peer) =>
+    isRepeatOf(peer.draft, unplaced || peer.draft.paths.length === 0 ? { ...draft, paths: [] } : draft, "distiller"),
+  );
+}
+
+/** Whether the inbox has this revision, or one on its subject that must land first. */
+function isKnownRevision(box: Inbox, { subject, key, basis, isAnswer }: Revision, trees: readonly Tree[]): boolean {
+  return box.candidates.some(({ revision, state, promotion }) => {
+    if (revision?.subject !== subject || state === "withdrawn") return false;
+    if (state === "proposed") return true;
+    if (revision.key !== key) return false;
+    if (state === "pending") return !isAnswer && isDeepStrictEqual(revision.basis, basis);
+    // One that was promoted with --here and then thrown away is due again.
+    return state === "rejected" || trees.some((tree) => tree.read(roundPath(promotion?.round ?? "")));
+  });
+}
+
+/** Puts a revision in the inbox. A pending one on its subject is brought up to date, and keeps its number. */
+export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revision, trees: readonly Tree[]): Candidate {
+  if (isKnownRevision(box, revision, trees))
+    return box.candidates.findLast((candidate) => subjectOf(candidate) === revision.subject) as Candidate;
+  const earlier = box.pending().find((candidate) => subjectOf(candidate) === revision.subject);
+  if (earlier) box.update(earlier, { ...proposal, wasShown: false });
+  else box.add(proposal);
+  return earlier ?? (box.candidates.at(-1) as Candidate);
+}
+
+/** Closes the pending revisions that the memories no longer call for. */
+export function withdrawOthers(box: Inbox, proposals: readonly Proposal[]): void {
+  const due = new Set(proposals.map(subjectOf));
+  for (const candidate of box.pending())
+    if (
+      candidate.revision &&
+      !candidate.revision.isAnswer &&
+      !candidate.revision.subject.startsWith(REPAIR_SUBJECT) &&
+      !due.has(subjectOf(candidate))
+    )
+      box.update(candidate, { state: "withdrawn" });
+}
+
+function subjectOf({ revision }: Proposal): string | undefined {
+  return revision?.subject;
 }

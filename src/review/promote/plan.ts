@@ -1,16 +1,15 @@
 import { roundPath } from "../../store/layout.js";
 import { type Candidate, destinationOf, isForTeam } from "../../store/private/candidate.js";
-import type { Inbox } from "../../store/private/inbox.js";
+import { findOpen, type Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import type { Plan } from "../../store/write/plan.js";
 import { MemrepoError } from "../../text/errors.js";
-import { groupBy } from "../../text/list.js";
+import { groupBy, type List } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";
-import { Admission, type Outcome } from "../gates/intake.js";
+import { Admission, type GateOutcome } from "../gates/intake.js";
 import { toRejectionReason, unrecordedRejections } from "../inbox/edit.js";
 import { divideRound, nameRound, renderRound, writeCommitMessage } from "./round.js";
-import type { Selection } from "./select.js";
 import { type Target, TRY_HERE } from "./target.js";
 
 export interface PlannedPromotion {
@@ -76,7 +75,7 @@ export function planPromotion(
 }
 
 /** A candidate that changes a memory found only on this branch would otherwise land beside it, unrelated. */
-function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candidate, Outcome>): void {
+function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candidate, GateOutcome>): void {
   const here = new Admission(root, folderTree(root.dir));
   for (const [candidate, outcome] of judged) {
     if (outcome.decision === "discard" && !candidate.supersedes?.length) continue;
@@ -88,4 +87,31 @@ function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candi
       );
     }
   }
+}
+
+export interface Selection {
+  accepted: Candidate[];
+  rejected: Candidate[];
+}
+
+interface Choice {
+  named: List | undefined;
+  reject: List | undefined;
+  /** A hook may have added a candidate since the user last looked, and what is published cannot be taken back. */
+  onlyShown: boolean | undefined;
+}
+
+/** The named candidates, or all pending ones, less the rejected. */
+export function selectCandidates(root: Root, box: Inbox, { named, reject, onlyShown }: Choice): Selection {
+  const rejected = findOpen(root, box, reject);
+  const chosen = (named === undefined ? box.pending() : findOpen(root, box, named)).filter(
+    (candidate) => !rejected.includes(candidate),
+  );
+  const unseen = chosen.filter(({ wasShown }) => onlyShown && !wasShown);
+  if (unseen.length > 0) {
+    box.warnings.push(
+      `Not published, since you have not seen them: ${unseen.map(({ id }) => id).join(", ")}. Run "memrepo inbox" first.`,
+    );
+  }
+  return { accepted: chosen.filter((candidate) => !unseen.includes(candidate)), rejected };
 }

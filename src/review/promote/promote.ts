@@ -12,11 +12,16 @@ import { diffPlan } from "../../store/write/plan-diff.js";
 import { MemrepoError } from "../../text/errors.js";
 import type { List } from "../../text/list.js";
 import { rejectDeleted, settleLanded } from "../inbox/settle.js";
-import { assertNotCheckedOut, openBranches, tipWithReview } from "./open-branch.js";
-import { type PlannedPromotion, planPromotion } from "./plan.js";
+import { type PlannedPromotion, planPromotion, selectCandidates } from "./plan.js";
 import type { Upstream } from "./publish.js";
-import { selectCandidates } from "./select.js";
-import { findPromotionBase, type Target, targetOnBase } from "./target.js";
+import {
+  assertNotCheckedOut,
+  findPromotionBase,
+  openBranches,
+  type Target,
+  targetOnBase,
+  tipWithReview,
+} from "./target.js";
 
 export interface PromoteOptions {
   /** Candidates to reject. No teammate's distiller proposes them again. */

@@ -13,9 +13,8 @@ import { codeSpan } from "../../text/markdown/write.js";
 import { relativePath } from "../../text/paths.js";
 import type { PullRequest } from "../forge/forge.js";
 import { forgeNameOf, openForge, otherRequestPage, readRepository } from "../forge/locate.js";
-import { openBranches } from "./open-branch.js";
-import { writeReport, writeSubject } from "./report.js";
-import { findPromotionBase } from "./target.js";
+import { writeReport, writeSubject } from "./round.js";
+import { findPromotionBase, openBranches } from "./target.js";
 
 /** Where a pull request goes. */
 export interface Upstream {

@@ -5,10 +5,10 @@ import type { Root } from "../../store/root.js";
 import { localDay } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { LIMITS } from "../../text/limits.js";
-import { shorten } from "../../text/lines.js";
+import { count, fillTemplate, oneLine, shorten } from "../../text/lines.js";
 import { ifAny } from "../../text/list.js";
-import { withoutForgeCommands } from "./forge-text.js";
-import { writeReport, writeSubject, writeTally } from "./report.js";
+import { codeSpan, escapeMarkdown, markdownTable } from "../../text/markdown/write.js";
+import { readPackageFile } from "../../text/package-files.js";
 
 /** The day and a hash, which names the round's summary and its branch. The same round on the same commit has the same name. */
 export function nameRound(candidates: readonly Candidate[], salt: string): string {
@@ -73,4 +73,64 @@ export function divideRound(name: string, candidates: readonly Candidate[], reas
     return part === 0 ? name : `${name.slice(0, -6)}${shortHash(name + part, 6)}`;
   };
   return new Map(candidates.map((candidate) => [candidate, partOf(candidate)]));
+}
+
+/**
+ * The commit report on promoted candidates. It never holds rejected text. As a round's summary it also leaves out the
+ * statements that have a file of their own, so that deleting that file in review removes the statement.
+ */
+export function writeReport(
+  candidates: readonly Candidate[],
+  files: readonly string[],
+  use: "summary" | "description",
+): string {
+  const asText = (text: string): string => escapeMarkdown(use === "summary" ? text : withoutForgeCommands(text));
+  const rows = candidates.map(({ id, state, draft, why, promotion }): string[] => {
+    const { decision = "", destination = "", reasons = [], memoryId } = promotion ?? {};
+    if (state === "rejected") return [id, "rejected", "none", asText(reasons.join(" "))];
+    const name = use === "summary" && memoryId ? codeSpan(memoryId) : asText(draft.summary);
+    return [
+      `${id}: ${name}`,
+      asText(decision),
+      asText(destination),
+      asText([why.replace(/[.。]?$/, "."), ...reasons].join(" ")),
+    ];
+  });
+  const report = fillTemplate(readPackageFile("templates/commit-report.md"), {
+    decisions: markdownTable(["candidate", "decision", "destination", "reason"], rows),
+    files: files.map((path) => `- ${codeSpan(path)}`).join("\n") || "Only this summary.",
+  });
+  if (use === "summary") return report;
+  return `${withoutMentions(report)}\nTo reject a memory, delete its file from this pull request.\n`;
+}
+
+export function writeTally(candidates: readonly Candidate[]): string {
+  const rejected = candidates.filter(({ state }) => state === "rejected").length;
+  return `${count(candidates.length - rejected, "candidate")} accepted, ${rejected} rejected`;
+}
+
+/** A form with no `{subject}` in it is a prefix. */
+export function writeSubject({ settings }: Root, candidates: readonly Candidate[]): string {
+  const [only, second] = candidates.filter(({ state }) => state !== "rejected");
+  const subject = only && !second ? withoutForgeCommands(shorten(only.draft.title, 60)) : writeTally(candidates);
+  const form = oneLine(settings["promote.subject"]);
+  return /\{\w+\}/.test(form) ? form.replace(/\{+\w+\}+/, () => subject) : `${form} ${subject}`.trim();
+}
+
+// A forge reads commands in commit messages and pull requests. A memory that mentions one must not give it.
+
+const CI_SWITCH = /\[((?:skip|no)[ _-]\w+|\w+[ _-]skip)\]/gi;
+const CLOSING_WORD =
+  /\b(?:clos|fix|resolv|implement)(?:e|es|ed|ing|s)?(?=:? +(?:issues? +)?(?:[\w./-]{0,200}#\d|GH-\d|https?:))/gi;
+/** A code span comes first, since nothing in it is a mention. */
+const MENTION = /\\.|(`+)[^\n]*?\1|@(?=\w)/g;
+
+/** `[skip ci]` becomes `(skip ci)`, and `fixes #12` becomes `"fixes" #12`. */
+export function withoutForgeCommands(text: string): string {
+  return text.replace(CI_SWITCH, "($1)").replace(CLOSING_WORD, '"$&"');
+}
+
+/** For Markdown, in which @name would notify someone. */
+export function withoutMentions(markdown: string): string {
+  return markdown.replace(MENTION, (found) => (found === "@" ? "@&#8203;" : found));
 }

@@ -1,6 +1,10 @@
-import { type Base, requireBase } from "../../store/git/base.js";
+import { type Base, isBeingRebased, requireBase, resolveCommit } from "../../store/git/base.js";
+import { commitFiles } from "../../store/git/commit.js";
 import { commitTree } from "../../store/git/commit-tree.js";
+import { readBlobs } from "../../store/git/objects.js";
+import { git, gitRecords, tryGit } from "../../store/git/run.js";
 import { INDEX_FILE } from "../../store/layout.js";
+import type { Inbox } from "../../store/private/inbox.js";
 import { projectPath, type Root } from "../../store/root.js";
 import type { Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
@@ -37,5 +41,56 @@ export function targetOnBase(root: Root, base: Base): Target {
   throw new MemrepoError(
     "base-lacks-root",
     `${base.name} has no ${projectPath(root, INDEX_FILE)} yet. Get the memory root onto ${base.name} first, ${TRY_HERE}.`,
+  );
+}
+
+/** The branches of the user's promotions that have not landed, newest first. */
+export function openBranches(workTree: string, box: Inbox): string[] {
+  const named = box.candidates.toReversed().flatMap(({ promotion }) => promotion?.branch ?? []);
+  return [...new Set(named)].filter((branch) => resolveCommit(workTree, `refs/heads/${branch}`));
+}
+
+/** The commit to build on: the branch with whatever reviewers have pushed to it. */
+export function tipWithReview(workTree: string, remote: string, branch: string): string {
+  const local = resolveCommit(workTree, `refs/heads/${branch}`) as string;
+  const pushed = resolveCommit(workTree, `refs/remotes/${remote}/${branch}`);
+  const shared = pushed && tryGit(workTree, ["merge-base", local, pushed]);
+  if (!pushed || !shared || shared === pushed) return local;
+  if (shared === local) return pushed;
+
+  // Both sides have moved, as after a failed push. Our own files go on top of the reviewer's work.
+  const changedIn = (commit: string): string[] =>
+    gitRecords(workTree, ["diff", "--name-only", "--no-renames", "-z", shared, commit]);
+  const [ours, theirs] = [changedIn(local), changedIn(pushed)];
+  const clash = ours.find((path) => theirs.includes(path));
+  if (clash) {
+    throw new MemrepoError(
+      "branch-diverged",
+      `${clash} changed both on ${branch} and on ${remote}/${branch}. Merge or rebase the branch, then try again.`,
+    );
+  }
+  const contents = readBlobs(
+    workTree,
+    ours.map((path) => `${local}:${path}`),
+  );
+  const message = git(workTree, ["log", "--reverse", "--format=%B", `${shared}..${local}`]);
+  return commitFiles(
+    workTree,
+    pushed,
+    ours.map((path, index) => ({ path, content: contents[index] })),
+    message,
+  );
+}
+
+/** Moving a branch that is checked out would leave its files behind, and a rebase of it could not end. */
+export function assertNotCheckedOut(root: Root, branch: string): void {
+  if (root.git && isBeingRebased(root.git, branch)) {
+    throw new MemrepoError("branch-in-use", `${branch} is being rebased. Finish or abort the rebase, then try again.`);
+  }
+  const where = git(root.project, ["for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`]);
+  if (where === "") return;
+  throw new MemrepoError(
+    "branch-in-use",
+    `${branch} is checked out in ${where}. Switch to another branch there, or promote onto it with --here.`,
   );
 }

@@ -1,6 +1,6 @@
 import {
-  type Answer,
   explainRefusal,
+  type HttpReply,
   isWrongAddress,
   listAddresses,
   ModelError,
@@ -72,7 +72,7 @@ export class Embedder {
     throw explainRefusal("embeddings", url, answer);
   }
 
-  async #post(url: URL, input: readonly string[]): Promise<Answer> {
+  async #post(url: URL, input: readonly string[]): Promise<HttpReply> {
     const model = this.#settings["embeddings.model"];
     const leftMs = this.#deadline - Date.now();
     const tooLate = timedOut(url.origin, this.#timeoutMs, "embeddings");
@@ -84,7 +84,7 @@ export class Embedder {
     }
   }
 
-  #read({ text }: Answer, expected: number): Vector[] {
+  #read({ text }: HttpReply, expected: number): Vector[] {
     const data = parseJson<Reply>(text)?.data;
     if (!Array.isArray(data)) throw new ModelError("its reply holds no embeddings; check embeddings.endpoint");
     if (data.length !== expected)
@@ -100,7 +100,7 @@ export class Embedder {
   }
 }
 
-function isTooMuch({ status, text }: Answer): boolean {
+function isTooMuch({ status, text }: HttpReply): boolean {
   return (
     status === 413 || ([400, 422, 500].includes(status) && /too (?:large|long|many)|length|tokens|batch/i.test(text))
   );

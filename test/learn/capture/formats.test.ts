@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stripInjected } from "../../../src/hosts/transcripts/injected.js";
-import { RecordSplitter } from "../../../src/hosts/transcripts/record-splitter.js";
-import { readTimestamp } from "../../../src/learn/capture/timestamp.js";
+import { RecordSplitter } from "../../../src/hosts/transcripts/input.js";
+import { readTimestamp } from "../../../src/learn/capture/prepare-turn.js";
 import { CONTEXT_BEGIN, CONTEXT_END } from "../../../src/text/lines.js";
 import { anyCharacter, runs, textOf } from "../../support/property.js";
 import { assistant, chunksOf, jsonl, read, user } from "./support.js";

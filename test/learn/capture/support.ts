@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { loadFormats } from "../../../src/hosts/transcripts/formats.js";
-import { Losses } from "../../../src/learn/capture/losses.js";
-import { readTranscript } from "../../../src/learn/capture/read-transcript.js";
+import { Losses, readTranscript } from "../../../src/learn/capture/read-transcript.js";
 import { listSessions, readTurns } from "../../../src/store/private/evidence.js";
 import { readRoot } from "../../../src/store/root.js";
 import { project } from "../../support/project.js";

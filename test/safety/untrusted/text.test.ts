@@ -2,7 +2,7 @@ import fc from "fast-check";
 import picomatch from "picomatch";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { printProgress } from "../../../src/cli/output.js";
-import { withoutForgeCommands, withoutMentions } from "../../../src/review/promote/forge-text.js";
+import { withoutForgeCommands, withoutMentions } from "../../../src/review/promote/round.js";
 import { expandBraces, matchesGlob } from "../../../src/text/glob.js";
 import { escapeMarkdown } from "../../../src/text/markdown/write.js";
 import { note } from "../../support/project.js";
