@@ -23,7 +23,7 @@ const groups = [
     priority: 4,
   },
   { name: "reading", test: /src[\\/](?:search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },
-  { name: "hook", test: /src[\\/](?:cli[\\/]answer-hook|session[\\/]hook)\.ts$/, priority: 2 },
+  { name: "hook", test: /src[\\/](?:cli[\\/]commands[\\/]serve|session[\\/]hook)\.ts$/, priority: 2 },
   { name: "context", test: /src[\\/]session[\\/]context\.ts$/, priority: 1 },
 ];
 

@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import type { Delivery, Outcome } from "../review/inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
 import { describeGuard } from "../store/memory/memory.js";
@@ -6,17 +5,15 @@ import { count, fillTemplate } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
 import type { Brief, Receipt } from "./task.js";
 
-function describe({
-  candidate_id,
-  summary,
-  decision,
-  recommended_destination,
-  why,
-  reasons,
-  paths,
-  commands,
-  guard,
-}: InboxEntry): string {
+/** What the user approves. An entity or a scenario is known by its title, which its summary may not hold. */
+export function headlineOf({ type, title, summary }: InboxEntry): string {
+  return ["entity", "scenario"].includes(type) && !summary.startsWith(title.replace(/…$/, ""))
+    ? `${title}: ${summary}`
+    : summary;
+}
+
+function describe(entry: InboxEntry): string {
+  const { candidate_id, decision, recommended_destination, why, reasons, paths, commands, guard } = entry;
   const triggers = [...paths, ...commands];
   const files = triggers.length > 0 ? ` (${triggers.join(", ")})` : "";
   const details = [
@@ -24,7 +21,7 @@ function describe({
     ...(guard ? [describeGuard(guard)] : []),
     ...reasons,
   ];
-  return [`${candidate_id.padEnd(4)} ${summary}`, ...details].join("\n     ");
+  return [`${candidate_id.padEnd(4)} ${headlineOf(entry)}`, ...details].join("\n     ");
 }
 
 export function formatCandidates({ candidates }: InboxResult): string {
@@ -40,14 +37,6 @@ export function formatCandidates({ candidates }: InboxResult): string {
 export function formatDelivery(result: Delivery): string {
   const discards = result.discarded.map(({ evidence, reason }) => `Discarded ${evidence}: ${reason}`);
   return [...discards, formatCandidates(result)].join("\n");
-}
-
-/** The flags of every command that has a brief. */
-export function withBriefFlags(command: Command): Command {
-  return command
-    .option("--brief", "print the next part of the work with an instruction, for any agent to answer")
-    .option("--candidates <file>", "take an agent's list (JSON or YAML, - for standard input)")
-    .option("--answers <id>", "the brief that --candidates answers; each candidate needs a quote from it");
 }
 
 export function isBriefOrReceipt(result: object): result is Brief | Receipt {

@@ -41,3 +41,37 @@ export function numeric(flag: string): (value: string) => number {
     throw new MemrepoError("invalid-option", `${flag} takes a number, not "${value}".`);
   };
 }
+
+/** The flags of every command that has a brief. */
+export function withBriefFlags(command: Command): Command {
+  return command
+    .option("--brief", "print the next part of the work with an instruction, for any agent to answer")
+    .option("--candidates <file>", "take an agent's list (JSON or YAML, - for standard input)")
+    .option("--answers <id>", "the brief that --candidates answers; each candidate needs a quote from it");
+}
+
+export const TRIGGER_FLAGS = [
+  "command",
+  "guardCommand",
+  "guardText",
+  "guardEdit",
+  "guardUnless",
+  "bad",
+  "good",
+] as const;
+
+/** The flags that `add` and `inbox edit` share. */
+export function withTriggerFlags(command: Command): Command {
+  return command
+    .option("--command <words>", "give it around shell commands that start so; may be repeated", repeated)
+    .option("--guard-command <pattern>", "refuse a shell command that matches")
+    .option("--guard-text <pattern>", "refuse an added line that matches, within --path")
+    .option("--guard-edit <glob>", "refuse an agent's write to these files; may be repeated", repeated)
+    .option("--guard-unless <pattern>", "let a command or line that also matches this pass")
+    .option("--bad <text>", "an example that the guard must refuse; may be repeated", repeated)
+    .option("--good <text>", "an example that the guard must pass; may be repeated", repeated);
+}
+
+/** It spends the user's quota, so only they can turn it on. */
+export const MODEL_OFFER =
+  "To have your agent find lessons after each session, on your quota: memrepo config set model.command auto";

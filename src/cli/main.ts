@@ -5,7 +5,7 @@ export async function main(typed: string[]): Promise<void> {
   const args = commandFirst(typed);
   try {
     // Hosts run this on every prompt and tool call, and it has no arguments to parse.
-    if (args.length === 1 && args[0] === "hook") await (await import("./answer-hook.js")).serveHook();
+    if (args.length === 1 && args[0] === "hook") await (await import("./commands/serve.js")).serveHook();
     else await (await import("./program.js")).runProgram(args);
   } catch (error) {
     // A bug keeps its stack.

@@ -1,9 +1,62 @@
 import { Command, CommanderError } from "commander";
-import { MemrepoError } from "../index.js";
+import { MemrepoError, openMemory } from "../index.js";
 import { packageVersion } from "../text/package-files.js";
-import type { CommandSpec } from "./command.js";
-import { COMMAND_GROUPS } from "./commands/index.js";
-import { runCommand } from "./run.js";
+import type { Call, CommandSpec } from "./command.js";
+import { printJson, printNotice, printProgress, printResult } from "./output.js";
+
+type Commands = Record<string, () => Promise<CommandSpec>>;
+
+/** Every command, under its heading in `--help`. Each loads only when it is called. */
+export const COMMAND_GROUPS: Record<string, Commands> = {
+  "Set up": {
+    setup: async () => (await import("./commands/setup.js")).setupCommand,
+    init: async () => (await import("./commands/setup.js")).initCommand,
+    connect: async () => (await import("./commands/setup.js")).connectCommand,
+    import: async () => (await import("./commands/import.js")).importCommand,
+    export: async () => (await import("./commands/import.js")).exportCommand,
+    config: async () => (await import("./commands/setup.js")).configCommand,
+    status: async () => (await import("./commands/health.js")).statusCommand,
+    console: async () => (await import("./commands/health.js")).consoleCommand,
+    eject: async () => (await import("./commands/setup.js")).ejectCommand,
+  },
+  Write: {
+    add: async () => (await import("./commands/edit.js")).addCommand,
+    capture: async () => (await import("./commands/learn.js")).captureCommand,
+    distill: async () => (await import("./commands/learn.js")).distillCommand,
+    inbox: async () => (await import("./commands/review.js")).inboxCommand,
+    promote: async () => (await import("./commands/review.js")).promoteCommand,
+    handoff: async () => (await import("./commands/edit.js")).handoffCommand,
+  },
+  Read: {
+    load: async () => (await import("./commands/find.js")).loadCommand,
+    search: async () => (await import("./commands/find.js")).searchCommand,
+    recall: async () => (await import("./commands/find.js")).recallCommand,
+    show: async () => (await import("./commands/lookup.js")).showCommand,
+    list: async () => (await import("./commands/lookup.js")).listCommand,
+    graph: async () => (await import("./commands/graph.js")).graphCommand,
+    log: async () => (await import("./commands/lookup.js")).logCommand,
+    persona: async () => (await import("./commands/learn.js")).personaCommand,
+  },
+  Check: {
+    validate: async () => (await import("./commands/check.js")).validateCommand,
+    check: async () => (await import("./commands/check.js")).checkCommand,
+    diff: async () => (await import("./commands/diff.js")).diffCommand,
+  },
+  Upkeep: {
+    stats: async () => (await import("./commands/health.js")).statsCommand,
+    report: async () => (await import("./commands/health.js")).reportCommand,
+    revalidate: async () => (await import("./commands/edit.js")).revalidateCommand,
+    retire: async () => (await import("./commands/edit.js")).retireCommand,
+    move: async () => (await import("./commands/edit.js")).moveCommand,
+    embed: async () => (await import("./commands/find.js")).embedCommand,
+    consolidate: async () => (await import("./commands/learn.js")).consolidateCommand,
+    prune: async () => (await import("./commands/learn.js")).pruneCommand,
+  },
+  Serve: {
+    mcp: async () => (await import("./commands/serve.js")).mcpCommand,
+    hook: async () => (await import("./commands/serve.js")).hookCommand,
+  },
+};
 
 const FIRST_STEPS = `
 Examples:
@@ -39,7 +92,7 @@ export async function buildProgram(wanted?: string): Promise<Command> {
   const named = all.filter(({ name }) => name === wanted);
   if (named.length === 0) program.version(packageVersion());
   for (const { group, name, load } of named.length > 0 ? named : all) {
-    declareCommand(program.command(name).helpGroup(`${group}:`), (await load()).command);
+    declareCommand(program.command(name).helpGroup(`${group}:`), await load());
   }
   return program;
 }
@@ -60,4 +113,20 @@ function usageError({ code, message }: CommanderError): MemrepoError {
   const isText = /^unknown option '[^']*\s/.test(cause);
   const fix = isText ? "Put -- before text that starts with a hyphen" : "Add --help to see the usage";
   return new MemrepoError("usage", `${cause}. ${fix}.`);
+}
+
+async function runCommand(spec: CommandSpec, args: string[], flags: { root?: string; json?: boolean }): Promise<void> {
+  const options = flags as Call<never>["options"];
+  const result = await spec.run({
+    args,
+    options,
+    open: () => openMemory({ root: flags.root, onProgress: printProgress }),
+  });
+  if (flags.json) printJson(result);
+  else {
+    printResult(spec.format(result, options));
+    for (const notice of spec.notices?.(result, options) ?? []) printNotice(notice);
+    for (const warning of (result as { warnings?: string[] }).warnings ?? []) printNotice(`warning: ${warning}`);
+  }
+  if (spec.hasFailed?.(result, options)) process.exitCode = 1;
 }

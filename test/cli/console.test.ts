@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { perform, readTab } from "../../src/cli/console/actions.js";
 import { pressKey } from "../../src/cli/console/keys.js";
 import { render } from "../../src/cli/console/render.js";
+import { perform, readTab } from "../../src/cli/console/run.js";
 import { INITIAL_STATE, TABS } from "../../src/cli/console/state.js";
 import { CLI, folder, note, PRIVATE, project } from "../support/project.js";
 

@@ -1,7 +1,7 @@
 import { appendFileSync, chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { formatStatus } from "../../src/cli/status-report.js";
+import { formatStatus } from "../../src/cli/commands/health.js";
 import { folder, note, PRIVATE, privateOf, project } from "../support/project.js";
 
 const CANDIDATES = [{ summary: "Always send refunds through the ledger service.", why: "The user said so." }];

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { COMMAND_GROUPS } from "../../src/cli/commands/index.js";
+import { COMMAND_GROUPS } from "../../src/cli/program.js";
 import { SETTINGS, type Setting } from "../../src/store/settings/definitions.js";
 import { codeSpan, escapeMarkdown, markdownTable } from "../../src/text/markdown/write.js";
 
@@ -41,7 +41,7 @@ export async function renderCommands(program: Command): Promise<string> {
   for (const [group, commands] of Object.entries(COMMAND_GROUPS)) {
     parts.push(`## ${group}`);
     for (const [name, load] of Object.entries(commands)) {
-      const { summary, examples } = (await load()).command;
+      const { summary, examples } = await load();
       const command = program.commands.find((known) => known.name() === name) as Command;
       const rows = [
         ...command.registeredArguments.map(({ description }, at) => [argumentsOf(command)[at], description]),

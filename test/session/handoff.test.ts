@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { editProgress } from "../../src/session/handoff/edit-progress.js";
-import { readSections } from "../../src/session/handoff/sections.js";
+import { editProgress, readSections } from "../../src/session/handoff/progress.js";
 import { localDay } from "../../src/text/dates.js";
 import { encodeText } from "../../src/text/encoding.js";
 import { project, tempDir } from "../support/project.js";

@@ -1,8 +1,58 @@
-import type { CheckOptions, CheckResult } from "../../check/guards/check.js";
+import type { Finding } from "../../check/validate/result.js";
+import type { CheckOptions, CheckResult, ValidateOptions, ValidateResult } from "../../index.js";
+import { count } from "../../text/lines.js";
 import type { CommandSpec } from "../command.js";
-import { FORMAT_HELP, formatFindings } from "../findings.js";
 
-export const command: CommandSpec<CheckOptions, CheckResult> = {
+const FORMAT_HELP = "text, json, github (annotations) or sarif (default: text)";
+
+/** `lead` goes before the findings in plain text. */
+function formatFindings(result: CheckResult, format: string | undefined, lead: string[] = []): string {
+  if (format === "json") return JSON.stringify(result, undefined, 2);
+  if (format === "sarif") return result.report ?? "";
+  if (format === "github") return result.report + summarise(result);
+  return [...lead, ...result.findings.map(formatFinding), summarise(result)].join("\n");
+}
+
+function formatFinding({ path, line, column, severity, message, rule, excerpt }: Finding): string {
+  const source = excerpt === undefined ? "" : `${String(line).padStart(5)} | ${excerpt}\n`;
+  return `${path}:${line}:${column}: ${severity}: ${message} [${rule}]\n${source}`;
+}
+
+function summarise({ ok, files, findings }: CheckResult): string {
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const tally = `${count(errors, "error")}, ${count(findings.length - errors, "warning")}`;
+  return `${ok ? "Passed" : "Failed"}: ${count(files, "file")} checked, ${findings.length > 0 ? tally : "no findings"}.`;
+}
+
+export const validateCommand: CommandSpec<ValidateOptions, ValidateResult> = {
+  summary: "check the root's files against the schema and the policy",
+  writes: true,
+  examples: [
+    "memrepo validate",
+    "memrepo validate --fix --dry-run",
+    "memrepo validate --format sarif > memory.sarif",
+    "memrepo validate --strict --profile full --policy team-policy.json",
+  ],
+  declare: (command) =>
+    command
+      .option("--policy <file>", "use this policy in place of the root's policy.json")
+      .option("--profile <name>", "minimal or full (default: the config's, else minimal)")
+      .option("--strict", "fail on warnings too")
+      .option("--fix", "mend what is mechanical, and complete the frontmatter of hand-written notes")
+      .option("--format <name>", FORMAT_HELP),
+  run: async ({ open, options }) => (await open()).validate(options),
+  format: (result, { format, dryRun }) => formatFindings(result, format, formatFixes(result, dryRun)),
+  hasFailed: ({ ok }) => !ok,
+};
+
+function formatFixes({ fixed, diff = "" }: ValidateResult, dryRun: boolean | undefined): string[] {
+  if (fixed === undefined) return [];
+  if (fixed.length === 0) return ["Nothing to fix."];
+  const lines = fixed.map(({ path, message }) => `${path}: ${dryRun ? "would fix" : "fixed"}: ${message}`);
+  return dryRun ? [diff, ...lines, "", "Nothing was written. After these fixes:"] : [...lines, ""];
+}
+
+export const checkCommand: CommandSpec<CheckOptions, CheckResult> = {
   summary: "run the memories' text guards on the lines that this branch adds",
   examples: ["memrepo check", "memrepo check --staged", "memrepo check --all --format sarif > guards.sarif"],
   declare: (command) =>

@@ -1,8 +1,6 @@
 import type { Key } from "node:readline";
-import { inert } from "./cells.js";
-import { bodyHeight, statusLines } from "./render.js";
-import { chosenIndex, rowsOf } from "./rows.js";
-import { type Action, type Screen, type State, TABS } from "./state.js";
+import { bodyHeight, inert, statusLines } from "./render.js";
+import { type Action, chosenIndex, rowsOf, type Screen, type State, TABS } from "./state.js";
 
 export interface Step {
   state: State;

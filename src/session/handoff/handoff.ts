@@ -17,8 +17,7 @@ import { MemrepoError } from "../../text/errors.js";
 import { findMergeMarkers, oneLine } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
-import { editProgress, type ProgressChange } from "./edit-progress.js";
-import { readSections, SECTIONS, type SectionName } from "./sections.js";
+import { editProgress, type ProgressChange, readSections, SECTIONS, type SectionName } from "./progress.js";
 
 export interface HandoffOptions extends ProgressChange {
   dryRun?: boolean;

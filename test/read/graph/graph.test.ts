@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { graphMermaid } from "../../../src/cli/graph-mermaid.js";
-import { graphText } from "../../../src/cli/graph-report.js";
+import { graphMermaid, graphText } from "../../../src/cli/commands/graph.js";
 import { note, PRIVATE, project } from "../../support/project.js";
 
 const entity = (id, title, category, fields = {}) =>

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { editInEditor } from "../../../src/cli/edit-candidate.js";
+import { editInEditor } from "../../../src/cli/editor.js";
 import { openMemory } from "../../../src/index.js";
 import { TOOLS } from "../../../src/mcp/tools.js";
 import { cachePath } from "../../../src/store/private/places.js";

@@ -1,13 +1,39 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import type { SessionEvent } from "../hosts/event.js";
-import { eventName, type Payload, readToolCall, textIn } from "../hosts/host.js";
-import { HOSTS } from "../hosts/index.js";
-import { type Memrepo, openMemory } from "../index.js";
-import { locateGit } from "../store/git/locate.js";
-import { decodeText } from "../text/encoding.js";
-import { isInside, realPath } from "../text/paths.js";
-import { printResult } from "./output.js";
+import { eventName, type Payload, readToolCall, textIn } from "../../hosts/host.js";
+import { HOSTS } from "../../hosts/index.js";
+import { openMemory, type SessionEvent } from "../../index.js";
+import { Memrepo } from "../../memory.js";
+import { locateGit } from "../../store/git/locate.js";
+import { findRoot } from "../../store/root.js";
+import { decodeText } from "../../text/encoding.js";
+import { isInside, realPath } from "../../text/paths.js";
+import type { CommandSpec } from "../command.js";
+import { printResult } from "../output.js";
+
+export const hookCommand: CommandSpec<{ worker?: string }> = {
+  summary: "answer an agent host's hook payload on standard input; always exits with 0",
+  examples: [`echo '{"hook_event_name":"SessionStart","session_id":"try"}' | memrepo hook`],
+  declare: (command) =>
+    command.option("--worker <event>", "for memrepo's own use: capture and distil in the background"),
+  // The worker takes its root as it is given, since the branch that has its files may no longer be checked out.
+  run: async ({ options }) =>
+    options.worker
+      ? new Memrepo(options.root ?? findRoot(undefined, process.cwd())).hook(JSON.parse(options.worker))
+      : answerHook(readPayload(), options.root),
+  format: (answer) => JSON.stringify(answer),
+};
+
+export const mcpCommand: CommandSpec<object> = {
+  summary: "serve memory to an agent over MCP, on standard input and output",
+  examples: ["memrepo mcp"],
+  async run({ open }) {
+    (await import("../../mcp/server.js")).serveMcp(open);
+    // Standard output belongs to the protocol, so there is never a result. The process ends with its input.
+    return new Promise(() => undefined);
+  },
+  format: () => "",
+};
 
 /** Set for whatever memrepo starts. A model's client runs hooks too, and they must not start it again. */
 const CHILD_VARIABLE = "MEMREPO_CHILD";
@@ -16,7 +42,7 @@ export async function serveHook(): Promise<void> {
   printResult(JSON.stringify(await answerHook(readPayload(), undefined)));
 }
 
-export function readPayload(): string {
+function readPayload(): string {
   try {
     return decodeText(readFileSync(0), "The payload");
   } catch {
@@ -25,7 +51,7 @@ export function readPayload(): string {
 }
 
 /** Answers a host's hook payload with the object to print. It never throws: a failure is logged for `status`. */
-export async function answerHook(input: string, root: string | undefined): Promise<object> {
+async function answerHook(input: string, root: string | undefined): Promise<object> {
   if (process.env[CHILD_VARIABLE]) return {};
   const payload = parsePayload(input);
   const host = HOSTS.find(({ recognises }) => recognises(payload));

@@ -1,11 +1,22 @@
-import type { SearchHit, SearchOptions, SearchResult } from "../../search/search.js";
-import { oneLine } from "../../text/lines.js";
+import type {
+  EmbedOptions,
+  EmbedResult,
+  LoadOptions,
+  LoadResult,
+  RecallOptions,
+  RecallResult,
+  SearchOptions,
+  SearchResult,
+} from "../../index.js";
+import type { SearchHit } from "../../search/search.js";
+import { AGENTS } from "../../store/layout.js";
+import { count, oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList, numeric } from "../command.js";
 
 const LAYER_HELP =
   "core, platform, learnings, rollout_summaries, instructions (the default five), sessions, evidence, personal or all";
 
-export const command: CommandSpec<SearchOptions, SearchResult> = {
+export const searchCommand: CommandSpec<SearchOptions, SearchResult> = {
   summary: "find memories and sections of instruction files by their words, best first",
   examples: [
     "memrepo search refund rounding",
@@ -60,3 +71,52 @@ function formatScore({ score, explanation }: SearchHit): string[] {
     ...(terms.length > 0 ? [`words from ${ofWords}`] : []),
   ];
 }
+
+export const loadCommand: CommandSpec<LoadOptions, LoadResult> = {
+  summary: "print the context that an agent needs before work",
+  examples: ["memrepo load --agent codex", 'memrepo load --task "fix refund rounding" --path src/billing/money.ts'],
+  declare: (command) =>
+    command
+      .option("--ring <n>", "load rings 0 to n (default: 0, or 1 given a task, path or command)", numeric("--ring"))
+      .option("--agent <agent>", `${AGENTS.join(", ")}`)
+      .option("--task <text>", "what the agent is about to do")
+      .option("--path <files...>", "the files in hand, relative to the project")
+      .option("--command <line>", "a shell line that the agent is about to run")
+      .option("--explain", "also say why each memory was or was not given")
+      .option("--budget <tokens>", "default: the settings budget.ring0 and budget.load", numeric("--budget"))
+      .option("--max-bytes <bytes>", "a cap on the whole text", numeric("--max-bytes")),
+  run: async ({ options, open }) => (await open()).load(options),
+  format: ({ text, explanation = [] }) =>
+    [
+      text,
+      ...explanation.map(({ id, given, reason }) => oneLine(`${given ? "given" : "not given"} ${id}: ${reason}`)),
+    ].join("\n"),
+};
+
+export const recallCommand: CommandSpec<RecallOptions, RecallResult> = {
+  summary: 'answer "what happened before?" with one text drawn from every layer',
+  examples: [
+    "memrepo recall",
+    'memrepo recall "why did we drop the job queue"',
+    "memrepo recall queue --as-of 2026-03-01",
+  ],
+  declare: (command) =>
+    command
+      .argument("[query...]", "a question or a subject; without one, where work stands")
+      .option("--budget <tokens>", "default: the setting budget.recall", numeric("--budget"))
+      .option("--as-of <day>", "answer as things stood on that day"),
+  run: async ({ args, options, open }) => (await open()).recall(args.join(" "), options),
+  format: ({ text }) => text || "Nothing is remembered about that.",
+};
+
+export const embedCommand: CommandSpec<EmbedOptions, EmbedResult> = {
+  summary: "fetch the vectors that semantic search lacks",
+  writes: true,
+  examples: ["memrepo embed", "memrepo embed --layer all"],
+  declare: (command) => command.option("--layer <names>", "as for search (default: all but personal)", commaList),
+  run: async ({ options, open }) => (await open()).embed(options),
+  format: ({ texts, added }, { dryRun }) =>
+    dryRun
+      ? `Dry run: up to ${count(texts, "text")} would be sent.`
+      : `Embedded ${count(added, "text")}; ${texts - added} had a vector already.`,
+};

@@ -1,8 +1,94 @@
-import type { HostStatus, RingZeroUse, StatusProblem, StatusResult } from "../health/result.js";
-import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
-import { SWITCHES, type Switch } from "../store/settings/definitions.js";
-import { count, oneLine } from "../text/lines.js";
-import { MODEL_OFFER } from "./model-offer.js";
+import type { HostStatus, RingZeroUse, StatusProblem } from "../../health/result.js";
+import type { MemoryUse } from "../../health/stats.js";
+import {
+  MemrepoError,
+  type ReportOptions,
+  type ReportResult,
+  type StatsOptions,
+  type StatsResult,
+  type StatusResult,
+} from "../../index.js";
+import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../../store/layout.js";
+import { SWITCHES, type Switch } from "../../store/settings/definitions.js";
+import { count, oneLine } from "../../text/lines.js";
+import { type CommandSpec, MODEL_OFFER, numeric } from "../command.js";
+
+export const statusCommand: CommandSpec<object, StatusResult> = {
+  summary: "show the health of the memory, and the command that mends each problem",
+  examples: ["memrepo status"],
+  run: async ({ open }) => (await open()).status(),
+  format: formatStatus,
+};
+
+const MOST_LISTED = 10;
+const COLUMNS = ["given", "blocked", "repeated", "commits"] as const;
+
+function describeUse(use: MemoryUse): string {
+  const triggers = Object.entries(use.triggers).map(([trigger, times]) => `${trigger} ${times}`);
+  return oneLine(`${use.id} ${triggers.length > 0 ? `(${triggers.join(", ")})` : ""}`);
+}
+
+function section(heading: string, lines: readonly string[], most = MOST_LISTED): string[] {
+  const more = lines.length > most ? [`and ${lines.length - most} more; --json has all`] : [];
+  return lines.length === 0 ? [] : ["", heading, ...[...lines.slice(0, most), ...more].map((line) => `  ${line}`)];
+}
+
+export const statsCommand: CommandSpec<StatsOptions, StatsResult> = {
+  summary: "count what was given, refused and corrected again, and replay the last commits",
+  examples: ["memrepo stats", "memrepo stats --since 2031-04-01 --commits 300"],
+  declare: (command) =>
+    command
+      .option("--since <day>", "count the sessions from this day on")
+      .option("--commits <n>", "how many of the last commits to replay (default: 100)", numeric("--commits")),
+  run: async ({ options, open }) => (await open()).stats(options),
+  format({ sessions, commits, memories, folders, repeats, unused }) {
+    const rows = memories
+      .filter((use) => COLUMNS.some((column) => use[column] > 0))
+      .map(
+        (use) =>
+          `${COLUMNS.map((column) => String(use[column]).padStart(column.length)).join("  ")}  ${describeUse(use)}`,
+      );
+    const bare = folders.filter((folder) => folder.memories.length === 0);
+    return [
+      `Counted ${count(sessions, "session")} of yours, and replayed ${count(commits, "commit")}.`,
+      ...section(
+        "Corrected again:",
+        repeats.map(({ message, fix }) => `${oneLine(message)}\n    → ${fix}`),
+      ),
+      ...section(`  ${COLUMNS.join("  ")}  memory`, rows, 40),
+      ...section('Nothing brought these. Give one a trigger, or "memrepo retire" it:', unused.map(oneLine)),
+      ...section(
+        "Busy folders with no memory:",
+        bare.map((folder) => `${oneLine(folder.path)} (${count(folder.commits, "commit")})`),
+      ),
+    ].join("\n");
+  },
+};
+
+export const reportCommand: CommandSpec<ReportOptions, ReportResult> = {
+  summary: "write one HTML page of the committed team memory, which opens with no network",
+  examples: ["memrepo report --private --open", "memrepo report --out public/memory.html"],
+  declare: (command) =>
+    command
+      .option("--out <file>", "where to write it (default: in your private folder)")
+      .option("--private", "add your own counts and inbox; not for publishing")
+      .option("--open", "open it in your browser"),
+  run: async ({ options, open }) => (await open()).report(options),
+  format: ({ path }) => path,
+};
+
+export const consoleCommand: CommandSpec<object, object> = {
+  summary: "edit memories, flip switches and review the inbox in a terminal",
+  examples: ["memrepo console"],
+  async run({ open, options }) {
+    if (options.json || !process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
+      throw new MemrepoError("no-terminal", 'The console needs a terminal, and prints no JSON. Use "memrepo status".');
+    }
+    await (await import("../console/run.js")).runConsole(await open());
+    return {};
+  },
+  format: () => "",
+};
 
 const BAR_CELLS = 20;
 const MOST_OF_A_KIND = 3;
