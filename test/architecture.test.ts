@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 /** What is in src/, from the top down. Each may import, types too, only from what comes after it. */
 const ORDER =
-  "cli mcp index memory health setup import session learn hosts brief review check read language search model store safety text".split(
+  "cli mcp index memory types health setup import session learn hosts brief review check read language search model store safety text".split(
     " ",
   );
 

@@ -1,5 +1,7 @@
 import type { Delivery, Outcome } from "../review/inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
+import { SCENARIO } from "../store/memory/digest.js";
+import { ENTITY } from "../store/memory/entity.js";
 import { describeGuard } from "../store/memory/memory.js";
 import { count, fillTemplate } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
@@ -7,7 +9,7 @@ import type { Brief, Receipt } from "./task.js";
 
 /** What the user approves. An entity or a scenario is known by its title, which its summary may not hold. */
 export function headlineOf({ type, title, summary }: InboxEntry): string {
-  return ["entity", "scenario"].includes(type) && !summary.startsWith(title.replace(/…$/, ""))
+  return [ENTITY, SCENARIO].includes(type) && !summary.startsWith(title.replace(/…$/, ""))
     ? `${title}: ${summary}`
     : summary;
 }

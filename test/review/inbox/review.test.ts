@@ -168,3 +168,10 @@ test("case 38: waiting candidates are judged once, and again when memory changes
   await memory.add(LEDGER);
   expect((await memory.inbox()).candidates[0].decision).toBe("revalidate");
 });
+
+test("the inbox lists an entity under its name", async () => {
+  const { memory, run } = await project();
+  const entity = { type: "entity", category: "service", title: "ledger", summary: "Keeps the books of every shop." };
+  await memory.distill({ candidates: [{ ...entity, why: "It is named often." }] });
+  expect(run(["inbox"]).stdout).toContain("C1   ledger: Keeps the books of every shop.");
+});

@@ -1,0 +1,36 @@
+// The options and the result of each command, as the library publishes them.
+
+export type { DiffOptions, DiffResult } from "./check/diff/diff.js";
+export type { CheckOptions, CheckResult } from "./check/guards/check.js";
+export type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
+export type { ReportOptions, ReportResult } from "./health/report/report.js";
+export type { StatusResult } from "./health/result.js";
+export type { StatsOptions, StatsResult } from "./health/stats.js";
+export type { HookResult, SessionEvent } from "./hosts/event.js";
+export type { ImportOptions, ImportResult } from "./import/piece.js";
+export type { CaptureOptions, CaptureResult } from "./learn/capture/capture.js";
+export type { ConsolidateResult } from "./learn/consolidate/consolidate.js";
+export type { ConsolidateOptions } from "./learn/consolidate/task.js";
+export type { Brief, BriefOptions, DistillOptions, DistillResult } from "./learn/distill/distill.js";
+export type { PersonaOptions, PersonaResult } from "./learn/personal/persona.js";
+export type { PruneOptions, PruneResult } from "./learn/prune/prune.js";
+export type { GraphOptions, GraphResult } from "./read/graph/graph.js";
+export type { LoadOptions, LoadResult } from "./read/load/load.js";
+export type { ListOptions, ListResult } from "./read/lookup/list.js";
+export type { LogOptions, LogResult } from "./read/lookup/log.js";
+export type { ShowResult } from "./read/lookup/show.js";
+export type { RecallOptions, RecallResult } from "./read/recall/recall.js";
+export type { AddOptions, AddResult } from "./review/add/add.js";
+export type { RetireOptions, RevalidateOptions, RevalidateResult, UpkeepResult } from "./review/edits/change.js";
+export type { MoveOptions, MoveResult } from "./review/edits/move.js";
+export type { InboxEditOptions, InboxRejectOptions } from "./review/inbox/edit.js";
+export type { InboxChangeResult, InboxResult } from "./review/inbox/inbox.js";
+export type { PromoteOptions, PromoteResult } from "./review/promote/promote.js";
+export type { SearchOptions, SearchResult } from "./search/search.js";
+export type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
+export type { HandoffOptions, HandoffResult } from "./session/handoff/handoff.js";
+export type { ConfigOptions, ConfigResult } from "./setup/config.js";
+export type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
+export type { EjectResult } from "./setup/eject/eject.js";
+export type { ExportOptions, ExportResult } from "./setup/export/export.js";
+export type { InitOptions, InitResult } from "./setup/scaffold/init.js";
