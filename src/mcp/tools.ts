@@ -9,7 +9,7 @@ import { consolidateTask } from "../learn/consolidate/task.js";
 import { distillTask } from "../learn/distill/distill.js";
 import { repairRepeated } from "../learn/distill/repeats.js";
 import type { Outcome } from "../review/inbox/deliver.js";
-import { findNearest } from "../search/nearest.js";
+import { findNearest } from "../search/search.js";
 import { type Agent, isPrivate, SEARCH_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
 import { findMemory, NAMING_ERRORS, readView } from "../store/memory/read.js";
 import type { Root } from "../store/root.js";

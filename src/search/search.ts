@@ -1,13 +1,16 @@
 import { findStaleNotes } from "../store/cite/citation.js";
-import type { View } from "../store/view.js";
+import { DURABLE_LAYERS, INSTRUCTIONS } from "../store/layout.js";
+import type { Root } from "../store/root.js";
+import { openView, type View } from "../store/view.js";
 import { MemrepoError } from "../text/errors.js";
+import { LIMITS } from "../text/limits.js";
+import { byCodeUnit } from "../text/lines.js";
 import { type SearchHit, toHit } from "./hit.js";
-import { readList, readOptions, type SearchOptions } from "./options.js";
-import { keepEnds, parseQuery, type Query } from "./query.js";
-import type { Ranked, Selection } from "./rank.js";
-import { chooseRanker, type Ranker } from "./ranker.js";
+import { type Filter, readList, readOptions, type SearchOptions } from "./options.js";
+import { holdsPhrases, keepEnds, parseQuery, type Query } from "./query.js";
+import { type Ranked, type Ranker, rank, type Selection } from "./rank.js";
 import type { SearchIndex } from "./search-index.js";
-import { withoutTwins } from "./twins.js";
+import { tokenize, tokenizeWords } from "./tokenize.js";
 import { withIndex } from "./with-index.js";
 
 export type { SearchHit, SearchOptions };
@@ -34,7 +37,7 @@ export async function search(view: View, text = "", options: SearchOptions = {})
   const rank = await chooseRanker(view);
   return withIndex(view, filter.layers, async (index, warnings) => {
     warnings.push(...view.warnings);
-    if (isRange) return { hits: (await import("./time-range.js")).listRange(index, filter, warnings), warnings };
+    if (isRange) return { hits: listRange(index, filter, warnings), warnings };
     const words = keepEnds(text, warnings);
     const { query, ranked } = await findDistinct(rank, index, words, { ...filter, settings: view.settings }, warnings);
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
@@ -81,7 +84,7 @@ async function find(
     );
   }
   if (query.phrases.length > 0) {
-    const ranked = (await import("./exact.js")).rankExact(index, query, selection, warnings);
+    const ranked = rankExact(index, query, selection, warnings);
     if (ranked) return { query, ranked };
   }
   const unknown = query.words.filter(([term = ""]) => index.postings(term).documents.length === 0);
@@ -93,4 +96,86 @@ async function find(
 
 function withRangeDefaults(options: SearchOptions): SearchOptions {
   return { ...options, layer: readList("layer", options.layer) ?? "evidence", limit: options.limit ?? RANGE_LIMIT };
+}
+
+/** How one `search` or `recall` ranks. What runs on every prompt calls `rank` itself, and so never waits for an endpoint. */
+export async function chooseRanker(root: Root): Promise<Ranker> {
+  if (root.settings["embeddings.endpoint"] === "" || root.settings["embeddings.weight"] === 0) return rank;
+  return (await import("./semantic/ranker.js")).semanticRanker(root);
+}
+
+/** With more terms than this outside its quotes, a query is prose that happens to quote something. */
+const MOST_OTHER_TERMS = 4;
+
+/** The documents that hold every quoted phrase. Undefined when the query is better taken as plain words. */
+function rankExact(index: SearchIndex, query: Query, selection: Selection, warnings: string[]): Ranked[] | undefined {
+  const quoted = query.phrases.join("\n");
+  const otherTerms = query.terms.size - new Set(tokenize(quoted)).size;
+  if (otherTerms > MOST_OTHER_TERMS || query.terms.size === 0) return undefined;
+
+  // A word's last term is its smallest part, which a document holds however it joins the words.
+  const needed = new Set(tokenizeWords(quoted).flatMap((word) => word.slice(-1)));
+  const held = new Uint8Array(index.size);
+  for (const term of needed) {
+    for (const document of Array.from(index.postings(term).documents)) held[document] = (held[document] ?? 0) + 1;
+  }
+  const ranked = rank(index, query, {
+    ...selection,
+    isCandidate: (document) => held[document] === needed.size,
+    accepts: (facts, document) =>
+      selection.accepts(facts, document) && holdsPhrases(index.text(document), query.phrases),
+  });
+  if (ranked.length > 0) return ranked;
+
+  const missing = `Nothing holds ${query.phrases.map((phrase) => `"${phrase}"`).join(" and ")} word for word`;
+  warnings.push(otherTerms > 0 ? `${missing}, so the quotes were ignored.` : `${missing}. Try it without quotes.`);
+  return otherTerms > 0 ? undefined : [];
+}
+
+/** What a copy of a section shares with it. Import rewrites links, and adds the definitions that they need. */
+export function wordingOf({ summary, body }: { summary: string; body: string }): string {
+  return (body.trim() || summary).replace(/\]\([^()\s]*\)|^\[[^\n\]]+\]: .*|\s/gm, "");
+}
+
+/**
+ * Leaves out each section of an instruction file that repeats another hit: a memory that holds its text, or an
+ * earlier copy in the same folder, as when CLAUDE.md is a copy of AGENTS.md.
+ */
+function withoutTwins(index: SearchIndex, ranked: Ranked[]): Ranked[] {
+  if (!ranked.some(({ facts }) => facts.layer === INSTRUCTIONS)) return ranked;
+  const memories = ranked.filter(({ facts }) => facts.layer !== INSTRUCTIONS && facts.layer !== "evidence");
+  const said = new Set(memories.map(({ document }) => wordingOf(index.text(document))));
+  return ranked.filter(({ document, facts }) => {
+    if (facts.layer !== INSTRUCTIONS) return true;
+    const text = index.text(document);
+    const wording = wordingOf(text);
+    const copy = `${facts.path.replace(/[^/]*$/, "")}\n${text.title}\n${wording}`;
+    return !said.has(wording) && !said.has(copy) && said.add(copy);
+  });
+}
+
+/** Whatever passes the filter, oldest first. */
+function listRange(index: SearchIndex, { layers, accepts, limit }: Filter, warnings: string[]): SearchHit[] {
+  const entries = index
+    .documentsIn(layers)
+    .map((document) => ({ document, facts: index.facts(document) }))
+    .filter(({ document, facts }) => accepts(facts, document))
+    .map((entry) => ({ ...entry, time: entry.facts.instant ?? Date.parse(entry.facts.date ?? "") }))
+    .sort((a, b) => a.time - b.time || byCodeUnit(a.facts.path, b.facts.path) || a.document - b.document);
+  const next = entries[limit];
+  if (next) {
+    warnings.push(
+      `Showing the first ${limit} of ${entries.length}; the rest start on ${next.facts.date}. Raise --limit or narrow the range.`,
+    );
+  }
+  const noQuery = parseQuery("");
+  return entries.slice(0, limit).map(({ document, facts }) => toHit(facts, index.text(document), noQuery, 0));
+}
+
+/** The team's active memories that are closest to a text, best first. */
+export async function findNearest(root: Root, text: string, limit: number): Promise<SearchHit[]> {
+  // Quotation marks would ask for an exact phrase.
+  const words = text.slice(0, LIMITS.queryLength).replace(/["“”「」]/g, " ");
+  if (words.trim() === "") return [];
+  return (await search(await openView(root), words, { limit, layer: DURABLE_LAYERS })).hits;
 }

@@ -1,9 +1,8 @@
 import type { SessionEvent } from "../hosts/event.js";
 import { type Item, type MemoryText, noticeItem } from "../read/load/item.js";
-import { markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
+import { handoffItems, markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
 import { ringOf, ringZeroRules } from "../read/load/ring-zero.js";
 import { isForAgent } from "../read/load/triggers.js";
-import { handoffItems } from "../read/load/work-pages.js";
 import type { SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
 import { TRACKED_LAYERS } from "../store/layout.js";

@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { turnDocument } from "../../src/search/documents.js";
-import { findPeriods } from "../../src/search/periods.js";
-import { parseQuery } from "../../src/search/query.js";
+import { makeSnippet } from "../../src/search/hit.js";
+import { findPeriods, parseQuery } from "../../src/search/query.js";
 import { rank } from "../../src/search/rank.js";
-import { makeSnippet } from "../../src/search/snippet.js";
 import { runs } from "../support/property.js";
 import { buildIndex } from "../support/reference-index.js";
 

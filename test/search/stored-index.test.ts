@@ -20,7 +20,7 @@ import { readOptions } from "../../src/search/options.js";
 import { parseQuery } from "../../src/search/query.js";
 import { rank } from "../../src/search/rank.js";
 import { buildSegment } from "../../src/search/storage/build-segment.js";
-import { INDEX_VERSION, isIndexed } from "../../src/search/storage/collection.js";
+import { INDEX_VERSION, isIndexed } from "../../src/search/with-index.js";
 import { currentStatus, supersededIds } from "../../src/store/memory/memory.js";
 import { readRoot } from "../../src/store/root.js";
 import { folderTree } from "../../src/store/tree.js";

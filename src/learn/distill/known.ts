@@ -1,4 +1,4 @@
-import { findNearest } from "../../search/nearest.js";
+import { findNearest } from "../../search/search.js";
 import { tokenize } from "../../search/tokenize.js";
 import { readInstructions } from "../../store/instructions/files.js";
 import { reachOf } from "../../store/instructions/reach.js";

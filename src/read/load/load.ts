@@ -87,7 +87,7 @@ export async function load(view: View, options: LoadOptions): Promise<LoadResult
   const fitted = fitItems(markReviewed(view, current), ...limits);
   const result = toLoadResult(fitted, omitted, [...warnings, ...notices, ...view.warnings]);
   if (!options.explain) return result;
-  return { ...result, explanation: (await import("./load.js")).explain(view, request, result) };
+  return { ...result, explanation: explain(view, request, result) };
 }
 
 async function toRequest(root: Root, options: LoadOptions, warnings: string[]): Promise<Request> {

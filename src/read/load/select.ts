@@ -10,10 +10,9 @@ import { folderTree, overlayTree } from "../../store/tree.js";
 import type { View } from "../../store/view.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { type Item, type MemoryText, memoryItem, turnItem } from "./item.js";
-import { markStale, outdatedFinder } from "./marks.js";
+import { markStale, outdatedFinder, withoutRepeats, workPages } from "./marks.js";
 import { byPriority, ringOf, ringZeroItems } from "./ring-zero.js";
 import { coversAny, findTrigger, isForAgent, type Moment, type Trigger } from "./triggers.js";
-import { withoutRepeats, workPages } from "./work-pages.js";
 
 export interface Request extends Moment {
   ring: number;

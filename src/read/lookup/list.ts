@@ -1,16 +1,19 @@
+import { wordingOf } from "../../search/search.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
+import { type InstructionFile, readInstructions } from "../../store/instructions/files.js";
+import { reachOf } from "../../store/instructions/reach.js";
+import type { InstructionSection } from "../../store/instructions/sections.js";
 import { INSTRUCTIONS, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Details, readDetails } from "../../store/memory/entity.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory/memory.js";
 import { readView, skippedWarnings } from "../../store/memory/read.js";
 import { misplacedPath, type Root, toProjectPath } from "../../store/root.js";
-import type { View } from "../../store/view.js";
+import { trustedCommit, type View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { ringOf } from "../load/ring-zero.js";
 import { coversAny, findTrigger } from "../load/triggers.js";
-import { listSections } from "./instructions.js";
 
 const LISTABLE = [...TRACKED_LAYERS, INSTRUCTIONS, "sessions", "personal"] as const;
 
@@ -122,5 +125,43 @@ export function toListed(
     tags,
     date: date ?? null,
     ...readDetails(fields),
+  };
+}
+
+/** The sections that a host loads at one of some files, or all of them. Those that are `listed` already are left out. */
+export async function listSections(
+  view: View,
+  at: readonly string[] | undefined,
+  listed: ReadonlyArray<{ summary: string; body: string }>,
+): Promise<ListResult> {
+  const { files, warnings } = readInstructions(view.project, trustedCommit(view));
+  const loaded = files.filter(({ path, text }) => {
+    const { when, paths } = reachOf(path, text);
+    return at === undefined || when === "always" || coversAny(paths, at);
+  });
+  if (loaded.length === 0) return { memories: [], warnings };
+  const { sectionsOf } = await import("../../store/instructions/sections.js");
+  const said = new Set(listed.map(wordingOf));
+  const memories = loaded.flatMap((file) =>
+    sectionsOf(file).flatMap((section) => (said.has(wordingOf(section)) ? [] : toListedSection(file, section))),
+  );
+  return { memories, warnings };
+}
+
+export function toListedSection(
+  { path }: InstructionFile,
+  { id, lines, title, summary }: InstructionSection,
+): ListedMemory {
+  return {
+    id,
+    path,
+    line: lines[0],
+    layer: INSTRUCTIONS,
+    type: "",
+    status: "active",
+    title,
+    summary,
+    tags: [],
+    date: null,
   };
 }

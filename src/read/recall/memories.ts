@@ -1,6 +1,6 @@
 import { crystalWindow, newestFirst, readDigest } from "../../search/digests.js";
 import type { Query } from "../../search/query.js";
-import type { Ranker } from "../../search/ranker.js";
+import type { Ranker } from "../../search/rank.js";
 import type { Facts, SearchIndex } from "../../search/search-index.js";
 import { DAILY_SUMMARY, isDurable, SESSION_SUMMARY } from "../../store/layout.js";
 import { CRYSTAL, isDigest, isRound, SCENARIO } from "../../store/memory/digest.js";

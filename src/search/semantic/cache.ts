@@ -1,9 +1,67 @@
+import { type SearchLayer, TRACKED_LAYERS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { shortHash } from "../../text/hash.js";
-import { IndexFolder } from "../storage/folder.js";
-import type { Pool } from "./pools.js";
-import { cosine, type Vector } from "./vector.js";
-import { readVectors, writeVectors } from "./vector-file.js";
+import { memoryText } from "../documents.js";
+import type { Ranked, Selection } from "../rank.js";
+import type { SearchIndex } from "../search-index.js";
+import { type BlockRef, BlockWriter, DamagedIndexError, IndexFolder } from "../storage/blocks.js";
+import { cosine, type Vector } from "./embedder.js";
+
+const GROUPS: Record<string, readonly SearchLayer[]> = {
+  tracked: TRACKED_LAYERS,
+  instructions: ["instructions"],
+  personal: ["personal"],
+  sessions: ["sessions"],
+  evidence: ["evidence"],
+};
+/** A search reads every text and vector of a group. Of a larger one, it compares only the best hits by words. */
+const LARGEST_GROUP = 20_000;
+/** Vectors kept beyond those in use, for other branches and earlier queries. */
+const SPARE_VECTORS = 1000;
+const KEY_LENGTH = 20;
+
+/** The documents of one group that a query is compared with. Each group has a cache file of its own. */
+export interface Pool {
+  name: string;
+  members: Array<{ document: number; key: string; text: string }>;
+  /** Set when the group is too large to compare whole: its size. */
+  drawnFrom: number | undefined;
+  /** How many vectors are worth keeping. */
+  capacity: number;
+}
+
+/** Only what `accepts` lets through is in a pool, so nothing else is ever sent. */
+export function listPools(index: SearchIndex, accepts: Selection["accepts"], byWords: readonly Ranked[]): Pool[] {
+  return Object.entries(GROUPS).map(([name, layers]): Pool => {
+    const all = index.documentsIn(layers);
+    const isWhole = all.length <= LARGEST_GROUP;
+    const documents = isWhole
+      ? all.filter((document) => accepts(index.facts(document), document))
+      : byWords.filter(({ facts }) => layers.includes(facts.layer)).map(({ document }) => document);
+    const members = documents
+      .map((document) => ({ document, text: textOf(index, document) }))
+      .filter(({ text }) => text.trim() !== "")
+      .map((member) => ({ ...member, key: shortHash(member.text, KEY_LENGTH) }));
+    const capacity = (isWhole ? all.length : members.length) + SPARE_VECTORS;
+    return { name, members, drawnFrom: isWhole ? undefined : all.length, capacity };
+  });
+}
+
+export function describeLimits(pools: readonly Pool[]): string[] {
+  return pools
+    .filter(({ drawnFrom }) => drawnFrom !== undefined)
+    .map(
+      ({ name, drawnFrom }) =>
+        `There are ${drawnFrom} ${name} texts. Above ${LARGEST_GROUP}, only a query's best hits by words are compared by meaning.`,
+    );
+}
+
+function textOf(index: SearchIndex, document: number): string {
+  const { layer, speaker } = index.facts(document);
+  const text = index.text(document);
+  if (layer !== "evidence") return memoryText(text).whole;
+  return speaker ? `${speaker}: ${text.body}` : text.body;
+}
 
 /** Embedded anew by every command. Its vector tells when another model has come to answer under the same name. */
 export const PROBE = "memory";
@@ -76,4 +134,45 @@ export const UNSAVED = "Vectors cannot be stored. Free some space, or set privat
 export function describeProgress(caches: readonly VectorCache[]): string {
   const held = caches.reduce((sum, cache) => sum + cache.held, 0);
   return `${held} of ${caches.reduce((sum, { pool }) => sum + pool.members.length, 0)} texts have a vector`;
+}
+
+/** Raise it with any change to the file's layout. */
+const VERSION = 1;
+
+interface Header {
+  version: number;
+  /** The identity of the folder that it was written into. */
+  home: number | undefined;
+  keys: BlockRef;
+  vectors: BlockRef;
+}
+
+/** Vectors by the hash of their text. A file that is missing, damaged or of another version holds none. */
+export function readVectors(folder: IndexFolder, name: string): Map<string, Vector> {
+  try {
+    const blocks = folder.open(name);
+    const header = blocks?.header<Header>();
+    if (blocks === undefined || header?.version !== VERSION || header.home !== folder.identity()) return new Map();
+    const keys = blocks.text(header.keys).split(" ");
+    const all = blocks.signedBytes(header.vectors);
+    const dimensions = all.length / keys.length;
+    return new Map(keys.map((key, at) => [key, all.subarray(at * dimensions, (at + 1) * dimensions)]));
+  } catch (error) {
+    if (error instanceof DamagedIndexError) return new Map();
+    throw error;
+  } finally {
+    folder.close();
+  }
+}
+
+/** False on a read-only root or a full disk. */
+export function writeVectors(folder: IndexFolder, name: string, entries: ReadonlyArray<[string, Vector]>): boolean {
+  const dimensions = entries[0]?.[1].length ?? 0;
+  const all = new Int8Array(entries.length * dimensions);
+  for (const [at, [, vector]] of entries.entries()) all.set(vector, at * dimensions);
+  const blocks = new BlockWriter();
+  const keys = blocks.text(entries.map(([key]) => key).join(" "));
+  const header: Header = { version: VERSION, home: folder.prepare(), keys, vectors: blocks.bytes(all) };
+  folder.sweep(`${name}.`, [], []);
+  return folder.publish(name, blocks.finish(header));
 }

@@ -4,10 +4,8 @@ import type { View } from "../../store/view.js";
 import { MemrepoError } from "../../text/errors.js";
 import { readLayers, readList } from "../options.js";
 import { withIndex } from "../with-index.js";
-import { describeProgress, PROBE, UNSAVED, VectorCache } from "./cache.js";
-import { Embedder } from "./embedder.js";
-import { describeLimits, listPools } from "./pools.js";
-import type { Vector } from "./vector.js";
+import { describeLimits, describeProgress, listPools, PROBE, UNSAVED, VectorCache } from "./cache.js";
+import { Embedder, type Vector } from "./embedder.js";
 
 /** No search is waiting, and a local server may first have to load its model. */
 const SHORTEST_TIMEOUT_MS = 120_000;

@@ -12,7 +12,6 @@ import {
 } from "../../model/request.js";
 import type { Settings } from "../../store/settings/definitions.js";
 import { count, shorten } from "../../text/lines.js";
-import { toVector, type Vector } from "./vector.js";
 
 /** In characters: about the 512 tokens that small models read. */
 const LONGEST_INPUT = 2000;
@@ -104,4 +103,28 @@ function isTooMuch({ status, text }: HttpReply): boolean {
   return (
     status === 413 || ([400, 422, 500].includes(status) && /too (?:large|long|many)|length|tokens|batch/i.test(text))
   );
+}
+
+/** A byte for each dimension. Only its direction counts, so each vector is scaled to use the whole range. */
+export type Vector = Int8Array;
+
+/** Undefined unless `values` is a list of finite numbers that points somewhere. */
+export function toVector(values: unknown): Vector | undefined {
+  if (!Array.isArray(values) || !values.every(Number.isFinite)) return undefined;
+  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  return largest > 0 ? Int8Array.from(values, (value) => Math.round((value / largest) * 127)) : undefined;
+}
+
+export function cosine(first: Vector, second: Vector): number {
+  let product = 0;
+  let firstSquares = 0;
+  let secondSquares = 0;
+  for (let at = 0; at < first.length; at++) {
+    const a = first[at] as number;
+    const b = second[at] as number;
+    product += a * b;
+    firstSquares += a * a;
+    secondSquares += b * b;
+  }
+  return product / Math.sqrt(firstSquares * secondSquares);
 }

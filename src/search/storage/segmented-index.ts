@@ -3,10 +3,9 @@ import { currentStatus, supersededIds } from "../../store/memory/memory.js";
 import { rankOf } from "../../store/origins.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
-import type { LiveSegment } from "./collection.js";
-import { scoreExcerpt } from "./final-scores.js";
+import type { LiveSegment } from "../with-index.js";
 import type { Segment } from "./segment.js";
-import { matchesOf, type Population, scoreAll, splitFields, type TermList } from "./term-scores.js";
+import { matchesOf, type Population, scoreAll, scoreExcerpt, splitFields, type TermList } from "./term-scores.js";
 
 export interface PlacedSegment extends LiveSegment {
   /** The layers of its collection. */

@@ -1,10 +1,12 @@
+import { join } from "node:path";
+import { type InstructionFile, listInstructions, readInstructions } from "../../store/instructions/files.js";
 import { INSTRUCTIONS, LAYER_FOLDERS } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { type FolderTree, folderTree, type Overrides, overlayTree } from "../../store/tree.js";
+import { HELD_BACK } from "../../store/view.js";
+import { relativePath } from "../../text/paths.js";
 import { withProgress } from "../../text/progress.js";
-import { documentReader } from "../documents.js";
-import { BlockReader, BlockWriter } from "./blocks.js";
-import { buildSegment, type IndexedFile } from "./build-segment.js";
+import { documentReader, type FileDocuments, memoryText } from "../documents.js";
 import {
   type Collection,
   INDEX_VERSION,
@@ -13,8 +15,9 @@ import {
   type Manifest,
   type Opened,
   type StampCheck,
-} from "./collection.js";
-import { type IndexFolder, uniqueSuffix } from "./folder.js";
+} from "../with-index.js";
+import { BlockReader, BlockWriter, type IndexFolder, uniqueSuffix } from "./blocks.js";
+import { buildSegment, type IndexedFile } from "./build-segment.js";
 import { Segment } from "./segment.js";
 import { takeStamp } from "./stamps.js";
 
@@ -33,17 +36,15 @@ export async function updateCollection(
 ): Promise<Opened> {
   const { name, dir, commit } = collection;
   const tree = folderTree(dir);
-  const instructions = collection.layers.includes(INSTRUCTIONS) ? await import("./instructions.js") : undefined;
-  const listing = found.folders
-    ? undefined
-    : (instructions?.listInstructionFiles(root, collection) ?? listCollection(collection, tree));
+  const isInstructions = collection.layers.includes(INSTRUCTIONS);
+  const list = (): Listing => (isInstructions ? listInstructionFiles(root, collection) : listLayers(collection, tree));
+  const listing = found.folders ? undefined : list();
   const changed = listing ? reconcile(found.parts, listing.paths) : found.changedPaths;
   const redone = changed.length > 0 ? chooseRedone(found.parts, changed.length) : [];
   const kept = found.parts.filter((part) => !redone.includes(part) && liveCount(part) > 0);
   const paths = [...changed, ...redone.flatMap(livePaths)].sort();
 
-  const read =
-    instructions && paths.length > 0 ? await instructions.instructionReader(collection) : documentReader(root, tree);
+  const read = isInstructions && paths.length > 0 ? await instructionReader(collection) : documentReader(root, tree);
   const added: LiveSegment[] = [];
   let batch: IndexedFile[] = [];
   let documentCount = 0;
@@ -88,13 +89,13 @@ export function applyOverrides(root: Root, parts: readonly LiveSegment[], overri
   return [...parts, { name: undefined, segment: new Segment(BlockReader.of(buildSegment(files))), dead: new Set() }];
 }
 
-export interface CollectionListing {
+interface Listing {
   paths: string[];
   folders: Manifest["folders"];
   warnings: string[];
 }
 
-function listCollection({ dir, layers }: Collection, tree: FolderTree): CollectionListing {
+function listLayers({ dir, layers }: Collection, tree: FolderTree): Listing {
   const listedAt = Date.now();
   const listings = layers.flatMap((layer) => (layer === INSTRUCTIONS ? [] : tree.list(LAYER_FOLDERS[layer])));
   const warnings = listings.flatMap(({ skipped }) => skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}.`));
@@ -140,4 +141,28 @@ function livePaths({ segment, dead }: LiveSegment): string[] {
 function storeSegment(folder: IndexFolder, name: string, bytes: Buffer): LiveSegment {
   const stored = folder.publish(name, bytes) ? folder.open(name) : undefined;
   return { name: stored && name, segment: new Segment(stored ?? BlockReader.of(bytes)), dead: new Set() };
+}
+
+/** Which files git tracks can change only with its index file, so that file's stamp stands for the list. */
+export function listInstructionFiles({ git }: Root, { dir, commit }: Collection): Listing {
+  const index = join(git?.gitDir ?? dir, "index");
+  const stamp = takeStamp(index, Date.now());
+  const { files, warnings } = listInstructions(dir, commit);
+  return { paths: files, folders: warnings.length > 0 ? [] : [[relativePath(dir, index), stamp]], warnings };
+}
+
+/** Each section of an instruction file is one document. */
+export async function instructionReader({ dir, commit }: Collection): Promise<(path: string) => FileDocuments> {
+  const { sectionsOf } = await import("../../store/instructions/sections.js");
+  const documentsOf = (file: InstructionFile): FileDocuments["documents"] =>
+    sectionsOf(file).map(({ id, title, summary, body, bodyLine, headings }) => ({
+      facts: { id, path: file.path, layer: INSTRUCTIONS, status: "active", line: bodyLine },
+      text: memoryText({ title, summary, body, keywords: [file.path, ...headings.slice(0, -1)].join("\n") }),
+    }));
+  return (path) => {
+    const { files, warnings } = readInstructions(dir, commit, [path]);
+    if (commit && readInstructions(dir, undefined, [path]).files[0]?.text !== files[0]?.text)
+      warnings.push(`${HELD_BACK}: ${path}`);
+    return { documents: files.flatMap(documentsOf), warnings };
+  };
 }

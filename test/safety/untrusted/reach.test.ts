@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { initMemory, openMemory } from "../../../src/index.js";
 import { BlockWriter } from "../../../src/search/storage/blocks.js";
 import { buildSegment } from "../../../src/search/storage/build-segment.js";
-import { INDEX_VERSION } from "../../../src/search/storage/collection.js";
+import { INDEX_VERSION } from "../../../src/search/with-index.js";
 import { shortHash } from "../../../src/text/hash.js";
 import { standInModel } from "../../support/model.js";
 import { folder, note, PRIVATE } from "../../support/project.js";
