@@ -16,10 +16,11 @@ const loadBundled = (code: string): string =>
   );
 
 // Each of these makes one chunk with all that it imports, since every file costs time to load.
+// What a hook shares with a search belongs in "start", or every hook would load all of "reading".
 const groups = [
   {
     name: "start",
-    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/]trust|text[\\/]dates|search[\\/]storage[\\/]stamps)\.ts$/,
+    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/]trust|text[\\/](?:dates|list|shell)|search[\\/]storage[\\/]stamps)\.ts$/,
     priority: 4,
   },
   { name: "reading", test: /src[\\/](?:search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },

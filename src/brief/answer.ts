@@ -5,8 +5,9 @@ import { parseJson } from "../model/request.js";
 import { GUARD_KEYS } from "../store/memory/memory.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
-import { LIMITS, readWithinLimit } from "../text/limits.js";
+import { LIMITS } from "../text/limits.js";
 import { positionAt, shorten } from "../text/lines.js";
+import { readWithinLimit } from "../text/paths.js";
 import schema from "./candidate.schema.json" with { type: "json" };
 import type { Answer, Item } from "./task.js";
 

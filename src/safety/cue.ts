@@ -87,14 +87,8 @@ function buildAutomaton(): Automaton {
     }
   }
   const starts = ["", ...states.keys()];
-  return {
-    symbols,
-    width,
-    starts,
-    states,
-    moves: new Int16Array(starts.length * width),
-    endings: starts.map(() => undefined),
-  };
+  const moves = new Int16Array(starts.length * width);
+  return { symbols, width, starts, states, moves, endings: starts.map(() => undefined) };
 }
 
 function learnMove({ width, starts, states, moves, endings }: Automaton, move: number, character: string): number {

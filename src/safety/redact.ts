@@ -1,7 +1,8 @@
 import { MemrepoError } from "../text/errors.js";
 import { findSecretlintSecrets } from "./secrets/secretlint.js";
-import { findRandomStrings, MARKER, matchEach, mergeSpans, type Secret } from "./secrets/span.js";
+import { MARKER, matchEach, mergeSpans, type Secret } from "./secrets/span.js";
 import { findSuspects } from "./secrets/suspects.js";
+import { findRandomStrings } from "./secrets/tokens.js";
 
 export type { Secret };
 
@@ -48,7 +49,8 @@ function findUnredacted(text: string, { forbidden = [], detect = "all" }: Redact
   return mergeSpans([...found, ...markers]).filter(({ start, end }) => markerEnds.get(start) !== end);
 }
 
-function findMatches(text: string, pattern: RegExp, kind: string): Secret[] {
+/** Every match that is not empty, whatever the pattern's flags. */
+export function findMatches(text: string, pattern: RegExp, kind: string): Secret[] {
   const everywhere = new RegExp(pattern.source, `${pattern.flags.replace(/[gy]/g, "")}g`);
   return [...text.matchAll(everywhere)]
     .filter((match) => match[0] !== "")
@@ -83,11 +85,11 @@ function replaceSpans(text: string, spans: readonly Secret[]): string {
 
 /** The setting `redaction.patterns`, compiled. */
 export function forbiddenPatterns(sources: readonly string[]): RegExp[] {
-  return sources.map(compilePattern);
+  return sources.map(compileForbidden);
 }
 
 // The message gives the pattern's place and not its text, which is itself sensitive.
-function compilePattern(pattern: string, index: number): RegExp {
+function compileForbidden(pattern: string, index: number): RegExp {
   for (const flags of ["imu", "im"]) {
     try {
       return new RegExp(pattern, flags);

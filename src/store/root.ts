@@ -1,10 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { ifPossible, MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { LIMITS } from "../text/limits.js";
-import { isInside, readIfPresent, realPath, relativePath, resolveInside } from "../text/paths.js";
+import { isFolder, isInside, readIfPresent, realPath, relativePath, resolveInside } from "../text/paths.js";
 import type { ProgressListener } from "../text/progress.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
 import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_FILES, INDEX_FILE, MEMORIES } from "./layout.js";
@@ -139,10 +139,6 @@ function checkNamedRoot(folder: string, origin: string): string {
     "no-root",
     `${folder} (from ${origin}) ${cause}. Check the path, or make a root there with "memrepo init <folder>".`,
   );
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** A path or glob as someone typed it, made relative to the project with `/`. */

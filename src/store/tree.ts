@@ -1,8 +1,8 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
-import { isMissing, locateInside, readIfPresent, realPath, resolveInside } from "../text/paths.js";
+import { locateInside, readIfPresent, realPath, resolveInside, unlessMissing } from "../text/paths.js";
 
 export interface Listing {
   /** Sorted, relative to the root. */
@@ -33,7 +33,7 @@ export function folderTree(dir: string): FolderTree {
 
   function walk(folder: string, depth: number, listing: FolderListing, isLinked: boolean): void {
     listing.folders.push(folder);
-    for (const entry of readFolder(join(dir, folder))) {
+    for (const entry of unlessMissing(() => readdirSync(join(dir, folder), { withFileTypes: true })) ?? []) {
       const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
       if (entry.isFile() && !isLinked) {
         plainFiles.add(path);
@@ -51,12 +51,9 @@ export function folderTree(dir: string): FolderTree {
     list(folder: string): FolderListing {
       const listing: FolderListing = { files: [], skipped: [], folders: [] };
       const real = locateInside(dir, folder);
+      const reason = "it is a link that leads out of the root, or to or from private files";
       if (real) walk(folder, 0, listing, real !== join(realPath(dir) ?? dir, folder));
-      else
-        listing.skipped.push({
-          path: folder,
-          reason: "it is a link that leads out of the root, or to or from private files",
-        });
+      else listing.skipped.push({ path: folder, reason });
       listing.files.sort();
       return listing;
     },
@@ -84,15 +81,6 @@ export function overlayTree(tree: Tree, overrides: Overrides = new Map()): Tree 
     },
     read: (path: string): Buffer | undefined => (overrides.has(path) ? overrides.get(path) : tree.read(path)),
   };
-}
-
-function readFolder(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (isMissing(error)) return [];
-    throw error;
-  }
 }
 
 function isFileInside(dir: string, path: string): boolean {

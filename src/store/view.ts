@@ -2,7 +2,7 @@ import { relativePath } from "../text/paths.js";
 import type { Base } from "./git/base.js";
 import { changedFiles } from "./git/changes.js";
 import { locateGit } from "./git/locate.js";
-import { readBlobs } from "./git/objects.js";
+import { readFilesAt } from "./git/objects.js";
 import { MEMORIES } from "./layout.js";
 import { findExtended, findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
 import { rememberedBase, settingsAt } from "./reviewed.js";
@@ -54,7 +54,7 @@ export function trustedCommit(view: View): string | undefined {
 /** A tracked file of the project, such as the hand-off note. */
 export function readProjectFile(view: View, path: string): Buffer | undefined {
   const commit = trustedCommit(view);
-  return commit ? readBlobs(view.project, [`${commit}:${path}`])[0] : folderTree(view.project).read(path);
+  return commit ? readFilesAt(view.project, commit, [path])[0] : folderTree(view.project).read(path);
 }
 
 async function strictView(root: Root, base: Base): Promise<View> {
@@ -95,9 +95,6 @@ function isUnchanged({ project }: Root, { commit }: Base, { dir }: Origin): bool
 
 function versionsOnBase(root: Root, { commit }: Base): Overrides {
   const changed = changedFiles(root.project, commit, { within: projectPath(root, MEMORIES), withIgnored: true });
-  const blobs = readBlobs(
-    root.project,
-    changed.map((path) => `${commit}:${path}`),
-  );
+  const blobs = readFilesAt(root.project, commit, changed);
   return new Map(changed.map((path, index) => [relativePath(root.dir, `${root.project}/${path}`), blobs[index]]));
 }

@@ -3,6 +3,8 @@ import { MemrepoError } from "./errors.js";
 const DAY_MS = 86_400_000;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 
+/** Nearly every stored day is one that each month has, which needs no look at the calendar. */
+const PLAIN_DAY = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/;
 const YEAR_FIRST = /^(\d{4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,2})[日일.]?(?:[Tt ]\d{1,2}:\d{2}.*)?$/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/;
 const MONTH_THEN_DAY = /^(?<name>[a-z]{3,9})\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})$/i;
@@ -13,6 +15,7 @@ export type DayReading = { day: string; problem?: undefined } | { day?: undefine
 
 /** Reads a day as people type it, and refuses to guess between day-first and month-first. */
 export function readDay(typed: string): DayReading {
+  if (PLAIN_DAY.test(typed)) return { day: typed };
   const text = typed.normalize("NFKC").trim();
   const yearFirst = YEAR_FIRST.exec(text);
   if (yearFirst) return calendarDay(Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3]));

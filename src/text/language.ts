@@ -1,5 +1,5 @@
 const LANGUAGES = ["english", "chinese", "japanese", "korean"] as const;
-export type LanguageName = (typeof LANGUAGES)[number];
+type LanguageName = (typeof LANGUAGES)[number];
 
 /** It goes by script, so whatever has no CJK counts as English. */
 function languageOf(text: string): LanguageName {

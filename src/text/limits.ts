@@ -1,5 +1,3 @@
-import { assertFileSize } from "./paths.js";
-
 const MIB = 1024 * 1024;
 
 /** Every limit on input, each set well above what people really bring. docs/safety.md lists them in this order. */
@@ -59,18 +57,6 @@ export const LIMITS = {
 /** Such as `4 MiB`. */
 export function inMib(bytes: number): string {
   return `${bytes / MIB} MiB`;
-}
-
-/** The whole of a stream, which is refused as soon as it passes the limit of a file. */
-export async function readWithinLimit(stream: AsyncIterable<Buffer>, name: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of stream) {
-    length += chunk.length;
-    assertFileSize(length, name);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 const STRING_COMMENT_OR_BRACKET = /"(?:[^"\\\n]+|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[[\]{}]/g;

@@ -1,4 +1,14 @@
-import { closeSync, fstatSync, lstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemrepoError, systemCode } from "./errors.js";
 import { inMib, LIMITS } from "./limits.js";
@@ -78,22 +88,20 @@ export function resolveInside(folder: string, path: string): string {
 
 /** A file over `limit` is refused unread. */
 export function readIfPresent(file: string, limit?: number): Buffer | undefined {
+  return unlessMissing(() => (limit === undefined ? readFileSync(file) : readUpTo(file, limit)));
+}
+
+function readUpTo(file: string, limit: number): Buffer {
+  const descriptor = openSync(file, "r");
   try {
-    if (limit === undefined) return readFileSync(file);
-    const descriptor = openSync(file, "r");
-    try {
-      const { size } = fstatSync(descriptor);
-      assertFileSize(size, file, limit);
-      // One read gives a whole file, unless it has changed meanwhile or is no plain file.
-      const bytes = Buffer.allocUnsafe(size + 1);
-      const read = size > 0 ? readSync(descriptor, bytes, 0, bytes.length, 0) : -1;
-      return read === size ? bytes.subarray(0, size) : readFileSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
+    const { size } = fstatSync(descriptor);
+    assertFileSize(size, file, limit);
+    // One read gives a whole file, unless it has changed meanwhile or is no plain file.
+    const bytes = Buffer.allocUnsafe(size + 1);
+    const read = size > 0 ? readSync(descriptor, bytes, 0, bytes.length, 0) : -1;
+    return read === size ? bytes.subarray(0, size) : readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -103,4 +111,30 @@ export function assertFileSize(size: number, name: string, limit: number = LIMIT
 
 export function isMissing(error: unknown): boolean {
   return systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR";
+}
+
+/** The whole of a stream, which is refused as soon as it passes the limit of a file. */
+export async function readWithinLimit(stream: AsyncIterable<Buffer>, name: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of stream) {
+    length += chunk.length;
+    assertFileSize(length, name);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Undefined when the work meets a file or folder that does not exist. */
+export function unlessMissing<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -5,7 +5,7 @@ import { CitationChecker } from "../../store/cite/survey.js";
 import { requireBase } from "../../store/git/base.js";
 import { changedFiles, forkPoint } from "../../store/git/changes.js";
 import { commitTree } from "../../store/git/commit-tree.js";
-import { readBlobs } from "../../store/git/objects.js";
+import { readFilesAt } from "../../store/git/objects.js";
 import {
   AGENTS,
   CONFIG_FILE,
@@ -80,34 +80,25 @@ export async function diff(root: Root, options: DiffOptions): Promise<Omit<DiffR
   const [old, now] = [readTreeMemories(oldTree, TRACKED_LAYERS), readTreeMemories(tree, TRACKED_LAYERS)];
   const active = activeMemories(now.memories);
 
-  const { sizes, evicted } = compareRingZero(
-    root,
-    {
-      tree: oldTree,
-      active: activeMemories(old.memories),
-      settings: (await settingsAt(root, { commit })) ?? root.settings,
-    },
-    { tree, active, settings: root.settings },
-  );
+  const oldActive = activeMemories(old.memories);
+  const oldSettings = (await settingsAt(root, { commit })) ?? root.settings;
+  const before = { tree: oldTree, active: oldActive, settings: oldSettings };
+  const { sizes, evicted } = compareRingZero(root, before, { tree, active, settings: root.settings });
   const changes = compareMemories(old.memories, now.memories);
   for (const entry of changes.retired)
     if (now.problems.some(({ path }) => path === entry.path)) entry.reason = "unreadable";
-  const earlierGuards = new Set(activeMemories(old.memories).map(guardKey));
+  const earlierGuards = new Set(oldActive.map(guardKey));
+  const newGuards = active.filter((memory) => !earlierGuards.has(guardKey(memory)));
+  const checker = new CitationChecker(root);
+  const deadGlobs = findDeadGlobs(root, active, checker.history);
   const recall = await runRecallChecks(root);
   return {
     ok: recall.every(({ ok }) => ok),
     base: base.name,
     ...changes,
-    stale: findStale(root, commit, active),
-    unmatched: findDeadGlobs(root, active).map(({ memory, glob, instead = null }) => ({
-      id: memory.id,
-      glob,
-      instead,
-    })),
-    guards: previewGuards(
-      root,
-      active.filter((memory) => !earlierGuards.has(guardKey(memory))),
-    ),
+    stale: findStale(root, commit, active, checker),
+    unmatched: deadGlobs.map(({ memory, glob, instead = null }) => ({ id: memory.id, glob, instead })),
+    guards: previewGuards(root, newGuards),
     evicted,
     ringZero: sizes,
     governing: compareGoverning(root, oldTree, tree),
@@ -129,24 +120,20 @@ export interface StaleEntry extends DiffEntry {
 }
 
 /** The memories whose cited code has changed since a commit, unless they were confirmed against the new code. */
-function findStale(root: Root, commit: string, active: readonly Memory[]): StaleEntry[] {
+function findStale(root: Root, commit: string, active: readonly Memory[], checker: CitationChecker): StaleEntry[] {
   const cited = new Set(active.flatMap((memory) => citesOf(memory).map(({ path }) => path)));
   if (cited.size === 0) return [];
   const touched = changedFiles(root.project, commit).filter((path) => cited.has(path));
-  const blobs = readBlobs(
-    root.project,
-    touched.map((path) => `${commit}:${path}`),
-  );
+  const blobs = readFilesAt(root.project, commit, touched);
   const earlier = new Map(touched.map((path, index) => [path, blobs[index]]));
   const readNow = projectReader(root);
-  const survey = new CitationChecker(root);
 
   function changeOf(citation: Citation): StaleEntry["cites"] {
     if (!earlier.has(citation.path)) return [];
     const [old, now] = [checkCitation((path) => earlier.get(path), citation), checkCitation(readNow, citation)];
     const isConfirmed = now.state === "fresh" && (citation.hash !== undefined || old.state === "gone");
     if (isConfirmed || hashOf(old) === hashOf(now)) return [];
-    const [cite, standing] = [describeCitation(citation), survey.standingOf(citation)];
+    const [cite, standing] = [describeCitation(citation), checker.standingOf(citation)];
     if (standing.state === "moved") return [{ cite, state: "moved", to: describeCitation(standing.current) }];
     return [{ cite, state: now.state === "gone" ? "gone" : "changed" }];
   }

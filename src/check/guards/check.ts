@@ -70,19 +70,13 @@ export async function check(root: Root, options: CheckOptions): Promise<CheckRes
   // A guard that this branch changes is here twice, and the base's version comes first.
   const places = groupBy(breaches, ({ by, path, line }) => JSON.stringify([by.id, path, line]));
   const findings = [...places.values()].map(([breach]) => toFinding(breach as LineBreach));
-  const result = {
-    ok: findings.every(({ severity }) => severity === "warning" && !options.strict),
-    files,
-    findings,
-    warnings,
-  };
+  const ok = findings.every(({ severity }) => severity === "warning" && !options.strict);
+  const result = { ok, files, findings, warnings };
   if (format === "github") return { ...result, report: toAnnotations(findings) };
-  const rules = [
-    ...new Map(
-      guards.map(({ id, summary }) => [id, { id, description: summary, severity: "error" as const }]),
-    ).values(),
-  ];
-  return format === "sarif" ? { ...result, report: toSarif(rules, findings) } : result;
+  const rules = new Map(
+    guards.map(({ id, summary }) => [id, { id, description: summary, severity: "error" as const }]),
+  );
+  return format === "sarif" ? { ...result, report: toSarif([...rules.values()], findings) } : result;
 }
 
 function findBreaches(
@@ -131,18 +125,11 @@ function startOfBranch(project: string, base: Base, warnings: string[]): string 
 function toFinding(breach: LineBreach): Finding {
   const { by, path, line, column } = breach;
   const message = by.isReviewed ? by.summary : `${by.summary} (This guard is not merged yet.)`;
-  return {
-    rule: by.id,
-    severity: by.isReviewed ? "error" : "warning",
-    path,
-    line,
-    column,
-    message,
-    excerpt: toExcerpt(breach),
-  };
+  const severity = by.isReviewed ? "error" : "warning";
+  return { rule: by.id, severity, path, line, column, message, excerpt: toExcerpt(breach) };
 }
 
-export interface FileVersions {
+interface FileVersions {
   /** Relative to the project. */
   path: string;
   /** The earlier versions. With none, every line is an added one. */
@@ -150,7 +137,7 @@ export interface FileVersions {
   after: Buffer | undefined;
 }
 
-export interface LineBreach {
+interface LineBreach {
   by: ActiveGuard;
   path: string;
   line: number;

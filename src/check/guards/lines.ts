@@ -51,12 +51,8 @@ export function requiredText(pattern: string): string[] {
     .replace(/\(\?[-a-zA-Z]*\)/g, "");
   while (flat.search(INNERMOST_GROUP) !== -1) flat = flat.replace(INNERMOST_GROUP, " ");
   if (flat.includes("|")) return [];
-  return (
-    flat
-      .replace(OPTIONAL, " ")
-      .toLowerCase()
-      .match(/[^\s^$.+?*"'…]+/gu) ?? []
-  );
+  const required = flat.replace(OPTIONAL, " ").toLowerCase();
+  return required.match(/[^\s^$.+?*"'…]+/gu) ?? [];
 }
 
 export function holdsAll(lowerCaseText: string, pieces: readonly string[]): boolean {

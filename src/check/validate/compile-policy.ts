@@ -80,7 +80,7 @@ function acceptUnknownFormats(ajv: Ajv2019, schema: object, warn: (message: stri
 function compileSecretPatterns({ secret_patterns, origin }: Policy): RegExp[] {
   return secret_patterns.map((pattern, index) => {
     try {
-      return compilePattern(pattern);
+      return compilePolicyPattern(pattern);
     } catch (error) {
       const cause = String(error).split(": ").at(-1);
       throw policyError(
@@ -106,7 +106,7 @@ const SPELLINGS: Record<string, string> = {
 };
 
 /** Compiles a policy's pattern. The blueprint's validator is in Python, so that dialect's spellings work too. */
-export function compilePattern(pattern: string): RegExp {
+export function compilePolicyPattern(pattern: string): RegExp {
   const leading = LEADING_FLAGS.exec(pattern)?.[0] ?? "";
   const flags = [..."ims"].filter((flag) => leading.includes(flag)).join("");
   return new RegExp(pattern.slice(leading.length).replace(TOKEN, translate), `g${flags}`);

@@ -43,11 +43,11 @@ const SPELLINGS: Array<{ name: string; standard: (typed: string, policy: Policy)
 ];
 
 /** The header of a file in core, platform or learnings. Elsewhere a header is optional and its values are free. */
-export function durableFields({ memory, frontmatter, path }: MemoryFile): YamlMap | undefined {
-  return isDurableMemory({ memory, path }) && frontmatter.kind === "closed" ? memory?.fields : undefined;
+export function durableFields(file: MemoryFile): YamlMap | undefined {
+  return isDurableMemory(file) && file.frontmatter.kind === "closed" ? file.fields : undefined;
 }
 
-export function isDurableMemory({ memory, path }: Pick<MemoryFile, "memory" | "path">): boolean {
+export function isDurableMemory({ memory, path }: MemoryFile): boolean {
   return isDurable(memory?.layer) && isMemoryPath(path);
 }
 

@@ -1,4 +1,4 @@
-import { findSecrets, redact, type Secret } from "../../safety/redact.js";
+import { findMatches, findSecrets, redact, type Secret } from "../../safety/redact.js";
 import { mergeSpans } from "../../safety/secrets/span.js";
 import { PROFILES } from "../../store/layout.js";
 import { type MemoryFile, parseMemoryFile } from "../../store/memory/file.js";
@@ -6,11 +6,12 @@ import type { Root } from "../../store/root.js";
 import { policyError, readPolicy } from "../../store/settings/policy.js";
 import { describeSettingProblem } from "../../store/settings/resolve.js";
 import { oneOf } from "../../text/errors.js";
+import { groupBy } from "../../text/list.js";
 import { flatMapWithProgress } from "../../text/progress.js";
 import { type CompiledPolicy, compilePolicy, mapInTime } from "./compile-policy.js";
 import { type FileSecrets, findFileSecrets, hidePathSecrets, sortFindings, toFindings } from "./findings.js";
 import type { Finding, Severity, ValidateOptions, ValidateResult } from "./result.js";
-import { type CheckedFile, type CheckedRoot, isWaived, type Problem, type RootProblem, type Rule } from "./rule.js";
+import { type CheckedFile, type CheckedRoot, isWaived, type Problem, type Rule } from "./rule.js";
 import { RULES } from "./rules/index.js";
 import { isMarkdown, listTeamFiles, readTeamFiles, toPlainFile } from "./team-files.js";
 
@@ -102,23 +103,14 @@ function findTeamSecrets(files: readonly MemoryFile[], policy: CompiledPolicy): 
 }
 
 function matchPatterns(text: string, patterns: readonly RegExp[]): Secret[] {
-  return patterns.flatMap((pattern, index) =>
-    [...text.matchAll(pattern)]
-      .filter(([match]) => match !== "")
-      .map(({ 0: match, index: start }) => ({ kind: `policy pattern ${index + 1}`, start, end: start + match.length })),
-  );
+  return patterns.flatMap((pattern, index) => findMatches(text, pattern, `policy pattern ${index + 1}`));
 }
 
 function runRootRules(checked: CheckedRoot): Finding[] {
   return flatMapWithProgress(checked.root, "Checking rules", enabledRules(checked.policy), ({ rule, severity }) => {
     if (!("checkRoot" in rule)) return [];
-    const byPath = new Map<string, RootProblem[]>();
-    for (const problem of rule.checkRoot(checked)) {
-      if (isWaived(checked.files.get(problem.path), rule.id)) continue;
-      if (!byPath.has(problem.path)) byPath.set(problem.path, []);
-      byPath.get(problem.path)?.push(problem);
-    }
-    return [...byPath].flatMap(([path, problems]) =>
+    const found = rule.checkRoot(checked).filter(({ path }) => !isWaived(checked.files.get(path), rule.id));
+    return [...groupBy(found, ({ path }) => path)].flatMap(([path, problems]) =>
       toFindings({ rule: rule.id, severity, path }, checked.files.get(path), problems),
     );
   });

@@ -13,7 +13,7 @@ import type {
 import type { MoveLayer } from "../../review/edits/move.js";
 import { AGENTS, HANDOFF_FILE } from "../../store/layout.js";
 import { decodeText } from "../../text/encoding.js";
-import { readWithinLimit } from "../../text/limits.js";
+import { readWithinLimit } from "../../text/paths.js";
 import { type CommandSpec, commaList, repeated, withTriggerFlags } from "../command.js";
 
 const VERBS = { add: "Added", split: "Added", upgrade: "Added", merge: "Updated", revalidate: "Confirmed" };

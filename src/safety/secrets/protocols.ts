@@ -23,7 +23,7 @@ const PASSWORD_FLAGS = {
   "ConvertTo-SecureString": "(?:-String |(?<=String )(?!-))",
 };
 
-interface Place {
+interface SecretPlace {
   kind: string;
   cue: Cue;
   /** The one group that matches is the secret. */
@@ -42,7 +42,7 @@ const isOnlyPassword = (value: string): boolean =>
 /** A command and its arguments. They end where the command is named again, so no stretch of text is read twice. */
 const command = (name: string): string => `\\b${name}(?= )(?:(?!\\b${name} )[^\\n|;&]){0,300}? `;
 
-const PLACES: Place[] = [
+const PLACES: SecretPlace[] = [
   // The password runs to the last @, as people leave one unescaped. Digits and a slash are a port and a path.
   {
     kind: "url-password",

@@ -1,6 +1,6 @@
 import { defineCue, hasCue } from "../cue.js";
 import { anyOf } from "../hazards.js";
-import { matchEach, type Suspect } from "./span.js";
+import { matchEach, type Secret, type Suspect } from "./span.js";
 import { isExample } from "./values.js";
 
 /** Tokens that their issuers give a prefix: by kind, the prefixes and what follows. A kind names a group, with `_` for `-`. */
@@ -86,4 +86,22 @@ export function* findPrivateKeys(text: string): Generator<Suspect> {
 function holdsBase64(text: string): boolean {
   const runs = text.split(/[^A-Za-z0-9+/]+/).filter((run) => KEY_MATERIAL.test(run));
   return runs.some((run) => run.replace(/[^A-Z]/g, "").length >= run.length / 5);
+}
+
+const LONG_RUN = /(?<![\w+/\\-])[\w+/-]{32,}={0,2}|(?<=\\[nrt])[\w+/-]{32,}={0,2}/g;
+const CHECKSUM = /^sha\d{1,3}-/;
+// A change of character class, other than the capital that starts a word.
+const CLASS_CHANGE = /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g;
+// Random base64 changes at about 0.42 of its characters, camelCase names and paths at under 0.2.
+const MIN_CHANGE_RATE = 0.27;
+
+/** Keys with no known prefix and no label. They mix both cases and digits, which hashes and UUIDs never do. */
+export function* findRandomStrings(text: string): Generator<Secret> {
+  for (const { 0: run, index: start } of matchEach(LONG_RUN, text)) {
+    const sample = run.slice(0, 256);
+    if (CHECKSUM.test(sample) || !/[g-z]/.test(sample) || !/[G-Z]/.test(sample) || !/\d/.test(sample)) continue;
+    const letters = sample.replace(/[a-f\d-]{12,}/g, "-");
+    const changes = letters.match(CLASS_CHANGE)?.length ?? 0;
+    if (changes / sample.length >= MIN_CHANGE_RATE) yield { kind: "random-string", start, end: start + run.length };
+  }
 }

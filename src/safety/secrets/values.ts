@@ -1,6 +1,6 @@
 import { matchAt } from "./span.js";
 
-/** Tells a value from what stands in for one: a placeholder, a type, a variable or a path. */
+// These tests tell a value from what stands in for one: a placeholder, a type, a variable or a path.
 
 const MAX_PLACEHOLDER_LENGTH = 256;
 

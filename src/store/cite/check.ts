@@ -1,9 +1,10 @@
 import { decodeText, toLf } from "../../text/encoding.js";
-import { MemrepoError } from "../../text/errors.js";
+import { ifPossible } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
+import { groupBy } from "../../text/list.js";
 import type { Citation, ReadProject } from "./citation.js";
-import type { Definition } from "./outline/definition.js";
 import { type Language, languageOf } from "./outline/languages.js";
+import type { Definition } from "./outline/scan.js";
 
 export type CitationCheck =
   /** `current` is the citation as it would be written today: its hash, and where its lines now stand. */
@@ -57,7 +58,7 @@ const ANCHOR_DIGITS = 4;
 const SPAN_DIGITS = 12;
 
 /** Line indexes from 0, both included. */
-export type Range = readonly [first: number, last: number];
+type Range = readonly [first: number, last: number];
 
 const parsed = new WeakMap<Buffer, CitedFile>();
 
@@ -84,7 +85,8 @@ export class CitedFile {
   }
 
   private constructor(bytes: Buffer, language: Language) {
-    const text = decodeAny(bytes);
+    // Code in a legacy encoding can still be cited: its names and brackets are ASCII, and its bytes hash alike.
+    const text = ifPossible(() => decodeText(bytes, "The file")) ?? bytes.toString("latin1");
     this.#binary = text.slice(0, 8000).includes("\0") ? bytes : undefined;
     this.#text = this.#binary ? "" : toLf(text);
     this.#language = language;
@@ -173,23 +175,13 @@ function anchorOf(line: string): string {
   return shortHash(line, ANCHOR_DIGITS);
 }
 
-// Code in a legacy encoding can still be cited: its names and brackets are ASCII, and its bytes hash alike.
-function decodeAny(bytes: Buffer): string {
-  try {
-    return decodeText(bytes, "The file");
-  } catch (error) {
-    if (error instanceof MemrepoError) return bytes.toString("latin1");
-    throw error;
-  }
-}
-
 interface NamedDefinition extends Definition {
   /** The names of what it stands in, outermost first, then its own. */
   names: string[];
 }
 
 /** One meaning of a symbol. Overloads, or a getter and its setter, make one. */
-export interface SymbolMatch {
+interface SymbolMatch {
   fullName: string;
   definitions: NamedDefinition[];
   /** The lower, the likelier meant: a function before a field, the top level before a member. */
@@ -200,16 +192,11 @@ const MINOR_RANK = 1000;
 const MOST_OWNERS = 16;
 
 /** A file's definitions, by the key of their own name. */
-export type SymbolIndex = ReadonlyMap<string, NamedDefinition[]>;
+type SymbolIndex = ReadonlyMap<string, NamedDefinition[]>;
 
-export function indexSymbols(language: Language, text: string): SymbolIndex {
-  const index = new Map<string, NamedDefinition[]>();
-  for (const definition of nameDefinitions(language.outline(text).sort((one, other) => one.start - other.start))) {
-    const key = nameKey(language, definition.name);
-    if (!index.has(key)) index.set(key, []);
-    index.get(key)?.push(definition);
-  }
-  return index;
+function indexSymbols(language: Language, text: string): SymbolIndex {
+  const definitions = language.outline(text).sort((one, other) => one.start - other.start);
+  return groupBy(nameDefinitions(definitions), ({ name }) => nameKey(language, name));
 }
 
 function nameKey(language: Language, name: string): string {
@@ -229,7 +216,7 @@ function nameDefinitions(definitions: readonly Definition[]): NamedDefinition[] 
 }
 
 /** Every meaning of `name` or `Class.method`, the likeliest first. */
-export function matchSymbol(index: SymbolIndex, language: Language, symbol: string): SymbolMatch[] {
+function matchSymbol(index: SymbolIndex, language: Language, symbol: string): SymbolMatch[] {
   const keyOf = (name: string): string => nameKey(language, name);
   const spellings = [symbol, symbol.replace(/\(\)$/, "").replace(/::|(?<=\w)#/g, ".")];
   const wanted = new Set(spellings.map(keyOf));

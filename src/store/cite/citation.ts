@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { systemCode } from "../../text/errors.js";
+import { ifPossible } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { oneLine } from "../../text/lines.js";
 import { isInPrivateFolder, locateInside } from "../../text/paths.js";
@@ -69,15 +69,12 @@ export function projectReader({ project }: Root): ReadProject {
 
 export function readInside(project: string, path: string): Buffer | undefined {
   if (!existsSync(join(project, path))) return undefined;
-  try {
+  return ifPossible(() => {
     // A citation's hash is committed, and a short text can be guessed from it.
     const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);
     const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false });
     return file && stats?.isFile() && stats.size <= LIMITS.anyFileBytes ? readFileSync(file) : undefined;
-  } catch (error) {
-    if (systemCode(error) === undefined) throw error;
-    return undefined;
-  }
+  });
 }
 
 /** For each memory whose cited code is gone or changed, says what happened. The checker loads only when one cites. */

@@ -49,7 +49,7 @@ function makeCitation(root: Root, read: ReadProject, typed: string): Citation {
 }
 
 /** Whether two citations are of the same code, though it may have changed or its lines moved. */
-export function isSameTarget(first: Citation, second: Citation): boolean {
+function isSameTarget(first: Citation, second: Citation): boolean {
   const isSameText = first.path === second.path && first.hash !== undefined && first.hash === second.hash;
   return isSameText || describeCitation(first) === describeCitation(second);
 }

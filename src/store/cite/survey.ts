@@ -8,7 +8,7 @@ import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
 import { type Citation, citeEntries, citesOf, projectReader, type ReadProject, readCitation } from "./citation.js";
 import { listProjectFiles } from "./locate-paths.js";
-import { Whereabouts } from "./whereabouts.js";
+import { PathHistory } from "./path-history.js";
 
 // In prose only ASCII counts, since Chinese and Japanese put no space around a path.
 // It starts at the first separator and looks back, which is faster than trying every word.
@@ -56,18 +56,18 @@ export interface GoneMention {
 
 type Files = ReadonlyMap<string, MemoryFile>;
 
-/** Compares memories with the working tree. One survey reads each file once. */
+/** Compares memories with the working tree. One checker reads each file once. */
 export class CitationChecker {
+  readonly history: PathHistory;
   readonly #root: Root;
   readonly #read: ReadProject;
-  readonly #whereabouts: Whereabouts;
   readonly #standings = new Map<string, Standing>();
   #active: { files: Files; memories: Memory[] } | undefined;
 
   constructor(root: Root) {
     this.#root = root;
     this.#read = projectReader(root);
-    this.#whereabouts = new Whereabouts(root, this.#read);
+    this.history = new PathHistory(root, this.#read);
   }
 
   standingOf(citation: Citation): Standing {
@@ -98,7 +98,7 @@ export class CitationChecker {
       return [...findMentions(text, frontmatter.bodyStart)].map(([path, offset]) => ({ memory, path, offset }));
     });
     const paths = [...new Set(mentions.map(({ path }) => path))];
-    const gone = this.#whereabouts.onceTracked(paths.filter((path) => !existsSync(join(this.#root.project, path))));
+    const gone = this.history.onceTracked(paths.filter((path) => !existsSync(join(this.#root.project, path))));
     // A bare name, or a path from some subfolder, may mean a file that is still there.
     const remaining = gone.size > 0 ? `/${listProjectFiles(this.#root).join("/\n/")}/` : "";
     return mentions
@@ -109,7 +109,7 @@ export class CitationChecker {
           !listOf(memory.fields.known_gone).includes(path) &&
           !citesOf(memory).some((cited) => cited.path === path),
       )
-      .map((mention) => ({ ...mention, renamedTo: this.#whereabouts.renamedTo(mention.path) }));
+      .map((mention) => ({ ...mention, renamedTo: this.history.renamedTo(mention.path) }));
   }
 
   #activeOf(files: Files): Memory[] {
@@ -122,20 +122,11 @@ export class CitationChecker {
     const check = checkCitation(this.#read, citation);
     // Lines that left their file look like lines that changed. A single line is too common to follow.
     const mayHaveLeft = check.state === "gone" || (check.state === "changed" && citation.lines?.includes("-"));
-    const moved = mayHaveLeft && this.#whereabouts.relocate(citation);
+    const moved = mayHaveLeft && this.history.relocate(citation);
     const there = moved ? checkCitation(this.#read, moved) : undefined;
     if (there === undefined || there.state === "gone") return check;
     return { state: "moved", current: there.current, isSame: there.state === "fresh" };
   }
-}
-
-const surveys = new WeakMap<object, CitationChecker>();
-
-/** The one survey that the rules of a validation run share. */
-export function surveyOf(run: { root: Root }): CitationChecker {
-  const survey = surveys.get(run) ?? new CitationChecker(run.root);
-  surveys.set(run, survey);
-  return survey;
 }
 
 /** The three ways to answer a warning about cited code. */

@@ -10,29 +10,12 @@ import type { PathChange } from "./history.js";
 import type { GitLocation } from "./locate.js";
 import { type GitOptions, git, gitRecords, tryGit } from "./run.js";
 
-export interface ChangeFilter {
-  /** A folder, relative to the top of the repository. */
-  within?: string;
-  withIgnored?: boolean;
-}
+const DIFF = ["diff", "--no-relative", "-z"];
 
-/** The files that differ between a commit and the working tree, untracked ones included. */
-export function changedFiles(
-  workTree: string,
-  commit: string,
-  { within = ".", withIgnored }: ChangeFilter = {},
-): string[] {
-  const tracked = gitRecords(workTree, [
-    "diff",
-    "--name-only",
-    "--no-renames",
-    "--no-relative",
-    "--ignore-submodules=none",
-    "-z",
-    commit,
-    "--",
-    within,
-  ]);
+/** The files that differ between a commit and the working tree, untracked ones included. `within` is a folder of the repository. */
+export function changedFiles(workTree: string, commit: string, { within = ".", withIgnored = false } = {}): string[] {
+  const options = ["--name-only", "--no-renames", "--ignore-submodules=none"];
+  const tracked = gitRecords(workTree, [...DIFF, ...options, commit, "--", within]);
   const exclude = withIgnored ? [] : ["--exclude-standard"];
   const untracked = gitRecords(workTree, ["ls-files", "--others", ...exclude, "-z", "--", within]);
   return [...new Set([...tracked, ...untracked])].sort();
@@ -52,15 +35,8 @@ export function forkPoint(workTree: string, base: Base): string {
 
 /** The files that are new, changed or renamed: those that are staged, or those of the working tree since a commit. */
 export function listChanges(workTree: string, since: string, index?: GitOptions): PathChange[] {
-  const options = [
-    "--name-status",
-    "--find-renames",
-    "--diff-filter=d",
-    "--no-relative",
-    "--ignore-submodules=all",
-    "-z",
-  ];
-  const records = gitRecords(workTree, ["diff", ...options, since, "--"], index).values();
+  const options = ["--name-status", "--find-renames", "--diff-filter=d", "--ignore-submodules=all"];
+  const records = gitRecords(workTree, [...DIFF, ...options, since, "--"], index).values();
   const changes: PathChange[] = [];
   for (const status of records) {
     const renamedFrom = status.startsWith("R") ? records.next().value : undefined;

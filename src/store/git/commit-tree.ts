@@ -8,20 +8,15 @@ const MARKDOWN = /\.md$/i;
 export function commitTree(root: Root, commit: string): Tree {
   const prefix = root.dir === root.project ? "" : `${projectPath(root, "")}/`;
   const contents = new Map<string, Buffer | undefined>();
-
   const listed = new Map<string, TreeEntry[]>();
 
   // Whoever lists a layer reads its Markdown and the other layers next, and each git process costs more than many files.
   function fetchBelow(top: string): TreeEntry[] {
-    const entries = listCommit(root.project, commit, [`${prefix}${top}` || "."]).map((entry) => ({
-      ...entry,
-      path: entry.path.slice(prefix.length),
-    }));
+    const found = listCommit(root.project, commit, [`${prefix}${top}` || "."]);
+    const entries = found.map((entry) => ({ ...entry, path: entry.path.slice(prefix.length) }));
     const markdown = entries.filter((entry) => isFile(entry) && MARKDOWN.test(entry.path) && !contents.has(entry.path));
-    const blobs = readBlobs(
-      root.project,
-      markdown.map(({ object }) => object),
-    );
+    const objects = markdown.map(({ object }) => object);
+    const blobs = readBlobs(root.project, objects);
     for (const [index, { path }] of markdown.entries()) contents.set(path, blobs[index]);
     listed.set(top, entries);
     return entries;
@@ -36,13 +31,8 @@ export function commitTree(root: Root, commit: string): Tree {
       const skipped = entries
         .filter((entry) => !isFile(entry))
         .map(({ path }) => ({ path, reason: "it is a link or a submodule" }));
-      return {
-        files: entries
-          .filter(isFile)
-          .map(({ path }) => path)
-          .sort(),
-        skipped,
-      };
+      const files = entries.filter(isFile).map(({ path }) => path);
+      return { files: files.sort(), skipped };
     },
     read(path: string): Buffer | undefined {
       const wouldBeFetched = MARKDOWN.test(path) && listed.has(topOf(path));

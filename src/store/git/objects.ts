@@ -34,14 +34,15 @@ export function readBlobs(workTree: string, names: readonly string[], options?: 
   });
 }
 
+/** Some files as they are in a commit. */
+export function readFilesAt(workTree: string, commit: string, paths: readonly string[]): Array<Buffer | undefined> {
+  const names = paths.map((path) => `${commit}:${path}`);
+  return readBlobs(workTree, names);
+}
+
 /** The id that git gives some content, in a repository whose ids have this many digits. */
 export function blobId(content: Buffer | undefined, digits: number): string | undefined {
   const { createHash } = process.getBuiltinModule("node:crypto");
-  return (
-    content &&
-    createHash(digits === 40 ? "sha1" : "sha256")
-      .update(`blob ${content.length}\0`)
-      .update(content)
-      .digest("hex")
-  );
+  const hash = createHash(digits === 40 ? "sha1" : "sha256");
+  return content && hash.update(`blob ${content.length}\0`).update(content).digest("hex");
 }

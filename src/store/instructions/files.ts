@@ -4,7 +4,7 @@ import { MemrepoError, systemCode } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { assertFileSize, isLink, locateInside, readIfPresent, realPath, relativePath } from "../../text/paths.js";
 import { locateGit } from "../git/locate.js";
-import { readBlobs } from "../git/objects.js";
+import { readFilesAt } from "../git/objects.js";
 import { gitRecords } from "../git/run.js";
 import { placeOf, readHeader } from "./reach.js";
 import { teamText } from "./team-text.js";
@@ -45,12 +45,7 @@ export function findInstructionFiles(project: string): InstructionFiles {
 export function readInstructions(project: string, commit?: string, only?: readonly string[]): Found<InstructionFile> {
   const { files: paths, warnings } = only ? { files: only, warnings: [] } : listInstructions(project, commit);
   const found: Found<InstructionFile> = { files: [], leftOut: [], warnings };
-  const blobs =
-    commit &&
-    readBlobs(
-      project,
-      paths.map((path) => `${commit}:${path}`),
-    );
+  const blobs = commit && readFilesAt(project, commit, paths);
   for (const [at, path] of paths.entries()) {
     try {
       const file = blobs ? undefined : locateInside(project, path);

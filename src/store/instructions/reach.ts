@@ -16,7 +16,7 @@ export interface Reach {
   agent?: Agent;
 }
 
-interface Place {
+interface RulePlace {
   format: string;
   /** Its first group is the folder that the file speaks for: empty, or with a final `/`. */
   pattern: RegExp;
@@ -26,11 +26,11 @@ interface Place {
 
 const EVERY_FILE = /^(?:\*\*\/)?\*{1,2}(?:\.\*)?$/;
 
-function place(format: string, path: RegExp, globs: Place["globs"]): Place {
+function place(format: string, path: RegExp, globs: RulePlace["globs"]): RulePlace {
   return { format, pattern: new RegExp(`^((?:[^/]+/)*?)(?:${path.source})$`), globs };
 }
 
-const PLACES: Place[] = [
+const PLACES: RulePlace[] = [
   place("claude-rule", /\.claude\/rules\/.+\.md/, ({ paths, globs }) => headerList(paths ?? globs)),
   place("cursor-rule", /\.cursor\/(?:rules\/.+\.mdc?|rules\.mdc)/, ({ alwaysApply, globs }) =>
     /^(?:true|yes)$/i.test(textOf(alwaysApply)) ? [] : ifAny(headerList(globs)),
@@ -152,11 +152,6 @@ export function headerList(value: YamlValue | undefined): string[] {
   if (value === undefined || isYamlMap(value)) return [];
   if (Array.isArray(value)) return asList(value.flatMap(headerList));
   const items = value.replace(/^\[(.*)\]$/s, "$1").match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? [];
-  const bare = items.map((item) =>
-    item
-      .trim()
-      .replace(/^- +/, "")
-      .replace(/^["']|["']$/g, ""),
-  );
+  const bare = items.map((item) => item.trim().replace(/^- +/, "")).map((item) => item.replace(/^["']|["']$/g, ""));
   return asList(bare).filter((item) => item !== "null");
 }

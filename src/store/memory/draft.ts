@@ -2,6 +2,7 @@ import { localDay } from "../../text/dates.js";
 import { toLf } from "../../text/encoding.js";
 import { shortHash } from "../../text/hash.js";
 import { type Headline, slugify } from "../../text/headline.js";
+import { ifAny } from "../../text/list.js";
 import type { Citation } from "../cite/citation.js";
 import { type DurableLayer, LAYER_FOLDERS } from "../layout.js";
 import type { Policy } from "../settings/policy.js";
@@ -104,8 +105,8 @@ export function draftFields(draft: Draft, id: string, owner: string): Fields {
     created: localDay(),
     expires: draft.expires,
     ring: draft.ring,
-    tags: draft.tags.length > 0 ? draft.tags : undefined,
-    paths: draft.paths.length > 0 ? draft.paths : undefined,
+    tags: ifAny(draft.tags),
+    paths: ifAny(draft.paths),
     commands: draft.commands?.length ? draft.commands : undefined,
     guard: draft.guard,
     cites: draft.cites?.length ? draft.cites : undefined,

@@ -68,12 +68,8 @@ function extendBlockList(header: string, list: unknown, value: FieldValue, lineE
   const last = list.items.at(-1);
   const isKept = list.items.every((item, index) => isScalar(item) && item.value === value[index]);
   if (!isKept || !isScalar(last) || !last.range) return undefined;
-  const indent = " ".repeat(
-    header
-      .slice(0, list.range[0])
-      .split(/[\r\n]/)
-      .at(-1)?.length ?? 0,
-  );
+  const lead = header.slice(0, list.range[0]).split(/[\r\n]/);
+  const indent = " ".repeat(lead.at(-1)?.length ?? 0);
   const lines = value.slice(list.items.length).map((item) => `${lineEnd}${indent}- ${writeValue("", item)}`);
   const itemEnd = header.slice(0, last.range[1]).trimEnd().length;
   const end = itemEnd + header.slice(itemEnd).search(/[\r\n]|$/);

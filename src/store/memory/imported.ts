@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { decodeText, toLf } from "../../text/encoding.js";
-import { MemrepoError, systemCode } from "../../text/errors.js";
+import { ifPossible } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
 import { type Headline, isExcerpt, toTitle } from "../../text/headline.js";
 import { splitSentences } from "../../text/sentences.js";
@@ -159,14 +159,8 @@ export class SourceText {
 /** Reads each source once. One that is gone or cannot be read is empty. */
 export function sourceReader(read: (path: string) => Buffer | undefined): (path: string) => SourceText {
   const known = new Map<string, SourceText>();
-  const textOf = (path: string): string => {
-    try {
-      return toLf(decodeText(read(path) ?? Buffer.alloc(0), path));
-    } catch (error) {
-      if (error instanceof MemrepoError || systemCode(error) !== undefined) return "";
-      throw error;
-    }
-  };
+  const textOf = (path: string): string =>
+    ifPossible(() => toLf(decodeText(read(path) ?? Buffer.alloc(0), path))) ?? "";
   return (path: string): SourceText => {
     if (!known.has(path)) known.set(path, new SourceText(textOf(path)));
     return known.get(path) as SourceText;
@@ -197,5 +191,7 @@ function sentencesOf(text: string): string[] {
 }
 
 function wordsOf(text: string): string[] {
-  return text.slice(0, 1000).toLowerCase().match(WORD) ?? [];
+  const start = text.slice(0, 1000).toLowerCase();
+  // Every title is read this way, and in ASCII a far quicker pattern finds the same words.
+  return start.match(/[^ -~]/.test(start) ? WORD : /[a-z\d]+/g) ?? [];
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { withFileInErrors } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
 import { LIMITS } from "../../text/limits.js";
-import { isMissing, readIfPresent } from "../../text/paths.js";
+import { readIfPresent, unlessMissing } from "../../text/paths.js";
 import { LAYER_FOLDERS } from "../layout.js";
 import type { Root } from "../root.js";
 import { writeWholeFile } from "../write/whole-file.js";
@@ -58,11 +58,11 @@ export function toFileStem(session: string): string {
 }
 
 /** A name too long for the file system is shortened, and kept whole in a file beside the evidence. */
-export function isShortened(stem: string): boolean {
+function isShortened(stem: string): boolean {
   return stem.includes(SHORTENED);
 }
 
-export function fromFileStem(stem: string): string {
+function fromFileStem(stem: string): string {
   try {
     return decodeURIComponent(stem);
   } catch {
@@ -220,15 +220,6 @@ function parseTurn(line: string | undefined): Turn | undefined {
     return typeof turn.id === "string" && typeof turn.text === "string" && ROLES.includes(turn.role) ? turn : undefined;
   } catch {
     return undefined;
-  }
-}
-
-function unlessMissing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
   }
 }
 

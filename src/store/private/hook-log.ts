@@ -42,13 +42,8 @@ export async function noteFailure(root: Root, { agent, kind }: HookCall, cause: 
   const file = preparePrivateFile(root, FAILURES);
   appendFileSync(file, `${JSON.stringify(failure)}\n`, { mode: PRIVATE_FILE_MODE });
   if (statSync(file).size <= MOST_FAILURE_BYTES) return;
-  writeFileSync(
-    file,
-    readFailures(root)
-      .slice(-FAILURES_KEPT)
-      .map((kept) => `${JSON.stringify(kept)}\n`)
-      .join(""),
-  );
+  const lines = readFailures(root).map((kept) => `${JSON.stringify(kept)}\n`);
+  writeFileSync(file, lines.slice(-FAILURES_KEPT).join(""));
 }
 
 export function readLastRuns(root: Root): Partial<Record<Agent, HookRun>> {

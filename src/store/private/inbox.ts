@@ -103,21 +103,13 @@ function isCandidate(stored: unknown): stored is Candidate {
   const { draft, why, state, sightings, revision, promotion, quote, firstSummary, supersedes } = (stored ??
     {}) as Partial<Candidate>;
   if (!draft || (revision && !(revision.basis && revision.changes?.[0]?.fields))) return false;
-  const texts = [
-    why,
-    draft.title,
-    draft.summary,
-    draft.body,
-    draft.type,
-    draft.appliesTo,
-    quote ?? "",
-    firstSummary ?? "",
-  ];
+  const texts = [why, draft.title, draft.summary, draft.body, draft.type, draft.appliesTo];
+  const optional = [[quote ?? "", firstSummary ?? ""], supersedes ?? [], draft.commands ?? []];
   const lists = [texts, draft.tags, draft.paths, draft.source, draft.evidence, promotion ? promotion.reasons : []];
   return (
     STATES.includes(state) &&
     ["core", "platform", "learnings", "personal"].includes(draft.layer) &&
-    [...lists, supersedes ?? [], draft.commands ?? []].every(isListOfText) &&
+    [...lists, ...optional].every(isListOfText) &&
     JSON.stringify(readGuard(draft.guard)) === JSON.stringify(draft.guard) &&
     isWithinBounds({ revision, promotion }) &&
     [draft.confidence, draft.importance].every((score) => score === undefined || typeof score === "number") &&

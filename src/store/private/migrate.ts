@@ -17,7 +17,7 @@ import { gitRecords } from "../git/run.js";
 import { CONFIG_FILE, FORMAT_1_FILES, PRIVATE_FOLDERS, SIDECAR } from "../layout.js";
 import type { Root } from "../root.js";
 import { withLock } from "../write/lock.js";
-import { publishDraft, removeFile, writeDraft, writeWholeFile } from "../write/whole-file.js";
+import { publishScratch, removeFile, writeScratch, writeWholeFile } from "../write/whole-file.js";
 import { CURSORS_FILE, type Cursor, type Progress } from "./cursors.js";
 import {
   cachePath,
@@ -107,8 +107,8 @@ function moveAcrossDisks(source: string, target: string): void {
     if (systemCode(error) !== "EXDEV") throw error;
     // Retention goes by a file's age.
     const { atime, mtime } = statSync(source);
-    writeDraft(target, readFileSync(source), PRIVATE_FILE_MODE);
-    publishDraft(target);
+    writeScratch(target, readFileSync(source), PRIVATE_FILE_MODE);
+    publishScratch(target);
     utimesSync(target, atime, mtime);
     removeFile(source);
   }

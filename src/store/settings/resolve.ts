@@ -69,11 +69,8 @@ export async function resolveSettings(projectConfig: Buffer | undefined, project
   }
 
   const ofUser: Origin = { source: "user", origin: userConfigFile() };
-  const { projects, ...general } = await readConfig(
-    existsSync(ofUser.origin) ? readIfPresent(ofUser.origin) : undefined,
-    ofUser,
-    resolved.problems,
-  );
+  const userConfig = existsSync(ofUser.origin) ? readIfPresent(ofUser.origin) : undefined;
+  const { projects, ...general } = await readConfig(userConfig, ofUser, resolved.problems);
   takeAll(resolved, ofUser, general);
   const sections = Object.entries(isYamlMap(projects) ? projects : {});
   const earlier = sections.length > 0 ? (readPlaces(locateGit(project), project)?.projects ?? []) : [];

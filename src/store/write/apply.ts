@@ -7,7 +7,7 @@ import type { Root } from "../root.js";
 import { closeJournal, completeChange, makeChange, openJournal, prepareChange } from "./journal.js";
 import { withLock } from "./lock.js";
 import { changedFile, isSameContent, type Plan } from "./plan.js";
-import { discardDraft } from "./whole-file.js";
+import { discardScratch } from "./whole-file.js";
 
 /** Makes all of a plan's changes, or none. A branch's move, if given, stands or falls with them. */
 export async function applyPlan(root: Root, plan: Plan, move?: BranchMove): Promise<void> {
@@ -42,7 +42,7 @@ export async function applyPlan(root: Root, plan: Plan, move?: BranchMove): Prom
 
 /** Should this fail too, the journal stays, and the next command finishes the plan. */
 function undo(root: Root, plan: Plan, completed: number, newFolders: ReadonlySet<string>): void {
-  for (const change of plan) discardDraft(changedFile(root, change));
+  for (const change of plan) discardScratch(changedFile(root, change));
   for (const change of plan.slice(0, completed).reverse()) makeChange(root, { ...change, after: change.before });
   for (const folder of [...newFolders].sort().reverse()) {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);

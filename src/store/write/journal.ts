@@ -7,7 +7,7 @@ import { type BranchMove, hasMoved } from "../git/commit.js";
 import { journalFile, PRIVATE_FILE_MODE, preparePrivateFile } from "../private/places.js";
 import type { Root } from "../root.js";
 import { changedFile, type FileChange, type Place, type Plan } from "./plan.js";
-import { discardDraft, publishDraft, removeFile, writeDraft, writeWholeFile } from "./whole-file.js";
+import { discardScratch, publishScratch, removeFile, writeScratch, writeWholeFile } from "./whole-file.js";
 
 interface Journal {
   /** `before` is a hash, and `after` is the content in Base64. */
@@ -43,7 +43,7 @@ export function finishJournal(root: Root): void {
     // Outside git the journal lies in the root, where anyone may have put it, so it stays within the root.
     if (place === "project" && !root.git) continue;
     const file = changedFile(root, { place, path });
-    discardDraft(file);
+    discardScratch(file);
     // A file that someone has edited since is theirs to keep.
     if (!isDue || hashOf(readIfPresent(file)) !== before) continue;
     makeChange(root, { place, path, after: after === undefined ? undefined : Buffer.from(after, "base64") });
@@ -80,17 +80,17 @@ type Change = Pick<FileChange, "place" | "path" | "after">;
 export function prepareChange(root: Root, change: Change): void {
   if (change.after === undefined) return;
   if (change.place === "private") {
-    writeDraft(preparePrivateFile(root, change.path), change.after, PRIVATE_FILE_MODE);
+    writeScratch(preparePrivateFile(root, change.path), change.after, PRIVATE_FILE_MODE);
     return;
   }
   const file = changedFile(root, change);
   mkdirSync(dirname(file), { recursive: true });
-  writeDraft(file, change.after);
+  writeScratch(file, change.after);
 }
 
 export function completeChange(root: Root, change: Change): void {
   if (change.after === undefined) removeFile(changedFile(root, change));
-  else publishDraft(changedFile(root, change));
+  else publishScratch(changedFile(root, change));
 }
 
 export function makeChange(root: Root, change: Change): void {

@@ -12,9 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { withFileInErrors } from "../../text/errors.js";
+import { ifPossible, withFileInErrors } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
-import { isMissing, realPath } from "../../text/paths.js";
+import { realPath, unlessMissing } from "../../text/paths.js";
 
 // Not write-file-atomic: its synchronous form takes a short write, as on a filling disk, for a whole one.
 
@@ -22,20 +22,20 @@ import { isMissing, realPath } from "../../text/paths.js";
 export function writeWholeFile(path: string, content: Buffer | string, mode?: number): void {
   const file = realPath(path) ?? path;
   try {
-    writeDraft(file, content, mode);
-    publishDraft(file);
+    writeScratch(file, content, mode);
+    publishScratch(file);
   } catch (error) {
-    discardDraft(file);
+    discardScratch(file);
     throw error;
   }
 }
 
 /** Puts a file's next content beside it. This takes all the space that the change needs. */
-export function writeDraft(file: string, content: Buffer | string, mode?: number): void {
+export function writeScratch(file: string, content: Buffer | string, mode?: number): void {
   withFileInErrors(file, () => {
     const old = statSync(file, { throwIfNoEntry: false });
-    discardDraft(file);
-    const descriptor = openSync(draftOf(file), "wx", mode);
+    discardScratch(file);
+    const descriptor = openSync(scratchOf(file), "wx", mode);
     try {
       if (old) inheritAccess(descriptor, old, mode);
       writeFileSync(descriptor, content);
@@ -46,34 +46,22 @@ export function writeDraft(file: string, content: Buffer | string, mode?: number
   });
 }
 
-export function publishDraft(file: string): void {
-  withFileInErrors(file, () => renameSync(draftOf(file), file));
+export function publishScratch(file: string): void {
+  withFileInErrors(file, () => renameSync(scratchOf(file), file));
 }
 
-export function discardDraft(file: string): void {
+export function discardScratch(file: string): void {
   // On a read-only file system even removing nothing is an error.
-  if (isPresent(draftOf(file))) removeFile(draftOf(file));
+  if (ifPossible(() => lstatSync(scratchOf(file), { throwIfNoEntry: false }))) removeFile(scratchOf(file));
 }
 
 export function removeFile(file: string): void {
-  try {
-    unlinkSync(file);
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-  }
+  unlessMissing(() => unlinkSync(file));
 }
 
-/** Always the same name, so that the draft of a killed process can be found. */
-function draftOf(file: string): string {
+/** Always the same name, so that the scratch file of a killed process can be found. */
+function scratchOf(file: string): string {
   return join(dirname(file), `.memrepo-${shortHash(basename(file), 12)}.tmp`);
-}
-
-function isPresent(path: string): boolean {
-  try {
-    return lstatSync(path) !== undefined;
-  } catch {
-    return false;
-  }
 }
 
 function inheritAccess(descriptor: number, old: Stats, mode: number | undefined): void {

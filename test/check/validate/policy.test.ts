@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compilePattern } from "../../../src/check/validate/compile-policy.js";
+import { compilePolicyPattern } from "../../../src/check/validate/compile-policy.js";
 import { checkFile } from "../../../src/check/validate/validate.js";
 import { initMemory, openMemory } from "../../../src/index.js";
 import { readRoot } from "../../../src/store/root.js";
@@ -104,5 +104,5 @@ test.each([
   ["k[]x]y", "k]y", "kay"],
   ["\\\\Akey", "\\Akey", "key"],
 ])("the Python pattern %s keeps its meaning", (pattern, hit, miss) => {
-  expect([hit, miss].map((text) => compilePattern(pattern).test(text))).toEqual([true, false]);
+  expect([hit, miss].map((text) => compilePolicyPattern(pattern).test(text))).toEqual([true, false]);
 });

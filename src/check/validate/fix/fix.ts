@@ -9,11 +9,12 @@ import { withLockUnless } from "../../../store/write/lock.js";
 import { diffPlan } from "../../../store/write/plan-diff.js";
 import { isYamlMap } from "../../../store/yaml/simple.js";
 import { byCodeUnit } from "../../../text/lines.js";
+import { append } from "../../../text/list.js";
 import { type CompiledPolicy, compilePolicy } from "../compile-policy.js";
 import { isDurableMemory, looksLikePath, respellings } from "../memories.js";
 import type { ValidateOptions, ValidateResult } from "../result.js";
 import { isWaived, quote } from "../rule.js";
-import { listTeamFiles, readTeamFiles } from "../team-files.js";
+import { readTeamFiles } from "../team-files.js";
 import { validate } from "../validate.js";
 import { completeHeader } from "./complete-header.js";
 import { type DurableFile, type Edit, type Mender, Repair, replaceItem, wrapInList } from "./repair.js";
@@ -64,8 +65,8 @@ function makeList({ path, memory }: DurableFile, name: string): Edit[] {
 
 const mendSupersedesPaths: Mender = ({ root, files, hasFinding }) => {
   const memories = files.flatMap(({ memory }) => memory ?? []);
-  const byId = groupBy(memories, ({ id }) => [id]);
-  const byPath = groupBy(memories, ({ path }) => [
+  const byId = indexBy(memories, ({ id }) => [id]);
+  const byPath = indexBy(memories, ({ path }) => [
     path,
     posix.relative(MEMORIES, path),
     projectPath(root, path),
@@ -102,7 +103,7 @@ const mendSupersedesPaths: Mender = ({ root, files, hasFinding }) => {
 
 const mendSupersededStatus: Mender = ({ files, policy }) => {
   const memories = files.filter(isDurableMemory).flatMap(({ memory }) => memory ?? []);
-  const byId = groupBy(memories, ({ id }) => [id]);
+  const byId = indexBy(memories, ({ id }) => [id]);
   const superseded = supersededIds(memories);
   const isWanted = policy.allowed_statuses.includes("superseded") && policy.rules["superseded-active"] !== "off";
 
@@ -121,14 +122,10 @@ const mendSupersededStatus: Mender = ({ files, policy }) => {
   };
 };
 
-function groupBy(memories: readonly Memory[], keysOf: (memory: Memory) => string[]): Map<string, Memory[]> {
+function indexBy(memories: readonly Memory[], keysOf: (memory: Memory) => string[]): Map<string, Memory[]> {
   const groups = new Map<string, Memory[]>();
-  for (const memory of memories) {
-    for (const key of new Set(keysOf(memory).map((typed) => typed.normalize("NFC")))) {
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push(memory);
-    }
-  }
+  for (const memory of memories)
+    for (const key of new Set(keysOf(memory).map((typed) => typed.normalize("NFC")))) append(groups, key, memory);
   return groups;
 }
 
@@ -140,15 +137,15 @@ export async function fix(root: Root, options: ValidateOptions): Promise<Validat
   // The profile and the owner come from the settings, and defaults would be a guess.
   assertUsableSettings(root);
   return withLockUnless(options.dryRun, root, async () => {
-    const files = readTeamFiles(root, listTeamFiles(root));
-    const before = await validate(root, options, files);
+    const files = readTeamFiles(root);
+    const before = validate(root, options, files);
     const repair = new Repair(root, compilePolicy(readPolicy(root, options.policy)), files);
     for (const { rule, path } of before.findings) if (rule === "missing-folder") repair.addFolder(path);
     for (const mender of MENDERS) repair.run(mender, before.findings);
 
     const plan = repair.plan();
     if (!options.dryRun) await applyPlan(root, plan);
-    const after = plan.length > 0 ? await validateRepaired(root, options, repair) : before;
+    const after = plan.length > 0 ? validateRepaired(root, options, repair) : before;
     return {
       ...after,
       warnings: [...after.warnings, ...repair.skipped.values()],
@@ -159,8 +156,8 @@ export async function fix(root: Root, options: ValidateOptions): Promise<Validat
   });
 }
 
-async function validateRepaired(root: Root, options: ValidateOptions, repair: Repair): Promise<ValidateResult> {
-  const result = await validate(root, options, repair.files());
+function validateRepaired(root: Root, options: ValidateOptions, repair: Repair): ValidateResult {
+  const result = validate(root, options, repair.files());
   if (!options.dryRun) return result;
   // Rules that look at the disk cannot see the folders that a dry run only plans.
   const planned = new Set(repair.fixed.map(({ path }) => path));

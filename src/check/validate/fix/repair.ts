@@ -66,12 +66,8 @@ export class Repair {
   addFolder(path: string): void {
     const readme = `${path}/README.md`;
     const bytes = folderTree(packagePath("templates/root")).read(readme);
-    if (
-      !bytes ||
-      !locateInside(this.#root.dir, path) ||
-      lstatSync(join(this.#root.dir, path), { throwIfNoEntry: false })
-    )
-      return;
+    const { dir } = this.#root;
+    if (!bytes || !locateInside(dir, path) || lstatSync(join(dir, path), { throwIfNoEntry: false })) return;
     this.#stage.write(readme, bytes);
     this.#files.set(readme, parseMemoryFile(readme, bytes));
     this.fixed.push({ path, message: "The folder is added, with its README.md." });

@@ -47,51 +47,36 @@ const nearDuplicate: RootRule = {
   severity: "warning",
   passing: { ...FIRST, "memories/learnings/packages.md": { header: ["summary: Publish packages from CI."] } },
   failing: { ...FIRST, "memories/learnings/packages.md": { header: ["summary: Install packages with pnpm."] } },
-  checkRoot: (checked): RootProblem[] =>
-    findAlikeAmong(currentMemories(checked)).map(({ first, second, isSame }) => ({
-      path: second.path,
-      at: ["summary"],
-      message: `This ${isSame ? "says the same as" : "is very similar to"} ${first.path}. Retire one, or add a relation of type differs_from to keep both.`,
-    })),
+  checkRoot(checked): RootProblem[] {
+    const memories = currentMemories(checked).filter((memory) => !isDigest(memory));
+    return [...groupBy(memories, scopeOf).values()].flatMap(findNearDuplicates);
+  },
 };
 
 /** Higher than in the gates, since a warning stays until someone acts on it. */
 const NEARLY_ALL_TERMS = 0.8;
 
-interface AlikePair {
-  isSame: boolean;
-  first: Memory;
-  second: Memory;
+/** Whether two memories with similar summaries are worth a warning. */
+function isRedundant(first: Memory, second: Memory): boolean {
+  // Import has merged what is equal, and its summaries only quote how a section opens.
+  if (first.fields.imported && second.fields.imported) return false;
+  // A copy with the same id has its own finding.
+  if (first.id === second.id) return false;
+  return !areOtherEntities(first, second) && !differsFrom(first, second) && !differsFrom(second, first);
 }
 
-/** Current memories for the same agents and files whose summaries are equal or nearly so, unless both were kept on purpose. */
-function findAlikeAmong(active: readonly Memory[]): AlikePair[] {
-  return (
-    groupByScope(active.filter((memory) => !isDigest(memory)))
-      .filter((group) => group.length > 1)
-      .flatMap((group) =>
-        findSimilarPairs(
-          group.map(({ summary }) => summary),
-          NEARLY_ALL_TERMS,
-        ).map(({ isSame, first, second }) => ({
-          isSame,
-          first: group[first] as Memory,
-          second: group[second] as Memory,
-        })),
-      )
-      .filter(({ first, second }) => !areOtherEntities(first, second))
-      // Import has merged what is equal, and its summaries only quote how a section opens.
-      .filter(({ first, second }) => !(first.fields.imported && second.fields.imported))
-      // A copy with the same id has its own finding.
-      .filter(
-        ({ first, second }) => first.id !== second.id && !differsFrom(first, second) && !differsFrom(second, first),
-      )
-  );
+function findNearDuplicates(group: readonly Memory[]): RootProblem[] {
+  if (group.length < 2) return [];
+  const summaries = group.map(({ summary }) => summary);
+  return findSimilarPairs(summaries, NEARLY_ALL_TERMS).flatMap((pair) => {
+    const [first, second] = [group[pair.first], group[pair.second]] as [Memory, Memory];
+    const message = `This ${pair.isSame ? "says the same as" : "is very similar to"} ${first.path}. Retire one, or add a relation of type differs_from to keep both.`;
+    return isRedundant(first, second) ? { path: second.path, at: ["summary"], message } : [];
+  });
 }
 
-function groupByScope(memories: readonly Memory[]): Memory[][] {
-  const scopeOf = ({ appliesTo, paths }: Memory): string => `${appliesTo.toSorted()}\n${paths.toSorted().join("\n")}`;
-  return [...groupBy(memories, scopeOf).values()];
+function scopeOf({ appliesTo, paths }: Memory): string {
+  return `${appliesTo.toSorted()}\n${paths.toSorted().join("\n")}`;
 }
 
 function areOtherEntities(first: Memory, second: Memory): boolean {

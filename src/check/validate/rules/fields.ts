@@ -185,29 +185,20 @@ function checkExamples(guard: Guard): Problem[] {
   const { command, text, edit, bad = [], good = [] } = guard;
   if (!command && !text && !edit)
     return [{ at: ["guard"], message: "This guard refuses nothing. Give it a command, text or edit." }];
-  if ((command || text) && (bad.length === 0 || good.length === 0))
-    return [
-      {
-        at: ["guard"],
-        message: "A guard with a pattern needs a bad and a good example, so that a reviewer sees what it does.",
-      },
-    ];
+  if ((command || text) && (bad.length === 0 || good.length === 0)) {
+    const message = "A guard with a pattern needs a bad and a good example, so that a reviewer sees what it does.";
+    return [{ at: ["guard"], message }];
+  }
   const refuses = (example: string): boolean =>
     readShellLine(example).commands.some((simple) => findBreach(guard, "command", simple) !== undefined) ||
     example.split("\n").some((line) => findBreach(guard, "text", line) !== undefined) ||
     coversAny(edit ?? [], [example]);
-  return [
-    ...bad.flatMap((example, at) =>
-      refuses(example)
-        ? []
-        : { at: ["guard", "bad", at], message: `The guard does not refuse its bad example ${quote(example)}.` },
-    ),
-    ...good.flatMap((example, at) =>
-      refuses(example)
-        ? { at: ["guard", "good", at], message: `The guard refuses its good example ${quote(example)}.` }
-        : [],
-    ),
-  ];
+  const wrong = (key: "bad" | "good", examples: string[], fault: string): Problem[] =>
+    examples.flatMap((example, at) => {
+      const message = `The guard ${fault} its ${key} example ${quote(example)}.`;
+      return refuses(example) === (key === "bad") ? [] : { at: ["guard", key, at], message };
+    });
+  return [...wrong("bad", bad, "does not refuse"), ...wrong("good", good, "refuses")];
 }
 
 export const FIELD_RULES = [misspeltField, cutValue, outdatedCopy, unknownAgent, invalidWaiver, invalidGuard];

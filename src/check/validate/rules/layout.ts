@@ -1,9 +1,9 @@
-import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../../read/load/ring-zero.js";
 import { AGENTS, CONFIG_FILE, LAYER_FOLDERS, type Profile, SIDECAR, TRACKED_LAYERS } from "../../../store/layout.js";
 import { findExtended } from "../../../store/origins.js";
 import { locateValue } from "../../../store/yaml/read.js";
+import { isFolder } from "../../../text/paths.js";
 import { currentMemories } from "../memories.js";
 import type { Severity } from "../result.js";
 import { type CheckedRoot, type FileRule, memoryWith, type Problem, type RootProblem, type RootRule } from "../rule.js";
@@ -70,10 +70,6 @@ const missingFolder: RootRule = {
         message: `The profile ${profile} needs this folder. Add it with a README.md, since git keeps no empty folder; memrepo init does that.`,
       })),
 };
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
 
 const unreadableFile: FileRule = {
   id: "unreadable-file",

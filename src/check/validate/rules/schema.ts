@@ -15,11 +15,9 @@ const missingFrontmatter: FileRule = {
   failing: { "memories/learnings/retries.md": "Retry three times.\n" },
   checkFile(file): Problem[] {
     if (!isDurableMemory(file) || file.frontmatter.kind === "closed") return [];
-    return [
-      {
-        message: "The file has no frontmatter. Add the fields between two lines of ---, or write it with memrepo add.",
-      },
-    ];
+    const message =
+      "The file has no frontmatter. Add the fields between two lines of ---, or write it with memrepo add.";
+    return [{ message }];
   },
 };
 
@@ -84,12 +82,8 @@ const layerMismatch: FileRule = {
     const folder = file.memory?.layer;
     // An unknown layer is for the schema to report.
     if (layer === folder || !policy.allowed_layers.includes(layer)) return [];
-    return [
-      {
-        at: ["layer"],
-        message: `The layer is ${layer}, but the file lies in ${folder}/. Write layer: ${folder}, or move the file.`,
-      },
-    ];
+    const message = `The layer is ${layer}, but the file lies in ${folder}/. Write layer: ${folder}, or move the file.`;
+    return [{ at: ["layer"], message }];
   },
 };
 

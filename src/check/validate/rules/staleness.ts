@@ -1,15 +1,18 @@
 import { coversAny } from "../../../read/load/triggers.js";
-import { describeCitation, projectReader } from "../../../store/cite/citation.js";
+import { describeCitation } from "../../../store/cite/citation.js";
 import { listProjectFiles } from "../../../store/cite/locate-paths.js";
-import { describeAnswers, type GoneMention, type StaleCitation, surveyOf } from "../../../store/cite/survey.js";
-import { Whereabouts } from "../../../store/cite/whereabouts.js";
+import type { PathHistory } from "../../../store/cite/path-history.js";
+import { CitationChecker, describeAnswers, type GoneMention, type StaleCitation } from "../../../store/cite/survey.js";
 import { ignoredAmong } from "../../../store/git/changes.js";
 import { shallowCommits } from "../../../store/git/history.js";
 import { ANCHOR, currentStatus, type Memory, supersededIds } from "../../../store/memory/memory.js";
 import { isOfMemory, type Root } from "../../../store/root.js";
 import { daysBetween, utcDay } from "../../../text/dates.js";
 import { currentMemories, durableMemories } from "../memories.js";
-import { memoryWith, quote, type RootProblem, type RootRule } from "../rule.js";
+import { memoryWith, oncePerRoot, quote, type RootProblem, type RootRule } from "../rule.js";
+
+/** The rules share one checker, so that each file is read and git is asked only once. */
+const checkerOf = oncePerRoot(({ root }) => new CitationChecker(root));
 
 const expired: RootRule = {
   id: "expired",
@@ -68,11 +71,11 @@ const citedCodeGone: RootRule = {
   passing: { "src/retry.ts": "const LIMIT = 3;\n", "memories/learnings/retries.md": CITING },
   failing: { "src/retry.ts": "retry(LIMIT);\n", "memories/learnings/retries.md": CITING },
   checkRoot(checked): RootProblem[] {
-    const survey = surveyOf(checked);
+    const checker = checkerOf(checked);
     const isShallow = checked.root.git !== undefined && shallowCommits(checked.root.git).size > 0;
     return [
-      ...survey.staleCitations(checked.files).flatMap((stale) => citationProblem(stale, isShallow) ?? []),
-      ...survey.goneMentions(checked.files).map(mentionProblem),
+      ...checker.staleCitations(checked.files).flatMap((stale) => citationProblem(stale, isShallow) ?? []),
+      ...checker.goneMentions(checked.files).map(mentionProblem),
     ];
   },
 };
@@ -108,7 +111,7 @@ const citedCodeChanged: RootRule = {
   passing: { "src/retry.ts": "const DELAY = 50;\nconst LIMIT = 3;\n", "memories/learnings/retries.md": CITING_BY_HASH },
   failing: { "src/retry.ts": "const LIMIT = 5;\n", "memories/learnings/retries.md": CITING_BY_HASH },
   checkRoot: (checked): RootProblem[] =>
-    surveyOf(checked)
+    checkerOf(checked)
       .staleCitations(checked.files)
       .filter(({ standing }) => standing.state === "changed")
       .map(({ memory, index, citation }) => ({
@@ -128,11 +131,13 @@ const unmatchedPath: RootRule = {
   passing: { ...SCOPED, "src/billing/money.ts": "export {};\n" },
   failing: { ...SCOPED, "src/payments/money.ts": { tracked: "export {};\n" } },
   checkRoot: (checked): RootProblem[] =>
-    findDeadGlobs(checked.root, currentMemories(checked)).map(({ memory, index, glob, instead }) => ({
-      path: memory.path,
-      at: ["paths", index],
-      message: `No file matches ${quote(glob)}, so it brings this memory to no agent. ${instead ? `Write ${quote(instead)}.` : "Correct it, or retire the memory."}`,
-    })),
+    findDeadGlobs(checked.root, currentMemories(checked), checkerOf(checked).history).map(
+      ({ memory, index, glob, instead }) => ({
+        path: memory.path,
+        at: ["paths", index],
+        message: `No file matches ${quote(glob)}, so it brings this memory to no agent. ${instead ? `Write ${quote(instead)}.` : "Correct it, or retire the memory."}`,
+      }),
+    ),
 };
 
 export interface DeadGlob {
@@ -145,20 +150,19 @@ export interface DeadGlob {
 }
 
 /** The globs of memories that match no file of the project. Outside git, nothing is known. */
-export function findDeadGlobs(root: Root, active: readonly Memory[]): DeadGlob[] {
+export function findDeadGlobs(root: Root, active: readonly Memory[], history: PathHistory): DeadGlob[] {
   const scoped = active.filter(({ paths }) => paths.length > 0);
   if (scoped.length === 0 || !root.git) return [];
   const files = listProjectFiles(root);
   // A repository that holds only memory is for other projects to extend.
   if (files.every((file) => isOfMemory(root, file))) return [];
   const matches = (glob: string): boolean => coversAny([glob], files);
-  const whereabouts = new Whereabouts(root, projectReader(root));
 
   function findInstead(glob: string): string | undefined {
     const retyped = glob.replace(/[“”‘’"']/g, "").replace(/\\(?![[\](){}?])/g, "/");
     if (retyped !== glob && matches(retyped)) return retyped;
     const start = fixedPart(retyped);
-    return whereabouts
+    return history
       .laterPlaces(start)
       .map((place) => place + retyped.slice(start.length))
       .find(matches);

@@ -1,5 +1,4 @@
-import { type Definition, lineStart } from "./definition.js";
-import { type Brackets, pairBrackets } from "./mask.js";
+import { type Brackets, type Definition, lineStart, pairBrackets } from "./scan.js";
 
 // A definition names itself early, and the cut keeps minified code from slowing the patterns.
 const HEAD_LENGTH = 240;
@@ -114,7 +113,7 @@ const ANNOTATION = /^(?:@[\w.]+|#?\[|template\s*<)/;
 const SPACE = /\s*/y;
 
 /** Where the statement that starts at an offset of masked code ends. */
-export function statementEnd(code: string, { partners }: Brackets, start: number, endsAtComma: boolean): number {
+function statementEnd(code: string, { partners }: Brackets, start: number, endsAtComma: boolean): number {
   let end = start;
   let hasWhere = false;
   let angles = 0;
@@ -140,7 +139,7 @@ export function statementEnd(code: string, { partners }: Brackets, start: number
 }
 
 /** Moves a definition's start up over its decorators and attributes, which are part of what it does. */
-export function annotatedStart(code: string, { partners }: Brackets, start: number): number {
+function annotatedStart(code: string, { partners }: Brackets, start: number): number {
   let first = start;
   for (;;) {
     let last = first - 1;
@@ -154,7 +153,7 @@ export function annotatedStart(code: string, { partners }: Brackets, start: numb
   }
 }
 
-export function skipSpace(code: string, offset: number): number {
+function skipSpace(code: string, offset: number): number {
   SPACE.lastIndex = offset;
   return offset + (SPACE.exec(code)?.[0].length ?? 0);
 }

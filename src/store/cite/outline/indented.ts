@@ -1,5 +1,4 @@
-import { type Definition, filledLines, type Line } from "./definition.js";
-import { pairBrackets } from "./mask.js";
+import { type Definition, filledLines, type Line, pairBrackets } from "./scan.js";
 
 const PYTHON_BLOCK = /^(?:async +def|def|class) +(?<name>[\p{L}\p{N}_]+)/u;
 const RUBY_BLOCK =

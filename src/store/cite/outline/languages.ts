@@ -1,9 +1,7 @@
+import { listNodes, parseMarkdown, sourceOf } from "../../../text/markdown/parse.js";
 import { outlineBraces } from "./braces.js";
-import type { Definition, Line } from "./definition.js";
 import { logicalLines, outlinePython, outlineRuby, outlineYaml, yamlLines } from "./indented.js";
-import { headingKey, outlineMarkdown } from "./markdown.js";
-import { maskText, NOT_CODE } from "./mask.js";
-import { outlineSql } from "./sql.js";
+import { type Definition, type Line, maskText, NOT_CODE } from "./scan.js";
 
 export interface Language {
   outline(text: string): Definition[];
@@ -38,4 +36,58 @@ const C_FAMILY = withBraces(NOT_CODE.c);
 export function languageOf(path: string): Language {
   const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
   return Object.entries(BY_EXTENSIONS).find(([list]) => list.split(" ").includes(extension))?.[1] ?? C_FAMILY;
+}
+
+const PARSE_LIMIT_MS = 3000;
+
+/** Each heading's section, down to the next heading of its level or above. */
+export function outlineMarkdown(text: string): Definition[] {
+  const tree = parseMarkdown(text, PARSE_LIMIT_MS, "file");
+  const headings = (tree ? listNodes(tree) : []).filter((node) => node.type === "heading");
+  return headings.map((heading, at) => {
+    const next = headings.find(({ depth }, later) => later > at && depth <= heading.depth);
+    return {
+      name: heading.children.map((child) => sourceOf(text, child)).join(""),
+      start: heading.position?.start.offset ?? 0,
+      end: text.slice(0, next?.position?.start.offset).trimEnd().length,
+    };
+  });
+}
+
+/** A heading as typed and its anchor on a forge come to the same. */
+export function headingKey(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || name;
+}
+
+const KIND = "table|view|function|procedure|index|trigger|type|sequence|schema|policy|domain";
+const NAME = /(?:[\p{L}\p{N}_$."`[\]])+/u.source;
+const CREATE = new RegExp(
+  String.raw`\bcreate\s+(?:\w+\s+){0,4}?(?:${KIND})\s+(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?(${NAME})`,
+  "giu",
+);
+const BLOCK_WORD = /;|^go$|\bend\s+(?:if|loop|while|repeat)\b|\b(?:begin|case|end(?:\s+case)?|create)\b/gim;
+
+/** The `CREATE` statements of masked SQL. */
+export function outlineSql(code: string): Definition[] {
+  return [...code.matchAll(CREATE)].map(({ 0: head, 1: qualified = "", index }) => {
+    const [name = "", receiver] = qualified
+      .replace(/["`[\]]/g, "")
+      .split(".")
+      .reverse();
+    return { name, receiver, start: index, end: createEnd(code, index + head.length) };
+  });
+}
+
+// A routine's body has semicolons of its own.
+function createEnd(code: string, offset: number): number {
+  let depth = 0;
+  BLOCK_WORD.lastIndex = offset;
+  for (let match = BLOCK_WORD.exec(code); match; match = BLOCK_WORD.exec(code)) {
+    const word = match[0].toLowerCase();
+    if (word === "begin" || word === "case") depth += 1;
+    else if (/^end(?:\s+case)?$/.test(word)) depth -= 1;
+    else if (depth <= 0 && word === ";") return match.index + 1;
+    else if (depth <= 0 && (word === "go" || word === "create")) return code.slice(0, match.index).trimEnd().length;
+  }
+  return code.trimEnd().length;
 }

@@ -1,4 +1,4 @@
-import { MemrepoError } from "../../text/errors.js";
+import { ifPossible } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
 import { withFolders } from "../../text/paths.js";
 import { ignoredAmong } from "../git/changes.js";
@@ -20,7 +20,7 @@ interface Touch {
 }
 
 /** What git knows of where code went. Each question is put once, on first use; with no git, nothing is known. */
-export class Whereabouts {
+export class PathHistory {
   readonly #root: Root;
   readonly #read: ReadProject;
   #uncommitted: PathChange[] | undefined;
@@ -112,12 +112,8 @@ export class Whereabouts {
   }
 
   #ask<Item>(question: (workTree: string) => Item[]): Item[] {
-    try {
-      return this.#root.git ? question(this.#root.git.workTree) : [];
-    } catch (error) {
-      if (error instanceof MemrepoError) return [];
-      throw error;
-    }
+    const { git } = this.#root;
+    return (git && ifPossible(() => question(git.workTree))) ?? [];
   }
 }
 

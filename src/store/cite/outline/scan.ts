@@ -1,4 +1,40 @@
-import { anyOf } from "./definition.js";
+/** A named part of a file, by offsets into its text. */
+export interface Definition {
+  name: string;
+  start: number;
+  /** Just after its last character. */
+  end: number;
+  /** The type that it names as its own while standing outside it, as a Go method does. */
+  receiver?: string;
+  /** A field, a local or a bare declaration: meant only when nothing else has the name. */
+  isMinor?: boolean;
+}
+
+export interface Line {
+  text: string;
+  start: number;
+  indent: number;
+}
+
+/** The lines that hold anything. */
+export function filledLines(code: string): Line[] {
+  return [...code.matchAll(/[^\n]+/g)].flatMap(({ 0: line, index }) => {
+    const text = line.trim();
+    const margin = line.length - line.trimStart().length;
+    return text === ""
+      ? []
+      : [{ text, start: index + margin, indent: line.slice(0, margin).replaceAll("\t", "        ").length }];
+  });
+}
+
+export function lineStart(code: string, offset: number): number {
+  return offset === 0 ? 0 : code.lastIndexOf("\n", offset - 1) + 1;
+}
+
+/** One expression of several alternatives. */
+export function joinPatterns(parts: readonly RegExp[], flags: string): RegExp {
+  return new RegExp(parts.map(({ source }) => source).join("|"), flags);
+}
 
 const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/;
 const HASH_COMMENT = /#.*/;
@@ -21,15 +57,15 @@ const DOLLAR_QUOTED = /\$(?<label>\w*)\$[\s\S]*?\$\k<label>\$/;
 
 /** What is not code, by family of languages. */
 export const NOT_CODE = {
-  script: anyOf([SLASH_COMMENT, DOUBLE, SINGLE_AFTER_GAP, REGEX, /`/], "gm"),
-  c: anyOf([SLASH_COMMENT, TRIPLE, CPP_RAW, VERBATIM, DOUBLE, CHARACTER, SINGLE_AFTER_GAP], "gm"),
-  go: anyOf([SLASH_COMMENT, DOUBLE, CHARACTER, /`[^`]*`/], "gm"),
-  rust: anyOf([SLASH_COMMENT, RUST_RAW, LONG_DOUBLE, CHARACTER], "gm"),
-  php: anyOf([SLASH_COMMENT, /#(?!\[).*/, HEREDOC, DOUBLE, SINGLE], "gm"),
-  shell: anyOf([/(?<!\S)#.*/, HEREDOC, LONG_DOUBLE, /'[^']*'/], "gm"),
-  python: anyOf([HASH_COMMENT, TRIPLE, DOUBLE, SINGLE], "gm"),
-  ruby: anyOf([HASH_COMMENT, /^=begin[\s\S]*?^=end/, HEREDOC, DOUBLE, SINGLE, REGEX], "gm"),
-  sql: anyOf([/--.*/, /\/\*[\s\S]*?\*\//, DOLLAR_QUOTED, /'[^']*'/], "gm"),
+  script: joinPatterns([SLASH_COMMENT, DOUBLE, SINGLE_AFTER_GAP, REGEX, /`/], "gm"),
+  c: joinPatterns([SLASH_COMMENT, TRIPLE, CPP_RAW, VERBATIM, DOUBLE, CHARACTER, SINGLE_AFTER_GAP], "gm"),
+  go: joinPatterns([SLASH_COMMENT, DOUBLE, CHARACTER, /`[^`]*`/], "gm"),
+  rust: joinPatterns([SLASH_COMMENT, RUST_RAW, LONG_DOUBLE, CHARACTER], "gm"),
+  php: joinPatterns([SLASH_COMMENT, /#(?!\[).*/, HEREDOC, DOUBLE, SINGLE], "gm"),
+  shell: joinPatterns([/(?<!\S)#.*/, HEREDOC, LONG_DOUBLE, /'[^']*'/], "gm"),
+  python: joinPatterns([HASH_COMMENT, TRIPLE, DOUBLE, SINGLE], "gm"),
+  ruby: joinPatterns([HASH_COMMENT, /^=begin[\s\S]*?^=end/, HEREDOC, DOUBLE, SINGLE, REGEX], "gm"),
+  sql: joinPatterns([/--.*/, /\/\*[\s\S]*?\*\//, DOLLAR_QUOTED, /'[^']*'/], "gm"),
 };
 
 const COMMENT_START = /^(?:\/[/*]|#|--|=begin)/;
@@ -50,7 +86,7 @@ export function maskText(text: string, notCode: RegExp): string {
 }
 
 const IN_TEMPLATE = /\\[\s\S]|`|\$\{/g;
-const IN_PLACEHOLDER = anyOf([SLASH_COMMENT, DOUBLE, SINGLE_AFTER_GAP, REGEX, /[`{}]/], "gm");
+const IN_PLACEHOLDER = joinPatterns([SLASH_COMMENT, DOUBLE, SINGLE_AFTER_GAP, REGEX, /[`{}]/], "gm");
 
 // Templates nest, which no regular expression can follow.
 function templateEnd(text: string, start: number): number {
