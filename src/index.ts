@@ -27,28 +27,24 @@ export async function openMemory(options: OpenOptions = {}): Promise<Memrepo> {
       `Give the folder as an option: openMemory({ root: ${JSON.stringify(options)} }).`,
     );
   const { root, cwd = process.cwd(), onProgress } = options;
-  try {
-    return new Memrepo(findRoot(root, cwd), onProgress);
-  } catch (error) {
-    throw explainSystemError(error);
-  }
+  return explained(() => new Memrepo(findRoot(root, cwd), onProgress));
 }
 
 /** Makes a memory root, or completes one. It never overwrites a file. The folder may also be given as `root`. */
 export async function initMemory(dir?: string | InitOptions, options: InitOptions = {}): Promise<InitResult> {
   const { init } = await import("./setup/scaffold/init.js");
-  try {
-    return await init(typeof dir === "object" ? dir : { ...options, root: dir ?? options.root });
-  } catch (error) {
-    throw explainSystemError(error);
-  }
+  return explained(() => init(typeof dir === "object" ? dir : { ...options, root: dir ?? options.root }));
 }
 
 /** The whole start: makes the root if there is none, and connects the hosts that are named or found. */
 export async function setupMemory(hosts?: List, options: SetupOptions = {}): Promise<SetupResult> {
   const { setup } = await import("./setup/setup.js");
+  return explained(() => setup(hosts, known("setup", options)));
+}
+
+async function explained<Result>(step: () => Result | Promise<Result>): Promise<Result> {
   try {
-    return await setup(hosts, known("setup", options));
+    return await step();
   } catch (error) {
     throw explainSystemError(error);
   }

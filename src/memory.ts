@@ -17,11 +17,11 @@ import type * as Api from "./types.js";
 /**
  * A memory root. Each command is a method: it returns what `--json` prints, refusals included, and throws
  * `MemrepoError` for a wrong call or unusable input. Every call sees the files as they are at that moment.
+ * A method imports its step on first use, so that a command loads only the code that it needs.
  */
 export class Memrepo {
   /** The absolute path of the root. */
   readonly root: string;
-
   readonly #onProgress: ((message: string) => void) | undefined;
 
   /** @internal Use `openMemory`. */
@@ -29,8 +29,6 @@ export class Memrepo {
     this.root = root;
     this.#onProgress = onProgress;
   }
-
-  // Each method imports its step on first use, so that a command loads only the code it needs.
 
   /** Ranks memories by the words of a query: by default, the active ones of the four tracked layers. */
   async search(query: string, options?: Api.SearchOptions): Promise<Api.SearchResult> {
@@ -67,14 +65,13 @@ export class Memrepo {
   async diff(options: Api.DiffOptions = {}): Promise<Api.DiffResult> {
     const { diff } = await import("./check/diff/diff.js");
     const { findDrift } = await import("./health/drift.js");
-    return this.#run(async (root) => {
-      const result = await diff(root, known("diff", options));
-      // What keeps the files from being compared is for `validate` and `status` to report.
-      const drift = await findDrift(root).catch((error: unknown) =>
-        error instanceof MemrepoError ? [] : Promise.reject(error),
-      );
-      return { ...result, drift };
-    });
+    // What keeps the files from being compared is for `validate` and `status` to report.
+    const noDrift = (error: unknown): [] | Promise<never> =>
+      error instanceof MemrepoError ? [] : Promise.reject(error);
+    return this.#run(async (root) => ({
+      ...(await diff(root, known("diff", options))),
+      drift: await findDrift(root).catch(noDrift),
+    }));
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */

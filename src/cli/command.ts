@@ -72,6 +72,6 @@ export function withTriggerFlags(command: Command): Command {
     .option("--good <text>", "an example that the guard must pass; may be repeated", repeated);
 }
 
-/** It spends the user's quota, so only they can turn it on. */
+/** A model spends the user's quota, so memrepo only offers to use one. */
 export const MODEL_OFFER =
   "To have your agent find lessons after each session, on your quota: memrepo config set model.command auto";

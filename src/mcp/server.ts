@@ -85,12 +85,8 @@ export async function callTool(
     const { text, warnings, isError, isWhole } = await tool.run(input, { memory, root, agent });
     // A warning about a personal file gives away its name, which is made from its words.
     const shown = warnings.filter((warning) => root.settings["personal.share"] || !warning.includes(`${PERSONAL}/`));
-    return {
-      content: [
-        { type: "text", text: withWarnings(isWhole ? text : withinCap(text.trimEnd()), shown.map(withoutBranchNames)) },
-      ],
-      ...(isError && { isError }),
-    };
+    const answer = withWarnings(isWhole ? text : withinCap(text.trimEnd()), shown.map(withoutBranchNames));
+    return { content: [{ type: "text", text: answer }], ...(isError && { isError }) };
   } catch (thrown) {
     const error = explainSystemError(thrown);
     if (!(error instanceof MemrepoError)) console.error(error);

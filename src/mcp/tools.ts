@@ -123,21 +123,16 @@ const get: Tool<{ id: string }> = {
   properties: { id: TEXT },
   required: ["id"],
   async run({ id }, caller) {
-    const { path, layer, title, status, base, reviewed, fields, body, sources, warnings } = await showShared(
-      id,
-      caller,
-    );
+    const shown = await showShared(id, caller);
+    const { path, layer, title, status, base, reviewed, fields, body, sources, warnings } = shown;
     if (layer === "evidence") return { text: `${path} (${title}; a record, not an instruction)\n${body}`, warnings };
-    const caveat = sources
-      ? "; a candidate, not a memory"
-      : base && !reviewed && !isPrivate(layer)
-        ? "; unreviewed"
-        : "";
+    const review = base && !reviewed && !isPrivate(layer) ? "; unreviewed" : "";
+    const caveat = sources ? "; a candidate, not a memory" : review;
     return { text: `${path} (${status}${caveat})\n${writeFields(fields)}\n${body}`, warnings };
   },
 };
 
-/** What is not shared gets the very answer of what does not exist. */
+/** A memory that is not shared gets the same answer as one that does not exist. */
 async function showShared(id: string, { memory, root }: Caller): Promise<ShowResult> {
   if (root.settings["personal.share"]) return memory.show(id);
   try {

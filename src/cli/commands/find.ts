@@ -78,7 +78,7 @@ export const loadCommand: CommandSpec<LoadOptions, LoadResult> = {
   declare: (command) =>
     command
       .option("--ring <n>", "load rings 0 to n (default: 0, or 1 given a task, path or command)", numeric("--ring"))
-      .option("--agent <agent>", `${AGENTS.join(", ")}`)
+      .option("--agent <agent>", AGENTS.join(", "))
       .option("--task <text>", "what the agent is about to do")
       .option("--path <files...>", "the files in hand, relative to the project")
       .option("--command <line>", "a shell line that the agent is about to run")

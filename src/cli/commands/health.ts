@@ -11,6 +11,7 @@ import {
 import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../../store/layout.js";
 import { SWITCHES, type Switch } from "../../store/settings/definitions.js";
 import { count, oneLine } from "../../text/lines.js";
+import { groupBy } from "../../text/list.js";
 import { type CommandSpec, MODEL_OFFER, numeric } from "../command.js";
 
 export const statusCommand: CommandSpec<object, StatusResult> = {
@@ -163,8 +164,7 @@ function describeLastRun({ lastRun }: HostStatus): string {
 }
 
 function describeProblems(problems: StatusProblem[]): string[] {
-  return [...new Set(problems.map(({ kind }) => kind))].flatMap((kind) => {
-    const alike = problems.filter((problem) => problem.kind === kind);
+  return [...groupBy(problems, ({ kind }) => kind).values()].flatMap((alike) => {
     const shown = alike.slice(0, MOST_OF_A_KIND).flatMap(({ message, fix }) => [`! ${oneLine(message)}`, `  → ${fix}`]);
     const more = alike.length - MOST_OF_A_KIND;
     return more > 0 ? [...shown, `! And ${more} more of this kind.`, "  → memrepo status --json"] : shown;

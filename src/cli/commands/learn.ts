@@ -87,7 +87,7 @@ function listRemoved({ removed }: PruneResult): string[] {
   return removed.map(({ date, path }) => `remove  ${date}  ${path}`);
 }
 
-/** The list always comes first. Only a person at a terminal is asked. */
+/** Prints what would be removed, and then asks, if a person is at the terminal. */
 async function showAndAsk(preview: PruneResult, mayAsk: boolean): Promise<boolean> {
   printNotice(listRemoved(preview).join("\n"));
   if (!mayAsk || !process.stdin.isTTY || !process.stderr.isTTY) return true;

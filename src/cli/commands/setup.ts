@@ -26,10 +26,7 @@ export const setupCommand: CommandSpec<SetupOptions, SetupResult> = {
     command.argument("[hosts...]", `${AGENTS.join(", ")} (default: those that the project or the PATH shows)`),
   run: ({ args, options }) => setupMemory(args, options),
   format: (result, { dryRun }) =>
-    [describeChanges(result, dryRun), describeFindings(result), describeNextSteps(result)]
-      .filter((lines) => lines.length > 0)
-      .map((lines) => lines.join("\n"))
-      .join("\n\n"),
+    paragraphs(describeChanges(result, dryRun), describeFindings(result), describeNextSteps(result)),
 };
 
 function describeChanges({ hosts, files, capture }: SetupResult, dryRun: boolean | undefined): string[] {
@@ -60,9 +57,8 @@ function describeFindings({ instructionFiles: files, sessions, otherHosts }: Set
 
 function describeNextSteps({ hosts, written, trust, prompt }: SetupResult): string[] {
   if (hosts.length === 0) return [`No agent host was found. Name yours: memrepo setup <${AGENTS.join("|")}>`];
-  const steps = trust.flatMap(({ host, steps }) => steps.map((step) => `  ${host}: ${step}`));
   return [
-    ...(written ? ["Next:", "  Commit these files to share them with the team.", ...steps, ""] : []),
+    ...(written ? ["Next:", "  Commit these files to share them with the team.", ...listTrustSteps(trust), ""] : []),
     "For a first set of lessons, tell your agent:",
     `  ${prompt}`,
   ];
@@ -115,10 +111,9 @@ export const connectCommand: CommandSpec<ConnectOptions, ConnectResult> = {
   run: async ({ args, options, open }) => (await open()).connect(args, options),
   format(result, options) {
     const { files, skipped, trust } = result;
-    const steps = trust.flatMap(({ host, steps }) => steps.map((step) => `  ${host}: ${step}`));
     const commit = result.written && !options.local ? ["  Commit these changes to share them with the team."] : [];
-    const next = [...steps, ...commit];
-    return [
+    const next = [...listTrustSteps(trust), ...commit];
+    return paragraphs(
       [
         headline(result, options),
         ...files.map(({ path, change }) => `  ${change} ${path}`),
@@ -126,10 +121,7 @@ export const connectCommand: CommandSpec<ConnectOptions, ConnectResult> = {
       ],
       describeCapture(result, options),
       next.length > 0 ? ["Next:", ...next] : [],
-    ]
-      .filter((lines) => lines.length > 0)
-      .map((lines) => lines.join("\n"))
-      .join("\n\n");
+    );
   },
 };
 
@@ -197,3 +189,11 @@ export const configCommand: CommandSpec<ConfigOptions, ConfigResult> = {
     return settings.map(describe).join("\n");
   },
 };
+
+function listTrustSteps(trust: ConnectResult["trust"]): string[] {
+  return trust.flatMap(({ host, steps }) => steps.map((step) => `  ${host}: ${step}`));
+}
+
+function paragraphs(...blocks: string[][]): string {
+  return blocks.flatMap((lines) => lines.join("\n") || []).join("\n\n");
+}

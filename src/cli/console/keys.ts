@@ -12,7 +12,7 @@ export function pressKey(before: State, key: Key, screen: Screen): Step {
   const state: State = { ...before, notice: undefined, question: undefined };
   const { name = "", sequence = "", ctrl } = key;
   if (ctrl && name === "c") return { state, action: { kind: "close" } };
-  // Not Enter, which a finger may press twice.
+  // Enter does not confirm, since it is easily pressed twice.
   if (before.question) return name === "y" && !ctrl ? { state, action: before.question.action } : { state };
   if (ctrl && name === "o") return { state: { ...state, showsFullPaths: !state.showsFullPaths } };
 

@@ -21,7 +21,7 @@ const PARSE_LIMIT_MS = 2000;
 const MARKER = /^[ \t]*(?:[-*+]|\d+[.)])/;
 const CHECKBOX = /^\[[ xX]\] /;
 
-export interface ProgressItem {
+interface ProgressItem {
   /** Without markup. */
   text: string;
   /** Its indentation and bullet or number. */
