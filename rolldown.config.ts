@@ -1,8 +1,8 @@
 import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
 import manifest from "./package.json" with { type: "json" };
-import { omitKeyFileReader } from "./scripts/omit-key-file-reader.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
+import { trimSecretlint } from "./scripts/trim-secretlint.js";
 
 // Its main file is UMD, whose own `require` calls a bundler cannot follow.
 const resolve = { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } };
@@ -36,7 +36,7 @@ export default defineConfig([
     platform: "node",
     resolve,
     plugins: [
-      omitKeyFileReader(),
+      trimSecretlint(),
       { name: "on-demand", transform: { filter: { id: /on-demand\.ts$/ }, handler: loadBundled } },
       // The command line holds the whole library, so its list covers both bundles.
       thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
@@ -65,7 +65,7 @@ export default defineConfig([
     external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(?:/|$)`)),
     platform: "node",
     resolve,
-    plugins: [omitKeyFileReader()],
+    plugins: [trimSecretlint()],
     output: { dir: "dist/lib", cleanDir: true, format: "esm", chunkFileNames: "[name].js" },
   },
 ]);

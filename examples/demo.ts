@@ -31,8 +31,10 @@ function runLoop(terminal: Terminal): void {
     "An agent reads the brief, and writes the lesson that nobody spelt out (its answer is prepared here)",
   );
   const brief = JSON.parse(terminal.run("memrepo", "distill", "--brief", "--json")) as { id: string };
-  assert.match(terminal.show("memrepo", "distill", "--candidates", "../answer.json", "--answers", brief.id), TRAP);
-  assert.match(terminal.show("memrepo", "show", "C4"), /took the retry for a new refund/);
+  assert.match(terminal.show("memrepo", "distill", "--candidates", "../answer.json", "--answers", brief.id), /as C4/);
+  const lesson = terminal.show("memrepo", "show", "C4");
+  assert.match(lesson, TRAP);
+  assert.match(lesson, /took the retry for a new refund/);
 
   terminal.heading("Reject one, and commit the others to a branch for review");
   const diff = terminal.show("memrepo", "promote", "--reject", unwanted, "--reason", "Not a rule for the team");
@@ -70,10 +72,8 @@ function runGuard(terminal: Terminal): void {
 
   terminal.heading("An agent runs npm, the user corrects it, and the agent proposes the rule with a guard");
   assert.doesNotMatch(attempt(), /deny/);
-  assert.match(
-    terminal.show("memrepo", "distill", "--candidates", "../correction.json"),
-    /Refuses commands that match/,
-  );
+  terminal.show("memrepo", "distill", "--candidates", "../correction.json");
+  assert.match(terminal.show("memrepo", "inbox"), /Refuses commands that match/);
 
   terminal.heading("Once that is merged, the same mistake is refused");
   const { branch } = JSON.parse(terminal.run("memrepo", "promote", "--json")) as { branch: string };

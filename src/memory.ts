@@ -242,8 +242,7 @@ export class Memrepo {
 
   /** The health of the root, with the command that mends each problem. It marks no candidate as shown. */
   async status(): Promise<Api.StatusResult> {
-    const { status } = await import("./health/status.js");
-    return this.#runDespiteSettings(status);
+    return this.#runDespiteSettings((await import("./health/status.js")).status);
   }
 
   /** @internal For the console: the files that are meant for people, those that cannot be read included. */
@@ -274,7 +273,6 @@ export class Memrepo {
     return this.#runDespiteSettings((root) => hook(root, event));
   }
 
-  /** Runs a step on the root as it is now. */
   async #run<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
     return this.#runDespiteSettings((root) => {
       assertUsableSettings(root);
