@@ -20,7 +20,7 @@ const loadBundled = (code: string): string =>
 const groups = [
   {
     name: "start",
-    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/]trust|text[\\/](?:dates|list|shell)|search[\\/]storage[\\/]stamps)\.ts$/,
+    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/](?:trust|write[\\/]whole-file)|text[\\/](?:dates|list|shell)|search[\\/]storage[\\/]stamps)\.ts$/,
     priority: 4,
   },
   { name: "reading", test: /src[\\/](?:search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },

@@ -36,3 +36,8 @@ test("imports point one way", () => {
 test("no code changes the current folder or reaches into Node", () => {
   expect(files.filter((file) => /process\.chdir|\.binding\(/.test(readFileSync(`src/${file}`, "utf8")))).toEqual([]);
 });
+
+test("a hook loads nothing but the start until it has something to say", () => {
+  const eager = readFileSync("dist/cli/hook.cjs", "utf8").matchAll(/(?<!=>)require\("\.\/([\w-]+)\.cjs"\)/g);
+  expect([...eager].map(([, name]) => name)).toEqual(["rolldown-runtime", "start"]);
+});

@@ -1,14 +1,18 @@
+import { readFileSync } from "node:fs";
+import { ifPossible } from "../text/errors.js";
 import { relativePath } from "../text/paths.js";
 import type { Base } from "./git/base.js";
 import { changedFiles } from "./git/changes.js";
 import { locateGit } from "./git/locate.js";
-import { readFilesAt } from "./git/objects.js";
+import { blobId, listCommit, readBlobs, readFilesAt } from "./git/objects.js";
 import { MEMORIES } from "./layout.js";
 import { findExtended, findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
-import { rememberedBase, settingsAt } from "./reviewed.js";
+import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile, privateFile } from "./private/places.js";
+import { findReviewedBase, isSameText, settingsAt, stampBase } from "./reviewed.js";
 import { projectPath, type Root } from "./root.js";
 import { folderTree, type Overrides } from "./tree.js";
 import { findStrictBase } from "./trust.js";
+import { writeWholeFile } from "./write/whole-file.js";
 
 /** Starts the warning that names the files which are held back. */
 export const HELD_BACK = "trust is reviewed, so these are read as on the base, not as here";
@@ -97,4 +101,70 @@ function versionsOnBase(root: Root, { commit }: Base): Overrides {
   const changed = changedFiles(root.project, commit, { within: projectPath(root, MEMORIES), withIgnored: true });
   const blobs = readFilesAt(root.project, commit, changed);
   return new Map(changed.map((path, index) => [relativePath(root.dir, `${root.project}/${path}`), blobs[index]]));
+}
+
+/** Each path costs a pass over the kept listing, so for more than this, asking git is quicker. */
+const MOST_SEARCHED = 200;
+/** Closes a kept answer, so that one which was cut short is not believed. */
+const END = "\nend\n";
+
+/** Those of some paths, relative to the root, whose text is the same on the base. */
+export function reviewedPaths(root: View, paths: readonly string[]): Set<string> {
+  const base = root.base();
+  if (base === undefined) return new Set();
+  if (root.overrides) return new Set(paths);
+  if (paths.length === 0) return new Set();
+  const files = new Map(paths.map((path) => [projectPath(root, path), path]));
+  const onBase = objectsOn(root, base, [...files.keys()]);
+  const project = folderTree(root.project);
+  const differing = onBase.filter(({ path, object }) => blobId(project.read(path), object.length) !== object);
+  const objects = differing.map(({ object }) => object);
+  const blobs = readBlobs(root.project, objects);
+  const changed = differing.filter(({ path }, index) => !isSameText(project.read(path), blobs[index]));
+  return new Set(onBase.flatMap((entry) => (changed.includes(entry) ? [] : (files.get(entry.path) ?? []))));
+}
+
+/** The object ids that some of the project's files have on the base. */
+function objectsOn(root: Root, { commit }: Base, paths: readonly string[]): Array<{ path: string; object: string }> {
+  if (paths.length > MOST_SEARCHED) {
+    const wanted = new Set(paths);
+    return listCommit(root.project, commit, []).filter(({ path }) => wanted.has(path));
+  }
+  const list = (name: string, within: string[]): string =>
+    untilBaseMoves(root, name, [commit, ...within], () =>
+      listCommit(root.project, commit, within)
+        .map(({ path, object }) => `\0${path}\0${object}\n`)
+        .join(""),
+    );
+  const folder = projectPath(root, MEMORIES);
+  const others = paths.filter((path) => !path.startsWith(`${folder}/`));
+  const listing = list("base-memories", [folder]) + (others.length > 0 ? list("base-files", others) : "");
+  return paths.flatMap((path) => {
+    const at = listing.indexOf(`\0${path}\0`);
+    const start = at + path.length + 2;
+    return at < 0 ? [] : { path, object: listing.slice(start, listing.indexOf("\n", start)) };
+  });
+}
+
+/** As `findReviewedBase`, but it starts no process while the base stays where it is. */
+function rememberedBase(root: Root, warnings: string[]): Base | undefined {
+  const ask = (): string => JSON.stringify(findReviewedBase(root, root.settings.base, warnings)) ?? "";
+  const answer = untilBaseMoves(root, "base", [], ask);
+  return answer === "" ? undefined : JSON.parse(answer);
+}
+
+/**
+ * Keeps an answer of git's, since asking takes a fifth of a hook's time. An empty one may be a failure, and is not kept.
+ * A clone cannot bring a forged answer: the first line holds the inodes and times of git's own files.
+ */
+function untilBaseMoves(root: Root, name: string, question: string[], ask: () => string): string {
+  const stamp = root.git && stampBase(root, root.git.commonDir);
+  if (stamp === undefined) return ask();
+  const [path, head] = [cachePath(name), `${stamp}${JSON.stringify(question)}\n`];
+  const stored = ifPossible(() => readFileSync(privateFile(root, path), "utf8")) ?? "";
+  if (stored.startsWith(head) && stored.endsWith(END)) return stored.slice(head.length, -END.length);
+  const answer = ask();
+  if (answer !== "")
+    ifPossible(() => writeWholeFile(preparePrivateFile(root, path), head + answer + END, PRIVATE_FILE_MODE));
+  return answer;
 }

@@ -8,9 +8,8 @@ import { findMemory, readMemories, readView, skippedWarnings } from "../../store
 import type { Sighting } from "../../store/private/candidate.js";
 import { listSessions, readTurns, shortenTurnId } from "../../store/private/evidence.js";
 import { candidatePath, Inbox, readCandidateIds } from "../../store/private/inbox.js";
-import { reviewedPaths } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
-import { trustedCommit, type View } from "../../store/view.js";
+import { reviewedPaths, trustedCommit, type View } from "../../store/view.js";
 import type { YamlMap } from "../../store/yaml/simple.js";
 import { MemrepoError } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";

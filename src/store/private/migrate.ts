@@ -34,12 +34,10 @@ const INDEXES = `${SIDECAR}/indexes`;
 const TRANSIENT = /\/(?:\w+\.lock\.[\w.]+|journal\.json|\.memrepo-\w+\.tmp)$/;
 
 /**
- * The steps to each format of private state, oldest first. Each looks at the files to see what is left to do, so it
+ * The steps to today's format of private state, oldest first. Each looks at the files to see what is left to do, so it
  * may be killed and run again, and it also takes in what an older memrepo writes later.
  */
-const STEPS: Record<number, Array<(root: Root) => void>> = {
-  2: [joinCursors, setCachesApart],
-};
+const STEPS = [joinCursors, setCachesApart];
 
 /**
  * Brings private state from its former places to `root.privateDir`, and up to today's format.
@@ -52,7 +50,7 @@ export async function migrate(root: Root, formerDirs: readonly string[]): Promis
     // The lock first finishes an interrupted write, which must reach the files that it began on.
     await withLock(root.git && isUnused() ? { ...root, privateDir: former } : root, () => {
       for (const dir of formerDirs) takeAlong(root, dir);
-      for (const step of Object.values(STEPS).flat()) step(root);
+      for (const step of STEPS) step(root);
     });
     return undefined;
   } catch (error) {
@@ -78,11 +76,8 @@ function ownFiles(root: Root, dir: string): string[] {
   const onlyIgnored = existsSync(join(root.dir, CONFIG_FILE)) ? [] : ["--ignored", "--exclude-standard"];
   const folders = PRIVATE_FOLDERS.map((folder) => relativePath(top, join(dir, folder)));
   // Git runs at the top of the work tree, since a folder below it may be a bare repository that came with a clone.
-  const listed = new Set(
-    gitRecords(top, ["-c", "core.fsmonitor=false", "ls-files", "-z", "--others", ...onlyIgnored, "--", ...folders]).map(
-      (path) => path.normalize(),
-    ),
-  );
+  const untracked = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--others", ...onlyIgnored, "--", ...folders];
+  const listed = new Set(gitRecords(top, untracked).map((path) => path.normalize()));
   return paths.filter((path) => listed.has(relativePath(top, join(dir, path)).normalize()));
 }
 

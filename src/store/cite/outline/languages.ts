@@ -41,7 +41,7 @@ export function languageOf(path: string): Language {
 const PARSE_LIMIT_MS = 3000;
 
 /** Each heading's section, down to the next heading of its level or above. */
-export function outlineMarkdown(text: string): Definition[] {
+function outlineMarkdown(text: string): Definition[] {
   const tree = parseMarkdown(text, PARSE_LIMIT_MS, "file");
   const headings = (tree ? listNodes(tree) : []).filter((node) => node.type === "heading");
   return headings.map((heading, at) => {
@@ -55,7 +55,7 @@ export function outlineMarkdown(text: string): Definition[] {
 }
 
 /** A heading as typed and its anchor on a forge come to the same. */
-export function headingKey(name: string): string {
+function headingKey(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || name;
 }
 
@@ -68,7 +68,7 @@ const CREATE = new RegExp(
 const BLOCK_WORD = /;|^go$|\bend\s+(?:if|loop|while|repeat)\b|\b(?:begin|case|end(?:\s+case)?|create)\b/gim;
 
 /** The `CREATE` statements of masked SQL. */
-export function outlineSql(code: string): Definition[] {
+function outlineSql(code: string): Definition[] {
   return [...code.matchAll(CREATE)].map(({ 0: head, 1: qualified = "", index }) => {
     const [name = "", receiver] = qualified
       .replace(/["`[\]]/g, "")

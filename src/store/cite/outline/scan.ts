@@ -32,7 +32,7 @@ export function lineStart(code: string, offset: number): number {
 }
 
 /** One expression of several alternatives. */
-export function joinPatterns(parts: readonly RegExp[], flags: string): RegExp {
+function joinPatterns(parts: readonly RegExp[], flags: string): RegExp {
   return new RegExp(parts.map(({ source }) => source).join("|"), flags);
 }
 
