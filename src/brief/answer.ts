@@ -3,6 +3,7 @@ import type { ErrorObject } from "ajv";
 import isItem from "#shapes/candidate";
 import { parseJson } from "../model/request.js";
 import { GUARD_KEYS } from "../store/memory/memory.js";
+import { isYamlMap } from "../store/yaml/simple.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { MemrepoError } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
@@ -42,33 +43,36 @@ export async function readAnswer(source: unknown, redact: Redact): Promise<ReadA
     throw invalidList(`${label} has ${list.length} items, ${limit}. Give them in parts.`);
   }
   const warnings = list.flatMap((raw, index) =>
-    Object.keys(isMap(raw) ? raw : {})
+    Object.keys(isYamlMap(raw) ? raw : {})
       .filter((name) => !KNOWN.includes(name))
       .map((name) => `Item ${index + 1}: the field "${shorten(redact(name), 40)}" is unknown, and ignored.`),
   );
   const items = list.map((raw) => readItem(raw, redact));
-  const given = [tidy((isMap(value) && value.sessions) || [], redact)].flat();
+  const given = [tidy((isYamlMap(value) && value.sessions) || [], redact)].flat();
   const sessions = given.filter(isSessionSummary);
   if (sessions.length < given.length) warnings.push('Each of "sessions" needs "session" and "summary", or is ignored.');
   return { items, sessions, warnings };
 }
 
 function isSessionSummary(value: unknown): value is Answer["sessions"][number] {
-  return isMap(value) && typeof value.session === "string" && typeof value.summary === "string";
+  return isYamlMap(value) && typeof value.session === "string" && typeof value.summary === "string";
 }
 
 function readItem(raw: unknown, redact: Redact): Item | string {
-  if (!isMap(raw)) return 'It must be an object with "summary" and "why".';
+  if (!isYamlMap(raw)) return 'It must be an object with "summary" and "why".';
   const { guard, attributes } = raw;
   const fields = {
     ...raw,
     ...(raw.recommended_destination === "rollout_summaries" && raw.confidence === undefined && { confidence: 0 }),
     layer: raw.layer ?? wishedLayer(raw),
-    attributes: isMap(attributes) ? Object.entries(attributes).map((pair) => pair.join("=")) : attributes,
+    attributes: isYamlMap(attributes) ? Object.entries(attributes).map((pair) => pair.join("=")) : attributes,
   };
   // Redaction would change what a guard refuses. The gates turn away one that holds a secret.
-  const item = { ...(tidy(fields, redact) as object), guard: isMap(guard) ? withoutEmpty(guard) : guard || undefined };
-  if (isMap(guard) && Object.keys(guard).some((key) => !GUARD_KEYS.some((known) => known === key)))
+  const item = {
+    ...(tidy(fields, redact) as object),
+    guard: isYamlMap(guard) ? withoutEmpty(guard) : guard || undefined,
+  };
+  if (isYamlMap(guard) && Object.keys(guard).some((key) => !GUARD_KEYS.some((known) => known === key)))
     return `"guard" may only have: ${GUARD_KEYS.join(", ")}.`;
   return isItem<Item>(item) ? item : describeFault(isItem.errors?.[0] as ErrorObject);
 }
@@ -86,16 +90,12 @@ function tidy(value: unknown, redact: Redact, depth = 3): unknown {
   if (depth === 0) return value;
   const inner = (part: unknown): unknown => tidy(part, redact, depth - 1);
   if (Array.isArray(value)) return value.map(inner);
-  if (!isMap(value)) return value;
+  if (!isYamlMap(value)) return value;
   return withoutEmpty(Object.fromEntries(Object.entries(value).map(([key, part]) => [key, inner(part)])));
 }
 
 function withoutEmpty(fields: object): object {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => (value ?? "") !== ""));
-}
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function describeFault({ instancePath, keyword, params, message }: ErrorObject): string {

@@ -67,7 +67,7 @@ function toDraft(root: Root, item: Item, notes: string[]): Draft {
   };
 }
 
-/** The answer decides. Only a private matter is held back, since a commit cannot be taken back. */
+/** The item chooses its layer. Only a private matter is held back, since a commit cannot be taken back. */
 function chooseLayer(item: Item, notes: string[]): Draft["layer"] {
   const { layer, audience, applies_to = "all", summary, title, body, why, evidence = [] } = item;
   if (layer === "personal" || audience === "personal") return "personal";

@@ -1,7 +1,7 @@
 import { askModel, hasModel } from "../model/ask.js";
-import { ModelError, parseJson, redactForModel } from "../model/request.js";
+import { ModelError, redactForModel } from "../model/request.js";
 import { type Delivery, deliver, deliverItems, type Outcome } from "../review/inbox/deliver.js";
-import { recordPath } from "../store/private/places.js";
+import { parseStored, recordPath } from "../store/private/places.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { openView } from "../store/view.js";
@@ -73,9 +73,10 @@ export async function makeBrief(
   const { material, ticket, remaining } = portion;
   const id = `b${shortHash(JSON.stringify([task.name, ticket]), 8)}`;
   if (!dryRun) {
-    await updateIssued(root, (issued) => {
-      const kept = Object.entries(issued.briefs).slice(1 - KEPT_BRIEFS);
-      issued.briefs = { ...Object.fromEntries(kept), [id]: { task: task.name, ticket } };
+    await writeRecord(root, FILE, () => {
+      const { briefs, requests } = readIssued(root);
+      const kept = Object.fromEntries(Object.entries(briefs).slice(1 - KEPT_BRIEFS));
+      return { briefs: { ...kept, [id]: { task: task.name, ticket } }, requests };
     });
   }
   const closing = `# Your answer\n\nGive it, also if the list is empty, ${howToAnswer(id)}`;
@@ -92,7 +93,7 @@ async function findHold(root: Root, { name, showsWorkingTree }: Task): Promise<s
 export async function takeAnswer(root: Root, tasks: readonly Task[], options: TaskOptions): Promise<Receipt> {
   const { answers: id, candidates } = options;
   if (id === undefined) return receive(root, undefined, undefined, candidates, options);
-  const issued = readIssued(openStage(root)).briefs[id];
+  const issued = readIssued(root).briefs[id];
   const task = tasks.find(({ name }) => name === issued?.task);
   if (task) {
     const receipt = await receive(root, task, issued?.ticket, candidates, options);
@@ -181,30 +182,26 @@ async function answerWithModel(root: Root, task: Task, options: TaskOptions): Pr
 }
 
 /** Counts a request, unless that many were made today. */
-function takeRequest(root: Root, cap: number): Promise<boolean> {
-  return updateIssued(root, (issued) => {
-    const made = Number(issued.requests[localDay()]) || 0;
-    if (made < cap) issued.requests = { [localDay()]: made + 1 };
-    return made < cap;
+async function takeRequest(root: Root, cap: number): Promise<boolean> {
+  let made = 0;
+  await writeRecord(root, FILE, () => {
+    const issued = readIssued(root);
+    made = Number(issued.requests[localDay()]) || 0;
+    return made < cap ? { ...issued, requests: { [localDay()]: made + 1 } } : issued;
   });
+  return made < cap;
 }
 
-function openStage(root: Root): Stage {
-  return new Stage(folderTree(root.privateDir), "private");
-}
-
-function readIssued(stage: Stage): Issued {
-  const { briefs, requests } = Object(parseJson(String(stage.read(FILE))));
+function readIssued(root: Root): Issued {
+  const { briefs, requests } = parseStored(folderTree(root.privateDir).read(FILE));
   return { briefs: Object(briefs), requests: Object(requests) };
 }
 
-function updateIssued<Result>(root: Root, change: (issued: Issued) => Result): Promise<Result> {
+/** Rewrites a private JSON file under the lock. */
+export function writeRecord(root: Root, path: string, compute: () => unknown): Promise<void> {
   return withLock(root, async () => {
-    const stage = openStage(root);
-    const issued = readIssued(stage);
-    const result = change(issued);
-    stage.write(FILE, Buffer.from(`${JSON.stringify(issued)}\n`));
+    const stage = new Stage(folderTree(root.privateDir), "private");
+    stage.write(path, Buffer.from(`${JSON.stringify(compute())}\n`));
     await applyPlan(root, stage.plan());
-    return result;
   });
 }

@@ -23,7 +23,7 @@ export interface Host {
   refuse(reason: string, payload: Payload): object;
   /** It takes context only after a tool has run. */
   defersToolContext?: boolean;
-  /** Context does harm at the start, so it waits for the first prompt. */
+  /** It cannot take context at the start, so that comes with the first prompt. */
   defersStart?: boolean;
   /** It runs start and prompt hooks all at once, so a start may come after the first prompt. */
   racesAtStart?: boolean;

@@ -28,15 +28,9 @@ export function instructionFiles(
   folder: string,
   read: ReadText,
 ): Map<string, string> {
-  const paths = new Set(
-    reads.flatMap(
-      (names) =>
-        [names]
-          .flat()
-          .map((name) => folder + name)
-          .find((path) => read(path) !== undefined) ?? [],
-    ),
-  );
+  const firstPresent = (names: string[]): string | undefined =>
+    names.map((name) => folder + name).find((path) => read(path) !== undefined);
+  const paths = new Set(reads.flatMap((names) => firstPresent([names].flat()) ?? []));
   const files = new Map<string, string>();
   for (const path of paths) {
     const text = read(path);
@@ -54,10 +48,10 @@ export function instructionFiles(
  */
 export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (memory: Rule) => boolean {
   const known = new Map<string, Flat>();
-  const once = (key: string, texts: () => Iterable<string>): Flat => {
+  const fileHolds = (key: string, rule: Rule, texts: () => Iterable<string>): boolean => {
     const flat = known.get(key) ?? flatten([...texts()].join("\n"));
     known.set(key, flat);
-    return flat;
+    return holds(flat, rule);
   };
   const ruleFiles = (files.folders ?? [])
     .flatMap((folder) => ifPossible(() => folderTree(root.project).list(folder).files) ?? [])
@@ -73,18 +67,11 @@ export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (mem
   return (rule) => {
     const folder = plainFolder(rule.paths ?? []);
     const inFolder = (place: string): boolean =>
-      holds(
-        once(place, () => instructionFiles(files, place, read).values()),
-        rule,
-      );
+      fileHolds(place, rule, () => instructionFiles(files, place, read).values());
     // Codex reads no file below the folder that it was started in.
     const isNestedRead = folder && (files.folders || files.followsImports);
     const inRuleFile = ({ path, text, reach }: (typeof ruleFiles)[number]): boolean =>
-      covers(reach, rule.paths ?? []) &&
-      holds(
-        once(path, () => [text]),
-        rule,
-      );
+      covers(reach, rule.paths ?? []) && fileHolds(path, rule, () => [text]);
     return inFolder("") || (isNestedRead && inFolder(folder)) || ruleFiles.some(inRuleFile);
   };
 }

@@ -47,7 +47,7 @@ export function askModel(settings: Settings, request: ModelRequest): Promise<obj
 }
 
 function findObject(answer: string): unknown {
-  // A thought that was cut short holds drafts at most.
+  // A reply that ends inside its reasoning holds no final answer.
   if (/^\s*<think/i.test(answer)) return undefined;
   const braced = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
   return parseJson(braced) ?? parseJson(FENCED.exec(answer)?.[1] ?? "");
@@ -55,10 +55,7 @@ function findObject(answer: string): unknown {
 
 /** One chat completion from an OpenAI-compatible server. */
 async function askEndpoint(settings: Settings, request: ModelRequest, timeoutMs: number): Promise<string> {
-  const dialect = dialects.get(settings) ?? {
-    addresses: listAddresses(settings, "model"),
-    takesSchema: true,
-  };
+  const dialect = dialects.get(settings) ?? { addresses: listAddresses(settings, "model"), takesSchema: true };
   dialects.set(settings, dialect);
   for (;;) {
     const url = dialect.addresses[0] as URL;

@@ -5,7 +5,7 @@ import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { locateGit } from "../store/git/locate.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { expandHome, userConfigFile } from "../store/settings/resolve.js";
-import { systemCode } from "../text/errors.js";
+import { ifPossible, systemCode } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
 import { isInside, readIfPresent } from "../text/paths.js";
 import { ModelError, parseJson, timedOut } from "./request.js";
@@ -170,7 +170,7 @@ export interface Program {
   path: string;
 }
 
-export interface Run {
+interface Run {
   args: string[];
   input: string;
   cwd: string;
@@ -178,7 +178,7 @@ export interface Run {
   timeoutMs: number;
 }
 
-export interface Exit {
+interface Exit {
   hasSucceeded: boolean;
   stdout: string;
   stderr: string;
@@ -197,12 +197,8 @@ export function findProgram(command: string, project: string | undefined): Progr
 }
 
 function isOutside(projects: readonly string[], folder: string): boolean {
-  try {
-    const forms = [folder, realpathSync(folder)];
-    return isAbsolute(folder) && !projects.some((project) => forms.some((form) => isInside(project, form)));
-  } catch {
-    return false;
-  }
+  const real = isAbsolute(folder) && ifPossible(() => realpathSync(folder));
+  return !!real && !projects.some((project) => isInside(project, folder) || isInside(project, real));
 }
 
 function isExecutable(file: string): boolean {
@@ -215,7 +211,7 @@ function isExecutable(file: string): boolean {
 }
 
 /** Runs it without a shell. MEMREPO_CHILD tells our own hooks to leave its session alone. */
-export function runProgram({ file, path }: Program, { args, input, cwd, env: own, timeoutMs }: Run): Promise<Exit> {
+function runProgram({ file, path }: Program, { args, input, cwd, env: own, timeoutMs }: Run): Promise<Exit> {
   const env = { ...process.env, ...own, PATH: path, PWD: cwd, MEMREPO_CHILD: "1", MEMREPO_MODEL_API_KEY: undefined };
   return new Promise((resolve, reject) => {
     const child = spawn(file, args, { cwd, env, windowsHide: true });

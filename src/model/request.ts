@@ -63,7 +63,7 @@ export function redactForModel(settings: Settings, text: string): string {
   return redact(withoutKeys, { forbidden: forbiddenPatterns(settings["redaction.patterns"]) }).text;
 }
 
-/** Fit to show: servers repeat the key that they refuse. */
+/** The message without secrets, since servers often repeat the key that they refuse. */
 export function describeFailure(settings: Settings, { message }: ModelError): string {
   return shorten(redactForModel(settings, message).replace(/\p{Cc}/gu, " "), 300);
 }

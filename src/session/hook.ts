@@ -61,9 +61,8 @@ async function finish(root: Root, event: SessionEvent): Promise<HookResult> {
 async function collect(root: Root, event: SessionEvent): Promise<HookResult> {
   const { capture } = await import("../learn/capture/capture.js");
   const { distill } = await import("../learn/distill/distill.js");
-  const { loadFormats } = await import("../hosts/transcripts/formats.js");
   const settings = { ...root.settings, "redaction.enabled": isSwitchedOn(root, "redaction", event.agent) };
-  await capture({ ...root, settings }, event.transcript ?? "", await loadFormats(), {});
+  await capture({ ...root, settings }, event.transcript ?? "", {});
   const { warnings } = await distill(root, {
     rules: event.rules ?? false,
     agent: event.agent,

@@ -52,10 +52,8 @@ class CopilotReader implements RecordReader {
         this.#calls.open(data.toolCallId, data.toolName);
         return { role: "tool", text: describeCall(data.toolName, parseJson(data.arguments)) };
       case "tool.execution_complete": {
-        const text = describeFailure(
-          this.#calls.close(data.toolCallId),
-          isObject(data.error) ? data.error.message : data.error,
-        );
+        const tool = this.#calls.close(data.toolCallId);
+        const text = describeFailure(tool, isObject(data.error) ? data.error.message : data.error);
         return data.success === false ? { role: "tool", text } : undefined;
       }
       default:

@@ -39,7 +39,7 @@ const ROLES = new Map<string, RawTurn["role"]>([
 const INSTRUCTION_ROLES = ["system", "developer"];
 
 /** `{role, content, id?, name?, timestamp?, session?}` records, also as the `messages` of a chat request. */
-export const plain: TranscriptFormat = {
+const plain: TranscriptFormat = {
   name: "plain",
   recognises: (record) => typeof withPlainKeys(record).role === "string" || Array.isArray(record.messages),
   createReader: () => ({ read: readPlainRecord }),
@@ -98,7 +98,7 @@ const CODE_OR_HIDDEN = /(```[\s\S]*?(?:```|$)|`[^`\n]+`)|<!--[\s\S]*?(?:-->|$)/g
 const AGENT_FOOTER = /\n[^\p{L}\n]*(?:<\w+>[^\p{L}\n]*)?Generated (?:with|by) .{1,200}(?:\s*\n.{1,200}){0,2}$/u;
 
 /** What `gh api repos/{owner}/{repo}/pulls/comments` prints. */
-export const reviewComments: TranscriptFormat = {
+const reviewComments: TranscriptFormat = {
   name: "github-review-comments",
   recognises: (record) => "author_association" in record && ("diff_hunk" in record || "pull_request_url" in record),
   createReader: () => ({

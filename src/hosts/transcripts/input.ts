@@ -172,7 +172,7 @@ class OpenRecord {
   get mayHoldNextLine(): boolean {
     const isInList = this.#lastSign === OPEN_LIST || (this.#lastSign === COMMA && this.#openLists > 0);
     if (!isInList && this.#lastSign !== COLON) return false;
-    // Kept, since each look at a growing text copies it.
+    // The answer is kept, since each look at the growing text would copy it.
     this.#isPretty ||= /^\{\s*\n\s*"/.test(this.json?.slice(0, 80) ?? "");
     return this.#isPretty;
   }

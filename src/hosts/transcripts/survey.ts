@@ -4,7 +4,7 @@ import { isAbsolute, join, parse, resolve } from "node:path";
 import { locateGit } from "../../store/git/locate.js";
 import { tryGit } from "../../store/git/run.js";
 import type { Root } from "../../store/root.js";
-import { explainSystemError, MemrepoError, systemCode } from "../../text/errors.js";
+import { explainSystemError, ifPossible, MemrepoError, systemCode } from "../../text/errors.js";
 import { isInside, isMissing, realPath } from "../../text/paths.js";
 import { type JsonObject, RecordSplitter, TranscriptInput } from "./input.js";
 
@@ -43,7 +43,7 @@ export class Survey {
   }
 
   /** Keeps a file if the first record that can tell says that it is this project's. No more of it is read. */
-  async consider(file: string, isOurs: (record: JsonObject) => boolean | undefined): Promise<void> {
+  async consider(file: string, isOurs: Judge): Promise<void> {
     try {
       const verdict = await findVerdict(file, isOurs);
       if (verdict) this.files.push(file);
@@ -60,10 +60,9 @@ export class Survey {
   }
 }
 
-async function findVerdict(
-  file: string,
-  judge: (record: JsonObject) => boolean | undefined,
-): Promise<boolean | undefined> {
+type Judge = (record: JsonObject) => boolean | undefined;
+
+async function findVerdict(file: string, judge: Judge): Promise<boolean | undefined> {
   const splitter = new RecordSplitter();
   for await (const chunk of new TranscriptInput(file)) {
     for (const piece of splitter.push(chunk)) {
@@ -91,7 +90,8 @@ export function findProjectFolders({ project, git }: Root): ProjectFolders {
 
   function includes(folder: unknown): boolean {
     if (typeof folder !== "string" || !isAbsolute(folder) || folder.includes("\0")) return false;
-    const path = tryRealPath(folder);
+    // Another project's folder may be closed to us, which is no fault of this one.
+    const path = ifPossible(() => realPath(folder)) ?? folder;
     const around = tops.filter((top) => isInside(top, path));
     if (around.length === 0) return false;
     const found = locateGit(path);
@@ -100,15 +100,6 @@ export function findProjectFolders({ project, git }: Root): ProjectFolders {
   }
 
   return { tops, includes };
-}
-
-// Another project's folder may be closed to us, which is no fault of this one.
-function tryRealPath(folder: string): string {
-  try {
-    return realPath(folder) ?? folder;
-  } catch {
-    return folder;
-  }
 }
 
 /** Claude Code cuts a longer slug and adds a hash. */
@@ -136,11 +127,8 @@ function descend(folder: string, words: string): string[] {
   return toWords(folder) === words ? [folder, ...deeper] : deeper;
 }
 
+/** A folder that the user cannot list holds none of their projects. */
 function listSubfolders(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
-  } catch {
-    // A folder that the user cannot list holds none of their projects.
-    return [];
-  }
+  const entries = ifPossible(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : []));
 }

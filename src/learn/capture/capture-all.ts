@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { findHost } from "../../hosts/index.js";
-import { loadFormats, toReading } from "../../hosts/transcripts/formats.js";
+import { toReading } from "../../hosts/transcripts/formats.js";
 import { findProjectFolders, Survey } from "../../hosts/transcripts/survey.js";
 import { FORGES, type Forge, type ForgeName, type MergedRequest } from "../../review/forge/forge.js";
 import { openForge, readRepository } from "../../review/forge/locate.js";
@@ -35,8 +35,7 @@ export async function captureAll(
   if (options.since !== undefined)
     throw new MemrepoError("invalid-option", "--since is for --from github and --from gitlab. Leave it out.");
   const isFromHost = first === undefined || options.from !== undefined;
-  if (!isFromHost && sources.length === 1 && !isFolder(first))
-    return capture(root, first, await loadFormats(), options);
+  if (!isFromHost && sources.length === 1 && !isFolder(first)) return capture(root, first, options);
 
   const survey = new Survey(findProjectFolders(root));
   if (isFromHost) {
@@ -60,11 +59,10 @@ function isFolder(path: string): boolean {
 async function captureFiles(root: Root, survey: Survey, options: CaptureOptions): Promise<CaptureResult> {
   const { files, warnings } = survey;
   const total = { sessions: 0, turns: 0, skipped: 0, redactions: 0, transcripts: 0 };
-  const formats = await loadFormats();
   const forks = new Forks(root);
   for (const file of withProgress(root, "Capturing transcripts", files)) {
     try {
-      const result = await capture(root, file, formats, options, forks);
+      const result = await capture(root, file, options, forks);
       for (const key of ["sessions", "turns", "skipped", "redactions"] as const) total[key] += result[key];
       total.transcripts++;
       warnings.push(...result.warnings.map((warning) => `${file}: ${warning}`));
@@ -106,7 +104,7 @@ interface Cursor {
 }
 
 /** Stores the review comments of merged pull requests as evidence, oldest first, so that a later call can go on. */
-export async function captureReviews(
+async function captureReviews(
   root: Root,
   name: ForgeName,
   { since, dryRun = false, restore = false }: CaptureOptions,

@@ -1,5 +1,6 @@
 import { parse } from "node:path";
 import type { Formats } from "../../hosts/transcripts/format.js";
+import { loadFormats } from "../../hosts/transcripts/formats.js";
 import { NOT_JSON, TranscriptInput } from "../../hosts/transcripts/input.js";
 import { withdrawUndone } from "../../review/inbox/settle.js";
 import type { Sighting } from "../../store/private/candidate.js";
@@ -44,10 +45,10 @@ export interface CaptureResult {
 export async function capture(
   root: Root,
   source: string,
-  formats: Formats,
   options: CaptureOptions,
   forks: Forks = new Forks(root),
 ): Promise<CaptureResult> {
+  const formats = await loadFormats();
   const chosenSession = options.session?.trim();
   if (chosenSession === "")
     throw new MemrepoError("invalid-option", "The session name is empty. Give one, or omit it.");

@@ -15,6 +15,7 @@ import { privateFile } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
 import { withLock } from "../../store/write/lock.js";
 import { shortHash } from "../../text/hash.js";
+import { append } from "../../text/list.js";
 import { readIfPresent } from "../../text/paths.js";
 import { FingerprintMap } from "./fingerprints.js";
 import type { PreparedTurn } from "./prepare-turn.js";
@@ -58,9 +59,7 @@ export class EvidenceWriter {
   }
 
   add(log: SessionLog, prepared: PreparedTurn): void {
-    const waiting = this.#batch.get(log) ?? [];
-    this.#batch.set(log, waiting);
-    waiting.push(prepared);
+    append(this.#batch, log, prepared);
     this.#batchSize += prepared.turn.text.length + TURN_OVERHEAD;
   }
 
@@ -86,7 +85,7 @@ export class EvidenceWriter {
 }
 
 /** One session's evidence during a capture: which turns it holds, so that only new ones are added. */
-export class SessionLog {
+class SessionLog {
   /** The turns of this session met in the transcript so far. It numbers those without an id. */
   position = 0;
   added = 0;

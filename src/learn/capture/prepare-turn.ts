@@ -40,7 +40,7 @@ export function prepareTurn(raw: PlacedTurn, id: string, redactor: Redactor, los
   return { turn, redactions: [name, link, path, hunk].reduce((sum, part) => sum + (part?.count ?? 0), count) };
 }
 
-/** People write before and after what they paste. */
+/** Keeps both ends of a long turn, since people write before and after what they paste. */
 function withoutMiddle(text: string): string {
   if (text.length <= LIMITS.turnLength) return text;
   const [head, tail] = [text.slice(0, LIMITS.turnLength / 2), text.slice(-LIMITS.turnLength / 2)].map(wholeCharacters);

@@ -14,7 +14,19 @@ const OPENING_LENGTH = 100;
 
 /** The turns of a transcript in any known format, a chunk's worth at a time, without injected context. */
 export async function* readTranscript(chunks: Chunks, formats: Formats, losses: Losses): AsyncGenerator<PlacedTurn[]> {
-  const records = readRecords(chunks.file, formats, losses);
+  const splitter = new RecordSplitter();
+  let reader: RecordReader | undefined;
+
+  function readPiece(piece: Piece): PlacedTurn[] {
+    if ("problem" in piece) return keepTurns([{ skipped: piece.problem }], piece.line, losses);
+    const { record, line, cut } = piece;
+    reader ??= formats.records.find((format) => format.recognises(record))?.createReader(chunks.file);
+    const turns = keepTurns(reader?.read(record, line) ?? [{ skipped: "in no known format" }], line, losses);
+    if (cut && (turns.length > 0 || reader?.held?.lastLine === line))
+      losses.note("cut: a value of over a million characters lost its end", line);
+    return turns;
+  }
+
   let history: HistoryFormat | undefined;
   let isJson = false;
   let text = "";
@@ -23,7 +35,7 @@ export async function* readTranscript(chunks: Chunks, formats: Formats, losses: 
     if (!isJson) history ??= formats.histories.find(({ opening }) => opening.test(text));
     isJson ||= !history && text.length >= OPENING_LENGTH;
     if (isJson) {
-      yield records.push(text);
+      yield [...splitter.push(text)].flatMap(readPiece);
       text = "";
     } else if (text.length > LIMITS.anyFileBytes) {
       const problem = `${chunks.file ?? "Standard input"} is over ${inMib(LIMITS.anyFileBytes)}`;
@@ -31,34 +43,10 @@ export async function* readTranscript(chunks: Chunks, formats: Formats, losses: 
     }
   }
   if (history) yield keepTurns(history.read(toLf(text).split("\n"), chunks.file), 0, losses);
-  else yield [...records.push(text), ...records.end()];
-}
-
-function readRecords(
-  file: string | undefined,
-  formats: Formats,
-  losses: Losses,
-): { push(text: string): PlacedTurn[]; end(): PlacedTurn[] } {
-  const splitter = new RecordSplitter();
-  let reader: RecordReader | undefined;
-
-  function readPiece(piece: Piece): PlacedTurn[] {
-    if ("problem" in piece) return keepTurns([{ skipped: piece.problem }], piece.line, losses);
-    reader ??= formats.records.find((format) => format.recognises(piece.record))?.createReader(file);
-    const turns = keepTurns(
-      reader?.read(piece.record, piece.line) ?? [{ skipped: "in no known format" }],
-      piece.line,
-      losses,
-    );
-    if (piece.cut && (turns.length > 0 || reader?.held?.lastLine === piece.line))
-      losses.note("cut: a value of over a million characters lost its end", piece.line);
-    return turns;
+  else {
+    const last = [...splitter.push(text), ...splitter.end()].flatMap(readPiece);
+    yield [...last, ...keepTurns(reader?.held?.release() ?? [], 0, losses)];
   }
-
-  return {
-    push: (text) => [...splitter.push(text)].flatMap(readPiece),
-    end: () => [...[...splitter.end()].flatMap(readPiece), ...keepTurns(reader?.held?.release() ?? [], 0, losses)],
-  };
 }
 
 function keepTurns(readings: Iterable<Reading>, line: number, losses: Losses): PlacedTurn[] {
@@ -76,21 +64,13 @@ function keepTurns(readings: Iterable<Reading>, line: number, losses: Losses): P
 
 const LINES_SHOWN = 3;
 
-interface Tally {
-  count: number;
-  lines: number[];
-}
-
 /** What a capture left out or cut, by reason, so that a million bad lines make one warning. */
 export class Losses {
   skipped = 0;
-  #tallies = new Map<string, Tally>();
-  readonly #place: string;
+  #tallies = new Map<string, { count: number; lines: number[] }>();
 
   /** `place` is what the numbers count. */
-  constructor(place = "line") {
-    this.#place = place;
-  }
+  constructor(readonly place: string = "line") {}
 
   skip(reason: string, line: number): void {
     this.skipped++;
@@ -113,8 +93,8 @@ export class Losses {
     return [...this.#tallies].map(([what, { count, lines }]) => {
       const places = `${lines.join(", ")}${count > lines.length ? ", …" : ""}`;
       return count === 1
-        ? `1 record ${what} (${this.#place} ${places})`
-        : `${count} records ${what} (${this.#place}s ${places})`;
+        ? `1 record ${what} (${this.place} ${places})`
+        : `${count} records ${what} (${this.place}s ${places})`;
     });
   }
 }

@@ -31,7 +31,7 @@ export interface ConsolidateResult extends Delivery {
   privateFiles: string[];
 }
 
-/** What one review can be asked to read. */
+/** The most proposals of each kind that one run makes, so that their review stays short. */
 const MOST = { merges: 20, promotions: 10, scenarios: 10 };
 const MOST_SHOWN = 5;
 
@@ -47,7 +47,7 @@ export async function consolidatePlainly(root: Root, { dryRun }: { dryRun?: bool
     busy.add(kept).add(replaced);
     return proposeReplacement("merge", kept, [replaced], `It says the same as ${replaced.id}, and takes its place`);
   });
-  // No digest quotes a memory that is about to go, and its place there is for the one that stays.
+  // Digests leave out a memory that a merge will supersede, and list its successor instead.
   const takingOver = new Map(merges.map(({ revision: { changes } }) => [changes[0].id, changes[1]?.id]));
   const leaving = new Set(takingOver.values());
   stock.quotable = stock.quotable
@@ -132,7 +132,7 @@ export function findPairs({ active, isTurnedDown }: Stock): Array<{ pair: [Memor
     const areOtherEntities = [one.type, other.type].includes(ENTITY) && one.title !== other.title;
     if (one.id === other.id || areOtherEntities || differs(one, other) || differs(other, one)) return [];
     if (isTurnedDown(replacementKey("merge", [one, other]))) return [];
-    // An imported summary is only how its section opens.
+    // An imported summary is only the start of its section, so the bodies are compared too.
     const isWhole = !(one.fields.imported && other.fields.imported) || isSameStatement(one.body, other.body);
     return { pair: [one, other], isSame: isSame && isWhole };
   });

@@ -162,7 +162,7 @@ function proposeRefresh(scenario: Memory, members: readonly Memory[]): RevisionP
   );
   const body = lines.join("\n").trim();
   if (body === scenario.body.trim()) return undefined;
-  // Such a summary repeats what the earlier members said.
+  // A summary that a model wrote describes the earlier members, so a plain one replaces it.
   const own = scenario.fields.summary_by === "model" && {
     summary: say("subject", title, members),
     summary_by: "rules",

@@ -1,5 +1,5 @@
 import { toProposal } from "../../brief/proposal.js";
-import { runTask } from "../../brief/runner.js";
+import { runTask, writeRecord } from "../../brief/runner.js";
 import type { Brief, Checked, Item, Portion, Receipt, Task, TaskOptions } from "../../brief/task.js";
 import { parseJson } from "../../model/request.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../../store/memory/digest.js";
@@ -11,9 +11,6 @@ import { recordPath } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { openView } from "../../store/view.js";
-import { applyPlan } from "../../store/write/apply.js";
-import { withLock } from "../../store/write/lock.js";
-import { Stage } from "../../store/write/plan.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, oneLine, shorten } from "../../text/lines.js";
 import { answerPersona, listPreferences } from "../personal/track.js";
@@ -62,29 +59,15 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
     async next(root, bytes) {
       // An agent reads this, so it holds only what `trust` allows.
       const { overrides } = await openView(root);
-      const [stock, answered] = [
-        readStock(root, [], overrides),
-        readAnswered(new Stage(folderTree(root.privateDir), "private")),
-      ];
+      const stock = readStock(root, [], overrides);
       const known = stock.active.flatMap(({ type, title }) =>
         type === SCENARIO || type === ENTITY ? `${title} (${type})` : [],
       );
-      const team = nextPortion(
-        false,
-        `# Memories\n\nKnown already: ${shorten(known.join("; "), bytes / 12) || "nothing"}`,
-        listParts(stock),
-        answered,
-        bytes,
-      );
+      const heading = `# Memories\n\nKnown already: ${shorten(known.join("; "), bytes / 12) || "nothing"}`;
+      const team = nextPortion(root, false, heading, listParts(stock), bytes);
       if (team || !maySeePersonal(root)) return team;
       const { keys, parts } = listPreferences(root);
-      return nextPortion(
-        true,
-        `# Personal signals\n\nKnown keys: ${keys.join(", ") || "none"}`,
-        parts,
-        answered,
-        bytes,
-      );
+      return nextPortion(root, true, `# Personal signals\n\nKnown keys: ${keys.join(", ") || "none"}`, parts, bytes);
     },
     async check(root, { isPersonal, marks }, { candidates }) {
       if (isPersonal) return answerPersona(root, candidates, (item, parts) => findMisquote(item, parts, marks), true);
@@ -97,28 +80,25 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
     },
     async done(root, { isPersonal, marks }, { candidates }) {
       if (isPersonal) await answerPersona(root, candidates, (item, parts) => findMisquote(item, parts, marks), false);
-      await withLock(root, async () => {
-        const stage = new Stage(folderTree(root.privateDir), "private");
-        stage.write(ANSWERED, Buffer.from(`${JSON.stringify([...new Set([...readAnswered(stage), ...marks])])}\n`));
-        await applyPlan(root, stage.plan());
-      });
+      await writeRecord(root, ANSWERED, () => [...new Set([...readAnswered(root), ...marks])]);
     },
     fallback: consolidatePlainly,
   };
 }
 
-function readAnswered(stage: Stage): Set<unknown> {
-  return new Set([parseJson(String(stage.read(ANSWERED)))].flat());
+function readAnswered(root: Root): Set<unknown> {
+  return new Set([parseJson(String(folderTree(root.privateDir).read(ANSWERED)))].flat());
 }
 
 /** Cuts the parts into runs that fit, and gives the first run that holds something new. */
 function nextPortion(
+  root: Root,
   isPersonal: boolean,
   heading: string,
   parts: readonly Part[],
-  answered: ReadonlySet<unknown>,
   bytes: number,
 ): Portion<Ticket> | undefined {
+  const answered = readAnswered(root);
   const runs: Part[][] = [];
   let room = 0;
   for (const part of parts) {

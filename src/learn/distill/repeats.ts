@@ -10,7 +10,6 @@ import { statementKey } from "../../search/similar.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
 import { findMentions } from "../../store/cite/survey.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import type { Draft } from "../../store/memory/draft.js";
 import { activeMemories, type Memory, textOf } from "../../store/memory/memory.js";
 import { readMemories } from "../../store/memory/read.js";
 import type { Proposal, Revision } from "../../store/private/candidate.js";
@@ -24,6 +23,7 @@ import { ifPossible } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
 import { splitSentences } from "../../text/sentences.js";
 import { readShellLine } from "../../text/shell-commands.js";
+import { derive } from "../consolidate/digests.js";
 
 /** The tool calls before a correction that show what it was about. */
 const NOTES_READ = 8;
@@ -126,18 +126,7 @@ function widen(root: Root, memory: Memory, turns: readonly Turn[]): Proposal[] {
     globs.length > 0 ? { paths: [...memory.paths, ...globs] } : { commands: [...memory.commands, ...commands] };
   const summary = `Also give ${memory.id} with ${[...globs, ...commands].join(", ")}.`;
   const why = "The user had to say it again, in a session that it did not reach.";
-  const draft: Draft = {
-    title: `Wider trigger for ${memory.title}`,
-    summary,
-    body: "",
-    layer: "learnings",
-    type: memory.type,
-    appliesTo: "all",
-    tags: [],
-    paths: globs,
-    source: ["a repeated correction"],
-    evidence: [why],
-  };
+  const own = { title: `Wider trigger for ${memory.title}`, summary, type: memory.type, paths: globs };
   const revision: Revision = {
     subject: REPAIR_SUBJECT + memory.id,
     key: summary,
@@ -145,5 +134,5 @@ function widen(root: Root, memory: Memory, turns: readonly Turn[]): Proposal[] {
     basis: basisOf([memory]),
     changes: [{ id: memory.id, fields }],
   };
-  return [{ draft, why, isWeak: false, sightings: [], revision }];
+  return [{ ...derive({ ...own, source: ["a repeated correction"] }, why), revision }];
 }

@@ -17,7 +17,7 @@ const MOST_FILES = 5;
 const NIT = /^\W*(?:nit(?:pick)?s?|optional|minor|imo)\b/i;
 const REASON = /(?<=\bbecause (?!of)|因为|因為|なぜなら|왜냐하면 ).+(?=[.。]$)/;
 
-export interface RulesRun {
+interface RulesRun {
   proposals: Proposal[];
   /** How far each session has now been read, in bytes. */
   progress: Map<string, number>;

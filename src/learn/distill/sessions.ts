@@ -16,9 +16,10 @@ import { splitSentences } from "../../text/sentences.js";
 
 const FENCED_BLOCK = /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))/gm;
 const OMISSION = /\[?(?:…|\.{3})\]?/;
+const LINE_MARK = /^ *(?:\d+[.)]|>) /gm;
 const CUT = " […] ";
 const GOES_ON = "(This session goes on in the next brief.)\n\n";
-/** In UTF-8 bytes, which follow tokens across scripts. A block's ends say what it is, and often hold the error or the command. */
+/** Lengths are in UTF-8 bytes, which track tokens in every script. A code block keeps its ends, which often hold the error. */
 const LONGEST = { user: 1400, typed: 3000, assistant: 1000, block: 300, repeated: 300, recap: 400 };
 
 /** Part of one session's evidence, in bytes. */
@@ -35,7 +36,8 @@ export interface Unread {
 }
 
 /** Takes the oldest sessions first, so that a later word can overrule an earlier one. Tool notes are left out. */
-export function takeUnread(root: Root, bytes: number, cursors = new Cursors(root)): Unread {
+export function takeUnread(root: Root, bytes: number): Unread {
+  const cursors = new Cursors(root);
   const unread = listSessions(root)
     .filter((session) => cursors.offset("model", session) < session.size)
     .map((session) => ({ ...session, ...dateOf(session) }))
@@ -125,7 +127,7 @@ function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<
           .flatMap((line) => splitSentences(line.text))
       : [];
   const middle = [...new Set(typed)].filter((sentence) => !start.includes(sentence) && !end?.includes(sentence));
-  // What is plainly typed may take half a brief, and what follows a heading or a colon much less.
+  // The user's own lines may fill half a brief. Text under a heading or after a colon gets much less room.
   const plain = findOwnLines(prose).reduce((sum, line) => sum + Buffer.byteLength(line.text), LONGEST.typed);
   const kept = [start, ...keepEnds(middle.join("\n"), Math.min(plain, bytes / 2)), end].filter(Boolean).join(CUT);
   const words = kept.length > prose.length * 0.75 ? prose : kept;
@@ -183,24 +185,16 @@ export function quoteFinder(root: Root, spans: readonly EvidenceRange[]): (quote
       if (turns.offset > to) break;
       const text = redactForModel(root.settings, turn.text);
       const add = (quotedFrom: Proposal["quotedFrom"], words: string): number =>
-        spoken.push({ session, turn, quotedFrom, letters: quotedLetters(words.replace(/^ *(?:\d+[.)]|>) /gm, "")) });
+        spoken.push({ session, turn, quotedFrom, letters: quotedLetters(words.replace(LINE_MARK, "")) });
       if (turn.role === "assistant") add("assistant", text);
       if (turn.role === "user") add(turn.review ? "review" : undefined, text);
-      if (turn.role === "user" && !turn.review)
-        add(
-          "user",
-          findOwnLines(text)
-            .map((line) => line.text)
-            .join("\n"),
-        );
+      if (turn.role !== "user" || turn.review) continue;
+      const typed = findOwnLines(text).map((line) => line.text);
+      add("user", typed.join("\n"));
     }
   }
   return (quote) => {
-    const parts = quote
-      .replace(/^ *(?:\d+[.)]|>) /gm, "")
-      .split(OMISSION)
-      .map(quotedLetters)
-      .filter(Boolean);
+    const parts = quote.replace(LINE_MARK, "").split(OMISSION).map(quotedLetters).filter(Boolean);
     const holders = spoken.filter(({ letters }) => parts.length > 0 && parts.every((part) => letters.includes(part)));
     for (const quotedFrom of ["user", "review", undefined, "assistant"] as const) {
       const found = holders.filter((holder) => holder.quotedFrom === quotedFrom);

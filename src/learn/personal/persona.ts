@@ -1,4 +1,4 @@
-import { findObjection } from "../../review/gates/checks.js";
+import { findDanger } from "../../review/gates/checks.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import { isMemoryPath } from "../../store/layout.js";
 import { isLearnt } from "../../store/memory/draft.js";
@@ -78,7 +78,7 @@ export async function persona(
   return { entries: entry ? [entry] : [], key, value: entry?.value ?? null, warnings };
 }
 
-/** By key, and the user's own before a learnt one. */
+/** Sorts the entries by key, and puts the user's own before a learnt one. */
 function readPersona(root: Root): { stage: Stage; found: ReturnType<typeof findEntries>; warnings: string[] } {
   const stage = new Stage(layerTree(root, "personal"), "private");
   const { memories, problems } = readMemories(root, ["personal"]);
@@ -163,9 +163,5 @@ export function entryFields({ key, value, evidence, date }: PersonaEntry): Field
 
 /** Why a text must not be kept for agents to read: a secret, hidden text or an injection. */
 export function findUnsafe({ settings }: Root, text: string): string | undefined {
-  const lists = { tags: [], paths: [], source: [], evidence: ["Stated by its author"] };
-  return findObjection(
-    { ...lists, title: "", summary: "", body: text, layer: "personal", type: "persona", appliesTo: "all" },
-    { origin: "command", forbidden: forbiddenPatterns(settings["redaction.patterns"]) },
-  );
+  return findDanger(text, { forbidden: forbiddenPatterns(settings["redaction.patterns"]) });
 }

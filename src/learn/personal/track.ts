@@ -122,7 +122,7 @@ function stageEntry(
     return `The user has set or edited "${entry.key}", so it stays as it is.`;
   const objection = findUnsafe(root, `${entry.key}: ${entry.value}`);
   if (objection) return objection;
-  // Words that made an entry of their own before they were given a key must not stand twice.
+  // An entry that was learnt from these words before they had a key is removed, or it would be there twice.
   for (const { setBy, key, value, path } of known)
     if (setBy !== "user" && key === keyOfWords(value) && said.some(({ text }) => isSameStatement(text, value)))
       stage.write(path, undefined);

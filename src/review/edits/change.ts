@@ -1,4 +1,3 @@
-import { checkFile } from "../../check/validate/validate.js";
 import { type Citation, citesOf, describeCitation } from "../../store/cite/citation.js";
 import { makeCitations, mapCites } from "../../store/cite/make.js";
 import { CitationChecker } from "../../store/cite/survey.js";
@@ -20,11 +19,11 @@ import { applyPlan } from "../../store/write/apply.js";
 import { withLockUnless } from "../../store/write/lock.js";
 import { type FileChange, isSameContent, type Plan } from "../../store/write/plan.js";
 import { diffPlan } from "../../store/write/plan-diff.js";
-import type { Fields } from "../../store/yaml/write.js";
 import { localDay } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
 import type { List } from "../../text/list.js";
+import { findNewErrors } from "../gates/checks.js";
 
 export interface UpkeepResult {
   id: string;
@@ -92,20 +91,10 @@ export function fileChange(path: string, before: Buffer | undefined, after: Buff
   return { place: isPrivate(layerOf(path)) ? "private" : "root", path, before, after };
 }
 
-export function fieldChange({ memory, bytes }: Subject, updates: Fields): FileChange {
-  return fileChange(memory.path, bytes, editFields(memory.path, bytes, updates));
-}
-
 /** A fault that a file has already does not stop its upkeep, but a file that enters a layer must have none. */
 function newErrors(root: Root, { path, before, after }: FileChange): string[] {
-  const errorsOf = (content: Buffer | undefined): string[] =>
-    (content ? checkFile(root, path, content) : [])
-      .filter(
-        ({ severity, rule }) => severity === "error" && (!isPrivate(layerOf(path)) || (before && rule === "secret")),
-      )
-      .map(({ message, rule }) => `${message} (${rule})`);
-  const earlier = errorsOf(before);
-  return errorsOf(after).filter((error) => !earlier.includes(error));
+  if (!isPrivate(layerOf(path))) return findNewErrors(root, path, before, after);
+  return before ? findNewErrors(root, path, before, after, "secret") : [];
 }
 
 export interface RetireOptions {
@@ -115,17 +104,15 @@ export interface RetireOptions {
 }
 
 export async function retire(root: Root, id: string, { reason = "", dryRun }: RetireOptions): Promise<UpkeepResult> {
-  return changeMemory(root, id, dryRun, (subject) => ({
-    plan: [
-      fieldChange(subject, {
-        status: "deprecated",
-        retired: subject.memory.status === "deprecated" ? undefined : localDay(),
-        retired_reason: oneLine(reason).toWellFormed() || undefined,
-      }),
-    ],
-    details: {},
-    warnings: revivalWarnings(subject),
-  }));
+  return changeMemory(root, id, dryRun, (subject) => {
+    const { path, status } = subject.memory;
+    const after = editFields(path, subject.bytes, {
+      status: "deprecated",
+      retired: status === "deprecated" ? undefined : localDay(),
+      retired_reason: oneLine(reason).toWellFormed() || undefined,
+    });
+    return { plan: [fileChange(path, subject.bytes, after)], details: {}, warnings: revivalWarnings(subject) };
+  });
 }
 
 /** A memory that only this successor kept from loading comes back without it. */

@@ -141,7 +141,7 @@ const WIKI_LINK = /\[\[([^[\]|#\n]+)/g;
 const FILE_LINK = /\]\((?:<([^<>\n#]+)|([^\s()#]+))/g;
 
 /** Makes the index's bullets follow a file, or drops them when it turns private. */
-export function planIndexUpdate(root: Root, from: string, to: string): Plan {
+function planIndexUpdate(root: Root, from: string, to: string): Plan {
   const bytes = folderTree(root.dir).read(INDEX_FILE);
   if (!bytes) return [];
   const index = parseMemoryFile(INDEX_FILE, bytes);
@@ -161,7 +161,7 @@ export function planIndexUpdate(root: Root, from: string, to: string): Plan {
 }
 
 /** Names the links that a move breaks: any by path, and those by id when the memory leaves the tracked layers. */
-export function linkWarnings(memory: Memory, to: string, all: readonly Memory[]): string[] {
+function linkWarnings(memory: Memory, to: string, all: readonly Memory[]): string[] {
   const tracked = all.filter((other) => other !== memory && !isPrivate(other.layer));
   const inward = tracked.filter(
     (other) =>

@@ -105,17 +105,22 @@ export class ForgeApi {
     this.#access = { ...access, base: access.base.replace(/\/$/, "") };
   }
 
+  get<Reply>(path: string, query: Record<string, string>): Promise<Reply> {
+    return this.call("GET", `${path}?${new URLSearchParams(query)}`);
+  }
+
   async call<Reply>(method: "GET" | "POST" | "PATCH" | "PUT", path: string, body?: object): Promise<Reply> {
     return (await this.#send(method, this.#access.base + path, body)).reply as Reply;
   }
 
-  async *pages<Item>(path: string, query: Record<string, string> = {}): AsyncGenerator<Item[]> {
+  /** The items of a list, page after page. */
+  async *list<Item>(path: string, query: Record<string, string> = {}): AsyncGenerator<Item> {
     let url: string | undefined = `${this.#access.base}${path}?${new URLSearchParams({ ...query, per_page: "100" })}`;
     for (const seen = new Set<string>(); url && !seen.has(url) && seen.size < MOST_PAGES; ) {
       seen.add(url);
       const { reply, headers } = await this.#send("GET", url);
       if (!Array.isArray(reply)) throw this.#failure("answered with something other than a list");
-      yield reply;
+      yield* reply;
       url = nextPage(url, headers);
     }
   }

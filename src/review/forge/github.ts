@@ -60,12 +60,8 @@ export function github({ project, onProgress }: Root, { origin, path }: Reposito
       Authorization: `Bearer ${token}`,
       "X-GitHub-Api-Version": "2022-11-28",
     };
-    known = new ForgeApi({
-      name: "GitHub",
-      base: GITHUB_API_URL || (isPublic ? "https://api.github.com" : `${origin}/api/v3`),
-      headers,
-      onProgress,
-    });
+    const base = GITHUB_API_URL || (isPublic ? "https://api.github.com" : `${origin}/api/v3`);
+    known = new ForgeApi({ name: "GitHub", base, headers, onProgress });
     return known;
   }
   const ownersHead = ({ fork, head }: PullRequest): string => `${(fork?.path ?? path).split("/")[0]}:${head}`;
@@ -76,10 +72,7 @@ export function github({ project, onProgress }: Root, { origin, path }: Reposito
       const fields = { title: request.title, body: withinLength(request.body, LONGEST_BODY) };
       const repository = request.fork && origin ? ["--repo", `${new URL(origin).host}/${path}`] : [];
       if (!given) return throughGh(project, { ...request, ...fields, head: headOf(request) }, repository);
-      const [open] = await api().call<Pull[]>(
-        "GET",
-        `${pulls}?${new URLSearchParams({ head: ownersHead(request), state: "open" })}`,
-      );
+      const [open] = await api().get<Pull[]>(pulls, { head: ownersHead(request), state: "open" });
       if (open) await api().call("PATCH", `${pulls}/${open.number}`, fields);
       return (open ?? (await api().call<Pull>("POST", pulls, { head: headOf(request), base: request.base, ...fields })))
         .html_url;
@@ -89,17 +82,16 @@ export function github({ project, onProgress }: Root, { origin, path }: Reposito
       origin && `${origin}/${path}/compare/${encodeURI(request.base)}...${encodeURI(headOf(request))}?expand=1`,
 
     async *mergedSince(instant) {
-      for await (const page of api().pages<Pull>(pulls, { state: "closed", sort: "updated", direction: "desc" })) {
-        const recent = page.filter(({ updated_at }) => !(Date.parse(updated_at) < Date.parse(instant)));
-        for (const { number, html_url, merged_at, updated_at } of recent)
-          if (merged_at) yield { number, url: html_url, mergedAt: merged_at, updatedAt: updated_at ?? merged_at };
-        if (recent.length < page.length) return;
+      for await (const pull of api().list<Pull>(pulls, { state: "closed", sort: "updated", direction: "desc" })) {
+        const { number, html_url, merged_at, updated_at } = pull;
+        if (Date.parse(updated_at) < Date.parse(instant)) return;
+        if (merged_at) yield { number, url: html_url, mergedAt: merged_at, updatedAt: updated_at ?? merged_at };
       }
     },
 
     async *comments({ number }) {
-      for await (const page of api().pages<GitHubComment>(`${pulls}/${number}/comments`))
-        yield* page.map(readGitHubComment);
+      for await (const comment of api().list<GitHubComment>(`${pulls}/${number}/comments`))
+        yield readGitHubComment(comment);
     },
   };
 }

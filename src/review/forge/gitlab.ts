@@ -57,8 +57,8 @@ export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forg
 
   async function readTeam(): Promise<Set<number>> {
     const ids = new Set<number>();
-    for await (const page of api().pages<{ id: number; access_level: number }>(`${projectOf(path)}/members/all`))
-      for (const { id, access_level } of page) if (access_level >= REPORTER) ids.add(id);
+    for await (const member of api().list<{ id: number; access_level: number }>(`${projectOf(path)}/members/all`))
+      if (member.access_level >= REPORTER) ids.add(member.id);
     return ids;
   }
 
@@ -66,21 +66,13 @@ export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forg
     async publish({ head, base, title, body, fork }) {
       // A line that starts with a slash would be a quick action.
       const fields = { title, description: withinLength(body.replace(/^\//gm, "\\/"), LONGEST_BODY) };
-      const [open] = await api().call<MergeRequest[]>(
-        "GET",
-        `${requests}?${new URLSearchParams({ source_branch: head, state: "opened" })}`,
-      );
+      const [open] = await api().get<MergeRequest[]>(requests, { source_branch: head, state: "opened" });
       if (open)
         return (await api().call<MergeRequest>("PUT", `${requests}/${open.iid}`, fields)).web_url ?? open.web_url;
       const target = fork && { target_project_id: (await api().call<{ id: number }>("GET", projectOf(path))).id };
       const branches = { source_branch: head, target_branch: base, remove_source_branch: true };
-      return (
-        await api().call<MergeRequest>("POST", `${projectOf(fork?.path ?? path)}/merge_requests`, {
-          ...branches,
-          ...fields,
-          ...target,
-        })
-      ).web_url;
+      const address = `${projectOf(fork?.path ?? path)}/merge_requests`;
+      return (await api().call<MergeRequest>("POST", address, { ...branches, ...fields, ...target })).web_url;
     },
 
     newRequestPage({ head, base, fork }) {
@@ -92,31 +84,24 @@ export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forg
     },
 
     async *mergedSince(instant) {
-      const query = {
-        state: "merged",
-        order_by: "updated_at",
-        sort: "desc",
-        ...(instant && { updated_after: instant }),
-      };
-      for await (const page of api().pages<MergeRequest>(requests, query))
-        for (const { iid, web_url, merged_at, updated_at } of page)
-          yield { number: iid, url: web_url, mergedAt: merged_at ?? updated_at, updatedAt: updated_at };
+      const query = { state: "merged", order_by: "updated_at", sort: "desc" };
+      const recent = api().list<MergeRequest>(requests, instant ? { ...query, updated_after: instant } : query);
+      for await (const { iid, web_url, merged_at, updated_at } of recent)
+        yield { number: iid, url: web_url, mergedAt: merged_at ?? updated_at, updatedAt: updated_at };
     },
 
     async *comments({ number, url }) {
       team ??= await readTeam();
-      for await (const page of api().pages<{ notes: Note[] }>(`${requests}/${number}/discussions`)) {
-        for (const { notes = [] } of page) {
-          const { new_path, old_path, new_line, old_line } = notes[0]?.position ?? {};
-          for (const { id, body, author, created_at } of notes.filter(({ system }) => !system)) {
-            const standing =
-              author.bot || BOT_NAME.test(author.username) ? "bot" : team.has(author.id) ? "team" : "outsider";
-            // GitLab gives a comment's line, and no text around it.
-            const hunk = (new_line ?? old_line) ? `@@ line ${new_line ?? old_line} @@` : undefined;
-            const replyTo = id === notes[0]?.id ? undefined : String(notes[0]?.id);
-            const place = { request: url, link: `${url}#note_${id}`, path: new_path ?? old_path, hunk, replyTo };
-            yield { id: String(id), author: author.username, standing, body, createdAt: created_at, ...place };
-          }
+      for await (const { notes = [] } of api().list<{ notes: Note[] }>(`${requests}/${number}/discussions`)) {
+        const { new_path, old_path, new_line, old_line } = notes[0]?.position ?? {};
+        for (const { id, body, author, created_at } of notes.filter(({ system }) => !system)) {
+          const standing =
+            author.bot || BOT_NAME.test(author.username) ? "bot" : team.has(author.id) ? "team" : "outsider";
+          // GitLab gives a comment's line, and no text around it.
+          const hunk = (new_line ?? old_line) ? `@@ line ${new_line ?? old_line} @@` : undefined;
+          const replyTo = id === notes[0]?.id ? undefined : String(notes[0]?.id);
+          const place = { request: url, link: `${url}#note_${id}`, path: new_path ?? old_path, hunk, replyTo };
+          yield { id: String(id), author: author.username, standing, body, createdAt: created_at, ...place };
         }
       }
     },

@@ -268,7 +268,7 @@ function firstSieve(statement: string): (text: string) => boolean {
 }
 
 /** Whether the host gives the rule, in those words alone, wherever the draft would be given. */
-export function holdsFor({ reach: { when, paths, agent }, leadIn }: Rule, draft: Draft): boolean {
+function holdsFor({ reach: { when, paths, agent }, leadIn }: Rule, draft: Draft): boolean {
   if (leadIn !== undefined || (agent !== undefined && agent !== draft.appliesTo)) return false;
   if (when !== "paths") return when === "always";
   const covers = (path: string): boolean =>

@@ -1,4 +1,3 @@
-import { checkFile } from "../../check/validate/validate.js";
 import { memoryItem } from "../../read/load/item.js";
 import { describeRingZeroCost, ringZeroRules, wholeSize } from "../../read/load/ring-zero.js";
 import { readInstructions } from "../../store/instructions/files.js";
@@ -25,7 +24,7 @@ import { type Plan, Stage } from "../../store/write/plan.js";
 import { MemrepoError } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
 import { applyRevision, hasNewDetails, inheritDetails, refreshFile } from "./changes.js";
-import { findObjection } from "./checks.js";
+import { findNewErrors, findObjection } from "./checks.js";
 import { Duplicates, type Verdict } from "./duplicates.js";
 
 export interface GateOutcome extends Verdict {
@@ -49,7 +48,7 @@ export class Intake {
   constructor(root: Root, tree: Tree, layers: readonly Layer[] = DURABLE_LAYERS, commit?: string) {
     this.#instructions = isPrivate(layers[0]) ? undefined : readInstructions(root.project, commit);
     this.#root = root;
-    // Not the user's own root: what one person knows is no reason to keep it from the team.
+    // The user's own root is left out, since a rule that only they have is still news to the team.
     this.#known = withInherited(readTreeMemories(tree, layers), isPrivate(layers[0]) ? [] : findExtended(root).origins);
     this.#stage = new Stage(tree, isPrivate(layers[0]) ? "private" : "root");
   }
@@ -174,12 +173,7 @@ export class Intake {
   }
 
   #newErrors(path: string, bytes: Buffer): string[] {
-    const errorsOf = (content: Buffer | undefined): string[] =>
-      (content ? checkFile(this.#root, path, content) : []).flatMap(({ severity, rule, message }) =>
-        severity === "error" ? [`${message} (${rule})`] : [],
-      );
-    const earlier = errorsOf(this.#stage.read(path));
-    return errorsOf(bytes).filter((error) => !earlier.includes(error));
+    return findNewErrors(this.#root, path, this.#stage.read(path), bytes);
   }
 
   /** Stages a memory that has passed the gates. */
@@ -220,11 +214,11 @@ export const PROPOSED: Intent = { origin: "distiller", isLayerChosen: true };
 /** Takes proposals through the gates: the team's against one version of the root, personal ones against personal memory. */
 export class Admission {
   readonly team: Intake;
-  readonly #personal: Intake;
+  readonly personal: Intake;
 
   constructor(root: Root, teamTree: Tree, commit?: string) {
     this.team = new Intake(root, teamTree, undefined, commit);
-    this.#personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
+    this.personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
   }
 
   /** A memory that it names may have gone since, or been replaced. That refuses this proposal, and no other. */
@@ -249,14 +243,10 @@ export class Admission {
   }
 
   intakeOf(proposal: Proposal): Intake {
-    return proposal.revision || isForTeam(proposal) ? this.team : this.#personal;
+    return proposal.revision || isForTeam(proposal) ? this.team : this.personal;
   }
 
   basis(): unknown {
-    return [this.team.basis(), this.#personal.basis()];
-  }
-
-  personalPlan(): Plan {
-    return this.#personal.plan();
+    return [this.team.basis(), this.personal.basis()];
   }
 }

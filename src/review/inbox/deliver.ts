@@ -128,7 +128,7 @@ const SHORTEST_SHARED_QUOTE = 6;
  * Puts a proposal in the inbox, or counts it towards the candidate that says the same.
  * Returns that candidate, or the reason when it is turned away.
  */
-export function receiveProposal(
+function receiveProposal(
   root: Root,
   box: Inbox,
   proposal: Proposal,
@@ -202,7 +202,7 @@ function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
   if (open.state !== "pending" || open.wasEdited) return {};
   const isBetter = (open.isWeak && !proposal.isWeak) || (open.isByRules && !proposal.isByRules && !proposal.isWeak);
   const namesMore = proposal.supersedes?.some((id) => !open.supersedes?.includes(id));
-  // The inbox's own list, given back, holds less than the inbox does.
+  // An agent may send the inbox's own list back, which has fewer fields than the candidates do.
   const isEcho = open.draft.summary === proposal.draft.summary && open.draft.title === proposal.draft.title;
   if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
   return {
@@ -257,7 +257,7 @@ function isKnownRevision(box: Inbox, { subject, key, basis, isAnswer }: Revision
 }
 
 /** Puts a revision in the inbox. A pending one on its subject is brought up to date, and keeps its number. */
-export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revision, trees: readonly Tree[]): Candidate {
+function receiveRevision(box: Inbox, proposal: Proposal, revision: Revision, trees: readonly Tree[]): Candidate {
   if (isKnownRevision(box, revision, trees))
     return box.candidates.findLast((candidate) => subjectOf(candidate) === revision.subject) as Candidate;
   const earlier = box.pending().find((candidate) => subjectOf(candidate) === revision.subject);
@@ -267,7 +267,7 @@ export function receiveRevision(box: Inbox, proposal: Proposal, revision: Revisi
 }
 
 /** Closes the pending revisions that the memories no longer call for. */
-export function withdrawOthers(box: Inbox, proposals: readonly Proposal[]): void {
+function withdrawOthers(box: Inbox, proposals: readonly Proposal[]): void {
   const due = new Set(proposals.map(subjectOf));
   for (const candidate of box.pending())
     if (

@@ -68,7 +68,7 @@ export function planPromotion(
     rejected,
     refused: refused.map(([{ id }, { reasons }]) => ({ candidate_id: id, reasons })),
     team: admission.team.plan(),
-    personal: admission.personalPlan(),
+    personal: admission.personal.plan(),
     commit: branch === undefined ? undefined : { branch, message: writeCommitMessage(root, round, ofTeam) },
     warnings: admission.team.warnings(),
   };
@@ -94,20 +94,19 @@ export interface Selection {
   rejected: Candidate[];
 }
 
-interface Choice {
-  named: List | undefined;
-  reject: List | undefined;
-  /** A hook may have added a candidate since the user last looked, and what is published cannot be taken back. */
-  onlyShown: boolean | undefined;
-}
-
 /** The named candidates, or all pending ones, less the rejected. */
-export function selectCandidates(root: Root, box: Inbox, { named, reject, onlyShown }: Choice): Selection {
+export function selectCandidates(
+  root: Root,
+  box: Inbox,
+  named: List | undefined,
+  { reject, pr }: { reject?: List; pr?: boolean },
+): Selection {
   const rejected = findOpen(root, box, reject);
   const chosen = (named === undefined ? box.pending() : findOpen(root, box, named)).filter(
     (candidate) => !rejected.includes(candidate),
   );
-  const unseen = chosen.filter(({ wasShown }) => onlyShown && !wasShown);
+  // A hook may have added a candidate since the user last looked, and a pull request cannot be taken back.
+  const unseen = chosen.filter(({ wasShown }) => pr && !wasShown);
   if (unseen.length > 0) {
     box.warnings.push(
       `Not published, since you have not seen them: ${unseen.map(({ id }) => id).join(", ")}. Run "memrepo inbox" first.`,

@@ -66,13 +66,9 @@ export async function promote(root: Root, named: List | undefined, options: Prom
   const { findUpstream, publishBranch } = await import("./publish.js");
   const upstream = await findUpstream(root, options.base, options.dryRun);
   const result = await withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options, upstream));
-  const { url, warning } =
-    result.branch && !options.dryRun ? await publishBranch(root, upstream, result.branch) : { url: undefined };
-  return {
-    ...result,
-    url: url ?? null,
-    warnings: [...result.warnings, ...upstream.warnings, ...(warning ? [warning] : [])],
-  };
+  const warnings = [...result.warnings, ...upstream.warnings];
+  const url = result.branch && !options.dryRun ? await publishBranch(root, upstream, result.branch, warnings) : null;
+  return { ...result, url, warnings };
 }
 
 async function promoteLocally(
@@ -83,7 +79,7 @@ async function promoteLocally(
 ): Promise<PromoteResult> {
   const box = new Inbox(root);
   settleLanded(root, box, upstream?.base ?? findReviewedBase(root, options.base));
-  const selection = selectCandidates(root, box, { named, reject: options.reject, onlyShown: options.pr });
+  const selection = selectCandidates(root, box, named, options);
   const needsBranch = !options.here && [...selection.accepted, ...selection.rejected].some(isForTeam);
   let target: Target = { tree: folderTree(root.dir) };
   if (upstream) target = targetForPullRequest(root, box, upstream);

@@ -8,7 +8,7 @@ import { readMemoryFile } from "../../store/memory/read.js";
 import { Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
-import { groupBy } from "../../text/list.js";
+import { append } from "../../text/list.js";
 import { codeSpan } from "../../text/markdown/write.js";
 import { relativePath } from "../../text/paths.js";
 import type { PullRequest } from "../forge/forge.js";
@@ -27,12 +27,6 @@ export interface Upstream {
   warnings: string[];
 }
 
-export interface Opened {
-  /** The pull request, or else the page on which to open it. */
-  url: string | undefined;
-  warning?: string;
-}
-
 /** Fetches the base and the open memory branches. If a remote is out of reach, what is known of it serves. */
 export async function findUpstream(
   root: Root,
@@ -46,16 +40,10 @@ export async function findUpstream(
   const owner = [remote.name, "origin"].find((name) => local.name.startsWith(`${name}/`));
   const baseBranch = owner ? local.name.slice(owner.length + 1) : local.name;
   const warnings: string[] = [];
-  const wanted = [
-    [remote, baseBranch] as const,
-    ...openBranches(project, new Inbox(root)).map((branch) => [pushRemote, branch] as const),
-  ];
-  for (const [from, pairs] of groupBy(dryRun ? [] : wanted, ([each]) => each.name)) {
-    await fetchBranches(
-      project,
-      from,
-      pairs.map(([, branch]) => branch),
-    ).catch((error: unknown) => {
+  const wanted = new Map([[remote.name, [baseBranch]]]);
+  for (const branch of openBranches(project, new Inbox(root))) append(wanted, pushRemote.name, branch);
+  for (const [from, branches] of dryRun ? [] : wanted) {
+    await fetchBranches(project, from, branches).catch((error: unknown) => {
       if (!(error instanceof MemrepoError)) throw error;
       warnings.push(error.message);
     });
@@ -71,12 +59,13 @@ export async function findUpstream(
   return { remote, pushRemote, base: { name, commit }, baseBranch, warnings };
 }
 
-/** Pushes a memory branch, and opens or updates its pull request. */
+/** Pushes a memory branch, and opens or updates its pull request. Gives that, or the page on which to open it. */
 export async function publishBranch(
   root: Root,
   { remote, pushRemote, base, baseBranch }: Upstream,
   branch: string,
-): Promise<Opened> {
+  warnings: string[],
+): Promise<string | null> {
   const offered = await pushBranch(root.project, pushRemote, branch).catch((error: unknown) => {
     if (!(error instanceof MemrepoError)) throw error;
     throw new MemrepoError(
@@ -93,14 +82,15 @@ export async function publishBranch(
   const otherPage = otherRequestPage(fork ?? repository, request);
   let cause = "memrepo cannot open one on this forge";
   try {
-    if (!otherPage) return { url: await forge.publish(request) };
+    if (!otherPage) return await forge.publish(request);
   } catch (error) {
     if (!(error instanceof MemrepoError)) throw error;
     cause = error.message;
   }
   const url = (name ? forge.newRequestPage(request) : otherPage) ?? offered;
   const next = `Open one ${url ? `at ${url}` : `for ${branch}`}`;
-  return { url, warning: `The branch is pushed, but no pull request was opened (${cause}). ${next}` };
+  warnings.push(`The branch is pushed, but no pull request was opened (${cause}). ${next}`);
+  return url ?? null;
 }
 
 function describeBranch(root: Root, base: Base, branch: string): Pick<PullRequest, "title" | "body"> {

@@ -20,33 +20,23 @@ export function nameRound(candidates: readonly Candidate[], salt: string): strin
 export function renderRound(name: string, candidates: readonly Candidate[], files: readonly string[]): Buffer {
   const rejected = candidates.filter(({ state }) => state === "rejected");
   const accepted = candidates.filter((candidate) => !rejected.includes(candidate));
+  const added = accepted
+    .filter(hasOwnFile)
+    .map((one) => ({ id: one.promotion?.memoryId, fingerprint: identityOf(one) }));
   const fields = {
     id: `round-${name}`,
     title: `Promotion of ${localDay()}`,
     summary: `${writeTally(candidates)}.`,
     type: "episode",
     created: localDay(),
-    added: ifAny(
-      accepted
-        .filter(hasOwnFile)
-        .map((candidate) => ({ id: candidate.promotion?.memoryId, fingerprint: identityOf(candidate) })),
-    ),
+    added: ifAny(added),
     signals: ifAny(accepted.filter(({ isWeak }) => isWeak).map(({ draft }) => draft.summary)),
     rejected: ifAny(
-      rejected.map((candidate) => ({
-        fingerprint: identityOf(candidate),
-        reason: candidate.promotion?.reasons.join(" "),
-      })),
+      rejected.map((one) => ({ fingerprint: identityOf(one), reason: one.promotion?.reasons.join(" ") })),
     ),
   };
-  return renderMemoryFile(
-    fields,
-    writeReport(
-      candidates,
-      files.map((path) => path.slice(MEMORIES.length + 1)),
-      "summary",
-    ),
-  );
+  const paths = files.map((path) => path.slice(MEMORIES.length + 1));
+  return renderMemoryFile(fields, writeReport(candidates, paths, "summary"));
 }
 
 export function writeCommitMessage(root: Root, name: string, candidates: readonly Candidate[]): string {
@@ -104,7 +94,7 @@ export function writeReport(
   return `${withoutMentions(report)}\nTo reject a memory, delete its file from this pull request.\n`;
 }
 
-export function writeTally(candidates: readonly Candidate[]): string {
+function writeTally(candidates: readonly Candidate[]): string {
   const rejected = candidates.filter(({ state }) => state === "rejected").length;
   return `${count(candidates.length - rejected, "candidate")} accepted, ${rejected} rejected`;
 }

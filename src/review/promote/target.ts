@@ -69,17 +69,10 @@ export function tipWithReview(workTree: string, remote: string, branch: string):
       `${clash} changed both on ${branch} and on ${remote}/${branch}. Merge or rebase the branch, then try again.`,
     );
   }
-  const contents = readBlobs(
-    workTree,
-    ours.map((path) => `${local}:${path}`),
-  );
+  const objects = ours.map((path) => `${local}:${path}`);
+  const files = readBlobs(workTree, objects).map((content, index) => ({ path: ours[index] as string, content }));
   const message = git(workTree, ["log", "--reverse", "--format=%B", `${shared}..${local}`]);
-  return commitFiles(
-    workTree,
-    pushed,
-    ours.map((path, index) => ({ path, content: contents[index] })),
-    message,
-  );
+  return commitFiles(workTree, pushed, files, message);
 }
 
 /** Moving a branch that is checked out would leave its files behind, and a rebase of it could not end. */
