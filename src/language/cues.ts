@@ -45,7 +45,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
       divorc\\w+, wedding, funeral, passed away, salary, mortgage, in debt, laid off, interviewing, quitting, resign(?:ed|ing), church, mosque, religio\\w+, gay, lesbian, i live, off the record, between (?:us|you and me), don't tell`,
     pastime: "family, friends?, dogs?, cats?, pets?, birthday, vacation, holidays?, trip, hik(?:e|ing), camping, gym, yoga, dinner, lunch, movies?, concerts?, hobb(?:y|ies), rent, apartment, dating, lonely, stressed, exhausted, congrat\\w+, sorry to hear",
     person: "(?<!(?:do|can|should) )i(?:'m|'ve)?(?! (?:want|need|said|told|can't|cannot)\\b), (?<!(?:help|show|give|tell|let) )me, my, he, she, his, her, him, colleague, teammate, the user(?:\\Ws| is| has)",
-    work: `^(?:fix|add|rename|remove|update|upgrade|implement|write an? (?:test|script)|speed up|repair), refactor, debug, bugs?, code, repo, commits?, branch(?:es)?, merge, deploy\\w*, releases?, tests?, lint\\w*, api, endpoints?, database, tables?, columns?, fields?, schema, migrations?, servers?, modules?, config, cache, queue, functions?, files?, login, errors?, users, customers, patients, employees`,
+    work: `^(?:fix|add|rename|remove|update|upgrade|implement|write an? (?:test|script)|speed up|repair), refactor, debug, bugs?, code, repo, commits?, branch(?:es)?, merge, deploy\\w*, releases?, tests?, lint\\w*, api, endpoints?, database, logs, tables?, columns?, fields?, schema, migrations?, servers?, modules?, config, cache, queue, functions?, files?, login, errors?, users, customers, patients, employees`,
   },
   zh: {
     leadIn: "^(?:好的?|嗯|对|不对|不是|不|谢谢|注意)(?=[,，:：]), ^(?:另外|对了|还有|但是?|不过)",

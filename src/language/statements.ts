@@ -21,7 +21,8 @@ const MACHINE_LINE =
   /^(?: {4}|\t)(?!\s*[-*])|^\s*(?:[>$|{}<+@[]|\/[/*]|\d+[-:/]\d\d|[\w.]*(?:error|exception|warning|hint):|\p{Cc}\[)|(?:[{}]|\);)$/iu;
 const ANNOUNCES_RULES = /(?:remember|rules|conventions|记住|記住|规则|規則|ルール|규칙).{0,30}[:：]$/i;
 /** A heading, or a line that hands something over. What follows is to be read, not obeyed. */
-const STARTS_PASTE = /^#{1,6} |[:：]$|^(?:please )?(?:summari[sz]e|translate|proofread|here(?:'s| is))\b/i;
+const STARTS_PASTE =
+  /^#{1,6} |[:：]$|^(?:(?:can|could) you )?(?:please )?(?:summari[sz]e|translate|proofread|here(?:'s| is))\b/i;
 const QUOTED = /`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|(?<!\w)'[^']*'(?!\w)/g;
 const NEW_THOUGHT = /,? (?:and )?(?:btw|by the way),? |,? (?:and|but) (?=from now on|going forward|remember)/i;
 const CLOSING_QUESTION = /(?:^|[,，;；、])[^,，;；、]*[?？]$/;
