@@ -13,7 +13,7 @@ test.each(["minimal", "full"] as const)("a fresh clone of a %s root has no findi
   const clone = folder();
   clone.git("clone", "-q", (await project({}, { profile })).dir, ".");
   expect(clone.json(["validate", "--strict"])).toMatchObject({ ok: true, findings: [], warnings: [], exit: 0 });
-  expect(clone.json(["validate", "--profile", "full"]).findings).toHaveLength(profile === "full" ? 0 : 4);
+  expect(clone.json(["validate", "--profile", "full"]).findings).toHaveLength(profile === "full" ? 0 : 1);
 });
 
 describe("frontmatter", () => {
@@ -147,13 +147,17 @@ describe("the whole root", () => {
 
   test("a private file is checked only once git tracks it, or with no config", async () => {
     const { root, git, memory } = await project();
-    folder(root).write({ "personal_memory/a.md": "\u0007", "memory-sidecar/sessions/日志.md": "\u0007" });
+    const files = { "personal_memory/a.md": "\u0007", "memory-sidecar/sessions/日志.md": "\u0007" };
+    folder(root).write(files);
     expect(places(await memory.validate())).toEqual([]);
+    // That command has moved the untracked files to git's folder.
+    folder(root).write(files);
     git("add", "-f", ".agent-memory/memory-sidecar/sessions/日志.md");
     expect(places(await memory.validate())).toEqual(
       ["control-character", "tracked-private-file"].map((rule) => `${rule} memory-sidecar/sessions/日志.md:1:1`),
     );
-    rmSync(join(root, "config.yaml"));
+    for (const name of ["config.yaml", ".gitignore"]) rmSync(join(root, name));
+    folder(root).write(files);
     expect(places(await memory.validate())).toHaveLength(2);
   });
 
