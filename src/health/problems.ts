@@ -3,7 +3,7 @@ import { findHost } from "../hosts/index.js";
 import { redact } from "../safety/redact.js";
 import { type HostConnection, isInstalled, isOurCommand, NOT_INSTALLED } from "../setup/connect/commands.js";
 import { filesBehind } from "../setup/connect/connect.js";
-import { readReceipt } from "../setup/connect/draft.js";
+import { readReceipt } from "../setup/connect/plan.js";
 import { AGENTS } from "../store/layout.js";
 import type { Memory } from "../store/memory/memory.js";
 import { type HookFailure, readFailures } from "../store/private/hook-log.js";

@@ -126,7 +126,7 @@ function propose(root: Root, entries: Entry[], report: Report): Pick<ImportResul
       report.skipped.push({ source, reason: `Proposed before, as ${known.id}.`, id: known.id, isUnchanged: true });
       return [];
     }
-    const { summary, body } = relink(root, { id: "", entry, layer }, new Map(), report);
+    const { summary, body } = relink(root, { id: "", entry, layer }, () => undefined, report);
     const origin = { source: [OUTSIDE_GIT], evidence: ["Written in notes outside this repository"] };
     const draft = { ...entry.draft, summary, body, ...origin, details: readDetails((piece.fields ?? {}) as YamlMap) };
     const isOver = (piece.status ?? "active") !== "active";
@@ -138,13 +138,8 @@ function propose(root: Root, entries: Entry[], report: Report): Pick<ImportResul
       return [];
     }
     const sightings = [{ session: OUTSIDE_GIT, turn: mark.hash }];
-    box.add({
-      draft,
-      why: "It was imported from a file that is not in git.",
-      isWeak: false,
-      isPlaced: true,
-      sightings,
-    });
+    const why = "It was imported from a file that is not in git.";
+    box.add({ draft, why, isWeak: false, isPlaced: true, sightings });
     return { id: box.candidates.at(-1)?.id ?? "", source, title: draft.title };
   });
   return { proposed, ofInbox: box.plan() };

@@ -10,8 +10,9 @@ import type { Entry } from "./entry.js";
 import type { Report } from "./piece.js";
 
 type Target = { id: string; layer: Layer };
-/** The memories of this import, by the names that their sources give them. */
-type Names = ReadonlyMap<string, Target>;
+type Holder = Target & { entry: Entry };
+/** Finds a memory of this import by a name that its source gives it. */
+type FindName = (name: string) => Target | undefined;
 /** What takes the place of a piece's own text and relations, once the ids of the others are known. */
 export type Linked = { summary: string; body: string; relations: Array<{ type: string; to: string }> };
 type Edit = { start: number; end: number; text: string };
@@ -20,15 +21,11 @@ const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]{0,31}:|[#?/~]|$)/i;
 const WIKI_LINK = /^\[\[([^[\]|#\\]+)([^[\]]*)\]\]/;
 const DESTINATION = /^\s*(?:<[^>\n]*>|(?:\\.|[^\s()\\]|\([^\s()]*\))+)/;
 
-export function collectNames(holders: Iterable<readonly [Entry, Target]>): Names {
+export function nameFinder(holders: Iterable<readonly [Entry, Target]>): FindName {
   const names = new Map<string, Target>();
   for (const [{ piece }, target] of holders)
     for (const name of (piece.names ?? []).map(foldName)) if (!names.has(name)) names.set(name, target);
-  return names;
-}
-
-export function findName(names: Names, name: string): Target | undefined {
-  return names.get(foldName(name));
+  return (name) => names.get(foldName(name));
 }
 
 function foldName(name: string): string {
@@ -36,14 +33,10 @@ function foldName(name: string): string {
 }
 
 /** A newcomer's text and relations as they must read from its new place. */
-export function relink(
-  root: Root,
-  { id, entry, layer }: Target & { entry: Entry },
-  names: Names,
-  report: Report,
-): Linked {
+export function relink(root: Root, holder: Holder, findName: FindName, report: Report): Linked {
+  const { id, entry, layer } = holder;
   const findId = (name: string): string | undefined => {
-    const target = findName(names, name);
+    const target = findName(name);
     // A teammate's clone has no private memory.
     return target && (isPrivate(layer) || !isPrivate(target.layer)) ? target.id : undefined;
   };

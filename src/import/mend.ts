@@ -14,7 +14,7 @@ const JSON_FILE = /\.(?:jsonl?|ndjson)$/i;
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const COLOUR_CODE = /\x1b\[[\d;]*m/g;
-// A torn string ends with its line.
+// A string with no closing quote ends with its line.
 const JSON_STRING = /"(?:[^"\\\n]|\\.)*"?/g;
 const SPACING_CONTROL = /[\v\f\x85]/;
 
@@ -50,7 +50,7 @@ export function mendPiece(unsafe: Piece, forbidden: readonly RegExp[]): { piece:
   return { piece: { ...JSON.parse(JSON.stringify(unsafe, mend)), destination: unsafe.destination }, reasons };
 }
 
-/** String by string, since a marker across quotes or escapes would break a record. */
+/** Mends one string at a time, since a marker across quotes or escapes would break a record. */
 function mendJson(text: string, forbidden: readonly RegExp[], onMend: OnMend): string {
   return replaceSpans(text, findAll(text, JSON_STRING, "string"), (literal, _, line) => {
     const value = parseJson(literal);

@@ -70,7 +70,7 @@ export function reconcile(
     report.skipped.push({ source, reason: `Imported before, as ${id}.`, id, isUnchanged: true });
 
   const twins = new Map<string, Holder>();
-  // A copy must not bring back what someone has retired, so a retired import is a twin too.
+  // A retired import counts as a duplicate too, so that another copy of its text does not bring it back.
   const retired = own.memories.filter((memory) => statusOf(memory) === "deprecated");
   for (const memory of [...retired, ...live]) {
     const marks = readMarks(memory);
@@ -81,25 +81,18 @@ export function reconcile(
     ...memories.map(({ id }) => id),
     ...[...memories, ...problems].map(({ path }) => posix.basename(path, ".md")),
   ]);
-  const result: Reconciled = {
-    live,
-    newcomers: [],
-    holders,
-    copies: new Map(),
-    lost,
-    replaced: new Set(),
-    forInbox: [],
-  };
+  const [copies, replaced] = [new Map<Holder, Entry[]>(), new Set<string>()];
+  const [newcomers, forInbox]: [Newcomer[], Entry[]] = [[], []];
   const fresh = screen(files.flatMap(({ entries }) => entries).filter((entry) => !holders.has(entry)));
   for (const entry of [...fresh.filter((each) => !isForInbox(each)), ...fresh.filter(isForInbox)]) {
     const { draft, layer, mark, source } = entry;
     const twin = twins.get(layer + mark.hash) ?? twins.get(sayingKey(layer, draft));
     if (twin) {
       const isNamed = !isForInbox(entry) && ("entry" in twin || (live.includes(twin) && !twin.origin));
-      if (isNamed) append(result.copies, twin, entry);
+      if (isNamed) append(copies, twin, entry);
       holders.set(entry, twin);
       report.skipped.push({ source, reason: `${twin.id} says the same.`, id: twin.id, isUnchanged: !isNamed });
-    } else if (isForInbox(entry)) result.forInbox.push(entry);
+    } else if (isForInbox(entry)) forInbox.push(entry);
     else {
       // An id has room for few CJK characters, and a title's context would take them all.
       const title = Buffer.byteLength(draft.title) > ID_TITLE_BYTES ? draft.title.replace(/^.+?: /, "") : draft.title;
@@ -107,18 +100,18 @@ export function reconcile(
       taken.add(newcomer.id);
       twins.set(layer + mark.hash, newcomer);
       holders.set(entry, newcomer);
-      result.newcomers.push(newcomer);
+      newcomers.push(newcomer);
     }
   }
 
-  supersedeChanged(root, fresh, own.memories, result);
+  supersedeChanged(root, fresh, own.memories, { lost, holders, copies, replaced });
   const emptied = new Set(earlier.flatMap((each) => (each.isEmptied ? each.lost : [])));
-  result.lost = lost.filter((each) => !emptied.has(each) || result.replaced.has(each.memory.id));
-  for (const { memory, mark } of result.lost) {
-    const isStillSaid = result.copies.get(memory)?.some((copy) => copy.mark.file === mark.file);
-    if (!result.replaced.has(memory.id) && !isStillSaid) report.gone.push({ id: memory.id, source: mark.file });
+  const unmarked = lost.filter((each) => !emptied.has(each) || replaced.has(each.memory.id));
+  for (const { memory, mark } of unmarked) {
+    const isStillSaid = copies.get(memory)?.some((copy) => copy.mark.file === mark.file);
+    if (!replaced.has(memory.id) && !isStillSaid) report.gone.push({ id: memory.id, source: mark.file });
   }
-  return result;
+  return { live, newcomers, holders, copies, lost: unmarked, replaced, forInbox };
 }
 
 /** Equal for the same words with the same reach. */
@@ -131,7 +124,7 @@ function supersedeChanged(
   root: Root,
   fresh: readonly Entry[],
   all: readonly Memory[],
-  { lost, holders, copies, replaced }: Reconciled,
+  { lost, holders, copies, replaced }: Pick<Reconciled, "lost" | "holders" | "copies" | "replaced">,
 ): void {
   const sourceOf = sourceReader((path) => readInside(root.project, path));
   // A memory stays for as long as any file says it.

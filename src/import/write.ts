@@ -22,7 +22,7 @@ import { count } from "../text/lines.js";
 import { asList, ifAny } from "../text/list.js";
 import { codeSpan } from "../text/markdown/write.js";
 import type { Entry } from "./entry.js";
-import { collectNames, findName, type Linked, relink } from "./links.js";
+import { type Linked, nameFinder, relink } from "./links.js";
 import type { Report } from "./piece.js";
 import type { Newcomer, Reconciled } from "./reconcile.js";
 
@@ -37,7 +37,7 @@ export function screenEntries(root: Root, entries: readonly Entry[], policy: Com
     origin: "command",
     forbidden: forbiddenPatterns(root.settings["redaction.patterns"]),
     isLayerChosen: true,
-    // Such a command makes its memory a draft instead.
+    // A command that pipes to a shell is not refused here. It makes its memory a draft.
     rules: { ...policy.rules, "pipe-to-shell": "off" },
   };
   const trials = entries.map((entry, at) =>
@@ -54,15 +54,15 @@ export function screenEntries(root: Root, entries: readonly Entry[], policy: Com
 /** The newcomers' files come first, in their order. */
 export function planImport(root: Root, reconciled: Reconciled, policy: CompiledPolicy, report: Report): Plan {
   const { newcomers, holders, copies, replaced } = reconciled;
-  const names = collectNames(holders);
+  const findName = nameFinder(holders);
   for (const [{ piece }, { id }] of holders) {
-    const successor = newcomers.find((newcomer) => newcomer.id === findName(names, piece.successor ?? "")?.id);
+    const successor = newcomers.find((newcomer) => newcomer.id === findName(piece.successor ?? "")?.id);
     if (successor && successor.id !== id) successor.supersedes.push(id);
   }
   const rendered = newcomers.map((newcomer) => {
     const { id, entry } = newcomer;
     if (entry.hazard) report.drafts.push({ id, source: entry.source, reason: `It holds ${entry.hazard}.` });
-    return render(root, newcomer, copies.get(newcomer), relink(root, newcomer, names, report));
+    return render(root, newcomer, copies.get(newcomer), relink(root, newcomer, findName, report));
   });
   // Each passed alone, but a team's schema may ask more of the links that it has been given since.
   const [error] = findErrors(rendered, policy);
@@ -126,7 +126,7 @@ function render(root: Root, newcomer: Newcomer, copies: readonly Entry[] = [], l
   return { path: `${LAYER_FOLDERS[layer]}/${id}.md`, bytes };
 }
 
-/** By path, one error of the single-file rules. */
+/** Gives one error of the single-file rules for each file that has any. */
 function findErrors(files: readonly Rendered[], policy: CompiledPolicy): Map<string, string> {
   const parsed = files.map(({ path, bytes }) => parseMemoryFile(path, bytes));
   const errors = runFileRules(parsed, policy).findings.filter(({ severity }) => severity === "error");

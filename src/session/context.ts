@@ -45,7 +45,7 @@ interface Occasion {
   notices?: Item[];
 }
 
-/** For a session or a subagent. */
+/** Answers the start of a session or a subagent. */
 export async function answerStart(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
   const isFirst = ifPossible(() => log.claimStart(event)) !== false;
   if (!isFirst || (event.defersStart && event.kind === "start")) return NOTHING;
@@ -88,7 +88,7 @@ export async function answerToolCall(
 
 /**
  * Gives what the session does not have, and notes what must wait for the next call. The rules for the work in hand go
- * before the rest of Ring 0. Parallel tool calls race for the same pieces, and one wins each.
+ * before the rest of Ring 0. Parallel tool calls race for the same portions, and one wins each.
  */
 async function give(
   root: Root,
@@ -107,10 +107,10 @@ async function give(
   const bytes = Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, root.settings["budget.bytes"]));
   // The hosts that defer the start cut nothing, and drop what comes with a tool call that fails.
   const ruleBytes = event.defersStart ? Number.POSITIVE_INFINITY : bytes;
-  const isNew = ({ key }: Piece): boolean => !given.has(key);
-  const due = rules.flatMap((rule) => (given.has(rule.id) ? [] : toPieces(rule, ruleBytes))).filter(isNew);
+  const isNew = ({ key }: Portion): boolean => !given.has(key);
+  const due = rules.flatMap((rule) => (given.has(rule.id) ? [] : toPortions(rule, ruleBytes))).filter(isNew);
   const chosen = fillReply(due, extras.filter(isNew), bytes, ruleBytes);
-  const waiting = due.slice(chosen.filter((piece) => due.includes(piece)).length);
+  const waiting = due.slice(chosen.filter((portion) => due.includes(portion)).length);
 
   const debts = new Map<Debt[0], Debt[1]>([...owed.keys()].map((id) => [id, null]));
   for (const { id, ring, trigger = null } of waiting) debts.set(ring === 0 ? RING_ZERO : id, trigger);
@@ -133,7 +133,7 @@ async function give(
 interface Due {
   /** These must arrive whole, now or later. */
   rules: Item[];
-  extras: Piece[];
+  extras: Portion[];
   /** What the host has loaded by itself. */
   held: Array<{ id: string; key: string; trigger: "host" }>;
   leftOut: Item[];
@@ -149,7 +149,7 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
     const { id } = memory;
     if (hasAt(event, given, id)) return true;
     const when = loadedAt(memory);
-    // Noted, it no longer wakes the tool hook.
+    // Once the log has this memory, it no longer wakes the tool hook.
     if (when) held.push({ id, key: when === "start" ? id : READ_BY_HOST + id, trigger: "host" });
     return when !== undefined;
   }
@@ -220,14 +220,14 @@ const FRAME_BYTES = 300;
 const SLICE = /[\s\S]{1,300}(?:\n|$)|[\s\S]{1,300}\s|[\s\S]{1,300}/gu;
 
 /** What the delivery log notes as given, under `key`: an item, or a slice of one that no reply could hold. */
-export interface Piece extends Item {
+interface Portion extends Item {
   key: string;
   /** The key of the slice before it. */
   follows?: string | undefined;
 }
 
 /** The last slice has the memory's id as its key. The others name the text, so a memory that is edited meanwhile starts again. */
-function toPieces(item: Item, bytes: number): Piece[] {
+function toPortions(item: Item, bytes: number): Portion[] {
   if (Buffer.byteLength(item.section + item.full) + FRAME_BYTES + 10 <= bytes) return [{ ...item, key: item.id }];
   const [slices, version] = [item.full.match(SLICE) ?? [], shortHash(item.id + item.full, 8)];
   const keyAt = (at: number): string => (at === slices.length - 1 ? item.id : `:${version}-${at}`);
@@ -238,10 +238,10 @@ function toPieces(item: Item, bytes: number): Piece[] {
  * Chooses what one reply holds. Rules come whole and in order, until one does not fit. Extras never wait for a later
  * reply, so each has room kept for its brief form, and gets its full one if the rules leave enough.
  */
-function fillReply(rules: readonly Piece[], extras: readonly Piece[], bytes: number, ruleBytes: number): Piece[] {
+function fillReply(rules: readonly Portion[], extras: readonly Portion[], bytes: number, ruleBytes: number): Portion[] {
   const sections = new Set<string>();
   let used = FRAME_BYTES;
-  function spend({ section }: Piece, text: string, limit: number, freed = ""): boolean {
+  function spend({ section }: Portion, text: string, limit: number, freed = ""): boolean {
     const cost =
       Buffer.byteLength((sections.has(section) ? "" : `\n## ${section}\n`) + text) - Buffer.byteLength(freed);
     if (used + cost + 1 > limit) return false;
@@ -257,19 +257,19 @@ function fillReply(rules: readonly Piece[], extras: readonly Piece[], bytes: num
   return [...(end === -1 ? rules : rules.slice(0, end)), ...grown.filter(({ full }) => full !== "")];
 }
 
-function renderReply(pieces: readonly Piece[], closing: string): string {
-  const placeOf = ({ section, path, ring }: Piece): number => (section === UNREVIEWED_HEADING ? 4 : path ? ring : 5);
+function renderReply(portions: readonly Portion[], closing: string): string {
+  const placeOf = ({ section, path, ring }: Portion): number => (section === UNREVIEWED_HEADING ? 4 : path ? ring : 5);
   const entries: Array<{ section: string; text: string }> = [];
-  for (const piece of pieces.toSorted((first, second) => placeOf(first) - placeOf(second))) {
+  for (const portion of portions.toSorted((first, second) => placeOf(first) - placeOf(second))) {
     const last = entries.at(-1);
-    const before = pieces[pieces.indexOf(piece) - 1];
-    if (last && piece.follows && piece.follows === before?.key) last.text += piece.full;
-    else entries.push({ section: piece.section, text: textAfter(undefined, piece) });
+    const before = portions[portions.indexOf(portion) - 1];
+    if (last && portion.follows && portion.follows === before?.key) last.text += portion.full;
+    else entries.push({ section: portion.section, text: textAfter(undefined, portion) });
   }
   return entries.length === 0 ? "" : renderItems(entries, closing);
 }
 
-function textAfter(before: Piece | undefined, { id, full, follows }: Piece): string {
+function textAfter(before: Portion | undefined, { id, full, follows }: Portion): string {
   if (follows === undefined || follows === before?.key) return full;
   return `- (${oneLine(id)}, continued)\n${full.replace(/^(?=\S)/, "  ")}`;
 }

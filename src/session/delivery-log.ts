@@ -129,14 +129,10 @@ export class DeliveryLog {
     if (!this.#isNamed) return [];
     const entry: LogEntry = { step, ids, debts, at: Date.now(), nonce: `${process.pid}-${Math.random()}` };
     const file = preparePrivateFile(this.#root, this.#path);
-    appendFileSync(file, `\n${JSON.stringify(entry)}`, {
-      mode: PRIVATE_FILE_MODE,
-    });
+    appendFileSync(file, `\n${JSON.stringify(entry)}`, { mode: PRIVATE_FILE_MODE });
     const entries = this.#read();
-    return entries.slice(
-      0,
-      entries.findIndex(({ nonce }) => nonce === entry.nonce),
-    );
+    const own = entries.findIndex(({ nonce }) => nonce === entry.nonce);
+    return entries.slice(0, own);
   }
 
   #read(): LogEntry[] {

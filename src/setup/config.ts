@@ -1,5 +1,6 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { isMap, isScalar, parseDocument } from "yaml";
+import { type Document, isMap, isScalar, parseDocument } from "yaml";
 import { CONFIG_FILE } from "../store/layout.js";
 import { editText } from "../store/memory/edit-fields.js";
 import { PRIVATE_FILE_MODE } from "../store/private/places.js";
@@ -19,7 +20,7 @@ import { folderTree } from "../store/tree.js";
 import { applyPlan } from "../store/write/apply.js";
 import { withLockUnless, withUserConfigLock } from "../store/write/lock.js";
 import { writeWholeFile } from "../store/write/whole-file.js";
-import { toLf } from "../text/encoding.js";
+import { decodeText, toLf } from "../text/encoding.js";
 import { didYouMean, MemrepoError, oneOf } from "../text/errors.js";
 import { readIfPresent } from "../text/paths.js";
 
@@ -67,18 +68,14 @@ export async function config(
   return { ...entryOf(root, name), settings: [entryOf(root, name)], warnings };
 }
 
-function entryOf({ settings, settingSources }: Root, key: SettingName): SettingEntry {
+function entryOf(root: Root, key: SettingName, value: SettingValue = root.settings[key]): SettingEntry {
+  const { description, isSecret }: Setting = SETTINGS[key];
   return {
     key,
-    value: toShown(key, settings[key]),
-    source: settingSources[key] ?? "default",
-    description: SETTINGS[key].description,
+    value: isSecret && value !== "" ? "(hidden)" : value,
+    source: root.settingSources[key] ?? "default",
+    description,
   };
-}
-
-function toShown(key: SettingName, value: SettingValue): SettingValue {
-  const setting: Setting = SETTINGS[key];
-  return setting.isSecret && value !== "" ? "(hidden)" : value;
 }
 
 function toSettingName(key: string | undefined): SettingName {
@@ -112,7 +109,8 @@ async function set(
 
   const file = isOwn ? userConfigFile() : join(root.dir, CONFIG_FILE);
   const before = isOwn ? readIfPresent(file) : folderTree(root.dir).read(CONFIG_FILE);
-  const after = withSetting(file, before, options.local ? ["projects", root.mainProject] : [], key, value);
+  const section = options.local ? ["projects", root.mainProject] : [];
+  const after = editYaml(file, before, (document) => setIn(document, section, key, value));
   if (!options.dryRun && isOwn) writeWholeFile(file, after, PRIVATE_FILE_MODE);
   else if (!options.dryRun) await applyPlan(root, [{ place: "root", path: CONFIG_FILE, before, after }]);
 
@@ -120,18 +118,37 @@ async function set(
   if (!options.dryRun && isOwn) await readRoot(root.dir);
   const winner = root.settingSources[key];
   const overrider = winner === "environment" ? environmentName(key) : winner === "user" && !isOwn && userConfigFile();
-  const entry: SettingEntry = { ...entryOf(root, key), value: toShown(key, value), source: isOwn ? "user" : "project" };
+  const entry: SettingEntry = { ...entryOf(root, key, value), source: isOwn ? "user" : "project" };
   const warnings = overrider ? [`${overrider} also sets "${key}", and it takes precedence.`] : [];
   return { ...entry, settings: [entry], file, written: !options.dryRun, warnings };
 }
 
-function withSetting(
-  file: string,
-  bytes: Buffer | undefined,
-  section: string[],
-  key: string,
-  value: SettingValue,
-): Buffer {
+function setIn(document: Document, section: string[], key: string, value: SettingValue): void {
+  const path = [...section, ...(document.hasIn([...section, key]) ? [key] : key.split("."))];
+  for (let depth = 1; depth < path.length; depth += 1) {
+    // A heading with nothing under it, such as "budget:", cannot take a child as it is.
+    if (isScalar(document.getIn(path.slice(0, depth), true))) document.deleteIn(path.slice(0, depth));
+  }
+  document.setIn(path, value);
+}
+
+/** Takes a switch out of the user's section for this project, unless they have turned it off since. */
+export function removeOwnSwitch(root: Root, key: SettingName): void {
+  const file = userConfigFile();
+  const bytes = readIfPresent(file);
+  const path = ["projects", root.mainProject, ...key.split(".")];
+  if (!bytes || parseDocument(toLf(decodeText(bytes, file))).getIn(path) !== true) return;
+  const isEmpty = (node: unknown): boolean => isMap(node) && node.items.length === 0;
+  const after = editYaml(file, bytes, (document) => {
+    do document.deleteIn(path);
+    while (path.pop() && path.length > 0 && isEmpty(document.getIn(path)));
+  });
+  if (after.length === 0) rmSync(file);
+  else writeWholeFile(file, after);
+}
+
+/** Keeps the file's comments, encoding and line ends. */
+function editYaml(file: string, bytes: Buffer | undefined, change: (document: Document) => void): Buffer {
   return editText(bytes ?? Buffer.alloc(0), (text, lineEnd) => {
     const document = parseDocument(toLf(text));
     const [error] = document.errors;
@@ -139,12 +156,8 @@ function withSetting(
       const line = error?.linePos?.[0].line ?? 1;
       throw new MemrepoError("invalid-config", `${file}:${line}: This is not valid YAML. Mend that line first.`);
     }
-    const path = [...section, ...(document.hasIn([...section, key]) ? [key] : key.split("."))];
-    for (let depth = 1; depth < path.length; depth += 1) {
-      // A heading with nothing under it, such as "budget:", cannot take a child as it is.
-      if (isScalar(document.getIn(path.slice(0, depth), true))) document.deleteIn(path.slice(0, depth));
-    }
-    document.setIn(path, value);
-    return document.toString({ lineWidth: 0, flowCollectionPadding: false }).replaceAll("\n", lineEnd);
+    change(document);
+    const written = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+    return written.replace(/(?:^|(?<=\n)\n?)\{\}\n$/, "").replaceAll("\n", lineEnd);
   });
 }

@@ -9,7 +9,7 @@ import { finishInterruptedWrite } from "../store/write/lock.js";
 import { oneOf } from "../text/errors.js";
 import { asList, type List } from "../text/list.js";
 import { type ConnectResult, connect } from "./connect/connect.js";
-import { readReceipt } from "./connect/draft.js";
+import { readReceipt } from "./connect/plan.js";
 import { init } from "./scaffold/init.js";
 
 export interface SetupOptions {

@@ -186,16 +186,12 @@ export function readBasicMemory(source: SourceFile): Reading {
     type: isEntity ? "entity" : kind === "note" ? "fact" : kind,
     tags: asList([...headerList(tags).map((tag) => tag.replace(/^#/, "")), ...inlineTags]),
     names: asList([textOf(title), textOf(permalink), posix.parse(source.place).name]),
-    relations: listRelations(note.text),
+    relations: [...note.text.matchAll(RELATION)].map(([, quoted, word = "", to = ""]) => ({
+      type: quoted ?? word,
+      to: to.trim(),
+    })),
     fields: { ...(isEntity && { category: kind }), ...(Object.keys(attributes).length > 0 && { attributes }) },
     day: readDay(textOf(modified ?? created).slice(0, 10)).day,
   });
   return note;
-}
-
-function listRelations(text: string): NonNullable<Piece["relations"]> {
-  return [...text.matchAll(RELATION)].map(([, quoted, word, to = ""]) => ({
-    type: quoted ?? word ?? "",
-    to: to.trim(),
-  }));
 }

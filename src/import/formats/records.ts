@@ -63,15 +63,8 @@ export function readLearningsLog(source: SourceFile): Reading {
     const body = takeLines(note, lines).replace(/^\s*#+ |\n+---\s*$/g, "");
     const summary = summaryOf(textUnder(body, /^Summary$/)) ?? title;
     const { day } = readDay(/^\*\*Logged\*\*: *([\d-]{10})/m.exec(body)?.[1] ?? "");
-    note.pieces.push({
-      title: toTitle(summary),
-      summary,
-      body,
-      lines,
-      names: LOG_ENTRY.exec(title)?.slice(1),
-      day,
-      ...routing,
-    });
+    const names = LOG_ENTRY.exec(title)?.slice(1);
+    note.pieces.push({ title: toTitle(summary), summary, body, lines, names, day, ...routing });
   }
   addSections(note, routing);
   return note;

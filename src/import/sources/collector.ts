@@ -100,7 +100,7 @@ export class Collector {
     }
   }
 
-  /** What the repository around a folder holds. One of dotfiles does not make the home folder a team's. */
+  /** Lists the repository around a folder. A dotfiles repository in the home folder is no team's, so it counts as empty. */
   gitFiles(folder: string): GitFiles {
     const top = locateGit(folder)?.workTree;
     if (!top || (top !== this.project && top === realPath(homedir()))) return { shared: new Set(), ignored: new Set() };
@@ -112,13 +112,8 @@ export class Collector {
   /** Takes a file and what it pulls in, or says why not. `loadedBy` lists the instruction files that led to it. */
   take(path: string, area: Area, loadedBy: readonly Loader[] = []): SourceFile | undefined {
     const file = locateInside(area.boundary, path);
-    if (file === undefined) this.skip(path, `it is a link that leads nowhere, or out of ${this.describe(area)}`);
-    else if (this.isOwn(file)) this.skip(path, "it is already part of memrepo's memory");
-    else return this.takeReal(file, path, area, loadedBy);
-    return undefined;
-  }
-
-  private takeReal(file: string, path: string, area: Area, loadedBy: readonly Loader[]): SourceFile | undefined {
+    if (!file) return void this.skip(path, `it is a link that leads nowhere, or out of ${this.describe(area)}`);
+    if (this.isOwn(file)) return void this.skip(path, "it is already part of memrepo's memory");
     if (file !== path) this.skip(path, `it is a link to ${this.nameOf(file)}, which is read once`);
     if (!this.seen.has(file)) this.seen.set(file, undefined).set(file, this.read(file, path, area));
     const source = this.seen.get(file);
@@ -165,12 +160,9 @@ export class Collector {
     const name = this.nameOf(file);
     const stats = statSync(file);
     if (!stats.isFile()) throw new MemrepoError("not-a-file", `${name} is not a regular file.`);
-    if (stats.size > LIMITS.importBytes) {
-      throw new MemrepoError(
-        "too-large",
-        `${name} is larger than ${inMib(LIMITS.importBytes)}. Divide it, and import the parts.`,
-      );
-    }
+    const limit = LIMITS.importBytes;
+    if (stats.size > limit)
+      throw new MemrepoError("too-large", `${name} is larger than ${inMib(limit)}. Divide it, and import the parts.`);
     const { text, encoding } = decodeSource(readFileSync(file), name, this.encoding);
     const isNamed = path === area.named;
     const start = isInside(area.named, file) ? area.named : area.top;
@@ -228,7 +220,8 @@ const INDEX_LINE = /^[-*] +\[[^[\]]+\]\(([^():]+\.md)\)(?: *[—–:-].*)?$/;
 function listImports(text: string): Pointer[] {
   if (LINK_TEXT.test(text.trimEnd())) return [{ target: text.trimEnd(), line: 1, isAlone: true }];
   const isOneLine = text.match(/^(?!#+ ).*\S/gm)?.length === 1;
-  return proseLines(text).flatMap((typed, at) => {
+  const lines = blankFences(text).split("\n");
+  return lines.flatMap((typed, at) => {
     const rest = typed
       .replace(IMPORT, "")
       .replace(/^\s*[-*]\s/, "")
@@ -241,14 +234,11 @@ function listImports(text: string): Pointer[] {
 
 /** The lines of a MEMORY.md that list a note. */
 function listIndexEntries(text: string): Pointer[] {
-  return proseLines(text).flatMap((typed, at) => {
+  const lines = blankFences(text).split("\n");
+  return lines.flatMap((typed, at) => {
     const target = INDEX_LINE.exec(typed.trimEnd())?.[1];
     return target ? [{ target, line: at + 1, isAlone: true }] : [];
   });
-}
-
-function proseLines(text: string): string[] {
-  return blankFences(text).split("\n");
 }
 
 function listGitFiles(workTree: string): GitFiles {

@@ -48,7 +48,7 @@ export function decodeSource(bytes: Buffer, name: string, chosen?: string): Deco
   return { ...decoded, text: text.replace(LINE_LAYOUT, (layout) => layout.replaceAll("\u00a0", " ")) };
 }
 
-/** As a crash or a fixed-width export leaves them. They are removed later, with the other control characters. */
+/** A crash or a fixed-width export leaves a few zeros. They are removed later, with the other control characters. */
 function hasStrayZeros(text: string): boolean {
   return (text.match(/\0+/g) ?? []).length <= 1 + text.length / CHARACTERS_PER_ZERO;
 }

@@ -4,8 +4,8 @@ import { findHost } from "../../hosts/index.js";
 import { AGENTS, INDEX_FILE } from "../../store/layout.js";
 import type { Root } from "../../store/root.js";
 import { expandHome } from "../../store/settings/resolve.js";
-import { explainSystemError, MemrepoError } from "../../text/errors.js";
-import { count } from "../../text/lines.js";
+import { MemrepoError } from "../../text/errors.js";
+import { byCodeUnit, count } from "../../text/lines.js";
 import { isInside, locateInside, realPath, relativePath, resolveInside } from "../../text/paths.js";
 import { isKnownPlace } from "../formats/index.js";
 import { DATED_FILE } from "../formats/note.js";
@@ -30,11 +30,7 @@ export async function findSources(
   if (encoding !== undefined) assertKnownEncoding(encoding);
   const hosts = await Promise.all(AGENTS.map(async (agent) => ({ agent, ...(await findHost(agent).sessions?.()) })));
   const collector = new Collector(root, encoding, hosts);
-  try {
-    for (const path of paths) takeNamed(collector, path);
-  } catch (error) {
-    throw explainSystemError(error);
-  }
+  for (const path of paths) takeNamed(collector, path);
   if (paths.length === 0) {
     takeProject(collector, collector.project, areaOf(collector.project));
     takeNative(collector);
@@ -65,7 +61,7 @@ function takeNamed(collector: Collector, typed: string): void {
   else collector.skip(path, "it is neither Markdown nor the MCP memory server's JSON Lines");
 }
 
-/** The user's own links are followed anywhere; one in the project, only within it. */
+/** A link in the project is followed only within the project. The user's own links are followed anywhere. */
 function locate(project: string, typed: string): string {
   const path = resolve(expandHome(typed));
   if (!existsSync(path)) {
@@ -88,7 +84,7 @@ function areaOf(folder: string): Area {
 function findArea(project: string, path: string): Area {
   if (isInside(project, path)) return areaOf(project);
   const boundary = isFolder(path) ? path : dirname(path);
-  if (isFolder(path) && isProject(path) && !HOST_FOLDER.test(basename(path))) return areaOf(boundary);
+  if (isFolder(path) && isProject(path)) return areaOf(boundary);
   // A file in .cursor/rules/, say, is known by that place, so its project starts above it.
   const nearby = [boundary, dirname(boundary), dirname(dirname(boundary))];
   const hosts = nearby.find((folder) => HOST_FOLDER.test(basename(folder)));
@@ -97,7 +93,7 @@ function findArea(project: string, path: string): Area {
 
 function takeFolder(collector: Collector, folder: string, area: Area): void {
   const name = collector.nameOf(folder);
-  if (folder === collector.project || (isProject(folder) && !HOST_FOLDER.test(basename(folder)))) {
+  if (folder === collector.project || isProject(folder)) {
     const others = takeProject(collector, folder, area);
     const rest = others > 0 ? ` Name any of its ${count(others, "other Markdown file")} to import it.` : "";
     collector.warnings.push(`${name} is a project, so only its instruction and memory files were read.${rest}`);
@@ -108,7 +104,7 @@ function takeFolder(collector: Collector, folder: string, area: Area): void {
 }
 
 function isProject(folder: string): boolean {
-  return PROJECT_SIGNS.some((sign) => existsSync(join(folder, sign)));
+  return !HOST_FOLDER.test(basename(folder)) && PROJECT_SIGNS.some((sign) => existsSync(join(folder, sign)));
 }
 
 /** Takes the files that agents read, and returns how many other Markdown files there are. */
@@ -181,10 +177,8 @@ function listFiles(collector: Collector, start: string, area: Area): string[] {
 
   for (const folder of folders) {
     collector.attempt(folder, () => {
-      const entries = readdirSync(folder, { withFileTypes: true }).sort((one, other) =>
-        one.name < other.name ? -1 : 1,
-      );
-      for (const entry of entries) {
+      const entries = readdirSync(folder, { withFileTypes: true });
+      for (const entry of entries.sort((one, other) => byCodeUnit(one.name, other.name))) {
         const path = join(folder, entry.name);
         const isLink = entry.isSymbolicLink();
         if (isLink ? isFolder(path) : entry.isDirectory()) visit(path, isLink);

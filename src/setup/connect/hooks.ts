@@ -4,47 +4,44 @@ import type { Root } from "../../store/root.js";
 import { appendBlock, cutBlock, putBlock } from "../../text/marked-block.js";
 import { readPackageFile } from "../../text/package-files.js";
 import { hookArguments, hookCommand, isOurCommand, serverCommand } from "./commands.js";
-import { type ConnectPlan, type HostNeed, unusableSettings } from "./draft.js";
 import { editJson, type JsonPath, type JsonSettings } from "./json-settings.js";
+import { type ConnectPlan, unusableSettings } from "./plan.js";
 
-export function hooksPart(connection: Connection, path: string): HostNeed {
-  const { events, handler, layout } = connection;
+export function addHooks(plan: ConnectPlan, path: string, { events, handler, layout }: Connection): void {
   const versionKey = `${path}#version`;
+  editJson(plan, path, (settings) => {
+    if (holdsOnlyVersion(settings)) plan.receipt.wasEmpty[versionKey] = "";
+    if (layout === "flat" && settings.get(["version"]) === undefined) {
+      settings.set(["version"], 1);
+      plan.receipt.added.push(versionKey);
+    }
+    const command = hookCommand(plan.root);
+    for (const [event, { matcher, ...timeout }] of Object.entries(events)) {
+      const present = findOurHook(settings, event);
+      const hook = { ...handler, command, ...timeout };
+      if (present) settings.set([...present, "command"], command);
+      else settings.push(["hooks", event], layout === "flat" ? { ...hook, matcher } : { matcher, hooks: [hook] });
+    }
+  });
+}
 
-  const add = (draft: ConnectPlan): void =>
-    editJson(draft, path, (settings) => {
-      if (holdsOnlyVersion(settings)) draft.receipt.wasEmpty[versionKey] = "";
-      if (layout === "flat" && settings.get(["version"]) === undefined) {
-        settings.set(["version"], 1);
-        draft.receipt.added.push(versionKey);
+export function removeHooks(plan: ConnectPlan, path: string): void {
+  const versionKey = `${path}#version`;
+  editJson(plan, path, (settings) => {
+    const before = settings.text;
+    for (const event of Object.keys(settings.get(["hooks"]) ?? {}).reverse()) {
+      for (let hook = findOurHook(settings, event); hook; hook = findOurHook(settings, event)) {
+        const isAloneInGroup = hook.length > 3 && listAt(settings, hook.slice(0, -1)).length === 1;
+        settings.remove(isAloneInGroup ? hook.slice(0, 3) : hook);
       }
-      const command = hookCommand(draft.root);
-      for (const [event, { matcher, ...timeout }] of Object.entries(events)) {
-        const present = findOurHook(settings, event);
-        const hook = { ...handler, command, ...timeout };
-        if (present) settings.set([...present, "command"], command);
-        else settings.push(["hooks", event], layout === "flat" ? { ...hook, matcher } : { matcher, hooks: [hook] });
-      }
-    });
-
-  const remove = (draft: ConnectPlan): void =>
-    editJson(draft, path, (settings) => {
-      const before = settings.text;
-      for (const event of Object.keys(settings.get(["hooks"]) ?? {}).reverse()) {
-        for (let hook = findOurHook(settings, event); hook; hook = findOurHook(settings, event)) {
-          const isAloneInGroup = hook.length > 3 && listAt(settings, hook.slice(0, -1)).length === 1;
-          settings.remove(isAloneInGroup ? hook.slice(0, 3) : hook);
-        }
-      }
-      const { receipt } = draft;
-      // The version may be ours with no note of it, as when --local made the file and the team took it over.
-      const isLeftOver = settings.text !== before && holdsOnlyVersion(settings) && !(versionKey in receipt.wasEmpty);
-      if (isLeftOver || receipt.added.includes(versionKey)) settings.remove(["version"]);
-      delete receipt.wasEmpty[versionKey];
-      receipt.added = receipt.added.filter((key) => key !== versionKey);
-    });
-
-  return { kind: "hooks", path, add, remove };
+    }
+    const { receipt } = plan;
+    // The version may be ours with no note of it, as when --local made the file and the team took it over.
+    const isLeftOver = settings.text !== before && holdsOnlyVersion(settings) && !(versionKey in receipt.wasEmpty);
+    if (isLeftOver || receipt.added.includes(versionKey)) settings.remove(["version"]);
+    delete receipt.wasEmpty[versionKey];
+    receipt.added = receipt.added.filter((key) => key !== versionKey);
+  });
 }
 
 function holdsOnlyVersion(settings: JsonSettings): boolean {
@@ -64,19 +61,12 @@ function listAt(settings: JsonSettings, path: JsonPath): unknown[] {
 }
 
 /** A host's plugin script. A file of that name that the user wrote is left alone. */
-export function pluginPart(path: string): HostNeed {
-  const change = (draft: ConnectPlan, wanted: string): void =>
-    draft.edit(path, (text, lineEnd) => {
-      if (text === "" || isOurCommand(text)) return wanted.replaceAll("\n", lineEnd);
-      draft.warnings.add(`${path} is not what connect writes, so it was left as it is.`);
-      return text;
-    });
-  return {
-    kind: "hooks",
-    path,
-    add: (draft) => change(draft, renderPlugin(draft.root)),
-    remove: (draft) => change(draft, ""),
-  };
+export function setPlugin(plan: ConnectPlan, path: string, isWanted = false): void {
+  plan.edit(path, (text, lineEnd) => {
+    if (text === "" || isOurCommand(text)) return isWanted ? renderPlugin(plan.root).replaceAll("\n", lineEnd) : "";
+    plan.warnings.add(`${path} is not what connect writes, so it was left as it is.`);
+    return text;
+  });
 }
 
 function renderPlugin(root: Root): string {
@@ -90,27 +80,28 @@ const ENTRY = ["mcpServers", "memrepo"];
 const TABLE = /^\[mcp_servers\.memrepo\]\r?\ncommand = "sh"\r?\nargs = \[.*\]$/m;
 
 /** The MCP server's entry. One of the same name that the user wrote is left alone. */
-export function serverPart(path: string, server: object | undefined): HostNeed {
-  if (path.endsWith(".toml")) {
-    return { kind: "server", path, add: (draft) => addTable(draft, path), remove: (draft) => removeTable(draft, path) };
-  }
-  const add = (draft: ConnectPlan): void =>
-    editJson(draft, path, (settings) => {
-      const launch = serverCommand(draft.root);
+export function addServer(plan: ConnectPlan, path: string, server: object | undefined): void {
+  if (path.endsWith(".toml")) addTable(plan, path);
+  else
+    editJson(plan, path, (settings) => {
+      const launch = serverCommand(plan.root);
       if (settings.get(ENTRY) === undefined) settings.set(ENTRY, { ...server, ...launch });
       else if (isOurCommand(settings.get([...ENTRY, "args"]))) settings.set([...ENTRY, "args"], launch.args);
-      else warnOfOwnEntry(draft, path);
+      else warnOfOwnEntry(plan, path);
     });
-  const remove = (draft: ConnectPlan): void =>
-    editJson(draft, path, (settings) => {
-      if (isOurCommand(settings.get([...ENTRY, "args"]))) settings.remove(ENTRY);
-    });
-  return { kind: "server", path, add, remove };
 }
 
-function addTable(draft: ConnectPlan, path: string): void {
-  draft.edit(path, (text) => {
-    const { command, args } = serverCommand(draft.root);
+export function removeServer(plan: ConnectPlan, path: string): void {
+  if (path.endsWith(".toml")) removeTable(plan, path);
+  else
+    editJson(plan, path, (settings) => {
+      if (isOurCommand(settings.get([...ENTRY, "args"]))) settings.remove(ENTRY);
+    });
+}
+
+function addTable(plan: ConnectPlan, path: string): void {
+  plan.edit(path, (text) => {
+    const { command, args } = serverCommand(plan.root);
     const lines = ["[mcp_servers.memrepo]", `command = "${command}"`, `args = ${JSON.stringify(args)}`];
     if (readEntry(text, path) === undefined) {
       const extended = appendBlock(text, lines);
@@ -118,18 +109,18 @@ function addTable(draft: ConnectPlan, path: string): void {
       return extended;
     }
     if (isOurCommand(TABLE.exec(text))) return putBlock(text, TABLE, lines);
-    warnOfOwnEntry(draft, path);
+    warnOfOwnEntry(plan, path);
     return text;
   });
 }
 
-function removeTable(draft: ConnectPlan, path: string): void {
-  draft.edit(path, (text) => {
+function removeTable(plan: ConnectPlan, path: string): void {
+  plan.edit(path, (text) => {
     const entry = readEntry(text, path);
     if (!entry || !isOurCommand(entry.args)) return text;
     // Keys that the user added would fall into the table above.
     if (TABLE.test(text) && Object.keys(entry).length === 2) return cutBlock(text, TABLE);
-    draft.warnings.add(`[mcp_servers.memrepo] in ${path} was edited, so it stays. Delete it by hand.`);
+    plan.warnings.add(`[mcp_servers.memrepo] in ${path} was edited, so it stays. Delete it by hand.`);
     return text;
   });
 }
@@ -142,6 +133,6 @@ function readEntry(text: string, path: string, cause = "This is not valid TOML")
   }
 }
 
-function warnOfOwnEntry(draft: ConnectPlan, path: string): void {
-  draft.warnings.add(`${path} has its own MCP server named memrepo, which was left as it is.`);
+function warnOfOwnEntry(plan: ConnectPlan, path: string): void {
+  plan.warnings.add(`${path} has its own MCP server named memrepo, which was left as it is.`);
 }

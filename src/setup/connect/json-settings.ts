@@ -2,13 +2,13 @@ import { createScanner, getNodeValue, type Node, type ParseError, parseTree, pri
 import { detectLineEnd, toLf } from "../../text/encoding.js";
 import { nestsTooDeeply, TOO_DEEP } from "../../text/limits.js";
 import { positionAt } from "../../text/lines.js";
-import { type ConnectPlan, unusableSettings } from "./draft.js";
+import { type ConnectPlan, unusableSettings } from "./plan.js";
 
 export type JsonPath = ReadonlyArray<string | number>;
 
-export function editJson(draft: ConnectPlan, path: string, change: (settings: JsonSettings) => void): void {
-  draft.edit(path, (text) => {
-    const settings = new JsonSettings(path, text, draft.receipt.wasEmpty);
+export function editJson(plan: ConnectPlan, path: string, change: (settings: JsonSettings) => void): void {
+  plan.edit(path, (text) => {
+    const settings = new JsonSettings(path, text, plan.receipt.wasEmpty);
     change(settings);
     return settings.text;
   });
@@ -16,21 +16,14 @@ export function editJson(draft: ConnectPlan, path: string, change: (settings: Js
 
 /** A host's JSON settings file, comments and trailing commas allowed. */
 export class JsonSettings {
-  #text: string;
-  readonly #name: string;
-  readonly #originals: Record<string, string>;
-
   /** `originals` notes each object or array that was empty before we filled it, so that it is not taken for ours. */
-  constructor(name: string, text: string, originals: Record<string, string>) {
-    this.#name = name;
-    this.#text = text;
-    this.#originals = originals;
+  constructor(
+    private readonly name: string,
+    public text: string,
+    private readonly originals: Record<string, string>,
+  ) {
     if (nestsTooDeeply(text)) throw this.#fault(0, `The file ${TOO_DEEP}`);
     this.#find([]);
-  }
-
-  get text(): string {
-    return this.#text;
   }
 
   get(path: JsonPath): unknown {
@@ -42,7 +35,7 @@ export class JsonSettings {
     const node = this.#find(path);
     if (!node) this.#insert(path.slice(0, -1), String(path.at(-1)), value);
     else if (JSON.stringify(getNodeValue(node)) !== JSON.stringify(value)) {
-      this.#text = replaceNode(this.#text, node, JSON.stringify(value));
+      this.text = replaceNode(this.text, node, JSON.stringify(value));
     }
   }
 
@@ -55,20 +48,20 @@ export class JsonSettings {
     const node = this.#find(path);
     if (!node) return;
     if (path.length === 0) {
-      this.#text = this.#text.slice(0, node.offset) + this.#text.slice(node.offset + node.length).replace(/^\r?\n/, "");
+      this.text = this.text.slice(0, node.offset) + this.text.slice(node.offset + node.length).replace(/^\r?\n/, "");
       return;
     }
-    this.#text = cutNode(this.#text, node);
+    this.text = cutNode(this.text, node);
     const parentPath = path.slice(0, -1);
     const parent = this.#find(parentPath);
-    if (!parent || innerText(this.#text, parent).trim() !== "") return;
-    const original = this.#originals[this.#keyOf(parentPath)];
-    delete this.#originals[this.#keyOf(parentPath)];
+    if (!parent || innerText(this.text, parent).trim() !== "") return;
+    const original = this.originals[this.#keyOf(parentPath)];
+    delete this.originals[this.#keyOf(parentPath)];
     if (original === undefined) {
       this.remove(parentPath);
     } else {
-      const space = original.replace(/[^ \t\n]/g, "").replaceAll("\n", detectLineEnd(this.#text));
-      this.#text = replaceNode(this.#text, parent, parent.type === "array" ? `[${space}]` : `{${space}}`);
+      const space = original.replace(/[^ \t\n]/g, "").replaceAll("\n", detectLineEnd(this.text));
+      this.text = replaceNode(this.text, parent, parent.type === "array" ? `[${space}]` : `{${space}}`);
     }
   }
 
@@ -80,17 +73,17 @@ export class JsonSettings {
       throw this.#fault(parent.offset, `"${path.join(".")}" must be an ${expected}, but its type is ${parent.type}`);
     }
     if (parent) {
-      const inner = innerText(this.#text, parent);
-      if (inner.trim() === "") this.#originals[this.#keyOf(path)] = toLf(inner);
-      this.#text = insertLast(this.#text, parent, key, value);
+      const inner = innerText(this.text, parent);
+      if (inner.trim() === "") this.originals[this.#keyOf(path)] = toLf(inner);
+      this.text = insertLast(this.text, parent, key, value);
     } else if (path.length > 0) this.set(path, filled);
-    else this.#text += `${JSON.stringify(filled, undefined, 2)}\n`.replaceAll("\n", detectLineEnd(this.#text));
+    else this.text += `${JSON.stringify(filled, undefined, 2)}\n`.replaceAll("\n", detectLineEnd(this.text));
   }
 
   #find(path: JsonPath): Node | undefined {
-    if (this.#text.trim() === "") return undefined;
+    if (this.text.trim() === "") return undefined;
     const errors: ParseError[] = [];
-    const top = parseTree(this.#text, errors, { allowTrailingComma: true });
+    const top = parseTree(this.text, errors, { allowTrailingComma: true });
     if (errors[0])
       throw this.#fault(errors[0].offset, `This is not valid JSON (${printParseErrorCode(errors[0].error)})`);
     if (top?.type !== "object") throw this.#fault(0, "The settings must be one JSON object");
@@ -98,11 +91,11 @@ export class JsonSettings {
   }
 
   #keyOf(path: JsonPath): string {
-    return `${this.#name}#${path.join("/")}`;
+    return `${this.name}#${path.join("/")}`;
   }
 
   #fault(offset: number, cause: string): Error {
-    return unusableSettings(`${this.#name}:${positionAt(this.#text, offset).line}`, cause);
+    return unusableSettings(`${this.name}:${positionAt(this.text, offset).line}`, cause);
   }
 }
 

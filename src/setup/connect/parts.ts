@@ -1,4 +1,3 @@
-import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import { HOSTS } from "../../hosts/index.js";
 import { INDEX_FILE } from "../../store/layout.js";
@@ -10,32 +9,46 @@ import { shortHash } from "../../text/hash.js";
 import { LIMITS } from "../../text/limits.js";
 import { blockPattern, cutInsertedBlock, putBlock } from "../../text/marked-block.js";
 import { packagePath } from "../../text/package-files.js";
-import { locateInside, readIfPresent } from "../../text/paths.js";
+import { isLink, locateInside, readIfPresent } from "../../text/paths.js";
 import { unusualRoot } from "./commands.js";
-import { type ConnectPlan, type HostNeed, type Receipt, type Target, unusableSettings } from "./draft.js";
-import { hooksPart, pluginPart, serverPart } from "./hooks.js";
+import { addHooks, addServer, removeHooks, removeServer, setPlugin } from "./hooks.js";
+import { type ConnectPlan, type Receipt, type Target, unusableSettings } from "./plan.js";
 
-export function addParts(draft: ConnectPlan, targets: readonly Target[]): void {
-  for (const part of partsOf(targets, draft.isLocal)) part.add(draft);
+/** One thing that a host needs. Several hosts may need the same one. */
+interface Need {
+  path: string;
+  add(plan: ConnectPlan, path: string): void;
+  remove(plan: ConnectPlan, path: string): void;
 }
 
-/** Leaves what another host still uses. `other` is the local receipt if the draft has the team's, and the reverse. */
-export function removeParts(draft: ConnectPlan, targets: readonly Target[], other: Receipt): void {
-  const { root, isLocal, receipt } = draft;
-  const ofOther = partsOf(other.hosts, !isLocal).filter(({ path }) => isLocal || !draft.isTracked(path));
-  const keyOf = ({ kind, path }: HostNeed): string => `${kind} ${locateInside(root.project, path) ?? path}`;
-  const needed = new Set([...partsOf(receipt.hosts, isLocal), ...ofOther].map(keyOf));
-  for (const part of partsOf(targets, isLocal).reverse()) if (!needed.has(keyOf(part))) part.remove(draft);
+export function addParts(plan: ConnectPlan, targets: readonly Target[]): void {
+  for (const need of needsOf(targets, plan.isLocal)) need.add(plan, need.path);
 }
 
-function partsOf(targets: readonly Target[], isLocal: boolean): HostNeed[] {
-  return targets.flatMap((target) => {
+/** Leaves what another host still uses. `other` is the local receipt if the plan has the team's, and the reverse. */
+export function removeParts(plan: ConnectPlan, targets: readonly Target[], other: Receipt): void {
+  const { root, isLocal, receipt } = plan;
+  const ofOther = needsOf(other.hosts, !isLocal).filter(({ path }) => isLocal || !plan.isTracked(path));
+  const fileOf = ({ path }: Need): string => locateInside(root.project, path) ?? path;
+  const needed = [...needsOf(receipt.hosts, isLocal), ...ofOther];
+  for (const need of needsOf(targets, isLocal).reverse())
+    if (!needed.some((each) => each.remove === need.remove && fileOf(each) === fileOf(need)))
+      need.remove(plan, need.path);
+}
+
+function needsOf(targets: readonly Target[], isLocal: boolean): Need[] {
+  return targets.flatMap((target): Need[] => {
     const connection = HOSTS.find(({ agent }) => agent === target)?.connection;
-    if (!connection) return [pointerPart];
-    const hooksFile = (isLocal && connection.localHooksFile) || connection.hooksFile;
+    if (!connection) return [{ path: FILE, add: addPointer, remove: removePointer }];
     const { layout, mcpFile, server, skillsFolder } = connection;
-    const hooks = layout === "plugin" ? pluginPart(hooksFile) : hooksPart(connection, hooksFile);
-    return [hooks, ...(mcpFile ? [serverPart(mcpFile, server)] : []), skillsPart(skillsFolder)];
+    const path = (isLocal && connection.localHooksFile) || connection.hooksFile;
+    const needs: Need[] = [
+      layout === "plugin"
+        ? { path, add: (plan) => setPlugin(plan, path, true), remove: setPlugin }
+        : { path, add: (plan) => addHooks(plan, path, connection), remove: removeHooks },
+    ];
+    if (mcpFile) needs.push({ path: mcpFile, add: (plan) => addServer(plan, mcpFile, server), remove: removeServer });
+    return [...needs, { path: skillsFolder, add: (plan) => setSkills(plan, skillsFolder, true), remove: setSkills }];
   });
 }
 
@@ -47,12 +60,10 @@ const FRONTMATTER = /---\r?\n(?:.*\r?\n)*?---\r?\n(?:\r?\n)*/.source;
 const TITLE = /# .*\r?\n(?:\r?\n)*/.source;
 const OPENING = new RegExp(`^(?:${FRONTMATTER})?(?:${TITLE})?`);
 
-/** It stands near the top, since Codex cuts the end of a long file, and between comments, since Claude Code drops them. */
-const pointerPart: HostNeed = { kind: "pointer", path: FILE, add, remove };
-
-function add(draft: ConnectPlan): void {
-  const { root } = draft;
-  if (isLink(draft)) {
+/** The pointer stands near the top, since Codex cuts the end of a long file, and between comments, since Claude Code drops them. */
+function addPointer(plan: ConnectPlan): void {
+  const { root } = plan;
+  if (isLink(join(root.project, FILE))) {
     throw new MemrepoError(
       "linked-file",
       `${FILE} is a symbolic link, and memrepo does not write through one. Make it the real file, and link to it.`,
@@ -66,22 +77,18 @@ function add(draft: ConnectPlan): void {
     `Without memrepo, start at \`${projectPath(root, INDEX_FILE)}\`.`,
     END,
   ];
-  draft.edit(FILE, (text) => putBlock(whole(text), POINTER, lines, OPENING.exec(text)?.[0].length));
-  warnIfHidden(draft);
+  plan.edit(FILE, (text) => putBlock(whole(text), POINTER, lines, OPENING.exec(text)?.[0].length));
+  warnIfHidden(plan);
 }
 
-function remove(draft: ConnectPlan): void {
-  if (!isLink(draft)) draft.edit(FILE, (text) => cutInsertedBlock(whole(text), POINTER));
+function removePointer(plan: ConnectPlan): void {
+  if (!isLink(join(plan.root.project, FILE))) plan.edit(FILE, (text) => cutInsertedBlock(whole(text), POINTER));
 }
 
 function whole(text: string): string {
   const isOpen = text.split(/[\r\n]/).includes(BEGIN) && !POINTER.test(text);
   if (isOpen) throw unusableSettings(FILE, `${BEGIN} has no ${END}`);
   return text;
-}
-
-function isLink({ root }: ConnectPlan): boolean {
-  return lstatSync(join(root.project, FILE), { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
 function warnIfHidden({ root, warnings }: ConnectPlan): void {
@@ -101,31 +108,27 @@ function warnIfHidden({ root, warnings }: ConnectPlan): void {
 
 type Files = Map<string, Buffer | undefined>;
 
-function skillsPart(path: string): HostNeed {
-  return { kind: "skills", path, add: (draft) => sync(draft, path, true), remove: (draft) => sync(draft, path, false) };
-}
-
 /** Brings each skill to this release's files, or to none. A skill with an edited file is the user's, and stays whole. */
-function sync(draft: ConnectPlan, path: string, isWanted: boolean): void {
-  if (!locateInside(draft.root.project, path)) {
-    if (isWanted) draft.warnings.add(`${path} leads out of the project, so no skill was copied there.`);
+function setSkills(plan: ConnectPlan, path: string, isWanted = false): void {
+  if (!locateInside(plan.root.project, path)) {
+    if (isWanted) plan.warnings.add(`${path} leads out of the project, so no skill was copied there.`);
     return;
   }
-  const { skills: hashes } = draft.receipt;
-  for (const [skill, files] of knownSkills(draft, draft.realName(path))) {
+  const { skills: hashes } = plan.receipt;
+  for (const [skill, files] of knownSkills(plan, plan.realName(path))) {
     const isUntouched = ([file, shipped]: [string, Buffer | undefined]): boolean => {
-      if (locateInside(draft.root.project, file) === undefined || draft.realName(file) !== file) return false;
-      const present = draft.read(file);
+      if (locateInside(plan.root.project, file) === undefined || plan.realName(file) !== file) return false;
+      const present = plan.read(file);
       return !present || [hashes[file], shipped && hashOf(shipped)].includes(hashOf(present));
     };
     if (![...files].every(isUntouched)) {
-      draft.warnings.add(`${skill} differs from what connect writes, so it was left as it is.`);
+      plan.warnings.add(`${skill} differs from what connect writes, so it was left as it is.`);
       continue;
     }
     for (const [file, shipped] of files) {
-      const [present, wanted] = [draft.read(file), isWanted ? shipped : undefined];
-      if ((present && hashOf(present)) !== (wanted && hashOf(wanted))) draft.write(file, wanted);
-      draft.visited.add(file);
+      const [present, wanted] = [plan.read(file), isWanted ? shipped : undefined];
+      if ((present && hashOf(present)) !== (wanted && hashOf(wanted))) plan.write(file, wanted);
+      plan.visited.add(file);
       if (wanted) hashes[file] = hashOf(wanted);
       else delete hashes[file];
     }
@@ -133,12 +136,12 @@ function sync(draft: ConnectPlan, path: string, isWanted: boolean): void {
 }
 
 /** The files of each shipped skill; those that only an earlier release wrote have no content. */
-function knownSkills(draft: ConnectPlan, folder: string): Map<string, Files> {
+function knownSkills(plan: ConnectPlan, folder: string): Map<string, Files> {
   const shipped = folderTree(packagePath("skills"));
   const skills = new Map<string, Files>();
   for (const name of shipped.list("").files.filter((file) => file.includes("/"))) {
     const skill = `${folder}/${name.split("/")[0]}`;
-    const earlier = Object.keys(draft.receipt.skills).filter((file) => file.startsWith(`${skill}/`));
+    const earlier = Object.keys(plan.receipt.skills).filter((file) => file.startsWith(`${skill}/`));
     const files: Files = skills.get(skill) ?? new Map(earlier.map((file) => [file, undefined]));
     skills.set(skill, files.set(`${folder}/${name}`, shipped.read(name)));
   }

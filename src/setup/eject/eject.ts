@@ -9,6 +9,7 @@ import { activeMemories, describeGuard, type Memory } from "../../store/memory/m
 import { realName } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import type { View } from "../../store/view.js";
+import { applyPlan, removeEmptiedFolders } from "../../store/write/apply.js";
 import { withLockUnless } from "../../store/write/lock.js";
 import { kindOfChange, type Plan, Stage } from "../../store/write/plan.js";
 import { diffPlan } from "../../store/write/plan-diff.js";
@@ -18,13 +19,13 @@ import { groupBy } from "../../text/list.js";
 import { appendBlock } from "../../text/marked-block.js";
 import { connectedHosts } from "../connect/commands.js";
 import { type ConnectResult, connect } from "../connect/connect.js";
-import { readReceipt } from "../connect/draft.js";
+import { readReceipt } from "../connect/plan.js";
 import { lengthWarnings } from "../export/block.js";
-import { applyExport, exportMemory, readTeamMemory, stageRemoval } from "../export/export.js";
+import { exportMemory, readTeamMemory, stageRemoval } from "../export/export.js";
 import { MarkedFiles } from "../export/marked-files.js";
-import { renderRule } from "../export/rule-text.js";
+import { listItemsFirst, renderRule } from "../export/rule-text.js";
 import { giveBack, limitsOf, readText, sourcesOf } from "./give-back.js";
-import { bare, holds } from "./merge.js";
+import { bare, saysAll } from "./merge.js";
 
 const SHARED = "AGENTS.md";
 const ON_REQUEST = ".agents/notes.md";
@@ -64,7 +65,10 @@ export async function eject(view: View, { dryRun }: { dryRun?: boolean }): Promi
   // The rules come first: only the hooks show which hosts are in use, should this have to run again.
   const { plan, diff, warnings } = await withLockUnless(dryRun, view, async () => {
     const planned = planPlainRules(view, hooked);
-    if (!dryRun) await applyExport(view, planned.plan);
+    if (!dryRun) {
+      await applyPlan(view, planned.plan);
+      removeEmptiedFolders(view, planned.plan);
+    }
     return { ...planned, diff: diffPlan(view, planned.plan) };
   });
   const undone = dryRun ? trial : await disconnect(false);
@@ -90,13 +94,8 @@ function planPlainRules(view: View, hooked: string[]): { plan: Plan; warnings: s
   const hosts: string[] = [...hooked, ...marked.targets];
   stageRemoval(stage, marked);
   const { all, active } = withSectionsWhole(memories);
-  const homeless = giveBack(view, stage, all, active, warnings);
-  addRules(
-    view,
-    stage,
-    homeless.filter((memory) => !isKeptInSource(view, stage, memory)),
-    hosts,
-  );
+  const homeless = giveBack(view, stage, all, active, warnings).filter((rule) => !isKeptInSource(view, stage, rule));
+  addRules(view, stage, homeless, hosts);
   for (const { id, guard } of active)
     if (guard) warnings.push(`Plain files cannot enforce the guard of ${id}. ${describeGuard(guard)}`);
   for (const { path, after } of stage.plan()) if (after) warnings.push(...lengthWarnings(path, after));
@@ -120,8 +119,8 @@ function withSectionsWhole(memories: Memory[]): { all: Memory[]; active: Memory[
       !rule.guard &&
       rule.expires === section.expires &&
       ringOf(rule) >= ringOf(section) &&
-      holds(textOf([section]), rule);
-    const isWhole = rules.every(isUnchanged) && holds(textOf(rules), section);
+      saysAll(textOf([section]), rule);
+    const isWhole = rules.every(isUnchanged) && saysAll(textOf(rules), section);
     for (const memory of isWhole ? rules : [section]) all.delete(memory);
     if (isWhole) active.add(section);
   }
@@ -137,7 +136,7 @@ function isKeptInSource({ project }: View, stage: Stage, memory: Memory): boolea
   return sourcesOf(memory, []).some(({ file }) => {
     const bytes = memory.fields.imported && !placeOf(file) && readInside(project, file);
     const text = bytes && ifPossible(() => decodeText(bytes, file));
-    return text && holds(bare(text), memory) && (ringOf(memory) > 0 || isNamed(file));
+    return text && saysAll(bare(text), memory) && (ringOf(memory) > 0 || isNamed(file));
   });
 }
 
@@ -153,10 +152,8 @@ function addRules(view: View, stage: Stage, rules: readonly Memory[], hosts: rea
     ringOf(memory) > 1 ? ON_REQUEST : (OWN_FILES.get(memory.appliesTo.join()) ?? SHARED);
   const written = [...groupBy(rules, fileOf)].flatMap(([file, group]) => {
     const present = bare(read(file) ?? "");
-    // A list item after a heading would read as part of that section.
-    const texts = group
-      .filter((memory) => !holds(present, memory))
-      .sort((first, second) => Number(first.body !== "") - Number(second.body !== ""))
+    const texts = listItemsFirst(group)
+      .filter((memory) => !saysAll(present, memory))
       .map((memory) =>
         [renderRule(view, memory, realName(view, file)), limitsOf(memory)].join(memory.body ? "\n\n" : " ").trim(),
       );

@@ -19,12 +19,12 @@ import { describeScope, renderRule } from "../export/rule-text.js";
 import {
   bare,
   findOriginal,
-  holds,
   isSummaryDerived,
   merge,
   type Original,
   type Returning,
   type Section,
+  saysAll,
 } from "./merge.js";
 
 /** An instruction file that memories came from. */
@@ -56,7 +56,7 @@ export function giveBack(root: Root, stage: Stage, all: Memory[], active: Memory
     const present = bare(text);
     const rules = sections.flatMap((section): Returning[] => {
       const { memory } = section;
-      const isHeld = holds(present, memory);
+      const isHeld = saysAll(present, memory);
       if (!active.includes(memory)) {
         if (isHeld && memory.status !== "draft")
           warnings.push(`${path} still says what ${memory.id} did, which no longer holds. Delete it there.`);

@@ -25,7 +25,7 @@ interface Row {
   text: string;
   /** The blank lines above it. */
   gap: string;
-  /** In the original. Zero for a line that is not from there. */
+  /** Its number in the original, or zero for a line that is not from there. */
   line: number;
   kind: "header" | "heading" | "divider" | "prose";
   /** A comment, an import or a link definition of the team's, which no memory holds. */
@@ -140,7 +140,7 @@ function inGaps(now: Row[], rules: readonly Returning[]): Row[] {
   });
 }
 
-/** Before the next block at or after its lines, under its own title unless the heading there is that. */
+/** Puts a rule before the next block at or after its lines. It gets a heading, unless the one above is its title. */
 function insert(rows: Row[], rule: Returning, rules: readonly Returning[]): void {
   const { memory, lines, isIntact } = rule;
   const isFree = ({ line, isStart }: Row): boolean => {
@@ -202,8 +202,8 @@ export function findOriginal(root: Root, path: string, sections: readonly Sectio
       const said = bare(`${memory.title}\n${memory.summary}\n${memory.body}`);
       const written = lines.slice(first - 1, last).join("\n");
       const prose = linesOf(written.replace(NOT_IMPORTED, ""));
-      const isThere = prose.length > 0 ? prose.every((line) => said.includes(line)) : holds(bare(written), memory);
-      return isThere && holds(whole, memory);
+      const isThere = prose.length > 0 ? prose.every((line) => said.includes(line)) : saysAll(bare(written), memory);
+      return isThere && saysAll(whole, memory);
     });
     if (!best || intact.length > best.intact.length) best = { bytes, text, intact };
     if (intact.length === sections.length) break;
@@ -226,12 +226,12 @@ export function bare(text: string): string {
 }
 
 /** Whether a text, made bare, has all that a memory says. */
-export function holds(text: string, memory: Memory): boolean {
+export function saysAll(text: string, memory: Memory): boolean {
   const { summary, body } = memory;
   return linesOf(isSummaryDerived(memory) ? body : `${summary}\n${body}`).every((line) => text.includes(line));
 }
 
-/** It only quotes the body, or stands for one that has no prose. */
+/** Whether the summary only quotes the body, or repeats the title of a body that has no prose. */
 export function isSummaryDerived({ title, summary, body }: Memory): boolean {
   return isExcerpt(summary, body) || (summary === title && body !== "");
 }

@@ -45,7 +45,7 @@ interface BlockState {
   isOwn: boolean;
   /** The seal of a rule file's frontmatter. */
   header?: string | undefined;
-  /** Of all the parts that were written, so that a deleted one shows. */
+  /** The checksums of all the parts that were written, so that a deleted one shows. */
   seals: string[];
 }
 

@@ -1,4 +1,3 @@
-import { rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { encodePath } from "../../import/links.js";
 import { folderOfGlob } from "../../read/load/triggers.js";
@@ -12,12 +11,12 @@ import { findExtended, USER_ORIGIN } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import type { View } from "../../store/view.js";
-import { applyPlan } from "../../store/write/apply.js";
+import { applyPlan, removeEmptiedFolders } from "../../store/write/apply.js";
 import { withLockUnless } from "../../store/write/lock.js";
-import { kindOfChange, type Plan, Stage } from "../../store/write/plan.js";
+import { kindOfChange, Stage } from "../../store/write/plan.js";
 import { diffPlan } from "../../store/write/plan-diff.js";
 import { detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js";
-import { ifPossible, MemrepoError, oneOf } from "../../text/errors.js";
+import { MemrepoError, oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
 import { relativePath } from "../../text/paths.js";
 import {
@@ -105,7 +104,10 @@ export async function exportMemory(view: View, named: List | undefined, options:
       warnings.push(...lengthWarnings(path, text));
     }
     const plan = stage.plan();
-    if (!check && !dryRun) await applyExport(view, plan);
+    if (!check && !dryRun) {
+      await applyPlan(view, plan);
+      removeEmptiedFolders(view, plan);
+    }
     const paths = [...layout.files.keys()].sort();
     const changes = new Map(plan.map((change) => [change.path, kindOfChange(change)]));
     return {
@@ -144,7 +146,7 @@ export function stageRemoval(stage: Stage, marked: MarkedFiles): void {
   }
 }
 
-/** What says the same stays as a formatter left it. */
+/** Gives the file's new text. A block that says the same as before stays as a formatter left it. */
 function renew(root: Root, path: string, file: MarkedFile, wanted: ExportedFile, targets: string[]): string {
   const { bytes, text, block } = file;
   const lineEnd = detectLineEnd(text);
@@ -157,13 +159,4 @@ function renew(root: Root, path: string, file: MarkedFile, wanted: ExportedFile,
       : text;
   const meaning = (read?: Block): string => JSON.stringify(read, (key, value) => (key === "text" ? "" : value));
   return meaning(block) === meaning(readBlock(path, lines.join("\n"))) ? headed : withBlock(headed, lines);
-}
-
-/** Also removes the folders that this leaves empty. */
-export async function applyExport(root: Root, plan: Plan): Promise<void> {
-  await applyPlan(root, plan);
-  for (const { path } of plan.filter(({ place, after }) => place === "project" && !after)) {
-    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder))
-      ifPossible(() => rmdirSync(join(root.project, folder)));
-  }
 }

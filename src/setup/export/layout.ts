@@ -17,7 +17,7 @@ import { groupBy } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";
 import { type ExportedFile, keyOf } from "./block.js";
 import { EXPORT_TARGETS, type ExportTarget, type MarkedFiles } from "./marked-files.js";
-import { describeScope, globsFor, renderPointer, renderRule } from "./rule-text.js";
+import { describeScope, globsFor, listItemsFirst, renderPointer, renderRule } from "./rule-text.js";
 
 const AGENTS_FILE = "AGENTS.md";
 /** AGENTS.md as the most thorough host reads it. */
@@ -35,23 +35,22 @@ export function indexFileOf(root: Root, path: string): string {
 /** Decides which file gives which rule to which host, so that each host gets each rule once. */
 export class Layout {
   readonly files = new Map<string, ExportedFile>();
-  readonly #root: Root;
   readonly #hosts: Host[];
   readonly #hasCopilot: boolean;
-  readonly #marked: MarkedFiles;
-  readonly #read: ReadText;
   /** AGENTS.md by its real name, if it is a target. */
   readonly #shared: string | undefined;
   readonly #loaded = new Map<RuleFiles, (memory: Memory) => boolean>();
   /** Each pair of an agent and the id of a rule that it gets whole when it works on that rule's files. */
   readonly #given = new Set<string>();
 
-  constructor(root: Root, targets: readonly ExportTarget[], marked: MarkedFiles, active: readonly Memory[]) {
-    this.#root = root;
+  constructor(
+    private readonly root: Root,
+    targets: readonly ExportTarget[],
+    private readonly marked: MarkedFiles,
+    active: readonly Memory[],
+  ) {
     this.#hosts = HOSTS.toReversed().filter(({ agent }) => targets.some((target) => target === agent));
     this.#hasCopilot = targets.includes("copilot");
-    this.#marked = marked;
-    this.#read = marked.textOutside;
     this.#shared = targets.includes("agents-md") ? marked.realName(AGENTS_FILE) : undefined;
 
     const rules = active.filter((memory) => ringOf(memory) <= 1 && !isDigest(memory)).sort(inSourceOrder);
@@ -70,7 +69,10 @@ export class Layout {
 
   warnings(): string[] {
     if (!this.#hasCopilot) return [];
-    const claude = [this.#read("CLAUDE.md"), ...(this.files.get("CLAUDE.md")?.parts ?? []).map(({ text }) => text)];
+    const claude = [
+      this.marked.textOutside("CLAUDE.md"),
+      ...(this.files.get("CLAUDE.md")?.parts ?? []).map(({ text }) => text),
+    ];
     return [
       [...this.files.keys()].some((path) => /^\.claude\/rules\/memrepo\/(?!always)|\/GEMINI\.md$/.test(path)) &&
         "Copilot CLI also reads .claude/rules and GEMINI.md, so it gets some rules twice. Its review agent needs its own files.",
@@ -96,7 +98,7 @@ export class Layout {
         // Copilot CLI reads AGENTS.md, and again for an import in CLAUDE.md. It follows none in a rule file.
         const importer = (this.#hasCopilot && ruleFiles.scoped?.path("always")) || path;
         this.#add(importer, [], `@${posix.relative(posix.dirname(importer), AGENTS_FILE)}`);
-      } else if (shared && !ruleFiles.followsImports && this.#read(path) !== undefined)
+      } else if (shared && !ruleFiles.followsImports && this.marked.textOutside(path) !== undefined)
         this.#add(path, [], `Follow the rules in ${AGENTS_FILE}.`);
       const isListed = ({ id, commands }: Memory): boolean => commands.length > 0 || !this.#given.has(`${agent} ${id}`);
       this.#addTop(path, own(always), own(others).filter(isListed));
@@ -108,14 +110,15 @@ export class Layout {
   #placeScoped(group: readonly Memory[]): void {
     const { paths } = group[0] as Memory;
     const exclusions = paths.filter((glob) => glob.startsWith("!"));
-    const folder = plainFolder([...globsFor(this.#root, paths), ...exclusions]);
+    const folder = plainFolder([...globsFor(this.root, paths), ...exclusions]);
     const nested = (name: string): string | undefined => {
-      const path = folder && existsSync(join(this.#root.project, folder)) && this.#marked.realName(folder + name);
+      const path = folder && existsSync(join(this.root.project, folder)) && this.marked.realName(folder + name);
       // A link may lead to a file that holds for more than this folder.
       const isInPlace = path && `${posix.dirname(path)}/` === folder;
-      return isInPlace && !this.#marked.isOfAnotherRoot(path) ? path : undefined;
+      return isInPlace && !this.marked.isOfAnotherRoot(path) ? path : undefined;
     };
-    const shared = this.#shared && folder && this.#read(folder + AGENTS_FILE) !== undefined && nested(AGENTS_FILE);
+    const shared =
+      this.#shared && folder && this.marked.textOutside(folder + AGENTS_FILE) !== undefined && nested(AGENTS_FILE);
     if (shared) this.#add(shared, this.#missingIn(AGENTS_MD, group.filter(isForAll)));
     for (const { agent, ruleFiles } of this.#hosts) {
       const isReached = shared && this.#reaches(ruleFiles, folder, shared);
@@ -123,7 +126,7 @@ export class Layout {
         (memory) => isForAgent(memory, agent) && !(isReached && isForAll(memory)),
       );
       if (ruleFiles.scoped) {
-        const globs = globsFor(this.#root, paths, agent);
+        const globs = globsFor(this.root, paths, agent);
         const name = `${slugify(globs.join(" ")).slice(0, 40) || "files"}-${shortHash([...globs, ...exclusions].join(), 6)}`;
         const path = ruleFiles.scoped.path(name);
         // Hosts know no exclusion, and some match a folder's name at any depth, so the text has the exact scope.
@@ -143,25 +146,27 @@ export class Layout {
   #ownFile({ own, scoped, reads }: RuleFiles): string {
     const wouldHide =
       reads.some((names) => Array.isArray(names) && names.includes(AGENTS_FILE)) &&
-      (this.#shared ?? this.#read(AGENTS_FILE)) !== undefined;
+      (this.#shared ?? this.marked.textOutside(AGENTS_FILE)) !== undefined;
     const isUsable =
       own &&
-      this.#marked.realName(own) !== this.#shared &&
-      (this.#read(own) !== undefined || !wouldHide || this.#read(`.claude/${own}`) !== undefined);
-    return scoped && !isUsable ? scoped.path("always") : this.#marked.realName(own as string);
+      this.marked.realName(own) !== this.#shared &&
+      (this.marked.textOutside(own) !== undefined ||
+        !wouldHide ||
+        this.marked.textOutside(`.claude/${own}`) !== undefined);
+    return scoped && !isUsable ? scoped.path("always") : this.marked.realName(own as string);
   }
 
   #reaches(ruleFiles: RuleFiles, folder: string, shared: string): boolean {
     // Only at the top does Claude Code fall back on AGENTS.md.
     const reads = folder ? ruleFiles.reads.map((names) => [names].flat()[0] as string) : ruleFiles.reads;
-    const read: ReadText = (path) => this.#read(path) ?? (path === shared ? "" : undefined);
+    const read: ReadText = (path) => this.marked.textOutside(path) ?? (path === shared ? "" : undefined);
     const loaded = instructionFiles({ ...ruleFiles, reads }, folder, read);
-    return [...loaded.keys()].some((path) => this.#marked.realName(path) === shared);
+    return [...loaded.keys()].some((path) => this.marked.realName(path) === shared);
   }
 
-  /** Without those that the host has from a file that was imported and kept. */
+  /** Leaves out the memories that the host has from a file that was imported and kept. */
   #missingIn(ruleFiles: RuleFiles, memories: readonly Memory[]): Memory[] {
-    const isLoaded = this.#loaded.get(ruleFiles) ?? loadedByHost(this.#root, ruleFiles, this.#read);
+    const isLoaded = this.#loaded.get(ruleFiles) ?? loadedByHost(this.root, ruleFiles, this.marked.textOutside);
     this.#loaded.set(ruleFiles, isLoaded);
     return memories.filter((memory) => !isLoaded(memory));
   }
@@ -169,8 +174,8 @@ export class Layout {
   #addTop(path: string, rules: readonly Memory[], listed: readonly Memory[]): void {
     if (rules.length > 0) this.#add(path, rules, "## Project rules");
     if (listed.length === 0) return;
-    const pointers = listed.map((memory) => renderPointer(this.#root, memory, path));
-    const file = Buffer.byteLength(pointers.join()) <= LONGEST_INDEX ? path : indexFileOf(this.#root, path);
+    const pointers = listed.map((memory) => renderPointer(this.root, memory, path));
+    const file = Buffer.byteLength(pointers.join()) <= LONGEST_INDEX ? path : indexFileOf(this.root, path);
     this.#add(file, listed, INDEX_LEAD, renderPointer);
     const link = encodePath(posix.relative(posix.dirname(path), file));
     const lead = `Before a task, search [the index](${link}) for its files and subject, and read what that links to.`;
@@ -185,11 +190,9 @@ export class Layout {
   #add(path: string, memories: readonly Memory[], lead?: string, render = renderRule): void {
     const file = this.files.get(path) ?? { parts: [] };
     const present = new Set(file.parts.map(({ text }) => text));
-    // A list item after a heading would read as part of that section.
-    const sorted = memories.toSorted((first, second) => Number(first.body !== "") - Number(second.body !== ""));
     if (lead && !present.has(lead)) file.parts.push({ key: keyOf(undefined), text: lead });
-    for (const memory of withProgress(this.#root, "Writing rules", sorted)) {
-      const text = render(this.#root, memory, path);
+    for (const memory of withProgress(this.root, "Writing rules", listItemsFirst(memories))) {
+      const text = render(this.root, memory, path);
       if (!present.has(text)) file.parts.push({ key: keyOf(memory.id), text });
     }
     if (file.parts.length > 0) this.files.set(path, file);

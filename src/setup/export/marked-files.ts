@@ -26,7 +26,7 @@ import {
   unusable,
   withoutBlock,
 } from "./block.js";
-import { placeOf } from "./rule-text.js";
+import { pathInProject } from "./rule-text.js";
 
 export const EXPORT_TARGETS = ["agents-md", "claude-code", "gemini-cli", "cursor", "copilot"] as const;
 export type ExportTarget = (typeof EXPORT_TARGETS)[number];
@@ -67,7 +67,7 @@ export class MarkedFiles {
     this.targets = EXPORT_TARGETS.filter((target) => named.includes(target));
   }
 
-  /** Takes in those that are marked. A block in a fixture or a nested project names another root, or none. */
+  /** Adds the files among these that hold this root's export. A block in a fixture or a nested project names another root, or none. */
   find(paths: readonly string[]): void {
     for (const path of asList(paths.flatMap((path) => ifPossible(() => this.realName(path)) ?? []))) {
       const root = this.files.has(path) ? undefined : this.#rootOf(path);
@@ -145,7 +145,7 @@ export function leftOfOwnFile(text: string): string | undefined {
 /** The message names the memory to change instead. */
 export type HandEdit = { path: string; message: string; fix: string };
 
-/** Of what the frontmatter means, however it is quoted or laid out. */
+/** A checksum of what the frontmatter means, however it is quoted or laid out. */
 export function headerSealOf(text: string): string {
   const fields = Object.entries(readHeader(toLf(text)).fields).map(([name, value]) => [name, ...headerList(value)]);
   return shortHash(JSON.stringify(fields.filter((field) => field.length > 1).sort()), 4);
@@ -161,7 +161,7 @@ export function findHandEdits(
   if (!block) return [];
   const parts = new Map(wanted?.parts.map((part) => [sealOf(part.text), part]));
   const describe = (what: string, keys: readonly string[]): HandEdit => {
-    const places = keys.flatMap((key) => memories.get(key) ?? []).map((memory) => placeOf(root, memory));
+    const places = keys.flatMap((key) => memories.get(key) ?? []).map((memory) => pathInProject(root, memory));
     const remedy = places.length > 0 ? `Change ${places.join(", ")} instead` : "Put your own text outside the block";
     return { path, message: `${path}: ${what} by hand. ${remedy}.`, fix: "memrepo export --force" };
   };

@@ -29,10 +29,15 @@ export function renderRule(root: Root, memory: Memory, path: string): string {
       : [isTitleNew && `### ${oneLine(title)}`, lead, withHeadingsFrom(isTitleNew ? 4 : 3, body)]
           .filter(Boolean)
           .join("\n\n");
-  return asPlainText(moveLinks(text, posix.dirname(placeOf(root, memory)), posix.dirname(path))).trim();
+  return asPlainText(moveLinks(text, posix.dirname(pathInProject(root, memory)), posix.dirname(path))).trim();
 }
 
-/** Nothing in it reads as an import or as one of our markers. */
+/** A list item after a heading would read as part of that section. */
+export function listItemsFirst(rules: readonly Memory[]): Memory[] {
+  return rules.toSorted((first, second) => Number(first.body !== "") - Number(second.body !== ""));
+}
+
+/** Escapes whatever would read as an import or as one of our markers. */
 function asPlainText(text: string): string {
   const tree = text.search(LIKE_IMPORT) === -1 ? undefined : parseMarkdown(text);
   const prose = (tree ? listNodes(tree) : []).filter(({ type }) => type === "text");
@@ -60,7 +65,7 @@ export function renderPointer(root: Root, memory: Memory, path: string): string 
     when && `for ${when}`,
     !appliesTo.includes("all") && `${appliesTo.join(", ")} only`,
   ];
-  const link = encodePath(posix.relative(posix.dirname(path), placeOf(root, memory)));
+  const link = encodePath(posix.relative(posix.dirname(path), pathInProject(root, memory)));
   return asPlainText(`- [${label.filter(Boolean).join(", ")}](${link})`);
 }
 
@@ -90,8 +95,7 @@ export function globsFor({ project }: Root, paths: readonly string[], agent?: st
   return named.map((glob) => glob.replace(/\\(.)/g, asClass).replace(/,(?![^{]*\})/g, "?"));
 }
 
-/** Relative to the project. */
-export function placeOf(root: Root, { path, origin }: Memory): string {
+export function pathInProject(root: Root, { path, origin }: Memory): string {
   const other = origin && findExtended(root).origins.find(({ name }) => name === origin);
   return relativePath(root.project, join(other ? other.dir : root.dir, path));
 }

@@ -1,21 +1,24 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { createTar } from "nanotar";
 import { forgeNameOf, readRepository } from "../../review/forge/locate.js";
 import { findBase } from "../../store/git/base.js";
 import { findRemote } from "../../store/git/remote.js";
 import { tryGit } from "../../store/git/run.js";
 import { CONFIG_FILE, DEFAULT_ROOT, LAYER_FOLDERS, POLICY_FILE } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
-import type { FileChange, Plan } from "../../store/write/plan.js";
+import { folderTree } from "../../store/tree.js";
+import type { Plan } from "../../store/write/plan.js";
 import { ifPossible, MemrepoError } from "../../text/errors.js";
 import { slugify } from "../../text/headline.js";
 import { LIMITS } from "../../text/limits.js";
 import { fillTemplate } from "../../text/lines.js";
-import { packageVersion, readPackageFile } from "../../text/package-files.js";
+import { packagePath, packageVersion, readPackageFile } from "../../text/package-files.js";
 import { readIfPresent, resolveInside } from "../../text/paths.js";
-import { packSelf } from "./pack-self.js";
 
 const ACTION_FOLDER = ".github/actions/memrepo";
+const GITLAB_FOLDER = ".gitlab/memrepo";
 // A tag or a branch can be moved; only a whole commit id pins the code.
 const PINNED_SOURCE = /^\w[\w-]*\/[\w.-]+@[0-9a-f]{40}$/;
 
@@ -27,7 +30,7 @@ export interface CiResult {
   codeowners: string[];
 }
 
-const GITLAB_FOLDER = ".gitlab/memrepo";
+type Content = Buffer | string;
 
 /** The workflow and, unless `source` names memrepo's repository, an action that holds the running memrepo. */
 export function planCi(root: Root, source: string | undefined): { plan: Plan; ci: CiResult; warnings: string[] } {
@@ -46,14 +49,11 @@ export function planCi(root: Root, source: string | undefined): { plan: Plan; ci
   const workflow = workflowPath(folder);
   const existing = readIfPresent(resolveInside(root.project, workflow), LIMITS.anyFileBytes);
   const isOurs = !existing || [`uses: ${action}`, folder].every((text) => existing.includes(text));
-  const files = new Map([
-    [workflow, Buffer.from(renderWorkflow(action, folder, mainBranch(root)))],
-    ...(source || !isOurs ? [] : actionFiles()),
-  ]);
-
-  const guarded = [workflow, ...(source || !isOurs ? [] : [`${ACTION_FOLDER}/`])];
+  const copy = source || !isOurs ? [] : actionFiles();
+  const files = new Map<string, Content>([[workflow, renderWorkflow(action, folder, mainBranch(root))], ...copy]);
+  const guarded = copy.length > 0 ? [workflow, `${ACTION_FOLDER}/`] : [workflow];
   return {
-    ...planMissing(root, files, guarded),
+    ...planFiles(root, files, guarded),
     warnings: isOurs
       ? []
       : [`${workflow} exists and does not check ${folder} with ${action}. Move it aside to get a new one.`],
@@ -70,27 +70,38 @@ function planGitLab(root: Root): ReturnType<typeof planCi> {
   const job = `${GITLAB_FOLDER}/job.yml`;
   const include = `include:\n  - local: ${job}\n`;
   const values = { folder: GITLAB_FOLDER, root: JSON.stringify(projectPath(root, "") || ".") };
-  const files = new Map([
-    [".gitlab-ci.yml", Buffer.from(include)],
-    [job, Buffer.from(fillTemplate(readPackageFile("templates/ci/gitlab.yml"), values))],
+  const files = new Map<string, Content>([
+    [".gitlab-ci.yml", include],
+    [job, fillTemplate(readPackageFile("templates/ci/gitlab.yml"), values)],
     ...packageFiles(GITLAB_FOLDER),
   ]);
   const isIncluded =
     readIfPresent(resolveInside(root.project, ".gitlab-ci.yml"), LIMITS.anyFileBytes)?.includes(job) ?? true;
   const warnings = isIncluded ? [] : [`To run the job, add this to .gitlab-ci.yml: include: [{ local: ${job} }]`];
-  return { ...planMissing(root, files, [`${GITLAB_FOLDER}/`]), warnings };
+  return { ...planFiles(root, files, [`${GITLAB_FOLDER}/`]), warnings };
 }
 
-function planMissing(
+function planFiles(root: Root, files: ReadonlyMap<string, Content>, guarded: string[]): { plan: Plan; ci: CiResult } {
+  const { plan, ...paths } = planMissing(root, "project", files);
+  const inRoot = [
+    `${projectPath(root, LAYER_FOLDERS.core)}/`,
+    projectPath(root, CONFIG_FILE),
+    projectPath(root, POLICY_FILE),
+  ];
+  const codeowners = [...inRoot, ...guarded].map((path) => `/${path.replaceAll(" ", "\\ ")} @OWNER`);
+  return { plan, ci: { ...paths, codeowners } };
+}
+
+/** Creates the files that are not there, and keeps the others as they are. */
+export function planMissing(
   root: Root,
-  files: ReadonlyMap<string, Buffer>,
-  guarded: readonly string[],
-): { plan: Plan; ci: CiResult } {
-  const kept = [...files.keys()].filter((path) => existsSync(join(root.project, path)));
-  const plan = [...files]
-    .filter(([path]) => !kept.includes(path))
-    .map(([path, after]): FileChange => ({ place: "project", path, before: undefined, after }));
-  return { plan, ci: { created: plan.map(({ path }) => path), kept, codeowners: suggestCodeowners(root, guarded) } };
+  place: "root" | "project",
+  files: ReadonlyMap<string, Content>,
+): { plan: Plan; created: string[]; kept: string[] } {
+  const kept = [...files.keys()].filter((path) => existsSync(join(place === "root" ? root.dir : root.project, path)));
+  const missing = [...files].filter(([path]) => !kept.includes(path));
+  const plan = missing.map(([path, content]) => ({ place, path, before: undefined, after: Buffer.from(content) }));
+  return { plan, created: plan.map(({ path }) => path), kept };
 }
 
 // A repository may hold several roots, each with a workflow of its own.
@@ -118,26 +129,36 @@ function toYamlText(name: string): string {
   throw new MemrepoError("invalid-option", `GitHub would evaluate the name "${name}" as an expression. Rename it.`);
 }
 
-function actionFiles(): Array<[string, Buffer]> {
+function actionFiles(): Array<[string, Content]> {
   const action = fillTemplate(readPackageFile("templates/ci/action.yml"), { version: packageVersion() });
-  return [[`${ACTION_FOLDER}/action.yml`, Buffer.from(action)], ...packageFiles(ACTION_FOLDER)];
+  return [[`${ACTION_FOLDER}/action.yml`, action], ...packageFiles(ACTION_FOLDER)];
 }
 
-function packageFiles(folder: string): Array<[string, Buffer]> {
-  const files = {
-    "memrepo.tgz": packSelf(),
+function packageFiles(folder: string): Array<[string, Content]> {
+  return [
+    [`${folder}/memrepo.tgz`, packSelf()],
     // Many projects ignore archives, or send them to Git LFS, which a checkout does not fetch.
-    ".gitignore": "!memrepo.tgz\n",
-    ".gitattributes": "memrepo.tgz binary -filter\n",
-  };
-  return Object.entries(files).map(([name, content]) => [`${folder}/${name}`, Buffer.from(content)]);
+    [`${folder}/.gitignore`, "!memrepo.tgz\n"],
+    [`${folder}/.gitattributes`, "memrepo.tgz binary -filter\n"],
+  ];
 }
 
-function suggestCodeowners(root: Root, guarded: readonly string[]): string[] {
-  const inRoot = [
-    `${projectPath(root, LAYER_FOLDERS.core)}/`,
-    projectPath(root, CONFIG_FILE),
-    projectPath(root, POLICY_FILE),
-  ];
-  return [...inRoot, ...guarded].map((path) => `/${path.replaceAll(" ", "\\ ")} @OWNER`);
+const COMMAND = "dist/cli/memrepo.cjs";
+const PACKED_FILES = ["package.json", "LICENSE", "dist/THIRD-PARTY-NOTICES.md"];
+const PACKED_FOLDERS = ["checks", "dist/cli", "dist/report", "schemas", "templates"];
+
+/**
+ * The running memrepo's command line as a gzipped tar, with no dates or owners in it.
+ * Not `npm pack`, which may be absent, and which runs a `prepare` script that an installed copy lacks.
+ */
+function packSelf(): Buffer {
+  const tree = folderTree(packagePath(""));
+  const paths = [...PACKED_FILES, ...PACKED_FOLDERS.flatMap((folder) => tree.list(folder).files)];
+  if (!paths.includes(COMMAND)) {
+    throw new MemrepoError("not-built", `This memrepo has no ${COMMAND} to copy. Build it, or give --ci-source.`);
+  }
+  const attrs = { mode: "644", uid: 0, gid: 0, mtime: 0 };
+  const files = paths.map((path) => ({ name: `package/${path}`, data: readFileSync(packagePath(path)), attrs }));
+  // A tar ends with two empty blocks, and nanotar leaves only as many as its padding happens to give.
+  return gzipSync(Buffer.concat([createTar(files), Buffer.alloc(1024)]), { level: 9 });
 }

@@ -16,13 +16,12 @@ import { findExistingRoot, projectPath, readRoot } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { applyPlan } from "../../store/write/apply.js";
 import { finishInterruptedWrite } from "../../store/write/lock.js";
-import type { FileChange } from "../../store/write/plan.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { asList } from "../../text/list.js";
 import { packagePath } from "../../text/package-files.js";
 import { realPath, relativePath, resolveInside } from "../../text/paths.js";
 import { toShellWord } from "../../text/shell.js";
-import { type CiResult, planCi } from "./ci.js";
+import { type CiResult, planCi, planMissing } from "./ci.js";
 
 export interface InitOptions {
   /** The folder to make a root. Default: `MEMREPO_ROOT`, else `.agent-memory` at the top of the project. */
@@ -66,10 +65,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const profile = oneOf("profile", options.profile ?? configured ?? fallback, PROFILES);
 
   const files = isInUse ? new Map<string, string>() : scaffoldFiles(profile);
-  const kept = [...files.keys()].filter((path) => existsSync(join(root.dir, path)));
-  const plan = [...files]
-    .filter(([path]) => !kept.includes(path))
-    .map(([path, text]): FileChange => ({ place: "root", path, before: undefined, after: Buffer.from(text) }));
+  const { plan, created, kept } = planMissing(root, "root", files);
   const workflow = wantsCi ? planCi(root, options.ciSource) : undefined;
   const changes = [...plan, ...(workflow?.plan ?? [])];
   if (!options.dryRun) await applyPlan(root, changes);
@@ -88,7 +84,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
     root: root.dir,
     profile,
     written: !options.dryRun && changes.length > 0,
-    created: plan.map(({ path }) => path),
+    created,
     kept,
     ...(workflow && { ci: workflow.ci }),
     next: [...(root.git && changes.length > 0 ? [commit] : []), firstAdd],
@@ -111,13 +107,12 @@ function scaffoldFiles(profile: Profile): Map<string, string> {
   const files = new Map(paths.map((path) => [path, String(templates.read(path))]));
   files.set(CONFIG_FILE, String(files.get(CONFIG_FILE)).replace("profile: full", `profile: ${profile}`));
   // Not a template, because npm leaves .gitignore files out of a package.
-  const shared = [
+  const ignored = [
     "# The team's, even where the project ignores such names as core or sessions.",
     `!/${MEMORIES}/**/`,
     `!/${SIDECAR}/*/`,
+    "# Private state lies here outside git, and for older versions of memrepo.",
+    ...PRIVATE_FOLDERS.map((folder) => `/${folder}/*`),
   ];
-  return files.set(
-    ".gitignore",
-    `${[...shared, "# Private state lies here outside git, and for older versions of memrepo.", ...PRIVATE_FOLDERS.map((folder) => `/${folder}/*`)].join("\n")}\n`,
-  );
+  return files.set(".gitignore", `${ignored.join("\n")}\n`);
 }

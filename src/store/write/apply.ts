@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, rmdirSync } from "node:fs";
-import { dirname } from "node:path";
-import { MemrepoError } from "../../text/errors.js";
-import { readIfPresent } from "../../text/paths.js";
+import { existsSync, rmdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ifPossible, MemrepoError } from "../../text/errors.js";
+import { readIfPresent, withFolders } from "../../text/paths.js";
 import { type BranchMove, moveBranch } from "../git/commit.js";
 import type { Root } from "../root.js";
 import { closeJournal, completeChange, makeChange, openJournal, prepareChange } from "./journal.js";
@@ -44,12 +44,17 @@ export async function applyPlan(root: Root, plan: Plan, move?: BranchMove): Prom
 function undo(root: Root, plan: Plan, completed: number, newFolders: ReadonlySet<string>): void {
   for (const change of plan) discardScratch(changedFile(root, change));
   for (const change of plan.slice(0, completed).reverse()) makeChange(root, { ...change, after: change.before });
-  for (const folder of [...newFolders].sort().reverse()) {
-    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
-  }
+  for (const folder of [...newFolders].sort().reverse()) ifPossible(() => rmdirSync(folder));
 }
 
 function missingFolders(file: string): string[] {
   const folder = dirname(file);
   return folder === file || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+/** Removes the project's folders that an applied plan has left empty, except those that `isKept`. */
+export function removeEmptiedFolders(root: Root, plan: Plan, isKept?: (folder: string) => boolean): void {
+  for (const { path } of plan.filter(({ place, after }) => place === "project" && !after))
+    for (const folder of withFolders(path).slice(0, -1).reverse())
+      if (!isKept?.(folder)) ifPossible(() => rmdirSync(join(root.project, folder)));
 }

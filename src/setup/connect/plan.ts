@@ -1,12 +1,14 @@
-import { existsSync, readdirSync, rmdirSync } from "node:fs";
-import { join, posix } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import isReceipt from "#shapes/receipt";
 import { gitRecords } from "../../store/git/run.js";
 import { AGENTS } from "../../store/layout.js";
 import { projectPath, type Root, realName } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { type Plan, Stage } from "../../store/write/plan.js";
 import { decodeText, detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js";
-import { MemrepoError, systemCode } from "../../text/errors.js";
+import { ifPossible, MemrepoError, withFileInErrors } from "../../text/errors.js";
+import { withFolders } from "../../text/paths.js";
 
 export function unusableSettings(place: string, cause: string): MemrepoError {
   return new MemrepoError(
@@ -17,19 +19,17 @@ export function unusableSettings(place: string, cause: string): MemrepoError {
 
 /** The changes of one `connect`, before any is made. Paths are relative to the project. */
 export class ConnectPlan {
-  readonly root: Root;
-  readonly receipt: Receipt;
-  readonly isLocal: boolean;
   readonly warnings = new Set<string>();
   readonly skipped = new Set<string>();
   /** Every file that holds, or would hold, a part of the connection. */
   readonly visited = new Set<string>();
   readonly #stage: Stage;
 
-  constructor(root: Root, receipt: Receipt, isLocal: boolean) {
-    this.root = root;
-    this.receipt = receipt;
-    this.isLocal = isLocal;
+  constructor(
+    readonly root: Root,
+    readonly receipt: Receipt,
+    readonly isLocal: boolean,
+  ) {
     this.#stage = new Stage(folderTree(root.project), "project");
   }
 
@@ -44,14 +44,7 @@ export class ConnectPlan {
   }
 
   read(path: string): Buffer | undefined {
-    try {
-      return this.#stage.read(this.realName(path));
-    } catch (error) {
-      // The system's own error does not name the file.
-      throw systemCode(error) === "EISDIR"
-        ? unusableSettings(path, "This is a folder where a file is expected")
-        : error;
-    }
+    return withFileInErrors(path, () => this.#stage.read(this.realName(path)));
   }
 
   /** Undefined content deletes the file. */
@@ -81,38 +74,15 @@ export class ConnectPlan {
     this.write(path, isGone ? undefined : encodeText(after, detectFormat(bytes ?? Buffer.alloc(0))));
   }
 
-  plan(): Plan {
+  changes(): Plan {
     return this.#stage.plan();
   }
 
-  /** After the plan is applied: removes the folders that only our files needed. */
-  removeEmptiedFolders(): void {
-    for (const { path } of this.plan().filter(({ after }) => !after)) {
-      for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
-        if (`${folder}/` in this.receipt.wasEmpty || !this.#isEmptyFolder(folder)) break;
-        rmdirSync(join(this.root.project, folder));
-      }
-    }
-  }
-
   #noteEmptyFolder(path: string): void {
-    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
-      if (this.#isEmptyFolder(folder)) this.receipt.wasEmpty[`${folder}/`] = "";
-    }
+    for (const folder of withFolders(path).slice(0, -1))
+      if (ifPossible(() => readdirSync(join(this.root.project, folder)))?.length === 0)
+        this.receipt.wasEmpty[`${folder}/`] = "";
   }
-
-  #isEmptyFolder(path: string): boolean {
-    const folder = join(this.root.project, path);
-    return existsSync(folder) && readdirSync(folder).length === 0;
-  }
-}
-
-/** One thing that a host needs. Several hosts may need the same one. */
-export interface HostNeed {
-  kind: "hooks" | "server" | "skills" | "pointer";
-  path: string;
-  add(draft: ConnectPlan): void;
-  remove(draft: ConnectPlan): void;
 }
 
 export const TARGETS = [...AGENTS, "agents-md"] as const;
@@ -138,25 +108,14 @@ export function receiptPath(root: Root, isLocal: boolean): string {
 export function readReceipt(root: Root, isLocal: boolean): Receipt {
   const path = receiptPath(root, isLocal);
   const bytes = folderTree(root.project).read(path);
-  try {
-    const {
-      hosts = [],
-      wasEmpty = {},
-      added = [],
-      skills = {},
-      excluded = [],
-    } = bytes ? JSON.parse(decodeText(bytes, path)) : {};
-    const lists: unknown[][] = [hosts, added, excluded, Object.values(wasEmpty), Object.values(skills)];
-    if (lists.every((list) => list.every((item) => typeof item === "string"))) {
-      return { hosts: TARGETS.filter((target) => hosts.includes(target)), wasEmpty, added, skills, excluded };
-    }
-  } catch {
-    // Reported below, like any other damage.
-  }
-  throw new MemrepoError(
-    "damaged-receipt",
-    `${path}, the record of what connect wrote, is damaged. Restore or delete it.`,
-  );
+  const stored: unknown = bytes ? ifPossible(() => JSON.parse(decodeText(bytes, path))) : {};
+  if (!isReceipt(stored))
+    throw new MemrepoError(
+      "damaged-receipt",
+      `${path}, the record of what connect wrote, is damaged. Restore or delete it.`,
+    );
+  const { hosts = [], wasEmpty = {}, added = [], skills = {}, excluded = [] } = stored as Partial<Receipt>;
+  return { hosts: TARGETS.filter((target) => hosts.includes(target)), wasEmpty, added, skills, excluded };
 }
 
 /** Empty once no host is left. */
