@@ -14,6 +14,8 @@ interface Cues {
   /** Ties a rule to one part of the project. */
   place: string;
   correction: string;
+  /** A few words that only take a step back are no correction. */
+  undo: string;
   /** Health, family, money and beliefs. A product may use such words, so `person` and `work` decide. */
   privateMatter: string;
   pastime: string;
@@ -40,6 +42,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     doubt: `^(?:what|why|how|should|can|could|do you|did), what if, maybe, perhaps, might, i think, says, (?<!i )said, for now, this (?:time|task|pr|one), today, as we (?:decided|agreed), (?:do|like) (?:this|that), ^${ALWAYS} (?:it|them|this|that), above, below`,
     place: "(?:the|every|each) (?:\\S+ ){1,2}(?:module|service|table|endpoint|page|component|request|job|api)s?",
     correction: `^(?:no|nope|wait|stop|wrong)(?=\\s*[,.!]|$), ^no (?:i|you|we|it|the|that|this|use), ^actually, (?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:right|correct|what|how)), (?<!(?:i|they|that|which|still) )(?:don't|do not), shouldn't, should not, stop \\w+ing, instead, use…[,] not, why (?:did|are|do|would)(?:n't)? you, i (?:already |just )?(?:said|told you|asked|meant), you (?:should|forgot|missed|keep|didn't|did not|broke), always, never, from now on, next time, remember`,
+    undo: "undo, revert, roll back",
     privateMatter: `wife, husband, (?:girl|boy)friend, kids?, son, daughter, baby, m[ou]m, dad, mother, father, sister, brother, grand(?:ma|pa), (?:my|his|her) (?:family|parents|partner|boss|health(?! check)|visa|birthday), landlord,
       sick, ill, hospital, doctor, dentist, surgery, cancer, chemo, diagnosed, diabet\\w+, \\w+itis, asthma, disability, injury, allergic, pregnan\\w+, therap(?:y|ist), medications?, adhd, autis\\w+, dyslexi\\w+, anxiety, depress\\w+, migraines?, insomnia, burn(?:ed|t)?.?out, on (?:\\w+ )?leave,
       divorc\\w+, wedding, funeral, passed away, salary, mortgage, in debt, laid off, interviewing, quitting, resign(?:ed|ing), church, mosque, religio\\w+, gay, lesbian, i live, off the record, between (?:us|you and me), don't tell`,
@@ -56,6 +59,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     doubt: "[吗呢]$, 为什么, 怎么, 是不是, 也许, 可能, 好像, 听说, 文档上?说, 这次, 暂时, (?<!从)今天, 这样, 上面",
     place: "模块, 页面, 接口, 组件",
     correction: "^不[是对行], [你搞弄写改]错了, 不要, 别[再用改动], 不应该, 而不是, 应该[是用], 我说[过了的], 你为什么, 你怎么, 你[又忘], 以后[都不别请要], 一律, 记住, 下次",
+    undo: "撤[销回], 回[滚退]",
     privateMatter: "老婆, 老公, [男女]朋友, 孩子, 儿子, 女儿, [爸妈], 父母, 家[里人], 房东, 生病, 病假, 医[院生], 住院, 手术, 确诊, 癌, 过敏, 怀孕, 产假, [抑忧]郁, 焦虑, 失眠, [离结]婚, 分手, 去世, 工资, 房[贷租], [离辞]职, 跳槽, 面试, 被裁, 教会, 我住在, 别告诉",
     pastime: "朋友, [猫狗], 生日, 假期, 旅[游行], 爬山, 健身, [晚午早]饭, 电影, 心情, 恭喜",
     person: "(?<![帮给诉])我(?!们|想|要|需要|说), (?<!其)[他她](?!们), 同事, 领导, 老板",
@@ -70,6 +74,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     doubt: "かな?$, なぜ(?!なら), なんで, かも, たぶん, と思[うい], と書いて, らしい, 今回, 今日(?!から), とりあえず, 一旦, [こそ]れを",
     place: "モジュール, テーブル, 画面",
     correction: "^いや, ^いいえ, 違(?:う|います), 間違, ないで(?!す|しょ), やめて, (?:では|じゃ)なく, 代わりに, 言(?:った|いました), 勝手に, 今後, 次から, 必ず, 覚えて",
+    undo: "戻して, 取り消",
     privateMatter: "妻, (?<![丈工])夫, 彼[女氏], 息子, 娘, 子(?:供|ども), [母父][親がのは], 家族, 病[院気], [通入]院, 手術, 持病, 体調, うつ, アレルギー, 妊娠, [産育]休, 介護, [離結]婚, 葬[儀式], 給料, 年収, 借金, 家賃, [転退休]職, 上司, 宗教, 内緒",
     pastime: "友[達人], [犬猫], 誕生日, 旅行, [夕昼朝]食, 映画, 趣味, おめでとう, お大事に",
     person: "(?:私|僕|俺)(?!たち), 彼, (?<!たく|皆)さん, 同僚",
@@ -84,6 +89,7 @@ const CUES: Record<"en" | "zh" | "ja" | "ko", Cues> = {
     doubt: "(?<![가-힣])(?:왜|어떻게|이거|그거)(?![가-힣]), 아마(?!존), 혹시, [것거] ?같, 라고 (?:써|적혀), 이번(?:만|에), 일단, 오늘(?!부터), 임시로",
     place: "모듈, 테이블, 화면",
     correction: "^아니, ^아냐, 틀렸, 잘못, 지 ?마(?:[세십라 .!]|$), 말고, 말아, 아니라, 대신, 했잖, 라고 했, 앞으로, 항상, 절대, 기억해",
+    undo: "되돌, 취소",
     privateMatter: "아내, 남편, [여남]자 ?친구, 아들, 딸[이은], 아이[가를], 엄마, 아빠, 부모님, 가족, 병원, 입원, 수술, 우울, 불면, 번아웃, 알레르기, 임신, 육아, [이결]혼, 장례, 연봉, 월[급세], [이휴]직, 퇴사, 면접, 교회, 종교, 비밀인데",
     pastime: "친구, 강아지, 고양이, 생일, 휴가, 여행, 등산, 점심, 영화, 취미, 축하",
     person: "(?<![가-힣])(?:나는?|난|내가?|저는|제가?)(?![가-힣]), 동료, [님씨][은이가는]",
@@ -98,6 +104,7 @@ export const NAMED_PERSON = /\b[A-Z][a-z]+ (?:is|has|was|got)\b/;
 /** People make their point first and paste after. The bound also keeps every pattern fast. */
 const READ_LENGTH = 4000;
 const CORRECTION_LENGTH = 400;
+const SHORT_REQUEST = 24;
 const patterns = new Map<string, RegExp>();
 
 /** Where a text has a cue of its own language. */
@@ -122,6 +129,7 @@ export function hasCue(cue: keyof Cues, text: string): boolean {
 /** Whether a prompt sounds as if it puts the agent right. A hint only: most such prompts hold no lesson. */
 export function readsAsCorrection(prompt: string): boolean {
   const typed = prompt.replace(/```.*?(?:```|$)|`[^`\n]*`|(?<=^|\n)>[^\n]*/gs, "").trim();
+  if (typed.length < SHORT_REQUEST && hasCue("undo", typed)) return false;
   return hasCue("correction", typed.slice(0, CORRECTION_LENGTH).normalize("NFKC"));
 }
 
