@@ -1,3 +1,4 @@
+import { parseJson } from "../../hosts/transcripts/content.js";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import isReceipt from "#shapes/receipt";
@@ -7,7 +8,7 @@ import { projectPath, type Root, realName } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { type Plan, Stage } from "../../store/write/plan.js";
 import { decodeText, detectFormat, detectLineEnd, encodeText } from "../../text/encoding.js";
-import { ifPossible, MemrepoError, withFileInErrors } from "../../text/errors.js";
+import { ifPossible, MemrepoError, systemCode } from "../../text/errors.js";
 import { withFolders } from "../../text/paths.js";
 
 export function unusableSettings(place: string, cause: string): MemrepoError {
@@ -44,7 +45,12 @@ export class ConnectPlan {
   }
 
   read(path: string): Buffer | undefined {
-    return withFileInErrors(path, () => this.#stage.read(this.realName(path)));
+    try {
+      return this.#stage.read(this.realName(path));
+    } catch (error) {
+      // The system's own error does not name the file.
+      throw systemCode(error) === "EISDIR" ? unusableSettings(path, "This is a folder where a file is expected") : error;
+    }
   }
 
   /** Undefined content deletes the file. */
@@ -108,7 +114,7 @@ export function receiptPath(root: Root, isLocal: boolean): string {
 export function readReceipt(root: Root, isLocal: boolean): Receipt {
   const path = receiptPath(root, isLocal);
   const bytes = folderTree(root.project).read(path);
-  const stored: unknown = bytes ? ifPossible(() => JSON.parse(decodeText(bytes, path))) : {};
+  const stored: unknown = bytes ? parseJson(decodeText(bytes, path)) : {};
   if (!isReceipt(stored))
     throw new MemrepoError(
       "damaged-receipt",
