@@ -37,7 +37,7 @@ async function expectWholeLoop({ memory, git, json }) {
   chat.write({ "聊天 1.jsonl": said(LOGS) });
   await memory.capture(join(chat.dir, "聊天 1.jsonl"));
   await memory.distill();
-  await propose(memory, LONGER);
+  await memory.distill({ candidates: [{ summary: LONGER, why: "The user said so.", supersedes: ["ttl"] }] });
 
   const { exit, branch, accepted, warnings } = json(["promote"]);
   expect([exit, accepted, warnings]).toEqual([0, ["C1", "C2"], []]);
@@ -128,7 +128,7 @@ test("without git, what needs no history works, and the rest says that git is mi
   write({ "chat.jsonl": said(YARN), "NOTES.md": "# Refunds\n\nRefunds go through the ledger.\n" });
   vi.stubEnv("PATH", tempDir());
   expect(await memory.add(LONGER, { supersedes: "ttl" })).toMatchObject({ written: true });
-  expect((await memory.import([join(dir, "NOTES.md")])).imported).toHaveLength(1);
+  expect((await memory.import([join(dir, "NOTES.md")], { dryRun: true })).proposed).toHaveLength(1);
   await memory.capture(join(dir, "chat.jsonl"));
   expect((await memory.distill()).candidates).toHaveLength(1);
   expect(json(["promote"])).toMatchObject({ exit: 2, error: { code: "git-missing" } });

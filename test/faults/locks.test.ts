@@ -62,7 +62,7 @@ test("case 18: sixteen writers, hooks and promotions at once lose nothing", asyn
   expect((await memory.search("always never", { layer: "evidence" })).hits).toHaveLength(3);
   expect((await memory.validate()).findings).toEqual([]);
   expect(existsSync(join(dir, `${PRIVATE}/memory-sidecar/indexes/hooks/failures.jsonl`))).toBe(false);
-  expect(readdirSync(join(dir, ".git/memrepo"))).toEqual([]);
+  expect(readdirSync(join(dir, PRIVATE))).toEqual(["memory-sidecar"]);
 });
 
 test("a paused writer keeps its lock; once it is killed, the next in line finishes its write at once", async () => {

@@ -1,7 +1,8 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { project } from "../support/project.js";
+import { PRIVATE, project } from "../support/project.js";
 import { anyCharacter, runs, textOf } from "../support/property.js";
 
 const TOKEN = ["ghp", "_q7Rw2Lz9Vb4nK8sT", "1mXe6HdY3pGc5JuA0fNi"].join("");
@@ -88,11 +89,14 @@ test("an import of any files is valid, holds no secret, loses no word unreported
   const property = fc.asyncProperty(sources, async (files) => {
     git("checkout", "-q", ".");
     git("clean", "-xdfq");
+    rmSync(join(dir, PRIVATE), { recursive: true, force: true });
     write(Object.fromEntries(files));
     const paths = files.map(([path]) => join(dir, path));
     const { imported, skipped, mended, diff } = await memory.import(paths);
 
-    const written = imported.map(({ path }) => path + read(`.agent-memory/${path}`)).join("\n");
+    const written = imported
+      .map(({ path }) => path + read(`${path.startsWith("memories/") ? ".agent-memory" : PRIVATE}/${path}`))
+      .join("\n");
     expect(written + diff).not.toMatch(/q7Rw|0fNi/i);
     const accounted = written + JSON.stringify(mended);
     const lost = files.flatMap(([path, text]) =>

@@ -11,7 +11,7 @@ import { blankLines, teamText } from "../../store/instructions/team-text.js";
 import { type Agent, HANDOFF_FILE, MEMORIES } from "../../store/layout.js";
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
-import { explainSystemError, MemrepoError } from "../../text/errors.js";
+import { explainSystemError, ifPossible, MemrepoError } from "../../text/errors.js";
 import { inMib, LIMITS } from "../../text/limits.js";
 import { blankFences } from "../../text/markdown/parse.js";
 import { isInside, locateInside, realPath, relativePath } from "../../text/paths.js";
@@ -104,9 +104,17 @@ export class Collector {
   gitFiles(folder: string): GitFiles {
     const top = locateGit(folder)?.workTree;
     if (!top || (top !== this.project && top === realPath(homedir()))) return { shared: new Set(), ignored: new Set() };
-    const listing = this.listings.get(top) ?? listGitFiles(top);
+    const listing = this.listings.get(top) ?? ifPossible(() => listGitFiles(top)) ?? this.withoutGit(top);
     this.listings.set(top, listing);
     return listing;
+  }
+
+  /** Any file may be one that git ignores, so none goes straight into tracked memory. */
+  private withoutGit(top: string): GitFiles {
+    this.warnings.push(
+      `Git could not list the files of ${this.nameOf(top)}, so what is for the team waits in the inbox.`,
+    );
+    return { shared: new Set(), ignored: new Set([top]) };
   }
 
   /** Takes a file and what it pulls in, or says why not. `loadedBy` lists the instruction files that led to it. */

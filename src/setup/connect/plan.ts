@@ -1,7 +1,7 @@
-import { parseJson } from "../../hosts/transcripts/content.js";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import isReceipt from "#shapes/receipt";
+import { parseJson } from "../../hosts/transcripts/format.js";
 import { gitRecords } from "../../store/git/run.js";
 import { AGENTS } from "../../store/layout.js";
 import { projectPath, type Root, realName } from "../../store/root.js";
@@ -49,7 +49,9 @@ export class ConnectPlan {
       return this.#stage.read(this.realName(path));
     } catch (error) {
       // The system's own error does not name the file.
-      throw systemCode(error) === "EISDIR" ? unusableSettings(path, "This is a folder where a file is expected") : error;
+      throw systemCode(error) === "EISDIR"
+        ? unusableSettings(path, "This is a folder where a file is expected")
+        : error;
     }
   }
 
