@@ -43,52 +43,28 @@ export function documentReader(root: Root, tree: Tree): (path: string) => FileDo
 
 function memoryDocument(memory: Memory): SearchDocument {
   const { id, path, layer, date, status, type, tags, title, summary, body, paths, fields } = memory;
-  const { appliesTo, supersedes, expires, ring, importance, confidence } = memory;
+  const { appliesTo, supersedes, expires, ring, importance, confidence, order, commands, guard } = memory;
   const names = [...listOf(fields.aliases), ...citedNames(fields.cites), ...valuesOf(fields.attributes)];
   const keywords = [id, ...tags, ...paths, ...names].join("\n");
-  const triggers = {
-    paths: ifAny(paths),
-    commands: ifAny(memory.commands),
-    cites: ifAny(citesOf(memory)),
-    guard: memory.guard,
-  };
-  const lists = { tags: ifAny(tags), supersedes: ifAny(supersedes), ...triggers };
+  const [created, retired] = [fields.created, fields.retired].map((typed) => readDay(textOf(typed)).day);
+  const life = { status, date, created, retired, expires, supersedes: ifAny(supersedes) };
+  const priority = { ring, importance, confidence, order };
+  const triggers = { appliesTo, paths: ifAny(paths), commands: ifAny(commands), cites: ifAny(citesOf(memory)), guard };
+  const imported = ifAny(readMarks(memory));
   return {
-    facts: {
-      id,
-      path,
-      layer,
-      date,
-      created: readDay(textOf(fields.created)).day,
-      retired: readDay(textOf(fields.retired)).day,
-      status,
-      type,
-      appliesTo,
-      expires,
-      ring,
-      importance,
-      confidence,
-      order: memory.order,
-      imported: ifAny(readMarks(memory)),
-      ...lists,
-    },
+    facts: { id, path, layer, type, tags: ifAny(tags), imported, ...life, ...priority, ...triggers },
     text: memoryText({ title, summary, keywords, body }),
   };
 }
 
 /** The same words score alike, whether they were filed under summary or body, or copied from one to the other. */
 export function memoryText(text: DocumentText): SearchDocument["text"] {
-  return withWhole(text, prepend(text.title, prepend(text.summary, text.body)));
+  return { ...text, whole: prepend(text.title, prepend(text.summary, text.body)) };
 }
 
 function prepend(heading: string, text: string): string {
   const start = oneLine(text.slice(0, 8 * heading.length)).replace(/^#+ /, "");
   return start.startsWith(oneLine(heading).replace(/…$/, "")) ? text : `${heading}\n${text}`;
-}
-
-/** `whole` is indexed, but it repeats the other fields and so is not stored. */
-function withWhole(text: DocumentText, whole: string): SearchDocument["text"] {
-  return Object.defineProperty({ ...text, whole }, "toJSON", { value: (): DocumentText => text });
 }
 
 function sessionDocuments(evidence: EvidenceSession | undefined): FileDocuments {
@@ -109,7 +85,7 @@ export function turnDocument(session: string, path: string, { id, role, name, te
   const whole = `${name ?? ""}\n${text}`;
   return {
     facts: { id: `${session}#${id}`, path, layer: "evidence", status: "active", role, speaker: name, ...said },
-    text: withWhole({ title: "", summary: questions.join(" "), keywords: "", body: text }, whole),
+    text: { title: "", summary: questions.join(" "), keywords: "", body: text, whole },
   };
 }
 

@@ -15,8 +15,6 @@ const SHARE_OF_BEST = 0.4;
 
 /** The overlap of a strong match, which is more than one ordinary word gives. */
 const STRONG_OVERLAP = 1.9;
-/** The length, where the average is 1, beyond which a body holds words by chance. */
-const USUAL_LENGTH = 1;
 
 /** The ranked documents that share enough specific words with a task for it not to be chance. */
 export function rankFitting(index: SearchIndex, task: Query, selection: Selection, isStrongNeeded = false): Ranked[] {
@@ -31,7 +29,7 @@ export function rankFitting(index: SearchIndex, task: Query, selection: Selectio
   return ranked.filter(({ match }) => match >= SHARE_OF_BEST * best);
 }
 
-/** `strong` counts a word in a long body for less. */
+/** A body that is longer than average holds words by chance, so `strong` counts those for less. */
 function measureOverlaps(
   index: SearchIndex,
   terms: ReadonlyMap<string, number>,
@@ -45,7 +43,7 @@ function measureOverlaps(
     const weight = (specificity * Math.log(size / documents.length)) / Math.log(size);
     for (let at = 0; at < documents.length; at++) {
       const document = documents[at] ?? 0;
-      const inBody = USUAL_LENGTH / Math.max(USUAL_LENGTH, lengths[at] ?? 0);
+      const inBody = 1 / Math.max(1, lengths[at] ?? 0);
       plain[document] = (plain[document] ?? 0) + weight * (inHeading[at] ? HEADING_WEIGHT : 1);
       strong[document] = (strong[document] ?? 0) + weight * (inHeading[at] ? HEADING_WEIGHT : inBody);
     }
@@ -53,7 +51,7 @@ function measureOverlaps(
   return { plain, strong };
 }
 
-// A root of three memories cannot tell a common word from a rare one, so this file says what is known beforehand.
+// A root of three memories cannot tell a common word from a rare one, so the weights below are fixed.
 
 /** An identifier, path or version, named whole. */
 const IDENTIFIER = 2.5;
@@ -88,14 +86,8 @@ const NUMBER_OR_LETTER = /^(?:\d{1,2}|.)$/;
 let everydayTerms: ReadonlySet<string> | undefined;
 let everydayGrams: ReadonlySet<string> | undefined;
 
-export interface Specificity {
-  /** For each term, how much sharing it says about sharing a subject. */
-  terms: ReadonlyMap<string, number>;
-  /** Roughly how many words of substance the query has. */
-  substance: number;
-}
-
-export function weighSpecificity({ words }: Query): Specificity {
+/** `terms` says how specific each term is to a subject, and `substance` roughly how many such words the query has. */
+function weighSpecificity({ words }: Query): { terms: Map<string, number>; substance: number } {
   const terms = new Map<string, number>();
   let substance = 0;
   for (const word of words) {

@@ -75,7 +75,7 @@ export function makeSnippet(texts: readonly string[], query: Query): string {
 }
 
 /** How many lines come before the one that matches most of the query. */
-export function findBestLine(text: string, query: Query): number {
+function findBestLine(text: string, query: Query): number {
   const weights = text.split("\n").map((line) => {
     const terms = new Set(findSpelled(line, query).map(({ term }) => term));
     return [...terms].reduce((sum, term) => sum + (query.terms.get(term) ?? 0), 0);

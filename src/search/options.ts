@@ -2,22 +2,21 @@ import { INSTRUCTIONS, SEARCH_LAYERS, type SearchLayer, TRACKED_LAYERS } from ".
 import { STATUSES } from "../store/memory/memory.js";
 import { dayOption } from "../text/dates.js";
 import { MemrepoError, oneOf, wholeNumber } from "../text/errors.js";
+import type { List } from "../text/list.js";
 import type { Selection } from "./rank.js";
 import type { Facts } from "./search-index.js";
 
 const DEFAULT_LIMIT = 10;
 const ALL = "all";
 
-type OneOrMore = string | readonly string[];
-
 /** A hit must pass every filter. Where a filter lists several values, any one of them will do. */
 export interface SearchOptions {
   /** Default: the four tracked layers and `instructions`. Also `sessions`, `evidence`, `personal` and `all`. */
-  layer?: OneOrMore;
-  type?: OneOrMore;
-  tag?: OneOrMore;
+  layer?: List;
+  type?: List;
+  tag?: List;
   /** Default: `active`. Also `draft`, `deprecated`, `superseded`, `expired` and `all`. */
-  status?: OneOrMore;
+  status?: List;
   /** The first day, such as `2031-04-05`. What has no date is left out. */
   since?: string;
   /** The last day, itself included. */
@@ -39,7 +38,7 @@ export function readOptions(options: SearchOptions): Filter {
   const statuses = (readList("status", options.status) ?? ["active"]).map((status) =>
     oneOf<string>("status", status, [...STATUSES, "expired", ALL]),
   );
-  const isInRange = readRange(readBound("since", options.since), readBound("until", options.until));
+  const isInRange = readRange(options);
   return {
     layers,
     limit: wholeNumber("limit", options.limit ?? DEFAULT_LIMIT, 1),
@@ -58,7 +57,7 @@ export function readLayers<Name extends string>(names: readonly string[], known:
 }
 
 /** Undefined when the filter is not set. */
-export function readList(name: string, value: OneOrMore | undefined): string[] | undefined {
+export function readList(name: string, value: List | undefined): string[] | undefined {
   const items: unknown[] = [value ?? []].flat();
   if (!items.every((item) => typeof item === "string")) {
     throw new MemrepoError(
@@ -73,13 +72,12 @@ export function readList(name: string, value: OneOrMore | undefined): string[] |
   return values.length > 0 ? values : undefined;
 }
 
-function readBound(name: string, value: string | undefined): string | undefined {
-  return value === undefined ? undefined : dayOption(`The ${name} date`, String(value));
-}
-
-function readRange(since: string | undefined, until: string | undefined): (date: string | undefined) => boolean {
-  if (since === undefined && until === undefined) return () => true;
-  if (since !== undefined && until !== undefined && since > until) {
+function readRange(options: SearchOptions): (date: string | undefined) => boolean {
+  const [since, until] = (["since", "until"] as const).map((name) =>
+    options[name] === undefined ? undefined : dayOption(`The ${name} date`, String(options[name])),
+  );
+  if (!since && !until) return () => true;
+  if (since && until && since > until) {
     throw new MemrepoError("invalid-option", `The since date ${since} is after the until date ${until}. Swap them.`);
   }
   return (date) => date !== undefined && date >= (since ?? date) && date <= (until ?? date);

@@ -49,7 +49,7 @@ const LONGEST_PHRASE = 120;
 /** Outside ASCII each letter stands alone, since spaces do not mark the words of every script. */
 const UNIT = String.raw`[a-z0-9]+|[\p{L}\p{N}]`;
 
-export function findPhrases(query: string): string[] {
+function findPhrases(query: string): string[] {
   const quoted = (query.match(new RegExp(QUOTED, "g")) ?? []).map((phrase) => phrase.slice(1, -1));
   return quoted.filter((phrase) => phrase.length <= LONGEST_PHRASE && spell(phrase).trim() !== "");
 }

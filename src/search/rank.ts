@@ -8,7 +8,7 @@ import { type Multipliers, scoreChosen, scoreText } from "./score-text.js";
 import type { Facts, SearchIndex } from "./search-index.js";
 import { tokenize } from "./tokenize.js";
 
-/** Age, importance and phrases reorder the best matches alone, so that a search reads few documents. */
+/** Age, importance and phrases reorder only this many of the best matches, so that a search reads few documents. */
 const CONTENDERS = 25;
 /** Speaker, date and brevity reorder this many matches at the least: all of a small corpus, and the top of a large one. */
 const MOST_WEIGHED = 500;
@@ -72,11 +72,8 @@ export function rank(index: SearchIndex, query: Query, selection: Selection): Ra
     .sort(compareRanked)
     .slice(0, selection.limit);
 
-  const termScores = scoreChosen(
-    index,
-    query,
-    chosen.map(({ document }) => document),
-  );
+  const documents = chosen.map(({ document }) => document);
+  const termScores = scoreChosen(index, query, documents);
   return chosen
     .map(({ document, facts, merits, match }): Ranked => {
       const terms = termScores.get(document) ?? [];
@@ -181,7 +178,7 @@ export function multiply(multipliers: Multipliers): number {
 }
 
 /** What a document's facts add to how well it answers a query. */
-export function weighMatch({ speaker, layer, date, words }: Facts, { terms, periods }: Query): Multipliers {
+function weighMatch({ speaker, layer, date, words }: Facts, { terms, periods }: Query): Multipliers {
   const namesSpeaker = speaker !== undefined && tokenize(speaker).some((term) => terms.get(term) === 1);
   const namesDate =
     date !== undefined && DATED_LAYERS.has(layer) && periods.some(({ from, to }) => from <= date && date <= to);
@@ -193,7 +190,7 @@ export function weighMatch({ speaker, layer, date, words }: Facts, { terms, peri
 }
 
 /** The most that `weighMatch` can come to. */
-export function highestMatchWeight({ periods }: Query, hasTurns: boolean): number {
+function highestMatchWeight({ periods }: Query, hasTurns: boolean): number {
   return (hasTurns ? SPEAKER_BOOST : 1) * (periods.length > 0 ? PERIOD_BOOST : 1);
 }
 

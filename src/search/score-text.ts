@@ -57,10 +57,11 @@ export function scoreChosen(
   query: Query,
   chosen: readonly number[],
 ): Map<number, Array<{ term: string; score: number }>> {
-  const postingsOf = index.scorer([...new Set(chosen.flatMap((document) => [document, ...donorsOf(index, document)]))]);
+  const withDonors = new Set(chosen.flatMap((document) => [document, ...donorsOf(index, document)]));
+  const postings = index.scoreChosen([...withDonors], [...query.terms.keys()]);
   const parts = new Map(chosen.map((document) => [document, [] as Array<{ term: string; score: number }>]));
-  for (const [term, weight] of query.terms) {
-    const { documents, scores } = inContext(index, term, postingsOf(term));
+  for (const [place, [term, weight]] of [...query.terms].entries()) {
+    const { documents, scores } = inContext(index, term, postings[place] as Postings);
     for (let at = 0; at < documents.length; at++) {
       parts.get(documents[at] as number)?.push({ term, score: weight * (scores[at] as number) });
     }
@@ -89,10 +90,10 @@ const SESSION_SHARE = 0.2;
 /** The first turn says what the session is for. */
 const OPENING_BOOST = 1.3;
 
-export type TermScores = Pick<Postings, "documents" | "scores">;
+type TermScores = Pick<Postings, "documents" | "scores">;
 
 /** The turns from which a turn may get a score, itself included. */
-export function donorsOf(index: SearchIndex, document: number): number[] {
+function donorsOf(index: SearchIndex, document: number): number[] {
   return SHARES.flatMap(({ offset }) => index.neighbour(document, -offset) ?? []);
 }
 
@@ -100,7 +101,7 @@ export function donorsOf(index: SearchIndex, document: number): number[] {
 let places = new Uint32Array(0);
 
 /** Gives each turn the best of its own score for a term and its shares of its neighbours'. */
-export function spread(index: SearchIndex, { documents, scores, inHeading, lengths }: Postings): TermScores {
+function spread(index: SearchIndex, { documents, scores, inHeading, lengths }: Postings): TermScores {
   const { sessions } = index;
   const most = Math.min(index.size, documents.length * SHARES.length);
   const reached = { documents: new Uint32Array(most), scores: new Float64Array(most) };
@@ -128,7 +129,7 @@ export function spread(index: SearchIndex, { documents, scores, inHeading, lengt
 }
 
 /** How well each session matches a query: for each term, its best turn counts. */
-export class SessionScores {
+class SessionScores {
   readonly #sessions: ArrayLike<number>;
   readonly #scores: Float64Array;
   readonly #best: Float64Array;

@@ -81,8 +81,8 @@ export interface SearchIndex {
   readonly sessions: ArrayLike<number>;
   /** Every document that holds a term: the first pass, which picks the candidates. */
   postings(term: string): Postings;
-  /** The same for a few documents alone, scored by MiniSearch: the scores that count. */
-  scorer(chosen: readonly number[]): (term: string) => Postings;
+  /** The postings of each term among a few documents, scored by MiniSearch. These are the scores that hits show. */
+  scoreChosen(chosen: readonly number[], terms: readonly string[]): Postings[];
   /** In order. It may list a term that no document holds any more. */
   termsStartingWith(prefix: string): string[];
   facts(document: number): Facts;

@@ -18,6 +18,7 @@ export type { SearchHit, SearchOptions };
 const RANGE_LIMIT = 50;
 /** In a longer query, a word that no document holds is more likely absent than misspelt. */
 const FEW_WORDS = 3;
+const NO_TERMS = "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.";
 
 export interface SearchResult {
   /** Best first; in a time range, oldest first. */
@@ -34,12 +35,12 @@ export async function search(view: View, text = "", options: SearchOptions = {})
     );
   }
   const filter = readOptions(isRange ? withRangeDefaults(options) : options);
-  const rank = await chooseRanker(view);
+  const ranker = await chooseRanker(view);
   return withIndex(view, filter.layers, async (index, warnings) => {
     warnings.push(...view.warnings);
     if (isRange) return { hits: listRange(index, filter, warnings), warnings };
     const words = keepEnds(text, warnings);
-    const { query, ranked } = await findDistinct(rank, index, words, { ...filter, settings: view.settings }, warnings);
+    const { query, ranked } = await find(ranker, index, words, { ...filter, settings: view.settings }, warnings);
     const digests = ranked.some(({ facts }) => facts.type === "scenario") ? await import("./digests.js") : undefined;
     const cited = ranked.map(({ facts }) => facts);
     const notes = await findStaleNotes(view, cited);
@@ -52,46 +53,41 @@ export async function search(view: View, text = "", options: SearchOptions = {})
   });
 }
 
-/** Where twins fall out of a full result, a longer one takes its place. */
-async function findDistinct(
-  rank: Ranker,
-  index: SearchIndex,
-  text: string,
-  selection: Selection,
-  warnings: string[],
-): Promise<{ query: Query; ranked: Ranked[] }> {
-  for (let limit = selection.limit; ; limit *= 3) {
-    const own: string[] = [];
-    const { query, ranked } = await find(rank, index, text, { ...selection, limit }, own);
-    const distinct = withoutTwins(index, ranked);
-    if (ranked.length === limit && distinct.length < selection.limit) continue;
-    warnings.push(...own);
-    return { query, ranked: distinct.slice(0, selection.limit) };
-  }
-}
-
+/** Ranks by the quoted phrases if some document holds them, and else by words, with guesses for unknown ones. */
 async function find(
-  rank: Ranker,
+  ranker: Ranker,
   index: SearchIndex,
   text: string,
   selection: Selection,
   warnings: string[],
 ): Promise<{ query: Query; ranked: Ranked[] }> {
   let query = parseQuery(text);
-  if (query.terms.size === 0) {
-    warnings.push(
-      "Nothing was searched: the query has only punctuation or very common words. Add a more specific one.",
-    );
-  }
-  if (query.phrases.length > 0) {
-    const ranked = rankExact(index, query, selection, warnings);
-    if (ranked) return { query, ranked };
-  }
+  if (query.terms.size === 0) warnings.push(NO_TERMS);
+  const exact = query.phrases.length > 0 && (await rankExact(index, query, selection, warnings));
+  if (exact) return { query, ranked: exact };
   const unknown = query.words.filter(([term = ""]) => index.postings(term).documents.length === 0);
   if (unknown.length > 0 && (query.words.length <= FEW_WORDS || unknown.length === query.words.length)) {
     query = (await import("./near-terms.js")).addNearTerms(index, query, text, warnings);
   }
-  return { query, ranked: await rank(index, query, selection, warnings) };
+  return { query, ranked: await rankDistinct(ranker, index, query, selection, warnings) };
+}
+
+/** Where twins fall out of a full result, a longer one takes its place. */
+async function rankDistinct(
+  ranker: Ranker,
+  index: SearchIndex,
+  query: Query,
+  selection: Selection,
+  warnings: string[],
+): Promise<Ranked[]> {
+  for (let limit = selection.limit; ; limit *= 3) {
+    const own: string[] = [];
+    const ranked = await ranker(index, query, { ...selection, limit }, own);
+    const distinct = withoutTwins(index, ranked);
+    if (ranked.length === limit && distinct.length < selection.limit) continue;
+    warnings.push(...own);
+    return distinct.slice(0, selection.limit);
+  }
 }
 
 function withRangeDefaults(options: SearchOptions): SearchOptions {
@@ -108,7 +104,12 @@ export async function chooseRanker(root: Root): Promise<Ranker> {
 const MOST_OTHER_TERMS = 4;
 
 /** The documents that hold every quoted phrase. Undefined when the query is better taken as plain words. */
-function rankExact(index: SearchIndex, query: Query, selection: Selection, warnings: string[]): Ranked[] | undefined {
+async function rankExact(
+  index: SearchIndex,
+  query: Query,
+  selection: Selection,
+  warnings: string[],
+): Promise<Ranked[] | undefined> {
   const quoted = query.phrases.join("\n");
   const otherTerms = query.terms.size - new Set(tokenize(quoted)).size;
   if (otherTerms > MOST_OTHER_TERMS || query.terms.size === 0) return undefined;
@@ -119,12 +120,10 @@ function rankExact(index: SearchIndex, query: Query, selection: Selection, warni
   for (const term of needed) {
     for (const document of Array.from(index.postings(term).documents)) held[document] = (held[document] ?? 0) + 1;
   }
-  const ranked = rank(index, query, {
-    ...selection,
-    isCandidate: (document) => held[document] === needed.size,
-    accepts: (facts, document) =>
-      selection.accepts(facts, document) && holdsPhrases(index.text(document), query.phrases),
-  });
+  const isCandidate = (document: number): boolean => held[document] === needed.size;
+  const accepts: Selection["accepts"] = (facts, document) =>
+    selection.accepts(facts, document) && holdsPhrases(index.text(document), query.phrases);
+  const ranked = await rankDistinct(rank, index, query, { ...selection, isCandidate, accepts }, warnings);
   if (ranked.length > 0) return ranked;
 
   const missing = `Nothing holds ${query.phrases.map((phrase) => `"${phrase}"`).join(" and ")} word for word`;
@@ -133,7 +132,7 @@ function rankExact(index: SearchIndex, query: Query, selection: Selection, warni
 }
 
 /** What a copy of a section shares with it. Import rewrites links, and adds the definitions that they need. */
-export function wordingOf({ summary, body }: { summary: string; body: string }): string {
+export function copiedText({ summary, body }: { summary: string; body: string }): string {
   return (body.trim() || summary).replace(/\]\([^()\s]*\)|^\[[^\n\]]+\]: .*|\s/gm, "");
 }
 
@@ -144,11 +143,11 @@ export function wordingOf({ summary, body }: { summary: string; body: string }):
 function withoutTwins(index: SearchIndex, ranked: Ranked[]): Ranked[] {
   if (!ranked.some(({ facts }) => facts.layer === INSTRUCTIONS)) return ranked;
   const memories = ranked.filter(({ facts }) => facts.layer !== INSTRUCTIONS && facts.layer !== "evidence");
-  const said = new Set(memories.map(({ document }) => wordingOf(index.text(document))));
+  const said = new Set(memories.map(({ document }) => copiedText(index.text(document))));
   return ranked.filter(({ document, facts }) => {
     if (facts.layer !== INSTRUCTIONS) return true;
     const text = index.text(document);
-    const wording = wordingOf(text);
+    const wording = copiedText(text);
     const copy = `${facts.path.replace(/[^/]*$/, "")}\n${text.title}\n${wording}`;
     return !said.has(wording) && !said.has(copy) && said.add(copy);
   });

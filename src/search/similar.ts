@@ -1,3 +1,4 @@
+import { append } from "../text/list.js";
 import { tokenize } from "./tokenize.js";
 
 /** The share of their terms that two similar statements have in common. */
@@ -38,8 +39,8 @@ export class SimilarIndex<Item> {
   add(statement: string, item: Item): void {
     const terms = new Set(tokenize(statement));
     const at = this.#entries.push({ item, size: terms.size }) - 1;
-    listIn(this.#byKey, statementKey(statement)).push(at);
-    for (const term of terms) listIn(this.#byTerm, term).push(at);
+    append(this.#byKey, statementKey(statement), at);
+    for (const term of terms) append(this.#byTerm, term, at);
   }
 
   /** The equal ones first, then the closest. */
@@ -57,13 +58,6 @@ export class SimilarIndex<Item> {
       (first, second) => Number(second.isSame) - Number(first.isSame) || second.overlap - first.overlap,
     );
   }
-}
-
-/** The statements that are equal to one or share much with it: the equal ones first, then the closest. */
-export function findSimilar(statements: readonly string[], one: string): Array<Likeness & { index: number }> {
-  const known = new SimilarIndex<number>();
-  for (const [index, statement] of statements.entries()) known.add(statement, index);
-  return known.find(one).map(({ item, ...likeness }) => ({ index: item, ...likeness }));
 }
 
 /** Pairs of equal or similar statements, with `first` before `second`. A repeat is paired only with its first copy. */
@@ -121,9 +115,4 @@ function numberTerms(statements: readonly string[]): { termLists: number[][]; co
 
 function overlapOf(shared: number, firstSize: number, secondSize: number): number {
   return shared < FEWEST_SHARED ? 0 : (2 * shared) / (firstSize + secondSize);
-}
-
-function listIn(lists: Map<string, number[]>, key: string): number[] {
-  if (!lists.has(key)) lists.set(key, []);
-  return lists.get(key) as number[];
 }

@@ -197,7 +197,7 @@ const CACHE_SIZE = 50_000;
 const cache = new Map<string, readonly string[]>();
 
 /** The terms of one word, identifier or path: the whole first, then its parts at every level. */
-export function chainTerms(chain: string): readonly string[] {
+function chainTerms(chain: string): readonly string[] {
   let terms = cache.get(chain);
   if (terms === undefined) {
     if (cache.size >= CACHE_SIZE) cache.clear();

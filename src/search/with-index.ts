@@ -107,7 +107,7 @@ export interface StampCheck {
   folders: Manifest["folders"] | undefined;
 }
 
-export function collectionsFor(root: View, layers: readonly SearchLayer[]): Collection[] {
+function collectionsFor(root: View, layers: readonly SearchLayer[]): Collection[] {
   // The tracked layers come together, since a memory in one may supersede a memory in another.
   // Worktrees share the private folder but not these files, so the name tells roots apart.
   const tracked = { name: `tracked-${nameOf(root.dir)}`, dir: root.dir, layers: TRACKED_LAYERS };
@@ -131,12 +131,8 @@ export function collectionsFor(root: View, layers: readonly SearchLayer[]): Coll
 }
 
 function nameOf(dir: string): string {
-  return (
-    checksum(
-      Int32Array.from(`${dir}/`, (character) => character.charCodeAt(0)),
-      0,
-    ) >>> 0
-  ).toString(36);
+  const codes = Int32Array.from(`${dir}/`, (character) => character.charCodeAt(0));
+  return (checksum(codes, 0) >>> 0).toString(36);
 }
 
 export function isIndexed(path: string): boolean {
@@ -144,7 +140,7 @@ export function isIndexed(path: string): boolean {
 }
 
 /** The collection's segments, up to date with the files at this instant. `afresh` ignores what is stored. */
-export async function openCollection(
+async function openCollection(
   root: Root,
   folder: IndexFolder,
   collection: Collection,

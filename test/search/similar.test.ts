@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findSimilar, findSimilarPairs, isSameStatement } from "../../src/search/similar.js";
+import { findSimilarPairs, isSameStatement, SimilarIndex } from "../../src/search/similar.js";
 
 test.each([
   ["Use pnpm here.", "use  **pnpm** here"],
@@ -26,9 +26,11 @@ test.each([
   ["コミット前にテストを実行する", "コミットの前に必ずテストを実行", "金額は整数で保存する"],
   ["커밋 전에 테스트를 실행한다", "커밋하기 전에 항상 테스트를 실행하세요", "금액은 정수로 저장한다"],
 ])("%s is similar to its rewording and to nothing else", (one, reworded, other) => {
-  expect(findSimilar([other, reworded, one], one)).toMatchObject([
-    { index: 2, isSame: true },
-    { index: 1, isSame: false },
+  const known = new SimilarIndex();
+  for (const [at, statement] of [other, reworded, one].entries()) known.add(statement, at);
+  expect(known.find(one)).toMatchObject([
+    { item: 2, isSame: true },
+    { item: 1, isSame: false },
   ]);
   expect(findSimilarPairs([one, other, reworded, one])).toMatchObject([
     { first: 0, second: 2, isSame: false },

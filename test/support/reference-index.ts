@@ -34,7 +34,7 @@ export function buildIndex(documents) {
       facts.layer === "evidence" ? documents.findIndex((other) => other.facts.path === facts.path) + 1 : 0,
     ),
     postings,
-    scorer: () => postings,
+    scoreChosen: (_, asked) => asked.map(postings),
     termsStartingWith: (prefix) => terms.filter((term) => term.startsWith(prefix)),
     facts: (document) => documents[document].facts,
     text: (document) => documents[document].text,

@@ -5,12 +5,12 @@ import { MemrepoError, wholeNumber } from "../../text/errors.js";
 import { byCodeUnit, count } from "../../text/lines.js";
 import type { List } from "../../text/list.js";
 import {
-  type Claim,
   changesOf,
+  type Edge,
   factOn,
   type GraphFact,
   type GraphNode,
-  groupClaims,
+  groupEdges,
   LINKS_TO,
   MENTIONS,
   type Network,
@@ -66,7 +66,7 @@ export async function graph(root: View, reference: string | undefined, options: 
   const subject = reference?.trim() ? findSubject(network, reference.trim(), day, warnings) : undefined;
   const { relations, leftOut } = walk(whole, subject, { day, depth, limit, withPast: options.timeline === true });
   if (leftOut > 0) warnings.push(`At least ${count(leftOut, "more fact")} left out. Raise --limit to see them.`);
-  const facts = relations.flatMap((claims) => factOn(claims, day) ?? []);
+  const facts = relations.flatMap((edges) => factOn(edges, day) ?? []);
   const versions = subject ? network.versionsOf(subject) : [];
   const timeline = options.timeline ? toTimeline(versions, relations, day) : undefined;
   const turns = mentions.turnsNaming(versions).filter(({ date = day }) => date <= day);
@@ -107,21 +107,14 @@ function findSubject(network: Network, reference: string, day: string, warnings:
     if (match && twins.length > 0) throw ambiguousName(reference, [match, ...twins]);
     if (match) return match;
   }
-  const near =
-    suggestNames(
-      reference,
-      nodes.flatMap(({ type, name, aliases = [] }) => (type === ENTITY ? [name, ...aliases] : [])),
-    ) ||
-    suggestNames(
-      reference,
-      nodes.map(({ id }) => id),
-    );
+  const names = nodes.flatMap(({ type, name, aliases = [] }) => (type === ENTITY ? [name, ...aliases] : []));
+  const near = suggestNames(reference, names) || suggestNames(reference, [...network.nodes.keys()]);
   const hint = near || ' "memrepo graph" lists the entities, and "memrepo search" finds any word.';
   const unread = warnings[0] ? ` ${warnings[0]}` : "";
   throw new MemrepoError("unknown-id", `Nothing has the id or name "${reference}".${hint}${unread}`);
 }
 
-function toTimeline(versions: readonly GraphNode[], relations: readonly Claim[][], day: string): GraphEvent[] {
+function toTimeline(versions: readonly GraphNode[], relations: readonly Edge[][], day: string): GraphEvent[] {
   const ofVersions = versions
     .filter(({ id, source }) => id === source.id)
     .flatMap(({ id, since, until }): GraphEvent[] => [
@@ -129,7 +122,7 @@ function toTimeline(versions: readonly GraphNode[], relations: readonly Claim[][
       ...(until ? [{ date: until, event: "retired" as const, node: id }] : []),
     ]);
   const ofFacts = relations
-    .flatMap((claims) => changesOf(claims, day))
+    .flatMap((edges) => changesOf(edges, day))
     // The subject's own versions tell of that already.
     .filter(({ fact }) => fact.type !== SUPERSEDES || !versions.some(({ id }) => id === fact.to))
     .map(({ date, holds, fact }): GraphEvent => ({ date: date ?? null, event: holds ? "began" : "ended", fact }))
@@ -147,19 +140,19 @@ interface WalkLimits {
   withPast: boolean;
 }
 
-/** Gives the claims of each relation, breadth first from a node. Without one, takes the relations between all entities. */
+/** Gives the edges of each relation, breadth first from a node. Without one, takes the relations between all entities. */
 function walk(
   { network, mentions }: WholeGraph,
   start: GraphNode | undefined,
   reach: WalkLimits,
-): { relations: Claim[][]; leftOut: number } {
+): { relations: Edge[][]; leftOut: number } {
   const { day, depth, limit, withPast } = reach;
   const isEntity = (id: string): boolean => network.nodes.get(id)?.type === ENTITY;
-  const claimsOf = (node: GraphNode): Claim[] =>
+  const edgesOf = (node: GraphNode): Edge[] =>
     start
-      ? [...network.claimsOf(node), ...mentions.of(node)]
-      : network.claimsOf(node).filter(({ from, to }) => isEntity(from) && isEntity(to));
-  const [relations, visited, joined] = [new Map<string, Claim[]>(), new Set<GraphNode>(), new Set<string>()];
+      ? [...network.edgesOf(node), ...mentions.of(node)]
+      : network.edgesOf(node).filter(({ from, to }) => isEntity(from) && isEntity(to));
+  const [relations, visited, joined] = [new Map<string, Edge[]>(), new Set<GraphNode>(), new Set<string>()];
   let frontier = start ? [start] : [...network.nodes.values()].filter(({ id }) => isEntity(id));
 
   for (let step = 0; step < depth && frontier.length > 0; step++) {
@@ -167,10 +160,10 @@ function walk(
       (node) => !visited.has(node),
     );
     for (const node of nodes) visited.add(node);
-    const reached = [...groupClaims(network, new Set(nodes.flatMap(claimsOf)), day)]
-      .flatMap(([key, claims]) => {
-        const fact = factOn(claims, day) ?? (withPast ? changesOf(claims, day).at(-1)?.fact : undefined);
-        return fact && !relations.has(key) ? { key, claims, fact } : [];
+    const reached = [...groupEdges(network, new Set(nodes.flatMap(edgesOf)), day)]
+      .flatMap(([key, edges]) => {
+        const fact = factOn(edges, day) ?? (withPast ? changesOf(edges, day).at(-1)?.fact : undefined);
+        return fact && !relations.has(key) ? { key, edges, fact } : [];
       })
       .sort((first, second) => mostTellingFirst(first.fact, second.fact))
       .filter(({ fact }) => {
@@ -181,7 +174,7 @@ function walk(
         return isNew;
       });
     const taken = reached.slice(0, limit - relations.size);
-    for (const { key, claims } of taken) relations.set(key, claims);
+    for (const { key, edges } of taken) relations.set(key, edges);
     if (taken.length < reached.length) {
       return { relations: [...relations.values()], leftOut: reached.length - taken.length };
     }

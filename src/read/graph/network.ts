@@ -9,7 +9,7 @@ export const MENTIONS = "mentions";
 export const LINKS_TO = "links_to";
 
 /** Days as `YYYY-MM-DD`. `until` is the first on which it no longer holds, so one span ends where the next begins. */
-export interface Span {
+export interface Validity {
   since?: string | undefined;
   until?: string | undefined;
 }
@@ -24,7 +24,7 @@ export interface Source {
 }
 
 /** A memory or a cited file. */
-export interface GraphNode extends Span, Omit<Details, "relations"> {
+export interface GraphNode extends Validity, Omit<Details, "relations"> {
   id: string;
   name: string;
   /** A memory's type. A file is an `entity`. */
@@ -36,7 +36,7 @@ export interface GraphNode extends Span, Omit<Details, "relations"> {
 }
 
 /** One statement of a relation between two nodes. */
-export interface Claim extends Span {
+export interface Edge extends Validity {
   from: string;
   type: string;
   to: string;
@@ -46,11 +46,11 @@ export interface Claim extends Span {
 }
 
 /** A relation, with everything that states it. */
-export interface GraphFact extends Omit<Claim, "source"> {
+export interface GraphFact extends Omit<Edge, "source"> {
   sources: Source[];
 }
 
-function isWithin({ since, until }: Span, day: string): boolean {
+function isWithin({ since, until }: Validity, day: string): boolean {
   return (since === undefined || since <= day) && (until === undefined || day < until);
 }
 
@@ -58,17 +58,17 @@ export function earliest(...days: Array<string | undefined>): string | undefined
   return days.filter((day) => day !== undefined).sort()[0];
 }
 
-export function describeSpan({ since, until }: Span): string {
+export function describeSpan({ since, until }: Validity): string {
   return [since && `since ${since}`, until && `until ${until}`].filter(Boolean).join(" ");
 }
 
-/** Nodes and claims of all times. It starts with what the memories' headers say; links are added to it. */
+/** Nodes and edges of all times. It starts with what the memories' headers say; links are added to it. */
 export class Network {
   readonly nodes: Map<string, GraphNode> = new Map();
   /** The memories of which it is known when they held. Drafts and deprecated ones state nothing. */
   readonly witnesses: Array<{ memory: Memory; node: GraphNode }> = [];
   readonly #today = localDay();
-  readonly #claims = new Map<string, Claim[]>();
+  readonly #edges = new Map<string, Edge[]>();
   readonly #named = new Map<string, GraphNode[]>();
   readonly #newer = new Map<string, Memory[]>();
   readonly #older = new Map<string, Memory[]>();
@@ -94,8 +94,8 @@ export class Network {
     return node;
   }
 
-  addClaim(claim: Claim): void {
-    if (claim.from !== claim.to) for (const end of [claim.from, claim.to]) append(this.#claims, end, claim);
+  addEdge(edge: Edge): void {
+    if (edge.from !== edge.to) for (const end of [edge.from, edge.to]) append(this.#edges, end, edge);
   }
 
   /** The entities that have or had a name. */
@@ -117,8 +117,8 @@ export class Network {
     return versions.filter(({ source }) => source.origin === versions[0]?.source.origin);
   }
 
-  claimsOf(node: GraphNode): Claim[] {
-    return this.#claims.get(node.id) ?? [];
+  edgesOf(node: GraphNode): Edge[] {
+    return this.#edges.get(node.id) ?? [];
   }
 
   statusOn(node: GraphNode, day: string): string {
@@ -155,7 +155,7 @@ export class Network {
     this.addNode(node, status === "draft" ? [] : namesOf(memory));
     if (status === "active" || until !== undefined) this.witnesses.push({ memory, node });
     for (const older of this.#older.get(id) ?? []) {
-      this.addClaim({ from: id, type: SUPERSEDES, to: older.id, since, automatic: false, source });
+      this.addEdge({ from: id, type: SUPERSEDES, to: older.id, since, automatic: false, source });
     }
   }
 
@@ -175,7 +175,7 @@ export class Network {
         : rivals.map((other) => other.since);
       const end = earliest(until, node.until, ...moved);
       const isHistory = until !== undefined && until <= (node.since ?? "");
-      this.addClaim({
+      this.addEdge({
         from: node.id,
         type,
         to: (this.resolve(to) ?? this.#addMissing(to, node)).id,
@@ -211,25 +211,25 @@ export function unreadDateWarnings(memories: readonly Memory[]): string[] {
   );
 }
 
-/** Groups the claims that state the same relation. An entity is one, whichever of its versions a claim names. */
-export function groupClaims(network: Network, claims: Iterable<Claim>, day: string): Map<string, Claim[]> {
+/** Groups the edges that state the same relation. An entity is one, whichever of its versions an edge names. */
+export function groupEdges(network: Network, edges: Iterable<Edge>, day: string): Map<string, Edge[]> {
   const current = (id: string): string => {
     const node = network.nodes.get(id);
     const version = node?.type === ENTITY ? network.versionOn(node, day) : undefined;
     return version?.type === ENTITY ? version.id : id;
   };
-  const groups = new Map<string, Claim[]>();
-  for (const claim of claims) {
-    const [from, to] = claim.type === SUPERSEDES ? [claim.from, claim.to] : [current(claim.from), current(claim.to)];
-    if (from !== to) append(groups, [from, claim.type, to].join("\n"), { ...claim, from, to });
+  const groups = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    const [from, to] = edge.type === SUPERSEDES ? [edge.from, edge.to] : [current(edge.from), current(edge.to)];
+    if (from !== to) append(groups, [from, edge.type, to].join("\n"), { ...edge, from, to });
   }
   return groups;
 }
 
-/** The fact, if the claims of one relation make it hold on a day. */
-export function factOn(claims: readonly Claim[], day: string): GraphFact | undefined {
-  const deciding = claims
-    .filter((claim) => isWithin(claim, day))
+/** The fact, if the edges of one relation make it hold on a day. */
+export function factOn(edges: readonly Edge[], day: string): GraphFact | undefined {
+  const deciding = edges
+    .filter((edge) => isWithin(edge, day))
     .sort((first, second) => byCodeUnit(first.since ?? "", second.since ?? ""));
   if (deciding[0] === undefined) return undefined;
   const { from, type, to, since, automatic } = deciding[0];
@@ -241,14 +241,14 @@ export function factOn(claims: readonly Claim[], day: string): GraphFact | undef
 
 /** Each time up to a day that a relation began or ended. The first has no date if nothing says when it began. */
 export function changesOf(
-  claims: readonly Claim[],
+  edges: readonly Edge[],
   lastDay: string,
 ): Array<{ date: string | undefined; holds: boolean; fact: GraphFact }> {
-  const days = new Set(["", ...claims.flatMap(({ since = "", until = "" }) => [since, until])]);
+  const days = new Set(["", ...edges.flatMap(({ since = "", until = "" }) => [since, until])]);
   let before: GraphFact | undefined;
   return [...days].sort().flatMap((day) => {
     if (day > lastDay) return [];
-    const [earlier, now] = [before, factOn(claims, day)];
+    const [earlier, now] = [before, factOn(edges, day)];
     before = now;
     const fact = earlier && now ? undefined : (now ?? earlier);
     return fact ? { date: day || undefined, holds: now !== undefined, fact } : [];

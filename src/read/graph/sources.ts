@@ -15,7 +15,7 @@ import { asList, type List } from "../../text/list.js";
 import { parseLinks } from "../../text/markdown/links.js";
 import { type ProgressListener, withProgress } from "../../text/progress.js";
 import {
-  type Claim,
+  type Edge,
   earliest,
   type GraphNode,
   LINKS_TO,
@@ -43,10 +43,8 @@ export async function readGraph(root: View, layer: List | undefined, warnings: s
   // A successor may live in a tracked layer that was not asked for.
   const read = [...new Set([...TRACKED_LAYERS, ...layers])].filter((name) => name !== "evidence");
   const { memories, problems } = readView(root, read);
-  const [amongAll, amongShared] = [
-    statusAmong(memories),
-    statusAmong(memories.filter(({ layer }) => !isPrivate(layer))),
-  ];
+  const amongAll = statusAmong(memories);
+  const amongShared = statusAmong(memories.filter(({ layer }) => !isPrivate(layer)));
   const chosen = memories.filter((memory) => layers.includes(memory.layer));
   warnings.push(...root.warnings, ...skippedWarnings(problems), ...unreadDateWarnings(chosen));
 
@@ -81,7 +79,7 @@ function addLinks(network: Network, listener: ProgressListener): void {
   for (const { memory, node } of withProgress(listener, "Reading links", network.witnesses)) {
     const { since, until, source } = node;
     const link = (type: string, to: GraphNode | undefined): void =>
-      to && network.addClaim({ from: node.id, type, to: to.id, since, until, automatic: false, source });
+      to && network.addEdge({ from: node.id, type, to: to.id, since, until, automatic: false, source });
     for (const { kind, target } of parseLinks(memory.body) ?? []) {
       if (kind === "path") link(LINKS_TO, byFile.get(fold(posix.join(posix.dirname(memory.path), target))));
       else link(LINKS_TO, network.resolve(target, since) ?? byFile.get(fold(target)));
@@ -111,15 +109,15 @@ class Mentions {
   }
 
   /** The memories that mention an entity, or the entities that a memory mentions. */
-  of(node: GraphNode): Claim[] {
-    const claimOf = (from: GraphNode, to: GraphNode): Claim[] => {
+  of(node: GraphNode): Edge[] {
+    const edgeOf = (from: GraphNode, to: GraphNode): Edge[] => {
       const isNamed = to.type === ENTITY && this.#isIn(this.#texts.get(from) ?? "", to);
       if (!isNamed || this.#network.named(to.name).includes(from)) return [];
       const { id, since, until, source } = from;
       return [{ from: id, type: MENTIONS, to: to.id, since, until, automatic: true, source }];
     };
     const others = [...this.#network.nodes.values()];
-    return others.flatMap((other) => (node.type === ENTITY ? claimOf(other, node) : claimOf(node, other)));
+    return others.flatMap((other) => (node.type === ENTITY ? edgeOf(other, node) : edgeOf(node, other)));
   }
 
   /** Oldest first. */

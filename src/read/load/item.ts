@@ -39,15 +39,8 @@ type TurnFacts = Pick<Facts, "id" | "path" | "role" | "speaker" | "date">;
 type Content = Pick<Item, "full" | "brief">;
 
 function toItem(id: string, path: string, ring: number, { full, brief }: Content): Item {
-  return {
-    id,
-    path,
-    ring,
-    reviewed: false,
-    section: RING_HEADINGS[ring] ?? "",
-    full: defuse(full),
-    brief: defuse(brief),
-  };
+  const section = RING_HEADINGS[ring] ?? "";
+  return { id, path, ring, reviewed: false, section, full: defuse(full), brief: defuse(brief) };
 }
 
 /** `remark` is for what the reader must know first, such as a date or "superseded". */

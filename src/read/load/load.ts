@@ -102,7 +102,7 @@ async function toRequest(root: Root, options: LoadOptions, warnings: string[]): 
     task,
     files,
     commands,
-    // A caller with no hooks asks once, before its work.
+    // A caller with no hooks asks only once, before its work, so a path counts as an edit.
     isEdit: paths.length > 0,
   };
 }
@@ -148,27 +148,18 @@ const GIVEN_BECAUSE: Record<Trigger, (memory: Memory) => string> = {
 };
 
 /** Why each tracked memory was or was not given: those that were come first. */
-export function explain(view: View, request: Request, { items, omitted }: LoadResult): Explanation {
+function explain(view: View, request: Request, { items, omitted }: LoadResult): Explanation {
   const { memories } = readView(view, TRACKED_LAYERS);
   const statusOf = statusAmong(memories);
   const given = new Map(items.map((item) => [item.id, item]));
   const leftOut = new Map(omitted.map(({ id, reason }) => [id, reason]));
-  const lines = memories.map((memory) => {
-    const { id } = memory;
-    const item = given.get(id);
-    if (item)
-      return {
-        id,
-        given: true,
-        reason: item.trigger ? GIVEN_BECAUSE[item.trigger](memory) : `it is among the newest of ring ${item.ring}`,
-      };
+  const reasonFor = (memory: Memory): string => {
+    const item = given.get(memory.id);
+    if (item) return item.trigger ? GIVEN_BECAUSE[item.trigger](memory) : `it is among the newest of ring ${item.ring}`;
     const status = statusOf(memory);
-    return {
-      id,
-      given: false,
-      reason: status === "active" ? (leftOut.get(id) ?? whyNot(memory, request)) : `it is ${status}`,
-    };
-  });
+    return status === "active" ? (leftOut.get(memory.id) ?? whyNot(memory, request)) : `it is ${status}`;
+  };
+  const lines = memories.map((memory) => ({ id: memory.id, given: given.has(memory.id), reason: reasonFor(memory) }));
   return lines.sort((first, second) => Number(second.given) - Number(first.given));
 }
 

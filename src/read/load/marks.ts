@@ -35,16 +35,13 @@ export async function markStale<Marked extends Item>(root: Root, items: readonly
   });
 }
 
-/** What differs from the base goes last, under a heading that says so. What is the user's own is neither. */
+/** Items that differ from the base go last, under a heading that says so. Those of the user's own root stay in place. */
 export function markReviewed(root: View, items: readonly Item[]): Item[] {
   if (items.length === 0 || root.base() === undefined) return [...items];
   const isTracked = ({ id, path, origin }: Item): boolean =>
     origin !== USER_ORIGIN && (id === HANDOFF_ID || path.startsWith(`${MEMORIES}/`));
-  const own = items.filter((item) => isTracked(item) && item.origin === undefined);
-  const paths = reviewedPaths(
-    root,
-    own.map(({ path }) => path),
-  );
+  const own = items.filter((item) => isTracked(item) && item.origin === undefined).map(({ path }) => path);
+  const paths = reviewedPaths(root, own);
   const marked = items.map((item) => {
     const reviewed = item.origin
       ? root.origins.find(({ name }) => name === item.origin)?.reviewed === true
@@ -56,49 +53,36 @@ export function markReviewed(root: View, items: readonly Item[]): Item[] {
   );
 }
 
-export const HANDOFF_ID = "handoff";
+const HANDOFF_ID = "handoff";
+const SESSION_PAGES = { current: "The latest session", recent: "Recent sessions" };
 /** A page's line about a session ends with the id of its note. */
 const NOTE_ID = /\((session-[^\s()]+)\)$/m;
 
-interface Page {
-  id: string;
-  path: string;
-  name: string;
-  read(): Buffer | undefined;
-}
-
 export function handoffItems(root: View, warnings: string[]): Item[] {
-  const read = (): Buffer | undefined => readProjectFile(root, HANDOFF_FILE);
   const path = relativePath(root.dir, `${root.project}/${HANDOFF_FILE}`);
-  return readPage({ id: HANDOFF_ID, path, name: `The hand-off note, in ${HANDOFF_FILE}`, read }, warnings);
+  const text = readPage(path, () => readProjectFile(root, HANDOFF_FILE), warnings);
+  return text ? [pageItem(HANDOFF_ID, path, 2, `The hand-off note, in ${HANDOFF_FILE}`, text)] : [];
 }
 
 /** The hand-off note, and the pages on current and recent sessions. */
 export function workPages(root: View, warnings: string[]): Item[] {
-  const privatePage = (id: string, name: string): Item[] => {
+  const privatePage = ([id, name]: [string, string]): Item[] => {
     const path = `${SIDECAR}/indexes/${id}.md`;
-    return readPage(
-      { id, path, name: `${name}, in ${path}`, read: () => folderTree(root.privateDir).read(path) },
-      warnings,
-    );
+    const text = readPage(path, () => folderTree(root.privateDir).read(path), warnings);
+    return text ? [pageItem(id, path, 2, `${name}, in ${path}`, text)] : [];
   };
-  return [
-    ...handoffItems(root, warnings),
-    ...privatePage("current", "The latest session"),
-    ...privatePage("recent", "Recent sessions"),
-  ];
+  return [...handoffItems(root, warnings), ...Object.entries(SESSION_PAGES).flatMap(privatePage)];
 }
 
-function readPage({ id, path, name, read }: Page, warnings: string[]): Item[] {
+function readPage(path: string, read: () => Buffer | undefined, warnings: string[]): string | undefined {
   try {
     const bytes = read();
     assertFileSize(bytes?.length ?? 0, path);
-    const text = bytes && toLf(decodeText(bytes, path)).trim();
-    return text ? [pageItem(id, path, 2, name, text)] : [];
+    return bytes && toLf(decodeText(bytes, path)).trim();
   } catch (error) {
     if (!(error instanceof MemrepoError)) throw error;
     warnings.push(`Skipped ${error.message}`);
-    return [];
+    return undefined;
   }
 }
 

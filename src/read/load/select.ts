@@ -26,7 +26,7 @@ export interface Request extends Moment {
   task: string;
   /** Whether the agent's host has given it a memory already. */
   isLoaded?: ((memory: MemoryText) => boolean) | undefined;
-  /** Nobody asked, so words bring a memory only on a strong match. */
+  /** Set by hooks: nobody asked for memories, so words bring one only on a strong match. */
   isUnasked?: boolean;
 }
 
@@ -79,14 +79,8 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
         })
         .sort(byPriority);
       const isInScope = (facts: Facts): boolean =>
-        facts.paths === undefined || files.length === 0 || coversAny(facts.paths, files);
-      const byWords = relevantTo(
-        root,
-        index,
-        task,
-        (facts) => isIn(number)(facts) && isInScope(facts),
-        request.isUnasked,
-      );
+        isIn(number)(facts) && (facts.paths === undefined || files.length === 0 || coversAny(facts.paths, files));
+      const byWords = relevantTo(root, index, task, isInScope, request.isUnasked);
       const isNew = ({ document }: IndexedMemory): boolean => triggered.every((entry) => entry.document !== document);
       return [...triggered, ...byWords.filter(isNew).map((entry): IndexedMemory => ({ ...entry, trigger: "words" }))];
     }
@@ -161,27 +155,20 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
 /** The turns that fit the task or, with no task, those with which the latest session ended. */
 function selectTurns(root: Root, index: SearchIndex, task: string): Item[] {
   const isSpoken = ({ role }: Facts): boolean => role !== "tool";
-  const ends = (): IndexedMemory[] =>
-    index
-      .documentsIn(["evidence"])
-      .filter((turn) => index.neighbour(turn, 1) === undefined)
-      .map((turn) => entryOf(index, turn));
-  const last = task === "" ? ends().sort(newestFirst)[0]?.document : undefined;
-  const closing =
-    last === undefined
-      ? []
-      : Array.from(
-          { length: MOST_RELEVANT },
-          (_, step) => index.neighbour(last, step + 1 - MOST_RELEVANT) ?? [],
-        ).flat();
-  const turns =
-    task === ""
-      ? closing.map((turn) => entryOf(index, turn)).filter(isSpoken)
-      : relevantTo(root, index, task, isSpoken);
-  return turns.map((turn) => turnItem(turn, index.text(turn.document).body));
+  const toItem = (turn: IndexedMemory): Item => turnItem(turn, index.text(turn.document).body);
+  if (task !== "") return relevantTo(root, index, task, isSpoken).map(toItem);
+  const ends = index.documentsIn(["evidence"]).filter((turn) => index.neighbour(turn, 1) === undefined);
+  const [last] = ends.map((turn) => entryOf(index, turn)).sort(newestFirst);
+  if (last === undefined) return [];
+  const offsets = Array.from({ length: MOST_RELEVANT }, (_, step) => step + 1 - MOST_RELEVANT);
+  const closing = offsets.flatMap((offset) => index.neighbour(last.document, offset) ?? []);
+  return closing
+    .map((turn) => entryOf(index, turn))
+    .filter(isSpoken)
+    .map(toItem);
 }
 
-/** The session pages stand for capture's newest notes. */
+/** The session pages already tell of capture's newest notes, so those are not listed again. */
 function isOffPages({ type }: Facts): boolean {
   return type !== SESSION_SUMMARY && type !== DAILY_SUMMARY;
 }

@@ -1,4 +1,4 @@
-import { wordingOf } from "../../search/search.js";
+import { copiedText } from "../../search/search.js";
 import { citesOf } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { type InstructionFile, readInstructions } from "../../store/instructions/files.js";
@@ -66,6 +66,7 @@ export async function list(view: View, options: ListOptions): Promise<ListResult
     [...new Set([...TRACKED_LAYERS, ...layers])].filter((layer) => layer !== INSTRUCTIONS),
   );
   const statusOf = statusAmong(memories);
+  const entryOf = (memory: Memory): ListedMemory => toListed(memory, statusOf(memory));
   const isWanted = ({ layer, status, type, tags, category = "" }: ListedMemory): boolean =>
     passes(layers, [layer]) &&
     (statuses.includes("all") || passes(statuses, [status])) &&
@@ -73,19 +74,13 @@ export async function list(view: View, options: ListOptions): Promise<ListResult
     passes(options.tag, tags) &&
     passes(options.category, [category]);
   const files = options.path === undefined ? undefined : filesAt(view, options.path);
-  const listed = (files ? applyingAt(memories, files) : memories)
-    .map((memory) => ({ memory, entry: toListed(memory, statusOf(memory)) }))
-    .filter(({ entry }) => isWanted(entry));
+  const listed = (files ? applyingAt(memories, files) : memories).filter((memory) => isWanted(entryOf(memory)));
   const sections = layers.includes(INSTRUCTIONS)
-    ? await listSections(
-        view,
-        files,
-        listed.map(({ memory }) => memory),
-      )
+    ? await listSections(view, files, listed)
     : { memories: [], warnings: [] };
   const misplaced = asList(options.path).flatMap((path) => misplacedPath(view, path));
   return {
-    memories: [...listed.map(({ entry }) => entry), ...sections.memories.filter(isWanted)],
+    memories: [...listed.map(entryOf), ...sections.memories.filter(isWanted)],
     warnings: [...skippedWarnings(problems), ...sections.warnings, ...misplaced, ...view.warnings],
   };
 }
@@ -109,27 +104,14 @@ function passes(filter: List | undefined, values: readonly string[]): boolean {
   return wanted.length === 0 || values.some((value) => wanted.includes(value.toLowerCase()));
 }
 
-export function toListed(
-  { id, path, origin, layer, type, title, summary, tags, date, fields }: Memory,
-  status: string,
-): ListedMemory {
-  return {
-    id,
-    path,
-    ...(origin && { origin }),
-    layer,
-    type,
-    status,
-    title,
-    summary,
-    tags,
-    date: date ?? null,
-    ...readDetails(fields),
-  };
+export function toListed(memory: Memory, status: string): ListedMemory {
+  const { id, path, origin, layer, type, title, summary, tags, date = null, fields } = memory;
+  const place = { id, path, ...(origin && { origin }), layer };
+  return { ...place, type, status, title, summary, tags, date, ...readDetails(fields) };
 }
 
 /** The sections that a host loads at one of some files, or all of them. Those that are `listed` already are left out. */
-export async function listSections(
+async function listSections(
   view: View,
   at: readonly string[] | undefined,
   listed: ReadonlyArray<{ summary: string; body: string }>,
@@ -141,9 +123,9 @@ export async function listSections(
   });
   if (loaded.length === 0) return { memories: [], warnings };
   const { sectionsOf } = await import("../../store/instructions/sections.js");
-  const said = new Set(listed.map(wordingOf));
+  const said = new Set(listed.map(copiedText));
   const memories = loaded.flatMap((file) =>
-    sectionsOf(file).flatMap((section) => (said.has(wordingOf(section)) ? [] : toListedSection(file, section))),
+    sectionsOf(file).flatMap((section) => (said.has(copiedText(section)) ? [] : toListedSection(file, section))),
   );
   return { memories, warnings };
 }
@@ -152,16 +134,6 @@ export function toListedSection(
   { path }: InstructionFile,
   { id, lines, title, summary }: InstructionSection,
 ): ListedMemory {
-  return {
-    id,
-    path,
-    line: lines[0],
-    layer: INSTRUCTIONS,
-    type: "",
-    status: "active",
-    title,
-    summary,
-    tags: [],
-    date: null,
-  };
+  const place = { id, path, line: lines[0], layer: INSTRUCTIONS };
+  return { ...place, type: "", status: "active", title, summary, tags: [], date: null };
 }

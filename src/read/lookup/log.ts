@@ -40,11 +40,8 @@ export async function log(root: Root, reference: string | undefined, options: Lo
   const commits = hasCommit ? readCommits(root.git.workTree, ["--no-renames", "-c"], folders) : [];
   const boundary = shallowCommits(root.git);
   const shallow = commits.some(({ commit }) => boundary.has(commit));
-  const history = readVersions(
-    root,
-    commits.filter(({ commit }) => !boundary.has(commit)),
-  );
-  const events = collectEvents(history, reference, limit + 1);
+  const whole = commits.filter(({ commit }) => !boundary.has(commit));
+  const events = collectEvents(readVersions(root, whole), reference, limit + 1);
 
   const warnings: string[] = [];
   if (!hasCommit) warnings.push("The repository has no commit yet, so there is no history.");

@@ -6,7 +6,7 @@ import { findEntity, namesOf, suggestNames } from "../../store/memory/entity.js"
 import { statusAmong } from "../../store/memory/memory.js";
 import { findMemory, readMemories, readView, skippedWarnings } from "../../store/memory/read.js";
 import type { Sighting } from "../../store/private/candidate.js";
-import { listSessions, readTurns, shortenTurnId } from "../../store/private/evidence.js";
+import { listSessions, readTurns, shortenTurnId, type Turn } from "../../store/private/evidence.js";
 import { candidatePath, Inbox, readCandidateIds } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { reviewedPaths, trustedCommit, type View } from "../../store/view.js";
@@ -74,7 +74,7 @@ const SUMMARY_LENGTH = 200;
  * A turn by its id, `<session>#<turn id>`, whole or as `recall` shortens it. Either part may hold a `#` of its own.
  * Undefined when the id names no session.
  */
-export function showTurn(root: Root, typed: string): ShowResult | undefined {
+function showTurn(root: Root, typed: string): ShowResult | undefined {
   if (!typed.includes("#")) return undefined;
   const spellingsOf = (id: string): string[] => [id, shortenTurnId(id)];
   const sessions = listSessions(root).filter(({ session }) =>
@@ -83,34 +83,28 @@ export function showTurn(root: Root, typed: string): ShowResult | undefined {
   if (sessions.length === 0) return undefined;
   const found: ShowResult[] = [];
   for (const { session, file, path } of sessions) {
-    for (const { id: turn, name, role, timestamp, text } of readTurns(file)) {
-      const id = `${session}#${turn}`;
-      if (!spellingsOf(id).includes(typed)) continue;
-      const title = [name ?? role, timestamp].filter(Boolean).join(", ");
-      const shown: ShowResult = {
-        id,
-        path,
-        layer: "evidence",
-        type: "turn",
-        status: "active",
-        title,
-        summary: shorten(text, SUMMARY_LENGTH),
-        tags: [],
-        date: timestamp?.slice(0, 10) ?? null,
-        reviewed: false,
-        base: null,
-        supersededBy: [],
-        fields: { id, role, ...(name && { name }), ...(timestamp && { timestamp }) },
-        body: text,
-        warnings: [],
-      };
-      if (id === typed) return shown;
-      found.push(shown);
+    for (const turn of readTurns(file)) {
+      const id = `${session}#${turn.id}`;
+      if (id === typed) return describeTurn(id, path, turn);
+      if (shortenTurnId(id) === typed) found.push(describeTurn(id, path, turn));
     }
   }
   if (found.length === 1) return found[0];
   const cause = found.length === 0 ? `That session has no turn "${typed}"` : `Several turns go by "${typed}"`;
   throw new MemrepoError("unknown-turn", `${cause}. Search the layer evidence for its whole id.`);
+}
+
+function describeTurn(id: string, path: string, { name, role, timestamp, text }: Turn): ShowResult {
+  const title = [name ?? role, timestamp].filter(Boolean).join(", ");
+  const summary = shorten(text, SUMMARY_LENGTH);
+  const date = timestamp?.slice(0, 10) ?? null;
+  const listed = { id, path, layer: "evidence", type: "turn", status: "active", title, summary, tags: [], date };
+  return showPrivate(listed, { id, role, ...(name && { name }), ...(timestamp && { timestamp }) }, text);
+}
+
+/** Turns and candidates are not in git, so they are never reviewed or superseded. */
+function showPrivate(listed: ListedMemory, fields: YamlMap, body: string): ShowResult {
+  return { ...listed, reviewed: false, base: null, supersededBy: [], fields, body, warnings: [] };
 }
 
 /** Where a candidate was said. Speaker and date are null when the evidence lacks them, or has been pruned. */
@@ -120,7 +114,7 @@ export interface QuoteSource extends Sighting {
 }
 
 /** A candidate in any state. Undefined when the inbox has none of that id. */
-export function showCandidate(root: Root, typed: string): ShowResult | undefined {
+function showCandidate(root: Root, typed: string): ShowResult | undefined {
   const wanted = readCandidateIds(typed).join();
   const candidate = /^C\d+$/.test(wanted) && new Inbox(root).candidates.find(({ id }) => id === wanted);
   if (!candidate) return undefined;
@@ -130,38 +124,12 @@ export function showCandidate(root: Root, typed: string): ShowResult | undefined
   const source = sources.map(({ session, turn, speaker, date }) =>
     [`${session}#${turn}`, speaker, date].filter(Boolean).join(", "),
   );
-  return {
-    id,
-    path: candidatePath(id),
-    layer,
-    type,
-    status: state,
-    title,
-    summary,
-    tags,
-    date: sources[0]?.date ?? null,
-    reviewed: false,
-    base: null,
-    supersededBy: [],
-    fields: {
-      id,
-      title,
-      summary,
-      layer,
-      applies_to: appliesTo,
-      paths,
-      commands,
-      ...(guard && { guard }),
-      supersedes,
-      why,
-      ...(quote && { quote }),
-      source: source.length > 0 ? source : draft.source,
-    },
-    body,
-    quote: quote ?? null,
-    sources,
-    warnings: [],
-  };
+  const date = sources[0]?.date ?? null;
+  const listed = { id, path: candidatePath(id), layer, type, status: state, title, summary, tags, date };
+  const triggers = { applies_to: appliesTo, paths, commands, ...(guard && { guard }) };
+  const grounds = { why, ...(quote && { quote }), source: source.length > 0 ? source : draft.source };
+  const fields = { id, title, summary, layer, ...triggers, supersedes, ...grounds };
+  return { ...showPrivate(listed, fields, body), quote: quote ?? null, sources };
 }
 
 function findSource(root: Root, { session, turn }: Sighting): QuoteSource {

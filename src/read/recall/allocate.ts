@@ -31,11 +31,10 @@ export function allocate(sources: readonly LayerOffer[], budget: number): { item
     room += (budget * share) / total;
     for (const offered of items) {
       const item = isDigests ? thinDigest(offered, said) : thin(offered, said);
-      const form =
-        item &&
-        [item.full, item.brief].find(
-          (text, isBrief) => countTokens(text) <= (isBrief || items.length === 1 ? room : room / 2),
-        );
+      // Unless it is its layer's only item, a full form may take only half of the room.
+      const fits = (text: string, isBrief: number): boolean =>
+        countTokens(text) <= (isBrief || items.length === 1 ? room : room / 2);
+      const form = item && [item.full, item.brief].find(fits);
       if (item === undefined) repeats.push(offered);
       else if (form === undefined) (isDigests ? last : later).push(offered);
       else {
@@ -114,7 +113,7 @@ function withoutFraming(line: string): string {
   return line.replace(MARKER, "").trimEnd().replace(REFERENCES, "");
 }
 
-/** Each between line breaks. */
+/** Puts each sentence between line breaks, so that only whole sentences can match. */
 function toSentences(text: string): string {
   const sentences = splitSentences(text.replace(/: |：| → /g, "\n"));
   return `\n${sentences.map((sentence) => sentence.toLowerCase().replace(MARKS, "")).join("\n")}\n`;

@@ -10,7 +10,7 @@ import { localDay } from "../../text/dates.js";
 import { decodeText } from "../../text/encoding.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { append } from "../../text/list.js";
-import { describeSpan, factOn, type GraphNode, groupClaims, Network, SUPERSEDES } from "../graph/network.js";
+import { describeSpan, factOn, type GraphNode, groupEdges, Network, SUPERSEDES } from "../graph/network.js";
 import { type Item, lineItem } from "../load/item.js";
 import type { Question } from "./memories.js";
 
@@ -115,10 +115,10 @@ function tellFacts(
   // Each line stands for one file, since that file may or may not have been reviewed.
   const inForce = [...subjects].filter((node) => network.statusOn(node, day) === "active");
   const told = new Map(inForce.map((node) => [node, describeEntity(network, node, day)]));
-  const claims = new Set(
-    [...subjects].flatMap((node) => network.versionsOf(node)).flatMap((node) => network.claimsOf(node)),
+  const edges = new Set(
+    [...subjects].flatMap((node) => network.versionsOf(node)).flatMap((node) => network.edgesOf(node)),
   );
-  for (const group of groupClaims(network, claims, day).values()) {
+  for (const group of groupEdges(network, edges, day).values()) {
     const fact = factOn(group, day);
     const [teller, target] = [fact?.sources[0]?.id, fact?.to].map((id = "") => network.nodes.get(id));
     if (!fact || !teller || fact.type === SUPERSEDES) continue;

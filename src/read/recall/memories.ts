@@ -59,11 +59,9 @@ export async function offerMemories(
 
   const isInForce = (facts: Facts): boolean => statusOf(facts) === "active";
   const isActive = (document: number): boolean => isInForce(index.facts(document));
-  const newest = (type: string): number[] =>
-    index
-      .documentsOfType(type)
-      .filter(isActive)
-      .sort((first, second) => newestFirst(index.facts(first), index.facts(second)));
+  const newestOf = (documents: number[]): number[] =>
+    documents.filter(isActive).sort((first, second) => newestFirst(index.facts(first), index.facts(second)));
+  const newest = (type: string): number[] => newestOf(index.documentsOfType(type));
   const hitsWhere = (test: (facts: Facts) => boolean): number[] =>
     hits.filter((document) => isActive(document) && test(index.facts(document)));
   const ofType = (type: string): number[] => hitsWhere((facts) => facts.type === type);
@@ -86,7 +84,7 @@ export async function offerMemories(
     [...new Set(documents)]
       .slice(0, MOST_OF_A_KIND)
       .map((document) => toItem(index, document, statusOf(index.facts(document))));
-  /** What no crystal tells yet, or a teammate's fresh clone would hear nothing of the latest work. */
+  /** The memories that no crystal tells yet. Without them, a fresh clone would hear nothing of the latest work. */
   const sinceCrystals = (): number[] => {
     const last = window[0] === undefined ? "" : (index.facts(window[0]).date ?? "");
     const found: number[] = [];
@@ -108,7 +106,7 @@ export async function offerMemories(
       });
       return whole ? { ...whole, brief: asked?.full ?? whole.brief } : [];
     });
-  /** A round's memories answer for themselves, which leaves its weak signals and people's remarks. */
+  /** A round's memories are found on their own, so only its weak signals and people's remarks are offered. */
   const rounds = (documents: readonly number[]): Item[] =>
     documents.flatMap((document) => {
       const text = readDigest(index, document, { isActive: isInForce, skips: () => true });
@@ -117,10 +115,7 @@ export async function offerMemories(
   return {
     persona: items([
       ...hitsWhere(({ layer, path }) => layer === "personal" && !isTrackPath(path)),
-      ...index
-        .documentsIn(["personal"])
-        .filter((document) => isActive(document) && isPersonaEntry(index.facts(document)))
-        .sort((first, second) => newestFirst(index.facts(first), index.facts(second))),
+      ...newestOf(index.documentsIn(["personal"]).filter((document) => isPersonaEntry(index.facts(document)))),
     ]),
     scenarios: digests(scenarios),
     anchors: items([...ofType(ANCHOR), ...(isOpenEnded ? newest(ANCHOR) : [])]),

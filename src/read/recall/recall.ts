@@ -5,12 +5,12 @@ import { chooseRanker } from "../../search/search.js";
 import type { Facts } from "../../search/search-index.js";
 import { tokenize } from "../../search/tokenize.js";
 import { withIndex } from "../../search/with-index.js";
-import { LAYER_FOLDERS, type Layer, TRACKED_LAYERS } from "../../store/layout.js";
+import { type Layer, TRACKED_LAYERS } from "../../store/layout.js";
 import { isDigest } from "../../store/memory/digest.js";
 import { isForTeam } from "../../store/private/candidate.js";
 import { Cursors } from "../../store/private/cursors.js";
 import { type EvidenceSession, listSessions, readTurns, type Turn } from "../../store/private/evidence.js";
-import { Inbox } from "../../store/private/inbox.js";
+import { candidatePath, Inbox } from "../../store/private/inbox.js";
 import type { View } from "../../store/view.js";
 import { dayOption } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";
@@ -106,15 +106,9 @@ export async function recall(root: View, typed: string, options: RecallOptions):
     return { share: shares[intent], isDigests, items: offers[name].map((item) => ({ ...item, section })) };
   });
   const { items, repeats } = allocate(sources, budget);
-  const fitted = fitItems(markReviewed(root, await markStale(root, items)), {
-    tokens: budget,
-    bytes: Number.POSITIVE_INFINITY,
-  });
-  return toLoadResult(
-    fitted,
-    repeats.map(({ id }) => ({ id, reason: "said already" })),
-    warnings,
-  );
+  const marked = markReviewed(root, await markStale(root, items));
+  const omitted = repeats.map(({ id }) => ({ id, reason: "said already" }));
+  return toLoadResult(fitItems(marked, { tokens: budget, bytes: Number.POSITIVE_INFINITY }), omitted, warnings);
 }
 
 /** The intent, and the query without the words that only express it. */
@@ -149,21 +143,19 @@ function waitingCandidates(box: Inbox, withPersonal: boolean): Item[] {
   const waiting = box
     .pending()
     .filter((candidate) => !isDigest(candidate.draft) && (withPersonal || isForTeam(candidate)));
-  return waiting
-    .toReversed()
-    .map(({ id, draft }) => lineItem(id, `${LAYER_FOLDERS.sessions}/inbox/${id}.json`, 2, `(${id}) ${draft.summary}`));
+  return waiting.toReversed().map(({ id, draft }) => lineItem(id, candidatePath(id), 2, `(${id}) ${draft.summary}`));
 }
 
 const MOST_MATCHES = 60;
-/** In terms. So short a turn, if it has no word of the question, was found only for its neighbours. */
+/** A turn with this many terms or fewer, none of them from the question, was found only through its neighbours. */
 const LONGEST_FILLER = 3;
 const LATEST_TURNS = 8;
 const TURNS_JUDGED = 100;
 const TAIL_BYTES = 64 * 1024;
 const SESSIONS_COMPARED = 20;
 
-/** The turns that best match a question. `isOfWork` says that it is about the project, and chat a chance match. */
-export async function matchingTurns(
+/** The turns that best match a question. With `isOfWork` the question is about the project, so small talk is left out. */
+async function matchingTurns(
   root: View,
   { query, asOf, rank, withheld }: Question,
   isOfWork: boolean,
@@ -194,7 +186,7 @@ export async function matchingTurns(
 }
 
 /** The last turns of the latest session that no full summary covers yet, in the order they were said. */
-export function latestTurns(root: View, { withheld }: Question): Item[] {
+function latestTurns(root: View, { withheld }: Question): Item[] {
   const summarised = new Cursors(root).notes();
   const tailOf = ({ session, file, size }: EvidenceSession): Turn[] => [
     ...readTurns(file, Math.max(summarised.get(session)?.closedAt ?? 0, size - TAIL_BYTES)),
@@ -203,11 +195,10 @@ export function latestTurns(root: View, { withheld }: Question): Item[] {
   const [latest] = listSessions(root)
     .sort((first, second) => second.mtimeMs - first.mtimeMs)
     .slice(0, SESSIONS_COMPARED)
-    .map((evidence) => ({ ...evidence, turns: tailOf(evidence) }))
-    .map((evidence) => ({
-      ...evidence,
-      endedAt: Date.parse(evidence.turns.at(-1)?.timestamp ?? "") || evidence.mtimeMs,
-    }))
+    .map((evidence) => {
+      const turns = tailOf(evidence);
+      return { ...evidence, turns, endedAt: Date.parse(turns.at(-1)?.timestamp ?? "") || evidence.mtimeMs };
+    })
     .sort((first, second) => second.endedAt - first.endedAt);
   if (latest === undefined) return [];
   let isWithheld = false;

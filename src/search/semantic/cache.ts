@@ -48,12 +48,8 @@ export function listPools(index: SearchIndex, accepts: Selection["accepts"], byW
 }
 
 export function describeLimits(pools: readonly Pool[]): string[] {
-  return pools
-    .filter(({ drawnFrom }) => drawnFrom !== undefined)
-    .map(
-      ({ name, drawnFrom }) =>
-        `There are ${drawnFrom} ${name} texts. Above ${LARGEST_GROUP}, only a query's best hits by words are compared by meaning.`,
-    );
+  const limit = `Above ${LARGEST_GROUP}, only a query's best hits by words are compared by meaning.`;
+  return pools.flatMap(({ name, drawnFrom }) => (drawnFrom ? `There are ${drawnFrom} ${name} texts. ${limit}` : []));
 }
 
 function textOf(index: SearchIndex, document: number): string {
@@ -148,7 +144,7 @@ interface Header {
 }
 
 /** Vectors by the hash of their text. A file that is missing, damaged or of another version holds none. */
-export function readVectors(folder: IndexFolder, name: string): Map<string, Vector> {
+function readVectors(folder: IndexFolder, name: string): Map<string, Vector> {
   try {
     const blocks = folder.open(name);
     const header = blocks?.header<Header>();
@@ -166,7 +162,7 @@ export function readVectors(folder: IndexFolder, name: string): Map<string, Vect
 }
 
 /** False on a read-only root or a full disk. */
-export function writeVectors(folder: IndexFolder, name: string, entries: ReadonlyArray<[string, Vector]>): boolean {
+function writeVectors(folder: IndexFolder, name: string, entries: ReadonlyArray<[string, Vector]>): boolean {
   const dimensions = entries[0]?.[1].length ?? 0;
   const all = new Int8Array(entries.length * dimensions);
   for (const [at, [, vector]] of entries.entries()) all.set(vector, at * dimensions);

@@ -35,17 +35,13 @@ export async function embed(root: View, options: EmbedOptions): Promise<EmbedRes
   if (settings["embeddings.endpoint"] === "") {
     throw new MemrepoError("no-endpoint", 'No endpoint is set. Run "memrepo config set embeddings.endpoint <url>".');
   }
-  const { pools, unread } = await withIndex(root, layers, (index, unread) => ({
+  const { pools, warnings } = await withIndex(root, layers, (index, warnings) => ({
     pools: listPools(index, ({ layer }) => layers.includes(layer), []),
-    unread,
+    warnings,
   }));
+  warnings.push(...describeLimits(pools));
+  if (options.dryRun) return { texts: pools.flatMap(({ members }) => members).length, added: 0, warnings };
 
-  if (options.dryRun)
-    return {
-      texts: pools.reduce((sum, pool) => sum + pool.members.length, 0),
-      added: 0,
-      warnings: [...unread, ...describeLimits(pools)],
-    };
   const embedder = new Embedder(settings, Math.max(timeoutOf(settings, "embeddings"), SHORTEST_TIMEOUT_MS));
   const ask = (texts: string[]): Promise<Vector[]> => withRetries(settings, () => embedder.renew().embed(texts));
   let caches: VectorCache[] = [];
@@ -62,7 +58,7 @@ export async function embed(root: View, options: EmbedOptions): Promise<EmbedRes
       if (cache.isUnsaved) throw new MemrepoError("file-system", UNSAVED);
     }
     const texts = countHeld();
-    return { texts, added: texts - before, warnings: [...root.warnings, ...unread, ...describeLimits(pools)] };
+    return { texts, added: texts - before, warnings: [...root.warnings, ...warnings] };
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     const progress = caches.length > 0 ? ` ${describeProgress(caches)}; run it again to go on.` : "";

@@ -109,7 +109,7 @@ function isTooMuch({ status, text }: HttpReply): boolean {
 export type Vector = Int8Array;
 
 /** Undefined unless `values` is a list of finite numbers that points somewhere. */
-export function toVector(values: unknown): Vector | undefined {
+function toVector(values: unknown): Vector | undefined {
   if (!Array.isArray(values) || !values.every(Number.isFinite)) return undefined;
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   return largest > 0 ? Int8Array.from(values, (value) => Math.round((value / largest) * 127)) : undefined;

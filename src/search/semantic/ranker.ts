@@ -91,7 +91,7 @@ function scaleFor(descending: readonly number[], least: number): (cosine: number
 }
 
 /** Compares one command's query with texts, and asks the endpoint for just the vectors that the cache lacks. */
-export class Similarity {
+class Similarity {
   readonly #root: Root;
   readonly #embedder: Embedder;
   #queryAndProbe: Vector[] | undefined;

@@ -179,14 +179,14 @@ export class IndexFolder {
 
   /** Puts a whole file in place at once. False on a read-only root or a full disk. */
   publish(name: string, bytes: Buffer): boolean {
-    const draft = ifPossible(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
-    if (draft === undefined) return false;
+    const temporary = ifPossible(() => preparePrivateFile(this.#root, `${this.#path}/${name}.${uniqueSuffix()}`));
+    if (temporary === undefined) return false;
     const isPublished = ifPossible(() => {
-      writeFileSync(draft, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });
-      renameSync(draft, `${this.#dir}/${name}`);
+      writeFileSync(temporary, bytes, { mode: PRIVATE_FILE_MODE, flag: "wx" });
+      renameSync(temporary, `${this.#dir}/${name}`);
       return true;
     });
-    if (!isPublished) ifPossible(() => rmSync(draft, { force: true }));
+    if (!isPublished) ifPossible(() => rmSync(temporary, { force: true }));
     return isPublished === true;
   }
 

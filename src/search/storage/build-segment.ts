@@ -1,9 +1,9 @@
 import MiniSearch, { type AsPlainObject } from "minisearch";
-import { append } from "../../text/list.js";
+import { groupBy } from "../../text/list.js";
 import { FIELDS, type SearchDocument } from "../search-index.js";
 import { tokenize } from "../tokenize.js";
 import { BlockWriter } from "./blocks.js";
-import { FACTS_PER_BLOCK, type SegmentHeader, type StoredFacts } from "./segment.js";
+import { FACTS_PER_BLOCK, type SegmentHeader } from "./segment.js";
 
 const TERMS_PER_BLOCK = 96;
 /** Small indexes are cheap to collect as garbage. */
@@ -23,10 +23,12 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
   const documents = files.flatMap((file) => file.documents);
   const { postings, fieldLengths } = indexDocuments(documents);
   const writer = new BlockWriter();
-  const facts = documents.map(({ facts, text }): StoredFacts => ({ ...facts, text: writer.json(text) }));
+  // `whole` repeats the other fields, so it is indexed but not stored.
+  const facts = documents.map(({ facts, text }) => ({ ...facts, text: writer.json({ ...text, whole: undefined }) }));
   const terms = Array.from(postings, ([term, fields]) => `${term} ${writer.integers(pack(fields)).join(" ")}`);
   // No term holds a space or anything that sorts before one, so the lines sort as their terms do.
   const termBlocks = inBlocks(terms.sort(), TERMS_PER_BLOCK);
+  const byType = groupBy([...facts.keys()], (document) => facts[document]?.type);
   let documentCount = 0;
   const ends = files.map((file) => {
     documentCount += file.documents.length;
@@ -44,7 +46,7 @@ export function buildSegment(files: readonly IndexedFile[]): Buffer {
     factBlocks: writer.integers(inBlocks(facts, FACTS_PER_BLOCK).flatMap((block) => writer.json(block))),
     termBlocks: writer.integers(termBlocks.flatMap((lines) => writer.text(`\n${lines.join("\n")}\n`))),
     firstTerms: termBlocks.map(([line = ""]) => line.slice(0, line.indexOf(" "))),
-    types: [...groupByType(facts)].map(([type, members]) => [type, writer.integers(members)]),
+    types: [...byType].flatMap(([type, members]) => (type ? [[type, writer.integers(members)]] : [])),
     withTriggers: writer.integers(
       facts.flatMap(({ paths, commands, cites, guard }, document) =>
         paths || commands || cites || guard ? document : [],
@@ -80,7 +82,8 @@ function indexDocuments(documents: readonly SearchDocument[]): {
 }
 
 function indexBatch(documents: readonly SearchDocument[]): Pick<AsPlainObject, "index" | "fieldLength"> {
-  // MiniSearch scans a tree node's children one by one, and CJK text gives a node thousands. Numbers give it eight.
+  // MiniSearch scans a tree node's children one by one, and CJK text gives a node thousands of them.
+  // So each term is indexed under an octal number, which gives a node at most eight.
   const keys = new Map<string, string>();
   const toKey = (term: string): string => {
     const known = keys.get(term);
@@ -102,14 +105,6 @@ function indexBatch(documents: readonly SearchDocument[]): Pick<AsPlainObject, "
 /** As `Segment.postings` gives them. */
 function pack(fields: readonly number[][]): number[] {
   return ([] as number[]).concat(...fields.flatMap((pairs) => [[pairs.length / 2], pairs]));
-}
-
-function groupByType(facts: readonly StoredFacts[]): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  for (const [document, { type }] of facts.entries()) {
-    if (type) append(groups, type, document);
-  }
-  return groups;
 }
 
 function inBlocks<Item>(items: readonly Item[], size: number): Item[][] {

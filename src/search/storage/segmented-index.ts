@@ -5,7 +5,7 @@ import { byCodeUnit } from "../../text/lines.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
 import type { LiveSegment } from "../with-index.js";
 import type { Segment } from "./segment.js";
-import { matchesOf, type Population, scoreAll, scoreExcerpt, splitFields, type TermList } from "./term-scores.js";
+import { type Population, scoreAll, scoreExcerpt, splitFields, type TermList } from "./term-scores.js";
 
 export interface PlacedSegment extends LiveSegment {
   /** The layers of its collection. */
@@ -22,14 +22,14 @@ interface Numbered extends PlacedSegment {
 export class SegmentedIndex implements SearchIndex {
   readonly size: number;
   readonly count: number;
+  readonly hasTurns: boolean;
+  readonly sessions: Uint32Array;
   readonly #parts: Numbered[] = [];
   readonly #isDead: Uint8Array;
   readonly #population: Population;
   readonly #lists = new Map<string, TermList[]>();
   readonly #postings = new Map<string, Postings>();
   readonly #superseded = new Map<number, Set<string>>();
-  /** Per document: 0, or a number that the turns of one session share. Undefined when there are no turns. */
-  readonly #sessions: Uint32Array | undefined;
 
   constructor(parts: readonly PlacedSegment[]) {
     let size = 0;
@@ -39,6 +39,8 @@ export class SegmentedIndex implements SearchIndex {
     }
     this.size = size;
     this.#isDead = new Uint8Array(size);
+    this.hasTurns = parts.some(({ layers }) => layers.includes("evidence"));
+    this.sessions = new Uint32Array(this.hasTurns ? size : 0);
 
     let count = size;
     const totals = FIELDS.map((_, field) =>
@@ -52,22 +54,13 @@ export class SegmentedIndex implements SearchIndex {
           totals[field] = (totals[field] ?? 0) - (segment.fieldLengths[document * FIELDS.length + field] ?? 0);
       }
       if (!layers.includes("evidence")) continue;
-      this.#sessions ??= new Uint32Array(size);
       for (let file = 0; file < segment.fileCount; file++) {
         const [first = 0, end = 0] = segment.firstDocuments.subarray(file, file + 2);
-        this.#sessions.fill(start + first + 1, start + first, start + end);
+        this.sessions.fill(start + first + 1, start + first, start + end);
       }
     }
     this.count = count;
     this.#population = { count, averageLengths: totals.map((total) => total / count), isDead: this.#isDead };
-  }
-
-  get sessions(): ArrayLike<number> {
-    return this.#sessions ?? [];
-  }
-
-  get hasTurns(): boolean {
-    return this.#sessions !== undefined;
   }
 
   postings(term: string): Postings {
@@ -76,15 +69,14 @@ export class SegmentedIndex implements SearchIndex {
     return known;
   }
 
-  scorer(chosen: readonly number[]): (term: string) => Postings {
+  scoreChosen(chosen: readonly number[], terms: readonly string[]): Postings[] {
     const lengthsOf = (document: number): [number, number[]] => {
       const { segment, start } = this.#partOf(document);
       const at = (document - start) * FIELDS.length;
       return [document, [...segment.fieldLengths.subarray(at, at + FIELDS.length)]];
     };
-    const { count, averageLengths } = this.#population;
-    const excerpt = { documentCount: count, averageLengths, chosen: chosen.map(lengthsOf) };
-    return (term: string): Postings => scoreExcerpt(excerpt, matchesOf(this.#listsOf(term), this.#population, chosen));
+    const lists = terms.map((term) => this.#listsOf(term));
+    return scoreExcerpt(lists, this.#population, new Map(chosen.map(lengthsOf)));
   }
 
   termsStartingWith(prefix: string): string[] {
@@ -104,8 +96,8 @@ export class SegmentedIndex implements SearchIndex {
   }
 
   neighbour(document: number, offset: number): number | undefined {
-    const session = this.#sessions?.[document];
-    return session && this.#sessions?.[document + offset] === session ? document + offset : undefined;
+    const session = this.sessions[document];
+    return session && this.sessions[document + offset] === session ? document + offset : undefined;
   }
 
   documentsIn(layers: readonly SearchLayer[]): number[] {

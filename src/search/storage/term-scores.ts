@@ -40,10 +40,8 @@ interface Gathered {
 /** BM25 for every document that holds a term. On typed arrays, since MiniSearch makes an object for each. */
 export function scoreAll(lists: readonly TermList[], { count, averageLengths, isDead }: Population): Postings {
   const totals = FIELDS.map((_, field) => countLiving(lists, field, isDead));
-  const most = Math.min(
-    count,
-    totals.reduce((sum, total) => sum + total),
-  );
+  const matching = totals.reduce((sum, total) => sum + total);
+  const most = Math.min(count, matching);
   const found = {
     length: 0,
     documents: new Uint32Array(most),
@@ -104,25 +102,18 @@ function addField(
   }
 }
 
-/** A term's matches in each field, with frequencies for the chosen documents alone. */
-export function matchesOf(
-  lists: readonly TermList[],
-  { isDead }: Population,
-  chosen: readonly number[],
-): FieldMatches[] {
-  return FIELDS.map((_, field) => {
-    const frequencies = new Map<number, number>();
-    for (const { fields, start, fieldLengths } of lists) {
-      const pairs = fields[field] as Uint32Array;
-      for (let at = 0; pairs.length > 0 && at < chosen.length; at++) {
-        const document = chosen[at] as number;
-        if (document < start || (document - start) * FIELDS.length >= fieldLengths.length) continue;
-        const frequency = frequencyOf(pairs, document - start);
-        if (frequency > 0) frequencies.set(document, frequency);
-      }
+/** How often each of some documents holds a term in one field. Those without it are left out. */
+function frequenciesIn(lists: readonly TermList[], field: number, documents: readonly number[]): Map<number, number> {
+  const frequencies = new Map<number, number>();
+  for (const { fields, start, fieldLengths } of lists) {
+    const pairs = fields[field] as Uint32Array;
+    for (let at = 0; pairs.length > 0 && at < documents.length; at++) {
+      const local = (documents[at] as number) - start;
+      const frequency = local >= 0 && local * FIELDS.length < fieldLengths.length ? frequencyOf(pairs, local) : 0;
+      if (frequency > 0) frequencies.set(start + local, frequency);
     }
-    return { total: countLiving(lists, field, isDead), frequencies };
-  });
+  }
+  return frequencies;
 }
 
 function countLiving(lists: readonly TermList[], field: number, isDead: Uint8Array): number {
@@ -148,57 +139,51 @@ function frequencyOf(pairs: Uint32Array, local: number): number {
 
 import MiniSearch, { type AsPlainObject } from "minisearch";
 
-/** What MiniSearch needs to know to score a few documents as it would in the whole index. */
-export interface Excerpt {
-  documentCount: number;
-  averageLengths: number[];
-  /** The chosen documents, each with its field lengths. */
-  chosen: ReadonlyArray<[document: number, lengths: number[]]>;
-}
-
-/** One term in one field: how many documents of the whole index hold it, and how often the chosen ones do. */
-export interface FieldMatches {
-  total: number;
-  frequencies: Map<number, number>;
-}
-
-export function inverseFrequency(matching: number, documentCount: number): number {
+function inverseFrequency(matching: number, documentCount: number): number {
   return Math.log(1 + (documentCount - matching + 0.5) / (matching + 0.5));
 }
 
-/** Has MiniSearch score one term, in an index that holds only the chosen documents. */
-export function scoreExcerpt(excerpt: Excerpt, matches: readonly FieldMatches[]): Postings {
-  if (matches.every(({ frequencies }) => frequencies.size === 0))
-    return { documents: [], scores: [], inHeading: [], lengths: [] };
-  const { documentCount, averageLengths, chosen } = excerpt;
-  const fieldLength = Object.fromEntries(chosen);
-  const postings = matches.map(({ frequencies }, field) => [field, Object.fromEntries(frequencies)]);
+/**
+ * Has MiniSearch score each term, in an index that holds only the chosen documents but has the sizes of the whole one.
+ * `chosen` has each document's field lengths.
+ */
+export function scoreExcerpt(
+  terms: ReadonlyArray<readonly TermList[]>,
+  { count, averageLengths, isDead }: Population,
+  chosen: ReadonlyMap<number, number[]>,
+): Postings[] {
+  const documents = [...chosen.keys()];
+  const matches = terms.map((lists) => FIELDS.map((_, field) => frequenciesIn(lists, field, documents)));
+  const toStored = (fields: Array<Map<number, number>>): AsPlainObject["index"][number][1] =>
+    Object.fromEntries(fields.flatMap((found, field) => (found.size > 0 ? [[field, Object.fromEntries(found)]] : [])));
   const stored: AsPlainObject = {
-    documentCount,
-    nextId: documentCount,
-    documentIds: Object.fromEntries(chosen.map(([document]) => [document, document])),
+    documentCount: count,
+    nextId: count,
+    documentIds: Object.fromEntries(documents.map((document) => [document, document])),
     fieldIds: Object.fromEntries(FIELDS.map((name, field) => [name, field])),
-    fieldLength,
+    fieldLength: Object.fromEntries(chosen),
     averageFieldLength: averageLengths,
     storedFields: {},
-    index: [["term", Object.fromEntries(postings)]],
+    index: matches.map((fields, term) => [String(term), toStored(fields)]),
     serializationVersion: 2,
   };
-  // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
-  const boost = { ...FIELD_WEIGHTS };
-  matches.forEach(({ total, frequencies }, field) => {
-    boost[FIELDS[field] ?? "whole"] *=
-      inverseFrequency(total, documentCount) / inverseFrequency(frequencies.size, documentCount);
-  });
   const engine = MiniSearch.loadJSON(JSON.stringify(stored), { fields: [...FIELDS], tokenize: (text) => [text] });
-  const results = engine.search("term", { boost, bm25: BM25 });
-  return {
-    documents: results.map(({ id }) => id),
-    scores: results.map(({ score }) => score),
-    inHeading: results.map(({ match }) => Number(match.term?.some((field) => field !== "whole"))),
-    lengths: results.map(({ id }) => {
-      const field = matches.findLastIndex(({ frequencies }) => frequencies.has(id));
-      return (fieldLength[id]?.[field] ?? 0) / (averageLengths[field] ?? 1);
-    }),
-  };
+  return matches.map((fields, term) => {
+    // MiniSearch sees only the chosen documents, so each field's boost restores the term's true rarity.
+    const boost = { ...FIELD_WEIGHTS };
+    FIELDS.forEach((name, field) => {
+      const everywhere = countLiving(terms[term] ?? [], field, isDead);
+      boost[name] *= inverseFrequency(everywhere, count) / inverseFrequency(fields[field]?.size ?? 0, count);
+    });
+    const results = fields.some(({ size }) => size > 0) ? engine.search(String(term), { boost, bm25: BM25 }) : [];
+    return {
+      documents: results.map(({ id }) => id),
+      scores: results.map(({ score }) => score),
+      inHeading: results.map(({ id }) => Number(fields.findIndex((found) => found.has(id)) !== WHOLE)),
+      lengths: results.map(({ id }) => {
+        const field = fields.findLastIndex((found) => found.has(id));
+        return (chosen.get(id)?.[field] ?? 0) / (averageLengths[field] ?? 1);
+      }),
+    };
+  });
 }

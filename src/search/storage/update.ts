@@ -70,11 +70,8 @@ export async function updateCollection(
   };
   if (stored.length === parts.length && folder.publish(`${name}.manifest`, new BlockWriter().finish(manifest))) {
     const inUse = [`${name}.manifest`, ...stored.map((part) => part.name)];
-    folder.sweep(
-      `${name}.`,
-      inUse,
-      found.parts.flatMap((part) => part.name ?? []),
-    );
+    const replaced = found.parts.flatMap((part) => part.name ?? []);
+    folder.sweep(`${name}.`, inUse, replaced);
   }
   return { parts, warnings: listing?.warnings ?? [] };
 }
@@ -144,7 +141,7 @@ function storeSegment(folder: IndexFolder, name: string, bytes: Buffer): LiveSeg
 }
 
 /** Which files git tracks can change only with its index file, so that file's stamp stands for the list. */
-export function listInstructionFiles({ git }: Root, { dir, commit }: Collection): Listing {
+function listInstructionFiles({ git }: Root, { dir, commit }: Collection): Listing {
   const index = join(git?.gitDir ?? dir, "index");
   const stamp = takeStamp(index, Date.now());
   const { files, warnings } = listInstructions(dir, commit);
@@ -152,7 +149,7 @@ export function listInstructionFiles({ git }: Root, { dir, commit }: Collection)
 }
 
 /** Each section of an instruction file is one document. */
-export async function instructionReader({ dir, commit }: Collection): Promise<(path: string) => FileDocuments> {
+async function instructionReader({ dir, commit }: Collection): Promise<(path: string) => FileDocuments> {
   const { sectionsOf } = await import("../../store/instructions/sections.js");
   const documentsOf = (file: InstructionFile): FileDocuments["documents"] =>
     sectionsOf(file).map(({ id, title, summary, body, bodyLine, headings }) => ({
