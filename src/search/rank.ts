@@ -91,22 +91,30 @@ function pickBest(index: SearchIndex, query: Query, textScores: Float64Array, se
     for (let document = 0; document < index.size; document++) if (!isCandidate(document)) textScores[document] = 0;
   const highestWeight = highestMatchWeight(query, index.hasTurns);
   let ranked: Scored[] = [];
-  let scoreToBeat = 0;
+  /** The last of the best so far, once there are enough of them. */
+  let toBeat: Scored | undefined;
   let toWeigh = Math.max(MOST_WEIGHED, 2 * limit) * (query.periods.length > 0 ? 10 : 1);
   let lastScore = 0;
   for (const document of bestFirst(textScores)) {
     const textScore = textScores[document] ?? 0;
-    if (round(textScore * highestWeight) < scoreToBeat) break;
+    // Rounding is slow, and most weights are 1.
+    const rounded = round(textScore);
+    const times = (weight: number): number => (weight === 1 ? rounded : round(textScore * weight));
+    if (toBeat && times(highestWeight) < toBeat.score) break;
     // Never stop within a tie, or the numbering of documents would decide it.
-    if (toWeigh <= 0 && round(textScore) < lastScore) break;
+    if (toWeigh <= 0 && rounded < lastScore) break;
     const facts = index.facts(document);
     if (!accepts(facts, document)) continue;
     toWeigh -= 1;
-    lastScore = round(textScore);
-    ranked.push({ document, facts, score: round(textScore * multiply(weighMatch(facts, query))) });
+    lastScore = rounded;
+    // Only turns and named dates have a weight.
+    const weight = highestWeight === 1 ? 1 : multiply(weighMatch(facts, query));
+    const scored = { document, facts, score: times(weight) };
+    if (toBeat && compareRanked(scored, toBeat) > 0) continue;
+    ranked.push(scored);
     if (ranked.length !== limit && ranked.length < 2 * limit) continue;
     ranked = ranked.sort(compareRanked).slice(0, limit);
-    scoreToBeat = ranked.at(-1)?.score ?? 0;
+    toBeat = ranked.at(-1);
   }
   return ranked.sort(compareRanked).slice(0, limit);
 }

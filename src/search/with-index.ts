@@ -61,7 +61,7 @@ async function openIndex(
 }
 
 /** Raise it with any change to the files' layout, to the tokenizer, or to what a document holds. */
-export const INDEX_VERSION = 8;
+export const INDEX_VERSION = 9;
 
 /** Layers that are indexed together. Each collection has files of its own, so one that is not searched costs nothing. */
 export interface Collection {
