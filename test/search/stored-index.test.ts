@@ -213,8 +213,8 @@ test("whatever changes the bytes of a segment raises INDEX_VERSION", async () =>
   const bytes = buildSegment([{ path, stamp: [1, 2, 3, 4], ...read(path) }]);
   expect([INDEX_VERSION, shortHash(bytes, 12)]).toMatchInlineSnapshot(`
     [
-      8,
-      "889daf41c2c6",
+      9,
+      "eadd7e0a2dda",
     ]
   `);
 });
