@@ -61,6 +61,7 @@ test("an answer divides a section in the team's words, and every reviewer sees w
   expect((await memory.validate()).findings).toEqual([]);
   expect(await memory.import()).toMatchObject({ written: false, deletable: ["AGENTS.md"] });
   expect((await memory.import({ brief: true })).id).toBeNull();
+  expect((await memory.consolidate({ brief: true })).text).toContain("Component state");
 });
 
 test("a section stays whole until an answer loses none of it and names real files", async () => {

@@ -20,7 +20,15 @@ import { byCodeUnit, count, oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import type { PersonaEntry } from "../personal/persona.js";
 import { consolidatePersonal } from "../personal/track.js";
-import { derive, openMonths, proposeCrystal, proposeScenarios, type RevisionProposal, type Stock } from "./digests.js";
+import {
+  derive,
+  openMonths,
+  proposeCrystal,
+  proposeScenarios,
+  type RevisionProposal,
+  type Stock,
+  waivesText,
+} from "./digests.js";
 
 export interface ConsolidateResult extends Delivery {
   /** How many of each kind are left for a later run, so that one review stays short. */
@@ -113,7 +121,7 @@ export function readStock(root: Root, warnings: string[] = [], overrides?: Overr
     // A digest must not show a memory to agents or in rings that it is not for, nor carry text that only a waiver allows.
     quotable: active.filter(
       ({ id, type, appliesTo, ring = 0, fields }) =>
-        !isDigest({ type }) && appliesTo.includes("all") && ring <= 1 && !fields.waive && !/[[\]|#\n]/.test(id),
+        !isDigest({ type }) && appliesTo.includes("all") && ring <= 1 && !waivesText(fields) && !/[[\]|#\n]/.test(id),
     ),
     rounds: rounds.sort((first, second) => byCodeUnit(first.day + first.id, second.day + second.id)),
     crystals: summaries.filter(({ type }) => type === CRYSTAL),

@@ -215,7 +215,7 @@ export function proposeCrystal(
   const lines = shown.map((memory) => {
     const older = stock.durable.find(
       ({ id, summary, fields }) =>
-        memory.supersedes.includes(id) && !fields.waive && !isSameStatement(summary, memory.summary),
+        memory.supersedes.includes(id) && !waivesText(fields) && !isSameStatement(summary, memory.summary),
     );
     return toLine(memory, older && say("before", escapeProse(older.title), shown));
   });
@@ -269,4 +269,9 @@ function say(name: keyof typeof WORDS, value: string | number, members: readonly
 function rulesFirst(first: Memory, second: Memory): number {
   const rankOf = ({ type }: Memory): number => TYPE_ORDER.indexOf(type) + 1 || TYPE_ORDER.length;
   return rankOf(first) - rankOf(second) || byCodeUnit(first.order ?? first.id, second.order ?? second.id);
+}
+
+/** Text that only a waiver allows must not be copied into a digest. The waiver of a divided section is about no text. */
+export function waivesText({ waive }: Memory["fields"]): boolean {
+  return Object.keys(waive ?? {}).some((rule) => rule !== "supersedes-fork");
 }

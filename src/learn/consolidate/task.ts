@@ -31,6 +31,7 @@ import {
   type RevisionProposal,
   type Stock,
   topicsOf,
+  waivesText,
 } from "./digests.js";
 
 /** A brief holds the team's memories or the user's signals, never both. `marks` are those of its parts. */
@@ -120,7 +121,7 @@ function nextPortion(
 function listParts(stock: Stock): Part[] {
   const pairs = findPairs(stock).map(({ pair }) => pair);
   const placeOf = (memory: Memory): string => `${topicsOf(memory)[0] ?? ""} ${memory.order ?? memory.id}`;
-  const memories = stock.active.filter((memory) => !isDigest(memory) && !memory.fields.waive);
+  const memories = stock.active.filter((memory) => !isDigest(memory) && !waivesText(memory.fields));
   const parts = memories
     .sort((first, second) => byCodeUnit(placeOf(first), placeOf(second)))
     .map((memory) => {
