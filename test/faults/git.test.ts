@@ -138,7 +138,8 @@ test("without git, what needs no history works, and the rest says that git is mi
   expect(await memory.load()).toMatchObject({ text: expect.stringContaining(YARN), warnings: missing });
   expect((await memory.recall("yarn")).text).toContain(YARN);
   expect(await memory.status()).toMatchObject({ layers: { core: 1 } });
-  for (const work of [() => memory.diff(), () => memory.log(), () => memory.add(LOGS, { layer: "personal" })]) {
+  expect(await memory.add(LOGS, { layer: "personal" })).toMatchObject({ written: true });
+  for (const work of [() => memory.diff(), () => memory.log()]) {
     await expect(work()).rejects.toMatchObject({ code: "git-missing" });
   }
 });

@@ -66,7 +66,7 @@ test.each(["its worktree is removed", "a branch with no root is checked out"])(
     made.run(["config", "set", "capture.enabled", "true"]);
     made.commit();
     const transcript_path = join(tempDir(), "s.jsonl");
-    folder(join(transcript_path, "..")).write({ "s.jsonl": '{"role":"user","content":"Look at the ledger."}\n' });
+    folder(join(transcript_path, "..")).write({ "s.jsonl": '{"role":"user","content":"Fix the ledger bug."}\n' });
     const cwd = what.includes("worktree") ? join(tempDir(), "linked") : made.dir;
     if (cwd !== made.dir) made.git("worktree", "add", "-q", cwd);
     const send = (hook_event_name) =>
