@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { eventName, type Payload, readToolCall, textIn } from "../../hosts/host.js";
 import { HOSTS } from "../../hosts/index.js";
 import { openMemory, type SessionEvent } from "../../index.js";
 import { Memrepo } from "../../memory.js";
 import { locateGit } from "../../store/git/locate.js";
-import { findRoot } from "../../store/root.js";
+import { DEFAULT_ROOT, SIDECAR } from "../../store/layout.js";
+import { findExistingRoot, findRoot } from "../../store/root.js";
 import { decodeText } from "../../text/encoding.js";
 import { isInside, realPath } from "../../text/paths.js";
 import type { CommandSpec } from "../command.js";
@@ -57,10 +58,13 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
   const host = HOSTS.find(({ recognises }) => recognises(payload));
   try {
     const cwd = findFolder(payload);
-    // The hook command names an unusual root from the top of the work tree, wherever it had to find memrepo.
-    const memory = await openMemory({ root, cwd: (root && cwd && locateGit(cwd)?.workTree) || cwd });
     const kind = host ? host.eventKind(payload) : "unreadable";
     if (kind === undefined) return {};
+    const absent = !root && (kind === "stop" || kind === "end") && findAbsentRoot(cwd ?? process.cwd());
+    // The hook command names an unusual root from the top of the work tree, wherever it had to find memrepo.
+    const memory = absent
+      ? new Memrepo(absent)
+      : await openMemory({ root, cwd: (root && cwd && locateGit(cwd)?.workTree) || cwd });
     const isCompaction =
       /^pre(?:compact|compress)$/i.test(eventName(payload)) || (kind === "stop" && "trigger" in payload);
     const subagent = textIn(payload, "agent_id", "agentId");
@@ -86,6 +90,13 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
     // There is no root here, or it cannot be written, so there is nowhere to log to either.
     return {};
   }
+}
+
+/** A branch from before `init` has no root, but the clone's private state shows that the project has one. */
+function findAbsentRoot(cwd: string): string | undefined {
+  const git = locateGit(cwd);
+  if (!git || process.env.MEMREPO_ROOT || findExistingRoot(undefined, cwd)) return undefined;
+  return existsSync(join(git.commonDir, "memrepo", SIDECAR)) ? join(git.workTree, DEFAULT_ROOT) : undefined;
 }
 
 /** Cursor may have several roots open, and runs each one's hooks in that root. */
