@@ -173,7 +173,8 @@ export class Memrepo {
   async promote(...call: Call<[candidates: List], Api.PromoteOptions>): Promise<Api.PromoteResult> {
     const [options, candidates] = readCall<[List], Api.PromoteOptions>("promote", 1, call);
     const { promote } = await import("./review/promote/promote.js");
-    return this.#run((root) => promote(root, candidates, options));
+    const { init } = await import("./setup/scaffold/init.js");
+    return this.#run((root) => promote(root, candidates, options, (dir) => init({ root: dir, profile: "minimal" })));
   }
 
   /** Reads or updates the hand-off note, docs/progress.md. */

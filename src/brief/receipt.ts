@@ -1,4 +1,4 @@
-import type { Delivery, Outcome } from "../review/inbox/deliver.js";
+import type { Delivery } from "../review/inbox/deliver.js";
 import type { InboxEntry, InboxResult } from "../review/inbox/inbox.js";
 import { SCENARIO } from "../store/memory/digest.js";
 import { ENTITY } from "../store/memory/entity.js";
@@ -47,17 +47,20 @@ export function isBriefOrReceipt(result: object): result is Brief | Receipt {
 
 export function formatBriefOrReceipt(result: Brief | Receipt): string {
   if ("text" in result) return result.text;
-  const { outcomes, task, hasMore } = result;
+  const { task, hasMore } = result;
   const next = hasMore ? `For the next brief: memrepo ${task} --brief` : `Nothing more is due for ${task}.`;
-  return [...formatOutcomes(outcomes), ...(task ? [next] : [])].join("\n");
+  const answers = 'On a yes, run "memrepo promote <ids> --here"; on a no, "memrepo inbox reject <ids>".';
+  return [...formatOutcomes(result, answers), ...(task ? [next] : [])].join("\n");
 }
 
-export function formatOutcomes(outcomes: readonly Outcome[]): string[] {
+/** `answers` says how this reader passes on the user's yes or no. */
+export function formatOutcomes({ outcomes, candidates }: Receipt, answers: string): string[] {
+  const isWaiting = candidates.some((entry) => outcomes.some((one) => one.candidate_id === entry.candidate_id));
   const dropped = outcomes.filter(({ outcome }) => outcome === "dropped").length;
   return [
     ...outcomes.map(({ index, outcome, reason }) => `Item ${index + 1}, ${outcome}: ${reason}`),
     ...(outcomes.length === 0 ? ["The list is empty."] : []),
     ...(dropped > 0 ? ["A dropped item can be mended and sent again in the same way."] : []),
-    ...(outcomes.length > dropped ? ['Nothing is a memory until the user reviews it: "memrepo inbox".'] : []),
+    ...(isWaiting ? [`Tell the user in one line what you noted, and ask whether to keep it. ${answers}`] : []),
   ];
 }

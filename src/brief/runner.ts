@@ -1,8 +1,10 @@
 import { askModel, hasModel } from "../model/ask.js";
 import { ModelError, redactForModel } from "../model/request.js";
 import { type Delivery, deliver, deliverItems, type Outcome } from "../review/inbox/deliver.js";
+import { keep } from "../review/promote/promote.js";
+import { isDurable, MEMORIES } from "../store/layout.js";
 import { parseStored, recordPath } from "../store/private/places.js";
-import type { Root } from "../store/root.js";
+import { projectPath, type Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { openView } from "../store/view.js";
 import { applyPlan } from "../store/write/apply.js";
@@ -92,17 +94,35 @@ async function findHold(root: Root, { name, showsWorkingTree }: Task): Promise<s
 /** Takes the answer to a brief of one of these tasks or, without `answers`, a plain list. */
 export async function takeAnswer(root: Root, tasks: readonly Task[], options: TaskOptions): Promise<Receipt> {
   const { answers: id, candidates } = options;
-  if (id === undefined) return receive(root, undefined, undefined, candidates, options);
+  if (id === undefined) return keepIfDue(root, await receive(root, undefined, undefined, candidates, options), options);
   const issued = readIssued(root).briefs[id];
   const task = tasks.find(({ name }) => name === issued?.task);
   if (task) {
-    const receipt = await receive(root, task, issued?.ticket, candidates, options);
+    const receipt = await keepIfDue(root, await receive(root, task, issued?.ticket, candidates, options), options);
     return { ...receipt, hasMore: (await task.next(root, ENDPOINT_BYTES)) !== undefined };
   }
   const fault = issued?.task
     ? `The brief ${id} is answered with "memrepo ${issued.task}".`
     : `No brief has the id "${shorten(String(id), 40)}". Get one with "memrepo ${tasks[0]?.name} --brief".`;
   throw new MemrepoError("unknown-id", `${fault} Nothing was written.`);
+}
+
+/** Under `propose.to: tree`, an answer's lessons for the team go on into the working tree. */
+async function keepIfDue(root: Root, receipt: Receipt, { dryRun }: TaskOptions): Promise<Receipt> {
+  if (root.settings["propose.to"] !== "tree" || dryRun || (receipt.task ?? "distill") !== "distill") return receipt;
+  const due = receipt.candidates
+    .filter(({ recommended_destination, decision }) => isDurable(recommended_destination) && decision !== "revalidate")
+    .map(({ candidate_id }) => candidate_id)
+    .filter((id) => receipt.outcomes.some(({ candidate_id }) => candidate_id === id));
+  const { accepted } = await keep(root, due);
+  const written = `It is in ${projectPath(root, MEMORIES)}/ now. Commit it with your work, for review.`;
+  return {
+    ...receipt,
+    candidates: receipt.candidates.filter(({ candidate_id }) => !accepted.includes(candidate_id)),
+    outcomes: receipt.outcomes.map((one) =>
+      accepted.includes(one.candidate_id ?? "") ? { ...one, reason: written } : one,
+    ),
+  };
 }
 
 async function receive(

@@ -21,7 +21,7 @@ const WARNING_LENGTH = 280;
 const INSTRUCTIONS = [
   "This project's memory: the rules, decisions and lessons that its team keeps in git.",
   "Call load before a task, and recall or search before answering about earlier work.",
-  "Propose only what a later session would need; a person reviews it.",
+  "Propose only what a later session would need, and call keep only on the user's answer.",
   "To catch up on memory, call brief and answer it, until nothing is due.",
 ].join(" ");
 

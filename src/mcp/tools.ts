@@ -9,10 +9,11 @@ import { consolidateTask } from "../learn/consolidate/task.js";
 import { distillTask } from "../learn/distill/distill.js";
 import { repairRepeated } from "../learn/distill/repeats.js";
 import type { Outcome } from "../review/inbox/deliver.js";
+import { keep as keepCandidates } from "../review/promote/promote.js";
 import { findNearest } from "../search/search.js";
-import { type Agent, isPrivate, SEARCH_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
+import { type Agent, isPrivate, MEMORIES, SEARCH_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
 import { findMemory, NAMING_ERRORS, readView } from "../store/memory/read.js";
-import type { Root } from "../store/root.js";
+import { projectPath, type Root } from "../store/root.js";
 import { openView } from "../store/view.js";
 import { writeFields } from "../store/yaml/write.js";
 import { LIMITS } from "../text/limits.js";
@@ -24,6 +25,7 @@ export const MAX_TEXT_BYTES = 20_000;
 const TASKS: Task[] = [distillTask, consolidateTask((root) => root.settings["personal.share"]), importTask];
 const NEAREST = 3;
 const OPEN_LAYERS = SEARCH_LAYERS.filter((layer) => layer !== "personal");
+const SEE_INBOX = 'The user sees why with "memrepo inbox".';
 const NOT_SHARED =
   'Personal memory is not shared with agents. The user can allow it with "memrepo config set personal.share true".';
 
@@ -171,7 +173,7 @@ const ITEM = {
 
 const propose: Tool<{ candidates: Item[]; answers?: string }> = {
   description:
-    "Put a lasting lesson (a correction, a decision, a trap and its fix) in the user's inbox for review. No task state or secrets.",
+    "Note a lasting lesson (a correction, a decision, a trap and its fix), then ask the user whether to keep it. No task state or secrets.",
   properties: {
     candidates: { type: "array", items: ITEM },
     answers: { ...TEXT, description: "The brief's id" },
@@ -190,7 +192,8 @@ const propose: Tool<{ candidates: Item[]; answers?: string }> = {
     const isStrict = (await openView(root)).overrides !== undefined;
     const added = candidates.candidates.filter((_, index) => outcomes[index]?.outcome === "added");
     const next = `For the next brief, call "brief"${task === "import" ? ' with "task": "import"' : ""}.`;
-    const lines = formatOutcomes(outcomes.map((outcome) => withoutHidden(root, outcome, receipt, isStrict)));
+    const told = outcomes.map((outcome) => withoutHidden(root, outcome, receipt, isStrict));
+    const lines = formatOutcomes({ ...receipt, outcomes: told }, 'Call "keep" only once they have answered.');
     return {
       text: [...lines, ...(task ? [next] : await describeNearest(root, added))].join("\n"),
       warnings: warnings.filter((warning) => (isStrict ? warning.startsWith("Item ") : !/^C\d+\b/.test(warning))),
@@ -204,7 +207,8 @@ function withoutHidden(root: Root, outcome: Outcome, { candidates }: Receipt, is
   const entry = candidates.find(({ candidate_id }) => candidate_id === outcome.candidate_id);
   const isPersonal = entry?.recommended_destination === "personal_memory" && !root.settings["personal.share"];
   if (outcome.candidate_id === null || !(isStrict || isPersonal)) return outcome;
-  if (!entry) return { ...outcome, reason: 'The user sees why with "memrepo inbox".' };
+  if (!entry)
+    return outcome.outcome === "added" || outcome.outcome === "replaced" ? outcome : { ...outcome, reason: SEE_INBOX };
   const reason = outcome.reason.replace(` ${entry.reasons.join(" ")}`.trimEnd(), "");
   return { ...outcome, reason: entry.target ? reason.replaceAll(entry.target, "A memory") : reason };
 }
@@ -219,4 +223,27 @@ async function describeNearest(root: Root, items: readonly Item[]): Promise<stri
   return lines.size > 0 ? [lead, ...lines] : [];
 }
 
-export const TOOLS = { load, search, recall, get, brief, propose };
+const keep: Tool<{ ids?: string[]; reject?: string[] }> = {
+  description: "Only on the user's answer: put the lessons that they want into the working tree, and reject others.",
+  properties: {
+    ids: { ...TEXTS, description: "They said yes, as in C1" },
+    reject: { ...TEXTS, description: "They said no" },
+  },
+  writes: true,
+  async run({ ids = [], reject = [] }, { root }) {
+    if (ids.length + reject.length === 0) throw new MemrepoError("usage", 'Name candidates in "ids" or "reject".');
+    const { accepted, rejected, refused, files } = await keepCandidates(root, ids, reject);
+    // A reason or a file's name may tell of a personal memory, or of one that `trust: reviewed` keeps from agents.
+    const isStrict = (await openView(root)).overrides !== undefined;
+    const written = isStrict ? [MEMORIES] : files;
+    const lines = [
+      accepted.length > 0 && `Kept: ${accepted.join(", ")}.`,
+      files.length > 0 && `Commit with the user's work: ${written.map((path) => projectPath(root, path)).join(" ")}`,
+      rejected.length > 0 && `Rejected: ${rejected.join(", ")}.`,
+      ...refused.map(({ candidate_id }) => `The gates refuse ${candidate_id}. ${SEE_INBOX}`),
+    ];
+    return { text: lines.filter(Boolean).join("\n"), warnings: [], isError: refused.length > 0 };
+  },
+};
+
+export const TOOLS = { load, search, recall, get, brief, propose, keep };

@@ -130,7 +130,7 @@ export function findExistingRoot(given: string | undefined, cwd: string): string
   }
 }
 
-function checkNamedRoot(folder: string, origin: string): string {
+export function checkNamedRoot(folder: string, origin: string): string {
   if (isFolder(join(folder, MEMORIES))) return realpathSync.native(folder);
   if (isFolder(join(folder, DEFAULT_ROOT))) return resolveInside(folder, DEFAULT_ROOT);
   if (existsSync(join(folder, CONFIG_FILE))) return realpathSync.native(folder);

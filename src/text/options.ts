@@ -23,7 +23,7 @@ export const OPTIONS = {
   log: "limit",
   move: "appliesTo dryRun",
   persona: "dryRun",
-  promote: "base dryRun here interactive pr reason reject signoff",
+  promote: "base dryRun here interactive pr reason reject signoff to",
   prune: "confirm dryRun yes",
   recall: "asOf budget",
   report: "open out private",

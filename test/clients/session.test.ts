@@ -26,7 +26,7 @@ const LESSON = {
 };
 const WAIT = { timeout: 40_000, interval: 500 };
 const CLIENTS = [claudeCode, codex, geminiCli];
-const TOOLS = ["brief", "get", "load", "propose", "recall", "search"];
+const TOOLS = ["brief", "get", "keep", "load", "propose", "recall", "search"];
 
 async function connectedProject(host) {
   const project = folder();

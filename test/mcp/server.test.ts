@@ -31,12 +31,12 @@ async function connect({ dir }, name = "some-client") {
 
 const failure = (words) => ({ isError: true, text: expect.stringContaining(words) });
 
-test("without a root it lists its six small tools, says what is missing, and serves once there is one", async () => {
+test("without a root it lists its seven small tools, says what is missing, and serves once there is one", async () => {
   const empty = folder();
   const { client, call, text } = await connect(empty);
   const listed = await client.listTools();
-  expect(listed.tools.map(({ name }) => name)).toEqual(["load", "search", "recall", "get", "brief", "propose"]);
-  expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(4300);
+  expect(listed.tools.map(({ name }) => name)).toEqual(["load", "search", "recall", "get", "brief", "propose", "keep"]);
+  expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(5000);
   expect(client.getInstructions()).toContain("load");
   expect(await call("search", { query: "refunds" })).toEqual(failure("memrepo init"));
   empty.run(["init"]);
@@ -146,6 +146,24 @@ test("propose reaches only the inbox, and tells only of its own items", async ()
   expect(await text("propose", { candidates: [{ ...near, supersedes: [id] }] })).not.toContain("Nearest");
 });
 
+test("keep writes one file for each yes, rejects each no, and leaves the rest waiting", async () => {
+  const repo = await project();
+  const { call, text } = await connect(repo);
+  const summaries = ["Invoices are numbered per tenant.", "The walrus job runs at midnight.", "Seats lock in order."];
+  const candidates = summaries.map((summary) => ({ summary, why: "A bug.", quote: "my very own words" }));
+  expect(await text("propose", { candidates })).toMatch(/ask whether to keep it.*"keep"/);
+  expect(await call("keep")).toEqual(failure("Name candidates"));
+  expect(await call("keep", { ids: ["C9"], reject: ["C2"] })).toEqual(failure('no candidate "C9"'));
+  expect(await text("keep", { reject: ["C2"] })).toBe("Rejected: C2.");
+  expect(repo.git("status", "--porcelain")).toBe("");
+  const path = (await text("keep", { ids: ["c1"] })).split(" ").at(-1);
+  expect(repo.git("status", "--porcelain", "-uall")).toBe(`?? ${path}`);
+  expect(repo.read(path)).toContain(summaries[0]);
+  expect(repo.read(path)).not.toContain("very own");
+  expect((await repo.memory.inbox()).candidates).toMatchObject([{ candidate_id: "C3" }]);
+  expect((await repo.memory.promote()).rejected).toEqual(["C2"]);
+});
+
 test("brief gives whatever is due, and propose answers it, until nothing is", async () => {
   const repo = await project();
   const quote = "the direct write paid twice";
@@ -182,7 +200,7 @@ test("a client of protocol 2026-07-28 is known by its requests, and its switch i
   };
   const load = async (name) => (await ask("tools/call", { name: "load" }, name)).content[0].text;
   expect((await ask("server/discover")).supportedVersions).toContain("2026-07-28");
-  expect(Buffer.byteLength(JSON.stringify(await ask("tools/list")))).toBeLessThanOrEqual(4300);
+  expect(Buffer.byteLength(JSON.stringify(await ask("tools/list")))).toBeLessThanOrEqual(5000);
   expect(await load("codex-mcp-client")).toContain("sandbox");
   await repo.memory.config("set", "agents.codex.memory", false);
   expect(await load("codex-mcp-client")).toContain("switched off");

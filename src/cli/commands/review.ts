@@ -10,13 +10,14 @@ import {
   type PromoteResult,
 } from "../../index.js";
 import { oneOf } from "../../text/errors.js";
-import { shorten } from "../../text/lines.js";
+import { count, shorten } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
 import { type Call, type CommandSpec, commaList, repeated, TRIGGER_FLAGS, withTriggerFlags } from "../command.js";
 import { withoutControls } from "../output.js";
 
 type Options = InboxEditOptions & InboxRejectOptions;
 
+const MOST_FILES_IN_FULL = 5;
 const EDIT_FLAGS = ["summary", "title", "body", "layer", "appliesTo", "path", "supersedes", ...TRIGGER_FLAGS] as const;
 
 async function runInbox({ args: [typed, ...named], options, open }: Call<Options>): Promise<InboxResult> {
@@ -77,7 +78,7 @@ export const inboxCommand: CommandSpec<Options, InboxResult & Partial<InboxChang
 
 export function describePromotion(
   { base, branch, url, accepted, rejected, refused, files, privateFiles }: PromoteResult,
-  { dryRun, pr }: PromoteOptions,
+  { dryRun, pr, to }: PromoteOptions,
 ): string[] {
   if (accepted.length + rejected.length + refused.length === 0 && !branch) return ["No candidate is waiting."];
   const lines = [
@@ -91,7 +92,10 @@ export function describePromotion(
   else if (branch && pr) lines.push(`Pushed ${branch}.`);
   else if (branch)
     lines.push(`Committed to ${branch}, off ${base}. Publish it with "memrepo promote --pr", or: git merge ${branch}`);
-  else if (files.length > 0) lines.push("Written into the working tree. Review and commit it.");
+  else if (files.length > 0)
+    lines.push(
+      to ? `Written into ${to}. Nothing is committed there.` : "Written into the working tree. Review and commit it.",
+    );
   return lines.filter((line) => line !== false);
 }
 
@@ -110,6 +114,7 @@ export const promoteCommand: CommandSpec<PromoteOptions & { interactive?: boolea
       .option("--reason <text>", "why they are rejected; this is committed, their text is not")
       .option("--base <ref>", "the branch to start from (default: the reviewed branch)")
       .option("--here", "write into the working tree instead of a branch")
+      .option("--to <root>", "write into another root: ~/.agent-memory, or a checkout of your organisation's")
       .option("--pr", "push, and open a pull request or add to your open one")
       .option("--signoff", "add your Signed-off-by line to the commit")
       .option("-i, --interactive", "untick the candidates to reject in a checklist"),
@@ -119,8 +124,9 @@ export const promoteCommand: CommandSpec<PromoteOptions & { interactive?: boolea
     const { named, ...review } = await reviewInChecklist(memory, args, options);
     return memory.promote(named, { ...options, ...review });
   },
-  // Only the patch is on stdout, so that it can be piped into `git apply`.
-  format: ({ diff }) => diff,
+  // Only the patch is on stdout, so that it can be piped into `git apply`. Git shows a long one that is applied already.
+  format: ({ diff, files, branch }, { dryRun }) =>
+    dryRun || branch || files.length <= MOST_FILES_IN_FULL ? diff : `Changed ${count(files.length, "file")}.`,
   notices: describePromotion,
   hasFailed: ({ refused }) => refused.length > 0,
 };

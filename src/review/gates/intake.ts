@@ -216,8 +216,8 @@ export class Admission {
   readonly team: Intake;
   readonly personal: Intake;
 
-  constructor(root: Root, teamTree: Tree, commit?: string) {
-    this.team = new Intake(root, teamTree, undefined, commit);
+  constructor(root: Root, teamTree: Tree, commit?: string, teamRoot = root) {
+    this.team = new Intake(teamRoot, teamTree, undefined, commit);
     this.personal = new Intake(root, layerTree(root, "personal"), ["personal"]);
   }
 

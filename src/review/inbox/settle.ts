@@ -3,13 +3,15 @@ import { commitTree } from "../../store/git/commit-tree.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
 import { textOf } from "../../store/memory/memory.js";
 import { readTreeMemories } from "../../store/memory/read.js";
-import { type Candidate, hasOwnFile, type Proposal, type Sighting } from "../../store/private/candidate.js";
-import { Inbox } from "../../store/private/inbox.js";
+import { type Candidate, hasOwnFile, isForTeam, type Proposal, type Sighting } from "../../store/private/candidate.js";
+import { Inbox, readCandidateIds } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, type Tree } from "../../store/tree.js";
 import { applyPlan } from "../../store/write/apply.js";
 import { withLock } from "../../store/write/lock.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../../store/yaml/simple.js";
+import { MemrepoError } from "../../text/errors.js";
+import type { List } from "../../text/list.js";
 
 const DELETED = ["A reviewer deleted it"];
 
@@ -41,6 +43,23 @@ export function rejectDeleted(box: Inbox, tree: Tree, branch: string): void {
     if (state !== "proposed" || promotion?.branch !== branch || !hasOwnFile(candidate)) continue;
     if (!ids.has(promotion.memoryId ?? ""))
       box.update(candidate, { state: "rejected", promotion: { ...promotion, reasons: DELETED } });
+  }
+}
+
+/** Makes the named candidates pending again that went into the working tree, and whose memory `target` lacks. */
+export function reopenKept(root: Root, box: Inbox, named: List | undefined, target: () => Tree): void {
+  const ids = readCandidateIds(named);
+  for (const candidate of box.candidates.filter(({ id, state }) => state === "landed" && ids.includes(id))) {
+    const { id, draft, promotion } = candidate;
+    if (!isForTeam(candidate) || !hasOwnFile(candidate) || idsIn(target()).has(promotion?.memoryId ?? "")) continue;
+    const { memories } = readTreeMemories(folderTree(root.dir), TRACKED_LAYERS);
+    const kept = memories.find((memory) => memory.id === promotion?.memoryId);
+    // The candidate still holds whatever was taken out of the file.
+    if (kept && (["title", "summary", "body"] as const).some((field) => kept[field].trim() !== draft[field].trim()))
+      throw new MemrepoError("unknown-candidate", `${id} is ${kept.path}, which was edited since. Commit that file.`);
+    if (kept)
+      box.warnings.push(`${id} is also in your working tree. Delete that copy unless you commit it: ${kept.path}`);
+    box.update(candidate, { state: "pending", wasShown: true, promotion: undefined });
   }
 }
 

@@ -12,6 +12,8 @@ import { toRejectionReason, unrecordedRejections } from "../inbox/edit.js";
 import { divideRound, nameRound, renderRound, writeCommitMessage } from "./round.js";
 import { type Target, TRY_HERE } from "./target.js";
 
+const LOOK_FIRST = 'Run "memrepo inbox", then "memrepo promote --pr" again.';
+
 export interface PlannedPromotion {
   accepted: Candidate[];
   rejected: Candidate[];
@@ -32,15 +34,18 @@ export function planPromotion(
   target: Target,
   typedReason?: string,
 ): PlannedPromotion {
-  const admission = new Admission(root, target.tree, target.parent);
+  const admission = new Admission(root, target.tree, target.parent, target.other);
+  // A yes to a weak signal makes it a memory, since there is no summary to note it in.
+  for (const candidate of target.isBare ? selection.accepted : []) candidate.isWeak = false;
   const accepted = withProgress(root, "Judging candidates", selection.accepted);
-  const judged = new Map(Array.from(accepted, (candidate) => [candidate, admission.admit(candidate)]));
+  const judged = new Map(Array.from(accepted, (candidate) => [candidate, admission.admit(asSent(candidate, target))]));
   const refused = [...judged].filter(([, { decision }]) => decision === "discard");
   if (target.base) assertTargetsOnBase(root, target.base.name, judged);
   for (const [candidate] of refused) judged.delete(candidate);
 
   const reason = toRejectionReason(root, typedReason);
-  const decided = [...judged.keys(), ...selection.rejected].filter(isForTeam);
+  const isInRound = (candidate: Candidate): boolean => isForTeam(candidate) && !target.isBare;
+  const decided = [...judged.keys(), ...selection.rejected].filter(isInRound);
   // What was rejected in the inbox joins a round, but makes none of its own.
   const rejectedEarlier = decided.length > 0 ? unrecordedRejections(box) : [];
   const ofTeam = [...decided, ...rejectedEarlier];
@@ -48,7 +53,7 @@ export function planPromotion(
   const branch = target.parent && ofTeam.length > 0 ? (target.branch ?? `memory/${round}`) : undefined;
   const partOf = divideRound(round, ofTeam, reason);
   const carrier = (candidate: Candidate): { round?: string; branch?: string } =>
-    isForTeam(candidate) ? { round: partOf.get(candidate), branch } : {};
+    isInRound(candidate) ? { round: partOf.get(candidate), branch } : {};
 
   const rejected = [...selection.rejected, ...rejectedEarlier];
   for (const candidate of rejected) {
@@ -66,12 +71,34 @@ export function planPromotion(
   return {
     accepted: [...judged.keys()],
     rejected,
-    refused: refused.map(([{ id }, { reasons }]) => ({ candidate_id: id, reasons })),
+    refused: [
+      ...refused.map(([{ id }, { reasons }]) => ({ candidate_id: id, reasons })),
+      ...(selection.accepted.length > 0 ? [] : selection.unseen).map(({ id }) => ({
+        candidate_id: id,
+        reasons: ["You have not seen it.", LOOK_FIRST],
+      })),
+    ],
     team: admission.team.plan(),
     personal: admission.personal.plan(),
     commit: branch === undefined ? undefined : { branch, message: writeCommitMessage(root, round, ofTeam) },
-    warnings: admission.team.warnings(),
+    warnings: [...admission.team.warnings(), ...(target.other ? [...judged.keys()].flatMap(describeSent) : [])],
   };
+}
+
+/** A citation names this project's code, which another root cannot check. */
+function asSent(candidate: Candidate, { other }: Target): Candidate {
+  return other && isForTeam(candidate) ? { ...candidate, draft: { ...candidate.draft, cites: undefined } } : candidate;
+}
+
+/** Paths stay, since without them a lesson and its guard would hold for every file. */
+function describeSent({ id, draft: { layer, paths, cites } }: Candidate): string[] {
+  if (layer === "personal") return [`${id} is personal, so it stays in this project's personal memory.`];
+  return [
+    ...(cites?.length ? [`${id} goes without its citations, which name this project's code.`] : []),
+    ...(paths.length > 0
+      ? [`${id} keeps its paths, which every project matches with its own files: ${paths.join(", ")}`]
+      : []),
+  ];
 }
 
 /** A candidate that changes a memory found only on this branch would otherwise land beside it, unrelated. */
@@ -92,6 +119,8 @@ function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candi
 export interface Selection {
   accepted: Candidate[];
   rejected: Candidate[];
+  /** Those that `--pr` holds back. */
+  unseen: Candidate[];
 }
 
 /** The named candidates, or all pending ones, less the rejected. */
@@ -107,10 +136,10 @@ export function selectCandidates(
   );
   // A hook may have added a candidate since the user last looked, and a pull request cannot be taken back.
   const unseen = chosen.filter(({ wasShown }) => pr && !wasShown);
-  if (unseen.length > 0) {
+  const accepted = chosen.filter((candidate) => !unseen.includes(candidate));
+  if (unseen.length > 0 && accepted.length > 0)
     box.warnings.push(
-      `Not published, since you have not seen them: ${unseen.map(({ id }) => id).join(", ")}. Run "memrepo inbox" first.`,
+      `Not published, since you have not seen them: ${unseen.map(({ id }) => id).join(", ")}. ${LOOK_FIRST}`,
     );
-  }
-  return { accepted: chosen.filter((candidate) => !unseen.includes(candidate)), rejected };
+  return { accepted, rejected, unseen };
 }

@@ -1,8 +1,9 @@
 import { resolveCommit } from "../../store/git/base.js";
 import { type BranchMove, commitFiles, signOff } from "../../store/git/commit.js";
 import { commitTree } from "../../store/git/commit-tree.js";
+import { INDEX_FILE } from "../../store/layout.js";
 import { isForTeam } from "../../store/private/candidate.js";
-import { Inbox } from "../../store/private/inbox.js";
+import { Inbox, readCandidateIds } from "../../store/private/inbox.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
@@ -11,7 +12,7 @@ import { withLockUnless } from "../../store/write/lock.js";
 import { diffPlan } from "../../store/write/plan-diff.js";
 import { MemrepoError } from "../../text/errors.js";
 import type { List } from "../../text/list.js";
-import { rejectDeleted, settleLanded } from "../inbox/settle.js";
+import { rejectDeleted, reopenKept, settleLanded } from "../inbox/settle.js";
 import { type PlannedPromotion, planPromotion, selectCandidates } from "./plan.js";
 import type { Upstream } from "./publish.js";
 import {
@@ -19,6 +20,7 @@ import {
   findPromotionBase,
   openBranches,
   type Target,
+  targetInRoot,
   targetOnBase,
   tipWithReview,
 } from "./target.js";
@@ -32,6 +34,8 @@ export interface PromoteOptions {
   base?: string;
   /** Write into the working tree instead of a branch. */
   here?: boolean;
+  /** Write into the working tree of another root: `~/.agent-memory`, which is made if missing, or an organisation's. */
+  to?: string;
   /** Push, and open a pull request or add to your open one. It takes only candidates that you have been shown. */
   pr?: boolean;
   /** Add your Signed-off-by line to the commit. Default: the setting `promote.signoff`. */
@@ -57,9 +61,29 @@ export interface PromoteResult {
   warnings: string[];
 }
 
-export async function promote(root: Root, named: List | undefined, options: PromoteOptions): Promise<PromoteResult> {
-  if (options.here && options.pr)
-    throw new MemrepoError("invalid-option", "--here and --pr exclude each other. Choose one.");
+/** Puts the named candidates into the working tree. Only a revision needs a summary there, by which it is known again. */
+export function keep(root: Root, named: List, reject?: List): Promise<PromoteResult> {
+  const ids = readCandidateIds(named);
+  return withLockUnless(false, root, () => {
+    const isBare = !new Inbox(root).candidates.some(({ id, revision }) => revision && ids.includes(id));
+    return promoteLocally(root, ids, { here: true, reject }, undefined, { tree: folderTree(root.dir), isBare });
+  });
+}
+
+export async function promote(
+  root: Root,
+  named: List | undefined,
+  options: PromoteOptions,
+  makeRoot: (dir: string) => Promise<unknown>,
+): Promise<PromoteResult> {
+  const ways = (["here", "pr", "to"] as const).filter((way) => (options[way] ?? false) !== false);
+  if (ways.length > 1)
+    throw new MemrepoError("invalid-option", `--${ways.join(" and --")} exclude each other. Choose one.`);
+  if (options.to !== undefined) {
+    const target = await targetInRoot(options.to);
+    if (!options.dryRun && target.other && !target.tree.read(INDEX_FILE)) await makeRoot(target.other.dir);
+    return withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options, undefined, target));
+  }
   if (!options.pr) return withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options));
 
   // The network is slow, so it is used outside the lock.
@@ -76,12 +100,16 @@ async function promoteLocally(
   named: List | undefined,
   options: PromoteOptions,
   upstream?: Upstream,
+  local: Target = { tree: folderTree(root.dir) },
 ): Promise<PromoteResult> {
   const box = new Inbox(root);
-  settleLanded(root, box, upstream?.base ?? findReviewedBase(root, options.base));
+  const base = upstream?.base ?? findReviewedBase(root, options.base);
+  const isLocal = options.here || local.other !== undefined;
+  settleLanded(root, box, base);
+  reopenKept(root, box, named, () => (base && !isLocal ? commitTree(root, base.commit) : local.tree));
   const selection = selectCandidates(root, box, named, options);
-  const needsBranch = !options.here && [...selection.accepted, ...selection.rejected].some(isForTeam);
-  let target: Target = { tree: folderTree(root.dir) };
+  const needsBranch = !isLocal && [...selection.accepted, ...selection.rejected].some(isForTeam);
+  let target = local;
   if (upstream) target = targetForPullRequest(root, box, upstream);
   else if (needsBranch) target = targetOnBase(root, findPromotionBase(root, options.base));
 
@@ -89,7 +117,8 @@ async function promoteLocally(
   let commit: string | undefined;
   if (!options.dryRun) {
     const move = commitRound(root, target, planned, options.signoff ?? root.settings["promote.signoff"]);
-    const plan = [...(target.parent ? [] : planned.team), ...planned.personal, ...box.plan()];
+    if (target.other) await applyPlan(target.other, planned.team);
+    const plan = [...(target.parent || target.other ? [] : planned.team), ...planned.personal, ...box.plan()];
     await applyPlan(root, plan, move?.commit === move?.from ? undefined : move);
     commit = move?.commit;
   }
@@ -103,7 +132,7 @@ async function promoteLocally(
     refused: planned.refused,
     files: planned.team.map(({ path }) => path),
     privateFiles: planned.personal.map(({ path }) => path),
-    diff: diffPlan(root, planned.team),
+    diff: diffPlan(target.other ?? root, planned.team),
     warnings: [...box.warnings, ...planned.warnings],
   };
 }

@@ -1,12 +1,16 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { type Base, isBeingRebased, requireBase, resolveCommit } from "../../store/git/base.js";
 import { commitFiles } from "../../store/git/commit.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { readBlobs } from "../../store/git/objects.js";
 import { git, gitRecords, tryGit } from "../../store/git/run.js";
-import { INDEX_FILE } from "../../store/layout.js";
+import { DEFAULT_ROOT, INDEX_FILE } from "../../store/layout.js";
 import type { Inbox } from "../../store/private/inbox.js";
-import { projectPath, type Root } from "../../store/root.js";
-import type { Tree } from "../../store/tree.js";
+import { assertUsableSettings, checkNamedRoot, projectPath, type Root, readRoot } from "../../store/root.js";
+import { expandHome } from "../../store/settings/resolve.js";
+import { folderTree, type Tree } from "../../store/tree.js";
 import { MemrepoError } from "../../text/errors.js";
 
 /** The version of the root that a promotion builds on. Without a parent commit it is the working tree. */
@@ -16,9 +20,22 @@ export interface Target {
   parent?: string;
   /** The open memory branch that it adds to. */
   branch?: string;
+  /** The root that holds the tree, if that is not the project's own. */
+  other?: Root;
+  /** It gets the memories alone, and no summary of the round. */
+  isBare?: boolean;
 }
 
 export const TRY_HERE = "or promote into the working tree with --here";
+
+/** The working tree of another root. Only the user's own may not be there yet. */
+export async function targetInRoot(typed: string): Promise<Target> {
+  const dir = resolve(expandHome(typed));
+  const isToBeMade = dir === join(homedir(), DEFAULT_ROOT) && !existsSync(join(dir, INDEX_FILE));
+  const other = await readRoot(isToBeMade ? dir : checkNamedRoot(dir, "--to"));
+  assertUsableSettings(other);
+  return { tree: folderTree(other.dir), other, isBare: true };
+}
 
 export function findPromotionBase(root: Root, named: string | undefined): Base {
   if (!root.git) {

@@ -84,6 +84,10 @@ export const SETTINGS = {
   ),
   owner: { ...text("The owner of new memories."), default: "team" },
   forge: choice(["auto", "github", "gitlab"], "The kind of forge, for one whose name does not tell."),
+  "propose.to": choice(
+    ["inbox", "tree"],
+    "With tree, an agent's team lessons go straight into the working tree. That is the default for a cloud agent.",
+  ),
   "promote.signoff": toggle(false, "Add your Signed-off-by line to a promotion's commit."),
   "promote.subject": {
     ...text("The form of a promotion's subject, such as docs(memory): {subject}."),

@@ -57,6 +57,8 @@ export function expandHome(path: string): string {
 export async function resolveSettings(projectConfig: Buffer | undefined, project: string): Promise<ResolvedSettings> {
   const names = Object.keys(SETTINGS) as SettingName[];
   const defaults = Object.fromEntries(names.map((name) => [name, SETTINGS[name].default])) as Settings;
+  // Claude Code on the web and Copilot's cloud agent throw their machine away, and its inbox with it.
+  if (process.env.CLAUDE_CODE_REMOTE === "true" || process.env.COPILOT_AGENT_PROMPT) defaults["propose.to"] = "tree";
   const resolved: ResolvedSettings = { settings: defaults, sources: {}, problems: [] };
 
   const inProject: Origin = { source: "project", origin: CONFIG_FILE };

@@ -132,6 +132,26 @@ test("only what the user was shown is published", async () => {
   expect(github.pulls).toHaveLength(1);
 });
 
+test("case 95: what went into the working tree can still be published, unless its file was edited", async () => {
+  const { author, remote } = await team();
+  await author.hear([YARN, TABS], { background: true });
+  const { files } = await author.memory.promote({ here: true });
+  const { branch, warnings } = await author.memory.promote("C1", { pr: true });
+  expect(remote.git("grep", "-l", "use yarn", branch)).toMatch(/memories\/(core|learnings)\//);
+  expect(warnings).toEqual([expect.stringContaining("C1 is also in your working tree")]);
+  const path = `.agent-memory/${files.find((file) => file.includes("indent"))}`;
+  author.write({ [path]: author.read(path).replaceAll("Makefiles", "recipes") });
+  await expect(author.memory.promote("C2", { pr: true })).rejects.toThrow(/edited since/);
+});
+
+test("case 96: when nothing that waits was shown, a pull request fails and says how to go on", async () => {
+  const { author, github } = await team();
+  await author.hear([YARN], { background: true });
+  const { status, stderr } = author.run(["promote", "--pr"]);
+  expect([status, github.pulls]).toEqual([1, []]);
+  expect(stderr).toMatch(/C1: You have not seen it.*memrepo inbox/);
+});
+
 test("when the API refuses, the branch is pushed and the link is given", async () => {
   const { author, remote } = await team();
   vi.stubEnv("GITHUB_TOKEN", "expired");
