@@ -98,7 +98,7 @@ export const REMINDER_PREFIX = ":reminder-";
 
 const WHAT_A_LESSON_IS = [
   "- A lesson stays true after this task, and an agent with only the code would get it wrong: a correction that implies a standing rule, a decision with its reason, or a trap with the fix that worked. Most sessions have none.",
-  '- When you meet one, call the memrepo tool "propose" with a title, a one-sentence summary in the user\'s language, why it holds, and a quote of the words that show it. Then tell the user in one line, and ask whether to keep it.',
+  '- When you meet one, call the memrepo tool "propose" with a title, a one-sentence summary in the user\'s language, why it holds, and a quote of the words that show it. Then tell the user in one line, and if it waits, ask whether to keep it.',
   '- Without that tool, pipe [{"title":…,"summary":…,"why":…,"quote":…}] to "memrepo distill --candidates -".',
 ].join("\n");
 

@@ -9,7 +9,8 @@ const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "memrepo-test-")));
 const home = mkdtempSync(join(sandbox, "home-"));
 
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT|GH|GITHUB|MEMREPO|XDG|CLAUDE|CODEX|GEMINI|CURSOR|OPENAI|ANTHROPIC)/.test(name)) delete process.env[name];
+  if (/^(GIT|GH|GITHUB|MEMREPO|XDG|CLAUDE|CODEX|COPILOT|GEMINI|CURSOR|OPENAI|ANTHROPIC)/.test(name))
+    delete process.env[name];
 }
 Object.assign(process.env, { HOME: home, USERPROFILE: home, TMPDIR: sandbox, GIT_CONFIG_NOSYSTEM: "1" });
 writeFileSync(
