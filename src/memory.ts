@@ -77,7 +77,7 @@ export class Memrepo {
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
   async load(options: Api.LoadOptions = {}): Promise<Api.LoadResult> {
     const { load } = await import("./read/load/load.js");
-    return this.#read((view) => load(view, known("load", options)));
+    return this.#read((view) => load(view, known("load", options), true));
   }
 
   /** "What happened before?": one text, within a budget, drawn from every layer. */

@@ -1,4 +1,5 @@
 import { isPrivate } from "../language/cues.js";
+import { typedFinder } from "../language/own-words.js";
 import { makeCitations } from "../store/cite/make.js";
 import { DURABLE_LAYERS } from "../store/layout.js";
 import type { Draft } from "../store/memory/draft.js";
@@ -6,6 +7,7 @@ import { type Details, ENTITY, findEntity, tidyDetails } from "../store/memory/e
 import { isAnchor, readGuard, statusAmong } from "../store/memory/memory.js";
 import { readMemories } from "../store/memory/read.js";
 import type { Proposal } from "../store/private/candidate.js";
+import { listSessions } from "../store/private/evidence.js";
 import { type Root, toProjectPath } from "../store/root.js";
 import { dayOption } from "../text/dates.js";
 import { toLf } from "../text/encoding.js";
@@ -13,9 +15,25 @@ import { MemrepoError } from "../text/errors.js";
 import { toHeadline } from "../text/headline.js";
 import { oneLine } from "../text/lines.js";
 import { asList } from "../text/list.js";
-import type { Item } from "./task.js";
+import type { Checked, Item } from "./task.js";
 
 const WEAK_BELOW = 0.5;
+const LATEST_SESSIONS = 20;
+
+/** A plain list has no brief to hold its quotes, so they are looked for in what the user has typed lately. */
+export function checkList(root: Root, items: readonly Item[]): Checked[] {
+  const latest = listSessions(root)
+    .sort((first, second) => second.mtimeMs - first.mtimeMs)
+    .slice(0, LATEST_SESSIONS);
+  const wasTyped = typedFinder(
+    root,
+    latest.map(({ file }) => file),
+  );
+  return items.map((item) => {
+    const proposal = toProposal(root, item);
+    return typeof proposal !== "string" && wasTyped(item.quote ?? "") ? { ...proposal, quotedFrom: "user" } : proposal;
+  });
+}
 
 /** The proposal that an item makes, with a note on each thing that was changed, or else the reason why it makes none. */
 export function toProposal(root: Root, item: Item): (Proposal & { notes: string[] }) | string {

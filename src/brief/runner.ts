@@ -16,7 +16,7 @@ import { shortHash } from "../text/hash.js";
 import { count, shorten } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
 import { answerSchema, readAnswer } from "./answer.js";
-import { toProposal } from "./proposal.js";
+import { checkList } from "./proposal.js";
 import type { Answer, Brief, Checked, Receipt, Task, TaskOptions } from "./task.js";
 
 /** Claude Code shows 30,000 characters of a command's output. */
@@ -134,9 +134,7 @@ async function receive(
 ): Promise<Receipt> {
   const { items, sessions, warnings } = await readAnswer(source, (text) => redactForModel(root.settings, text));
   const answer: Answer = { candidates: items.filter((item) => typeof item !== "string"), sessions };
-  const results = task
-    ? await task.check(root, ticket, answer)
-    : answer.candidates.map((item) => toProposal(root, item));
+  const results = task ? await task.check(root, ticket, answer) : checkList(root, answer.candidates);
   const checked = items.map((item) =>
     typeof item === "string" ? item : (results[answer.candidates.indexOf(item)] as Checked),
   );

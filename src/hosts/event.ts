@@ -53,6 +53,8 @@ export interface FileEdit {
 export interface HookResult {
   /** What to tell the agent. Empty when there is nothing. */
   context: string;
+  /** A line for the user alone, where the host can show one. */
+  notice?: string;
   /** Why a guard refuses the tool call. */
   refusal?: string;
   /** An event to pass to `hook` where nobody waits for it. */

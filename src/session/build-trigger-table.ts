@@ -1,13 +1,21 @@
 import { join } from "node:path";
-import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards } from "../check/guards/guards.js";
+import {
+  type ActiveGuard,
+  findGuardingBase,
+  guardsOnBase,
+  localGuards,
+  toActiveGuards,
+} from "../check/guards/guards.js";
 import { ringOf } from "../read/load/ring-zero.js";
 import type { Triggers } from "../read/load/triggers.js";
+import { isScoped, readWaiting } from "../read/load/waiting.js";
 import type { Facts } from "../search/search-index.js";
 import { takeStamp } from "../search/storage/stamps.js";
 import { withIndex } from "../search/with-index.js";
 import { MEMORIES, TRACKED_LAYERS } from "../store/layout.js";
 import type { Memory } from "../store/memory/memory.js";
 import { readMemoryFile } from "../store/memory/read.js";
+import { INBOX_FOLDER } from "../store/private/inbox.js";
 import { cachePath } from "../store/private/places.js";
 import type { Root } from "../store/root.js";
 import { folderTree, overlayTree } from "../store/tree.js";
@@ -43,29 +51,48 @@ export async function buildTriggerTable(
   const own = [...folders, ...(files.length <= MOST_WATCHED_FILES ? files : [])].map((path) =>
     stamp(join(root.dir, path)),
   );
+  const inbox = stamp(join(root.privateDir, INBOX_FOLDER));
 
   const view = await openView(root);
   const facts = await withIndex(view, TRACKED_LAYERS, (index) =>
     index.documentsWithTriggers().map((document) => index.facts(document)),
   );
   const active = facts.filter(({ status }) => status === "active");
-  const triggersOf = ({ paths, commands, cites, appliesTo }: Facts): Omit<TriggerTable["rows"][number], "ids"> => ({
+  const triggersOf = ({
+    paths,
+    commands,
+    cites,
+    appliesTo,
+  }: Triggers & Pick<Facts, "appliesTo">): Omit<TriggerTable["rows"][number], "ids"> => ({
     paths,
     commands,
     cites: cites?.map(({ path }) => ({ path })),
     appliesTo,
   });
-  const groups = groupBy(
-    active.filter((memory) => ringOf(memory) === 1),
+  const { lessons } = await readWaiting(view, []);
+  const groups = groupBy<Pick<Facts, "id" | "appliesTo"> & Triggers, string>(
+    [...active.filter((memory) => ringOf(memory) === 1), ...lessons.filter(isScoped)],
     (memory) => JSON.stringify(triggersOf(memory)),
   );
   const guarded = active.filter(({ guard }) => guard).flatMap((memory) => readGuarded(view, memory) ?? []);
   return {
     key,
-    watched: [...own, stamp(join(root.privateDir, cachePath("search")))],
+    watched: [...own, inbox, stamp(join(root.privateDir, cachePath("search")))],
     rows: [...groups.values()].map((group) => ({ ...triggersOf(group[0] as Facts), ids: group.map(({ id }) => id) })),
     onBase,
-    guards: localGuards(view, onBase, guarded),
+    guards: [
+      ...localGuards(view, onBase, guarded),
+      ...toActiveGuards(
+        lessons.map((lesson) => ({
+          ...lesson,
+          summary: `(${lesson.label}) ${lesson.summary}`,
+          expires: lesson.expires,
+          guard: lesson.guard,
+          fields: {},
+        })),
+        false,
+      ),
+    ],
   };
 }
 

@@ -1,6 +1,8 @@
 import { type HookResult, NOTHING, type SessionEvent } from "../hosts/event.js";
 import { findHost } from "../hosts/index.js";
+import { stripInjected } from "../hosts/transcripts/injected.js";
 import { readsAsCorrection } from "../language/cues.js";
+import { noteTyped } from "../language/own-words.js";
 import {
   fitItems,
   type Item,
@@ -24,7 +26,7 @@ import { CONTEXT_BEGIN, CONTEXT_END, oneLine } from "../text/lines.js";
 import { type Debt, type DeliveryLog, hasAt, READ_BY_HOST, type SessionState, START_ID } from "./delivery-log.js";
 import { type Breach, describeBreach } from "./enforce.js";
 import { whenLoaded } from "./host-memory.js";
-import { REMINDER_PREFIX, readOpening, reminderFor } from "./opening.js";
+import { findWaiting, REMINDER_PREFIX, readOpening, reminderFor } from "./opening.js";
 
 /** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
 const HOST_CAP_BYTES = 9800;
@@ -54,7 +56,10 @@ export async function answerStart(root: Root, event: SessionEvent, log: Delivery
 
 /** What Ring 1 has for a prompt, and a reminder after a correction. */
 export async function answerPrompt(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
-  const task = keepEnds(humanWords(event.prompt ?? ""), []);
+  const words = humanWords(event.prompt ?? "");
+  // A subagent's prompt is another agent's words.
+  if (!event.subagent) noteTyped(root, event.session ?? "", stripInjected(words));
+  const task = keepEnds(words, []);
   const reminds = event.session && readsAsCorrection(task) && log.countEver(REMINDER_PREFIX) < MOST_REMINDERS;
   // A name that is no file here, such as "Node.js" or "and/or", is no reason to rule a memory out.
   const named = namedFiles(root, event.cwd, task);
@@ -103,7 +108,7 @@ async function give(
   const promptKey = firesTwice ? `:prompt-${shortHash(event.prompt ?? "", 8)}` : "";
   if (given.has(promptKey)) return NOTHING;
 
-  const { rules, extras, held, leftOut } = await findDue(root, event, state, occasion);
+  const { rules, extras, held, leftOut, notice } = await findDue(root, event, state, occasion);
   const bytes = Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, root.settings["budget.bytes"]));
   // The hosts that defer the start cut nothing, and drop what comes with a tool call that fails.
   const ruleBytes = event.defersStart ? Number.POSITIVE_INFINITY : bytes;
@@ -127,7 +132,7 @@ async function give(
   // Without a log, no later call could know where to go on.
   const dropped = [...leftOut, ...(lost ? [] : waiting.filter(({ key, id }) => key === id))];
   const closing = [lost && waiting.length > 0 && MORE_FOLLOWS, leftOutLine(dropped, 0)];
-  return { context: renderReply(won, closing.filter(Boolean).join("\n")) };
+  return { context: renderReply(won, closing.filter(Boolean).join("\n")), ...(notice && { notice }) };
 }
 
 interface Due {
@@ -137,6 +142,7 @@ interface Due {
   /** What the host has loaded by itself. */
   held: Array<{ id: string; key: string; trigger: "host" }>;
   leftOut: Item[];
+  notice: string | undefined;
 }
 
 async function findDue(root: Root, event: SessionEvent, state: SessionState, occasion: Occasion): Promise<Due> {
@@ -167,12 +173,14 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
   // A memory of which only the summary came still comes whole at its file or command.
   const guesses = fresh.filter(({ id, trigger }) => trigger === "words" && !given.has(`:brief-${id}`));
   const { included, dropped } = fitItems(guesses, WORDS_LIMIT);
+  const own = isStart || moment ? await findWaiting(view, event, given, isStart, moment) : undefined;
   return {
     rules: [
       ...scoped.sort((first, second) => Number(owed.has(second.id)) - Number(owed.has(first.id))),
       ...(opening?.rules ?? []),
     ],
     extras: [
+      ...(own?.extras ?? []),
       ...[...notices, ...(opening?.extras ?? [])].map((item) => ({
         ...item,
         key: item.path ? `:${item.id}` : item.id,
@@ -185,6 +193,7 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
     ],
     held,
     leftOut: dropped,
+    notice: own?.notice,
   };
 }
 

@@ -130,13 +130,21 @@ async function readMoment(root: Root, { tool = {}, cwd }: SessionEvent, due: rea
 }
 
 /** Raise it with any change to what the table holds. */
-const TABLE_VERSION = 1;
+const TABLE_VERSION = 2;
 
 async function openTriggerTable(root: Root): Promise<TriggerTable> {
   const { ino } = statSync(root.dir);
   const path = cachePath(`triggers-${ino}.json`);
   const base = root.git ? stampBase(root, root.git.commonDir) : "";
-  const key = JSON.stringify([TABLE_VERSION, root.dir, ino, base, root.settings.trust, root.settings.extends]);
+  const key = JSON.stringify([
+    TABLE_VERSION,
+    root.dir,
+    ino,
+    base,
+    root.settings.trust,
+    root.settings.extends,
+    root.settings["personal.share"],
+  ]);
   const [stored] = ifPossible(() => readRecords<TriggerTable>(root, path)) ?? [];
   const isWhole = [stored?.watched, stored?.rows, stored?.onBase, stored?.guards].every(Array.isArray);
   const known = base !== undefined && isWhole && stored?.key === key ? stored : undefined;

@@ -1,17 +1,19 @@
 import type { SessionEvent } from "../hosts/event.js";
+import { findHost } from "../hosts/index.js";
 import { type Item, type MemoryText, noticeItem } from "../read/load/item.js";
 import { handoffItems, markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
 import { ringOf, ringZeroRules } from "../read/load/ring-zero.js";
+import type { Moment } from "../read/load/triggers.js";
 import { isForAgent } from "../read/load/triggers.js";
+import { readWaiting, waitingItems } from "../read/load/waiting.js";
 import type { SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
 import { TRACKED_LAYERS } from "../store/layout.js";
 import { noteFailure } from "../store/private/hook-log.js";
-import { Inbox } from "../store/private/inbox.js";
 import { openRepeats } from "../store/private/repeats.js";
 import type { Root } from "../store/root.js";
 import { HELD_BACK, type View } from "../store/view.js";
-import { explainSystemError, ifPossible, MemrepoError } from "../text/errors.js";
+import { ifPossible } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { count, oneLine } from "../text/lines.js";
 import type { WhenLoaded } from "./host-memory.js";
@@ -21,7 +23,7 @@ const MOST_INDEX_BYTES = 600;
 
 /**
  * Ring 0, without what `isLoaded`. Only the start passes `loadedAt`, and gets the extras: the hand-off note, what a
- * lesson is, a line on waiting candidates, and the titles of the other memories.
+ * lesson is, and the titles of the other memories.
  */
 export async function readOpening(
   view: View,
@@ -43,7 +45,7 @@ export async function readOpening(
 
   const isMain = event.kind !== "subagent" && !event.subagent;
   const marked = markReviewed(view, [...rules, ...(isMain ? handoffItems(view, warnings) : [])]);
-  const notices = isMain ? [INVITATION, ...repairRequests(view), ...waitingItems(view, warnings)] : [];
+  const notices = isMain ? [INVITATION, ...repairRequests(view)] : [];
   const problems = [...warnings, ...view.warnings.filter((warning) => !warning.startsWith(HELD_BACK))];
   for (const warning of problems.slice(0, 3)) await noteFailure(view, event, warning).catch(() => undefined);
   return {
@@ -79,18 +81,35 @@ function indexItem(titles: readonly string[]): Item {
   return noticeItem(":titles", "Other memories, by title", shown.join("; ") + more, "");
 }
 
-/** The rules matter more than this line, so an inbox that cannot be read only goes to the log. */
-function waitingItems(root: Root, warnings: string[]): Item[] {
-  try {
-    const waiting = new Inbox(root).pending().length;
-    const line = `- ${count(waiting, "memory candidate waits", "memory candidates wait")} for the user's review: "memrepo inbox".`;
-    return waiting === 0 ? [] : [noticeItem(":inbox", "Inbox", line)];
-  } catch (thrown) {
-    const error = explainSystemError(thrown);
-    if (!(error instanceof MemrepoError)) throw error;
-    warnings.push(error.message);
-    return [];
-  }
+/** The user's own waiting lessons and, at the start, how many candidates wait. The user alone is told that, if the host can. */
+export async function findWaiting(
+  view: View,
+  event: SessionEvent,
+  given: ReadonlySet<string>,
+  isStart: boolean,
+  moment: Moment | undefined,
+): Promise<{ extras: Array<Item & { key: string }>; notice?: string }> {
+  const { agent, kind, subagent, source } = event;
+  const warnings: string[] = [];
+  const { pending, lessons } = await readWaiting(view, warnings);
+  for (const warning of isStart ? warnings : []) await noteFailure(view, event, warning).catch(() => undefined);
+  const fresh = lessons.filter(({ id }) => !given.has(id));
+  // A lesson that the start has told still comes in full at its file or command.
+  const extras = waitingItems(view, fresh, { agent, moment, isStart }).map((item) => ({
+    ...item,
+    path: "",
+    key: item.ring === 0 ? `:brief-${item.id}` : item.id,
+  }));
+  if (!isStart || pending === 0 || kind === "subagent" || subagent) return { extras };
+  const line = `${count(pending, "lesson is", "lessons are")} waiting for`;
+  if (agent && findHost(agent).showsNotices)
+    return source === "compact" ? { extras } : { extras, notice: `${line} your review: memrepo inbox` };
+  return {
+    extras: [
+      ...extras,
+      { ...noticeItem(":inbox", "Inbox", `- ${line} the user's review: "memrepo inbox".`), key: ":inbox" },
+    ],
+  };
 }
 
 /** Starts a reminder's id among those that a session was given. No memory can have such an id. */

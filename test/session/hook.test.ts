@@ -144,7 +144,7 @@ test.each([
     await vi.waitUntil(() => existsSync(join(privateOf(root), "memory-sidecar/sessions/inbox/C1.json")), {
       timeout: 60_000,
     });
-    expect(contextOf(hook(claude("SessionStart", { session_id: "s2" })))).toContain("1 memory candidate waits");
+    expect(hook(claude("SessionStart", { session_id: "s2" })).systemMessage).toContain("1 lesson is waiting");
     expect(git("status", "--porcelain")).toBe("");
   },
 );

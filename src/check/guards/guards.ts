@@ -21,7 +21,9 @@ export interface ActiveGuard extends Pick<Memory, "id" | "summary" | "paths" | "
 
 const LONGEST_REASON = 600;
 
-export function toActiveGuards(active: readonly Memory[], isReviewed: boolean): ActiveGuard[] {
+type Guarded = Pick<Memory, "id" | "summary" | "body" | "paths" | "appliesTo" | "expires" | "fields" | "guard">;
+
+export function toActiveGuards(active: readonly Guarded[], isReviewed: boolean): ActiveGuard[] {
   return active.flatMap(({ id, summary, body, paths, appliesTo, expires, fields, guard }) => {
     if (!guard) return [];
     const why = shorten(body || listOf(fields.evidence).join(" "), LONGEST_REASON);

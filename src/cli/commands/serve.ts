@@ -82,10 +82,10 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
       tool: readToolCall(payload),
       transcript: textIn(payload, "transcript_path", "transcriptPath"),
     };
-    const { context, refusal, collect } = await memory.hook(event);
+    const { context, notice, refusal, collect } = await memory.hook(event);
     if (collect) await (host?.collectsInPlace ? memory.hook(collect) : startWorker(memory, collect));
     if (host && refusal) return host.refuse(refusal, payload);
-    return host && context ? host.inject(context, payload) : {};
+    return { ...(context && host?.inject(context, payload)), ...(notice && { systemMessage: notice }) };
   } catch {
     // There is no root here, or it cannot be written, so there is nowhere to log to either.
     return {};

@@ -8,6 +8,7 @@ export const claudeCode: Host = {
   eventKind: kindByName,
   inject: injectAsHookOutput,
   refuse: refuseAsHookOutput,
+  showsNotices: true,
   sessions: () => import("./sessions.js"),
   ruleFiles: {
     // Export may put its import of AGENTS.md in the last of these.

@@ -11,6 +11,7 @@ export const codex: Host = {
   eventKind: kindByName,
   inject: injectAsHookOutput,
   refuse: refuseAsHookOutput,
+  showsNotices: true,
   sessions: () => import("./sessions.js"),
   ruleFiles: { reads: [["AGENTS.override.md", "AGENTS.md"]] },
   connection: {

@@ -21,6 +21,7 @@ export const geminiCli: Host = {
   defersToolContext: true,
   // Headless, it puts start context before the user's prompt, and on resuming drops that whole message as injected.
   defersStart: true,
+  showsNotices: true,
   sessions: () => import("./sessions.js"),
   ruleFiles: { reads: ["GEMINI.md"], followsImports: true, own: "GEMINI.md" },
   connection: {

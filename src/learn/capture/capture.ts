@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import type { Formats } from "../../hosts/transcripts/format.js";
 import { loadFormats } from "../../hosts/transcripts/formats.js";
 import { NOT_JSON, TranscriptInput } from "../../hosts/transcripts/input.js";
-import { withdrawUndone } from "../../review/inbox/settle.js";
+import { confirmQuotes, withdrawUndone } from "../../review/inbox/settle.js";
 import type { Sighting } from "../../store/private/candidate.js";
 import type { Root } from "../../store/root.js";
 import { MemrepoError } from "../../text/errors.js";
@@ -57,6 +57,7 @@ export async function capture(
   const writer = new EvidenceWriter(root, options.dryRun === true, options.restore === true);
   const losses = new Losses();
   const undone: Sighting[] = [];
+  const read = new Set<string>();
   let unnamedSession: string | undefined;
   let readable = 0;
   let firstLine: number | undefined;
@@ -67,6 +68,7 @@ export async function capture(
     const named = chosenSession ?? raw.session;
     const log = writer.open(named === undefined ? unnamedSession : redactor.name(named));
     log.position++;
+    read.add(log.session);
     if (input.hasGarbled(raw.text)) {
       losses.skip("not valid UTF-8; save the file as UTF-8 and capture it again", raw.line);
       return;
@@ -103,6 +105,7 @@ export async function capture(
   }
   await store();
   if (undone.length > 0 && !options.dryRun) await withdrawUndone(root, undone);
+  if (writer.totals.turns > 0 && !options.dryRun) await confirmQuotes(root, [...read]);
 
   const warnings = losses.describe();
   if (writer.pruned > 0)

@@ -1,3 +1,4 @@
+import { OMISSION } from "../../language/own-words.js";
 import { findOwnLines } from "../../language/statements.js";
 import { redactForModel } from "../../model/request.js";
 import { type Proposal, quotedLetters, type Sighting } from "../../store/private/candidate.js";
@@ -15,7 +16,6 @@ import { oneLine } from "../../text/lines.js";
 import { splitSentences } from "../../text/sentences.js";
 
 const FENCED_BLOCK = /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))/gm;
-const OMISSION = /\[?(?:…|\.{3})\]?/;
 const LINE_MARK = /^ *(?:\d+[.)]|>) /gm;
 const CUT = " […] ";
 const GOES_ON = "(This session goes on in the next brief.)\n\n";

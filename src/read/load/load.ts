@@ -14,6 +14,7 @@ import { markReviewed } from "./marks.js";
 import { ringOf, ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
 import { filesOfLine, isForAgent, type Trigger } from "./triggers.js";
+import { readWaiting, waitingItems } from "./waiting.js";
 
 export interface LoadResult {
   text: string;
@@ -78,13 +79,20 @@ export interface LoadOptions {
   maxBytes?: number;
 }
 
-export async function load(view: View, options: LoadOptions): Promise<LoadResult> {
+/** `withWaiting` adds the user's own waiting lessons, which no check of the team's memory may count. */
+export async function load(view: View, options: LoadOptions, withWaiting = false): Promise<LoadResult> {
   const notices: string[] = [];
   const request = await toRequest(view, options, notices);
   const limits = toLimits(view, request.ring, options);
   const { items, omitted, warnings } = await selectItems(view, request);
   const current = request.ring < 2 ? items : applyVerdicts(items, new Inbox(view));
-  const fitted = fitItems(markReviewed(view, current), ...limits);
+  const lessons = withWaiting ? (await readWaiting(view, notices)).lessons : [];
+  const own = waitingItems(view, lessons, {
+    agent: request.agent,
+    moment: request.ring > 0 ? request : undefined,
+    isStart: true,
+  });
+  const fitted = fitItems([...markReviewed(view, current), ...own], ...limits);
   const result = toLoadResult(fitted, omitted, [...warnings, ...notices, ...view.warnings]);
   if (!options.explain) return result;
   return { ...result, explanation: explain(view, request, result) };

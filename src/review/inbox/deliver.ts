@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { holdFinder, whyItWaits } from "../../read/load/waiting.js";
 import { forbiddenPatterns } from "../../safety/redact.js";
 import { roundPath } from "../../store/layout.js";
 import type { Draft } from "../../store/memory/draft.js";
@@ -86,10 +87,15 @@ export async function deliverItems(
     for (const [session, rules] of options.progress ?? []) cursors.set(session, { rules });
 
     const result = describeInbox(root, box);
+    const findHold = await holdFinder(root);
     const outcomes = received.map((candidate, index): Outcome => {
       if (typeof candidate === "string") return { index, outcome: "dropped", reason: candidate, candidate_id: null };
       const isKnown = earlier.has(candidate.id) || received.indexOf(candidate) < index;
-      return { index, ...describeOutcome(candidate, isKnown, result), candidate_id: candidate.id };
+      return {
+        index,
+        ...describeOutcome(candidate, isKnown, result, findHold(candidate.draft.layer)),
+        candidate_id: candidate.id,
+      };
     });
     const own = result.candidates.filter((entry) => outcomes.some((each) => each.candidate_id === entry.candidate_id));
     if (!options.background) markShown(box, options.isList ? { ...result, candidates: own } : result);
@@ -106,10 +112,12 @@ export async function deliverItems(
 }
 
 function describeOutcome(
-  { id, state, supersedes }: Candidate,
+  candidate: Candidate,
   isKnown: boolean,
   { candidates, warnings }: InboxResult,
+  hold: string | undefined,
 ): Pick<Outcome, "outcome" | "reason"> {
+  const { id, state, supersedes } = candidate;
   if (state !== "pending") return { outcome: "repeat", reason: `It was dealt with as ${id}, which is ${state}.` };
   const entry = candidates.find(({ candidate_id }) => candidate_id === id);
   if (!entry) {
@@ -117,7 +125,11 @@ function describeOutcome(
     return { outcome: "dropped", reason: refusal?.slice(refusal.indexOf(": ") + 2) ?? "The gates refuse it." };
   }
   if (entry.decision === "revalidate") return { outcome: "repeat", reason: `${entry.target} says it already.` };
-  const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, ...entry.reasons].join(" ");
+  const why = hold ?? whyItWaits(candidate);
+  const when = why
+    ? `It needs the user's yes first, since ${why}.`
+    : "It works for this user from the next session, since it rests on their own words.";
+  const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, when, ...entry.reasons].join(" ");
   return { outcome: supersedes?.length ? "replaced" : isKnown ? "repeat" : "added", reason };
 }
 
@@ -204,12 +216,15 @@ function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
   const namesMore = proposal.supersedes?.some((id) => !open.supersedes?.includes(id));
   // An agent may send the inbox's own list back, which has fewer fields than the candidates do.
   const isEcho = open.draft.summary === proposal.draft.summary && open.draft.title === proposal.draft.title;
-  if (!namesMore && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
+  const isProven = whyItWaits(open) && !whyItWaits(proposal) && !proposal.isByRules;
+  if (!namesMore && !isProven && (!isBetter || (isEcho && open.isWeak === proposal.isWeak))) return {};
   return {
     ...proposal,
     repeats: proposal.repeats === open.id ? open.repeats : proposal.repeats,
     firstSummary: open.firstSummary ?? open.draft.summary,
     quote: proposal.quote ?? open.quote,
+    // New wording must not pass for the user's on the strength of the old quote.
+    quotedFrom: proposal.quotedFrom,
     isByRules: proposal.isByRules,
     wasShown: false,
   };

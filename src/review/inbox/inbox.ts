@@ -105,9 +105,11 @@ export function markShown(box: Inbox, { candidates }: InboxResult): void {
 export function describeInbox(root: Root, box: Inbox): InboxResult {
   if (box.pending().length === 0) return { candidates: [], warnings: box.warnings };
   const admission = new Admission(root, folderTree(root.dir));
-  const entries = [...judgePending(root, box, admission)].map(([candidate, judgement]) =>
-    toEntry(candidate, judgement),
-  );
+  const entries = [...judgePending(root, box, admission)].map(([candidate, judgement]) => {
+    const addsNothing = judgement.decision === "discard" || judgement.decision === "revalidate";
+    if (addsNothing !== Boolean(candidate.addsNothing)) box.update(candidate, { addsNothing });
+    return toEntry(candidate, judgement);
+  });
   const discarded = entries.filter(({ decision }) => decision === "discard");
   return {
     candidates: entries.filter((entry) => !discarded.includes(entry)),

@@ -1,9 +1,11 @@
+import { typedFinder } from "../../language/own-words.js";
 import type { Base } from "../../store/git/base.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
 import { textOf } from "../../store/memory/memory.js";
 import { readTreeMemories } from "../../store/memory/read.js";
 import { type Candidate, hasOwnFile, isForTeam, type Proposal, type Sighting } from "../../store/private/candidate.js";
+import { evidenceFile } from "../../store/private/evidence.js";
 import { Inbox, readCandidateIds } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { folderTree, type Tree } from "../../store/tree.js";
@@ -106,6 +108,22 @@ export function withdrawUndone(root: Root, turns: readonly Sighting[]): Promise<
     box.addUndone(turns.map(keyOf));
     for (const candidate of box.pending())
       if (!candidate.wasEdited && wasUndone(box, candidate)) box.update(candidate, { state: "withdrawn" });
+    await applyPlan(root, box.plan());
+  });
+}
+
+/** An agent may propose before its session is captured, so the quotes that were not found then are looked for again. */
+export function confirmQuotes(root: Root, sessions: readonly string[]): Promise<void> {
+  return withLock(root, async () => {
+    const box = new Inbox(root);
+    const unchecked = box.pending().filter(({ quote, quotedFrom }) => quote && !quotedFrom);
+    if (unchecked.length === 0) return;
+    const wasTyped = typedFinder(
+      root,
+      sessions.map((session) => evidenceFile(root, session)),
+    );
+    for (const candidate of unchecked)
+      if (wasTyped(candidate.quote ?? "")) box.update(candidate, { quotedFrom: "user" });
     await applyPlan(root, box.plan());
   });
 }

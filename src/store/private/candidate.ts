@@ -47,6 +47,8 @@ export interface Candidate extends Proposal {
   wasEdited?: boolean;
   /** The summary as it was proposed, by which an edited candidate is known when it is proposed again. */
   firstSummary?: string;
+  /** When the gates last judged it, they refused it or found that a memory says it already. */
+  addsNothing?: boolean;
   promotion?: Promotion;
 }
 

@@ -69,10 +69,10 @@ export function readRecords<Entry>(root: Root, path: string): Entry[] {
   });
 }
 
-// What memory did in this user's sessions. It is private, and holds ids and times, never anyone's words.
+// What memory did in this user's sessions. It is private, and holds ids, hashes and times, never anyone's words.
 
 /** A log is set aside at this size, and the one before it dropped. */
-const MOST_USAGE_BYTES = 2 * 1024 * 1024;
+const MOST_KIB = { uses: 2048, repeats: 2048, typed: 64 };
 
 export interface Use {
   /** An ISO 8601 instant. */
@@ -101,6 +101,7 @@ export interface Repeat {
 interface Logs {
   uses: Use;
   repeats: Repeat;
+  typed: { at: string; session: string; hashes: string };
 }
 
 /** One short append, so that parallel hooks need no lock. A count is never worth a failure. */
@@ -110,7 +111,7 @@ export function noteUsage<Name extends keyof Logs>(root: Root, name: Name, entry
     appendFileSync(file, `\n${JSON.stringify({ at: new Date().toISOString(), ...entry })}`, {
       mode: PRIVATE_FILE_MODE,
     });
-    if (statSync(file).size > MOST_USAGE_BYTES) renameSync(file, `${file}.old`);
+    if (statSync(file).size > MOST_KIB[name] * 1024) renameSync(file, `${file}.old`);
   });
 }
 

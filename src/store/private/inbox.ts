@@ -11,17 +11,17 @@ import type { Candidate, Judgement, Proposal } from "./candidate.js";
 import { cachePath } from "./places.js";
 
 // One file a candidate: damage to one loses no other.
-const FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
+export const INBOX_FOLDER = `${LAYER_FOLDERS.sessions}/inbox`;
 // The highest number is also kept apart, so that deleting its candidate does not free it.
-const COUNTER_FILE = `${FOLDER}/counter.json`;
-const UNDONE_FILE = `${FOLDER}/undone.json`;
+const COUNTER_FILE = `${INBOX_FOLDER}/counter.json`;
+const UNDONE_FILE = `${INBOX_FOLDER}/undone.json`;
 const JUDGEMENTS_FILE = cachePath("judgements.json");
 const PROMOTION_BRANCH = /^memory\/\d{4}-\d\d-\d\d-\w+$/;
 const NEW_MEMORY = /^memories\/(?:core|platform|learnings|rollout_summaries)\/[^/\\]+\.md$/;
 const STATES: readonly unknown[] = ["pending", "proposed", "landed", "rejected", "withdrawn"];
 
 export function candidatePath(id: string): string {
-  return `${FOLDER}/${id}.json`;
+  return `${INBOX_FOLDER}/${id}.json`;
 }
 
 /** The private inbox, read once; changes to it collect as a plan. */
@@ -40,7 +40,7 @@ export class Inbox {
     this.undone = new Set(Array.isArray(undone) ? undone : []);
     const { last } = (this.#readJson(COUNTER_FILE) ?? {}) as { last?: unknown };
     this.#lastNumber = /^\d{1,8}$/.test(String(last)) ? Number(last) : 0;
-    const numbers = tree.list(FOLDER).files.flatMap((path) => /\/C([1-9]\d{0,8})\.json$/.exec(path)?.[1] ?? []);
+    const numbers = tree.list(INBOX_FOLDER).files.flatMap((path) => /\/C([1-9]\d{0,8})\.json$/.exec(path)?.[1] ?? []);
     for (const number of numbers.map(Number).sort((first, second) => first - second)) {
       this.#lastNumber = Math.max(this.#lastNumber, number);
       const path = candidatePath(`C${number}`);

@@ -41,8 +41,8 @@ test("case 87: wording moves no lesson but a private matter, which the receipt n
     ],
   });
   expect(outcomes.map(({ reason }) => reason)).toEqual([
-    "It waits as C1, for learnings.",
-    "It waits as C2, for learnings.",
+    expect.stringMatching(/^It waits as C1, for learnings\. It needs [^.]+\.$/),
+    expect.stringMatching(/^It waits as C2, for learnings\. It needs [^.]+\.$/),
     expect.stringMatching(/C3, for personal_memory.*private matter.*inbox edit --layer/),
   ]);
   const { candidates } = await memory.inbox("edit", "C3", { layer: "learnings" });
