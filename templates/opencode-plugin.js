@@ -51,7 +51,8 @@ export const Memrepo = async ({ client, directory }) => {
     },
     async "chat.message"({ sessionID }, { message, parts }) {
       const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? part.text : [])).join("\n");
-      const { context } = await hook("UserPromptSubmit", sessionID, { prompt });
+      const { data: about } = await client.session.get({ path: { id: sessionID } });
+      const { context } = await hook("UserPromptSubmit", sessionID, { prompt, parent_session_id: about?.parentID });
       const id = `${parts.at(-1)?.id}m`;
       if (context) parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true });
     },

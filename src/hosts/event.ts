@@ -23,6 +23,8 @@ export interface SessionEvent {
   /** What relative paths start from. Default: the project. */
   cwd?: string | undefined;
   prompt?: string | undefined;
+  /** Another agent wrote the prompt, on a host that gives a subagent no id. */
+  isDelegated?: boolean | undefined;
   tool?: ToolCall | undefined;
   /** The file that holds the session's transcript. */
   transcript?: string | undefined;

@@ -57,14 +57,15 @@ export async function answerStart(root: Root, event: SessionEvent, log: Delivery
 /** What Ring 1 has for a prompt, and a reminder after a correction. */
 export async function answerPrompt(root: Root, event: SessionEvent, log: DeliveryLog): Promise<HookResult> {
   const words = humanWords(event.prompt ?? "");
+  const state = log.state();
   // A subagent's prompt is another agent's words.
-  if (!event.subagent) noteTyped(root, event.session ?? "", stripInjected(words));
+  if (!event.subagent && !event.isDelegated && !state.isSubagent)
+    noteTyped(root, event.session ?? "", stripInjected(words));
   const task = keepEnds(words, []);
   const reminds = event.session && readsAsCorrection(task) && log.countEver(REMINDER_PREFIX) < MOST_REMINDERS;
   // A name that is no file here, such as "Node.js" or "and/or", is no reason to rule a memory out.
   const named = namedFiles(root, event.cwd, task);
   const files = named.flatMap(({ path, exists }) => (exists || /\.\w+$/.test(path) || /\/.*\//.test(path) ? path : []));
-  const state = log.state();
   return give(root, event, log, state, {
     isStart: event.defersStart ? !state.given.has(START_ID) : state.isAfterCompaction,
     ...(task !== "" && isSwitchedOn(root, "recall", event.agent) && { task, moment: { files } }),

@@ -27,6 +27,7 @@ export interface SessionState {
   isAfterCompaction: boolean;
   /** It is no subagent, and was neither resumed nor compacted. */
   isNew: boolean;
+  isSubagent: boolean;
   startedAt: number;
 }
 
@@ -78,6 +79,7 @@ export class DeliveryLog {
       owed: new Map(debts.flatMap(([id, trigger]) => (trigger && !given.has(id) ? [[id, trigger]] : []))),
       isAfterCompaction: last?.step === "compact" && !given.has(START_ID),
       isNew: last === undefined || last.step === "new" || last.step === "clear",
+      isSubagent: entries.some(({ step }) => step === "subagent"),
       startedAt: last?.at ?? Date.now(),
     };
   }

@@ -49,6 +49,7 @@ test.each([
   ["pasted", { prompt: `Their page says:\n${QUOTE}` }, QUOTE],
   ["injected", { prompt: `go on <system-reminder>${QUOTE}</system-reminder>` }, QUOTE],
   ["in a subagent's prompt", { prompt: QUOTE, subagent: "a" }, QUOTE],
+  ["delegated", { prompt: QUOTE, isDelegated: true }, QUOTE],
   ["trivial", { prompt: "yes, do it" }, "yes, do it"],
   ["trivial in Chinese", { prompt: "好的，可以" }, "好的，可以"],
   ["trivial in Japanese", { prompt: "はい、そうです" }, "はい、そうです"],

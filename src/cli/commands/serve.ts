@@ -79,6 +79,7 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
       defersToolContext: host?.defersToolContext,
       cwd,
       prompt: textIn(payload, "prompt"),
+      isDelegated: "parent_session_id" in payload,
       tool: readToolCall(payload),
       transcript: textIn(payload, "transcript_path", "transcriptPath"),
     };
