@@ -105,4 +105,23 @@ await inProject(10_000, async (cwd) => {
   );
   await timeHook("command with nothing to say", 2, cwd, SHELL, false);
 });
+for (const waiting of [20, 600]) {
+  await inProject(1000, async (cwd) => {
+    const candidates = Array.from({ length: waiting }, (_, at) => ({
+      summary: `Route job${at} through queue${at}.`,
+      why: `Worker${at} dropped it.`,
+      quote: `always route job${at} through queue${at}`,
+      paths: [`src/job${at}/**`],
+    }));
+    for (let from = 0; from < waiting; from += 20) {
+      const some = candidates.slice(from, from + 20);
+      const prompt = some.map(({ quote }) => quote).join("\n");
+      timeProcess([CLI, "hook"], { cwd, input: JSON.stringify({ hook_event_name: "UserPromptSubmit", cwd, prompt }) });
+      timeProcess([CLI, "distill", "--candidates", "-"], { cwd, input: JSON.stringify(some) });
+    }
+    await timeHook(`session start, ${waiting} lessons waiting`, 4.2, cwd, { hook_event_name: "SessionStart" }, true);
+    await timeHook("read that brings one", 3.5, cwd, tool("Read", { file_path: `src/job${waiting - 1}/a.ts` }), true);
+    await timeHook("command with nothing to say", 2, cwd, SHELL, false);
+  });
+}
 console.log(markdownTable(["", "over node -e 0", "target"], rows));
