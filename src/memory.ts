@@ -159,7 +159,7 @@ export class Memrepo {
   /** The candidates that wait for review. */
   inbox(): Promise<Api.InboxResult>;
   /** Changes a candidate in place, through the gates. */
-  inbox(action: "edit", candidate: List, options: Api.InboxEditOptions): Promise<Api.InboxChangeResult>;
+  inbox(action: "edit", candidate: List, options: Api.EditOptions): Promise<Api.InboxChangeResult>;
   /** Rejects candidates without making a branch. */
   inbox(action: "reject", candidates: List, options?: Api.InboxRejectOptions): Promise<Api.InboxChangeResult>;
   async inbox(action?: string, named: List = [], options = {}): Promise<Api.InboxResult> {
@@ -199,6 +199,12 @@ export class Memrepo {
   async revalidate(id: string, options: Api.RevalidateOptions = {}): Promise<Api.RevalidateResult> {
     const { revalidate } = await import("./review/edits/change.js");
     return this.#run((root) => revalidate(root, id, known("revalidate", options)));
+  }
+
+  /** Changes a memory in the working tree, through the gates. Its id stays. */
+  async edit(id: string, options: Api.EditOptions): Promise<Api.AddResult> {
+    const { edit } = await import("./review/edits/edit.js");
+    return this.#run((root) => edit(root, id, known("edit", options ?? {})));
   }
 
   /** Deprecates a memory. Its file stays, and it no longer loads. */

@@ -14,6 +14,10 @@ export function headlineOf({ type, title, summary }: InboxEntry): string {
     : summary;
 }
 
+export function describeRest({ also_committed }: InboxEntry): string[] {
+  return Object.entries(also_committed).map(([name, text]) => `${name}: ${text.replaceAll("\n", "\n       ")}`);
+}
+
 function describe(entry: InboxEntry): string {
   const { candidate_id, decision, recommended_destination, why, reasons, paths, commands, guard } = entry;
   const triggers = [...paths, ...commands];
@@ -21,6 +25,7 @@ function describe(entry: InboxEntry): string {
   const details = [
     `${decision} → ${recommended_destination}${files}: ${why}`,
     ...(guard ? [describeGuard(guard)] : []),
+    ...describeRest(entry),
     ...reasons,
   ];
   return [`${candidate_id.padEnd(4)} ${headlineOf(entry)}`, ...details].join("\n     ");

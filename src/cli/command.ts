@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { type Memrepo, MemrepoError } from "../index.js";
+import { OPTIONS } from "../text/options.js";
 
 export interface Call<Options> {
   args: string[];
@@ -50,17 +51,25 @@ export function withBriefFlags(command: Command): Command {
     .option("--answers <id>", "the brief that --candidates answers; each candidate needs a quote from it");
 }
 
-export const TRIGGER_FLAGS = [
-  "command",
-  "guardCommand",
-  "guardText",
-  "guardEdit",
-  "guardUnless",
-  "bad",
-  "good",
-] as const;
+/** The flags of `edit` and `inbox edit`. */
+export function withEditFlags(command: Command): Command {
+  return withTriggerFlags(command)
+    .option("--summary <text>", "the statement")
+    .option("--title <text>", "its title")
+    .option("--body <text>", "the detail")
+    .option("--why <text>", "why it holds; replaces its evidence")
+    .option("--tag <tags>", 'comma-separated, or repeated; "" for none', commaList)
+    .option("--layer <layer>", "core, platform or learnings; for a candidate, also personal")
+    .option("--applies-to <agent>", "the agent of a platform rule, or all")
+    .option("--path <glob>", 'files that it concerns; may be repeated; "" for none', repeated)
+    .option("--supersedes <ids>", 'the memories that it replaces; "" for none', commaList);
+}
 
-/** The flags that `add` and `inbox edit` share. */
+export function hasEditFlag(options: object): boolean {
+  return Object.keys(options).some((name) => name !== "dryRun" && OPTIONS.edit.split(" ").includes(name));
+}
+
+/** The flags that `add` and the edits share. */
 export function withTriggerFlags(command: Command): Command {
   return command
     .option("--command <words>", "give it around shell commands that start so; may be repeated", repeated)

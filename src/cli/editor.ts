@@ -1,32 +1,53 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type InboxChangeResult, type InboxEditOptions, type Memrepo, MemrepoError } from "../index.js";
+import { type EditOptions, type InboxChangeResult, type Memrepo, MemrepoError } from "../index.js";
 import { findProgram, type Program } from "../model/clients.js";
 import { ModelError } from "../model/request.js";
 import { describeProblem, parseMemoryFile, renderMemoryFile } from "../store/memory/file.js";
 import { listOf, readGuard, textOf } from "../store/memory/memory.js";
 import { expandHome } from "../store/settings/resolve.js";
+import type { Fields } from "../store/yaml/write.js";
 import type { List } from "../text/list.js";
 
-const FIELDS = ["title", "summary", "layer", "applies_to", "paths", "commands", "guard", "supersedes"];
+const FIELDS = ["title", "summary", "why", "tags", "layer", "applies_to", "paths", "commands", "guard", "supersedes"];
 
-/** Lets the user change a candidate as a Markdown file. When the change is not taken, the file is kept and named. */
-export async function editInEditor(
+type Editor = (file: string) => Promise<boolean>;
+
+export function ownEditor(memory: Memrepo): Editor {
+  if (process.stdin.isTTY || process.env.VISUAL || process.env.EDITOR) return (file) => runEditor(file, memory.root);
+  throw new MemrepoError("no-terminal", "There is no terminal for an editor. Give the change, as with --summary.");
+}
+
+export function editInEditor(
   memory: Memrepo,
   named: List,
-  runEditor: (file: string) => Promise<boolean>,
+  editor: Editor,
   dryRun?: boolean,
 ): Promise<InboxChangeResult> {
-  // An edit of nothing fails for a candidate that cannot be edited, before the user has typed anything.
-  await memory.inbox("edit", named, { dryRun: true });
-  const { id, fields, body } = await memory.show([named].flat().join());
-  const before = renderMemoryFile(Object.fromEntries(FIELDS.map((name) => [name, fields[name]])), body);
+  const apply = (options: EditOptions): Promise<InboxChangeResult> =>
+    memory.inbox("edit", named, { dryRun, ...options });
+  return editAsFile(memory, [named].flat().join(), editor, apply, ({ refused }) => refused.length > 0);
+}
+
+/** Lets the user change a memory or a candidate as a Markdown file. When the change is not taken, the file is kept and named. */
+export async function editAsFile<Result extends { warnings: string[] }>(
+  memory: Memrepo,
+  named: string,
+  runEditor: Editor,
+  apply: (options: EditOptions) => Promise<Result>,
+  isRefused: (result: Result) => boolean,
+): Promise<Result> {
+  // An edit of nothing fails for what cannot be edited, before the user has typed anything.
+  await apply({ dryRun: true });
+  const { id, fields, body } = await memory.show(named);
+  const shown: Fields = { why: listOf(fields.evidence).join(" "), tags: [], paths: [], ...fields };
+  const before = renderMemoryFile(Object.fromEntries(FIELDS.map((name) => [name, shown[name]])), body);
   const folder = mkdtempSync(join(tmpdir(), "memrepo-"));
-  const file = join(folder, `${id}.md`);
+  const file = join(folder, `${basename(id)}.md`);
   const kept = `Your text is kept in ${file}`;
   writeFileSync(file, before);
   let isTaken = false;
@@ -36,8 +57,8 @@ export async function editInEditor(
     const changes = Object.entries(readEdit(file, readFileSync(file))).filter(
       (entry, index) => !isDeepStrictEqual(entry, untouched[index]),
     );
-    const result = await memory.inbox("edit", id, { ...Object.fromEntries(changes), dryRun });
-    isTaken = result.refused.length === 0;
+    const result = await apply(Object.fromEntries(changes));
+    isTaken = !isRefused(result);
     return isTaken ? result : { ...result, warnings: [kept, ...result.warnings] };
   } catch (error) {
     isTaken = readFileSync(file).equals(before);
@@ -47,18 +68,20 @@ export async function editInEditor(
   }
 }
 
-function readEdit(file: string, bytes: Buffer): InboxEditOptions {
+function readEdit(file: string, bytes: Buffer): EditOptions {
   const { fields = {}, text, frontmatter, problem } = parseMemoryFile(file, bytes);
   if (problem) throw new MemrepoError("broken-file", describeProblem(problem));
   const unknown = Object.keys(fields).find((name) => !FIELDS.includes(name));
   if (unknown) throw new MemrepoError("broken-file", `"${unknown}" cannot be edited. Use: ${FIELDS.join(", ")}.`);
-  const nested = ["title", "summary"].find((name) => typeof fields[name] === "object" && fields[name] !== null);
+  const nested = ["title", "summary", "why"].find((name) => typeof fields[name] === "object" && fields[name] !== null);
   if (nested) throw new MemrepoError("broken-file", `The ${nested} does not read as text. Put it in quotes.`);
   const guard = readGuard(fields.guard) ?? {};
   return {
     title: textOf(fields.title),
     summary: textOf(fields.summary),
-    layer: (textOf(fields.layer) || undefined) as InboxEditOptions["layer"],
+    why: textOf(fields.why),
+    tag: listOf(fields.tags),
+    layer: (textOf(fields.layer) || undefined) as EditOptions["layer"],
     appliesTo: textOf(fields.applies_to) || "all",
     path: listOf(fields.paths),
     command: listOf(fields.commands),

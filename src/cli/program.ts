@@ -46,6 +46,7 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
     stats: async () => (await import("./commands/health.js")).statsCommand,
     report: async () => (await import("./commands/health.js")).reportCommand,
     revalidate: async () => (await import("./commands/edit.js")).revalidateCommand,
+    edit: async () => (await import("./commands/edit.js")).editCommand,
     retire: async () => (await import("./commands/edit.js")).retireCommand,
     move: async () => (await import("./commands/edit.js")).moveCommand,
     embed: async () => (await import("./commands/find.js")).embedCommand,

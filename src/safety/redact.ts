@@ -1,4 +1,5 @@
 import { MemrepoError } from "../text/errors.js";
+import { hasPasswordLikeWord } from "./secrets/logins.js";
 import { findSecretlintSecrets } from "./secrets/secretlint.js";
 import { MARKER, matchEach, mergeSpans, type Secret } from "./secrets/span.js";
 import { findSuspects } from "./secrets/suspects.js";
@@ -10,6 +11,11 @@ export type { Secret };
 export function findSecrets(text: string): Secret[] {
   const own = mergeSpans(findSuspects(text).filter((suspect) => suspect.certain));
   return mergeSpans([...own, ...findSecretlintSecrets(text)]);
+}
+
+/** Broader than redaction, since a false alarm here costs only a person's word. */
+export function mayHoldCredential(text: string): boolean {
+  return redact(text).count > 0 || hasPasswordLikeWord(text);
 }
 
 export interface RedactOptions {

@@ -1,5 +1,8 @@
 import { MemrepoError } from "./errors.js";
 
+const EDIT =
+  "appliesTo bad body command dryRun good guardCommand guardEdit guardText guardUnless layer path summary supersedes tag title why";
+
 /** The options of each method. A test holds this to the command line's flags. */
 export const OPTIONS = {
   add: "alias appliesTo attribute bad category cite command dryRun evidence expires good guardCommand guardEdit guardText guardUnless keepBoth layer path relation supersedes tag title type",
@@ -10,20 +13,20 @@ export const OPTIONS = {
   consolidate: "answers brief candidates dryRun rules",
   diff: "base format",
   distill: "agent answers background brief candidates dryRun rules",
+  edit: EDIT,
   eject: "dryRun",
   embed: "dryRun layer",
   export: "check dryRun force remove",
   graph: "asOf depth format layer limit timeline",
   handoff: "blocked done dryRun next",
   import: "answers brief candidates dryRun encoding",
-  inbox:
-    "appliesTo bad body command dryRun good guardCommand guardEdit guardText guardUnless layer path reason summary supersedes title",
+  inbox: `${EDIT} reason`,
   list: "category layer path status tag type",
   load: "agent budget command explain maxBytes path ring task",
   log: "limit",
   move: "appliesTo dryRun",
   persona: "dryRun",
-  promote: "base dryRun here interactive pr reason reject signoff to",
+  promote: "base dryRun here interactive notSecret pr reason reject signoff to",
   prune: "confirm dryRun yes",
   recall: "asOf budget",
   report: "open out private",

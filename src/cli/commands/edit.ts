@@ -1,6 +1,7 @@
 import type {
   AddOptions,
   AddResult,
+  EditOptions,
   HandoffOptions,
   HandoffResult,
   MoveOptions,
@@ -14,7 +15,7 @@ import type { MoveLayer } from "../../review/edits/move.js";
 import { AGENTS, HANDOFF_FILE } from "../../store/layout.js";
 import { decodeText } from "../../text/encoding.js";
 import { readWithinLimit } from "../../text/paths.js";
-import { type CommandSpec, commaList, repeated, withTriggerFlags } from "../command.js";
+import { type CommandSpec, commaList, hasEditFlag, repeated, withEditFlags, withTriggerFlags } from "../command.js";
 
 const VERBS = { add: "Added", split: "Added", upgrade: "Added", merge: "Updated", revalidate: "Confirmed" };
 
@@ -67,8 +68,31 @@ export const addCommand: CommandSpec<AddOptions, AddResult> = {
       : [];
     return [`${VERBS[decision]} ${path}`, ...reasons, ...hint].join("\n");
   },
-  hasFailed: ({ decision }) => decision === "conflict" || decision === "discard",
+  hasFailed: isTurnedAway,
 };
+
+export const editCommand: CommandSpec<EditOptions, AddResult> = {
+  summary: "change a memory, through the gates; with no flag, in your editor",
+  writes: true,
+  examples: ['memrepo edit store-money-as-integer-cents-3f9a1c --path "src/billing/**" --tag money'],
+  declare: (command) => withEditFlags(command).argument("<id>", "its id, or its path in the root"),
+  async run({ args: [id = ""], options, open }) {
+    const memory = await open();
+    const apply = (changes: EditOptions): Promise<AddResult> => memory.edit(id, { ...options, ...changes });
+    if (hasEditFlag(options)) return apply({});
+    const { editAsFile, ownEditor } = await import("../editor.js");
+    return editAsFile(memory, id, ownEditor(memory), apply, isTurnedAway);
+  },
+  format: (result, options) =>
+    result.written || options.dryRun || isTurnedAway(result)
+      ? addCommand.format(result, { dryRun: options.dryRun })
+      : `Nothing to change in ${result.path}`,
+  hasFailed: isTurnedAway,
+};
+
+function isTurnedAway({ decision }: AddResult): boolean {
+  return decision === "conflict" || decision === "discard";
+}
 
 export const retireCommand: CommandSpec<RetireOptions, UpkeepResult> = {
   summary: "deprecate a memory: it stays in the tree, and no longer loads",

@@ -1,7 +1,7 @@
-import { formatCandidates, headlineOf } from "../../brief/receipt.js";
+import { describeRest, formatCandidates, headlineOf } from "../../brief/receipt.js";
 import {
+  type EditOptions,
   type InboxChangeResult,
-  type InboxEditOptions,
   type InboxRejectOptions,
   type InboxResult,
   type Memrepo,
@@ -10,19 +10,18 @@ import {
   type PromoteResult,
 } from "../../index.js";
 import { oneOf } from "../../text/errors.js";
-import { count, shorten } from "../../text/lines.js";
+import { count, oneLine, shorten } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
-import { type Call, type CommandSpec, commaList, repeated, TRIGGER_FLAGS, withTriggerFlags } from "../command.js";
+import { type Call, type CommandSpec, commaList, hasEditFlag, withEditFlags } from "../command.js";
 import { withoutControls } from "../output.js";
 
-type Options = InboxEditOptions & InboxRejectOptions;
+type Options = EditOptions & InboxRejectOptions;
 
 const MOST_FILES_IN_FULL = 5;
-const EDIT_FLAGS = ["summary", "title", "body", "layer", "appliesTo", "path", "supersedes", ...TRIGGER_FLAGS] as const;
 
 async function runInbox({ args: [typed, ...named], options, open }: Call<Options>): Promise<InboxResult> {
   const action = typed === undefined ? undefined : oneOf("action", typed, ["edit", "reject"]);
-  const hasEdit = EDIT_FLAGS.some((flag) => options[flag] !== undefined);
+  const hasEdit = hasEditFlag(options);
   if (hasEdit && action !== "edit")
     throw new MemrepoError("usage", "Those flags change a candidate. Use them after: memrepo inbox edit C3");
   if (action !== "reject" && options.reason !== undefined)
@@ -34,10 +33,8 @@ async function runInbox({ args: [typed, ...named], options, open }: Call<Options
   if (action === undefined) return memory.inbox();
   if (action === "reject") return memory.inbox("reject", named, options);
   if (hasEdit) return memory.inbox("edit", named, options);
-  if (!process.stdin.isTTY && !process.env.VISUAL && !process.env.EDITOR)
-    throw new MemrepoError("no-terminal", "There is no terminal for an editor. Give the change, as with --summary.");
-  const { editInEditor, runEditor } = await import("../editor.js");
-  return editInEditor(memory, named, (file) => runEditor(file, memory.root), options.dryRun);
+  const { editInEditor, ownEditor } = await import("../editor.js");
+  return editInEditor(memory, named, ownEditor(memory), options.dryRun);
 }
 
 export function describeChange({ edited, rejected, refused }: Partial<InboxChangeResult>): string[] {
@@ -59,16 +56,9 @@ export const inboxCommand: CommandSpec<Options, InboxResult & Partial<InboxChang
     'memrepo inbox reject C3,C4 --reason "only true for the demo"',
   ],
   declare: (command) =>
-    withTriggerFlags(command)
+    withEditFlags(command)
       .argument("[action]", "edit (with no flag, in your editor) or reject")
       .argument("[candidates...]", "such as C3; several for reject")
-      .option("--summary <text>", "edit: the statement")
-      .option("--title <text>", "edit: its title")
-      .option("--body <text>", "edit: the detail")
-      .option("--layer <layer>", "edit: core, platform, learnings or personal")
-      .option("--applies-to <agent>", "edit: the agent of a platform rule, or all")
-      .option("--path <glob>", 'edit: files that it concerns; may be repeated; "" for none', repeated)
-      .option("--supersedes <ids>", 'edit: the memories that it replaces; "" for none', commaList)
       .option("--reason <text>", "reject: why; the next promotion commits this, and not their text"),
   run: runInbox,
   format: formatCandidates,
@@ -116,6 +106,7 @@ export const promoteCommand: CommandSpec<PromoteOptions & { interactive?: boolea
       .option("--here", "write into the working tree instead of a branch")
       .option("--to <root>", "write into another root: ~/.agent-memory, or a checkout of your organisation's")
       .option("--pr", "push, and open a pull request or add to your open one")
+      .option("--not-secret <candidates>", "your word that what looks like a credential in these is none", commaList)
       .option("--signoff", "add your Signed-off-by line to the commit")
       .option("-i, --interactive", "untick the candidates to reject in a checklist"),
   async run({ args, options, open }) {
@@ -160,7 +151,7 @@ async function reviewInChecklist(
         value: entry.candidate_id,
         label: withoutControls(`${entry.candidate_id} ${shorten(headlineOf(entry), 400)}`),
         hint: withoutControls(
-          `${entry.decision} → ${entry.recommended_destination}${entry.target ? `, concerns ${entry.target}` : ""}`,
+          `${entry.decision} → ${entry.recommended_destination}${entry.target ? `, concerns ${entry.target}` : ""}: ${oneLine([entry.why, ...describeRest(entry)].join("; "))}`,
         ),
       })),
       initialValues: ids.filter((id) => !unticked.includes(id)),

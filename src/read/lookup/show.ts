@@ -128,7 +128,7 @@ function showCandidate(root: Root, typed: string): ShowResult | undefined {
   const listed = { id, path: candidatePath(id), layer, type, status: state, title, summary, tags, date };
   const triggers = { applies_to: appliesTo, paths, commands, ...(guard && { guard }) };
   const grounds = { why, ...(quote && { quote }), source: source.length > 0 ? source : draft.source };
-  const fields = { id, title, summary, layer, ...triggers, supersedes, ...grounds };
+  const fields = { id, title, summary, layer, tags, ...triggers, supersedes, ...grounds };
   return { ...showPrivate(listed, fields, body), quote: quote ?? null, sources };
 }
 

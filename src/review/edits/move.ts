@@ -26,7 +26,14 @@ import type { Fields } from "../../store/yaml/write.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { positionAt } from "../../text/lines.js";
 import { findObjection } from "../gates/checks.js";
-import { changeMemory, fileChange, revivalWarnings, type Subject, type UpkeepResult } from "./change.js";
+import {
+  changeMemory,
+  fileChange,
+  type PlannedEdit,
+  revivalWarnings,
+  type Subject,
+  type UpkeepResult,
+} from "./change.js";
 
 const DESTINATIONS = [...TRACKED_LAYERS, "sessions"] as const;
 export type MoveLayer = (typeof DESTINATIONS)[number];
@@ -43,42 +50,44 @@ export interface MoveResult extends UpkeepResult {
 }
 
 export async function move(root: Root, id: string, to: MoveLayer, options: MoveOptions): Promise<MoveResult> {
-  const layer = oneOf("layer", to, DESTINATIONS);
-  const agent = options.appliesTo === undefined ? undefined : oneOf("agent", options.appliesTo, ["all", ...AGENTS]);
-  return changeMemory(root, id, options.dryRun, (subject) => {
-    const { memory, bytes, all } = subject;
-    const details = { from: memory.path };
-    const fields = layerFields(memory, layer, agent);
-    const placed = removeFields(bytes, guessedFields(memory, layer));
-    if (layer === memory.layer)
-      return { plan: [fileChange(memory.path, bytes, editFields(memory.path, placed, fields))], details };
+  return changeMemory(root, id, options.dryRun, (subject) => planMove(root, subject, to, options.appliesTo));
+}
 
-    const path = freePath(root, subject, layer);
-    const draft = toDraft(memory, layer, agent);
-    const missing = isDurable(layer) && !isDurable(memory.layer) ? missingFields(root, memory, draft) : {};
-    const changed = Object.entries(fields).filter(([, value]) => value !== undefined);
-    const moved = editFields(memory.path, placed, { ...missing, ...Object.fromEntries(changed) });
-    const isPublished = isPrivate(memory.layer) && !isPrivate(layer);
-    const objection =
-      isPublished && findObjection(draft, { origin: "command", isLayerChosen: true, rules: readPolicy(root).rules });
-    return {
-      plan: [
-        fileChange(path, undefined, moved),
-        fileChange(memory.path, bytes, undefined),
-        ...planIndexUpdate(root, memory.path, path),
-      ],
-      details,
-      path,
-      reasons: objection ? [objection] : [],
-      warnings: [
-        ...(fields.applies_to && !agent
-          ? [`In core it applies to every agent, not only ${memory.appliesTo.join(", ")}.`]
-          : []),
-        ...linkWarnings(memory, path, all),
-        ...(isPrivate(layer) ? revivalWarnings(subject) : []),
-      ],
-    };
-  });
+export function planMove(root: Root, subject: Subject, to: string, appliesTo?: string): PlannedEdit<{ from: string }> {
+  const layer = oneOf("layer", to, DESTINATIONS);
+  const agent = appliesTo === undefined ? undefined : oneOf("agent", appliesTo, ["all", ...AGENTS]);
+  const { memory, bytes, all } = subject;
+  const details = { from: memory.path };
+  const fields = layerFields(memory, layer, agent);
+  const placed = removeFields(bytes, guessedFields(memory, layer));
+  if (layer === memory.layer)
+    return { plan: [fileChange(memory.path, bytes, editFields(memory.path, placed, fields))], details };
+
+  const path = freePath(root, subject, layer);
+  const draft = toDraft(memory, layer, agent);
+  const missing = isDurable(layer) && !isDurable(memory.layer) ? missingFields(root, memory, draft) : {};
+  const changed = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const moved = editFields(memory.path, placed, { ...missing, ...Object.fromEntries(changed) });
+  const isPublished = isPrivate(memory.layer) && !isPrivate(layer);
+  const objection =
+    isPublished && findObjection(draft, { origin: "command", isLayerChosen: true, rules: readPolicy(root).rules });
+  return {
+    plan: [
+      fileChange(path, undefined, moved),
+      fileChange(memory.path, bytes, undefined),
+      ...planIndexUpdate(root, memory.path, path),
+    ],
+    details,
+    path,
+    reasons: objection ? [objection] : [],
+    warnings: [
+      ...(fields.applies_to && !agent
+        ? [`In core it applies to every agent, not only ${memory.appliesTo.join(", ")}.`]
+        : []),
+      ...linkWarnings(memory, path, all),
+      ...(isPrivate(layer) ? revivalWarnings(subject) : []),
+    ],
+  };
 }
 
 /** A move settles what import guessed: in Ring 0 its triggers go, and elsewhere they count as confirmed. A guard needs its paths. */
@@ -118,7 +127,7 @@ function freePath(root: Root, { memory, all }: Subject, layer: MoveLayer): strin
   return path;
 }
 
-function toDraft(memory: Memory, layer: MoveLayer, agent: string | undefined): Draft {
+export function toDraft(memory: Memory, layer: Memory["layer"], agent: string | undefined): Draft {
   const { title, summary, body, tags, paths, expires } = memory;
   return {
     ...{ title, summary, body, tags, paths, expires },

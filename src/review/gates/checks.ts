@@ -3,8 +3,9 @@ import { isPersonal } from "../../language/cues.js";
 import { findHomePaths, findShellPayloads } from "../../safety/hazards.js";
 import { findControlCharacters, findHiddenInstructions, findInvisibleCharacters } from "../../safety/hidden-text.js";
 import { findInjections } from "../../safety/injection.js";
-import { findSecrets, redact } from "../../safety/redact.js";
+import { findSecrets, mayHoldCredential, redact } from "../../safety/redact.js";
 import type { Draft, Intent } from "../../store/memory/draft.js";
+import { type Candidate, isForTeam } from "../../store/private/candidate.js";
 import type { Root } from "../../store/root.js";
 import { inMib, LIMITS } from "../../text/limits.js";
 
@@ -49,6 +50,16 @@ export function findObjection(draft: Draft, intent: Intent): string | undefined 
   if (!intent.isLayerChosen && isPersonal(`${summary}\n${body}`))
     return "It seems to be about a person. Use --layer personal, or --layer learnings if it is for the team.";
   return undefined;
+}
+
+/** Why a candidate needs a person's word before it goes into git. Redaction will always miss some secrets. */
+export function findDoubt(candidate: Candidate): string | undefined {
+  const { id, draft, why, revision } = candidate;
+  const changed = revision?.changes.flatMap(({ fields, body }) => [fields.title, fields.summary, body]) ?? [];
+  // Sessions' ids are random, and a guard's patterns are full of signs.
+  const words = { ...draft, source: [], guard: { bad: draft.guard?.bad ?? [], good: draft.guard?.good ?? [] } };
+  if (!isForTeam(candidate) || !mayHoldCredential([allText(words), why, ...changed].join("\n"))) return undefined;
+  return `It may hold a credential, so only a person can promote it. Take that out with "memrepo inbox edit ${id}", or if it is none: memrepo promote ${id} --not-secret ${id}`;
 }
 
 /** Why a text must not be kept for agents to read: a secret, hidden text or an injection. */

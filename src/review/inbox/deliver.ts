@@ -18,13 +18,14 @@ import { REPAIR_SUBJECT } from "../../store/private/repeats.js";
 import { findReviewedBase } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import type { Tree } from "../../store/tree.js";
+import { findStrictBase } from "../../store/trust.js";
 import { applyPlan } from "../../store/write/apply.js";
 import { withLockUnless } from "../../store/write/lock.js";
 import { asList } from "../../text/list.js";
 import { findObjection } from "../gates/checks.js";
 import { isRepeatOf } from "../gates/duplicates.js";
 import { PROPOSED } from "../gates/intake.js";
-import { describeInbox, type InboxResult, markShown } from "./inbox.js";
+import { describeInbox, type InboxEntry, type InboxResult, markShown } from "./inbox.js";
 import { judgingTrees, readRejections, settleLanded, wasUndone } from "./settle.js";
 
 export interface DeliveryOptions {
@@ -86,7 +87,9 @@ export async function deliverItems(
     const cursors = new Cursors(root);
     for (const [session, rules] of options.progress ?? []) cursors.set(session, { rules });
 
-    const result = describeInbox(root, box);
+    // An agent reads the receipt, so under `trust: reviewed` it may name and quote only what the base has.
+    const strictBase = options.isList ? await findStrictBase(root) : undefined;
+    const result = describeInbox(root, box, strictBase?.commit);
     const findHold = await holdFinder(root);
     const outcomes = received.map((candidate, index): Outcome => {
       if (typeof candidate === "string") return { index, outcome: "dropped", reason: candidate, candidate_id: null };
@@ -129,8 +132,16 @@ function describeOutcome(
   const when = why
     ? `It needs the user's yes first, since ${why}.`
     : "It works for this user from the next session, since it rests on their own words.";
-  const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, when, ...entry.reasons].join(" ");
+  const reason = [`It waits as ${id}, for ${entry.recommended_destination}.`, when, ...entry.reasons, ...toShow(entry, isKnown)].join(" ");
   return { outcome: supersedes?.length ? "replaced" : isKnown ? "repeat" : "added", reason };
+}
+
+/** The user's yes rests on what the agent shows. An agent has not seen the words of a candidate that waited before. */
+function toShow({ summary, why, also_committed, scope_hint }: InboxEntry, isKnown: boolean): string[] {
+  const { source, type, ...rest } = also_committed;
+  if (scope_hint === "global") return [];
+  if (isKnown) return [`Show the user what it would commit: ${JSON.stringify({ summary, why, ...rest })}`];
+  return Object.keys(rest).length > 0 ? [`Show the user its ${Object.keys(rest).join(", ")} too.`] : [];
 }
 
 const MOST_LINKS = 30;

@@ -1,42 +1,25 @@
 import { isDeepStrictEqual } from "node:util";
 import { forbiddenPatterns, redact } from "../../safety/redact.js";
-import { AGENTS, DURABLE_LAYERS } from "../../store/layout.js";
-import type { Draft } from "../../store/memory/draft.js";
 import { type Candidate, isForTeam } from "../../store/private/candidate.js";
 import { findOpen, type Inbox } from "../../store/private/inbox.js";
-import { type Root, toProjectPath } from "../../store/root.js";
+import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
-import { toLf } from "../../text/encoding.js";
-import { MemrepoError, oneOf } from "../../text/errors.js";
-import { toHeadline, toTitle } from "../../text/headline.js";
+import { MemrepoError } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
-import { asList, type List } from "../../text/list.js";
-import { type TriggerOptions, toTriggers } from "../add/details.js";
+import { asList, ifAny, type List } from "../../text/list.js";
+import { type EditOptions, type Rewording, reword } from "../edits/reword.js";
 import { findObjection } from "../gates/checks.js";
 import { Admission, PROPOSED } from "../gates/intake.js";
 import { changeInbox, type InboxChangeResult } from "./inbox.js";
 
-/** What is left out stays as it is. An empty body or list clears it. */
-export interface InboxEditOptions extends TriggerOptions {
-  summary?: string;
-  title?: string;
-  body?: string;
-  layer?: "core" | "platform" | "learnings" | "personal";
-  /** An agent, or `all`. */
-  appliesTo?: string;
-  /** Globs, relative to the project. */
-  path?: List;
-  /** The ids of the memories that it replaces. */
-  supersedes?: List;
-  dryRun?: boolean;
-}
-
-export function editCandidate(root: Root, named: List, options: InboxEditOptions): Promise<InboxChangeResult> {
+export function editCandidate(root: Root, named: List, options: EditOptions): Promise<InboxChangeResult> {
   return changeInbox(root, options.dryRun, (box) => {
     const candidate = asEditable(findOpen(root, box, named));
-    const edited = applyEdit(root, candidate, options);
-    if (isDeepStrictEqual(edited, applyEdit(root, candidate, {}))) return {};
-    const reasons = findRefusal(root, edited);
+    const rewordWith = (given: EditOptions): Rewording => reword(root, candidate.draft, candidate.why, given);
+    const rewording = rewordWith(options);
+    const edited = applyEdit(candidate, rewording, options);
+    if (isDeepStrictEqual(edited, applyEdit(candidate, rewordWith({}), {}))) return {};
+    const reasons = findRefusal(root, edited) ?? ifAny(rewording.reasons);
     if (reasons) return { refused: [{ candidate_id: candidate.id, reasons }] };
     box.update(candidate, edited);
     return { edited: [candidate.id] };
@@ -52,10 +35,11 @@ function asEditable([candidate, second]: readonly Candidate[]): Candidate {
   );
 }
 
-function applyEdit(root: Root, candidate: Candidate, options: InboxEditOptions): Candidate {
+function applyEdit(candidate: Candidate, { draft, why }: Rewording, options: EditOptions): Candidate {
   return {
     ...candidate,
-    draft: editDraft(root, candidate.draft, options),
+    draft,
+    why,
     supersedes: asList(options.supersedes ?? candidate.supersedes),
     // New words, or a memory to replace, overrule the agent's view that it is a repeat.
     repeats: options.summary === undefined && options.supersedes === undefined ? candidate.repeats : undefined,
@@ -66,25 +50,6 @@ function applyEdit(root: Root, candidate: Candidate, options: InboxEditOptions):
     wasEdited: true,
     state: "pending",
     promotion: undefined,
-  };
-}
-
-function editDraft(root: Root, draft: Draft, options: InboxEditOptions): Draft {
-  if (options.summary?.trim() === "")
-    throw new MemrepoError("empty-text", "The summary is empty. To drop the candidate, use memrepo inbox reject.");
-  const { summary, body: overflow } =
-    options.summary === undefined ? { summary: draft.summary, body: "" } : toHeadline(options.summary.toWellFormed());
-  const ownTitle = draft.title === toTitle(draft.summary) ? "" : draft.title;
-  const layer = oneOf("layer", options.layer ?? draft.layer, [...DURABLE_LAYERS, "personal"]);
-  return {
-    ...draft,
-    summary,
-    title: oneLine(options.title ?? ownTitle) || toTitle(summary),
-    body: [overflow, toLf(options.body ?? draft.body)].filter(Boolean).join("\n\n"),
-    layer,
-    appliesTo: oneOf("agent", options.appliesTo ?? draft.appliesTo, ["all", ...AGENTS]),
-    paths: options.path === undefined ? draft.paths : asList(options.path).map((path) => toProjectPath(root, path)),
-    ...toTriggers(root, options, draft),
   };
 }
 

@@ -1,3 +1,5 @@
+import { describeCitation } from "../../store/cite/citation.js";
+import { commitTree } from "../../store/git/commit-tree.js";
 import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";
 import type { Decision } from "../../store/memory/draft.js";
 import type { Guard } from "../../store/memory/memory.js";
@@ -11,8 +13,11 @@ import { withLock, withLockUnless } from "../../store/write/lock.js";
 import type { Plan } from "../../store/write/plan.js";
 import { MemrepoError, systemCode } from "../../text/errors.js";
 import { shortHash } from "../../text/hash.js";
+import { titleSaysMore } from "../../text/headline.js";
+import { asList } from "../../text/list.js";
 import { packageVersion } from "../../text/package-files.js";
 import { withProgress } from "../../text/progress.js";
+import { findDoubt } from "../gates/checks.js";
 import { Admission } from "../gates/intake.js";
 
 export interface InboxEntry {
@@ -35,6 +40,8 @@ export interface InboxEntry {
   paths: string[];
   commands: string[];
   guard: Guard | null;
+  /** By field, whatever else a promotion would commit and does not make from the summary. */
+  also_committed: Record<string, string>;
   /** The words that back it. They are never committed. */
   quote: string | null;
   confidence: number | null;
@@ -101,10 +108,10 @@ export function markShown(box: Inbox, { candidates }: InboxResult): void {
     if (!candidate.wasShown && shown.has(candidate.id)) box.update(candidate, { wasShown: true });
 }
 
-/** The pending candidates, each with the decision that the gates make on today's files. */
-export function describeInbox(root: Root, box: Inbox): InboxResult {
+/** The pending candidates, each with the decision that the gates make on today's files, or on those of a commit. */
+export function describeInbox(root: Root, box: Inbox, commit?: string): InboxResult {
   if (box.pending().length === 0) return { candidates: [], warnings: box.warnings };
-  const admission = new Admission(root, folderTree(root.dir));
+  const admission = new Admission(root, commit ? commitTree(root, commit) : folderTree(root.dir), commit);
   const entries = [...judgePending(root, box, admission)].map(([candidate, judgement]) => {
     const addsNothing = judgement.decision === "discard" || judgement.decision === "revalidate";
     if (addsNothing !== Boolean(candidate.addsNothing)) box.update(candidate, { addsNothing });
@@ -141,11 +148,35 @@ function toEntry(candidate: Candidate, { decision, memory, target, similar, reas
     paths: draft.paths,
     commands: draft.commands ?? [],
     guard: draft.guard ?? null,
+    also_committed: describeRest(candidate),
     quote: candidate.quote ?? null,
     confidence: draft.confidence ?? null,
     importance: draft.importance ?? null,
     evidence: sightings.map(({ session, turn }) => `${session}#${turn}`),
   };
+}
+
+function describeRest({ draft, why }: Candidate): Record<string, string> {
+  const { category, aliases = [], attributes = {}, relations = [] } = draft.details ?? {};
+  const fields = {
+    title: titleSaysMore(draft.title, draft.summary) ? draft.title : "",
+    body: draft.body,
+    type: draft.type === "fact" ? "" : draft.type,
+    applies_to: draft.appliesTo === "all" ? "" : draft.appliesTo,
+    tags: draft.tags,
+    evidence: draft.evidence.filter((item) => item !== why),
+    cites: draft.cites?.map(describeCitation),
+    bad: draft.guard?.bad,
+    good: draft.guard?.good,
+    expires: draft.expires,
+    category,
+    aliases,
+    attributes: Object.entries(attributes).map((pair) => pair.join("=")),
+    relations: relations.map((relation) => Object.values(relation).filter(Boolean).join(" ")),
+    source: draft.source,
+  };
+  const texts = Object.entries(fields).map(([name, value]) => [name, [value].flat().join(", ")]);
+  return Object.fromEntries(texts.filter(([, text]) => text !== ""));
 }
 
 /**
@@ -158,8 +189,8 @@ function judgePending(root: Root, box: Inbox, admission: Admission): Map<Candida
   const toRestore: Array<[Candidate, Judgement]> = [];
   let key = JSON.stringify([packageVersion(), root.dir, root.settings, readPolicy(root), admission.basis()]);
   for (const candidate of withProgress(root, "Judging candidates", box.pending())) {
-    const { draft, isWeak, revision, supersedes, repeats, isPlaced } = candidate;
-    key = shortHash(JSON.stringify([key, draft, isWeak, revision, supersedes, repeats, isPlaced]), 16);
+    const { id, draft, why, isWeak, revision, supersedes, repeats, isPlaced } = candidate;
+    key = shortHash(JSON.stringify([key, id, draft, why, isWeak, revision, supersedes, repeats, isPlaced]), 16);
     const known = kept[judged.size];
     if (known?.key === key) {
       judged.set(candidate, known);
@@ -196,7 +227,7 @@ function judge(admission: Admission, candidate: Candidate, key: string): Judgeme
   return {
     key,
     decision,
-    reasons,
+    reasons: [...reasons, ...asList(findDoubt(candidate))],
     target: target?.id ?? place ?? null,
     similar,
     memory: memory && { id: memory.id, path: memory.path, layer: memory.layer },

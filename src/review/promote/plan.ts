@@ -7,6 +7,7 @@ import type { Plan } from "../../store/write/plan.js";
 import { MemrepoError } from "../../text/errors.js";
 import { groupBy, type List } from "../../text/list.js";
 import { withProgress } from "../../text/progress.js";
+import { findDoubt } from "../gates/checks.js";
 import { Admission, type GateOutcome } from "../gates/intake.js";
 import { toRejectionReason, unrecordedRejections } from "../inbox/edit.js";
 import { divideRound, nameRound, renderRound, writeCommitMessage } from "./round.js";
@@ -38,7 +39,11 @@ export function planPromotion(
   // A yes to a weak signal makes it a memory, since there is no summary to note it in.
   for (const candidate of target.isBare ? selection.accepted : []) candidate.isWeak = false;
   const accepted = withProgress(root, "Judging candidates", selection.accepted);
-  const judged = new Map(Array.from(accepted, (candidate) => [candidate, admission.admit(asSent(candidate, target))]));
+  const judge = (candidate: Candidate): GateOutcome => {
+    const doubt = selection.notSecret.includes(candidate) ? undefined : findDoubt(candidate);
+    return doubt ? { decision: "discard", reasons: [doubt] } : admission.admit(asSent(candidate, target));
+  };
+  const judged = new Map(Array.from(accepted, (candidate) => [candidate, judge(candidate)]));
   const refused = [...judged].filter(([, { decision }]) => decision === "discard");
   if (target.base) assertTargetsOnBase(root, target.base.name, judged);
   for (const [candidate] of refused) judged.delete(candidate);
@@ -105,7 +110,7 @@ function describeSent({ id, draft: { layer, paths, cites } }: Candidate): string
 function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candidate, GateOutcome>): void {
   const here = new Admission(root, folderTree(root.dir));
   for (const [candidate, outcome] of judged) {
-    if (outcome.decision === "discard" && !candidate.supersedes?.length) continue;
+    if (outcome.decision === "discard" && (!candidate.supersedes?.length || findDoubt(candidate))) continue;
     const { decision, target } = here.admit(candidate);
     if (target && !outcome.target && (decision === "upgrade" || decision === "merge")) {
       throw new MemrepoError(
@@ -117,6 +122,8 @@ function assertTargetsOnBase(root: Root, base: string, judged: ReadonlyMap<Candi
 }
 
 export interface Selection {
+  /** Those for which a person has given their word. */
+  notSecret: Candidate[];
   accepted: Candidate[];
   rejected: Candidate[];
   /** Those that `--pr` holds back. */
@@ -128,7 +135,7 @@ export function selectCandidates(
   root: Root,
   box: Inbox,
   named: List | undefined,
-  { reject, pr }: { reject?: List; pr?: boolean },
+  { reject, notSecret, pr }: { reject?: List; notSecret?: List; pr?: boolean },
 ): Selection {
   const rejected = findOpen(root, box, reject);
   const chosen = (named === undefined ? box.pending() : findOpen(root, box, named)).filter(
@@ -141,5 +148,5 @@ export function selectCandidates(
     box.warnings.push(
       `Not published, since you have not seen them: ${unseen.map(({ id }) => id).join(", ")}. ${LOOK_FIRST}`,
     );
-  return { accepted, rejected, unseen };
+  return { accepted, rejected, unseen, notSecret: findOpen(root, box, notSecret) };
 }

@@ -38,6 +38,8 @@ export interface PromoteOptions {
   to?: string;
   /** Push, and open a pull request or add to your open one. It takes only candidates that you have been shown. */
   pr?: boolean;
+  /** A person's word that what looks like a credential in these candidates is none. */
+  notSecret?: List;
   /** Add your Signed-off-by line to the commit. Default: the setting `promote.signoff`. */
   signoff?: boolean;
   dryRun?: boolean;

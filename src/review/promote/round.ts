@@ -22,7 +22,11 @@ export function renderRound(name: string, candidates: readonly Candidate[], file
   const accepted = candidates.filter((candidate) => !rejected.includes(candidate));
   const added = accepted
     .filter(hasOwnFile)
-    .map((one) => ({ id: one.promotion?.memoryId, fingerprint: identityOf(one) }));
+    // Beside the edited summary, a hash of the first would give away a number that was taken out.
+    .map((one) => ({
+      id: one.promotion?.memoryId,
+      fingerprint: identityOf(one.wasEdited ? { ...one, firstSummary: undefined } : one),
+    }));
   const fields = {
     id: `round-${name}`,
     title: `Promotion of ${localDay()}`,

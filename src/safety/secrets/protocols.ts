@@ -11,6 +11,7 @@ const URL_PASSWORD = `(?:(?!${URL_USER})[^\\s"'\`]){1,300}`;
 const QUOTED_OR_BARE = /(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`]+))/.source;
 const LOGIN = /(?:["'](?![+%])[^\s:]{1,100}:([^"'\n]+)|(?![+%])(?:[^\s:]{1,100}:|[\w.\\/-]{1,100}%)([^\s"'`]+))/.source;
 const USER_FLAG = /(?:-[A-Za-z]{0,6}[uU]|--(?:proxy-)?user(?:name)?)/.source;
+const SUDO_READS = /sudo (?:-\w{1,4} (?:\w{1,32} )?){0,3}-[a-z]{0,3}S/.source;
 /** Programs that take a password behind a flag which means something else to others. */
 const PASSWORD_FLAGS = {
   "mysql, mariadb, 7z, unrar": "-p",
@@ -130,6 +131,15 @@ const PLACES: SecretPlace[] = [
     cue: defineCue("-stdin"),
     pattern: new RegExp(`\\becho (?:-n )?${QUOTED_OR_BARE} ?\\|[^\\n|]{1,200}--(?:password-)?stdin`, "dg"),
     isSuspect: isOnlyPassword,
+    isCertain: isPassword,
+  },
+  {
+    kind: "password",
+    cue: defineCue("sudo"),
+    pattern: new RegExp(
+      `\\b(?:echo(?: -\\w)?|printf(?: ["']%s\\S{0,3})?) ${QUOTED_OR_BARE} ?\\| ?${SUDO_READS}|${SUDO_READS}[^\\n|;<]{0,200}<<< ?${QUOTED_OR_BARE}`,
+      "dg",
+    ),
     isCertain: isPassword,
   },
   {

@@ -12,7 +12,7 @@ import {
   type Value,
 } from "./values.js";
 
-const PASSWORD =
+export const PASSWORD =
   /\b(?:password|passphrase|passcode|passwd|pwd|pin(?: code)?(?= is))\b|密[码碼]|口令|パスワード|暗証番号|비밀\s?번호|비번|암호/;
 const KEY =
   /\b(?:(?:api|access|secret|private|license) ?key|token|secret)\b|[密秘][钥鑰]|令牌|トークン|APIキー|토큰|API ?키/;

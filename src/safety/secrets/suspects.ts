@@ -1,4 +1,5 @@
 import { findAssignedSecrets } from "./assignments.js";
+import { findLogins } from "./logins.js";
 import { findManifestSecrets } from "./manifests.js";
 import { findPairedSecrets } from "./pairs.js";
 import { findProtocolSecrets } from "./protocols.js";
@@ -26,6 +27,7 @@ function findByContext(text: string): Suspect[] {
     ...findPairedSecrets(text),
     ...findStatedSecrets(text),
     ...findManifestSecrets(text),
+    ...findLogins(text),
   ];
 }
 
