@@ -72,7 +72,7 @@ test("edit changes a memory through the gates, and new triggers confirm guessed 
   const file = () => readFileSync(join(root, "memories/learnings/port.md"), "utf8");
   const before = file();
   expect(await memory.edit("port", { body: `ghp_${"aB3dE9".repeat(6)}` })).toMatchObject({ decision: "discard" });
-  expect(await memory.edit("port", { summary: "Money is kept in cents." })).toMatchObject({
+  expect(await memory.edit("port", { summary: "Money is kept in cents.", path: "" })).toMatchObject({
     decision: "conflict",
     target: "cents",
   });

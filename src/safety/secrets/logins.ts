@@ -10,10 +10,10 @@ const MAY_BE_LOGIN = defineCue(
 const LOGIN = `${PASSWORD.source}|\\b(?:cred(?:ential)?s?|log ?in|account|wi-?fi)\\b|账号`;
 const WORD = /[\w!@#$%^&*+?~-]{6,100}(?![\w(/=[-]|\.\w)/.source;
 const USER = /(?<![\w.@/-])[\w.@-]{2,64}/.source;
-const AFTER_LABEL = new RegExp(`(?:${LOGIN})[^\\n.(=]{0,30}?[ :：\`]${USER}\`?(?::| ?/ ?)\`?(${WORD})`, "dgi");
+const AFTER_LABEL = new RegExp(`(?:${LOGIN})[^\\n.(=]{0,10}?[ :：\`]${USER}\`?(?::| ?/ ?)\`?(${WORD})`, "dgi");
 const AFTER_USER = new RegExp(` / (?<=(${USER})\`? / )\`?(${WORD})`, "dg");
 const IN_SENTENCE = new RegExp(
-  `(?:${LOGIN})[^\\n.。(=]{0,60}?(?: is |[是为は는은] ?)["'\`「]?(?=[!-~]{0,40}\\d)(${WORD})`,
+  `(?:${PASSWORD.source}|wi-?fi)[^\\n.。(=]{0,60}?(?: is |[是为は는은] ?)["'\`「]?(?=[!-~]{0,40}\\d)(${WORD})`,
   "dgi",
 );
 const TYPED_IN = new RegExp(
@@ -29,7 +29,12 @@ function mayBePassword(word: string): boolean {
 
 /** What a password policy asks for, and no identifier or `package@1` has: letters, a digit and a sign. */
 function meetsPolicy(word: string): boolean {
-  return mayBePassword(word) && /\d/.test(word) && /[a-z]/i.test(word) && /\w[!#$%^&*]|[A-Z].*@|@[a-z]+\d/.test(word);
+  return (
+    mayBePassword(word) &&
+    /\d/.test(word) &&
+    /[a-z]/i.test(word) &&
+    /\w[!$%^&*]|[A-Z][a-z].*[@#]|[@#]\w*[A-Z]|[@#][a-z]+\d/.test(word)
+  );
 }
 
 /** Passwords that people write down for each other: after a user's name, in a sentence, for a form or in a table. */
@@ -82,7 +87,7 @@ function* findPasswordColumns(text: string): Generator<Suspect> {
       continue;
     }
     // A list of arguments is indented, or ends in its separator.
-    const mayHead = row.length <= LONGEST_ROW && /^(?:\s*\||\S.*[^,;]$)/.test(row);
+    const mayHead = row.length <= LONGEST_ROW && /pass|pw|[^\0-~]/i.test(row) && /^(?:\s*\||\S.*[^,;]$)/.test(row);
     const cell = mayHead ? CELL.find(([separator]) => row.includes(separator))?.[1] : undefined;
     const names = cell ? cellsOf(row, cell).map(({ value }) => value) : [];
     const isHeader = names.every((name) => HEADING.test(name)) && names.some(namesOne);
@@ -95,6 +100,8 @@ export function hasPasswordLikeWord(text: string): boolean {
   return text.split(/[.;!?]\s|[\n。]/).some((sentence) => {
     const words = sentence.replace(/\w:\/\/\S+/g, "").match(new RegExp(`(?<![\\w/.#@$%-])${WORD}`, "g")) ?? [];
     const isAboutLogin = new RegExp(LOGIN, "i").test(sentence);
-    return words.some((word) => meetsPolicy(word) || (isAboutLogin && /\d/.test(word) && mayBePassword(word)));
+    return words.some(
+      (word) => meetsPolicy(word) || (isAboutLogin && /^.{7,}\d$|\d\D+\d/.test(word) && mayBePassword(word)),
+    );
   });
 }
