@@ -23,12 +23,13 @@ const TYPED_IN = new RegExp(
 
 /** Letters with a digit or a sign among them, which are no technical term, no code and no name such as `eu-west-1`. */
 function mayBePassword(word: string): boolean {
-  const isName = /^[a-z\d]+(?:[_-][a-z\d]+)+$|^[A-Z\d_]+$/.test(word);
+  const isName = /^[a-z\d]+(?:[_-][a-z\d]+)+$|^[A-Z\d_]+$|_\*$/.test(word);
   return looksLikeCredential(word, 6) && !isName && !isTerm(word) && !isPlaceholder(word) && !isCode(word);
 }
 
 /** What a password policy asks for, and no identifier or `package@1` has: letters, a digit and a sign. */
-function meetsPolicy(word: string): boolean {
+function meetsPolicy(written: string): boolean {
+  const word = written.replace(/^\*+|\*\*$/g, "");
   return (
     mayBePassword(word) &&
     /\d/.test(word) &&
@@ -75,7 +76,7 @@ function cellsOf(row: string, cell: RegExp): Array<{ value: string; at: number }
 /** The cells below a heading that says "password", for as long as the rows have as many cells as the headings. */
 function* findPasswordColumns(text: string): Generator<Suspect> {
   const namesOne = (name: string): boolean =>
-    PASSWORD_HEADING.test(name) || (/^\w+$/.test(name) && classifyName(name) === "password");
+    PASSWORD_HEADING.test(name) || (/^(?!PASS$)\w+$/.test(name) && classifyName(name) === "password");
   let table: { cell: RegExp; columns: boolean[] } | undefined;
   for (const { 0: row, index } of text.matchAll(/^.*$/gm)) {
     if (row === "" && text[index - 1] === "\r") continue;
@@ -86,8 +87,10 @@ function* findPasswordColumns(text: string): Generator<Suspect> {
           yield { kind: "password", start: index + at, end: index + at + value.length, certain: false };
       continue;
     }
-    // A list of arguments is indented, or ends in its separator.
-    const mayHead = row.length <= LONGEST_ROW && /pass|pw|[^\0-~]/i.test(row) && /^(?:\s*\||\S.*[^,;]$)/.test(row);
+    // Only a table's first row heads it. A list of arguments is indented, or ends in its separator.
+    const isLaterRow = /\| ?\r?\n$/.test(text.slice(Math.max(index - 4, 0), index));
+    const mayHead =
+      !isLaterRow && row.length <= LONGEST_ROW && /pass|pw|[^\0-~]/i.test(row) && /^(?:\s*\||\S.*[^,;]$)/.test(row);
     const cell = mayHead ? CELL.find(([separator]) => row.includes(separator))?.[1] : undefined;
     const names = cell ? cellsOf(row, cell).map(({ value }) => value) : [];
     const isHeader = names.every((name) => HEADING.test(name)) && names.some(namesOne);
