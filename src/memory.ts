@@ -138,13 +138,13 @@ export class Memrepo {
   async export(...call: Call<[targets: List], Api.ExportOptions>): Promise<Api.ExportResult> {
     const [options, targets] = readCall<[List], Api.ExportOptions>("export", 1, call);
     const { exportMemory } = await import("./setup/export/export.js");
-    return this.#read((view) => exportMemory(view, targets, options));
+    return this.#read((view) => exportMemory(view, targets, options), false);
   }
 
   /** Leaves memrepo: plain instruction files with every active team rule, and no hook. Memory and private state stay. */
   async eject(options: { dryRun?: boolean } = {}): Promise<Api.EjectResult> {
     const { eject } = await import("./setup/eject/eject.js");
-    return this.#read((view) => eject(view, known("eject", options)));
+    return this.#read((view) => eject(view, known("eject", options)), false);
   }
 
   /** The next unread evidence with an instruction, for any agent to answer. */
@@ -288,9 +288,9 @@ export class Memrepo {
   }
 
   /** A reader sees only what `trust` allows. */
-  async #read<Result>(step: (view: View) => Promise<Result>): Promise<Result> {
+  async #read<Result>(step: (view: View) => Promise<Result>, followsBase = true): Promise<Result> {
     const { openView } = await import("./store/view.js");
-    return this.#run(async (root) => step(await openView(root)));
+    return this.#run(async (root) => step(await openView(root, { followsBase })));
   }
 
   /** For the commands that report or mend faulty settings. */

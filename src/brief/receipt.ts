@@ -19,11 +19,9 @@ export function describeRest({ also_committed }: InboxEntry): string[] {
 }
 
 function describe(entry: InboxEntry): string {
-  const { candidate_id, decision, recommended_destination, why, reasons, paths, commands, guard } = entry;
-  const triggers = [...paths, ...commands];
-  const files = triggers.length > 0 ? ` (${triggers.join(", ")})` : "";
+  const { candidate_id, decision, recommended_destination, why, reasons, arrives, guard } = entry;
   const details = [
-    `${decision} → ${recommended_destination}${files}: ${why}`,
+    `${decision} → ${recommended_destination} (${arrives}): ${why}`,
     ...(guard ? [describeGuard(guard)] : []),
     ...describeRest(entry),
     ...reasons,

@@ -87,7 +87,7 @@ export async function makeBrief(
 
 /** Why no agent or model may be given this task's material now. */
 async function findHold(root: Root, { name, showsWorkingTree }: Task): Promise<string | undefined> {
-  if (!showsWorkingTree || !(await openView(root)).overrides?.size) return undefined;
+  if (!showsWorkingTree || !(await openView(root, { followsBase: false })).overrides?.size) return undefined;
   return `The brief for ${name} waits: trust is reviewed, and the memories here differ from the base's. Ask on the base, or once they are merged.`;
 }
 

@@ -189,7 +189,7 @@ const propose: Tool<{ candidates: Item[]; answers?: string }> = {
     const receipt = await takeAnswer(root, TASKS, { candidates, answers: answers || undefined, background: true });
     await repairRepeated(root, receipt, { background: true });
     const { outcomes, task, warnings } = receipt;
-    const isStrict = (await openView(root)).overrides !== undefined;
+    const { isStrict = false } = await openView(root);
     const added = candidates.candidates.filter((_, index) => outcomes[index]?.outcome === "added");
     const next = `For the next brief, call "brief"${task === "import" ? ' with "task": "import"' : ""}.`;
     const told = outcomes.map((outcome) => withoutHidden(root, outcome, receipt, isStrict));
@@ -234,7 +234,7 @@ const keep: Tool<{ ids?: string[]; reject?: string[] }> = {
     if (ids.length + reject.length === 0) throw new MemrepoError("usage", 'Name candidates in "ids" or "reject".');
     const { accepted, rejected, refused, files } = await keepCandidates(root, ids, reject);
     // A reason or a file's name may tell of a personal memory, or of one that `trust: reviewed` keeps from agents.
-    const isStrict = (await openView(root)).overrides !== undefined;
+    const { isStrict = false } = await openView(root);
     const written = isStrict ? [MEMORIES] : files;
     const lines = [
       accepted.length > 0 && `Kept: ${accepted.join(", ")}.`,

@@ -7,7 +7,9 @@ import {
   TRACKED_LAYERS,
 } from "../store/layout.js";
 import type { Root } from "../store/root.js";
+import type { Overrides } from "../store/tree.js";
 import { trustedCommit, type View } from "../store/view.js";
+import { shortHash } from "../text/hash.js";
 import type { SearchIndex } from "./search-index.js";
 import { checksum, DamagedIndexError, IndexFolder } from "./storage/blocks.js";
 import { Segment } from "./storage/segment.js";
@@ -49,7 +51,9 @@ async function openIndex(
     const { origin } = collection;
     let { parts } = opened;
     if (overrides?.size && origin === undefined && collection.layers.includes("core")) {
-      parts = (await import("./storage/update.js")).applyOverrides(view, parts, overrides);
+      for (const { segment, dead } of parts)
+        for (const [file, path] of segment.paths().entries()) if (overrides.has(path)) dead.add(file);
+      parts = [...parts, await openOverrides(view, folder, `${collection.name}-base.`, overrides, afresh)];
     }
     placed.push(...parts.map((part) => ({ ...part, layers: collection.layers, origin })));
     const ofFiles = parts.flatMap(({ segment, dead }) => segment.header.warnings.filter(([file]) => !dead.has(file)));
@@ -58,6 +62,22 @@ async function openIndex(
     warnings.push(...unread.map((warning) => (origin ? `${origin}: ${warning}` : warning)));
   }
   return [new SegmentedIndex(placed), warnings];
+}
+
+/** A branch may be hundreds of memories behind, so their segment is stored too, under a name that their text gives. */
+async function openOverrides(
+  root: Root,
+  folder: IndexFolder,
+  prefix: string,
+  overrides: Overrides,
+  afresh: boolean,
+): Promise<LiveSegment> {
+  const files = [...overrides].map(([path, content]) => [path, content?.toString("base64")]);
+  const name = `${prefix}${shortHash(JSON.stringify([INDEX_VERSION, folder.identity(), files]), 16)}.segment`;
+  const stored = afresh ? undefined : folder.open(name);
+  if (stored) return { name, segment: new Segment(stored), dead: new Set() };
+  folder.sweep(prefix, [], []);
+  return (await import("./storage/update.js")).indexOverrides(root, folder, name, overrides);
 }
 
 /** Raise it with any change to the files' layout, to the tokenizer, or to what a document holds. */

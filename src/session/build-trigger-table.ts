@@ -12,6 +12,7 @@ import { isScoped, readWaiting } from "../read/load/waiting.js";
 import type { Facts } from "../search/search-index.js";
 import { takeStamp } from "../search/storage/stamps.js";
 import { withIndex } from "../search/with-index.js";
+import { newestBase } from "../store/git/base.js";
 import { MEMORIES, TRACKED_LAYERS } from "../store/layout.js";
 import type { Memory } from "../store/memory/memory.js";
 import { readMemoryFile } from "../store/memory/read.js";
@@ -44,7 +45,6 @@ export async function buildTriggerTable(
   key: string,
   knownOnBase: ActiveGuard[] | undefined,
 ): Promise<TriggerTable> {
-  const onBase = knownOnBase ?? guardsOnBase(root, await findGuardingBase(root));
   const { files, folders } = folderTree(root.dir).list(MEMORIES);
   const startedAt = Date.now();
   const stamp = (path: string): [string, number[]] => [path, takeStamp(path, startedAt)];
@@ -53,7 +53,12 @@ export async function buildTriggerTable(
   );
   const inbox = stamp(join(root.privateDir, INBOX_FOLDER));
 
+  // Another branch may have the same files, and yet another fork point.
+  if (root.git) own.push(stamp(join(root.git.gitDir, "HEAD")));
+
   const view = await openView(root);
+  const onBase =
+    knownOnBase ?? guardsOnBase(root, newestBase(root.project, await findGuardingBase(root), view.isStrict));
   const facts = await withIndex(view, TRACKED_LAYERS, (index) =>
     index.documentsWithTriggers().map((document) => index.facts(document)),
   );

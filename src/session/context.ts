@@ -109,14 +109,16 @@ async function give(
   const promptKey = firesTwice ? `:prompt-${shortHash(event.prompt ?? "", 8)}` : "";
   if (given.has(promptKey)) return NOTHING;
 
-  const { rules, extras, held, leftOut, notice } = await findDue(root, event, state, occasion);
   const bytes = Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, root.settings["budget.bytes"]));
+  const { rules, lessons, extras, held, leftOut, notice } = await findDue(root, event, state, occasion, bytes);
   // The hosts that defer the start cut nothing, and drop what comes with a tool call that fails.
   const ruleBytes = event.defersStart ? Number.POSITIVE_INFINITY : bytes;
   const isNew = ({ key }: Portion): boolean => !given.has(key);
-  const due = rules.flatMap((rule) => (given.has(rule.id) ? [] : toPortions(rule, ruleBytes))).filter(isNew);
-  const chosen = fillReply(due, extras.filter(isNew), bytes, ruleBytes);
-  const waiting = due.slice(chosen.filter((portion) => due.includes(portion)).length);
+  const [due = [], last = []] = [rules, lessons].map((items) =>
+    items.flatMap((item) => (given.has(item.id) ? [] : toPortions(item, ruleBytes))).filter(isNew),
+  );
+  const chosen = fillReply(due, extras.filter(isNew), last, bytes, ruleBytes);
+  const waiting = [...due, ...last].filter((portion) => !chosen.includes(portion));
 
   const debts = new Map<Debt[0], Debt[1]>([...owed.keys()].map((id) => [id, null]));
   for (const { id, ring, trigger = null } of waiting) debts.set(ring === 0 ? RING_ZERO : id, trigger);
@@ -139,6 +141,8 @@ async function give(
 interface Due {
   /** These must arrive whole, now or later. */
   rules: Item[];
+  /** So must these, but they take only the room that the extras leave. */
+  lessons: Item[];
   extras: Portion[];
   /** What the host has loaded by itself. */
   held: Array<{ id: string; key: string; trigger: "host" }>;
@@ -146,7 +150,13 @@ interface Due {
   notice: string | undefined;
 }
 
-async function findDue(root: Root, event: SessionEvent, state: SessionState, occasion: Occasion): Promise<Due> {
+async function findDue(
+  root: Root,
+  event: SessionEvent,
+  state: SessionState,
+  occasion: Occasion,
+  bytes: number,
+): Promise<Due> {
   const { given, owed } = state;
   const { isStart, task = "", moment, notices = [] } = occasion;
   const view = await openView(root);
@@ -162,7 +172,9 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
   }
 
   const opening =
-    isStart || owed.has(RING_ZERO) ? await readOpening(view, event, isLoaded, isStart && loadedAt) : undefined;
+    isStart || owed.has(RING_ZERO)
+      ? await readOpening(view, event, isLoaded, { isStart, loadedAt, bytes: bytes - 2 * FRAME_BYTES })
+      : undefined;
   const request = { files: [], ...moment, ring: 1, firstRing: 1 as const, agent: event.agent, isUnasked: true };
   const isAsked = moment !== undefined || [...owed.keys()].some((id) => id !== RING_ZERO);
   const selected = isAsked ? (await selectItems(view, { ...request, task, given, owed, isLoaded })).items : [];
@@ -175,11 +187,15 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
   const guesses = fresh.filter(({ id, trigger }) => trigger === "words" && !given.has(`:brief-${id}`));
   const { included, dropped } = fitItems(guesses, WORDS_LIMIT);
   const own = isStart || moment ? await findWaiting(view, event, given, isStart, moment) : undefined;
+  const lessons = (opening?.lessons ?? []).filter(({ id }) => ![...scoped, ...included].some((item) => item.id === id));
   return {
     rules: [
       ...scoped.sort((first, second) => Number(owed.has(second.id)) - Number(owed.has(first.id))),
+      // Once the agent is at work, the lessons wait no longer for a large Ring 0, so that they come before its first edit.
+      ...(event.tool ? lessons : []),
       ...(opening?.rules ?? []),
     ],
+    lessons: event.tool ? [] : lessons,
     extras: [
       ...(own?.extras ?? []),
       ...[...notices, ...(opening?.extras ?? [])].map((item) => ({
@@ -238,7 +254,7 @@ interface Portion extends Item {
 
 /** The last slice has the memory's id as its key. The others name the text, so a memory that is edited meanwhile starts again. */
 function toPortions(item: Item, bytes: number): Portion[] {
-  if (Buffer.byteLength(item.section + item.full) + FRAME_BYTES + 10 <= bytes) return [{ ...item, key: item.id }];
+  if (Buffer.byteLength(item.section + item.full) + FRAME_BYTES + 10 <= bytes) return [{ key: item.id, ...item }];
   const [slices, version] = [item.full.match(SLICE) ?? [], shortHash(item.id + item.full, 8)];
   const keyAt = (at: number): string => (at === slices.length - 1 ? item.id : `:${version}-${at}`);
   return slices.map((full, at) => ({ ...item, full, key: keyAt(at), follows: at > 0 ? keyAt(at - 1) : undefined }));
@@ -246,9 +262,15 @@ function toPortions(item: Item, bytes: number): Portion[] {
 
 /**
  * Chooses what one reply holds. Rules come whole and in order, until one does not fit. Extras never wait for a later
- * reply, so each has room kept for its brief form, and gets its full one if the rules leave enough.
+ * reply, so each has room kept for its brief form, and gets its full one if the rules leave enough. Lessons take the rest.
  */
-function fillReply(rules: readonly Portion[], extras: readonly Portion[], bytes: number, ruleBytes: number): Portion[] {
+function fillReply(
+  rules: readonly Portion[],
+  extras: readonly Portion[],
+  lessons: readonly Portion[],
+  bytes: number,
+  ruleBytes: number,
+): Portion[] {
   const sections = new Set<string>();
   let used = FRAME_BYTES;
   function spend({ section }: Portion, text: string, limit: number, freed = ""): boolean {
@@ -264,7 +286,13 @@ function fillReply(rules: readonly Portion[], extras: readonly Portion[], bytes:
   const grown = kept.map((extra) =>
     spend(extra, extra.full, bytes, extra.brief) ? extra : { ...extra, full: extra.brief },
   );
-  return [...(end === -1 ? rules : rules.slice(0, end)), ...grown.filter(({ full }) => full !== "")];
+  const limit = used > bytes ? ruleBytes : bytes;
+  const told = end === -1 ? lessons.findIndex((lesson) => !spend(lesson, lesson.full, limit)) : 0;
+  return [
+    ...(end === -1 ? rules : rules.slice(0, end)),
+    ...(told === -1 ? lessons : lessons.slice(0, told)),
+    ...grown.filter(({ full }) => full !== ""),
+  ];
 }
 
 function renderReply(portions: readonly Portion[], closing: string): string {

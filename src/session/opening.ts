@@ -1,12 +1,11 @@
 import type { SessionEvent } from "../hosts/event.js";
 import { findHost } from "../hosts/index.js";
 import { type Item, type MemoryText, noticeItem } from "../read/load/item.js";
+import { chooseLessons } from "../read/load/lessons.js";
 import { handoffItems, markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
 import { ringOf, ringZeroRules } from "../read/load/ring-zero.js";
 import type { Moment } from "../read/load/triggers.js";
-import { isForAgent } from "../read/load/triggers.js";
 import { readWaiting, waitingItems } from "../read/load/waiting.js";
-import type { SearchIndex } from "../search/search-index.js";
 import { withIndex } from "../search/with-index.js";
 import { TRACKED_LAYERS } from "../store/layout.js";
 import { noteFailure } from "../store/private/hook-log.js";
@@ -18,30 +17,29 @@ import { shortHash } from "../text/hash.js";
 import { count, oneLine } from "../text/lines.js";
 import type { WhenLoaded } from "./host-memory.js";
 
-/** The index is a pointer, so it gets little room. */
-const MOST_INDEX_BYTES = 600;
-
 /**
- * Ring 0, without what `isLoaded`. Only the start passes `loadedAt`, and gets the extras: the hand-off note, what a
- * lesson is, and the titles of the other memories.
+ * Ring 0 and the lessons, without what `isLoaded`. Only the start gets the extras: the hand-off note, what a lesson is,
+ * and the titles of the other memories. The lessons take at most `bytes`.
  */
 export async function readOpening(
   view: View,
   event: SessionEvent,
   isLoaded: (memory: MemoryText) => boolean,
-  loadedAt: WhenLoaded | false,
-): Promise<{ rules: Item[]; extras: Item[] }> {
+  { isStart, loadedAt, bytes }: { isStart: boolean; loadedAt: WhenLoaded; bytes: number },
+): Promise<{ rules: Item[]; lessons: Item[]; extras: Item[] }> {
   const isOutdated = outdatedFinder(view);
-  const { missing, titles, warnings } = await withIndex(view, TRACKED_LAYERS, (index, unread) => ({
+  const layers = view.settings["personal.share"] ? [...TRACKED_LAYERS, "personal" as const] : TRACKED_LAYERS;
+  const { missing, told, titles, warnings } = await withIndex(view, layers, (index, unread) => ({
     missing: index
       .documentsIn(["core", "platform"])
       .map((document) => ({ ...index.facts(document), ...index.text(document) }))
       .filter((rule) => rule.status === "active" && ringOf(rule) === 0 && !isLoaded(rule) && !isOutdated(rule)),
-    titles: loadedAt ? otherTitles(index, event, loadedAt) : [],
+    ...chooseLessons(view, index, event.agent, bytes, (memory) => loadedAt(memory) === "start" || isOutdated(memory)),
     warnings: unread,
   }));
   const rules = await markStale(view, ringZeroRules(missing, event.agent));
-  if (!loadedAt) return { rules: markReviewed(view, rules), extras: [] };
+  const lessons = markReviewed(view, await markStale(view, told));
+  if (!isStart) return { rules: markReviewed(view, rules), lessons, extras: [] };
 
   const isMain = event.kind !== "subagent" && !event.subagent;
   const marked = markReviewed(view, [...rules, ...(isMain ? handoffItems(view, warnings) : [])]);
@@ -50,35 +48,9 @@ export async function readOpening(
   for (const warning of problems.slice(0, 3)) await noteFailure(view, event, warning).catch(() => undefined);
   return {
     rules: marked.filter(({ ring }) => ring === 0),
-    extras: [...marked.filter(({ ring }) => ring !== 0), ...notices, indexItem(titles)],
+    lessons,
+    extras: [...marked.filter(({ ring }) => ring !== 0), ...notices, ...titles],
   };
-}
-
-/** Memories with no trigger come first, since only a prompt's words or this list can lead to them. */
-function otherTitles(index: SearchIndex, { agent }: SessionEvent, loadedAt: WhenLoaded): string[] {
-  const triggered = new Set(index.documentsWithTriggers());
-  const newest = index.newestIn(["learnings"]);
-  const titles: string[] = [];
-  for (const document of [
-    ...newest.filter((one) => !triggered.has(one)),
-    ...newest.filter((one) => triggered.has(one)),
-  ]) {
-    const facts = index.facts(document);
-    if (facts.status !== "active" || ringOf(facts) !== 1 || !isForAgent(facts, agent)) continue;
-    const text = index.text(document);
-    if (loadedAt({ ...facts, ...text })) continue;
-    // A title may be the whole rule, which must not be read without its scope.
-    const scope = facts.paths && text.summary.startsWith(text.title) ? ` (for ${facts.paths.join(" ")})` : "";
-    titles.push(oneLine(text.title + scope));
-    if (titles.join("; ").length > MOST_INDEX_BYTES) break;
-  }
-  return titles;
-}
-
-function indexItem(titles: readonly string[]): Item {
-  const shown = titles.filter((_, at) => Buffer.byteLength(titles.slice(0, at + 1).join("; ")) <= MOST_INDEX_BYTES);
-  const more = shown.length > 0 && shown.length < titles.length ? '; more in "memrepo list"' : "";
-  return noticeItem(":titles", "Other memories, by title", shown.join("; ") + more, "");
 }
 
 /** The user's own waiting lessons and, at the start, how many candidates wait. The user alone is told that, if the host can. */

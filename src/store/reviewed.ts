@@ -53,7 +53,8 @@ export function stampBase(root: Root, commonDir: string): string | undefined {
   const named = base ? ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/", "refs/remotes/origin/"] : [];
   return ifPossible(() => {
     const target = statOf(remoteHead) && /^ref: (.+)/.exec(readFileSync(join(commonDir, remoteHead), "utf8"))?.[1];
-    const refs = [...USUAL_BASES, ...(target ? [target] : []), ...named.map((folder) => folder + base)];
+    const found = [...USUAL_BASES, ...(target ? [target] : []), ...named.map((folder) => folder + base)];
+    const refs = new Set([...found, ...found.map((ref) => ref.replace("/remotes/origin/", "/heads/"))]);
     return JSON.stringify([
       projectPath(root, ""),
       base,

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { ifPossible } from "../text/errors.js";
+import { shortHash } from "../text/hash.js";
 import { relativePath } from "../text/paths.js";
-import type { Base } from "./git/base.js";
-import { changedFiles } from "./git/changes.js";
-import { locateGit } from "./git/locate.js";
+import { type Base, newestBase } from "./git/base.js";
+import { changedFiles, changedOnBase } from "./git/changes.js";
+import { locateGit, readHead } from "./git/locate.js";
 import { blobId, listCommit, readBlobs, readFilesAt } from "./git/objects.js";
 import { MEMORIES } from "./layout.js";
 import { findExtended, findOrigins, type Origin, USER_ORIGIN } from "./origins.js";
@@ -22,16 +23,18 @@ const MOST_NAMED = 20;
 export interface View extends Root {
   /** The reviewed branch; undefined outside git and before the first commit. Asking git takes time, so it is found on first use. */
   base(): Base | undefined;
-  /** Set under `trust: reviewed`: the base's version of every file under `memories/` that differs here. */
+  /** `trust: reviewed` holds. */
+  isStrict?: boolean;
+  /** The base's version of some files under `memories/`: those that only it has changed or, if `isStrict`, all that differ here. */
   overrides?: Overrides | undefined;
   /** The other roots to read. */
   origins: Origin[];
   warnings: string[];
 }
 
-/** Throws when trust is reviewed and the base cannot be read. */
-export async function openView(root: Root): Promise<View> {
-  const strictBase = await findStrictBase(root);
+/** Throws when trust is reviewed and the base cannot be read. Writers keep to the working tree, and so do not follow the base. */
+export async function openView(root: Root, { followsBase = true } = {}): Promise<View> {
+  const strictBase = newestBase(root.project, await findStrictBase(root), true);
   if (strictBase) return strictView(root, strictBase);
   const found = findOrigins(root);
   const { warnings } = found;
@@ -42,7 +45,8 @@ export async function openView(root: Root): Promise<View> {
     known ??= { base: rememberedBase(root, warnings) };
     return known.base;
   };
-  return { ...root, base, origins: await markReviewed(root, base, found.origins), warnings };
+  const overrides = followsBase ? mergedSinceFork(root) : undefined;
+  return { ...root, base, overrides, origins: await markReviewed(root, base, found.origins), warnings };
 }
 
 /** What every teammate would read if the working tree were merged. */
@@ -52,7 +56,7 @@ export function viewAsMerged(root: Root): View {
 
 /** Under `trust: reviewed`, the commit from which the project's own files are read. */
 export function trustedCommit(view: View): string | undefined {
-  return view.overrides && view.base()?.commit;
+  return view.isStrict ? view.base()?.commit : undefined;
 }
 
 /** A tracked file of the project, such as the hand-off note. */
@@ -76,7 +80,7 @@ async function strictView(root: Root, base: Base): Promise<View> {
   const added = root.settings.extends.filter((name) => !listed.includes(name));
   if (added.length > 0) warnings.push(`${HELD_BACK}: extends, so ${added.join(", ")} is left out`);
 
-  return { ...root, base: () => base, overrides, origins, warnings };
+  return { ...root, base: () => base, isStrict: true, overrides, origins, warnings };
 }
 
 /** An extended root is reviewed when the base lists it and has the same files. */
@@ -103,6 +107,26 @@ function versionsOnBase(root: Root, { commit }: Base): Overrides {
   return new Map(changed.map((path, index) => [relativePath(root.dir, `${root.project}/${path}`), blobs[index]]));
 }
 
+/** What a merge of the base would bring: its version of each memory that is still here as it was at the fork point. */
+function mergedSinceFork(root: Root): Overrides | undefined {
+  const base = root.git && rememberedBase(root, []);
+  const head = base && root.git && readHead(root.git);
+  if (!base || !head || head === base.commit) return undefined;
+  const answer = untilBaseMoves(root, `merged-${shortHash(root.dir, 8)}`, [head, base.commit], () => {
+    const { fork, paths } = changedOnBase(root.project, base, projectPath(root, MEMORIES));
+    const versions = [fork, base.commit].map((commit) => readFilesAt(root.project, commit, paths));
+    const inRoot = paths.map((path) => relativePath(root.dir, `${root.project}/${path}`));
+    return JSON.stringify(inRoot.map((path, at) => [path, ...versions.map((blobs) => blobs[at]?.toString("base64"))]));
+  });
+  const tree = folderTree(root.dir);
+  const overrides = new Map<string, Buffer | undefined>();
+  for (const [path, ...texts] of JSON.parse(answer) as Array<[string, string | null, string | null]>) {
+    const [atFork, onBase] = texts.map((text) => (text === null ? undefined : Buffer.from(text, "base64")));
+    if (ifPossible(() => isSameText(tree.read(path), atFork))) overrides.set(path, onBase);
+  }
+  return overrides;
+}
+
 /** Each path costs a pass over the kept listing, so for more than this, asking git is quicker. */
 const MOST_SEARCHED = 200;
 /** Closes a kept answer, so that one which was cut short is not believed. */
@@ -112,12 +136,14 @@ const END = "\nend\n";
 export function reviewedPaths(root: View, paths: readonly string[]): Set<string> {
   const base = root.base();
   if (base === undefined) return new Set();
-  if (root.overrides) return new Set(paths);
-  if (paths.length === 0) return new Set();
+  if (root.isStrict || paths.length === 0) return new Set(paths);
   const files = new Map(paths.map((path) => [projectPath(root, path), path]));
   const onBase = objectsOn(root, base, [...files.keys()]);
   const project = folderTree(root.project);
-  const differing = onBase.filter(({ path, object }) => blobId(project.read(path), object.length) !== object);
+  const differing = onBase.filter(
+    ({ path, object }) =>
+      !root.overrides?.has(files.get(path) ?? "") && blobId(project.read(path), object.length) !== object,
+  );
   const objects = differing.map(({ object }) => object);
   const blobs = readBlobs(root.project, objects);
   const changed = differing.filter(({ path }, index) => !isSameText(project.read(path), blobs[index]));
@@ -146,11 +172,14 @@ function objectsOn(root: Root, { commit }: Base, paths: readonly string[]): Arra
   });
 }
 
-/** As `findReviewedBase`, but it starts no process while the base stays where it is. */
+/** The newest base. It starts no process while the base stays where it is. */
 function rememberedBase(root: Root, warnings: string[]): Base | undefined {
-  const ask = (): string => JSON.stringify(findReviewedBase(root, root.settings.base, warnings)) ?? "";
-  const answer = untilBaseMoves(root, "base", [], ask);
-  return answer === "" ? undefined : JSON.parse(answer);
+  const answer = untilBaseMoves(root, "base", [], () => {
+    const known = warnings.length;
+    const base = newestBase(root.project, findReviewedBase(root, root.settings.base, warnings));
+    return warnings.length > known ? "" : JSON.stringify(base ?? null);
+  });
+  return JSON.parse(answer || "null") ?? undefined;
 }
 
 /**

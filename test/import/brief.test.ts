@@ -52,7 +52,7 @@ test("an answer divides a section in the team's words, and every reviewer sees w
   const { files } = await memory.promote({ here: true });
   const report = read(`.agent-memory/${files.find((path) => path.includes("rollout"))}`).replaceAll("\\", "");
   for (const text of [outcomes[1].reason, candidates[0].why, report, run(["diff"]).stdout])
-    expect(text).toContain("always → for src/ui/**");
+    expect(text).toContain("always → at the start, and in full for src/ui/**");
 
   const [always, inUi] = [(await memory.load()).text, (await memory.load({ path: "src/ui/menu.tsx" })).text];
   for (const rule of ["Never push to main", "second Tuesday"]) expect(always).toContain(rule);

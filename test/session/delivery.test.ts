@@ -117,7 +117,8 @@ test.each(["claude-code", "copilot"])(
       ["prompt", { prompt: "see db/001.sql" }],
     ]) {
       const tell = open(agent);
-      expect((await tell("start")) + (await tell("before-tool", READ))).not.toMatch(/imperative|forwards/);
+      expect(await tell("start")).not.toContain(ALWAYS);
+      expect(await tell("before-tool", READ)).not.toMatch(/imperative|forwards/);
       expect(await tell(kind, fields)).toContain(SQL);
     }
     for (const tool of [{ edits: [{ path: "db/002.sql", after: "" }] }, { read: ["db/none.sql"] }])

@@ -25,7 +25,7 @@ async function shop(memories = {}, files = {}) {
 
 test("a file brings its memories once a session, again after compaction, and anew to a subagent", async () => {
   const agent = session(await shop());
-  expect(agent.start()).toMatch(/imperative.*Other memories, by title\n.*About sql/s);
+  expect(agent.start()).toMatch(/imperative.*Lessons\n.*About sql/s);
   expect(agent.read("README.md")).toBe("");
   expect(agent.read("db/001.sql")).toContain(`(for db/**) About sql: ${SQL}`);
   expect(agent.read("db/002.sql")).toBe("");

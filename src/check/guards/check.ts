@@ -57,7 +57,8 @@ export async function check(root: Root, options: CheckOptions): Promise<CheckRes
     (needsBase ? requireBase(root.project, options.base ?? root.settings.base) : undefined);
 
   const view = await openView(root);
-  const { memories, problems } = withInherited(readMemories(root, DURABLE_LAYERS), findExtended(root).origins);
+  const here = readMemories(root, DURABLE_LAYERS, view.isStrict ? undefined : view.overrides);
+  const { memories, problems } = withInherited(here, findExtended(root).origins);
   const warnings = skippedWarnings(problems);
   const onBase = guardsOnBase(root, base);
   const guards = [...onBase, ...localGuards(view, onBase, activeMemories(memories))].filter(({ id, guard }) => {

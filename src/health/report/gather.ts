@@ -27,7 +27,7 @@ const MOST_HISTORY = 8;
 
 export async function gatherReport(view: View, isPrivate: boolean, warnings: string[]): Promise<ReportData> {
   // Under `trust: reviewed`, the base is what agents read.
-  const commit = view.git && (view.overrides ? view.base()?.commit : resolveCommit(view.project, "HEAD"));
+  const commit = view.git && (view.isStrict ? view.base()?.commit : resolveCommit(view.project, "HEAD"));
   const { memories, problems } = commit
     ? readTreeMemories(commitTree(view, commit), DURABLE_LAYERS)
     : { memories: [], problems: [] };

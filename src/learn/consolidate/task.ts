@@ -59,7 +59,7 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
     fields: ["type", "title", "members", "supersedes", "category", "aliases", "relations", "audience", "key"],
     async next(root, bytes) {
       // An agent reads this, so it holds only what `trust` allows.
-      const { overrides } = await openView(root);
+      const { overrides } = await openView(root, { followsBase: false });
       const stock = readStock(root, [], overrides);
       const known = stock.active.flatMap(({ type, title }) =>
         type === SCENARIO || type === ENTITY ? `${title} (${type})` : [],

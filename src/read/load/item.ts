@@ -9,6 +9,8 @@ import type { Trigger } from "./triggers.js";
 /** One thing that an agent may be told. It is given whole or in brief, and never cut. */
 export interface Item {
   id: string;
+  /** What a session notes as given, where that is not the whole memory. */
+  key?: string;
   path: string;
   origin?: string | undefined;
   ring: number;

@@ -1,5 +1,7 @@
 import type { Facts } from "../../search/search-index.js";
 import { INDEX_FILE } from "../../store/layout.js";
+import { isDigest } from "../../store/memory/digest.js";
+import { ENTITY } from "../../store/memory/entity.js";
 import { findFrontmatter } from "../../store/memory/file.js";
 import { rankOf } from "../../store/origins.js";
 import { projectPath, type Root } from "../../store/root.js";
@@ -19,11 +21,20 @@ export function ringOf({ layer, ring }: Pick<Facts, "layer" | "ring">): number {
   return Math.max(HOME_RINGS[layer] ?? 2, Math.min(Math.trunc(ring ?? 0), 3));
 }
 
-/** When a memory loads, in a reviewer's words. */
-export function describeReach(memory: Pick<Facts, "layer" | "ring" | "paths" | "commands">): string {
-  const [ring, triggers] = [ringOf(memory), [...(memory.paths ?? []), ...(memory.commands ?? [])]];
+type Reach = Pick<Facts, "layer" | "ring" | "type" | "paths" | "commands">;
+
+/** What a session's start tells of, after Ring 0. */
+export function isLesson(memory: Reach): boolean {
+  return ringOf(memory) === 1 && memory.type !== ENTITY && !isDigest(memory);
+}
+
+/** When a memory or a candidate arrives, in a reviewer's words. */
+export function describeReach(memory: Reach): string {
+  const [ring, triggers] = [ringOf(memory), [...(memory.paths ?? []), ...(memory.commands ?? [])].join(", ")];
+  if (memory.layer === "personal" && memory.type === "persona") return "at your starts, with personal.share";
   if (ring !== 1) return ring === 0 ? "always" : "on request";
-  return triggers.length > 0 ? `for ${triggers.join(", ")}` : "when a prompt is about it";
+  if (!isLesson(memory)) return triggers ? `for ${triggers}` : "when a prompt is about it";
+  return triggers ? `at the start, and in full for ${triggers}` : "at every start";
 }
 
 export function ringZeroLimit(settings: Settings): Size {

@@ -34,7 +34,7 @@ export async function show(root: View, id: string): Promise<ShowResult> {
   if (typeof id !== "string") throw new MemrepoError("invalid-option", "Name the memory to show, by its id.");
   const excerpt = showTurn(root, id) ?? (await showSection(root, id));
   if (excerpt) return excerpt;
-  const { overrides, origins, warnings } = root;
+  const { isStrict, origins, warnings } = root;
   const base = root.base();
   const found = readView(root, [...TRACKED_LAYERS, "sessions", "personal"]);
   const statusOf = statusAmong(found.memories);
@@ -47,7 +47,7 @@ export async function show(root: View, id: string): Promise<ShowResult> {
   if (candidate) return candidate;
   const isHere = (): boolean =>
     readMemories(root, TRACKED_LAYERS).memories.some((here) => here.id === id.normalize("NFC") || here.path === id);
-  if (overrides && !isId && !named && isHere()) {
+  if (isStrict && !isId && !named && isHere()) {
     throw new MemrepoError("unreviewed", `${id} is not on ${base?.name} yet, and trust is reviewed. Merge it first.`);
   }
   const near = isId || named || found.problems.length > 0 ? "" : suggestNames(id, found.memories.flatMap(namesOf));

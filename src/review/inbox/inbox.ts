@@ -1,3 +1,4 @@
+import { describeReach } from "../../read/load/ring-zero.js";
 import { describeCitation } from "../../store/cite/citation.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";
@@ -39,6 +40,8 @@ export interface InboxEntry {
   tags: string[];
   paths: string[];
   commands: string[];
+  /** When it would reach an agent, in words. */
+  arrives: string;
   guard: Guard | null;
   /** By field, whatever else a promotion would commit and does not make from the summary. */
   also_committed: Record<string, string>;
@@ -147,6 +150,7 @@ function toEntry(candidate: Candidate, { decision, memory, target, similar, reas
     tags: draft.tags,
     paths: draft.paths,
     commands: draft.commands ?? [],
+    arrives: describeReach({ ...draft, layer: memory?.layer ?? draft.layer }),
     guard: draft.guard ?? null,
     also_committed: describeRest(candidate),
     quote: candidate.quote ?? null,

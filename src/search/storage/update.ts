@@ -76,14 +76,10 @@ export async function updateCollection(
   return { parts, warnings: listing?.warnings ?? [] };
 }
 
-/** Replaces some files by other versions of them, for this query alone. */
-export function applyOverrides(root: Root, parts: readonly LiveSegment[], overrides: Overrides): LiveSegment[] {
-  for (const { segment, dead } of parts) {
-    for (const [file, path] of segment.paths().entries()) if (overrides.has(path)) dead.add(file);
-  }
+export function indexOverrides(root: Root, folder: IndexFolder, name: string, overrides: Overrides): LiveSegment {
   const read = documentReader(root, overlayTree(folderTree(root.dir), overrides));
   const files = [...overrides.keys()].filter(isIndexed).map((path) => ({ path, stamp: [0, 0, 0, 0], ...read(path) }));
-  return [...parts, { name: undefined, segment: new Segment(BlockReader.of(buildSegment(files))), dead: new Set() }];
+  return storeSegment(folder, name, buildSegment(files));
 }
 
 interface Listing {

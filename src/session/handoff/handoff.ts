@@ -74,8 +74,8 @@ export async function handoff(root: Root, options: HandoffOptions): Promise<Hand
 
 /** The base's note, where `trust: reviewed` forbids showing the one that is here. */
 async function readIfHeldBack(root: Root, here: Buffer | undefined): Promise<string | undefined> {
-  const view = await openView(root);
-  const reviewed = view.overrides ? readProjectFile(view, HANDOFF_FILE) : here;
+  const view = await openView(root, { followsBase: false });
+  const reviewed = view.isStrict ? readProjectFile(view, HANDOFF_FILE) : here;
   return isSameText(reviewed, here) ? undefined : decodeText(reviewed ?? Buffer.alloc(0), HANDOFF_FILE);
 }
 

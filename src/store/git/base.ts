@@ -57,6 +57,16 @@ function resolveNamed(workTree: string, named: string): Base {
   );
 }
 
+/** The base's local or remote-tracking twin, if that holds all of the base and more. Under `isStrict`, unpushed commits do not count. */
+export function newestBase(workTree: string, base: Base | undefined, isStrict = false): Base | undefined {
+  const isRemote = base?.name.startsWith("origin/");
+  if (!base || (isRemote && isStrict)) return base;
+  const name = isRemote ? base.name.slice("origin/".length) : `origin/${base.name}`;
+  const commit = resolveCommit(workTree, `refs/${isRemote ? "heads" : "remotes"}/${name}`);
+  if (commit === undefined || commit === base.commit) return base;
+  return tryGit(workTree, ["merge-base", base.commit, commit]) === base.commit ? { name, commit } : base;
+}
+
 export function resolveCommit(workTree: string, name: string): string | undefined {
   return tryGit(workTree, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
 }

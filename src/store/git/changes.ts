@@ -33,6 +33,13 @@ export function forkPoint(workTree: string, base: Base): string {
   throw new MemrepoError("missing-history", `This branch and ${base.name} have no commit in common here. ${fix}`);
 }
 
+/** The files below a folder that the base has changed since this branch left it, and the commit at which it left. */
+export function changedOnBase(workTree: string, { commit }: Base, within: string): { fork: string; paths: string[] } {
+  const fork = tryGit(workTree, ["merge-base", commit, "HEAD"]) ?? commit;
+  const compare = ["diff-tree", "-r", "-z", "--name-only", fork, commit, "--", within];
+  return { fork, paths: fork === commit ? [] : gitRecords(workTree, compare) };
+}
+
 /** The files that are new, changed or renamed: those that are staged, or those of the working tree since a commit. */
 export function listChanges(workTree: string, since: string, index?: GitOptions): PathChange[] {
   const options = ["--name-status", "--find-renames", "--diff-filter=d", "--ignore-submodules=all"];

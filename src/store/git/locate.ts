@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { ifPossible } from "../../text/errors.js";
 
 export interface GitLocation {
   /** The top of this work tree. */
@@ -30,6 +31,13 @@ function readGitDir(folder: string): string | undefined {
   const target = statSync(entry).isDirectory() ? entry : /^gitdir: (.+)/.exec(readFileSync(entry, "utf8"))?.[1];
   const gitDir = target && resolve(folder, target);
   return gitDir && existsSync(join(gitDir, "HEAD")) ? gitDir : undefined;
+}
+
+/** HEAD's commit where git's files hold it plainly, else a text that changes with it unless `packed-refs` or the reftable does. */
+export function readHead({ gitDir, commonDir }: GitLocation): string {
+  const read = (...parts: string[]): string => ifPossible(() => readFileSync(join(...parts), "utf8").trim()) ?? "";
+  const head = read(gitDir, "HEAD");
+  return (head.startsWith("ref: ") && read(commonDir, head.slice(5))) || head + read(gitDir, "reftable/tables.list");
 }
 
 /** The work tree that linked worktrees belong to; undefined for a bare repository. */

@@ -90,7 +90,7 @@ test("a product's words are no chat", () => {
   expect(workOf("Add a birthday column to the users table")).toHaveLength(1);
 });
 
-test("recall gives no turn that was judged personal, nor its reply, unless the user allows it", async () => {
+test("row 97: recall gives no turn that was judged personal, nor its reply, unless the user allows it", async () => {
   const { capture, memory } = await notesProject();
   await capture(
     jsonl(
