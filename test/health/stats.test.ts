@@ -10,7 +10,7 @@ async function shop() {
   const made = await project({
     "core/rule.md": note({ id: "rule", layer: "core" }),
     "learnings/cents.md": note({ id: "cents", summary: RULE, paths: '["billing/**"]' }),
-    "learnings/idle.md": note({ id: "idle" }),
+    "learnings/idle.md": note({ id: "idle", commands: "[deploy]" }),
   });
   for (const [at, path] of ["billing/a.ts", "refunds/a.ts", "refunds/a.ts"].entries()) {
     made.write({ [path]: `${at}\n` });

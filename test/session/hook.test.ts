@@ -13,7 +13,7 @@ const RULE = "Always use yarn in this repo, never npm.";
 async function shop(memories = {}, config = "capture:\n  enabled: true\n") {
   const made = await project({
     "core/rule.md": note({ id: "rule", summary: "Write commit subjects in the imperative." }),
-    "learnings/cents.md": note({ id: "cents", summary: "Refund rounding uses integer cents." }),
+    "learnings/cents.md": note({ id: "cents", summary: "Refund rounding uses integer cents." }, "Floats drift."),
     "learnings/sql.md": note({ id: "sql", summary: "Only ever go forwards.", paths: '["db/**"]' }),
     ...Object.fromEntries(AGENTS.map((agent) => [`platform/${agent}.md`, note({ id: agent, applies_to: agent })])),
     ...memories,
@@ -47,7 +47,7 @@ const wrapped = (hookEventName, text) => ({
 
 test("each host is known by its payload, and answered in its own shape with its own rules", async () => {
   const { hook, dir, root } = await shop();
-  const told = (agent) => new RegExp(`imperative\\.\\n- About ${agent}:[^\\n]*\\n\\n## Ring 2.*ship the ledger`, "s");
+  const told = (agent) => new RegExp(`imperative\\.\\n- About ${agent}:[^\\n]*\\n\\n## Lessons.*## Ring 2.*ship the ledger`, "s");
   const timestamp = "2026-01-01T00:00:00Z";
   expect(hook(claude("SessionStart"))).toEqual(wrapped("SessionStart", told("claude-code")));
   expect(hook(claude("SessionStart", { session_id: "c", transcript_path: "/x/rollout-1.jsonl" }))).toEqual(
@@ -97,11 +97,11 @@ test("Gemini CLI gets the start's context with the first prompt after each start
   const start = (source) => hook(claude("SessionStart", { timestamp: "t", source }));
   const ask = (prompt) => hook(claude("BeforeAgent", { timestamp: "t", prompt }));
   expect(start("startup")).toEqual({});
-  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /imperative.*integer cents/s));
+  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /imperative.*Floats drift/s));
   expect(ask("the refund rounding is still off")).toEqual({});
   write({ ".agent-memory/config.yaml": "recall:\n  enabled: false\n" });
   expect(start("resume")).toEqual({});
-  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /^(?!.*integer cents).*imperative/s));
+  expect(ask("fix the refund rounding")).toEqual(wrapped("BeforeAgent", /^(?!.*Floats drift).*imperative/s));
   expect(ask("hello")).toEqual({});
 });
 

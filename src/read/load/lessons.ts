@@ -78,5 +78,6 @@ function lessonItem(memory: Facts & MemoryText): Item {
   const item = memoryItem({ ...memory, body: isScoped ? "" : body }, 0, remark);
   const key = isScoped || cites || item.brief !== item.full ? `:told-${id}` : id;
   if (layer === "personal") return { ...item, full: item.brief, key: `:persona-${id}`, section: "About the user" };
-  return { ...item, full: item.brief, key, section: "Lessons", trigger: "always" };
+  // A scoped lesson counts as used only where it applies, so that `stats` can tell which scopes never match.
+  return { ...item, full: item.brief, key, section: "Lessons", trigger: isScoped ? undefined : "always" };
 }
