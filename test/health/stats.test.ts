@@ -19,7 +19,8 @@ async function shop() {
   /** A session in which the agent edits a file, and the user may have to say the rule again. */
   function work(path, { isCorrected = false } = {}) {
     const agent = session(made);
-    const told = agent.start() + agent.edit(path);
+    agent.start();
+    const told = agent.edit(path);
     if (!isCorrected) return told;
     agent.ask(`No! ${RULE}`);
     const edit = { type: "tool_use", name: "Edit", input: { file_path: join(made.dir, path) } };
