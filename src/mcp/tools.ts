@@ -234,7 +234,7 @@ const keep: Tool<{ ids?: string[]; reject?: string[] }> = {
     if (ids.length + reject.length === 0) throw new MemrepoError("usage", 'Name candidates in "ids" or "reject".');
     const { accepted, rejected, refused, files } = await keepCandidates(root, ids, reject);
     // A reason or a file's name may tell of a personal memory, or of one that `trust: reviewed` keeps from agents.
-    const { isStrict = false } = await openView(root);
+    const { isStrict } = await openView(root);
     const written = isStrict ? [MEMORIES] : files;
     const lines = [
       accepted.length > 0 && `Kept: ${accepted.join(", ")}.`,

@@ -35,7 +35,7 @@ const LEAST_BYTES = 2000;
 /** What a prompt's words bring is a guess, and comes on top of all that the session has, again and again. */
 const WORDS_LIMIT = { tokens: 1200, bytes: Number.POSITIVE_INFINITY };
 const MOST_REMINDERS = 3;
-/** Stands for the rest of Ring 0 among what a session is owed. */
+/** Stands for the rest of Ring 0 and of the lessons among what a session is owed. */
 const RING_ZERO = ":ring-0";
 const MORE_FOLLOWS = "More rules follow with the next prompts and tool calls.";
 
@@ -121,7 +121,8 @@ async function give(
   const waiting = [...due, ...last].filter((portion) => !chosen.includes(portion));
 
   const debts = new Map<Debt[0], Debt[1]>([...owed.keys()].map((id) => [id, null]));
-  for (const { id, ring, trigger = null } of waiting) debts.set(ring === 0 ? RING_ZERO : id, trigger);
+  for (const { id, ring, trigger = null } of waiting)
+    debts.set(ring === 0 ? RING_ZERO : id, ring === 0 ? "always" : trigger);
   const keys = [
     ...chosen.flatMap(({ key, id, toldWhole = [] }) => (key === id ? [key, ...toldWhole] : key)),
     ...held.map(({ key }) => key),

@@ -47,7 +47,8 @@ const wrapped = (hookEventName, text) => ({
 
 test("each host is known by its payload, and answered in its own shape with its own rules", async () => {
   const { hook, dir, root } = await shop();
-  const told = (agent) => new RegExp(`imperative\\.\\n- About ${agent}:[^\\n]*\\n\\n## Lessons.*## Ring 2.*ship the ledger`, "s");
+  const told = (agent) =>
+    new RegExp(`imperative\\.\\n- About ${agent}:[^\\n]*\\n\\n## Lessons.*## Ring 2.*ship the ledger`, "s");
   const timestamp = "2026-01-01T00:00:00Z";
   expect(hook(claude("SessionStart"))).toEqual(wrapped("SessionStart", told("claude-code")));
   expect(hook(claude("SessionStart", { session_id: "c", transcript_path: "/x/rollout-1.jsonl" }))).toEqual(

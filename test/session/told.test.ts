@@ -54,7 +54,7 @@ test("lessons that do not fit come by title, and take no room from the hand-off 
 
 test("with a large Ring 0, every lesson has come by the first tool call", async () => {
   const long = note({ id: "long", layer: "core" }, "Keep to this rule of ours.\n".repeat(1500));
-  const tell = open(await project({ "core/long.md": long, ...many(40) }));
+  const tell = open(await project({ "core/long.md": long, ...many(40, { paths: '["web/**"]' }) }));
   expect(((await tell("start")) + (await tell("before-tool", READ))).match(/第\d+条/g)).toHaveLength(40);
 });
 

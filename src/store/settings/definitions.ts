@@ -143,7 +143,9 @@ export const SETTINGS = {
   "embeddings.timeoutSeconds": integer(5, "Seconds that one search or recall may wait for vectors.", { only: "user" }),
   "memory.enabled": toggle(true, "Give agents memory through hooks and MCP."),
   "guards.enabled": toggle(true, "Let guards refuse and warn in your agents' sessions.", { only: "user" }),
-  "personal.share": toggle(false, "Give agents your persona at the start, and your personal memory through MCP.", { only: "user" }),
+  "personal.share": toggle(false, "Give agents your persona at the start, and your personal memory through MCP.", {
+    only: "user",
+  }),
   "recall.enabled": toggle(true, "Add the memories that fit each prompt."),
   "capture.enabled": toggle(false, "Capture and distil each session as it ends. connect turns this on."),
   ...agentSwitches(),
