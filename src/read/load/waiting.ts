@@ -3,7 +3,7 @@ import { isTooShort } from "../../language/own-words.js";
 import { hasStamp, takeStamp } from "../../search/storage/stamps.js";
 import { DURABLE_LAYERS, LAYER_FOLDERS, roundPath } from "../../store/layout.js";
 import type { Draft } from "../../store/memory/draft.js";
-import { type Candidate, hasOwnFile } from "../../store/private/candidate.js";
+import { type Candidate, hasOwnFile, type Proposal } from "../../store/private/candidate.js";
 import { readRecords } from "../../store/private/hook-log.js";
 import { candidatePath, INBOX_FOLDER, Inbox } from "../../store/private/inbox.js";
 import { cachePath, PRIVATE_FILE_MODE, preparePrivateFile } from "../../store/private/places.js";
@@ -50,6 +50,11 @@ export function whyItWaits({ wasEdited, isWeak, revision, quote, quotedFrom }: P
   if (isTooShort(quote)) return "its quote is too short to prove anything";
   if (quotedFrom === "user") return undefined;
   return quotedFrom ? `it rests on the ${quotedFrom}'s words` : "its quote was not found in what the user typed";
+}
+
+/** A person's edit always stands, and a lesson in the user's words gives way only to another such. */
+export function mayReplace(proposal: Proposal, waiting: Candidate): boolean {
+  return !waiting.wasEdited && (whyItWaits(waiting) !== undefined || whyItWaits(proposal) === undefined);
 }
 
 /** Tells which setting keeps a layer's waiting lessons from agents, if one does. */

@@ -1,4 +1,4 @@
-import { whyItWaits } from "../../read/load/waiting.js";
+import { mayReplace, whyItWaits } from "../../read/load/waiting.js";
 import type { Draft } from "../../store/memory/draft.js";
 import {
   type Candidate,
@@ -43,14 +43,14 @@ export function withReviews(draft: Draft, open: Candidate, proposal: Proposal): 
 export function withdrawReplaced(box: Inbox, proposal: Proposal): Proposal {
   const named = box.candidates.filter(({ id }) => proposal.supersedes?.includes(id));
   for (const candidate of named)
-    if (candidate.state === "pending" && isForTeam(candidate) && !candidate.wasEdited)
+    if (candidate.state === "pending" && isForTeam(candidate) && mayReplace(proposal, candidate))
       box.update(candidate, { state: "withdrawn" });
   return { ...proposal, supersedes: proposal.supersedes?.filter((id) => !named.some((other) => other.id === id)) };
 }
 
 /** What a waiting candidate takes from its twin. A person's edit always stands. */
 export function improvements(open: Candidate, proposal: Proposal): Partial<Candidate> {
-  if (open.state !== "pending" || open.wasEdited) return {};
+  if (open.state !== "pending" || !mayReplace(proposal, open)) return {};
   const isBetter = (open.isWeak && !proposal.isWeak) || (open.isByRules && !proposal.isByRules && !proposal.isWeak);
   const namesMore = proposal.supersedes?.some((id) => !open.supersedes?.includes(id));
   // An agent may send the inbox's own list back, which has fewer fields than the candidates do.
