@@ -62,23 +62,35 @@ function runLoop(terminal: Terminal): void {
   assert.doesNotMatch(context, BAD_RULE);
 }
 
-function runGuard(terminal: Terminal): void {
-  const mistake = {
-    hook_event_name: "PreToolUse",
-    tool_name: "Bash",
-    tool_input: { command: "cd web && npm install left-pad" },
-  };
-  const attempt = (): string => terminal.showWithInput(JSON.stringify(mistake), "memrepo", "hook");
+function runCorrection(terminal: Terminal): void {
+  const hook = (event: object): string => terminal.showWithInput(JSON.stringify(event), "memrepo", "hook");
+  const attempt = (session_id: string): string =>
+    hook({
+      hook_event_name: "PreToolUse",
+      session_id,
+      tool_name: "Bash",
+      tool_input: { command: "cd web && npm install left-pad" },
+    });
 
   terminal.heading("An agent runs npm, the user corrects it, and the agent proposes the rule with a guard");
-  assert.doesNotMatch(attempt(), /deny/);
-  terminal.show("memrepo", "distill", "--candidates", "../correction.json");
-  assert.match(terminal.show("memrepo", "inbox"), /Refuses commands that match/);
+  terminal.run("git", "switch", "--create", "seat-map");
+  assert.doesNotMatch(attempt("monday"), /deny/);
+  const prompt = "no, we use pnpm here, npm makes a second lock file";
+  hook({ hook_event_name: "UserPromptSubmit", session_id: "monday", prompt });
+  assert.match(terminal.show("memrepo", "distill", "--candidates", "../correction.json"), /ask whether to keep it/);
 
-  terminal.heading("Once that is merged, the same mistake is refused");
-  const { branch } = JSON.parse(terminal.run("memrepo", "promote", "--json")) as { branch: string };
-  terminal.run("git", "merge", branch);
-  assert.match(attempt(), /"deny".*with pnpm, never with npm/);
+  terminal.heading("The user does nothing, and their next session is told");
+  assert.match(hook({ hook_event_name: "SessionStart", session_id: "tuesday" }), /with pnpm, never with npm/);
+
+  terminal.heading('The user says "keep it", and the agent puts it into the working tree (over MCP, with keep)');
+  assert.match(terminal.show("memrepo", "promote", "C5", "--here"), /with pnpm, never with npm/);
+
+  terminal.heading("It is merged with the user's own work, and from then on the mistake is refused for everyone");
+  terminal.run("git", "add", ".");
+  terminal.run("git", "commit", "--message", "Add the seat map");
+  terminal.run("git", "switch", "main");
+  terminal.run("git", "merge", "seat-map");
+  assert.match(attempt("wednesday"), /"deny".*with pnpm, never with npm/);
 }
 
 const sandbox = mkdtempSync(join(tmpdir(), "memrepo-demo-"));
@@ -88,7 +100,7 @@ try {
   }
   const terminal = new Terminal(join(sandbox, "project"), sandbox);
   runLoop(terminal);
-  runGuard(terminal);
+  runCorrection(terminal);
   console.log("\nEvery step gave the expected result.");
 } finally {
   rmSync(sandbox, { recursive: true, force: true });

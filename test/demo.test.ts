@@ -21,7 +21,7 @@ test("the demo runs the whole loop and shows each command", () => {
     "search",
     "load",
     "distill",
-    "inbox",
+    "promote",
   ]);
 });
 
