@@ -42,7 +42,9 @@ function runLoop(terminal: Terminal): void {
   assert.match(diff, CHINESE_RULE);
   assert.doesNotMatch(diff, BAD_RULE);
   assert.equal(terminal.run("git", "status", "--porcelain"), "", "The working tree should be untouched.");
-  assert.doesNotMatch(terminal.run("memrepo", "load", ...NEXT_TASK), ENGLISH_RULE);
+  const beforeReview = terminal.run("memrepo", "load", ...NEXT_TASK);
+  assert.match(beforeReview, /not yet reviewed.*idempotency key/, "The user's own words should work at once.");
+  assert.doesNotMatch(beforeReview, TRAP, "The assistant's words should wait for review.");
 
   terminal.heading("Merge the branch, as a pull request would");
   const branch = terminal.run("git", "branch", "--list", "memory/*").trim();
@@ -82,7 +84,9 @@ function runCorrection(terminal: Terminal): void {
   terminal.heading("The user does nothing, and their next session is told");
   assert.match(hook({ hook_event_name: "SessionStart", session_id: "tuesday" }), /with pnpm, never with npm/);
 
-  terminal.heading('The user says "keep it", and the agent puts it into the working tree (over MCP, with keep)');
+  terminal.heading(
+    'The user says "keep it", and the agent puts it into the working tree (one with MCP calls keep instead)',
+  );
   assert.match(terminal.show("memrepo", "promote", "C5", "--here"), /with pnpm, never with npm/);
 
   terminal.heading("It is merged with the user's own work, and from then on the mistake is refused for everyone");

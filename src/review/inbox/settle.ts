@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { typedFinder } from "../../language/own-words.js";
 import type { Base } from "../../store/git/base.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { TRACKED_LAYERS } from "../../store/layout.js";
-import { textOf } from "../../store/memory/memory.js";
+import { type Draft, draftFields } from "../../store/memory/draft.js";
+import { type Memory, textOf } from "../../store/memory/memory.js";
 import { readTreeMemories } from "../../store/memory/read.js";
 import { type Candidate, hasOwnFile, isForTeam, type Proposal, type Sighting } from "../../store/private/candidate.js";
 import { evidenceFile } from "../../store/private/evidence.js";
@@ -56,13 +58,23 @@ export function reopenKept(root: Root, box: Inbox, named: List | undefined, targ
     if (!isForTeam(candidate) || !hasOwnFile(candidate) || idsIn(target()).has(promotion?.memoryId ?? "")) continue;
     const { memories } = readTreeMemories(folderTree(root.dir), TRACKED_LAYERS);
     const kept = memories.find((memory) => memory.id === promotion?.memoryId);
-    // The candidate still holds whatever was taken out of the file.
-    if (kept && (["title", "summary", "body"] as const).some((field) => kept[field].trim() !== draft[field].trim()))
+    if (kept && wasEditedIn(kept, draft))
       throw new MemrepoError("unknown-candidate", `${id} is ${kept.path}, which was edited since. Commit that file.`);
     if (kept)
       box.warnings.push(`${id} is also in your working tree. Delete that copy unless you commit it: ${kept.path}`);
     box.update(candidate, { state: "pending", wasShown: true, promotion: undefined });
   }
+}
+
+/** A draft still holds whatever was taken out of its file. A file may have more paths, from a memory that it replaces. */
+function wasEditedIn({ fields, body }: Memory, draft: Draft): boolean {
+  const { title, summary, tags, paths, commands, evidence, guard } = draftFields(draft, "", "");
+  const differs = ([name, value]: [string, unknown]): boolean =>
+    !!value && !isDeepStrictEqual(JSON.parse(JSON.stringify(value)), fields[name]);
+  return (
+    body.trim() !== draft.body.trim() ||
+    Object.entries({ title, summary, tags, paths, commands, evidence, guard }).some(differs)
+  );
 }
 
 function idsIn(tree: Tree): Set<string> {

@@ -144,6 +144,24 @@ test("case 95: what went into the working tree can still be published, unless it
   await expect(author.memory.promote("C2", { pr: true })).rejects.toThrow(/edited since/);
 });
 
+test("a kept lesson with a guard, tags and a body can be published, and not once a tag is taken out of its file", async () => {
+  const { author } = await team();
+  const guard = { command: "^npm i", bad: ["npm i"], good: ["yarn"] };
+  const lesson = {
+    summary: YARN,
+    why: "Two lock files.",
+    body: "CI reads one.",
+    tags: ["acme"],
+    paths: ["web/**"],
+    guard,
+  };
+  await author.memory.distill({ candidates: [lesson] });
+  const path = `.agent-memory/${(await author.memory.promote({ here: true })).files[0]}`;
+  expect((await author.memory.promote("C1", { pr: true, dryRun: true })).accepted).toEqual(["C1"]);
+  author.write({ [path]: author.read(path).replace("acme", "tools") });
+  await expect(author.memory.promote("C1", { pr: true })).rejects.toThrow(/edited since/);
+});
+
 test("case 96: when nothing that waits was shown, a pull request fails and says how to go on", async () => {
   const { author, github } = await team();
   await author.hear([YARN], { background: true });
