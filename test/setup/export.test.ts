@@ -85,8 +85,10 @@ test("hooks leave out what the host has loaded, and give what is newer", async (
   made.run(["export", "claude-code"]);
   expect(made.read("CLAUDE.md").split("tabs")).toHaveLength(2);
   const agent = session(made);
-  expect(agent.start() + agent.read("db/001.sql")).not.toMatch(/100 characters|tabs|forwards/);
-  expect(agent.ask("fix refund rounding")).toContain(REST);
+  const start = agent.start();
+  expect(start).toContain(REST);
+  expect(start).not.toMatch(/100 characters|tabs/);
+  expect(agent.read("db/001.sql")).not.toMatch(/100 characters|tabs|forwards/);
   expect(session(made, { turn_id: "1" }).start()).toMatch(/tabs.*100 characters|100 characters.*tabs/s);
   made.edit(".agent-memory/memories/core/rule.md", "100", "120");
   expect(session(made).start()).toContain("120 characters");
