@@ -59,12 +59,12 @@ async function expectLoaded(client, cells) {
     ),
     (read) => [read],
   );
-  // A hook would put the title before the rule.
-  const seen = ({ id, path, isScoped }) => [
-    path,
-    times(isScoped ? last : first, ruleOf(id)),
-    times(last, `About ${id}:`),
-  ];
+  // A hook would put the title before the rule. The start tells a scoped rule's sentence, so only what the read adds counts.
+  const added = (text) => times(last, text) - times(first, text);
+  const seen = ({ id, path, isScoped }) =>
+    isScoped
+      ? [path, added(ruleOf(id)), added(`About ${id}:`)]
+      : [path, times(first, ruleOf(id)), times(last, `About ${id}:`)];
   expect(cells.map(seen)).toEqual(cells.map(({ path }) => [path, 1, 0]));
 }
 

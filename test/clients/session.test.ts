@@ -12,6 +12,7 @@ import { sandbox } from "./sandbox.js";
 // The memories are worded as rules, so the distiller would take them if it mistook them for the user's words.
 const CORE = "Always write commit subjects in the imperative.";
 const FITTING = "Never use floats for refund rounding, only integer cents.";
+const DETAIL = "The ledger rejects a fraction of a cent.";
 const UNRELATED = "Never deploy the warehouse scanner on a Friday.";
 const RULE = "Always use yarn in this repo, never npm.";
 const PROMPT = `${RULE} How does refund rounding work?`;
@@ -35,8 +36,8 @@ async function connectedProject(host) {
   await user.memrepo("init");
   project.write({
     ".agent-memory/memories/core/commits.md": note({ id: "commits", layer: "core", summary: CORE }),
-    ".agent-memory/memories/learnings/refunds.md": note({ id: "refunds", summary: FITTING }),
-    ".agent-memory/memories/learnings/scanner.md": note({ id: "scanner", summary: UNRELATED }),
+    ".agent-memory/memories/learnings/refunds.md": note({ id: "refunds", summary: FITTING }, DETAIL),
+    ".agent-memory/memories/learnings/scanner.md": note({ id: "scanner", summary: UNRELATED, ring: 2 }),
   });
   await user.memrepo("connect", host);
   project.commit("Add agent memory");
@@ -71,6 +72,7 @@ describe.each(CLIENTS)("$host", (client) => {
     const [first, afterSearch] = requests.map((request) => JSON.stringify(request));
     expect.soft(first).toContain(CORE);
     expect.soft(first).toContain(FITTING);
+    expect.soft(first).toContain(DETAIL);
     expect.soft(first).not.toContain(UNRELATED);
     expect
       .soft(
