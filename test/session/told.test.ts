@@ -98,6 +98,7 @@ test("a branch follows what the base added, changed, retired or deleted, unless 
   expect((await memory.search("zebras")).hits.map(({ id }) => id)).toEqual(["changed"]);
   expect(await memory.show("added")).toMatchObject({ reviewed: true });
   expect((await memory.list()).memories.map(({ id }) => id)).not.toContain("deleted");
+  await expect(memory.retire("added")).rejects.toThrow("is on main, and not in this working tree");
   await memory.export(["agents-md"]);
   expect(made.read("AGENTS.md")).not.toMatch(/Zebras|added/);
 });

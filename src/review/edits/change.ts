@@ -15,6 +15,7 @@ import {
 } from "../../store/memory/read.js";
 import { findOrigins } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
+import { openView } from "../../store/view.js";
 import { applyPlan } from "../../store/write/apply.js";
 import { withLockUnless } from "../../store/write/lock.js";
 import { type FileChange, isSameContent, type Plan } from "../../store/write/plan.js";
@@ -53,6 +54,16 @@ export interface PlannedEdit<Details> {
   warnings?: string[];
 }
 
+/** `list` shows such a memory, so "no memory has that id" would mislead. */
+async function refuseIfOnlyOnBase(root: Root, id: string): Promise<void> {
+  const { overrides, base } = await openView(root);
+  if (overrides?.size && readMemories(root, TRACKED_LAYERS, overrides).memories.some((memory) => memory.id === id))
+    throw new MemrepoError(
+      "unknown-id",
+      `${id} is on ${base()?.name}, and not in this working tree. Merge that first.`,
+    );
+}
+
 /** Reads one memory, plans a change to it and applies that, all under the lock. */
 export async function changeMemory<Details>(
   root: Root,
@@ -62,6 +73,7 @@ export async function changeMemory<Details>(
 ): Promise<UpkeepResult & Details> {
   return withLockUnless(dryRun, root, async () => {
     const found = readMemories(root, [...TRACKED_LAYERS, "sessions", "personal"]);
+    if (!found.memories.some((here) => here.id === id || here.path === id)) await refuseIfOnlyOnBase(root, id);
     const memory = findMemory(withInherited(found, findOrigins(root).origins), String(id));
     if (memory.origin) {
       throw new MemrepoError(
