@@ -232,3 +232,10 @@ describe("findSecrets", () => {
     },
   );
 });
+
+test("a key is redacted where a sentence names its variable some words earlier", () => {
+  const key = ["q7Zp", "X2vLm9", "Tb4Kc8", "Wd1Rn6Hy3Fg"].join("");
+  const said = (value) => `The SEARCH_API_KEY variable exists and has the value "${value}".`;
+  expect(redact(said(key)).text).toBe(said("[REDACTED:secret]"));
+  expect(redact(said("your_search_api_key_goes_here")).text).toBe(said("your_search_api_key_goes_here"));
+});

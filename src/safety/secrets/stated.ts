@@ -35,6 +35,9 @@ const PHRASE = /[a-z]{3,15}(?: [a-z]{3,15}){2,7}(?=[.,;!]|[ \t]*(?:\r?\n|$))/y;
 const GRAMMAR_WORD =
   /^(?:the|and|but|for|not|too|very|only|never|always|also|still|from|with|when|that|than|per|via|all|any|every|each|our|your|their|its|being|kept|sent|read|shown|part|last|over|under|after|before|inside|within|across)$/;
 const MAX_REREAD_LENGTH = 256;
+/** A variable's name, some words of the same sentence, and a long value in quotes. */
+const NAMED_EARLIER = /_(?:KEY|TOKEN|SECRET|PASSWORD)\b[`"']?[\p{L} ]{2,60}:? ?[`"'](?<value>[\w+/=-]{20,200})[`"']/uy;
+const NAME_END = defineCue("_key, _token, _secret, _password");
 
 /** "The password is …", in English, Chinese, Japanese and Korean. */
 export function* findStatedSecrets(text: string): Generator<Suspect> {
@@ -58,6 +61,10 @@ export function* findStatedSecrets(text: string): Generator<Suspect> {
       : value.text.length >= 16 && looksGenerated(value.text);
     const certain = isSuspect && isCredential && (link !== undefined || password !== undefined);
     yield { kind: password ? "password" : "secret", start: value.start, end: value.end, certain };
+  }
+  for (const { 0: whole, index, groups } of matchEachAt(NAMED_EARLIER, text, NAME_END(text))) {
+    const [value, end] = [groups?.value ?? "", index + whole.length - 1];
+    if (looksGenerated(value)) yield { kind: "secret", start: end - value.length, end, certain: false };
   }
 }
 
