@@ -134,3 +134,16 @@ test("the count of waiting lessons goes to the user alone where the host can sho
   expect(answer.hookSpecificOutput.additionalContext).not.toContain("is waiting");
   expect(await made.tell("start", { agent: "cursor" })).toContain("1 lesson is waiting");
 });
+
+test("a kept lesson goes on reaching other worktrees, until its file is deleted", async () => {
+  const { memory, tell, correct, git } = await shop();
+  const other = join(tempDir(), "other");
+  git("worktree", "add", "-q", other);
+  const elsewhere = async () => (await (await openMemory({ cwd: other })).load()).text;
+  await correct();
+  await memory.promote("C1", { here: true });
+  expect((await tell("start")).split(LESSON.summary)).toHaveLength(2);
+  expect(await elsewhere()).toContain(LESSON.summary);
+  git("clean", "-fdq");
+  for (const text of [await tell("start"), await elsewhere()]) expect(text).not.toContain(LESSON.summary);
+});

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isTooShort } from "../../language/own-words.js";
 import { hasStamp, takeStamp } from "../../search/storage/stamps.js";
@@ -33,6 +34,8 @@ export interface WaitingLesson
   label: string;
   /** Once the root has one of these files, the lesson has arrived there, or a reviewer has taken it out. */
   settledBy: string[];
+  /** A lesson that was kept in one worktree holds in the others for as long as its file is there. */
+  keptAt: string | undefined;
 }
 
 export interface Waiting {
@@ -70,8 +73,11 @@ export async function readWaiting(view: View, warnings: string[]): Promise<Waiti
     if (lessons.length === 0) return { pending, lessons };
     const [findHold, today] = [await holdFinder(view), utcDay()];
     const tree = overlayTree(folderTree(view.dir), view.overrides);
-    const isDue = ({ layer, expires = today, settledBy }: WaitingLesson): boolean =>
-      !findHold(layer) && expires >= today && !settledBy.some((path) => tree.read(path));
+    const isDue = ({ layer, expires = today, settledBy, keptAt }: WaitingLesson): boolean =>
+      !findHold(layer) &&
+      expires >= today &&
+      (!keptAt || existsSync(keptAt)) &&
+      !settledBy.some((path) => tree.read(path));
     return { pending, lessons: lessons.filter(isDue) };
   } catch (thrown) {
     const error = explainSystemError(thrown);
@@ -98,6 +104,7 @@ function readCached(root: Root): Waiting {
 
 function isTold(candidate: Candidate): boolean {
   const { state, addsNothing, promotion } = candidate;
+  if (state === "landed") return promotion?.keptAt !== undefined && hasOwnFile(candidate) && !whyItWaits(candidate);
   const isOpen = state === "pending" ? !addsNothing : state === "proposed" && promotion?.decision !== "revalidate";
   return isOpen && !whyItWaits(candidate);
 }
@@ -116,7 +123,8 @@ function toLesson(candidate: Candidate): WaitingLesson {
     ? DURABLE_LAYERS.map((each) => `${LAYER_FOLDERS[each]}/${promotion?.memoryId}.md`)
     : [];
   const settledBy = promotion?.round ? [roundPath(promotion.round), ...files] : files;
-  return { id, title, summary, body, layer, paths, commands, guard, expires, appliesTo: [appliesTo], label, settledBy };
+  const told = { id, title, summary, body, layer, paths, commands, guard, expires, appliesTo: [appliesTo] };
+  return { ...told, label, settledBy, keptAt: promotion?.keptAt };
 }
 
 export function isScoped({ paths, commands }: WaitingLesson): boolean {

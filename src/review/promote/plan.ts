@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { roundPath } from "../../store/layout.js";
 import { type Candidate, destinationOf, isForTeam } from "../../store/private/candidate.js";
 import { findOpen, type Inbox } from "../../store/private/inbox.js";
@@ -67,7 +68,9 @@ export function planPromotion(
   }
   for (const [candidate, { decision, memory, reasons }] of judged) {
     const destination = memory?.layer ?? destinationOf(candidate);
-    const promotion = { ...carrier(candidate), decision, destination, reasons, memoryId: memory?.id };
+    const isKept = memory && isForTeam(candidate) && !target.parent && !target.other;
+    const keptAt = isKept ? join(root.dir, memory.path) : undefined;
+    const promotion = { ...carrier(candidate), keptAt, decision, destination, reasons, memoryId: memory?.id };
     box.update(candidate, { state: promotion.branch ? "proposed" : "landed", promotion });
   }
   const files = admission.team.plan().map(({ path }) => path);

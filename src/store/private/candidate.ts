@@ -58,6 +58,8 @@ export interface Promotion {
   round?: string | undefined;
   /** The branch that carries the round, until that lands. */
   branch?: string | undefined;
+  /** The absolute path of the file that it became, if it went into a working tree of this project. */
+  keptAt?: string | undefined;
   decision?: Decision;
   destination?: string;
   reasons: string[];

@@ -108,7 +108,7 @@ const READERS = {
 };
 /** These change memory, or show the working tree to the person who reviews it. */
 const OTHERS =
-  `constructor embed capture validate check diff persona add import distill inbox promote revalidate retire move
+  `constructor embed capture validate check diff persona add import distill inbox promote revalidate retire move edit
   consolidate prune log connect status files switches config`.split(/\s+/);
 const MCP_CALLS = {
   load: { task: "refund rounding" },
@@ -116,6 +116,7 @@ const MCP_CALLS = {
   recall: {},
   get: { id: "planted" },
   brief: {},
+  keep: { ids: ["C1"] },
   propose: { candidates: [{ summary: "Refund rounding is checked nightly.", why: "It drifted." }] },
 };
 
