@@ -1,6 +1,7 @@
 import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
 import manifest from "./package.json" with { type: "json" };
+import { copyParsers, PARSER_PACKAGES } from "./scripts/copy-parsers.js";
 import { thirdPartyNotices } from "./scripts/third-party-notices.js";
 import { trimSecretlint } from "./scripts/trim-secretlint.js";
 
@@ -39,7 +40,8 @@ export default defineConfig([
       trimSecretlint(),
       { name: "on-demand", transform: { filter: { id: /on-demand\.ts$/ }, handler: loadBundled } },
       // The command line holds the whole library, so its list covers both bundles.
-      thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md"),
+      thirdPartyNotices("dist/THIRD-PARTY-NOTICES.md", PARSER_PACKAGES),
+      copyParsers(),
       // npm 10 does not set the mode itself in a global install from git.
       { name: "executable", writeBundle: (): void => chmodSync("dist/cli/memrepo.cjs", 0o755) },
     ],
@@ -53,6 +55,12 @@ export default defineConfig([
       codeSplitting: { groups },
       minify: { mangle: false },
     },
+  },
+  {
+    // A build of its own shares no chunk with the command line, so the engine starts with one file.
+    input: { engine: "src/check/guards/engine.ts" },
+    platform: "node",
+    output: { dir: "dist/engine", format: "cjs", entryFileNames: "[name].cjs" },
   },
   {
     input: { page: "src/health/report/page/main.ts" },

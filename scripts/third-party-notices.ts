@@ -24,13 +24,13 @@ function describePackage(folder: string): string {
 }
 
 /** Lists every package that a build bundles, with its licence text, which most licences ask of a copy. */
-export function thirdPartyNotices(file: string): Plugin {
+export function thirdPartyNotices(file: string, copied: string[] = []): Plugin {
   return {
     name: "third-party-notices",
     writeBundle(_options, bundle): void {
       const modules = Object.values(bundle).flatMap((part) => (part.type === "chunk" ? part.moduleIds : []));
       const folders = new Set(modules.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
-      const sections = new Set([...folders].map(describePackage).sort());
+      const sections = new Set([...folders, ...copied].map(describePackage).sort());
       const source = ["# Third-party notices", "memrepo bundles these packages.", ...sections].join("\n\n");
       writeFileSync(file, `${source}\n`);
     },

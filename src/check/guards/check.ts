@@ -11,15 +11,15 @@ import { readMemories, skippedWarnings, withInherited } from "../../store/memory
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { openView } from "../../store/view.js";
-import { detectFormat } from "../../text/encoding.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { count, shorten } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { type Finding, FORMATS, type ValidateOptions, type ValidateResult } from "../validate/result.js";
 import { toAnnotations, toSarif } from "../validate/run.js";
 import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards, toActiveGuards } from "./guards.js";
-import { addedLines, guardsText, holdsAll, isAllowed } from "./lines.js";
-import { describeBrokenGuard, findBreach } from "./patterns.js";
+import { type Change, judgeChanges, type LineBreach, type Verdict } from "./judge.js";
+import { guardsContent } from "./lines.js";
+import { describeBrokenGuard } from "./patterns.js";
 
 export interface CheckOptions {
   /** Check the lines added since this branch left that one, whose guards then refuse. Default: the reviewed branch. */
@@ -41,7 +41,7 @@ export interface CheckResult extends Pick<ValidateResult, "ok" | "report" | "war
   findings: Finding[];
 }
 
-/** Runs the `text` guards on the project's files. */
+/** Runs the `text`, `syntax` and `with` guards on the project's files. */
 export async function check(root: Root, options: CheckOptions): Promise<CheckResult> {
   const format = oneOf("format", options.format ?? "text", FORMATS);
   if ([options.base, options.staged, options.all].filter(Boolean).length > 1)
@@ -64,13 +64,15 @@ export async function check(root: Root, options: CheckOptions): Promise<CheckRes
   const guards = [...onBase, ...localGuards(view, onBase, activeMemories(memories))].filter(({ id, guard }) => {
     const broken = guard.text && describeBrokenGuard(id, guard);
     if (broken) warnings.push(broken);
-    return guard.text && !broken;
+    return (guard.text || guard.syntax || guard.with) && !broken;
   });
 
-  const { files, breaches } = findBreaches(root, guards, options, base, warnings);
+  const { files, breaches, failures } = findBreaches(root, guards, options, base, warnings);
   // A guard that this branch changes is here twice, and the base's version comes first.
   const places = groupBy(breaches, ({ by, path, line }) => JSON.stringify([by.id, path, line]));
   const findings = [...places.values()].map(([breach]) => toFinding(breach as LineBreach));
+  for (const { by, path, message } of failures)
+    findings.push({ rule: by.id, severity: by.isReviewed ? "error" : "warning", path, line: 1, column: 1, message });
   const ok = findings.every(({ severity }) => severity === "warning" && !options.strict);
   const result = { ok, files, findings, warnings };
   if (format === "github") return { ...result, report: toAnnotations(findings) };
@@ -86,31 +88,29 @@ function findBreaches(
   { all, staged }: CheckOptions,
   base: Base | undefined,
   warnings: string[],
-): { files: number; breaches: LineBreach[] } {
+): Verdict & { files: number } {
   const { project } = root;
   if (all) {
     const files = listProjectFiles(root);
-    return { files: files.length, breaches: scanProject(root, guards, files) };
+    return { files: files.length, ...judgeChanges(root, guards, readProject(root, guards, files)) };
   }
   const since = staged || !base ? "HEAD" : startOfBranch(project, base, warnings);
   const index = staged && root.git ? indexOfCommit(root.git) : {};
-  const changes = listChanges(project, staged ? "--cached" : since, index).filter(({ path }) =>
-    guards.some((by) => guardsText(by, root, path)),
-  );
+  const changed = listChanges(project, staged ? "--cached" : since, index);
+  const changes = changed.filter(({ path }) => guards.some((by) => guardsContent(by, root, path)));
   const read = (name: (change: PathChange) => string): Array<Buffer | undefined> =>
     readBlobs(project, changes.map(name), index);
   const before = read(({ path, renamedFrom }) => `${since}:${renamedFrom ?? path}`);
   // What a merge brings in is not this commit's doing.
   const merged = read(({ path }) => `MERGE_HEAD:${path}`);
   const inIndex = staged ? read(({ path }) => `:0:${path}`) : undefined;
-  const breaches = changes.flatMap(({ path }, at) =>
-    scanFile(root, guards, {
-      path,
-      before: [before[at], merged[at]],
-      after: inIndex ? inIndex[at] : readInside(project, path),
-    }),
-  );
-  return { files: changes.length, breaches };
+  const versions = changes.map(({ path }, at) => ({
+    path,
+    before: [before[at], merged[at]],
+    after: inIndex ? inIndex[at] : readInside(project, path),
+  }));
+  const others = changed.filter((change) => !changes.includes(change)).map(({ path }) => ({ path, after: undefined }));
+  return { files: changes.length, ...judgeChanges(root, guards, [...versions, ...others], { isWhole: true }) };
 }
 
 function startOfBranch(project: string, base: Base, warnings: string[]): string {
@@ -130,59 +130,10 @@ function toFinding(breach: LineBreach): Finding {
   return { rule: by.id, severity, path, line, column, message, excerpt: toExcerpt(breach) };
 }
 
-interface FileVersions {
-  /** Relative to the project. */
-  path: string;
-  /** The earlier versions. With none, every line is an added one. */
-  before?: Array<Buffer | undefined>;
-  after: Buffer | undefined;
-}
-
-interface LineBreach {
-  by: ActiveGuard;
-  path: string;
-  line: number;
-  column: number;
-  text: string;
-}
-
-/** The added lines of a file that break `text` guards. */
-function scanFile(
-  root: Root,
-  guards: readonly ActiveGuard[],
-  { path, before = [], after }: FileVersions,
-): LineBreach[] {
-  const applying = guards.filter((by) => guardsText(by, root, path));
-  const text = applying.length > 0 ? toText(after) : "";
-  const lowerCase = text.toLowerCase();
-  const suspected = text === "" ? [] : applying.filter(({ needs }) => holdsAll(lowerCase, needs.text));
-  if (suspected.length === 0) return [];
-  return addedLines(before.map(toText).join("\n"), text).flatMap((added) => {
-    const lowerLine = added.text.toLowerCase();
-    return suspected
-      .filter(({ needs }) => holdsAll(lowerLine, needs.text))
-      .flatMap((by) => {
-        const offset = findBreach(by.guard, "text", added.text);
-        return offset === undefined || isAllowed(by.id, added)
-          ? []
-          : { by, path, line: added.line, column: offset + 1, text: added.text };
-      });
-  });
-}
-
-/** Empty for a binary file. In a legacy encoding the ASCII still reads right, which is what most patterns look for. */
-function toText(bytes: Buffer = Buffer.alloc(0)): string {
-  const text = new TextDecoder(detectFormat(bytes).encoding).decode(bytes);
-  return text.includes("\0") ? "" : text;
-}
-
 /** Every line of the working tree, one file at a time. */
-function scanProject(root: Root, guards: readonly ActiveGuard[], files: readonly string[]): LineBreach[] {
-  return files.flatMap((path) =>
-    guards.some((by) => guardsText(by, root, path))
-      ? scanFile(root, guards, { path, after: readInside(root.project, path) })
-      : [],
-  );
+function* readProject(root: Root, guards: readonly ActiveGuard[], files: readonly string[]): Iterable<Change> {
+  for (const path of files)
+    if (guards.some((by) => guardsContent(by, root, path))) yield { path, after: readInside(root.project, path) };
 }
 
 /** A line for a report that others will read. */
@@ -205,10 +156,14 @@ export interface GuardPreview {
 
 export function previewGuards(root: Root, memories: readonly Memory[]): GuardPreview[] {
   const guards = toActiveGuards(memories, false);
-  const breaches = guards.some(({ guard }) => guard.text) ? scanProject(root, guards, listProjectFiles(root)) : [];
+  const files = guards.some(({ guard }) => guard.text || guard.syntax) ? listProjectFiles(root) : [];
+  const { breaches } = judgeChanges(root, guards, readProject(root, guards, files));
   return guards.map((guard) => {
     const own = breaches.filter(({ by }) => by === guard);
-    const scope = guard.guard.text && guard.paths.length > 0 ? ` Lines count in ${guard.paths.join(" ")}.` : "";
+    const scope =
+      (guard.guard.text || guard.guard.syntax) && guard.paths.length > 0
+        ? ` Lines count in ${guard.paths.join(" ")}.`
+        : "";
     const lines = own
       .slice(0, MOST_LINES)
       .map((breach) => ({ path: breach.path, line: breach.line, excerpt: toExcerpt(breach) }));

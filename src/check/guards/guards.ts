@@ -7,14 +7,14 @@ import { findReviewedBase, settingsAt } from "../../store/reviewed.js";
 import type { Root } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { shorten } from "../../text/lines.js";
-import { requiredText } from "./lines.js";
+import { requiredNames, requiredText } from "./lines.js";
 
 /** A memory's guard, with what a refusal says. Plain data, so that hooks can cache it. */
 export interface ActiveGuard extends Pick<Memory, "id" | "summary" | "paths" | "appliesTo" | "expires"> {
   why: string;
   guard: Guard;
-  /** What a command and a line must hold for the guard's pattern to match. */
-  needs: Record<"command" | "text", string[]>;
+  /** What a command, a line and a file must hold for the guard's pattern to match. */
+  needs: Record<"command" | "text" | "syntax", string[]>;
   /** Only a reviewed guard refuses. Another warns. */
   isReviewed: boolean;
 }
@@ -27,7 +27,11 @@ export function toActiveGuards(active: readonly Guarded[], isReviewed: boolean):
   return active.flatMap(({ id, summary, body, paths, appliesTo, expires, fields, guard }) => {
     if (!guard) return [];
     const why = shorten(body || listOf(fields.evidence).join(" "), LONGEST_REASON);
-    const needs = { command: requiredText(guard.command ?? ""), text: requiredText(guard.text ?? "") };
+    const needs = {
+      command: requiredText(guard.command ?? ""),
+      text: requiredText(guard.text ?? ""),
+      syntax: requiredNames(guard.syntax?.rule),
+    };
     return { id, summary, paths, appliesTo, expires, why, guard, needs, isReviewed };
   });
 }

@@ -1,6 +1,7 @@
 import { coversAny } from "../../read/load/triggers.js";
 import { MEMORIES } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
+import { isYamlMap, type YamlValue } from "../../store/yaml/simple.js";
 import { toLf } from "../../text/encoding.js";
 import { groupBy } from "../../text/list.js";
 import type { ActiveGuard } from "./guards.js";
@@ -13,10 +14,42 @@ export interface AddedLine {
   above?: string | undefined;
 }
 
+/** For each language of a syntax guard: ast-grep's parsers, and the endings of the files that each reads. */
+export const LANGUAGES: Record<string, Record<string, RegExp>> = {
+  javascript: { JavaScript: /\.(?:[cm]?js|jsx)$/ },
+  jsx: { JavaScript: /\.(?:[cm]?js|jsx)$/ },
+  typescript: { TypeScript: /\.[cm]?ts$/, Tsx: /\.tsx$/ },
+  tsx: { Tsx: /\.tsx$/ },
+  python: { python: /\.py[iw]?$/ },
+  go: { go: /\.go$/ },
+  rust: { rust: /\.rs$/ },
+  java: { java: /\.java$/ },
+};
+
+export function parserFor(language: string, file?: string): string | undefined {
+  return Object.entries(LANGUAGES[language] ?? {}).find(([, ending]) => !file || ending.test(file))?.[0];
+}
+
 /** A memory's own file holds its guard's pattern and examples. */
-export function guardsText({ guard, paths }: ActiveGuard, root: Root, file: string): boolean {
+export function isInScope({ paths }: ActiveGuard, root: Root, file: string): boolean {
   const isMemory = file.startsWith(`${projectPath(root, MEMORIES)}/`);
-  return guard.text !== undefined && !isMemory && (paths.length === 0 || coversAny(paths, [file]));
+  return !isMemory && (paths.length === 0 || coversAny(paths, [file]));
+}
+
+export function guardsText(by: ActiveGuard, root: Root, file: string): boolean {
+  return by.guard.text !== undefined && isInScope(by, root, file);
+}
+
+/** A guard in an unknown language covers its whole scope, so that it fails there rather than passes. */
+export function guardsSyntax(by: ActiveGuard, root: Root, file: string): boolean {
+  const language = by.guard.syntax?.language;
+  if (language === undefined || (Object.hasOwn(LANGUAGES, language) && !parserFor(language, file))) return false;
+  return isInScope(by, root, file);
+}
+
+/** Whether judging a file's change takes its content. */
+export function guardsContent(by: ActiveGuard, root: Root, file: string): boolean {
+  return by.guard.text || by.guard.with ? isInScope(by, root, file) : guardsSyntax(by, root, file);
 }
 
 export function isAllowed(id: string, { text, above = "" }: AddedLine): boolean {
@@ -53,6 +86,15 @@ export function requiredText(pattern: string): string[] {
   if (flat.includes("|")) return [];
   const required = flat.replace(OPTIONAL, " ").toLowerCase();
   return required.match(/[^\s^$.+?*"'…]+/gu) ?? [];
+}
+
+/** The names that a file holds wherever a syntax rule matches: those in the plain patterns that must all match. */
+export function requiredNames(rule: YamlValue | undefined): string[] {
+  if (Array.isArray(rule)) return rule.flatMap(requiredNames);
+  if (!isYamlMap(rule)) return [];
+  const { pattern, all, has, inside, follows, precedes } = rule;
+  const names = typeof pattern === "string" ? pattern.replace(/[$µ]\w*/g, " ").match(/\w+/g) : [];
+  return [...(names ?? []), ...[all, has, inside, follows, precedes].flatMap(requiredNames)];
 }
 
 export function holdsAll(lowerCaseText: string, pieces: readonly string[]): boolean {

@@ -40,6 +40,10 @@ export function describeBrokenGuard(id: string, guard: Guard): string | undefine
   return broken && `The guard of ${id} does nothing, since its ${broken.key} does not compile: ${broken.cause}.`;
 }
 
+export function isExcepted({ unless }: Guard, line: string): boolean {
+  return unless !== undefined && findBreach({ text: unless }, "text", line) !== undefined;
+}
+
 /** The offset at which a command or a line breaks a guard. */
 export function findBreach(guard: Guard, key: "command" | "text", subject: string): number | undefined {
   if (findBrokenPattern(guard)) return undefined;

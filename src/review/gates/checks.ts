@@ -21,12 +21,16 @@ const HAZARD_FINDERS = {
   "pipe-to-shell": findShellPayloads,
 };
 
+function textsIn(value: unknown): string[] {
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [String(value)];
+}
+
 function allText(draft: Draft): string {
   const { title, summary, body, type, tags, paths, commands = [], guard = {}, source, evidence, details = {} } = draft;
   const { category = "", aliases = [], attributes = {}, relations = [] } = details;
   const pairs = Object.entries(attributes).map((pair) => pair.join("="));
   const ofEntity = [category, ...aliases, ...pairs, ...relations.map((relation) => relation.type)];
-  const triggers = [...paths, ...commands, ...Object.values(guard).flat()];
+  const triggers = [...paths, ...commands, ...textsIn(guard)];
   return [title, summary, body, type, ...tags, ...triggers, ...source, ...evidence, ...ofEntity].join("\n");
 }
 

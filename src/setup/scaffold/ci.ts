@@ -145,7 +145,7 @@ function packageFiles(folder: string): Array<[string, Content]> {
 
 const COMMAND = "dist/cli/memrepo.cjs";
 const PACKED_FILES = ["package.json", "LICENSE", "dist/THIRD-PARTY-NOTICES.md"];
-const PACKED_FOLDERS = ["checks", "dist/cli", "dist/report", "schemas", "templates"];
+const PACKED_FOLDERS = ["checks", "dist/cli", "dist/engine", "dist/report", "schemas", "templates"];
 
 /**
  * The running memrepo's command line as a gzipped tar, with no dates or owners in it.

@@ -3,7 +3,7 @@ import { toTitle } from "../../text/headline.js";
 import { oneLine, shorten } from "../../text/lines.js";
 import { isDurable, type Layer } from "../layout.js";
 import { rankOf } from "../origins.js";
-import type { YamlMap, YamlValue } from "../yaml/simple.js";
+import { isYamlMap, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import { findOutdatedSentence, isOutdatedTitle, sourceOrder } from "./imported.js";
 
 export const STATUSES = ["active", "draft", "deprecated", "superseded"] as const;
@@ -155,12 +155,19 @@ export function isAnchor(type: string | undefined): boolean {
   return type?.trim().toLowerCase() === ANCHOR;
 }
 
+/** An ast-grep rule, with the keys that ast-grep gives it. */
+export type SyntaxRule = { language: string; rule?: YamlValue; constraints?: YamlValue; utils?: YamlValue };
+
 /** The part of a rule that a program can check. It can only refuse. */
 export type Guard = {
   /** A pattern for a shell command. */
   command?: string;
   /** A pattern for an added line, within the memory's `paths`. */
   text?: string;
+  /** A rule for the code that a change adds, within the memory's `paths`. */
+  syntax?: SyntaxRule;
+  /** Globs, of which one must change when a file within the memory's `paths` does. */
+  with?: string[];
   /** Globs of the files that no agent may write. */
   edit?: string[];
   /** A pattern for the commands and lines that pass all the same. */
@@ -170,25 +177,40 @@ export type Guard = {
   good?: string[];
 };
 
-export const GUARD_KEYS = ["command", "text", "edit", "unless", "bad", "good"] as const;
+export const GUARD_KEYS = ["command", "text", "syntax", "with", "edit", "unless", "bad", "good"] as const;
 
 /** Keeps what is well formed and not empty. Nothing is trimmed, since a space counts in a pattern. */
 export function readGuard(value: unknown): Guard | undefined {
   const fields = (typeof value === "object" && value !== null ? value : {}) as Record<string, unknown>;
   const guard: Guard = {};
   for (const name of GUARD_KEYS) {
+    if (name === "syntax") {
+      if (fields.syntax) guard.syntax = readSyntax(fields.syntax as YamlValue);
+      continue;
+    }
     const texts = [fields[name]].flat().filter((text): text is string => typeof text === "string" && text !== "");
     if (texts.length === 0) continue;
-    if (name === "edit" || name === "bad" || name === "good") guard[name] = texts;
+    if (name === "edit" || name === "with" || name === "bad" || name === "good") guard[name] = texts;
     else guard[name] = texts.length === 1 ? texts[0] : texts.map((text) => `(?:${text})`).join("|");
   }
   return Object.keys(guard).length > 0 ? guard : undefined;
 }
 
-export function describeGuard({ command, text, edit, unless }: Guard): string {
+/** A faulty rule is kept, so that it is reported rather than dropped. A rule that is only text is a pattern. */
+function readSyntax(value: YamlValue): SyntaxRule {
+  const { language, rule, ...rest } = isYamlMap(value) ? value : ({ rule: value } as YamlMap);
+  const read = typeof rule === "string" ? { pattern: rule } : rule;
+  return { language: textOf(language).toLowerCase(), ...(rule ? { rule: read } : {}), ...rest };
+}
+
+export function describeGuard({ command, text, syntax, with: others, edit, unless }: Guard): string {
+  const { language, rule, ...helpers } = syntax ?? {};
   const refused = [
     command && `commands that match /${command}/`,
     text && `added lines that match /${text}/`,
+    syntax &&
+      `added ${language} code that matches ${JSON.stringify(Object.keys(helpers).length > 0 ? { rule, ...helpers } : rule)}`,
+    others && `a change that comes without one to ${others.join(" or ")}`,
     edit && `edits of ${edit.join(" ")}`,
   ];
   return `Refuses ${refused.filter(Boolean).join(", and ")}${unless ? `, unless /${unless}/ matches` : ""}.`;
