@@ -87,6 +87,8 @@ function readEdit(file: string, bytes: Buffer): EditOptions {
     command: listOf(fields.commands),
     guardCommand: guard.command ?? "",
     guardText: guard.text ?? "",
+    guardSyntax: guard.syntax ? JSON.stringify(guard.syntax) : "",
+    guardWith: guard.with ?? [],
     guardEdit: guard.edit ?? [],
     guardUnless: guard.unless ?? "",
     bad: guard.bad ?? [],

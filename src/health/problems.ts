@@ -44,7 +44,8 @@ export function fileProblems(unreadable: FileNotice[], findings: Finding[]): Sta
   );
   const [first] = errors;
   if (first === undefined) return problems;
-  const message = `The files have ${count(errors.length, "error")}, starting at ${first.path}:${first.line}.`;
+  const guard = errors.find(({ rule }) => rule === "invalid-guard");
+  const message = `The files have ${count(errors.length, "error")}, starting at ${first.path}:${first.line}.${guard ? ` A guard does not work, in ${guard.path}: ${guard.message}` : ""}`;
   return [...problems, { kind: "invalid", message, fix: "memrepo validate --fix" }];
 }
 

@@ -1,11 +1,11 @@
 import { MemrepoError } from "./errors.js";
 
 const EDIT =
-  "appliesTo bad body command dryRun good guardCommand guardEdit guardText guardUnless layer path summary supersedes tag title why";
+  "appliesTo bad body command dryRun good guardCommand guardEdit guardLanguage guardSyntax guardText guardUnless guardWith layer path summary supersedes tag title why";
 
 /** The options of each method. A test holds this to the command line's flags. */
 export const OPTIONS = {
-  add: "alias appliesTo attribute bad category cite command dryRun evidence expires good guardCommand guardEdit guardText guardUnless keepBoth layer path relation supersedes tag title type",
+  add: "alias appliesTo attribute bad category cite command dryRun evidence expires good guardCommand guardEdit guardLanguage guardSyntax guardText guardUnless guardWith keepBoth layer path relation supersedes tag title type",
   capture: "dryRun from restore session since",
   check: "all base format staged strict",
   config: "dryRun local user",

@@ -16,6 +16,9 @@ memrepo() {
   if ((code > status)); then status=$code; fi
 }
 
+# If this fails, the syntax guards say below that they cannot be run.
+bash "$(dirname "$0")/install-engine.sh" "origin/${GITHUB_BASE_REF:-HEAD}" > /dev/null 2>> "$messages"
+
 if [[ ${INPUT_STRICT:-} == true ]]; then
   memrepo validate --format github --strict
 else

@@ -10,6 +10,7 @@ memrepo:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
     - unpacked=$(mktemp -d) && tar -xzf {{folder}}/memrepo.tgz -C "$unpacked"
+    - bash "$unpacked/package/templates/ci/install-engine.sh" "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}"
     - memrepo() { node "$unpacked/package/dist/cli/memrepo.cjs" "$@"; }
     - memrepo validate
     - memrepo export --check > /dev/null || memrepo export --dry-run > /dev/null

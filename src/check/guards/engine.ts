@@ -8,7 +8,10 @@ import type { Answer, Request } from "./syntax.js";
 const { parse, registerDynamicLanguage }: typeof import("@ast-grep/napi") = createRequire(import.meta.url)(
   "@ast-grep/napi",
 );
-const { rules, sources, searches } = JSON.parse(readFileSync(0, "utf8")) as Request;
+// A header's values are all text, and this is the one key of a rule that must not be.
+const revive = (key: string, value: unknown): unknown =>
+  key === "reverse" && typeof value === "string" ? value === "true" : value;
+const { rules, sources, searches } = JSON.parse(readFileSync(0, "utf8"), revive) as Request;
 
 // The others are built into ast-grep. Where `$` cannot start a name, this letter stands for it in a pattern.
 const parsers = Object.entries({ go: "µ", java: "$", python: "µ", rust: "µ" })

@@ -109,7 +109,14 @@ function judgeText(guards: readonly ActiveGuard[], change: Change, text: string)
 /** One breach for the whole change, at the first file that asks for the other. */
 function judgeWith(root: Root, by: ActiveGuard, changes: readonly Change[]): LineBreach[] {
   const wanted = by.guard.with;
-  if (!wanted || changes.some(({ path }) => coversAny(wanted, [path]))) return [];
+  if (
+    !wanted ||
+    coversAny(
+      wanted,
+      changes.map(({ path }) => path),
+    )
+  )
+    return [];
   const asking = changes.filter(({ path }) => isInScope(by, root, path));
   const isExempt = (change: Change): boolean =>
     addedLines(earlierText(change), toText(change.after)).some(({ text, line }) => isAllowed(by.id, { text, line }));

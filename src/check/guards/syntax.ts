@@ -21,6 +21,7 @@ export interface Request {
   searches: Array<[number, number]>;
 }
 
+const KEYS = ["language", "rule", "constraints", "utils"];
 const LONGEST_RULE = 50_000;
 const LIMIT_MS = 5000;
 const SEARCHES_PER_RUN = 2000;
@@ -44,6 +45,8 @@ export function runSearches(searches: readonly Search[], deadline = Number.POSIT
 function findFault(syntax: SyntaxRule): string | undefined {
   if (!Object.hasOwn(LANGUAGES, syntax.language))
     return `its language must be one of ${Object.keys(LANGUAGES).join(", ")} (the flag is --guard-language)`;
+  const unknown = Object.keys(syntax).find((key) => !KEYS.includes(key));
+  if (unknown) return `it has no key "${shorten(oneLine(unknown), 40)}"; use ${KEYS.join(", ")}`;
   if (syntax.rule === undefined) return "it has no rule (the flag is --guard-syntax)";
   return JSON.stringify(syntax).length > LONGEST_RULE ? `it is over ${LONGEST_RULE} characters long` : undefined;
 }

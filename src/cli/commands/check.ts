@@ -53,7 +53,7 @@ function formatFixes({ fixed, diff = "" }: ValidateResult, dryRun: boolean | und
 }
 
 export const checkCommand: CommandSpec<CheckOptions, CheckResult> = {
-  summary: "run the memories' text guards on the lines that this branch adds",
+  summary: "run the memories' guards on what this branch adds",
   examples: ["memrepo check", "memrepo check --staged", "memrepo check --all --format sarif > guards.sarif"],
   declare: (command) =>
     command

@@ -9,10 +9,11 @@ import {
   suggestNames,
   tidyDetails,
 } from "../../store/memory/entity.js";
-import { type Memory, readGuard, statusAmong } from "../../store/memory/memory.js";
+import { type Memory, readGuard, type SyntaxRule, statusAmong } from "../../store/memory/memory.js";
 import { readMemories, withInherited } from "../../store/memory/read.js";
 import { findExtended } from "../../store/origins.js";
 import { type Root, toProjectPath } from "../../store/root.js";
+import { readYaml } from "../../store/yaml/read.js";
 import { dayOption } from "../../text/dates.js";
 import { MemrepoError } from "../../text/errors.js";
 import { oneLine } from "../../text/lines.js";
@@ -98,6 +99,12 @@ export interface TriggerOptions {
   guardCommand?: string;
   /** A pattern for the added lines to refuse, within `path`. */
   guardText?: string;
+  /** An ast-grep pattern for the added code to refuse, within `path`, or a whole rule in YAML or JSON. */
+  guardSyntax?: string;
+  /** The language of `guardSyntax`. */
+  guardLanguage?: string;
+  /** Globs, of which one must change when a file within `path` does. */
+  guardWith?: List;
   /** Globs of the files that no agent may write. */
   guardEdit?: List;
   /** A pattern for the commands and lines that pass all the same. */
@@ -106,6 +113,19 @@ export interface TriggerOptions {
   bad?: List;
   /** Examples that the guard must pass. */
   good?: List;
+}
+
+const STARTS_AS_RULE = /^[\s{]*"?(?:language|rule|utils|constraints|pattern|kind|regex|all|any|not|has|inside)"?:/;
+
+function toSyntax({ guardSyntax, guardLanguage }: TriggerOptions, earlier: SyntaxRule | undefined): object | undefined {
+  const named = guardLanguage ? { language: guardLanguage } : {};
+  if (guardSyntax === undefined) return earlier || guardLanguage ? { ...earlier, ...named } : undefined;
+  if (guardSyntax === "") return undefined;
+  const { fields, problem } = STARTS_AS_RULE.test(guardSyntax)
+    ? readYaml(guardSyntax)
+    : { fields: { pattern: guardSyntax }, problem: undefined };
+  if (problem) throw invalid(`--guard-syntax starts as a rule in YAML, but does not read as one: ${problem.message}`);
+  return { language: earlier?.language, ...("rule" in fields ? fields : { rule: fields }), ...named };
 }
 
 /** What the options leave out stays as it is in `earlier`. */
@@ -120,6 +140,8 @@ export function toTriggers(
     guard: readGuard({
       command: options.guardCommand ?? guard.command,
       text: options.guardText ?? guard.text,
+      syntax: toSyntax(options, guard.syntax),
+      with: asList(options.guardWith ?? guard.with).map((glob) => toProjectPath(root, glob)),
       edit: asList(options.guardEdit ?? guard.edit).map((glob) => toProjectPath(root, glob)),
       unless: options.guardUnless ?? guard.unless,
       bad: options.bad ?? guard.bad,

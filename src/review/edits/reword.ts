@@ -64,9 +64,19 @@ export function reword(root: Root, old: Draft, oldWhy: string, options: EditOpti
     aliases: aliases.filter((alias) => !holdsName(alias)),
     attributes: Object.fromEntries(Object.entries(attributes).filter(([, value]) => !holdsName(value))),
   });
-  const { command, text, edit, unless, bad, good } = draft.guard ?? {};
+  const { command, text, syntax, with: guardWith, edit, unless, bad, good } = draft.guard ?? {};
   const prose = { title: draft.title, body: draft.body, why: [why, ...draft.evidence] };
-  const guard = { guardCommand: command, guardText: text, guardEdit: edit, guardUnless: unless, bad, good };
+  const guardSyntax = syntax && JSON.stringify(syntax);
+  const guard = {
+    guardCommand: command,
+    guardText: text,
+    guardSyntax,
+    guardWith,
+    guardEdit: edit,
+    guardUnless: unless,
+    bad,
+    good,
+  };
   const stale = Object.entries({ ...prose, path: draft.paths, command: draft.commands, ...guard })
     .filter(
       ([name, value]) =>

@@ -40,9 +40,9 @@ export function changedOnBase(workTree: string, { commit }: Base, within: string
   return { fork, paths: fork === commit ? [] : gitRecords(workTree, compare) };
 }
 
-/** The files that are new, changed or renamed: those that are staged, or those of the working tree since a commit. */
+/** The files that are new, changed, renamed or deleted: those that are staged, or those of the working tree since a commit. */
 export function listChanges(workTree: string, since: string, index?: GitOptions): PathChange[] {
-  const options = ["--name-status", "--find-renames", "--diff-filter=d", "--ignore-submodules=all"];
+  const options = ["--name-status", "--find-renames", "--ignore-submodules=all"];
   const records = gitRecords(workTree, [...DIFF, ...options, since, "--"], index).values();
   const changes: PathChange[] = [];
   for (const status of records) {

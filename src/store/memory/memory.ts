@@ -198,7 +198,12 @@ export function readGuard(value: unknown): Guard | undefined {
 
 /** A faulty rule is kept, so that it is reported rather than dropped. A rule that is only text is a pattern. */
 function readSyntax(value: YamlValue): SyntaxRule {
-  const { language, rule, ...rest } = isYamlMap(value) ? value : ({ rule: value } as YamlMap);
+  // An answer in JSON may hold numbers and nulls, and must equal what its file will read as.
+  const asText = (_: string, part: unknown): unknown =>
+    typeof part === "object" ? (part ?? undefined) : part?.toString();
+  const { language, rule, ...rest }: YamlMap = JSON.parse(
+    JSON.stringify(isYamlMap(value) ? value : { rule: value }, asText),
+  );
   const read = typeof rule === "string" ? { pattern: rule } : rule;
   return { language: textOf(language).toLowerCase(), ...(rule ? { rule: read } : {}), ...rest };
 }

@@ -1,10 +1,11 @@
 import { coversAny } from "../../../read/load/triggers.js";
 import { AGENTS } from "../../../store/layout.js";
 import { findOutdatedSentence } from "../../../store/memory/imported.js";
-import { GUARD_KEYS, type Guard, readGuard, textOf } from "../../../store/memory/memory.js";
+import { GUARD_KEYS, type Guard, listOf, readGuard, textOf } from "../../../store/memory/memory.js";
 import { isYamlMap, type YamlValue } from "../../../store/yaml/simple.js";
 import { readShellLine } from "../../../text/shell-commands.js";
-import { findBreach, findBrokenPattern } from "../../guards/patterns.js";
+import { findBreach, findBrokenPattern, isExcepted } from "../../guards/patterns.js";
+import { type Answer, runSearches } from "../../guards/syntax.js";
 import { durableFields, isDurableMemory } from "../memories.js";
 import { canBeWaived, type Example, type FileRule, memoryWith, type Problem, quote } from "../rule.js";
 
@@ -163,7 +164,7 @@ const withGood = (good: string): Example => ({
 const invalidGuard: FileRule = {
   id: "invalid-guard",
   description:
-    "A guard has a `command`, `text` or `edit`, its patterns compile as RE2, and it refuses each `bad` example and no `good` one. A pattern needs at least one of each.",
+    "A guard has a `command`, `text`, `syntax`, `with` or `edit`, its patterns compile as RE2, ast-grep runs its rule, and it refuses each `bad` example and no `good` one. A pattern needs at least one of each.",
   severity: "error",
   passing: withGood("pnpm install"),
   failing: withGood("sudo npm i"),
@@ -175,21 +176,34 @@ const invalidGuard: FileRule = {
       return [{ at: ["guard", unknown], message: `A guard has no ${quote(unknown)}. Use: ${GUARD_KEYS.join(", ")}.` }];
     const guard = readGuard(typed) ?? {};
     const broken = findBrokenPattern(guard);
-    if (!broken) return checkExamples(guard);
+    if (!broken) return checkExamples(guard, listOf(durableFields(file)?.paths));
     const message = `guard.${broken.key} does not compile: ${quote(broken.cause)}. Patterns are RE2, which has no lookaround or backreference; "unless" can say what a lookahead would.`;
     return [{ at: ["guard", broken.key], message }];
   },
 };
 
-function checkExamples(guard: Guard): Problem[] {
-  const { command, text, edit, bad = [], good = [] } = guard;
-  if (!command && !text && !edit)
-    return [{ at: ["guard"], message: "This guard refuses nothing. Give it a command, text or edit." }];
-  if ((command || text) && (bad.length === 0 || good.length === 0)) {
+function checkExamples(guard: Guard, paths: string[]): Problem[] {
+  const { command, text, syntax, with: others, edit, bad = [], good = [] } = guard;
+  if (!command && !text && !syntax && !others && !edit)
+    return [{ at: ["guard"], message: "This guard refuses nothing. Give it a command, text, syntax, with or edit." }];
+  if ((command || text || syntax) && (bad.length === 0 || good.length === 0)) {
     const message = "A guard with a pattern needs a bad and a good example, so that a reviewer sees what it does.";
     return [{ at: ["guard"], message }];
   }
+  const examples = [...bad, ...good];
+  const answers = syntax ? runSearches(examples.map((example) => ({ syntax, text: example }))) : [];
+  const cause = answers.find((answer) => typeof answer === "string");
+  if (cause) return [{ at: ["guard", "syntax"], message: `guard.syntax cannot be run: ${cause}.` }];
+  const matches = (example: string, answer: Answer = []): boolean =>
+    typeof answer !== "string" && answer.some(({ line }) => !isExcepted(guard, example.split("\n")[line - 1] ?? ""));
+  // An example of `with` lists the files of one change.
+  const lacksOther = (files: string[]): boolean =>
+    others !== undefined &&
+    (paths.length === 0 ? !text && !syntax && !command : coversAny(paths, files)) &&
+    !coversAny(others, files);
   const refuses = (example: string): boolean =>
+    matches(example, answers[examples.indexOf(example)]) ||
+    lacksOther(example.split(/[\s,]+/)) ||
     readShellLine(example).commands.some((simple) => findBreach(guard, "command", simple) !== undefined) ||
     example.split("\n").some((line) => findBreach(guard, "text", line) !== undefined) ||
     coversAny(edit ?? [], [example]);
