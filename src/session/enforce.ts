@@ -1,5 +1,5 @@
 import type { ActiveGuard } from "../check/guards/guards.js";
-import { type AddedLine, addedLines, guardsText, holdsAll, isAllowed } from "../check/guards/lines.js";
+import { addedLines, guardsSyntax, guardsText, holdsAll } from "../check/guards/lines.js";
 import type { FileEdit, SessionEvent } from "../hosts/event.js";
 import { coversAny, inProject, isForAgent } from "../read/load/triggers.js";
 import { noteFailure } from "../store/private/hook-log.js";
@@ -10,6 +10,9 @@ import { decodeText, toLf } from "../text/encoding.js";
 import { ifPossible } from "../text/errors.js";
 import { shorten } from "../text/lines.js";
 import { groupBy } from "../text/list.js";
+
+/** For all the files of a call, well within the time that hosts give a hook. */
+const SYNTAX_LIMIT_MS = 3000;
 
 export interface Breach {
   by: ActiveGuard;
@@ -31,25 +34,51 @@ export async function findBreaches(root: Root, event: SessionEvent, all: readonl
 
   const breaches: Breach[] = [];
   const suspects = ofCommands.flatMap((by): Suspect[] =>
-    commands.map((subject) => ({ by, key: "command", subject, deed: "the command" })),
+    commands.map((subject) => ({ by, subject, deed: "the command" })),
   );
+  const deadline = Date.now() + SYNTAX_LIMIT_MS;
   const everyEdit = [...edits, ...written.map((path) => ({ path, before: "", after: "" }))];
   for (const [file, own] of groupBy(everyEdit, ({ path }) => inProject(root, event.cwd, path))) {
     if (file === undefined) continue;
-    const added = guards.some(({ guard }) => guard.text) ? linesAddedBy(root, file, own) : [];
-    const lowerCase = added.map(({ text }) => text.toLowerCase()).join("\n");
-    for (const by of guards) {
+    for (const by of guards)
       if (coversAny(by.guard.edit ?? [], [file])) breaches.push({ by, deed: `writing to ${file}` });
-      if (!by.guard.text || !holdsAll(lowerCase, by.needs.text) || !guardsText(by, root, file)) continue;
-      for (const line of added.filter((each) => !isAllowed(by.id, each)))
-        suspects.push({ by, key: "text", subject: line.text, deed: `adding to ${file} the line` });
-    }
+    breaches.push(...(await judgeEdits(root, event, guards, file, own, deadline)));
   }
   return [...breaches, ...(suspects.length > 0 ? await confirm(root, event, suspects) : [])];
 }
 
+/** The `text` and `syntax` guards that a file would break after these edits. */
+async function judgeEdits(
+  root: Root,
+  event: SessionEvent,
+  guards: readonly ActiveGuard[],
+  path: string,
+  edits: readonly FileEdit[],
+  deadline: number,
+): Promise<Breach[]> {
+  const covering = guards.filter((by) => guardsText(by, root, path) || guardsSyntax(by, root, path));
+  if (covering.length === 0) return [];
+  const { before, after } = applyEdits(root, path, edits);
+  const added = addedLines(before, after)
+    .map(({ text }) => text.toLowerCase())
+    .join("\n");
+  const suspected = covering.filter(
+    ({ guard, needs }) =>
+      (guard.text && holdsAll(added, needs.text)) || (guard.syntax && holdsAll(after, needs.syntax)),
+  );
+  if (added === "" || suspected.length === 0) return [];
+  const { judgeChanges } = await import("../check/guards/judge.js");
+  const { breaches, failures } = judgeChanges(root, suspected, [{ path, before, after }], {
+    limitMs: deadline - Date.now(),
+  });
+  for (const { message } of failures) await noteFailure(root, event, message);
+  return [...groupBy(breaches, ({ by }) => by)].map(([by, [first]]) => ({
+    by,
+    deed: `adding to ${path} the line ${JSON.stringify(shorten(first?.text ?? "", 200))}`,
+  }));
+}
+
 interface Suspect extends Breach {
-  key: "command" | "text";
   subject: string;
 }
 
@@ -59,14 +88,14 @@ async function confirm(root: Root, event: SessionEvent, suspects: readonly Suspe
   for (const [by, own] of groupBy(suspects, (suspect) => suspect.by)) {
     const broken = describeBrokenGuard(by.id, by.guard);
     if (broken) await noteFailure(root, event, broken);
-    const found = own.find(({ key, subject }) => findBreach(by.guard, key, subject) !== undefined);
+    const found = own.find(({ subject }) => findBreach(by.guard, "command", subject) !== undefined);
     if (found) breaches.push({ by, deed: `${found.deed} ${JSON.stringify(shorten(found.subject, 200))}` });
   }
   return breaches;
 }
 
 /** The edits are made in turn, since one may replace part of a line, or of what another wrote. */
-function linesAddedBy({ project }: Root, file: string, edits: readonly FileEdit[]): AddedLine[] {
+function applyEdits({ project }: Root, file: string, edits: readonly FileEdit[]): { before: string; after: string } {
   let present = toLf(ifPossible(() => decodeText(folderTree(project).read(file) ?? Buffer.alloc(0), file)) ?? "");
   let edited = present;
   for (const { before, after, isEverywhere } of edits) {
@@ -76,7 +105,7 @@ function linesAddedBy({ project }: Root, file: string, edits: readonly FileEdit[
     // A patch's hunks are not one piece of the file.
     else [present, edited] = [`${present}\n${old}`, `${edited}\n${after}`];
   }
-  return addedLines(present, edited);
+  return { before: present, after: edited };
 }
 
 export function describeBreach({ by, deed }: Breach): string {

@@ -130,7 +130,7 @@ async function readMoment(root: Root, { tool = {}, cwd }: SessionEvent, due: rea
 }
 
 /** Raise it with any change to what the table holds. */
-const TABLE_VERSION = 2;
+const TABLE_VERSION = 3;
 
 async function openTriggerTable(root: Root): Promise<TriggerTable> {
   const { ino } = statSync(root.dir);
