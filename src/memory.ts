@@ -55,10 +55,22 @@ export class Memrepo {
     return this.#runDespiteSettings((root) => runValidate(root, known("validate", options)));
   }
 
-  /** Runs the memories' `text` guards on added lines. Findings are a result, not an error. */
-  async check(options: Api.CheckOptions = {}): Promise<Api.CheckResult> {
+  /** The next rules that have no guard with an instruction, for any agent to answer. */
+  check(options: Api.BriefOptions): Promise<Api.Brief>;
+  /** Tries the guards of an answer to such a brief, and takes them into the inbox. */
+  check(options: Required<Pick<TaskOptions, "candidates" | "answers">> & { dryRun?: boolean }): Promise<Receipt>;
+  /** What each guard would have refused in the base's last commits. */
+  check(options: Api.CheckOptions & { history: number }): Promise<Api.HistoryResult>;
+  /** Runs the memories' guards on what has changed. Findings are a result, not an error. */
+  check(options?: Api.CheckOptions): Promise<Api.CheckResult>;
+  async check(options: Api.CheckOptions & TaskOptions = {}): Promise<object> {
+    const { brief, candidates, answers } = known("check", options);
+    if (brief || (candidates ?? answers) !== undefined) {
+      const { writeGuards } = await import("./learn/guard-task.js");
+      return this.#run((root) => writeGuards(root, options));
+    }
     const { check } = await import("./check/guards/check.js");
-    return this.#run((root) => check(root, known("check", options)));
+    return this.#run((root) => check(root, options));
   }
 
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */

@@ -2,6 +2,7 @@
 
 export type { DiffOptions, DiffResult } from "./check/diff/diff.js";
 export type { CheckOptions, CheckResult } from "./check/guards/check.js";
+export type { HistoryResult } from "./check/guards/history.js";
 export type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
 export type { ReportOptions, ReportResult } from "./health/report/report.js";
 export type { StatusResult } from "./health/result.js";

@@ -36,19 +36,22 @@ export function checkList(root: Root, items: readonly Item[]): Checked[] {
 }
 
 /** The proposal that an item makes, with a note on each thing that was changed, or else the reason why it makes none. */
-export function toProposal(root: Root, item: Item): (Proposal & { notes: string[] }) | string {
+export function toProposal(root: Root, item: Item): (Proposal & { notes: string[]; isOnlyGuard: boolean }) | string {
   const notes: string[] = [];
   try {
     const draft = toDraft(root, item, notes);
     const isWeak = draft.layer === "learnings" && item.layer === undefined && (item.confidence ?? 1) < WEAK_BELOW;
     const supersedes = item.supersedes?.length ? item.supersedes : undefined;
+    // The host tells a line of an instruction file already, so its guard's memory stays out of the rings that load.
+    const line = draft.guard && /:\d+$/.test(item.repeats ?? "") ? item.repeats : undefined;
     return {
-      draft,
+      draft: line ? { ...draft, ring: 2, cites: makeCitations(root, [line, ...(item.cites ?? [])]) } : draft,
+      isOnlyGuard: line !== undefined,
       why: oneLine(item.why),
       isWeak,
       quote: item.quote,
       supersedes,
-      repeats: item.repeats,
+      repeats: line ? undefined : item.repeats,
       sightings: [],
       notes,
     };

@@ -19,10 +19,11 @@ export function describeRest({ also_committed }: InboxEntry): string[] {
 }
 
 function describe(entry: InboxEntry): string {
-  const { candidate_id, decision, recommended_destination, why, reasons, arrives, guard } = entry;
+  const { candidate_id, decision, recommended_destination, why, reasons, arrives, guard, proof } = entry;
   const details = [
     `${decision} → ${recommended_destination} (${arrives}): ${why}`,
     ...(guard ? [describeGuard(guard)] : []),
+    ...(proof?.split("\n") ?? []),
     ...describeRest(entry),
     ...reasons,
   ];

@@ -7,16 +7,15 @@ import { parseStored, recordPath } from "../store/private/places.js";
 import { projectPath, type Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { openView } from "../store/view.js";
-import { applyPlan } from "../store/write/apply.js";
-import { withLock } from "../store/write/lock.js";
-import { Stage } from "../store/write/plan.js";
 import { localDay } from "../text/dates.js";
 import { MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { count, shorten } from "../text/lines.js";
 import { readPackageFile } from "../text/package-files.js";
 import { answerSchema, readAnswer } from "./answer.js";
+import { proveGuards } from "./proof.js";
 import { checkList } from "./proposal.js";
+import { writeRecord } from "./record.js";
 import type { Answer, Brief, Checked, Receipt, Task, TaskOptions } from "./task.js";
 
 /** Claude Code shows 30,000 characters of a command's output. */
@@ -135,11 +134,12 @@ async function receive(
   const { items, sessions, warnings } = await readAnswer(source, (text) => redactForModel(root.settings, text));
   const answer: Answer = { candidates: items.filter((item) => typeof item !== "string"), sessions };
   const results = task ? await task.check(root, ticket, answer) : checkList(root, answer.candidates);
-  const checked = items.map((item) =>
+  const read = items.map((item) =>
     typeof item === "string" ? item : (results[answer.candidates.indexOf(item)] as Checked),
   );
+  const checked = await proveGuards(root, read, options.dryRun);
   const proposed = checked.filter((result) => typeof result !== "string" && "draft" in result);
-  const proposals = proposed.map(({ notes, ...proposal }) => proposal);
+  const proposals = proposed.map(({ notes, isOnlyGuard, ...proposal }) => proposal);
   const delivery = await deliverItems(root, proposals, { ...options, isList: true });
   if (task && !options.dryRun) warnings.push(...((await task.done(root, ticket, answer)) ?? []));
 
@@ -213,13 +213,4 @@ async function takeRequest(root: Root, cap: number): Promise<boolean> {
 function readIssued(root: Root): Issued {
   const { briefs, requests } = parseStored(folderTree(root.privateDir).read(FILE));
   return { briefs: Object(briefs), requests: Object(requests) };
-}
-
-/** Rewrites a private JSON file under the lock. */
-export function writeRecord(root: Root, path: string, compute: () => unknown): Promise<void> {
-  return withLock(root, async () => {
-    const stage = new Stage(folderTree(root.privateDir), "private");
-    stage.write(path, Buffer.from(`${JSON.stringify(compute())}\n`));
-    await applyPlan(root, stage.plan());
-  });
 }

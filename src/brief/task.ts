@@ -34,7 +34,8 @@ export interface Portion<Ticket> {
 }
 
 /** A proposal with remarks for the receipt, the reason why the item is dropped, or what the task did with it itself. */
-export type Checked = (Proposal & { notes?: string[] }) | string | Pick<Outcome, "outcome" | "reason">;
+export type Checked =
+  (Proposal & { notes?: string[]; isOnlyGuard?: boolean }) | string | Pick<Outcome, "outcome" | "reason">;
 
 export interface TaskOptions {
   /** Give the next brief, for any agent to answer. */

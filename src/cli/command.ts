@@ -48,7 +48,7 @@ export function withBriefFlags(command: Command): Command {
   return command
     .option("--brief", "print the next part of the work with an instruction, for any agent to answer")
     .option("--candidates <file>", "take an agent's list (JSON or YAML, - for standard input)")
-    .option("--answers <id>", "the brief that --candidates answers; each candidate needs a quote from it");
+    .option("--answers <id>", "the brief that --candidates answers");
 }
 
 /** The flags of `edit` and `inbox edit`. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { addToRecord, readRecord } from "../brief/record.js";
 import type { Checked, Item, Task } from "../brief/task.js";
-import { parseJson, redactForModel } from "../model/request.js";
+import { redactForModel } from "../model/request.js";
 import { byPriority, describeReach, ringOf } from "../read/load/ring-zero.js";
 import { coversAny } from "../read/load/triggers.js";
 import { basisOf } from "../review/gates/changes.js";
@@ -14,10 +15,6 @@ import { activeMemories, listOf, type Memory } from "../store/memory/memory.js";
 import { readMemories } from "../store/memory/read.js";
 import type { Change, Proposal } from "../store/private/candidate.js";
 import { isOfMemory, type Root } from "../store/root.js";
-import { folderTree } from "../store/tree.js";
-import { applyPlan } from "../store/write/apply.js";
-import { withLock } from "../store/write/lock.js";
-import { Stage } from "../store/write/plan.js";
 import { localDay } from "../text/dates.js";
 import { shortHash } from "../text/hash.js";
 import { isExcerpt, titleSaysMore } from "../text/headline.js";
@@ -82,23 +79,17 @@ export const importTask: Task<Asked[]> = {
   },
 
   done: (root, ticket) =>
-    withLock(root, async () => {
-      const stage = new Stage(folderTree(root.privateDir), "private");
-      const ids = asList([...readAnswered(root), ...ticket.map(({ id }) => id)]);
-      stage.write(ANSWERED_FILE, Buffer.from(`${JSON.stringify(ids)}\n`));
-      await applyPlan(root, stage.plan());
-    }),
+    addToRecord(
+      root,
+      ANSWERED_FILE,
+      ticket.map(({ id }) => id),
+    ),
 };
-
-function readAnswered({ privateDir }: Root): string[] {
-  const stored = parseJson(String(folderTree(privateDir).read(ANSWERED_FILE)));
-  return Array.isArray(stored) ? stored.map(String) : [];
-}
 
 /** The sections that load unasked, the always-on ones first. A guard belongs to its memory's whole text. */
 function listDue(root: Root): Memory[] {
   const { memories } = readMemories(root, DURABLE_LAYERS);
-  const answered = new Set(readAnswered(root));
+  const answered = readRecord(root, ANSWERED_FILE);
   return activeMemories(memories)
     .filter((memory) => memory.order !== undefined && memory.body !== "" && !memory.guard && !answered.has(memory.id))
     .filter((memory) => (ringOf(memory) === 0 || memory.paths.length > 0) && !wholeSectionOf(memory, memories))

@@ -8,6 +8,7 @@ import { type LoadResult, type Memrepo, MemrepoError, type SearchResult, type Sh
 import { consolidateTask } from "../learn/consolidate/task.js";
 import { distillTask } from "../learn/distill/distill.js";
 import { repairRepeated } from "../learn/distill/repeats.js";
+import { guardTask } from "../learn/guard-task.js";
 import type { Outcome } from "../review/inbox/deliver.js";
 import { keep as keepCandidates } from "../review/promote/promote.js";
 import { findNearest } from "../search/search.js";
@@ -22,7 +23,7 @@ import { oneLine, shorten } from "../text/lines.js";
 /** Claude Code refuses a result of over 25,000 tokens. No token is shorter than a byte, and warnings need room. */
 export const MAX_TEXT_BYTES = 20_000;
 /** In the order in which they are due. */
-const TASKS: Task[] = [distillTask, consolidateTask((root) => root.settings["personal.share"]), importTask];
+const TASKS: Task[] = [distillTask, consolidateTask((root) => root.settings["personal.share"]), guardTask, importTask];
 const NEAREST = 3;
 const OPEN_LAYERS = SEARCH_LAYERS.filter((layer) => layer !== "personal");
 const SEE_INBOX = 'The user sees why with "memrepo inbox".';

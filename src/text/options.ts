@@ -7,7 +7,7 @@ const EDIT =
 export const OPTIONS = {
   add: "alias appliesTo attribute bad category cite command dryRun evidence expires good guardCommand guardEdit guardLanguage guardSyntax guardText guardUnless guardWith keepBoth layer path relation supersedes tag title type",
   capture: "dryRun from restore session since",
-  check: "all base format staged strict",
+  check: "all answers base brief candidates dryRun format history staged strict",
   config: "dryRun local user",
   connect: "dryRun local remove",
   consolidate: "answers brief candidates dryRun rules",

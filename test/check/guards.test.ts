@@ -237,7 +237,7 @@ test("a guard travels from a candidate through an edit and a promotion, and the 
   ]);
   const { branch } = made.json(["promote"]);
   made.git("merge", "-q", branch);
-  expect(made.json(["diff"]).guards).toMatchObject([{ matches: 1, lines: [{ path: "api/old.py", line: 1 }] }]);
+  expect(made.json(["diff"]).guards).toMatchObject([{ commits: 1, lines: [{ path: "api/old.py", line: 1 }] }]);
 });
 
 describe("check", () => {

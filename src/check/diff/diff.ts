@@ -28,8 +28,8 @@ import { MemrepoError } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { positionAt } from "../../text/lines.js";
 import { flatMapWithProgress } from "../../text/progress.js";
-import { type GuardPreview, previewGuards } from "../guards/check.js";
-import { guardKey } from "../guards/guards.js";
+import { guardKey, toActiveGuards } from "../guards/guards.js";
+import { type GuardHistory, replayGuards } from "../guards/history.js";
 import { findDeadGlobs } from "../validate/rules/staleness.js";
 import {
   compareMemories,
@@ -55,7 +55,7 @@ export interface DiffResult extends MemoryChanges {
   /** Globs that match no file. `instead` is one that does. */
   unmatched: Array<{ id: string; glob: string; instead: string | null }>;
   /** Guards that are new, or whose patterns or paths change. */
-  guards: GuardPreview[];
+  guards: GuardHistory[];
   /** Where instruction files and memory have come apart. */
   drift: Array<{ path: string; message: string; fix: string }>;
   /** Rules that Ring 0 has no room for because of this branch. */
@@ -89,6 +89,7 @@ export async function diff(root: Root, options: DiffOptions): Promise<Omit<DiffR
     if (now.problems.some(({ path }) => path === entry.path)) entry.reason = "unreadable";
   const earlierGuards = new Set(oldActive.map(guardKey));
   const newGuards = active.filter((memory) => !earlierGuards.has(guardKey(memory)));
+  const past = replayGuards(root, toActiveGuards(newGuards, false), undefined, base.commit);
   const checker = new CitationChecker(root);
   const deadGlobs = findDeadGlobs(root, active, checker.history);
   const recall = await runRecallChecks(root);
@@ -98,12 +99,12 @@ export async function diff(root: Root, options: DiffOptions): Promise<Omit<DiffR
     ...changes,
     stale: findStale(root, commit, active, checker),
     unmatched: deadGlobs.map(({ memory, glob, instead = null }) => ({ id: memory.id, glob, instead })),
-    guards: previewGuards(root, newGuards),
+    guards: past.guards,
     evicted,
     ringZero: sizes,
     governing: compareGoverning(root, oldTree, tree),
     recall,
-    warnings: skippedWarnings(now.problems),
+    warnings: [...skippedWarnings(now.problems), ...past.warnings],
   };
 }
 

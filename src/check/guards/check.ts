@@ -1,4 +1,3 @@
-import { redact } from "../../safety/redact.js";
 import { readInside } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { type Base, requireBase } from "../../store/git/base.js";
@@ -6,17 +5,17 @@ import { forkPoint, indexOfCommit, listChanges } from "../../store/git/changes.j
 import type { PathChange } from "../../store/git/history.js";
 import { readBlobs } from "../../store/git/objects.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
-import { activeMemories, describeGuard, type Memory } from "../../store/memory/memory.js";
+import { activeMemories } from "../../store/memory/memory.js";
 import { readMemories, skippedWarnings, withInherited } from "../../store/memory/read.js";
 import { findExtended } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { openView } from "../../store/view.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
-import { count, shorten } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
 import { type Finding, FORMATS, type ValidateOptions, type ValidateResult } from "../validate/result.js";
 import { toAnnotations, toSarif } from "../validate/run.js";
-import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards, toActiveGuards } from "./guards.js";
+import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards } from "./guards.js";
+import { type HistoryResult, replayGuards, toExcerpt } from "./history.js";
 import { type Change, judgeChanges, type LineBreach, type Verdict } from "./judge.js";
 import { guardsContent } from "./lines.js";
 import { describeBrokenGuard } from "./patterns.js";
@@ -28,6 +27,8 @@ export interface CheckOptions {
   staged?: boolean;
   /** Check every line. */
   all?: boolean;
+  /** Say what each guard would have refused in so many of the base's last commits. */
+  history?: number;
   /** Fail on warnings too, which come from guards that are not merged. */
   strict?: boolean;
   /** `github` and `sarif` add a `report` to the result. */
@@ -42,16 +43,21 @@ export interface CheckResult extends Pick<ValidateResult, "ok" | "report" | "war
 }
 
 /** Runs the `text`, `syntax` and `with` guards on the project's files. */
-export async function check(root: Root, options: CheckOptions): Promise<CheckResult> {
+export async function check(root: Root, options: CheckOptions): Promise<CheckResult | HistoryResult> {
   const format = oneOf("format", options.format ?? "text", FORMATS);
   if ([options.base, options.staged, options.all].filter(Boolean).length > 1)
     throw new MemrepoError("invalid-option", "--base, --staged and --all exclude each other. Choose one.");
+  const { history } = options;
+  if (history !== undefined && (!Number.isSafeInteger(history) || history < 1))
+    throw new MemrepoError("invalid-option", "--history takes a number of commits, such as 200.");
+  if (history && (options.staged || options.all || format === "github" || format === "sarif"))
+    throw new MemrepoError("invalid-option", "--history goes with neither --staged, --all nor a report's --format.");
   if (!root.git)
     throw new MemrepoError(
       "no-git",
       `${root.project} is not in a git repository, so there are no added lines to check.`,
     );
-  const needsBase = options.base !== undefined || !(options.staged || options.all);
+  const needsBase = options.base !== undefined || !(options.staged || options.all || history);
   const base =
     (options.base === undefined ? await findGuardingBase(root) : undefined) ??
     (needsBase ? requireBase(root.project, options.base ?? root.settings.base) : undefined);
@@ -64,8 +70,13 @@ export async function check(root: Root, options: CheckOptions): Promise<CheckRes
   const guards = [...onBase, ...localGuards(view, onBase, activeMemories(memories))].filter(({ id, guard }) => {
     const broken = guard.text && describeBrokenGuard(id, guard);
     if (broken) warnings.push(broken);
-    return (guard.text || guard.syntax || guard.with) && !broken;
+    return (history || guard.text || guard.syntax || guard.with) && !broken;
   });
+  if (history) {
+    // Of a guard that this branch changes, the new version is the one to try.
+    const past = replayGuards(root, [...new Map(guards.map((by) => [by.id, by])).values()], history, base?.commit);
+    return { ...past, warnings: [...warnings, ...past.warnings] };
+  }
 
   const { files, breaches, failures } = findBreaches(root, guards, options, base, warnings);
   // A guard that this branch changes is here twice, and the base's version comes first.
@@ -127,55 +138,11 @@ function toFinding(breach: LineBreach): Finding {
   const { by, path, line, column } = breach;
   const message = by.isReviewed ? by.summary : `${by.summary} (This guard is not merged yet.)`;
   const severity = by.isReviewed ? "error" : "warning";
-  return { rule: by.id, severity, path, line, column, message, excerpt: toExcerpt(breach) };
+  return { rule: by.id, severity, path, line, column, message, excerpt: toExcerpt(breach.text) };
 }
 
 /** Every line of the working tree, one file at a time. */
 function* readProject(root: Root, guards: readonly ActiveGuard[], files: readonly string[]): Iterable<Change> {
   for (const path of files)
     if (guards.some((by) => guardsContent(by, root, path))) yield { path, after: readInside(root.project, path) };
-}
-
-/** A line for a report that others will read. */
-function toExcerpt({ text }: LineBreach): string {
-  return shorten(redact(text.slice(0, 2000)).text, 200);
-}
-
-const MOST_LINES = 10;
-
-/** What a reviewer needs to know of a guard. */
-export interface GuardPreview {
-  id: string;
-  /** What it refuses, in words. */
-  does: string;
-  /** How many existing lines its `text` matches. They stay as they are until someone touches them. */
-  matches: number;
-  /** The first of those. */
-  lines: Array<{ path: string; line: number; excerpt: string }>;
-}
-
-export function previewGuards(root: Root, memories: readonly Memory[]): GuardPreview[] {
-  const guards = toActiveGuards(memories, false);
-  const files = guards.some(({ guard }) => guard.text || guard.syntax) ? listProjectFiles(root) : [];
-  const { breaches } = judgeChanges(root, guards, readProject(root, guards, files));
-  return guards.map((guard) => {
-    const own = breaches.filter(({ by }) => by === guard);
-    const scope =
-      (guard.guard.text || guard.guard.syntax) && guard.paths.length > 0
-        ? ` Lines count in ${guard.paths.join(" ")}.`
-        : "";
-    const lines = own
-      .slice(0, MOST_LINES)
-      .map((breach) => ({ path: breach.path, line: breach.line, excerpt: toExcerpt(breach) }));
-    return { id: guard.id, does: describeGuard(guard.guard) + scope, matches: own.length, lines };
-  });
-}
-
-/** One item of a list. Whatever comes from the repository goes through `code`. */
-export function formatPreview({ id, does, matches, lines }: GuardPreview, code: (text: string) => string): string {
-  const tally = matches > 0 ? ` It matches ${count(matches, "existing line")}:` : "";
-  return [
-    `- ${code(id)}: ${code(does)}${tally}`,
-    ...lines.map(({ path, line, excerpt }) => `  - ${code(`${path}:${line}: ${excerpt}`)}`),
-  ].join("\n");
 }

@@ -107,7 +107,7 @@ function judgeText(guards: readonly ActiveGuard[], change: Change, text: string)
 }
 
 /** One breach for the whole change, at the first file that asks for the other. */
-function judgeWith(root: Root, by: ActiveGuard, changes: readonly Change[]): LineBreach[] {
+export function judgeWith(root: Root, by: ActiveGuard, changes: readonly Change[]): LineBreach[] {
   const wanted = by.guard.with;
   if (
     !wanted ||

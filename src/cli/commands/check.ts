@@ -1,7 +1,10 @@
+import { formatBriefOrReceipt, isBriefOrReceipt } from "../../brief/receipt.js";
+import type { Receipt } from "../../brief/task.js";
+import { formatHistory } from "../../check/guards/history.js";
 import type { Finding } from "../../check/validate/result.js";
-import type { CheckOptions, CheckResult, ValidateOptions, ValidateResult } from "../../index.js";
+import type { Brief, CheckOptions, CheckResult, HistoryResult, ValidateOptions, ValidateResult } from "../../index.js";
 import { count } from "../../text/lines.js";
-import type { CommandSpec } from "../command.js";
+import { type CommandSpec, numeric, withBriefFlags } from "../command.js";
 
 const FORMAT_HELP = "text, json, github (annotations) or sarif (default: text)";
 
@@ -52,17 +55,32 @@ function formatFixes({ fixed, diff = "" }: ValidateResult, dryRun: boolean | und
   return dryRun ? [diff, ...lines, "", "Nothing was written. After these fixes:"] : [...lines, ""];
 }
 
-export const checkCommand: CommandSpec<CheckOptions, CheckResult> = {
+export const checkCommand: CommandSpec<CheckOptions, CheckResult | HistoryResult | Brief | Receipt> = {
+  writes: true,
   summary: "run the memories' guards on what this branch adds",
-  examples: ["memrepo check", "memrepo check --staged", "memrepo check --all --format sarif > guards.sarif"],
+  examples: [
+    "memrepo check",
+    "memrepo check --staged",
+    "memrepo check --all --format sarif > guards.sarif",
+    "memrepo check --history 200",
+    "memrepo check --brief",
+  ],
   declare: (command) =>
-    command
+    withBriefFlags(command)
       .option("--base <ref>", "check the lines added since this branch (default: the reviewed branch)")
       .option("--staged", "check the staged lines, as in a pre-commit hook")
       .option("--all", "check every line")
+      .option("--history <n>", "say what each guard would have refused in the last n commits", numeric("--history"))
       .option("--strict", "fail on guards that are not merged yet, too")
       .option("--format <name>", FORMAT_HELP),
   run: async ({ open, options }) => (await open()).check(options),
-  format: (result, { format }) => formatFindings(result, format),
-  hasFailed: ({ ok }) => !ok,
+  format(result, { format }) {
+    if (isBriefOrReceipt(result)) return formatBriefOrReceipt(result);
+    if ("ok" in result) return formatFindings(result, format);
+    if (format === "json") return JSON.stringify(result, undefined, 2);
+    return (
+      result.guards.map((one) => formatHistory(one)).join("\n") || 'No memory has a guard. Try "memrepo check --brief".'
+    );
+  },
+  hasFailed: (result) => "ok" in result && !result.ok,
 };

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { DiffEntry } from "../../check/diff/memories.js";
-import { formatPreview } from "../../check/guards/check.js";
+import { formatHistory } from "../../check/guards/history.js";
 import type { DiffOptions, DiffResult } from "../../index.js";
 import { count, oneLine } from "../../text/lines.js";
 import { codeSpan, escapeMarkdown } from "../../text/markdown/write.js";
@@ -57,7 +57,7 @@ function formatDiff(result: DiffResult, { heading, text, code, patch }: Style): 
         line(entry, entry.supersededBy.length > 0 ? `superseded by ${ids(entry.supersededBy)}` : text(entry.reason)),
       ),
     ],
-    ["New or changed guards", result.guards.map((guard) => formatPreview(guard, code))],
+    ["New or changed guards", result.guards.map((guard) => formatHistory(guard, code))],
     [
       "Instruction files and memory differ",
       result.drift.map(({ message, fix }) => `- ${text(message)} Run ${code(fix)}.`),

@@ -1,7 +1,7 @@
 import { toProposal } from "../../brief/proposal.js";
-import { runTask, writeRecord } from "../../brief/runner.js";
+import { addToRecord, readRecord } from "../../brief/record.js";
+import { runTask } from "../../brief/runner.js";
 import type { Brief, Checked, Item, Portion, Receipt, Task, TaskOptions } from "../../brief/task.js";
-import { parseJson } from "../../model/request.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../../store/memory/digest.js";
 import { ENTITY, entitiesNamed, nameKey } from "../../store/memory/entity.js";
 import { ANCHOR, type Memory } from "../../store/memory/memory.js";
@@ -9,7 +9,6 @@ import { quotedLetters } from "../../store/private/candidate.js";
 import { Inbox } from "../../store/private/inbox.js";
 import { recordPath } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
-import { folderTree } from "../../store/tree.js";
 import { openView } from "../../store/view.js";
 import { shortHash } from "../../text/hash.js";
 import { byCodeUnit, oneLine, shorten } from "../../text/lines.js";
@@ -81,14 +80,10 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
     },
     async done(root, { isPersonal, marks }, { candidates }) {
       if (isPersonal) await answerPersona(root, candidates, (item, parts) => findMisquote(item, parts, marks), false);
-      await writeRecord(root, ANSWERED, () => [...new Set([...readAnswered(root), ...marks])]);
+      await addToRecord(root, ANSWERED, marks);
     },
     fallback: consolidatePlainly,
   };
-}
-
-function readAnswered(root: Root): Set<unknown> {
-  return new Set([parseJson(String(folderTree(root.privateDir).read(ANSWERED)))].flat());
 }
 
 /** Cuts the parts into runs that fit, and gives the first run that holds something new. */
@@ -99,7 +94,7 @@ function nextPortion(
   parts: readonly Part[],
   bytes: number,
 ): Portion<Ticket> | undefined {
-  const answered = readAnswered(root);
+  const answered = readRecord(root, ANSWERED);
   const runs: Part[][] = [];
   let room = 0;
   for (const part of parts) {

@@ -24,6 +24,8 @@ export type DistillResult = Delivery & Partial<Receipt>;
 
 /** The share of a brief that is kept for what is known already. */
 const KNOWN_SHARE = 0.25;
+/** A small model has no room for the guide to guards. */
+const ROOM_FOR_GUIDE = 12_000;
 const NO_QUOTE = '"quote" must be given: the words of this brief that show it.';
 const NOT_FOUND = "No turn of this brief holds its quote. Copy the words exactly from one turn, and send it again.";
 
@@ -37,13 +39,14 @@ export const distillTask: Task<EvidenceRange[]> = {
   ],
 
   async next(root, bytes) {
-    const { userWords } = takeUnread(root, bytes * (1 - KNOWN_SHARE));
+    const { userWords, spans: first } = takeUnread(root, bytes * (1 - KNOWN_SHARE));
+    const guide =
+      bytes > ROOM_FOR_GUIDE && first.some(isReview) ? `${readPackageFile("templates/guard-prompt.md")}\n` : "";
     const known = userWords && (await describeKnown(root, userWords, bytes * KNOWN_SHARE));
     // The sessions also get the room that the known lessons leave.
-    const { spans, text, remaining } = takeUnread(root, bytes - Buffer.byteLength(known));
+    const { spans, text, remaining } = takeUnread(root, bytes - Buffer.byteLength(guide + known));
     if (text === "") return undefined;
-    const hasReviews = spans.some(({ session }) => session.startsWith(REVIEW_SESSION));
-    const reviews = hasReviews ? `${readPackageFile("templates/review-prompt.md")}\n` : "";
+    const reviews = spans.some(isReview) ? `${readPackageFile("templates/review-prompt.md")}\n${guide}` : "";
     return { material: `${reviews}${known}# Sessions\n\n${text}`, ticket: spans, remaining };
   },
 
@@ -80,6 +83,10 @@ export const distillTask: Task<EvidenceRange[]> = {
     return { ...delivery, warnings: [...warnings, ...delivery.warnings] };
   },
 };
+
+function isReview({ session }: EvidenceRange): boolean {
+  return session.startsWith(REVIEW_SESSION);
+}
 
 function checkItem(root: Root, item: Item, source: QuoteSource, locate: (paths: string[]) => string[]): Checked {
   const { quotedFrom, sightings, reviews } = source;

@@ -132,7 +132,13 @@ function showTurn(root: Root, { id, role, review, name, text }: Turn, seen: Set<
   const kept = [start, ...keepEnds(middle.join("\n"), Math.min(plain, bytes / 2)), end].filter(Boolean).join(CUT);
   const words = kept.length > prose.length * 0.75 ? prose : kept;
   if (!review) return `[${role}]\n${words}\n\n`;
-  const hunk = JSON.stringify(review.hunk?.split("\n").slice(-3).join("\n").slice(-240) ?? "");
+  const hunk = JSON.stringify(
+    review.hunk
+      ?.split("\n")
+      .slice(-12)
+      .join("\n")
+      .slice(-Math.min(600, bytes / 20)) ?? "",
+  );
   const place = review.replyTo
     ? `, in reply to ${review.replyTo}`
     : review.path

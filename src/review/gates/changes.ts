@@ -41,12 +41,14 @@ export function hasNewBody(target: Memory, draft: Draft): boolean {
   return !oneLine(target.body).includes(oneLine(draft.body));
 }
 
-/** The fields that change when a draft's commands and guard join a memory that says the same. */
-export function newTriggers(target: Memory, { commands = [], guard }: Draft): Fields {
+/** The fields that change when a draft's commands, and its guard with its paths, join a memory that says the same. */
+export function newTriggers(target: Memory, { commands = [], guard, paths }: Draft): Fields {
   const all = [...new Set([...target.commands, ...commands])];
+  const scope = [...new Set([...target.paths, ...paths])];
   return {
     ...(all.length > target.commands.length && { commands: all }),
     ...(guard && !isDeepStrictEqual(guard, target.guard) && { guard }),
+    ...(guard && scope.length > target.paths.length && { paths: scope }),
   };
 }
 

@@ -173,7 +173,12 @@ function addOrJoin(box: Inbox, proposal: Proposal): Candidate | string {
   else {
     const changes = improvements(open, proposal);
     const draft = withReviews(withTriggers(changes.draft ?? open.draft, open, proposal), open, proposal);
-    box.update(open, { ...changes, draft, sightings: [...open.sightings, ...unseen] });
+    box.update(open, {
+      ...changes,
+      draft,
+      proof: proposal.proof ?? open.proof,
+      sightings: [...open.sightings, ...unseen],
+    });
   }
   return open ?? (box.candidates.at(-1) as Candidate);
 }

@@ -4,7 +4,13 @@ import { commitTree } from "../../store/git/commit-tree.js";
 import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";
 import type { Decision } from "../../store/memory/draft.js";
 import type { Guard } from "../../store/memory/memory.js";
-import { type Candidate, type Destination, destinationOf, type Judgement } from "../../store/private/candidate.js";
+import {
+  type Candidate,
+  type Destination,
+  destinationOf,
+  type Judgement,
+  proofKey,
+} from "../../store/private/candidate.js";
 import { Inbox } from "../../store/private/inbox.js";
 import type { Root } from "../../store/root.js";
 import { readPolicy } from "../../store/settings/policy.js";
@@ -43,6 +49,8 @@ export interface InboxEntry {
   /** When it would reach an agent, in words. */
   arrives: string;
   guard: Guard | null;
+  /** What the guard would have refused in the last commits, unless it has been edited since. */
+  proof?: string;
   /** By field, whatever else a promotion would commit and does not make from the summary. */
   also_committed: Record<string, string>;
   /** The words that back it. They are never committed. */
@@ -132,7 +140,7 @@ export function describeInbox(root: Root, box: Inbox, commit?: string): InboxRes
 }
 
 function toEntry(candidate: Candidate, { decision, memory, target, similar, reasons }: Judgement): InboxEntry {
-  const { id, draft, why, sightings } = candidate;
+  const { id, draft, why, sightings, proof } = candidate;
   const isOnlyNoted = memory === undefined || (decision === "revalidate" && draft.layer !== "personal");
   return {
     candidate_id: id,
@@ -152,6 +160,7 @@ function toEntry(candidate: Candidate, { decision, memory, target, similar, reas
     commands: draft.commands ?? [],
     arrives: describeReach({ ...draft, layer: memory?.layer ?? draft.layer }),
     guard: draft.guard ?? null,
+    ...(proof?.key === proofKey(draft) && { proof: String(proof.text) }),
     also_committed: describeRest(candidate),
     quote: candidate.quote ?? null,
     confidence: draft.confidence ?? null,

@@ -17,7 +17,7 @@ const SHORTEST_SHARED_QUOTE = 6;
 /** A twin may bring the guard or the commands that the waiting candidate lacks. */
 export function withTriggers(draft: Draft, open: Candidate, { draft: twin }: Proposal): Draft {
   if (open.state !== "pending" || open.wasEdited || !(twin.guard || twin.commands?.length)) return draft;
-  const paths = draft.paths.length > 0 ? draft.paths : twin.paths;
+  const paths = twin.guard || draft.paths.length === 0 ? asList([...draft.paths, ...twin.paths]) : draft.paths;
   return {
     ...draft,
     paths,

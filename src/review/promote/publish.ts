@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { formatPreview, previewGuards } from "../../check/guards/check.js";
+import { toActiveGuards } from "../../check/guards/guards.js";
+import { formatHistory, replayGuards } from "../../check/guards/history.js";
 import { type Base, resolveCommit } from "../../store/git/base.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { fetchBranches, findPushRemote, findRemote, pushBranch, type Remote } from "../../store/git/remote.js";
@@ -101,7 +102,11 @@ function describeBranch(root: Root, base: Base, branch: string): Pick<PullReques
     const file = draft.guard && files.find((path) => path.endsWith(`/${promotion?.memoryId}.md`));
     return (file && readMemoryFile(tree, relativePath(root.dir, join(root.project, file)))?.memory) || [];
   });
-  const previews = previewGuards(root, guarded).map((preview) => formatPreview(preview, codeSpan));
+  const past = replayGuards(root, toActiveGuards(guarded, false), undefined, base.commit);
+  const previews = [
+    ...past.guards.map((one) => formatHistory(one, codeSpan)),
+    ...past.warnings.map((text) => `- ${codeSpan(text)}`),
+  ];
   const guards = previews.length > 0 ? `## Guards\n\n${previews.join("\n")}\n\n` : "";
   return { title: writeSubject(root, candidates), body: guards + writeReport(candidates, files, "description") };
 }

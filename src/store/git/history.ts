@@ -29,10 +29,15 @@ export interface Commit {
 const LOG = ["log", "-z", "--raw", "--no-abbrev", "--root", "--date-order", "--no-color", "--no-show-signature"];
 const FORMAT = ["--encoding=UTF-8", "--format=%H%x00%aN%x00%aE%x00%aI%x00%s"];
 
-/** HEAD's history, newest first. `options` are further arguments of `git log`. */
-export function readCommits(workTree: string, options: readonly string[], paths: readonly string[] = []): Commit[] {
+/** The history of `tip`, newest first. `options` are further arguments of `git log`. */
+export function readCommits(
+  workTree: string,
+  options: readonly string[],
+  paths: readonly string[] = [],
+  tip = "HEAD",
+): Commit[] {
   const env = { GIT_NO_LAZY_FETCH: "1" };
-  const records = gitRecords(workTree, [...LOG, ...FORMAT, ...options, "HEAD", "--", ...paths], { env });
+  const records = gitRecords(workTree, [...LOG, ...FORMAT, ...options, tip, "--", ...paths], { env });
   const commits: Commit[] = [];
   let index = 0;
   const take = (): string => records[index++] ?? "";

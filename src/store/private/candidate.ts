@@ -29,6 +29,8 @@ export interface Proposal {
   repeats?: string | undefined;
   /** The user has set its layer or paths, so it does not take those of a memory that it replaces. */
   isPlaced?: boolean;
+  /** What its guard would have refused, in words. It holds while `key` is the `proofKey` of the draft. */
+  proof?: { key: string; text: string } | undefined;
   /** Set by `consolidate`: the change itself, which the draft then only describes. */
   revision?: Revision;
 }
@@ -64,6 +66,10 @@ export interface Promotion {
   destination?: string;
   reasons: string[];
   memoryId?: string | undefined;
+}
+
+export function proofKey({ guard, paths }: Draft): string {
+  return shortHash(JSON.stringify([guard, paths.toSorted()]), 12);
 }
 
 export function isForTeam({ draft }: Proposal): boolean {
