@@ -54,6 +54,23 @@ async function timeHook(
   report(name, median(times.slice(2)) / median(baselines), target);
 }
 
+/** Times the end of a turn in which `files` files got 20 lines each. One of them breaks a guard. */
+function timeTurn(name: string, target: number, cwd: string, files: number): void {
+  const [baselines, times]: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS + 2; round++) {
+    const send = (hook_event_name: string): ReturnType<typeof timeProcess> =>
+      timeProcess([CLI, "hook"], { cwd, input: JSON.stringify({ session_id: name, cwd, hook_event_name }) });
+    send("UserPromptSubmit");
+    for (let file = 0; file < files; file++)
+      appendFileSync(join(cwd, `src/f${file}.ts`), `${file === 0 ? "legacy0" : "call"}(${round});\n`.repeat(20));
+    baselines.push(timeProcess(["-e", "0"]).ms);
+    const { ms, stdout } = send("Stop");
+    if (stdout.includes("block") !== files > 0) throw new Error(`${name} answered ${stdout}`);
+    times.push(ms);
+  }
+  report(name, median(times.slice(2)) / median(baselines), target);
+}
+
 const tool = (tool_name: string, tool_input: object): object => ({
   hook_event_name: "PreToolUse",
   tool_name,
@@ -92,6 +109,14 @@ await inProject(1000, async (cwd) => {
   for (let line = 0; line < 10_000; line++)
     appendFileSync(join(cwd, `src/f${line % 100}.ts`), `const v${line} = legacy${line % GUARDS}.call(${line});\n`);
   report("check of 10,000 added lines", compareProcesses({ check: [CLI, "check"] }, { cwd }, 5).ratios.check, 30);
+  commitAll(cwd, "Add code");
+  timeTurn("turn's end with no change", 2.5, cwd, 0);
+  timeTurn("turn's end with 20 changed files and 200 guards", 8, cwd, 20);
+  const guard = ["--guard-syntax", "{ language: typescript, rule: { pattern: 'eval($A)' } }"];
+  timeProcess([CLI, "add", "Never evaluate text.", ...guard, "--bad", "eval(a)", "--good", "parse(a)"], { cwd });
+  commitAll(cwd, "Add a syntax guard");
+  const content = 'const a = call("eval", 1);\n'.repeat(200);
+  await timeHook("edit under a syntax guard", 4, cwd, tool("Write", { file_path: "src/a.ts", content }), false);
 });
 
 await inProject(10_000, async (cwd) => {

@@ -4,8 +4,8 @@ import type { Agent } from "../store/layout.js";
 export interface SessionEvent {
   /**
    * `start` and `prompt` may give context. `stop` (a turn's end, or a compaction) and `end` may ask for a `collect`,
-   * which captures and distils. `before-tool` may refuse the call or give context, and `after-tool` and `subagent`
-   * may give context. `unreadable` only logs that a host's payload made no sense.
+   * which captures and distils. `before-tool` may refuse the call or give context, `stop` may refuse the turn's work,
+   * and `after-tool` and `subagent` may give context. `unreadable` only logs that a host's payload made no sense.
    */
   kind: "start" | "prompt" | "before-tool" | "after-tool" | "subagent" | "stop" | "end" | "collect" | "unreadable";
   agent?: Agent | undefined;
@@ -25,6 +25,8 @@ export interface SessionEvent {
   prompt?: string | undefined;
   /** Another agent wrote the prompt, on a host that gives a subagent no id. */
   isDelegated?: boolean | undefined;
+  /** This `stop` may not ask for one more turn: a hook has asked already, or the turn was broken off. */
+  isFinal?: boolean | undefined;
   tool?: ToolCall | undefined;
   /** The file that holds the session's transcript. */
   transcript?: string | undefined;
@@ -57,7 +59,7 @@ export interface HookResult {
   context: string;
   /** A line for the user alone, where the host can show one. */
   notice?: string;
-  /** Why a guard refuses the tool call. */
+  /** Why a guard refuses the tool call. At a `stop`, the findings for which the agent gets one more turn. */
   refusal?: string;
   /** An event to pass to `hook` where nobody waits for it. */
   collect?: SessionEvent;

@@ -21,6 +21,8 @@ export interface Host {
   inject(context: string, payload: Payload): object;
   /** The object that makes this host refuse a tool call. There is none for allowing one, so its own prompts stay. */
   refuse(reason: string, payload: Payload): object;
+  /** The object that makes this host take one more turn, if it can. */
+  sendBack?(reason: string, payload: Payload): object;
   /** It shows `systemMessage` to the user, and keeps it from the model. */
   showsNotices?: boolean;
   /** It takes context only after a tool has run. */

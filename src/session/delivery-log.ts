@@ -36,6 +36,12 @@ export function hasAt({ tool }: SessionEvent, given: ReadonlySet<string>, id: st
   return given.has(id) || (tool !== undefined && tool.command === undefined && given.has(READ_BY_HOST + id));
 }
 
+/** How the private files of one session start. */
+export function sessionPath(event: SessionEvent): string {
+  const session = [...new Set([event.session, event.subagent])].filter(Boolean).join("-");
+  return `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}`;
+}
+
 interface LogEntry {
   /** `prompt` (which a tool call counts as), `opening` (the answer to a start), `compact`, `end`, or how the session started: `new`, `clear`, `again` or `subagent`. */
   step: string;
@@ -58,12 +64,11 @@ export class DeliveryLog {
   readonly #isStart: boolean;
 
   constructor(root: Root, event: SessionEvent) {
-    const session = [...new Set([event.session, event.subagent])].filter(Boolean).join("-");
     this.#root = root;
     this.#racesAtStart = event.agent !== undefined && findHost(event.agent).racesAtStart === true;
     this.#isStart = event.kind === "start" || event.kind === "subagent";
     this.#isNamed = event.session !== undefined;
-    this.#path = `${HOOKS_FOLDER}/session-${session.replace(/[^\w-]/g, (unit) => unit.charCodeAt(0).toString(36)).slice(-120)}.jsonl`;
+    this.#path = `${sessionPath(event)}.jsonl`;
   }
 
   state(entries: LogEntry[] = this.#read()): SessionState {

@@ -20,10 +20,14 @@ export interface Breach {
   deed: string;
 }
 
+export function inForce(guards: readonly ActiveGuard[], { agent }: SessionEvent): ActiveGuard[] {
+  const today = utcDay();
+  return guards.filter((guard) => isForAgent(guard, agent) && (guard.expires ?? today) >= today);
+}
+
 /** The guards that a tool call breaks. The shell parser and the pattern engine load only when a guard may match. */
 export async function findBreaches(root: Root, event: SessionEvent, all: readonly ActiveGuard[]): Promise<Breach[]> {
-  const today = utcDay();
-  const guards = all.filter((guard) => isForAgent(guard, event.agent) && (guard.expires ?? today) >= today);
+  const guards = inForce(all, event);
   if (guards.length === 0) return [];
   const { command = "", edits = [] } = event.tool ?? {};
   const bare = command.replace(/["'\\]/g, "").toLowerCase();

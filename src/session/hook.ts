@@ -17,25 +17,43 @@ import { CONTEXT_BEGIN, CONTEXT_END, defuse } from "../text/lines.js";
 import { asList } from "../text/list.js";
 import type { TriggerTable } from "./build-trigger-table.js";
 import { DeliveryLog, hasAt } from "./delivery-log.js";
-import { describeBreach, findBreaches } from "./enforce.js";
+import { describeBreach, findBreaches, inForce } from "./enforce.js";
 
 /** Does what a moment in a session calls for. It touches no tracked file, and logs a failure instead of throwing it. */
 export async function hook(root: Root, event: SessionEvent): Promise<HookResult> {
-  try {
-    if (event.kind === "before-tool" || event.kind === "after-tool") return await onToolCall(root, event);
-    assertUsableSettings(root);
-    if (event.kind === "unreadable") throw new Error("The payload is not a JSON object from a known host.");
-    if (!isSwitchedOn(root, "memory", event.agent)) return NOTHING;
-    if (event.kind === "collect") return await collect(root, event);
-    // Where the records cannot be written, as on a read-only root, context still flows.
-    ifPossible(() => noteRun(root, event));
-    if (event.kind === "stop" || event.kind === "end") return await finish(root, event);
-    const { answerStart, answerPrompt } = await import("./context.js");
-    return await (event.kind === "prompt" ? answerPrompt : answerStart)(root, event, new DeliveryLog(root, event));
-  } catch (error) {
+  async function logFailure(error: unknown): Promise<HookResult> {
     await noteFailure(root, event, String((explainSystemError(error) as Error).message));
     return NOTHING;
   }
+  // Neither part may fail the other: findings go back even when there is no transcript to capture.
+  const answered = await answer(root, event).catch(logFailure);
+  return { ...(await onTurnEdge(root, event).catch(logFailure)), ...answered };
+}
+
+async function answer(root: Root, event: SessionEvent): Promise<HookResult> {
+  if (event.kind === "before-tool" || event.kind === "after-tool") return onToolCall(root, event);
+  assertUsableSettings(root);
+  if (event.kind === "unreadable") throw new Error("The payload is not a JSON object from a known host.");
+  if (!isSwitchedOn(root, "memory", event.agent)) return NOTHING;
+  if (event.kind === "collect") return collect(root, event);
+  // Where the records cannot be written, as on a read-only root, context still flows.
+  ifPossible(() => noteRun(root, event));
+  if (event.kind === "stop" || event.kind === "end") return finish(root, event);
+  const { answerStart, answerPrompt } = await import("./context.js");
+  return (event.kind === "prompt" ? answerPrompt : answerStart)(root, event, new DeliveryLog(root, event));
+}
+
+/** A subagent's work and a compaction lie inside a turn. Git is asked nothing unless a merged guard judges changes. */
+async function onTurnEdge(root: Root, event: SessionEvent): Promise<Partial<HookResult>> {
+  const { kind, agent, source, subagent, isDelegated } = event;
+  if (!["start", "prompt", "stop"].includes(kind) || source === "compact" || subagent || isDelegated) return {};
+  if (!root.git || !root.settings["guards.enabled"] || (agent && !findHost(agent).sendBack)) return {};
+  if (!existsSync(root.dir)) return {};
+  const { onBase, guards } = await openTriggerTable(root, { isForBase: true });
+  const merged = inForce([...onBase, ...guards], event).filter(
+    ({ isReviewed, guard }) => isReviewed && (guard.text || guard.syntax || guard.with),
+  );
+  return merged.length > 0 ? (await import("./turn-check.js")).checkTurn(root, event, merged) : {};
 }
 
 async function finish(root: Root, event: SessionEvent): Promise<HookResult> {
@@ -132,7 +150,8 @@ async function readMoment(root: Root, { tool = {}, cwd }: SessionEvent, due: rea
 /** Raise it with any change to what the table holds. */
 const TABLE_VERSION = 3;
 
-async function openTriggerTable(root: Root): Promise<TriggerTable> {
+/** With `isForBase`, a table will do whose base has not moved, whatever has changed in the working tree. */
+async function openTriggerTable(root: Root, { isForBase = false } = {}): Promise<TriggerTable> {
   const { ino } = statSync(root.dir);
   const path = cachePath(`triggers-${ino}.json`);
   const base = root.git ? stampBase(root, root.git.commonDir) : "";
@@ -148,7 +167,7 @@ async function openTriggerTable(root: Root): Promise<TriggerTable> {
   const [stored] = ifPossible(() => readRecords<TriggerTable>(root, path)) ?? [];
   const isWhole = [stored?.watched, stored?.rows, stored?.onBase, stored?.guards].every(Array.isArray);
   const known = base !== undefined && isWhole && stored?.key === key ? stored : undefined;
-  if (known?.watched.every(([file, stamp]) => hasStamp(file, stamp, 0))) return known;
+  if (known && (isForBase || known.watched.every(([file, stamp]) => hasStamp(file, stamp, 0)))) return known;
   const { buildTriggerTable } = await import("./build-trigger-table.js");
   const table = await buildTriggerTable(root, key, known?.onBase);
   ifPossible(() => writeWholeFile(preparePrivateFile(root, path), JSON.stringify(table), PRIVATE_FILE_MODE));

@@ -8,7 +8,7 @@ export const ANSWER = "That is all from the mock model.";
 /**
  * Speaks a client's protocol on loopback, and keeps the requests. Given a `call`, it first asks for that
  * memrepo tool, if the request lists it. Otherwise, and after that, it says `ANSWER`.
- * Given `steps`, it asks for those tools of the client's own, one for each request.
+ * Given `steps`, it asks for those tools of the client's own, one for each request. At an undefined step it says `ANSWER`.
  * Given `lessons`, it answers with them when a request has no memrepo tools, and keeps those requests in `briefs`.
  */
 export async function mockModel(client, { call = undefined, lessons = undefined, steps = [] } = {}) {
@@ -22,7 +22,8 @@ export async function mockModel(client, { call = undefined, lessons = undefined,
       return client.giveJson({ candidates: lessons }, body);
     }
     requests.push(body);
-    if (body.tools?.length > 0 && left.length > 0) return client.callTool(...left.shift(), `call_${left.length}`);
+    const step = body.tools?.length > 0 && left.shift();
+    if (step) return client.callTool(...step, `call_${left.length}`);
     const tool = pending && tools.find(({ name }) => name.endsWith(pending.tool));
     if (!tool) return client.say(ANSWER);
     pending = undefined;

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folder, note } from "../support/project.js";
+import { folder, note, PRIVATE } from "../support/project.js";
 import { claudeCode } from "./claude-code.js";
 import { codex } from "./codex.js";
 import { copilot } from "./copilot.js";
@@ -118,6 +118,30 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host", (clien
     ]);
   });
 });
+
+test.each([claudeCode, codex, geminiCli, copilot])(
+  "case 98: $host is sent back once for a file that a script wrote, and mends it",
+  async (client) => {
+    const made = await connectedProject([...new Set([client.host, "claude-code"])], GUARDS);
+    made.project.write({ "make.sh": "echo 'print(1)' > a.py\n", "mine.py": "print(0)\n" });
+    const steps = [client.shell("sh make.sh"), undefined, client.shell("echo 'log(1)' > a.py")];
+    const requests = await play(client, made, steps, STATED);
+    expect(requests.map((request) => times(request, "a.py:1"))).toEqual([0, 0, 1, 1]);
+    expect(requests[2]).not.toContain("mine.py:1");
+    expect(made.project.read("a.py")).toBe("log(1)\n");
+    const inbox = async () =>
+      JSON.parse(await made.user.memrepo("inbox", "--json")).candidates.map(({ summary }) => summary);
+    await expect.poll(inbox, { timeout: 30_000, interval: 500 }).toEqual([STATED]);
+    const evidence = readdirSync(made.at(`${PRIVATE}/memory-sidecar/evidence`), {
+      recursive: true,
+      withFileTypes: true,
+    })
+      .flatMap((entry) => (entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), "utf8") : []))
+      .join();
+    expect([evidence.includes(STATED), evidence.includes("a.py:1")]).toEqual([true, false]);
+    expect(JSON.parse(await made.user.memrepo("status", "--json")).problems).toEqual([]);
+  },
+);
 
 describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an export", (client) => {
   const hasOwnFiles = ["claude-code", "gemini-cli", "copilot"].includes(client.host);

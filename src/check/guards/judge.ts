@@ -1,9 +1,17 @@
 import { diffArrays } from "diff";
 import { coversAny } from "../../read/load/triggers.js";
 import type { Root } from "../../store/root.js";
-import { detectFormat, toLf } from "../../text/encoding.js";
 import type { ActiveGuard } from "./guards.js";
-import { type AddedLine, addedLines, guardsSyntax, guardsText, holdsAll, isAllowed, isInScope } from "./lines.js";
+import {
+  type AddedLine,
+  addedLines,
+  guardsSyntax,
+  guardsText,
+  holdsAll,
+  isAllowed,
+  isInScope,
+  toText,
+} from "./lines.js";
 import { describeBrokenGuard, findBreach, isExcepted } from "./patterns.js";
 import { runSearches, type Search } from "./syntax.js";
 
@@ -138,10 +146,4 @@ function placeAddedLines(before: string, after: string): AddedLine[] {
 
 function earlierText({ before }: Change): string {
   return [before].flat().map(toText).filter(Boolean).join("\n");
-}
-
-/** Empty for a binary file. In a legacy encoding the ASCII still reads right, which is what most patterns look for. */
-function toText(content: Content = ""): string {
-  const text = typeof content === "string" ? content : new TextDecoder(detectFormat(content).encoding).decode(content);
-  return text.includes("\0") ? "" : toLf(text);
 }

@@ -2,7 +2,7 @@ import { coversAny } from "../../read/load/triggers.js";
 import { MEMORIES } from "../../store/layout.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { isYamlMap, type YamlValue } from "../../store/yaml/simple.js";
-import { toLf } from "../../text/encoding.js";
+import { detectFormat, toLf } from "../../text/encoding.js";
 import { groupBy } from "../../text/list.js";
 import type { ActiveGuard } from "./guards.js";
 
@@ -57,6 +57,12 @@ export function isAllowed(id: string, { text, above = "" }: AddedLine): boolean 
     ...line.matchAll(/memrepo-allow:? +([\p{L}\p{M}\p{N}_.-]*[\p{L}\p{M}\p{N}])/gu),
   ]);
   return named.some(([, name = ""]) => name.normalize("NFC") === id);
+}
+
+/** Empty for a binary file. In a legacy encoding the ASCII still reads right, which is what most patterns look for. */
+export function toText(content: Buffer | string = ""): string {
+  const text = typeof content === "string" ? content : new TextDecoder(detectFormat(content).encoding).decode(content);
+  return text.includes("\0") ? "" : toLf(text);
 }
 
 /** The lines that the earlier text does not have. One that only moved, or changed its indent, is not added. */

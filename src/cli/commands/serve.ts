@@ -80,12 +80,13 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
       cwd,
       prompt: textIn(payload, "prompt"),
       isDelegated: "parent_session_id" in payload,
+      isFinal: Boolean(payload.stop_hook_active || payload.loop_count) || /aborted|error/.test(`${payload.status}`),
       tool: readToolCall(payload),
       transcript: textIn(payload, "transcript_path", "transcriptPath"),
     };
     const { context, notice, refusal, collect } = await memory.hook(event);
     if (collect) await (host?.collectsInPlace ? memory.hook(collect) : startWorker(memory, collect));
-    if (host && refusal) return host.refuse(refusal, payload);
+    if (host && refusal) return (kind === "stop" ? host.sendBack : host.refuse)?.(refusal, payload) ?? {};
     return { ...(context && host?.inject(context, payload)), ...(notice && { systemMessage: notice }) };
   } catch {
     // There is no root here, or it cannot be written, so there is nowhere to log to either.

@@ -8,6 +8,7 @@ export const claudeCode: Host = {
   eventKind: kindByName,
   inject: injectAsHookOutput,
   refuse: refuseAsHookOutput,
+  sendBack: (reason) => ({ decision: "block", reason }),
   showsNotices: true,
   sessions: () => import("./sessions.js"),
   ruleFiles: {
@@ -35,6 +36,7 @@ export const claudeCode: Host = {
       UserPromptSubmit: { timeout: 10 },
       PreToolUse: { matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell", timeout: 10 },
       SubagentStart: { timeout: 15 },
+      Stop: { timeout: 10 },
       PreCompact: { timeout: 10 },
       SessionEnd: { timeout: 5 },
     },

@@ -30,6 +30,11 @@ export const copilot: Host = {
     permissionDecisionReason,
     ...(eventName(payload) && refuseAsHookOutput(permissionDecisionReason, payload)),
   }),
+  sendBack: (reason, payload) => ({
+    decision: "block",
+    reason,
+    ...(isFromVsCode(payload) && { hookSpecificOutput: { hookEventName: "Stop", decision: "block", reason } }),
+  }),
   racesAtStart: true,
   firesTwice: true,
   subagentIsSession: true,

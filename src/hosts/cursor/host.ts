@@ -9,6 +9,7 @@ export const cursor: Host = {
     kindByName(payload, { beforesubmitprompt: "prompt", posttooluse: "after-tool", subagentstart: undefined }),
   inject: (context, payload) => ({ ...("prompt" in payload && { continue: true }), additional_context: context }),
   refuse: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
+  sendBack: (reason) => ({ followup_message: reason }),
   defersToolContext: true,
   firesTwice: true,
   sessions: () => import("./sessions.js"),

@@ -18,6 +18,7 @@ export const geminiCli: Host = {
     }),
   inject: injectAsHookOutput,
   refuse: (reason) => ({ decision: "deny", reason }),
+  sendBack: (reason) => ({ decision: "deny", reason }),
   defersToolContext: true,
   // Headless, it puts start context before the user's prompt, and on resuming drops that whole message as injected.
   defersStart: true,
