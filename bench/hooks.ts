@@ -62,10 +62,10 @@ function timeTurn(name: string, target: number, cwd: string, files: number): voi
       timeProcess([CLI, "hook"], { cwd, input: JSON.stringify({ session_id: name, cwd, hook_event_name }) });
     send("UserPromptSubmit");
     for (let file = 0; file < files; file++)
-      appendFileSync(join(cwd, `src/f${file}.ts`), `${file === 0 ? "legacy0" : "call"}(${round});\n`.repeat(20));
+      appendFileSync(join(cwd, `src/f${file}.ts`), `${file === 0 ? "legacy2" : "call"}(${round});\n`.repeat(20));
     baselines.push(timeProcess(["-e", "0"]).ms);
     const { ms, stdout } = send("Stop");
-    if (stdout.includes("block") !== files > 0) throw new Error(`${name} answered ${stdout}`);
+    if (stdout.includes("src/f0.ts") !== files > 0) throw new Error(`${name} answered ${stdout}`);
     times.push(ms);
   }
   report(name, median(times.slice(2)) / median(baselines), target);
@@ -112,7 +112,7 @@ await inProject(1000, async (cwd) => {
   commitAll(cwd, "Add code");
   timeTurn("turn's end with no change", 2.5, cwd, 0);
   timeTurn("turn's end with 20 changed files and 200 guards", 8, cwd, 20);
-  const guard = ["--guard-syntax", "{ language: typescript, rule: { pattern: 'eval($A)' } }"];
+  const guard = ["--guard-syntax", "eval($A)", "--guard-language", "typescript"];
   timeProcess([CLI, "add", "Never evaluate text.", ...guard, "--bad", "eval(a)", "--good", "parse(a)"], { cwd });
   commitAll(cwd, "Add a syntax guard");
   const content = 'const a = call("eval", 1);\n'.repeat(200);

@@ -94,7 +94,8 @@ test("a guard that could not be run is said to the user and in status", async ()
 });
 
 test.each([
-  [{ hook_event_name: "Stop" }, { stop_hook_active: true }, { decision: "block" }],
+  [{ hook_event_name: "Stop" }, { stop_hook_active: true }, { hookSpecificOutput: { hookEventName: "Stop" } }],
+  [{ hook_event_name: "Stop", turn_id: "1" }, { stop_hook_active: true }, { decision: "block" }],
   [{ hook_event_name: "AfterAgent" }, { stop_hook_active: true }, { decision: "deny" }],
   [{ hook_event_name: "stop", cursor_version: "2" }, { loop_count: 1 }, { followup_message: expect.any(String) }],
   [{ hook_event_name: "stop", cursor_version: "2" }, { status: "aborted" }, { followup_message: expect.any(String) }],

@@ -8,7 +8,8 @@ export const claudeCode: Host = {
   eventKind: kindByName,
   inject: injectAsHookOutput,
   refuse: refuseAsHookOutput,
-  sendBack: (reason) => ({ decision: "block", reason }),
+  // A "block" would show the user an error, and give the model the findings twice.
+  sendBack: injectAsHookOutput,
   showsNotices: true,
   sessions: () => import("./sessions.js"),
   ruleFiles: {
