@@ -66,6 +66,7 @@ function toDraft(root: Root, item: Item, notes: string[]): Draft {
   const type = oneLine(item.type ?? (item.category ? ENTITY : "fact"));
   if (isAnchor(type)) notes.push("It is a decision: only a person makes an anchor, with memrepo add --type anchor.");
   const details = toDetails(root, item);
+  const paths = asList(item.paths).map((path) => toProjectPath(root, path));
   return {
     title: oneLine(item.title ?? title),
     summary,
@@ -74,7 +75,8 @@ function toDraft(root: Root, item: Item, notes: string[]): Draft {
     type: isAnchor(type) ? "decision" : type,
     appliesTo: item.applies_to ?? "all",
     tags: asList(item.tags?.flatMap((tags) => tags.split(","))).map(oneLine),
-    paths: asList(item.paths).map((path) => toProjectPath(root, path)),
+    // Exclusions alone would cover no file.
+    paths: paths.length > 0 && paths.every((path) => path.startsWith("!")) ? ["**", ...paths] : paths,
     commands: asList(item.commands).map(oneLine),
     guard: readGuard(item.guard),
     ...(item.cites?.length && { cites: makeCitations(root, item.cites) }),

@@ -102,7 +102,7 @@ export function writeGuards(root: Root, options: TaskOptions): Promise<object> {
 }
 
 function checkItem(root: Root, { summary, why, guard, paths = [] }: Item, rule: Rule): Checked {
-  const scope = rule.summary || paths.length === 0 ? asList([...rule.paths, ...paths]) : paths;
+  const scope = rule.summary || paths.every((path) => path.startsWith("!")) ? asList([...rule.paths, ...paths]) : paths;
   const item = { summary: rule.summary ?? summary, why, guard, repeats: rule.id };
   const proposal = toProposal(root, { ...item, paths: scope.join() === "**" ? [] : scope });
   if (typeof proposal === "string") return proposal;

@@ -10,6 +10,7 @@ import type { Root } from "../../store/root.js";
 import { applyPlan } from "../../store/write/apply.js";
 import { withLock } from "../../store/write/lock.js";
 import { shorten } from "../../text/lines.js";
+import { asList } from "../../text/list.js";
 import { readPackageFile } from "../../text/package-files.js";
 import { storeSessionSummary } from "../capture/compress.js";
 import { describeKnown } from "./known.js";
@@ -94,8 +95,10 @@ function checkItem(root: Root, item: Item, source: QuoteSource, locate: (paths: 
   if (isPersonal && (reviews.length > 0 || (item.key && quotedFrom === "assistant")))
     return "A personal signal needs the user's own words, and its quote is someone else's.";
   // A path that matches nothing would keep the memory from ever loading.
-  const lost = (item.paths ?? []).filter((path) => locate([path]).length === 0);
-  const proposal = toProposal(root, { ...item, paths: locate(item.paths ?? []) });
+  const excluded = asList(item.paths).filter((path) => path.startsWith("!"));
+  const named = asList(item.paths).filter((path) => !excluded.includes(path));
+  const lost = named.filter((path) => locate([path]).length === 0);
+  const proposal = toProposal(root, { ...item, paths: [...locate(named), ...excluded] });
   if (typeof proposal === "string") return proposal;
   const { notes } = proposal;
   if (lost.length > 0)
@@ -108,7 +111,7 @@ function checkItem(root: Root, item: Item, source: QuoteSource, locate: (paths: 
   }
   const isPlaced = item.repeats || draft.layer === "core" || draft.type === ENTITY || draft.paths.includes("**");
   const placed = withReviewSource(draft, reviews, locate);
-  const paths = isPlaced ? draft.paths.filter((path) => path !== "**") : placed.paths;
+  const paths = isPlaced && excluded.length === 0 ? draft.paths.filter((path) => path !== "**") : placed.paths;
   return { ...proposal, draft: { ...placed, layer: draft.layer, paths }, sightings, quotedFrom };
 }
 
