@@ -8,9 +8,19 @@ import type { Answer, Request } from "./syntax.js";
 const { parse, registerDynamicLanguage }: typeof import("@ast-grep/napi") = createRequire(import.meta.url)(
   "@ast-grep/napi",
 );
-// A header's values are all text, and this is the one key of a rule that must not be.
-const revive = (key: string, value: unknown): unknown =>
-  key === "reverse" && typeof value === "string" ? value === "true" : value;
+/** Earlier versions of ast-grep took any text as a util's name, and published rules use that. `name(A, B)` has parameters. */
+function toUtilName(name: string): string {
+  return /^[\w-]+\(\w+(?:, *\w+)*\)$/.test(name) ? name : name.replace(/[^\w-]/g, (sign) => `_${sign.charCodeAt(0)}_`);
+}
+
+function revive(key: string, value: unknown): unknown {
+  // A header's values are all text, and this is the one key of a rule that must not be.
+  if (key === "reverse" && typeof value === "string") return value === "true";
+  if (key === "matches" && typeof value === "string") return toUtilName(value);
+  if (key !== "utils" || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value ?? {}).map(([name, rule]) => [toUtilName(name), rule]));
+}
+
 const { rules, sources, searches } = JSON.parse(readFileSync(0, "utf8"), revive) as Request;
 
 // The others are built into ast-grep. Where `$` cannot start a name, this letter stands for it in a pattern.
