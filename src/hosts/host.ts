@@ -199,7 +199,9 @@ function toFields(value: unknown): Payload {
 export function readPatch(patch: string): FileEdit[] {
   const edits: Array<{ path: string; before: string[]; after: string[] }> = [];
   for (const line of patch.split(/\r?\n/)) {
-    const path = PATCH_HEADER.exec(line)?.[1]?.trim();
+    // Each hunk is an edit of its own, so that it can be found in the file.
+    const last = edits.at(-1);
+    const path = line.startsWith("@@") && last?.after.length ? last.path : PATCH_HEADER.exec(line)?.[1]?.trim();
     if (path) edits.push({ path, before: [], after: [] });
     if (/^[- ]/.test(line)) edits.at(-1)?.before.push(line.slice(1));
     if (/^[+ ]/.test(line)) edits.at(-1)?.after.push(line.slice(1));
