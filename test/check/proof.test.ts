@@ -92,6 +92,7 @@ test("a guard that fails its examples or refuses much goes back, and its lesson 
 
 test("a guard that misses the hunk that it came from goes back with that hunk", async () => {
   const made = await withPrints(1);
+  const paths = ["**", "!**/test_*.py"];
   const quote = "Please use the logger in handlers";
   const comment = {
     id: 1,
@@ -105,8 +106,10 @@ test("a guard that misses the hunk that it came from goes back with that hunk", 
   made.write({ "comments.json": JSON.stringify([comment]) });
   await made.memory.capture(join(made.dir, "comments.json"));
   const { id } = await made.memory.distill({ brief: true });
-  const send = (guard) => made.memory.distill({ candidates: [{ ...LESSON, quote, guard }], answers: id });
+  const send = (guard) => made.memory.distill({ candidates: [{ ...LESSON, paths, quote, guard }], answers: id });
   expect((await send(PRINT)).outcomes[0].reason).toMatch(/misses the hunk[\s\S]*\+pprint/);
   expect((await made.memory.check({ brief: true })).text).toContain("+pprint(order)");
-  expect((await send({ ...PRINT, text: "print\\(" })).candidates).toMatchObject([{ guard: { text: "print\\(" } }]);
+  expect((await send({ ...PRINT, text: "print\\(" })).candidates).toMatchObject([
+    { paths, guard: { text: "print\\(" } },
+  ]);
 });

@@ -178,6 +178,9 @@ test("brief gives whatever is due, and propose answers it, until nothing is", as
     failure("sent again"),
   );
   expect(await text("propose", { answers, candidates: [lesson] })).toMatch(/^Item 1, added: .*C1.*call "brief"/s);
+  const guards = await text("brief");
+  expect(guards).toContain("[C1] Refunds go through the ledger.");
+  await text("propose", { answers: /"answers": "(\w+)"/.exec(guards)?.[1], candidates: [] });
   expect(await text("brief")).toContain("Nothing is due");
   expect(await call("propose", { answers: "b0", candidates: [] })).toEqual(failure("No brief has the id"));
 });

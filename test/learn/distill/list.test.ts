@@ -59,7 +59,7 @@ test("a faulty item costs only itself, says why, and can be sent again", async (
     [{ ...other, paths: ["../other"] }, "outside the project"],
     ["Use pnpm.", "must be an object"],
     [{ ...other, supersedes: ["no-such-memory"] }, "no-such-memory"],
-    [{ ...other, guard: { command: "(", bad: ["a"] } }, "guard"],
+    [{ ...other, guard: { regex: "a" } }, "guard"],
   ];
   for (const [item, reason] of faulty) {
     const { outcomes, candidates } = await memory.distill({ candidates: [FACT, item] });
