@@ -73,28 +73,23 @@ const INCOMING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
 
 /** A line is the turn's work if it was not there at the start, and is either uncommitted or in one of the turn's commits. */
 export function findTurnChanges(project: string, start: Snapshot, end: Snapshot): TurnChange[] {
-  const unfinished = new Map(start.dirty);
+  const [unfinished, latest] = [new Map(start.dirty), new Map(end.dirty)];
   const committed = start.head === end.head ? [] : findCommitted(project, start, end);
   const paths = [...new Set([...end.dirty, ...start.dirty, ...committed].map(([path]) => path))].filter(
     (path) => !hasStamp(join(project, path), unfinished.get(path)?.stamp ?? [], 0),
   );
-  const commits = [start.head, end.head, ...INCOMING];
+  const commits = [...new Set([start.head, end.head]), ...INCOMING];
   const blobs = readBlobs(
     project,
     paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`)),
   );
   const byPath = groupBy(committed, ([path]) => path);
   const files = paths.map((path, at) => {
-    const [first, ...inGit] = blobs.slice(at * commits.length, (at + 1) * commits.length).map(toVersion);
+    const versions = blobs.slice(at * commits.length, (at + 1) * commits.length).map(toVersion);
+    const inGit = versions.slice(-1 - INCOMING.length).filter(({ sum }, n) => n === 0 || sum !== MISSING);
     const after = readInside(project, path);
-    const then = unfinished.has(path) ? unfinished.get(path)?.version : first;
-    return {
-      path,
-      after,
-      then,
-      now: toVersion(after),
-      inGit: inGit.filter(({ sum }, n) => n === 0 || sum !== MISSING),
-    };
+    const then = unfinished.has(path) ? unfinished.get(path)?.version : versions[0];
+    return { path, after, then, now: latest.get(path)?.version ?? toVersion(after), inGit };
   });
   // A new file may be an old one under another name.
   const removed = files.flatMap(({ after, then }) => (after ? [] : (then?.lines ?? [])));

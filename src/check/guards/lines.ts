@@ -32,7 +32,7 @@ export function parserFor(language: string, file?: string): string | undefined {
 
 /** A memory's own file holds its guard's pattern and examples. */
 export function isInScope({ paths }: ActiveGuard, root: Root, file: string): boolean {
-  const isMemory = file.startsWith(`${projectPath(root, MEMORIES)}/`);
+  const isMemory = file.includes(MEMORIES) && file.startsWith(`${projectPath(root, MEMORIES)}/`);
   return !isMemory && (paths.length === 0 || coversAny(paths, [file]));
 }
 
