@@ -66,6 +66,8 @@ function runEngine(searches: readonly Search[], timeout: number): { found: Answe
   }
   const { stdout, stderr, signal, error } = spawnSync(process.execPath, [packagePath("dist/engine/engine.cjs")], {
     input: JSON.stringify(request),
+    // Node reads these certificates as it starts, which can take longer than the search.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     encoding: "utf8",
     timeout,
     killSignal: "SIGKILL",
