@@ -1,3 +1,4 @@
+import { findGuardingBase } from "../check/guards/guards.js";
 import { validate } from "../check/validate/validate.js";
 import { hasModel } from "../model/ask.js";
 import { fitItems, sizeOf } from "../read/load/item.js";
@@ -85,6 +86,7 @@ export async function status(root: Root): Promise<StatusResult> {
       throw error;
     }),
   );
+  const isUnenforced = root.git && facts.guards.count > 0 && facts.guards.enabled && !(await findGuardingBase(root));
   const problems = [
     ...settingProblems(root),
     ...unchecked,
@@ -103,6 +105,7 @@ export async function status(root: Root): Promise<StatusResult> {
         fix: "Update every memrepo here, copy what you need from the file, and delete it.",
       }),
     ),
+    ...(isUnenforced ? [NO_BASE] : []),
     ...guessedProblems(facts.guessed),
     ...ringZeroProblems(facts.ringZero),
     ...reviewProblems("stale", facts.stale, memories),
@@ -110,6 +113,12 @@ export async function status(root: Root): Promise<StatusResult> {
   ];
   return { ok: problems.length === 0, ...facts, problems };
 }
+
+const NO_BASE: StatusProblem = {
+  kind: "settings",
+  message: "Guards only warn and refuse nothing, since this clone has no reviewed branch.",
+  fix: "git remote set-head origin --auto, or memrepo config set base <branch>",
+};
 
 type InboxSurvey = Record<"waiting" | "branches" | "damaged", string[]>;
 

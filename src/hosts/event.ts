@@ -41,7 +41,9 @@ export interface ToolCall {
   command?: string | undefined;
   /** Where the line starts, if not in the session's folder. */
   folder?: string | undefined;
+  isPowerShell?: boolean | undefined;
   read?: string[];
+  /** Beside a `command` they only bring rules, since guards read the line itself. */
   edits?: FileEdit[];
 }
 

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import type { Agent } from "../store/layout.js";
 import { blockPattern } from "../text/marked-block.js";
-import { openingFolder } from "../text/shell.js";
+import { openingFolder, toShellWord } from "../text/shell.js";
 import type { FileEdit, SessionEvent, ToolCall } from "./event.js";
 import type { TranscriptFormat } from "./transcripts/format.js";
 import type { ProjectFolders, Survey } from "./transcripts/survey.js";
@@ -158,11 +158,13 @@ export function readToolCall(payload: Payload): ToolCall | undefined {
   if (/^mcp[_:]/i.test(name)) return undefined;
   const input = toFields(payload.tool_input ?? payload.toolArgs);
   const text = textIn(input, "command", "cmd", "input", "patch", "patchText");
-  if (SHELL_TOOL.test(name)) return text === undefined ? undefined : readShellCall(text, input);
-  const patched = /patch/i.test(name) ? readPatch(text ?? "") : [];
+  if (SHELL_TOOL.test(name)) return readShellCall(name, text, input);
+  // Copilot reports its patch tool to Claude Code's hooks as `Edit`.
+  const patched = EDIT_TOOL.test(name) ? readPatch(text ?? "") : [];
   if (patched.length > 0) return { edits: patched };
   const path = textIn(input, ...PATH_FIELDS);
-  if (READ_TOOL.test(name)) return path === undefined ? undefined : { read: [path] };
+  if (READ_TOOL.test(name) || (text === "view" && EDIT_TOOL.test(name)))
+    return path === undefined ? undefined : { read: [path] };
   if (!EDIT_TOOL.test(name)) return undefined;
   const parts = [input.edits, input.replacements].find(Array.isArray) ?? [input];
   const edits = parts.map(toFields).flatMap((part): FileEdit[] => {
@@ -175,11 +177,14 @@ export function readToolCall(payload: Payload): ToolCall | undefined {
 }
 
 /** Codex also takes a patch as a shell command. */
-function readShellCall(command: string, input: Payload): ToolCall {
-  const edits = /(?:^|[;&])\s*apply_?patch\b/m.test(command) ? readPatch(command) : [];
+function readShellCall(name: string, line: string | undefined, input: Payload): ToolCall | undefined {
+  const command = Array.isArray(input.command) ? input.command.map(String).map(toShellWord).join(" ") : line;
+  if (command === undefined) return undefined;
+  const edits = /(?:^|[;&"'])\s*apply_?patch\b/m.test(command) ? readPatch(command) : [];
   const locate = (path: string): string => (isAbsolute(path) ? path : join(openingFolder(command), path));
   return {
     command,
+    isPowerShell: /powershell/i.test(name) || (process.platform === "win32" && !/bash/i.test(name)),
     folder: textIn(input, ...FOLDER_FIELDS),
     edits: edits.map((edit) => ({ ...edit, path: locate(edit.path) })),
   };

@@ -135,14 +135,14 @@ async function onToolCall(root: Root, sent: SessionEvent): Promise<HookResult> {
 }
 
 async function readMoment(root: Root, { tool = {}, cwd }: SessionEvent, due: readonly Triggers[]): Promise<Moment> {
-  const { command = "", read = [], edits = [] } = tool;
+  const { command = "", read = [], edits = [], isPowerShell } = tool;
   const toFiles = (paths: readonly string[]): string[] => paths.flatMap((path) => inProject(root, cwd, path) ?? []);
   const edited = toFiles(edits.map(({ path }) => path));
   const mayMatch = due.some(({ commands }) => commands?.some((words) => holdsAll(command, words.split(" "))));
   const shell = mayMatch ? await import("../text/shell-commands.js") : undefined;
   return {
     files: [...toFiles(read), ...edited, ...filesOfLine(root, cwd, command)],
-    commands: shell?.readShellLine(command).commands,
+    commands: shell?.readShellLine(command, { isPowerShell }).commands,
     isEdit: edited.length > 0,
   };
 }

@@ -1,4 +1,4 @@
-import type { Base } from "../../store/git/base.js";
+import { type Base, newestBase, resolveCommit } from "../../store/git/base.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import { activeMemories, type Guard, listOf, type Memory } from "../../store/memory/memory.js";
@@ -38,10 +38,17 @@ export function toActiveGuards(active: readonly Guarded[], isReviewed: boolean):
 
 /** A branch could name itself as the base, so the default branch's setting counts. */
 export async function findGuardingBase(root: Root): Promise<Base | undefined> {
-  if (root.settingSources.base !== "project") return findReviewedBase(root);
+  if (root.settingSources.base !== "project") return withMerged(root, findReviewedBase(root));
   const usual = findReviewedBase(root, "");
   const named = usual ? (await settingsAt(root, usual))?.base : root.settings.base;
-  return findReviewedBase(root, named) ?? usual;
+  return withMerged(root, findReviewedBase(root, named) ?? usual);
+}
+
+/** A local branch that lacks commits of the remote's would miss the guards that they merged. */
+function withMerged({ project }: Root, base: Base | undefined): Base | undefined {
+  const name = `origin/${base?.name}`;
+  const commit = base && !base.name.startsWith("origin/") && resolveCommit(project, `refs/remotes/${name}`);
+  return commit && commit !== base.commit ? newestBase(project, { name, commit }) : base;
 }
 
 export function guardsOnBase(root: Root, base: Base | undefined): ActiveGuard[] {

@@ -1,6 +1,9 @@
 import { diffArrays } from "diff";
 import { coversAny } from "../../read/load/triggers.js";
+import { placeOf } from "../../store/instructions/reach.js";
+import { teamText } from "../../store/instructions/team-text.js";
 import type { Root } from "../../store/root.js";
+import { runInTime } from "../../text/run-in-time.js";
 import type { ActiveGuard } from "./guards.js";
 import {
   type AddedLine,
@@ -14,6 +17,9 @@ import {
 } from "./lines.js";
 import { describeBrokenGuard, findBreach, isExcepted } from "./patterns.js";
 import { runSearches, type Search } from "./syntax.js";
+
+/** Keeping time costs more than judging a text of this length. */
+const UNTIMED_LENGTH = 50_000;
 
 type Content = Buffer | string | undefined;
 
@@ -47,8 +53,10 @@ export interface Verdict {
 export interface JudgeOptions {
   /** The list is all of one change, so `with` guards run too. */
   isWhole?: boolean;
-  /** The time for all syntax guards together. */
+  /** The time for all guards together. */
   limitMs?: number;
+  /** A `text` guard stops at its first breach in a file. */
+  isFirstEnough?: boolean;
 }
 
 /** Runs the `text`, `syntax` and `with` guards. A call that needs ast-grep starts a process, so give it all changes at once. */
@@ -56,7 +64,7 @@ export function judgeChanges(
   root: Root,
   guards: readonly ActiveGuard[],
   changes: Iterable<Change>,
-  { isWhole, limitMs = Number.POSITIVE_INFINITY }: JudgeOptions = {},
+  { isWhole, isFirstEnough = false, limitMs = Number.POSITIVE_INFINITY }: JudgeOptions = {},
 ): Verdict {
   const deadline = Date.now() + limitMs;
   const list = isWhole ? [...changes] : changes;
@@ -74,7 +82,17 @@ export function judgeChanges(
       const message = describeBrokenGuard(by.id, by.guard);
       if (message) failures.set(by, { by, path, message });
     }
-    if (ofText.length > 0) breaches.push(judgeText(ofText, change, text));
+    const found: LineBreach[] = [];
+    const judge = (): boolean => ofText.length === 0 || judgeText(ofText, change, text, found, isFirstEnough);
+    const isTimed = Number.isFinite(deadline) && text.length > UNTIMED_LENGTH;
+    if (!(isTimed ? runInTime(judge, Math.max(1, deadline - Date.now())) : judge()))
+      for (const by of ofText.filter((each) => !isFirstEnough || !found.some((breach) => breach.by === each)))
+        failures.set(by, {
+          by,
+          path,
+          message: `The guard of ${by.id} ran out of time on ${path}. Run "memrepo check".`,
+        });
+    breaches.push(found);
     for (const by of applying)
       if (by.guard.syntax && guardsSyntax(by, root, path) && holdsAll(text, by.needs.syntax))
         searches.push({ by, change, syntax: by.guard.syntax, path, text });
@@ -102,16 +120,40 @@ export function judgeChanges(
   return { breaches: breaches.flat(), failures: [...failures.values()] };
 }
 
-function judgeText(guards: readonly ActiveGuard[], change: Change, text: string): LineBreach[] {
-  return addedLines(earlierText(change), text).flatMap((added) => {
+/** It adds to `found` as it goes, so that running out of time loses no breach. */
+function judgeText(
+  guards: readonly ActiveGuard[],
+  change: Change,
+  text: string,
+  found: LineBreach[],
+  isFirstEnough: boolean,
+): true {
+  const open = new Set(guards);
+  const teamLines = placeOf(change.path) && teamText(text).text.split("\n");
+  for (const added of addedLines(earlierText(change), text)) {
     const lowerLine = added.text.toLowerCase();
-    return guards.flatMap((by) => {
+    for (const by of open) {
       const offset = holdsAll(lowerLine, by.needs.text) ? findBreach(by.guard, "text", added.text) : undefined;
-      return offset === undefined || isAllowed(by.id, added)
-        ? []
-        : { by, kind: "text", change, path: change.path, line: added.line, column: offset + 1, text: added.text };
-    });
-  });
+      if (offset === undefined || isAllowed(by.id, added)) continue;
+      if (teamLines && statesRule(by, teamLines[added.line - 1])) continue;
+      found.push({
+        by,
+        kind: "text",
+        change,
+        path: change.path,
+        line: added.line,
+        column: offset + 1,
+        text: added.text,
+      });
+      if (isFirstEnough) open.delete(by);
+    }
+  }
+  return true;
+}
+
+/** Instruction files name what they forbid. A guard meant for Markdown spares only its own words, and exported lines, which are empty here. */
+function statesRule({ paths, summary }: ActiveGuard, line = ""): boolean {
+  return line === "" || line.includes(summary) || !paths.some((glob) => /\bmdc?\b/.test(glob));
 }
 
 /** One breach for the whole change, at the first file that asks for the other. */

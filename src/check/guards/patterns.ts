@@ -1,6 +1,6 @@
 import { RE2JS, RE2JSException } from "re2js";
 import type { Guard } from "../../store/memory/memory.js";
-import { formsOf } from "../../text/shell.js";
+import { formsOf, innerFormsOf } from "../../text/shell.js";
 
 /** A counted repeat multiplies a pattern's size, and with it the time for each character. */
 const LARGEST_PROGRAM = 2000;
@@ -51,7 +51,15 @@ export function findBreach(guard: Guard, key: "command" | "text", subject: strin
     const matcher = pattern === undefined ? undefined : (compilePattern(pattern) as RE2JS).matcher(text);
     return matcher?.find() ? matcher.start() : undefined;
   };
-  const forms = key === "command" ? formsOf(subject) : [subject];
-  const offset = forms.map((form) => find(guard[key], form)).find((found) => found !== undefined);
-  return offset === undefined || forms.some((form) => find(guard.unless, form) !== undefined) ? undefined : offset;
+  const findIn = (forms: readonly string[]): number | undefined => {
+    const offset = forms.map((form) => find(guard[key], form)).find((found) => found !== undefined);
+    return offset === undefined || forms.some((form) => find(guard.unless, form) !== undefined) ? undefined : offset;
+  };
+  if (key === "text") return findIn([subject]);
+  const inAnyForm = (command: string): number | undefined => findIn([...formsOf(command), ...innerFormsOf(command)]);
+  const offset = inAnyForm(subject);
+  // A guard on `pytest` whose good example is `uv run pytest` is about how the program is started.
+  const isLiteral = (good: string): boolean =>
+    good.split(/[;&|]/).some((part) => inAnyForm(part.trim().replace(/^(?:\w+=\S* )+/, "")) !== undefined);
+  return offset !== undefined && guard.good?.some(isLiteral) ? findIn(formsOf(subject)) : offset;
 }

@@ -4,7 +4,7 @@ import { eventName, type Payload, readToolCall, textIn } from "../../hosts/host.
 import { HOSTS } from "../../hosts/index.js";
 import { openMemory, type SessionEvent } from "../../index.js";
 import { Memrepo } from "../../memory.js";
-import { locateGit } from "../../store/git/locate.js";
+import { locateGit, locateSuperproject } from "../../store/git/locate.js";
 import { DEFAULT_ROOT, SIDECAR } from "../../store/layout.js";
 import { findExistingRoot, findRoot } from "../../store/root.js";
 import { decodeText } from "../../text/encoding.js";
@@ -60,11 +60,12 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
     const cwd = findFolder(payload);
     const kind = host ? host.eventKind(payload) : "unreadable";
     if (kind === undefined) return {};
-    const absent = !root && (kind === "stop" || kind === "end") && findAbsentRoot(cwd ?? process.cwd());
+    const start = leaveSubmodules(cwd ?? process.cwd(), root);
+    const absent = !root && (kind === "stop" || kind === "end") && findAbsentRoot(start);
     // The hook command names an unusual root from the top of the work tree, wherever it had to find memrepo.
     const memory = absent
       ? new Memrepo(absent)
-      : await openMemory({ root, cwd: (root && cwd && locateGit(cwd)?.workTree) || cwd });
+      : await openMemory({ root, cwd: (root && cwd && locateGit(start)?.workTree) || start });
     const isCompaction =
       /^pre(?:compact|compress)$/i.test(eventName(payload)) || (kind === "stop" && "trigger" in payload);
     const subagent = textIn(payload, "agent_id", "agentId");
@@ -92,6 +93,15 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
     // There is no root here, or it cannot be written, so there is nowhere to log to either.
     return {};
   }
+}
+
+/** A session that has moved into a submodule with no root of its own is still the project's. */
+function leaveSubmodules(cwd: string, root: string | undefined): string {
+  const git = locateGit(cwd);
+  const outer = git && locateSuperproject(git);
+  return outer && !findExistingRoot(root, root ? git.workTree : cwd)
+    ? leaveSubmodules(dirname(git.workTree), root)
+    : cwd;
 }
 
 /** A branch from before `init` has no root, but the clone's private state shows that the project has one. */

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import type { Facts } from "../../search/search-index.js";
+import { locateGit, locateSuperproject } from "../../store/git/locate.js";
 import type { Root } from "../../store/root.js";
+import { ifPossible } from "../../text/errors.js";
 import { matchesGlob } from "../../text/glob.js";
 import { LIMITS } from "../../text/limits.js";
 import { isInside, realPath, relativePath } from "../../text/paths.js";
-import { formsOf, openingFolder } from "../../text/shell.js";
+import { formsOf, innerFormsOf, openingFolder } from "../../text/shell.js";
 
 /** What brought a memory. `edit` is the first edit, which brings the rules on finishing work. */
 export type Trigger = "always" | "path" | "cite" | "command" | "edit" | "words";
@@ -24,8 +26,8 @@ export type Triggers = Pick<Facts, "paths" | "commands"> & { cites?: ReadonlyArr
 export function findTrigger({ paths, commands, cites }: Triggers, moment: Moment): Trigger | undefined {
   if (paths && coversAny(paths, moment.files)) return "path";
   if (cites?.some(({ path }) => moment.files.includes(path))) return "cite";
-  const starts = (words: string): boolean =>
-    moment.commands?.some((command) => formsOf(command).some((form) => `${form} `.startsWith(`${words} `))) === true;
+  const forms = (commands && moment.commands?.flatMap((each) => [...formsOf(each), ...innerFormsOf(each)])) ?? [];
+  const starts = (words: string): boolean => forms.some((form) => `${form} `.startsWith(`${words} `));
   if (commands?.some(starts)) return "command";
   return moment.isEdit && comesWithAnyEdit({ paths, commands }) ? "edit" : undefined;
 }
@@ -77,12 +79,19 @@ const LOOKS_LIKE_PATH = /[^./]\/|\/[^./]|[^.]\.[a-zA-Z]\w*$/;
 /** Chinese and Japanese put no space around a path, so it is also tried from its first ASCII character to its last. */
 const ASCII_ENDS = /[!-~](?:.*[!-~])?/;
 
-/** Relative to the project. Undefined for a file outside it. */
-export function inProject({ project }: Root, cwd: string | undefined, typed: string): string | undefined {
-  const file = resolve(cwd ?? project, typed.replaceAll("\\", "/"));
+/** Relative to the project, in whichever of its worktrees the file lies. Undefined for a file outside them. */
+export function inProject(root: Root, cwd: string | undefined, typed: string): string | undefined {
+  return locateInProject(root, resolve(cwd ?? root.project, typed.replaceAll("\\", "/")))?.path || undefined;
+}
+
+/** The worktree that holds a file or folder, and the path from its top. */
+export function locateInProject({ project, git }: Root, given: string): { top: string; path: string } | undefined {
   // The project's path has its links resolved, and a host's may not.
-  const path = relativePath(project, isInside(project, file) ? file : resolveExisting(file));
-  return path === "" || path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path.normalize("NFC");
+  const file = isInside(project, given) ? given : resolveExisting(given);
+  let around = git && ifPossible(() => locateGit(file));
+  while (around && around.commonDir !== git?.commonDir) around = locateSuperproject(around);
+  const top = around?.workTree ?? project;
+  return isInside(top, file) ? { top, path: relativePath(top, file).normalize("NFC") } : undefined;
 }
 
 /** `realPath` gives up at a dangling or circular link, which is still a file of its folder. */

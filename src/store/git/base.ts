@@ -12,6 +12,7 @@ export const USUAL_BASES = [
   "refs/heads/master",
   "refs/remotes/origin/main",
   "refs/remotes/origin/master",
+  ...["trunk", "develop"].flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]),
 ];
 
 /** The reviewed branch. */
@@ -24,7 +25,7 @@ export interface Base {
 /** Git would run what follows as a regular expression, and a repository's config may name the base. */
 const SEARCH_BY_MESSAGE = /^:|\^\{\//;
 
-/** The named base, else the remote's default branch, else main or master. Undefined when there is none of those. */
+/** The named base, else the remote's default branch, else main, master, trunk or develop. Undefined when there is none of those. */
 export function findBase(workTree: string, named: string | undefined): Base | undefined {
   if (named) return resolveNamed(workTree, named);
   const format = "--format=%(refname) %(objectname) %(symref)";
@@ -42,7 +43,10 @@ export function requireBase(workTree: string, named: string | undefined): Base {
   const cause = resolveCommit(workTree, "HEAD")
     ? `Name it with --base, or fetch it: ${fetchCommand("main")}`
     : "The repository has no commit yet; make one first";
-  throw new MemrepoError("no-base", `There is no reviewed branch (the remote's default, main or master). ${cause}.`);
+  throw new MemrepoError(
+    "no-base",
+    `There is no reviewed branch (the remote's default, main, master, trunk or develop). ${cause}.`,
+  );
 }
 
 function resolveNamed(workTree: string, named: string): Base {

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifPossible } from "../../text/errors.js";
+import { LIMITS } from "../../text/limits.js";
+import { readIfPresent } from "../../text/paths.js";
 
 export interface GitLocation {
   /** The top of this work tree. */
@@ -22,6 +24,18 @@ export function locateGit(start: string): GitLocation | undefined {
     }
     if (folder === dirname(folder)) return undefined;
   }
+}
+
+/** The work tree that has this one as a submodule. A clone that merely lies inside another has none. */
+export function locateSuperproject({ workTree }: GitLocation): GitLocation | undefined {
+  const outer = locateGit(dirname(workTree));
+  const listed = outer && ifPossible(() => readIfPresent(join(outer.workTree, ".gitmodules"), LIMITS.fileBytes));
+  const paths = [...String(listed).matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gm)];
+  return outer &&
+    paths.some(([, path = ""]) => join(outer.workTree, path.trim()) === workTree) &&
+    outer.workTree !== workTree
+    ? outer
+    : undefined;
 }
 
 function readGitDir(folder: string): string | undefined {

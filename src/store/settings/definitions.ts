@@ -74,7 +74,7 @@ function agentSwitches(): Record<`agents.${Agent}.${Switch}`, Setting<boolean>> 
 export const SETTINGS = {
   format: integer(FORMAT_VERSION, "The version of the stored files' layout.", { only: "project" }),
   profile: choice<Profile>(PROFILES, "The folders that the root must have.", { only: "project" }),
-  base: text("The reviewed branch. Default: the remote's default branch, else main or master."),
+  base: text("The reviewed branch. Default: the remote's default branch, else main, master, trunk or develop."),
   extends: list("Read-only roots beneath this one: submodules, folders or packages of the project.", {
     only: "project",
   }),
