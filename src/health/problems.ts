@@ -66,7 +66,7 @@ export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[],
     const cause = message.replace(/ (?:If the memory still holds,|Confirm it with|Retire it,) .*/, "");
     const command = cause.startsWith("This memory expired") ? "retire" : "revalidate";
     const flag = cause.includes(" is gone: ") ? " --cite <code>" : "";
-    return { kind, message: `${id}: ${cause}`, fix: `memrepo ${command} ${pasteable(id)}${flag}` };
+    return { kind, id, message: `${id}: ${cause}`, fix: `memrepo ${command} ${pasteable(id)}${flag}` };
   });
 }
 

@@ -1,4 +1,4 @@
-import { ringOf } from "../read/load/ring-zero.js";
+import { ringOf } from "../read/load/told.js";
 import { comesWithAnyEdit, findTrigger, folderOfGlob } from "../read/load/triggers.js";
 import { citesOf } from "../store/cite/citation.js";
 import { resolveCommit } from "../store/git/base.js";

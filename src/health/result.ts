@@ -44,6 +44,8 @@ export interface StatusProblem {
     | "repeated"
     | "left-behind"
     | "unchecked";
+  /** The memory that it concerns, if it is one. */
+  id?: string | undefined;
   message: string;
   /** The command that mends it, or that shows how to. */
   fix: string;

@@ -1,4 +1,4 @@
-import { ringOf } from "../read/load/ring-zero.js";
+import { ringOf } from "../read/load/told.js";
 import { DURABLE_LAYERS } from "../store/layout.js";
 import { activeMemories, type Memory, textOf } from "../store/memory/memory.js";
 import { readView, skippedWarnings } from "../store/memory/read.js";

@@ -2,7 +2,8 @@ import { findGuardingBase } from "../check/guards/guards.js";
 import { validate } from "../check/validate/validate.js";
 import { hasModel } from "../model/ask.js";
 import { fitItems, sizeOf } from "../read/load/item.js";
-import { ringOf, ringZeroItems, ringZeroLimit } from "../read/load/ring-zero.js";
+import { ringZeroItems, ringZeroLimit } from "../read/load/ring-zero.js";
+import { ringOf } from "../read/load/told.js";
 import { settleLanded } from "../review/inbox/settle.js";
 import { openBranches } from "../review/promote/target.js";
 import { connectedHosts } from "../setup/connect/commands.js";
@@ -34,7 +35,7 @@ import { describeRepeated } from "./repeated.js";
 import { type FileNotice, type RingZeroUse, readSwitches, type StatusProblem, type StatusResult } from "./result.js";
 
 /** The health of a root. It writes nothing, and a part that cannot be checked is a problem, not an error. */
-export async function status(root: Root): Promise<StatusResult> {
+export async function status(root: Root, { withPrivate = true } = {}): Promise<StatusResult> {
   const unchecked: StatusProblem[] = [];
   function check<Part>(part: string, fix: string, fallback: Part, read: () => Part): Part {
     try {
@@ -110,8 +111,13 @@ export async function status(root: Root): Promise<StatusResult> {
     ...ringZeroProblems(facts.ringZero),
     ...reviewProblems("stale", facts.stale, memories),
     ...reviewProblems("overdue", facts.overdue, memories),
-  ];
+  ].filter(({ kind }) => withPrivate || !["inbox", "hook", "connection", "repeated", "left-behind"].includes(kind));
   return { ok: problems.length === 0, ...facts, problems };
+}
+
+/** The one list that `status`, `stats`, the page and the CI summary show. */
+export async function findProblems(root: Root, options: { withPrivate: boolean }): Promise<StatusProblem[]> {
+  return (await status(root, options)).problems;
 }
 
 const NO_BASE: StatusProblem = {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { addToRecord, readRecord } from "../brief/record.js";
 import type { Checked, Item, Task } from "../brief/task.js";
 import { redactForModel } from "../model/request.js";
-import { byPriority, describeReach, ringOf } from "../read/load/ring-zero.js";
+import { byPriority, describeReach, ringOf } from "../read/load/told.js";
 import { coversAny } from "../read/load/triggers.js";
 import { basisOf } from "../review/gates/changes.js";
 import { findObjection } from "../review/gates/checks.js";

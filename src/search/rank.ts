@@ -1,5 +1,5 @@
+import { rankOf } from "../store/layout.js";
 import { ANCHOR } from "../store/memory/memory.js";
-import { rankOf } from "../store/origins.js";
 import { SETTINGS, type SettingName, type Settings } from "../store/settings/definitions.js";
 import { daysBetween, utcDay } from "../text/dates.js";
 import { byCodeUnit } from "../text/lines.js";

@@ -6,7 +6,7 @@ import {
   localGuards,
   toActiveGuards,
 } from "../check/guards/guards.js";
-import { ringOf } from "../read/load/ring-zero.js";
+import { ringOf } from "../read/load/told.js";
 import type { Triggers } from "../read/load/triggers.js";
 import { isScoped, readWaiting } from "../read/load/waiting.js";
 import type { Facts } from "../search/search-index.js";

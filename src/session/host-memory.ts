@@ -4,7 +4,7 @@ import { dirname, join, posix, resolve } from "node:path";
 import type { SessionEvent } from "../hosts/event.js";
 import { type Flat, flatten, holds, projectTextReader } from "../hosts/loaded-rules.js";
 import type { MemoryText } from "../read/load/item.js";
-import { inProject } from "../read/load/triggers.js";
+import { inProject } from "../read/load/named-files.js";
 import type { Agent } from "../store/layout.js";
 import { findFrontmatter } from "../store/memory/file.js";
 import type { Root } from "../store/root.js";

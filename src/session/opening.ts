@@ -1,9 +1,10 @@
 import type { SessionEvent } from "../hosts/event.js";
 import { findHost } from "../hosts/index.js";
 import { type Item, type MemoryText, noticeItem } from "../read/load/item.js";
-import { chooseLessons } from "../read/load/lessons.js";
+import { byUsefulness, chooseLessons } from "../read/load/lessons.js";
 import { handoffItems, markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
-import { ringOf, ringZeroRules } from "../read/load/ring-zero.js";
+import { ringZeroRules } from "../read/load/ring-zero.js";
+import { ringOf } from "../read/load/told.js";
 import type { Moment } from "../read/load/triggers.js";
 import { readWaiting, waitingItems } from "../read/load/waiting.js";
 import { withIndex } from "../search/with-index.js";
@@ -29,12 +30,24 @@ export async function readOpening(
 ): Promise<{ rules: Item[]; lessons: Item[]; extras: Item[] }> {
   const isOutdated = outdatedFinder(view);
   const layers = view.settings["personal.share"] ? [...TRACKED_LAYERS, "personal" as const] : TRACKED_LAYERS;
+  const repeated = new Set(ifPossible(() => openRepeats(view))?.map(({ id }) => id));
   const { missing, told, titles, warnings } = await withIndex(view, layers, (index, unread) => ({
     missing: index
       .documentsIn(["core", "platform"])
       .map((document) => ({ ...index.facts(document), ...index.text(document) }))
       .filter((rule) => rule.status === "active" && ringOf(rule) === 0 && !isLoaded(rule) && !isOutdated(rule)),
-    ...chooseLessons(view, index, event.agent, bytes, (memory) => loadedAt(memory) === "start" || isOutdated(memory)),
+    ...chooseLessons(
+      byUsefulness(
+        index
+          .newestIn(["personal", "core", "platform", "learnings"])
+          .map((document) => ({ ...index.facts(document), document })),
+        event.agent,
+        repeated,
+      ),
+      (lesson) => ({ ...lesson, ...index.text(lesson.document) }),
+      bytes,
+      (memory) => loadedAt(memory) === "start" || isOutdated(memory),
+    ),
     warnings: unread,
   }));
   const rules = await markStale(view, ringZeroRules(missing, event.agent));

@@ -82,3 +82,10 @@ const PRIVATE_PATH = new RegExp(`^(?:${PRIVATE_FOLDERS.join("|")})(?:$|/(?!READM
 export function isPrivatePath(path: string): boolean {
   return PRIVATE_PATH.test(path);
 }
+
+export const USER_ORIGIN = "~/.agent-memory";
+
+/** A memory can be superseded only from its own rank or a lower one: the project's is 0. */
+export function rankOf(origin: string | undefined): number {
+  return origin === undefined ? 0 : origin === USER_ORIGIN ? 2 : 1;
+}

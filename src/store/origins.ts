@@ -2,10 +2,8 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isInside, locateInside, realPath, relativePath } from "../text/paths.js";
-import { DEFAULT_ROOT, MEMORIES } from "./layout.js";
+import { DEFAULT_ROOT, MEMORIES, USER_ORIGIN } from "./layout.js";
 import type { Root } from "./root.js";
-
-export const USER_ORIGIN = "~/.agent-memory";
 
 /** A read-only root beneath the project's. */
 export interface Origin {
@@ -41,11 +39,6 @@ export function findOrigins(root: Root): Origins {
   const dir = existsSync(join(own, MEMORIES)) ? realPath(own) : undefined;
   const isNew = dir !== undefined && dir !== root.dir && origins.every((known) => known.dir !== dir);
   return { origins: isNew ? [...origins, { name: USER_ORIGIN, dir }] : origins, warnings };
-}
-
-/** A memory can be superseded only from its own rank or a lower one: the project's is 0. */
-export function rankOf(origin: string | undefined): number {
-  return origin === undefined ? 0 : origin === USER_ORIGIN ? 2 : 1;
 }
 
 /** An entry is a folder of the project, a folder relative to the root, or an installed package. */

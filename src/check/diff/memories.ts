@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { fitItems, type Size, sizeOf } from "../../read/load/item.js";
-import { describeReach, ringOf, ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
+import { ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
+import { describeReach, ringOf } from "../../read/load/told.js";
 import { AGENTS } from "../../store/layout.js";
 import { currentStatus, type Memory, supersededIds } from "../../store/memory/memory.js";
 import type { Root } from "../../store/root.js";

@@ -1,9 +1,8 @@
 import type { ListOptions, ListResult, LogOptions, LogResult, ShowResult } from "../../index.js";
 import type { ListedMemory } from "../../read/lookup/list.js";
 import type { LogEvent } from "../../read/lookup/log.js";
-import { INSTRUCTIONS, isPrivate } from "../../store/layout.js";
+import { INSTRUCTIONS, isPrivate, USER_ORIGIN } from "../../store/layout.js";
 import { describeAttributes } from "../../store/memory/entity.js";
-import { USER_ORIGIN } from "../../store/origins.js";
 import { writeFields } from "../../store/yaml/write.js";
 import { oneLine } from "../../text/lines.js";
 import { type CommandSpec, commaList, numeric } from "../command.js";

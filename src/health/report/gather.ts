@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { fitItems } from "../../read/load/item.js";
-import { ringOf, ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
+import { ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
+import { ringOf } from "../../read/load/told.js";
 import { citesOf, describeCitation, findStaleNotes } from "../../store/cite/citation.js";
 import { resolveCommit } from "../../store/git/base.js";
 import { changedFiles } from "../../store/git/changes.js";

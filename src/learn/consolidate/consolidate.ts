@@ -1,4 +1,4 @@
-import { ringOf } from "../../read/load/ring-zero.js";
+import { ringOf } from "../../read/load/told.js";
 import { basisOf } from "../../review/gates/changes.js";
 import { type Delivery, deliver } from "../../review/inbox/deliver.js";
 import { judgingTrees, readRejections } from "../../review/inbox/settle.js";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { findOwnLines, type Statement } from "../../language/statements.js";
-import { ringOf } from "../../read/load/ring-zero.js";
+import { ringOf } from "../../read/load/told.js";
 import { coversAny } from "../../read/load/triggers.js";
 import { basisOf } from "../../review/gates/changes.js";
 import { type Delivery, type DeliveryOptions, deliver } from "../../review/inbox/deliver.js";

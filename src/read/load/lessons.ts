@@ -1,12 +1,9 @@
-import type { Facts, SearchIndex } from "../../search/search-index.js";
+import type { Facts } from "../../search/search-index.js";
 import { isPersonaEntry } from "../../store/private/places.js";
-import { openRepeats } from "../../store/private/repeats.js";
-import type { Root } from "../../store/root.js";
-import { ifPossible } from "../../text/errors.js";
 import { isExcerpt } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { type Item, type MemoryText, memoryItem, noticeItem } from "./item.js";
-import { isLesson } from "./ring-zero.js";
+import { isLesson } from "./told.js";
 import { isForAgent } from "./triggers.js";
 
 /** The titles are a pointer, so they get little room. */
@@ -17,18 +14,17 @@ const PERSONA_SHARE = 1 / 4;
  * The persona, if the index has it, and each lesson's sentence while they fit in `bytes`; then the titles of the rest.
  * The choice does not depend on what a session has been given, so a later call can go on where the start stopped.
  */
-export function chooseLessons(
-  root: Root,
-  index: SearchIndex,
-  agent: string | undefined,
+export function chooseLessons<Lesson extends Facts>(
+  lessons: readonly Lesson[],
+  read: (lesson: Lesson) => Lesson & MemoryText,
   bytes: number,
   skips: (memory: Facts & MemoryText) => boolean,
 ): { told: Item[]; titles: Item[] } {
   const told: Item[] = [];
   const titles: string[] = [];
   let [used, titleBytes, isFull] = [0, 0, false];
-  for (const facts of byUsefulness(root, index, agent)) {
-    const memory = { ...facts, ...index.text(facts.document) };
+  for (const lesson of lessons) {
+    const memory = read(lesson);
     if (skips(memory)) continue;
     const { layer, imported, title, summary, body, paths } = memory;
     const isSection = imported && body.length > 2 * summary.length && isExcerpt(summary, body);
@@ -54,12 +50,13 @@ export function chooseLessons(
 }
 
 /** The persona first, and then the lessons with no trigger, which nothing else brings. Ties go to the newest. */
-function byUsefulness(root: Root, index: SearchIndex, agent: string | undefined): Array<Facts & { document: number }> {
-  const repeated = new Set(ifPossible(() => openRepeats(root))?.map(({ id }) => id));
+export function byUsefulness<Lesson extends Facts>(
+  newest: readonly Lesson[],
+  agent: string | undefined,
+  repeated = new Set<string>(),
+): Lesson[] {
   const placeOf = ({ layer, paths, commands }: Facts): number => (layer === "personal" ? 0 : paths || commands ? 2 : 1);
-  return index
-    .newestIn(["personal", "core", "platform", "learnings"])
-    .map((document) => ({ ...index.facts(document), document }))
+  return newest
     .filter((facts) => facts.status === "active" && isForAgent(facts, agent))
     .filter((facts) => (facts.layer === "personal" ? isPersonaEntry(facts) : isLesson(facts)))
     .sort(

@@ -11,9 +11,11 @@ import { count } from "../../text/lines.js";
 import { asList, type List } from "../../text/list.js";
 import { type Fitted, fitItems, type Item, type Size } from "./item.js";
 import { markReviewed } from "./marks.js";
-import { ringOf, ringZeroLimit } from "./ring-zero.js";
+import { filesOfLine } from "./named-files.js";
+import { ringZeroLimit } from "./ring-zero.js";
 import { type Request, selectItems } from "./select.js";
-import { filesOfLine, isForAgent, type Trigger } from "./triggers.js";
+import { ringOf } from "./told.js";
+import { isForAgent, type Trigger } from "./triggers.js";
 import { readWaiting, waitingItems } from "./waiting.js";
 
 export interface LoadResult {

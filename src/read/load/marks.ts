@@ -1,8 +1,7 @@
 import type { Facts } from "../../search/search-index.js";
 import { findStaleNotes } from "../../store/cite/citation.js";
-import { HANDOFF_FILE, MEMORIES, SIDECAR } from "../../store/layout.js";
+import { HANDOFF_FILE, MEMORIES, SIDECAR, USER_ORIGIN } from "../../store/layout.js";
 import { sourceReader } from "../../store/memory/imported.js";
-import { USER_ORIGIN } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { readProjectFile, reviewedPaths, type View } from "../../store/view.js";

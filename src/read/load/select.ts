@@ -11,18 +11,16 @@ import type { View } from "../../store/view.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { type Item, type MemoryText, memoryItem, turnItem } from "./item.js";
 import { markStale, outdatedFinder, withoutRepeats, workPages } from "./marks.js";
-import { byPriority, ringOf, ringZeroItems } from "./ring-zero.js";
-import { coversAny, findTrigger, isForAgent, type Moment, type Trigger } from "./triggers.js";
+import { ringZeroItems } from "./ring-zero.js";
+import { type Occasion, ringOf, whatIsTold } from "./told.js";
+import { coversAny, isForAgent, type Trigger } from "./triggers.js";
 
-export interface Request extends Moment {
+export interface Request extends Occasion {
   ring: number;
   /** 1 leaves out Ring 0, which a running session has already. */
   firstRing?: 0 | 1;
   /** The ids that the session has been given. */
   given?: ReadonlySet<string>;
-  /** What did not fit an earlier reply, with what brought it then. */
-  owed?: ReadonlyMap<string, Trigger>;
-  agent: string | undefined;
   task: string;
   /** Whether the agent's host has given it a memory already. */
   isLoaded?: ((memory: MemoryText) => boolean) | undefined;
@@ -70,14 +68,11 @@ export async function selectItems(root: View, request: Request): Promise<Selecte
 
     /** What the files and commands, and then the task's words, select in a ring. */
     function fitting(number: number): IndexedMemory[] {
-      const triggered = (hasMoment ? index.documentsWithTriggers() : [])
-        .map((document) => entryOf(index, document))
-        .filter(isIn(number))
-        .flatMap((entry) => {
-          const trigger = request.owed?.get(entry.id) ?? findTrigger(entry, request);
-          return trigger ? { ...entry, trigger } : [];
-        })
-        .sort(byPriority);
+      const entries = (hasMoment ? index.documentsWithTriggers() : []).map((document) => entryOf(index, document));
+      const inRing = entries.filter(isIn(number)).map((entry) => ({ ...entry, ring: number }));
+      const triggered = whatIsTold(inRing, { ...request, ring: number }).map(
+        ({ rule, why }): IndexedMemory => ({ ...rule, trigger: why as Trigger }),
+      );
       const isInScope = (facts: Facts): boolean =>
         isIn(number)(facts) && (facts.paths === undefined || files.length === 0 || coversAny(facts.paths, files));
       const byWords = relevantTo(root, index, task, isInScope, request.isUnasked);

@@ -12,7 +12,7 @@ import { misplacedPath, type Root, toProjectPath } from "../../store/root.js";
 import { trustedCommit, type View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
-import { ringOf } from "../load/ring-zero.js";
+import { ringOf } from "../load/told.js";
 import { coversAny, findTrigger } from "../load/triggers.js";
 
 const LISTABLE = [...TRACKED_LAYERS, INSTRUCTIONS, "sessions", "personal"] as const;

@@ -8,7 +8,7 @@ import { ANCHOR } from "../../store/memory/memory.js";
 import { isPersonaEntry, isTrackPath } from "../../store/private/places.js";
 import type { Root } from "../../store/root.js";
 import { type Item, memoryItem } from "../load/item.js";
-import { ringOf } from "../load/ring-zero.js";
+import { ringOf } from "../load/told.js";
 import type { Offer } from "./allocate.js";
 
 /** What a question is after: where work stands, what happened earlier, or simply a subject. */

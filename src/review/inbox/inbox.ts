@@ -1,4 +1,4 @@
-import { describeReach } from "../../read/load/ring-zero.js";
+import { describeReach } from "../../read/load/told.js";
 import { describeCitation } from "../../store/cite/citation.js";
 import { commitTree } from "../../store/git/commit-tree.js";
 import { isDurable, LAYER_FOLDERS } from "../../store/layout.js";

@@ -1,6 +1,5 @@
-import { INSTRUCTIONS, isPrivate, LAYER_FOLDERS, type SearchLayer } from "../../store/layout.js";
+import { INSTRUCTIONS, isPrivate, LAYER_FOLDERS, rankOf, type SearchLayer } from "../../store/layout.js";
 import { currentStatus, supersededIds } from "../../store/memory/memory.js";
-import { rankOf } from "../../store/origins.js";
 import { byCodeUnit } from "../../text/lines.js";
 import { type DocumentText, type Facts, FIELDS, type Postings, type SearchIndex } from "../search-index.js";
 import type { LiveSegment } from "../with-index.js";

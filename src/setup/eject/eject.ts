@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { ringOf } from "../../read/load/ring-zero.js";
+import { ringOf } from "../../read/load/told.js";
 import { readInside } from "../../store/cite/citation.js";
 import { placeOf } from "../../store/instructions/reach.js";
 import { isDigest } from "../../store/memory/digest.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HOSTS } from "../../hosts/index.js";
-import { ringOf } from "../../read/load/ring-zero.js";
+import { ringOf } from "../../read/load/told.js";
 import { tokenize } from "../../search/tokenize.js";
 import { placeOf, type Reach, reachOf } from "../../store/instructions/reach.js";
 import { hasGuessedPaths, splitSource } from "../../store/memory/imported.js";

@@ -4,7 +4,7 @@ import type { Host, RuleFiles } from "../../hosts/host.js";
 import { HOSTS } from "../../hosts/index.js";
 import { instructionFiles, loadedByHost, plainFolder, type ReadText } from "../../hosts/loaded-rules.js";
 import { encodePath } from "../../import/links.js";
-import { byPriority, ringOf } from "../../read/load/ring-zero.js";
+import { byPriority, ringOf } from "../../read/load/told.js";
 import { comesWithAnyEdit, isForAgent } from "../../read/load/triggers.js";
 import { isDigest } from "../../store/memory/digest.js";
 import { hasGuessedPaths, sourceOrder } from "../../store/memory/imported.js";

@@ -1,8 +1,7 @@
 import { readDay, utcDay } from "../../text/dates.js";
 import { toTitle } from "../../text/headline.js";
 import { oneLine, shorten } from "../../text/lines.js";
-import { isDurable, type Layer } from "../layout.js";
-import { rankOf } from "../origins.js";
+import { isDurable, type Layer, rankOf } from "../layout.js";
 import { isYamlMap, type YamlMap, type YamlValue } from "../yaml/simple.js";
 import { findOutdatedSentence, isOutdatedTitle, sourceOrder } from "./imported.js";
 
