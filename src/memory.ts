@@ -115,7 +115,8 @@ export class Memrepo {
   /** The memories that pass some filters. */
   async list(options: Api.ListOptions = {}): Promise<Api.ListResult> {
     const { list } = await import("./read/lookup/list.js");
-    return this.#read((view) => list(view, known("list", options)));
+    const { readersOf } = await import("./hosts/loaded-rules.js");
+    return this.#read((view) => list(view, known("list", options), (path) => readersOf(view, path)));
   }
 
   /** Gets, sets or lists your private preferences, by exact key. */

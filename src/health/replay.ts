@@ -1,5 +1,5 @@
-import { ringOf } from "../read/load/told.js";
-import { comesWithAnyEdit, findTrigger, folderOfGlob } from "../read/load/triggers.js";
+import { type Rule, ringOf, whatIsTold } from "../read/load/told.js";
+import { ANY_AGENT, folderOfGlob } from "../read/load/triggers.js";
 import { citesOf } from "../store/cite/citation.js";
 import { resolveCommit } from "../store/git/base.js";
 import { readCommits, shallowCommits } from "../store/git/history.js";
@@ -35,23 +35,23 @@ export function folderOfFile(file: string): string {
 /** Gives a function from a file to the ids of the memories whose paths or citations it matches. */
 export function memoriesOfFile(active: readonly Memory[]): (file: string) => string[] {
   // Each file is tried only against the memories that name it or a folder above it.
-  const byPlace = new Map<string, Memory[]>();
-  const scoped = active.filter((memory) => ringOf(memory) === 1);
-  const cited = new Map(scoped.map((memory) => [memory, citesOf(memory)]));
-  for (const [memory, cites] of cited) {
-    for (const place of [...memory.paths.map(folderOfGlob), ...cites.map(({ path }) => path)])
-      append(byPlace, place, memory);
+  const byPlace = new Map<string, Rule[]>();
+  for (const memory of active.filter((each) => ringOf(each) === 1)) {
+    const rule = { ...memory, commands: [], cites: citesOf(memory) };
+    for (const place of [...rule.paths.map(folderOfGlob), ...rule.cites.map(({ path }) => path)])
+      append(byPlace, place, rule);
   }
   const known = new Map<string, string[]>();
   return (file) => {
-    const ids =
-      known.get(file) ??
-      [...new Set(["", ...withFolders(file)].flatMap((place) => byPlace.get(place) ?? []))]
-        .filter((memory) => findTrigger({ paths: memory.paths, cites: cited.get(memory) }, { files: [file] }))
-        .map(({ id }) => id);
+    const near = (): Rule[] => [...new Set(["", ...withFolders(file)].flatMap((place) => byPlace.get(place) ?? []))];
+    const ids = known.get(file) ?? idsTold(near(), [file]);
     known.set(file, ids);
     return ids;
   };
+}
+
+function idsTold(rules: readonly Rule[], files: string[]): string[] {
+  return whatIsTold(rules, { agent: ANY_AGENT, files, isEdit: true }).map(({ rule }) => rule.id);
 }
 
 /** What the files of the last commits would have brought. It needs only git, so it works in a fresh clone. */
@@ -68,12 +68,11 @@ export function replayCommits(root: Root, active: readonly Memory[], most: numbe
     .filter((files) => files.length > 0);
 
   const brought = memoriesOfFile(active);
-  const atAnyEdit = active.filter((memory) => ringOf(memory) === 0 || comesWithAnyEdit(memory));
+  const atAnyEdit = idsTold(active, []);
   const byMemory = new Map<string, number>();
   const folders = new Map<string, FolderUse>();
   for (const files of commits) {
-    for (const id of new Set([...atAnyEdit.map((memory) => memory.id), ...files.flatMap(brought)]))
-      byMemory.set(id, (byMemory.get(id) ?? 0) + 1);
+    for (const id of new Set([...atAnyEdit, ...files.flatMap(brought)])) byMemory.set(id, (byMemory.get(id) ?? 0) + 1);
     for (const [path, inFolder] of groupBy(files, folderOfFile)) {
       const { commits: earlier = 0, memories = [] } = folders.get(path) ?? {};
       folders.set(path, { path, commits: earlier + 1, memories: asList([...memories, ...inFolder.flatMap(brought)]) });

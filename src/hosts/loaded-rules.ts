@@ -1,14 +1,15 @@
 import { posix } from "node:path";
 import type { Facts } from "../search/search-index.js";
 import { readInside } from "../store/cite/citation.js";
-import { type Reach, reachOf } from "../store/instructions/reach.js";
+import { placeOf, type Reach, reachOf } from "../store/instructions/reach.js";
 import type { Memory } from "../store/memory/memory.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { ifPossible } from "../text/errors.js";
 import { isExcerpt } from "../text/headline.js";
-import type { RuleFiles } from "./host.js";
+import type { Host, RuleFiles } from "./host.js";
+import { HOSTS } from "./index.js";
 
 const IMPORT = /(?<=^|\s)@([^\s`]+\.(?:md|mdc|txt))\b/gm;
 const MOST_FILES = 2000;
@@ -74,6 +75,15 @@ export function loadedByHost(root: Root, files: RuleFiles, read: ReadText): (mem
       covers(reach, rule.paths ?? []) && fileHolds(path, rule, () => [text]);
     return inFolder("") || (isNestedRead && inFolder(folder)) || ruleFiles.some(inRuleFile);
   };
+}
+
+/** The agents whose host reads an instruction file. */
+export function readersOf(root: Root, path: string): string[] {
+  const [folder, read] = [placeOf(path)?.folder ?? "", projectTextReader(root)];
+  const isRead = ({ ruleFiles }: Host): boolean =>
+    ruleFiles.folders?.some((each) => path.startsWith(`${folder}${each}/`)) ||
+    instructionFiles(ruleFiles, folder, read).has(path);
+  return HOSTS.filter(isRead).map(({ agent }) => agent);
 }
 
 type Rule = Pick<Memory, "title" | "summary" | "body"> & Pick<Facts, "paths" | "appliesTo">;

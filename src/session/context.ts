@@ -4,6 +4,7 @@ import { stripInjected } from "../hosts/transcripts/injected.js";
 import { readsAsCorrection } from "../language/cues.js";
 import { noteTyped } from "../language/own-words.js";
 import { fitItems, type Item, leftOutLine, type MemoryText, noticeItem } from "../read/load/item.js";
+import { replyBytes } from "../read/load/lessons.js";
 import { markReviewed } from "../read/load/marks.js";
 import { namedFiles } from "../read/load/named-files.js";
 import { selectItems } from "../read/load/select.js";
@@ -20,12 +21,8 @@ import { type Debt, type DeliveryLog, hasAt, READ_BY_HOST, type SessionState, ST
 import { type Breach, describeBreach } from "./enforce.js";
 import { whenLoaded } from "./host-memory.js";
 import { findWaiting, REMINDER_PREFIX, readOpening, reminderFor } from "./opening.js";
-import { FRAME_BYTES, fillReply, type Portion, renderReply, toPortions } from "./reply.js";
+import { fillReply, type Portion, renderReply, toPortions } from "./reply.js";
 
-/** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
-const HOST_CAP_BYTES = 9800;
-/** A smaller reply might hold no slice of a rule at all. */
-const LEAST_BYTES = 2000;
 /** What a prompt's words bring is a guess, and comes on top of all that the session has, again and again. */
 const WORDS_LIMIT = { tokens: 1200, bytes: Number.POSITIVE_INFINITY };
 const MOST_REMINDERS = 3;
@@ -103,8 +100,8 @@ async function give(
   const promptKey = firesTwice ? `:prompt-${shortHash(event.prompt ?? "", 8)}` : "";
   if (given.has(promptKey)) return NOTHING;
 
-  const bytes = Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, root.settings["budget.bytes"]));
-  const { rules, lessons, extras, held, leftOut, notice } = await findDue(root, event, state, occasion, bytes);
+  const bytes = replyBytes(root.settings);
+  const { rules, lessons, extras, held, leftOut, notice } = await findDue(root, event, state, occasion);
   // The hosts that defer the start cut nothing, and drop what comes with a tool call that fails.
   const ruleBytes = event.defersStart ? Number.POSITIVE_INFINITY : bytes;
   const isNew = ({ key }: Portion): boolean => !given.has(key);
@@ -145,13 +142,7 @@ interface Due {
   notice: string | undefined;
 }
 
-async function findDue(
-  root: Root,
-  event: SessionEvent,
-  state: SessionState,
-  occasion: Occasion,
-  bytes: number,
-): Promise<Due> {
+async function findDue(root: Root, event: SessionEvent, state: SessionState, occasion: Occasion): Promise<Due> {
   const { given, owed } = state;
   const { isStart, task = "", moment, notices = [] } = occasion;
   const view = await openView(root);
@@ -167,9 +158,7 @@ async function findDue(
   }
 
   const opening =
-    isStart || owed.has(RING_ZERO)
-      ? await readOpening(view, event, isLoaded, { isStart, loadedAt, bytes: bytes - 2 * FRAME_BYTES })
-      : undefined;
+    isStart || owed.has(RING_ZERO) ? await readOpening(view, event, isLoaded, { isStart, loadedAt }) : undefined;
   const request = { files: [], ...moment, ring: 1, firstRing: 1 as const, agent: event.agent, isUnasked: true };
   const isAsked = moment !== undefined || [...owed.keys()].some((id) => id !== RING_ZERO);
   const selected = isAsked ? (await selectItems(view, { ...request, task, given, owed, isLoaded })).items : [];

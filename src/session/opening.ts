@@ -1,7 +1,7 @@
 import type { SessionEvent } from "../hosts/event.js";
 import { findHost } from "../hosts/index.js";
 import { type Item, type MemoryText, noticeItem } from "../read/load/item.js";
-import { byUsefulness, chooseLessons } from "../read/load/lessons.js";
+import { byUsefulness, chooseLessons, lessonBytes } from "../read/load/lessons.js";
 import { handoffItems, markReviewed, markStale, outdatedFinder } from "../read/load/marks.js";
 import { ringZeroRules } from "../read/load/ring-zero.js";
 import { ringOf } from "../read/load/told.js";
@@ -20,13 +20,13 @@ import type { WhenLoaded } from "./host-memory.js";
 
 /**
  * Ring 0 and the lessons, without what `isLoaded`. Only the start gets the extras: the hand-off note, what a lesson is,
- * and the titles of the other memories. The lessons take at most `bytes`.
+ * and the titles of the other memories.
  */
 export async function readOpening(
   view: View,
   event: SessionEvent,
   isLoaded: (memory: MemoryText) => boolean,
-  { isStart, loadedAt, bytes }: { isStart: boolean; loadedAt: WhenLoaded; bytes: number },
+  { isStart, loadedAt }: { isStart: boolean; loadedAt: WhenLoaded },
 ): Promise<{ rules: Item[]; lessons: Item[]; extras: Item[] }> {
   const isOutdated = outdatedFinder(view);
   const layers = view.settings["personal.share"] ? [...TRACKED_LAYERS, "personal" as const] : TRACKED_LAYERS;
@@ -45,7 +45,7 @@ export async function readOpening(
         repeated,
       ),
       (lesson) => ({ ...lesson, ...index.text(lesson.document) }),
-      bytes,
+      lessonBytes(view.settings),
       (memory) => loadedAt(memory) === "start" || isOutdated(memory),
     ),
     warnings: unread,

@@ -1,9 +1,8 @@
 import { type Item, renderItems, UNREVIEWED_HEADING } from "../read/load/item.js";
+import { FRAME_BYTES } from "../read/load/lessons.js";
 import { shortHash } from "../text/hash.js";
 import { oneLine } from "../text/lines.js";
 
-/** For the frame, and the closing lines on what follows or is left out. */
-export const FRAME_BYTES = 300;
 /** Ends at a line's end where it can, else at a space. */
 const SLICE = /[\s\S]{1,300}(?:\n|$)|[\s\S]{1,300}\s|[\s\S]{1,300}/gu;
 

@@ -21,7 +21,7 @@ export const OPTIONS = {
   handoff: "blocked done dryRun next",
   import: "answers brief candidates dryRun encoding",
   inbox: `${EDIT} reason`,
-  list: "category layer path status tag type",
+  list: "agent category layer path status tag type",
   load: "agent budget command explain maxBytes path ring task",
   log: "limit",
   move: "appliesTo dryRun",

@@ -1,4 +1,5 @@
 import type { ListOptions, ListResult, LogOptions, LogResult, ShowResult } from "../../index.js";
+import { REASONS } from "../../read/load/told.js";
 import type { ListedMemory } from "../../read/lookup/list.js";
 import type { LogEvent } from "../../read/lookup/log.js";
 import { INSTRUCTIONS, isPrivate, USER_ORIGIN } from "../../store/layout.js";
@@ -27,8 +28,16 @@ export const showCommand: CommandSpec<object, ShowResult> = {
 };
 
 function describeListed(memory: ListedMemory): string {
-  const { id, origin, layer, type, category, status, date, summary, aliases, attributes } = memory;
-  const facts = [layer, origin && `from ${origin}`, type, category, status === "active" ? "" : status, date]
+  const { id, origin, layer, type, category, status, date, summary, aliases, attributes, why } = memory;
+  const facts = [
+    why && REASONS[why][1],
+    layer,
+    origin && `from ${origin}`,
+    type,
+    category,
+    status === "active" ? "" : status,
+    date,
+  ]
     .filter(Boolean)
     .join(", ");
   const lines = [
@@ -44,7 +53,7 @@ export const listCommand: CommandSpec<ListOptions, ListResult> = {
   summary: "list memories",
   examples: [
     "memrepo list --layer core",
-    "memrepo list --path src/billing",
+    "memrepo list --path src/billing --agent codex",
     "memrepo list --type decision --status all",
     "memrepo list --type entity --category service",
   ],
@@ -58,7 +67,8 @@ export const listCommand: CommandSpec<ListOptions, ListResult> = {
       .option("--type <types>", "only these types", commaList)
       .option("--category <kinds>", "only entities of these kinds", commaList)
       .option("--tag <tags>", "only memories with one of these tags", commaList)
-      .option("--path <place>", "only what an agent is told at this file or folder, instruction files included")
+      .option("--path <place>", "only what an agent is told at this file or folder, in order and with why")
+      .option("--agent <agent>", "only what is for this agent (default: any)")
       .option("--status <statuses>", "active (default), draft, deprecated, superseded, expired or all", commaList),
   run: async ({ options, open }) => (await open()).list(options),
   format: ({ memories }) => memories.map(describeListed).join("\n") || "No memory matches.",

@@ -1,5 +1,6 @@
 import type { Facts } from "../../search/search-index.js";
 import { isPersonaEntry } from "../../store/private/places.js";
+import type { Settings } from "../../store/settings/definitions.js";
 import { isExcerpt } from "../../text/headline.js";
 import { oneLine } from "../../text/lines.js";
 import { type Item, type MemoryText, memoryItem, noticeItem } from "./item.js";
@@ -9,6 +10,20 @@ import { isForAgent } from "./triggers.js";
 /** The titles are a pointer, so they get little room. */
 const MOST_TITLE_BYTES = 600;
 const PERSONA_SHARE = 1 / 4;
+/** Claude Code and Cursor cut context beyond 10,000 characters, and Codex beyond 10,000 bytes. */
+const HOST_CAP_BYTES = 9800;
+/** A smaller reply might hold no slice of a rule at all. */
+const LEAST_BYTES = 2000;
+/** For the frame, and the closing lines on what follows or is left out. */
+export const FRAME_BYTES = 300;
+
+export function replyBytes(settings: Settings): number {
+  return Math.max(LEAST_BYTES, Math.min(HOST_CAP_BYTES, settings["budget.bytes"]));
+}
+
+export function lessonBytes(settings: Settings): number {
+  return replyBytes(settings) - 2 * FRAME_BYTES;
+}
 
 /**
  * The persona, if the index has it, and each lesson's sentence while they fit in `bytes`; then the titles of the rest.
@@ -18,7 +33,7 @@ export function chooseLessons<Lesson extends Facts>(
   lessons: readonly Lesson[],
   read: (lesson: Lesson) => Lesson & MemoryText,
   bytes: number,
-  skips: (memory: Facts & MemoryText) => boolean,
+  skips: (memory: Lesson & MemoryText) => boolean = () => false,
 ): { told: Item[]; titles: Item[] } {
   const told: Item[] = [];
   const titles: string[] = [];

@@ -3,7 +3,7 @@ import type { Facts } from "../../search/search-index.js";
 import { INSTRUCTIONS, rankOf } from "../../store/layout.js";
 import { isDigest } from "../../store/memory/digest.js";
 import { byCodeUnit } from "../../text/lines.js";
-import { coversAny, findTrigger, isForAgent, type Moment, type Trigger, type Triggers } from "./triggers.js";
+import { ANY_AGENT, coversAny, findTrigger, isForAgent, type Moment, type Trigger, type Triggers } from "./triggers.js";
 
 /** An active memory, or a section of an instruction file, as plain data. */
 export interface Rule
@@ -14,8 +14,6 @@ export interface Rule
   /** The files in which its guard refuses any edit. */
   forbids?: string[] | undefined;
 }
-
-export const ANY_AGENT = "any";
 
 export interface Occasion extends Moment {
   /** Undefined for an agent that memrepo does not know, and `ANY_AGENT` for what at least one is told. */
@@ -59,9 +57,9 @@ export function whatIsTold<Given extends Rule>(
 
 function whyTold(rule: Rule, occasion: Occasion): Why | undefined {
   const { agent, files, isEdit, owed, ring = 1 } = occasion;
-  if (agent !== ANY_AGENT && !isForAgent(rule, agent)) return undefined;
+  if (!isForAgent(rule, agent)) return undefined;
   if (rule.layer === INSTRUCTIONS)
-    return !rule.paths?.length || coversAny(rule.paths, files) ? "instructions" : undefined;
+    return !rule.ring && (!rule.paths?.length || coversAny(rule.paths, files)) ? "instructions" : undefined;
   if (ringOf(rule) === 0) return "always";
   const trigger = ringOf(rule) === ring ? (owed?.get(rule.id) ?? findTrigger(rule, occasion)) : undefined;
   if (trigger) return trigger;

@@ -35,8 +35,10 @@ function finishesWork(command: string): boolean {
   return /commit|test|jest|lint|check(?!out)|format|fmt|clippy|changeset|\bpr\b/.test(command);
 }
 
+export const ANY_AGENT = "any";
+
 export function isForAgent({ appliesTo = ["all"] }: Pick<Facts, "appliesTo">, agent: string | undefined): boolean {
-  return appliesTo.includes("all") || (agent !== undefined && appliesTo.includes(agent));
+  return agent === ANY_AGENT || appliesTo.includes("all") || (agent !== undefined && appliesTo.includes(agent));
 }
 
 /** Whether any file lies within a memory's `paths`. A plain folder covers all below it, and `!glob` excludes. */

@@ -1,10 +1,7 @@
-import { copiedText } from "../../search/search.js";
-import { citesOf } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { type InstructionFile, readInstructions } from "../../store/instructions/files.js";
-import { reachOf } from "../../store/instructions/reach.js";
 import type { InstructionSection } from "../../store/instructions/sections.js";
-import { INSTRUCTIONS, TRACKED_LAYERS } from "../../store/layout.js";
+import { AGENTS, INSTRUCTIONS, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Details, readDetails } from "../../store/memory/entity.js";
 import { type Memory, STATUSES, statusAmong } from "../../store/memory/memory.js";
 import { readView, skippedWarnings } from "../../store/memory/read.js";
@@ -12,8 +9,9 @@ import { misplacedPath, type Root, toProjectPath } from "../../store/root.js";
 import { trustedCommit, type View } from "../../store/view.js";
 import { oneOf } from "../../text/errors.js";
 import { asList, type List } from "../../text/list.js";
-import { ringOf } from "../load/told.js";
-import { coversAny, findTrigger } from "../load/triggers.js";
+import { memoryRules, sectionRules } from "../load/rules.js";
+import { type Why, whatIsTold } from "../load/told.js";
+import { ANY_AGENT, isForAgent } from "../load/triggers.js";
 
 const LISTABLE = [...TRACKED_LAYERS, INSTRUCTIONS, "sessions", "personal"] as const;
 
@@ -22,8 +20,10 @@ export interface ListOptions {
   layer?: List;
   type?: List;
   tag?: List;
-  /** Only what an agent is told at this file, or at some file in this folder: Ring 0, instruction files, and what paths, citations or an `edit` guard bring. */
+  /** Only what an agent is told at this file, or at some file in this folder: in the order in which it comes, each with `why`. */
   path?: string;
+  /** Only what is for this agent. Default: what any agent is told. */
+  agent?: string;
   /** Only entities of these kinds. */
   category?: List;
   /** Default: `active`. Also `expired` and `all`. */
@@ -45,6 +45,8 @@ export interface ListedMemory extends Details {
   summary: string;
   tags: string[];
   date: string | null;
+  /** Only with the option `path`: what brings it. */
+  why?: Why;
 }
 
 export interface ListResult {
@@ -52,7 +54,11 @@ export interface ListResult {
   warnings: string[];
 }
 
-export async function list(view: View, options: ListOptions): Promise<ListResult> {
+export async function list(
+  view: View,
+  options: ListOptions,
+  readersOf: (path: string) => string[],
+): Promise<ListResult> {
   const named = asList(options.layer).map((layer) => oneOf("layer", layer, [...LISTABLE, "all"] as const));
   const usual = options.path === undefined ? TRACKED_LAYERS : ([...TRACKED_LAYERS, INSTRUCTIONS] as const);
   const layers: ReadonlyArray<(typeof LISTABLE)[number]> =
@@ -73,30 +79,40 @@ export async function list(view: View, options: ListOptions): Promise<ListResult
     passes(options.type, [type]) &&
     passes(options.tag, tags) &&
     passes(options.category, [category]);
-  const files = options.path === undefined ? undefined : filesAt(view, options.path);
-  const listed = (files ? applyingAt(memories, files) : memories).filter((memory) => isWanted(entryOf(memory)));
-  const sections = layers.includes(INSTRUCTIONS)
-    ? await listSections(view, files, listed)
-    : { memories: [], warnings: [] };
+  const agent = options.agent === undefined ? ANY_AGENT : oneOf("agent", options.agent, AGENTS);
+  const wanted = memories.filter((memory) => isWanted(entryOf(memory)) && isForAgent(memory, agent));
+  const { files, warnings: unread } = layers.includes(INSTRUCTIONS)
+    ? readInstructions(view.project, trustedCommit(view))
+    : { files: [], warnings: [] };
   const misplaced = asList(options.path).flatMap((path) => misplacedPath(view, path));
-  return {
-    memories: [...listed.map(entryOf), ...sections.memories.filter(isWanted)],
-    warnings: [...skippedWarnings(problems), ...sections.warnings, ...misplaced, ...view.warnings],
-  };
+  const warnings = [...skippedWarnings(problems), ...unread, ...misplaced, ...view.warnings];
+
+  const at = options.path === undefined ? undefined : { agent, files: filesAt(view, options.path), isEdit: true };
+  const byPlace = new Map(wanted.map((memory) => [`${memory.origin}:${memory.path}`, memory]));
+  // Which lessons fit the start depends on the others, whatever the filters say.
+  const all = at
+    ? memoryRules(
+        view,
+        memories.map((memory) => ({ ...memory, status: statusOf(memory) })),
+      )
+    : [];
+  const rules = all.flatMap((rule) => {
+    const memory = byPlace.get(`${rule.origin}:${rule.path}`);
+    return memory ? { ...rule, memory, entry: entryOf(memory) } : [];
+  });
+  const said = at ? whatIsTold(rules, at).map(({ rule }) => rule.memory) : wanted;
+  const sections = (await sectionRules(files, readersOf, said))
+    .map((rule) => ({ ...rule, entry: toListedSection(rule, rule) }))
+    .filter((rule) => isWanted(rule.entry) && isForAgent(rule, agent));
+  const listed = at
+    ? whatIsTold([...rules, ...sections], at).map(({ rule, why }) => ({ ...rule.entry, why }))
+    : [...wanted.map(entryOf), ...sections.map(({ entry }) => entry)];
+  return { memories: listed, warnings };
 }
 
 function filesAt(root: Root, typed: string): string[] {
   const place = toProjectPath(root, typed).replace(/\/$/, "");
   return [place, ...listProjectFiles(root).filter((file) => place === "." || file.startsWith(`${place}/`))];
-}
-
-function applyingAt(memories: readonly Memory[], files: string[]): Memory[] {
-  return memories.filter(
-    (memory) =>
-      ringOf(memory) === 0 ||
-      coversAny(memory.guard?.edit ?? [], files) ||
-      (ringOf(memory) === 1 && findTrigger({ paths: memory.paths, cites: citesOf(memory) }, { files })),
-  );
 }
 
 function passes(filter: List | undefined, values: readonly string[]): boolean {
@@ -110,28 +126,8 @@ export function toListed(memory: Memory, status: string): ListedMemory {
   return { ...place, type, status, title, summary, tags, date, ...readDetails(fields) };
 }
 
-/** The sections that a host loads at one of some files, or all of them. Those that are `listed` already are left out. */
-async function listSections(
-  view: View,
-  at: readonly string[] | undefined,
-  listed: ReadonlyArray<{ summary: string; body: string }>,
-): Promise<ListResult> {
-  const { files, warnings } = readInstructions(view.project, trustedCommit(view));
-  const loaded = files.filter(({ path, text }) => {
-    const { when, paths } = reachOf(path, text);
-    return at === undefined || when === "always" || coversAny(paths, at);
-  });
-  if (loaded.length === 0) return { memories: [], warnings };
-  const { sectionsOf } = await import("../../store/instructions/sections.js");
-  const said = new Set(listed.map(copiedText));
-  const memories = loaded.flatMap((file) =>
-    sectionsOf(file).flatMap((section) => (said.has(copiedText(section)) ? [] : toListedSection(file, section))),
-  );
-  return { memories, warnings };
-}
-
 export function toListedSection(
-  { path }: InstructionFile,
+  { path }: Pick<InstructionFile, "path">,
   { id, lines, title, summary }: InstructionSection,
 ): ListedMemory {
   const place = { id, path, line: lines[0], layer: INSTRUCTIONS };
