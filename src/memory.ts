@@ -261,8 +261,9 @@ export class Memrepo {
   }
 
   /** The health of the root, with the command that mends each problem. It marks no candidate as shown. */
-  async status(): Promise<Api.StatusResult> {
-    return this.#runDespiteSettings((await import("./health/status.js")).status);
+  async status(options: Api.StatusOptions = {}): Promise<Api.StatusResult> {
+    const { status } = await import("./health/status.js");
+    return this.#runDespiteSettings((root) => status(root, known("status", options)));
   }
 
   /** @internal For the console: the files that are meant for people, those that cannot be read included. */

@@ -5,7 +5,7 @@ export type { CheckOptions, CheckResult } from "./check/guards/check.js";
 export type { HistoryResult } from "./check/guards/history.js";
 export type { ValidateOptions, ValidateResult } from "./check/validate/result.js";
 export type { ReportOptions, ReportResult } from "./health/report/report.js";
-export type { StatusResult } from "./health/result.js";
+export type { StatusOptions, StatusResult } from "./health/result.js";
 export type { StatsOptions, StatsResult } from "./health/stats.js";
 export type { HookResult, SessionEvent } from "./hosts/event.js";
 export type { ImportOptions, ImportResult } from "./import/piece.js";

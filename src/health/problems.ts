@@ -1,80 +1,128 @@
+import { join } from "node:path";
 import type { Finding } from "../check/validate/result.js";
+import { findDeadGlobs } from "../check/validate/rules/staleness.js";
 import { findHost } from "../hosts/index.js";
+import { fitItems } from "../read/load/item.js";
+import { ringZeroLimit, ringZeroRules } from "../read/load/ring-zero.js";
 import { redact } from "../safety/redact.js";
 import { type HostConnection, isInstalled, isOurCommand, NOT_INSTALLED } from "../setup/connect/commands.js";
 import { filesBehind } from "../setup/connect/connect.js";
 import { readReceipt } from "../setup/connect/plan.js";
-import { AGENTS } from "../store/layout.js";
+import { CitationChecker } from "../store/cite/survey.js";
+import { AGENTS, MEMORIES } from "../store/layout.js";
 import type { Memory } from "../store/memory/memory.js";
 import { type HookFailure, readFailures } from "../store/private/hook-log.js";
-import type { Root } from "../store/root.js";
+import { projectPath, type Root } from "../store/root.js";
 import { isSettingName } from "../store/settings/definitions.js";
 import { describeSettingProblem } from "../store/settings/resolve.js";
-import { count, shorten } from "../text/lines.js";
-import type { FileNotice, FoldedFailure, RingZeroUse, StatusProblem } from "./result.js";
+import { shorten } from "../text/lines.js";
+import { append, groupBy } from "../text/list.js";
+import { toShellWord } from "../text/shell.js";
+import type { FileNotice, FoldedFailure, StatusProblem } from "./result.js";
 
-export const STALE_RULES = ["cited-code-changed", "cited-code-gone"];
-export const OVERDUE_RULES = ["review-overdue", "expired"];
-const MOST_NAMED = 10;
-const RULES_TOLD_ELSEWHERE = [...STALE_RULES, ...OVERDUE_RULES, "invalid-config", "ring-zero-budget"];
+/** For what only a person can mend. */
+function openInEditor(path: string): string {
+  return `<editor> ${toShellWord(path)}`;
+}
 
-export function settingProblems(root: Root): StatusProblem[] {
-  return root.settingProblems.map((problem): StatusProblem => {
+export function settingProblems(root: Root, withPrivate: boolean): StatusProblem[] {
+  return root.settingProblems.flatMap((problem): StatusProblem[] => {
     const { name = "", severity, source, origin } = problem;
-    let fix = "memrepo config list";
+    if (source !== "project" && !withPrivate) return [];
+    let fix = openInEditor(source === "project" ? projectPath(root, origin) : origin);
     if (source === "environment") fix = `unset ${origin}`;
     else if (severity === "error" && isSettingName(name))
       fix = `memrepo config set ${source === "user" ? "--user " : ""}${name} <value>`;
-    else if (source === "project") fix = "memrepo validate";
-    return { kind: "settings", message: redact(describeSettingProblem(problem), { detect: "labelled" }).text, fix };
+    return [{ kind: "settings", message: redact(describeSettingProblem(problem), { detect: "labelled" }).text, fix }];
   });
 }
 
-export function fileProblems(unreadable: FileNotice[], findings: Finding[]): StatusProblem[] {
+/** The warnings of `validate` that are problems. Its errors all are. */
+const KINDS: Record<string, StatusProblem["kind"]> = {
+  "invalid-guard": "guard",
+  "cited-code-changed": "stale",
+  "cited-code-gone": "stale",
+  "stale-mention": "stale-mention",
+  "unmatched-path": "dead-glob",
+  "review-overdue": "overdue",
+  expired: "overdue",
+};
+const TOLD_ELSEWHERE = ["invalid-config", "ring-zero-budget"];
+
+export function noticesOf(kind: StatusProblem["kind"], findings: readonly Finding[]): FileNotice[] {
+  return findings.flatMap(({ rule, path, message }) => (KINDS[rule] === kind ? { path, message } : []));
+}
+
+/** One problem for each file and kind, however many findings it has. `remaining` is what `validate --fix` would leave. */
+export function fileProblems(
+  root: Root,
+  memories: readonly Memory[],
+  unreadable: readonly FileNotice[],
+  { findings, remaining }: Record<"findings" | "remaining", readonly Finding[]>,
+): StatusProblem[] {
+  const byPath = new Map(memories.map((memory) => [memory.path, memory]));
+  const kindOf = ({ rule, severity }: Finding): StatusProblem["kind"] | undefined =>
+    KINDS[rule] ?? (severity === "error" && !TOLD_ELSEWHERE.includes(rule) ? "invalid" : undefined);
+  const unmended = new Set(remaining.filter((each) => kindOf(each) === "invalid").map(({ path }) => path));
   const skipped = new Set(unreadable.map(({ path }) => path));
-  const errors = findings.filter(
-    ({ severity, rule, path }) => severity === "error" && !RULES_TOLD_ELSEWHERE.includes(rule) && !skipped.has(path),
-  );
-  const problems = unreadable.map(
-    ({ path, message }): StatusProblem => ({
-      kind: "unreadable",
-      message: `${path} cannot be read, so agents do not get it. ${message}`,
-      fix: path.startsWith("memories/") ? "memrepo validate --fix" : "memrepo console",
-    }),
-  );
-  const [first] = errors;
-  if (first === undefined) return problems;
-  const guard = errors.find(({ rule }) => rule === "invalid-guard");
-  const message = `The files have ${count(errors.length, "error")}, starting at ${first.path}:${first.line}.${guard ? ` A guard does not work, in ${guard.path}: ${guard.message}` : ""}`;
-  return [...problems, { kind: "invalid", message, fix: "memrepo validate --fix" }];
-}
+  const flagged = noticesOf("dead-glob", findings).flatMap(({ path }) => byPath.get(path) ?? []);
+  const dead = findDeadGlobs(root, flagged, new CitationChecker(root).history);
 
-export function ringZeroProblems(uses: RingZeroUse[]): StatusProblem[] {
-  const omitted = new Set(uses.flatMap((use) => use.omitted));
-  if (omitted.size === 0) return [];
-  const rule = [...omitted].find((id) => id !== "memory_index");
-  const message = `Ring 0 is over its budget by ${count(omitted.size, "item")}. Hooks give every rule, which costs each session; "memrepo load" leaves those out.`;
-  const raise = "memrepo config set budget.ring0 <tokens>";
-  return [{ kind: "ring-zero", message, fix: rule ? `memrepo move ${pasteable(rule)} learnings` : raise }];
-}
+  function fixFor({ rule, path, message }: Finding, kind: StatusProblem["kind"]): string {
+    const memory = byPath.get(path);
+    const id = pasteable(memory?.id ?? "");
+    if (kind === "invalid" && !unmended.has(path)) return "memrepo validate --fix";
+    if (rule === "expired") return `memrepo retire ${id}`;
+    if (kind === "overdue" || (kind === "stale" && message.startsWith("The cited")))
+      return `memrepo revalidate ${id}${message.includes(" is gone: ") ? " --cite <code>" : ""}`;
+    if (kind !== "dead-glob" || !memory) return openInEditor(projectPath(root, path));
+    const globs = memory.paths.map((glob) => {
+      const { instead } = dead.find((each) => each.glob === glob) ?? { instead: glob };
+      return instead ? toShellWord(instead) : "<glob>";
+    });
+    return `memrepo edit ${id} --path ${globs.join(" --path ")}`;
+  }
 
-/** One for each memory, however many of its citations are stale. */
-export function reviewProblems(kind: "stale" | "overdue", notices: FileNotice[], memories: Memory[]): StatusProblem[] {
-  const ids = new Map(memories.map(({ path, id }) => [path, id]));
-  return [...new Map(notices.map(({ path, message }) => [path, message]))].map(([path, message]): StatusProblem => {
-    const id = ids.get(path) ?? path;
-    const cause = message.replace(/ (?:If the memory still holds,|Confirm it with|Retire it,) .*/, "");
-    const command = cause.startsWith("This memory expired") ? "retire" : "revalidate";
-    const flag = cause.includes(" is gone: ") ? " --cite <code>" : "";
-    return { kind, id, message: `${id}: ${cause}`, fix: `memrepo ${command} ${pasteable(id)}${flag}` };
+  const told = findings.filter((finding) => kindOf(finding) && !skipped.has(finding.path));
+  const found = [...groupBy(told, (each) => `${kindOf(each)} ${each.path}`).values()].map((alike): StatusProblem => {
+    // Citing anew also mends what has only changed.
+    const finding = alike.find(({ message }) => message.includes(" is gone: ")) ?? (alike[0] as Finding);
+    const [kind = "invalid", id] = [kindOf(finding), byPath.get(finding.path)?.id];
+    const cause = finding.message.replace(/ (?:If the memory still holds,|Confirm it with|Retire it,) .*/, "");
+    const more = alike.length > 1 ? ` ("memrepo validate" names ${alike.length - 1} more here.)` : "";
+    // A finding's path has its secrets hidden, and an id may not.
+    const place = id && kind !== "invalid" ? id : `${projectPath(root, finding.path)}:${finding.line}`;
+    const lead = kind === "guard" ? "A guard does not work. " : "";
+    return { kind, id, message: `${place}: ${lead}${cause}${more}`, fix: fixFor(finding, kind) };
   });
+  const broken = unreadable.map(({ path, message }): StatusProblem => {
+    const isTeams = path.startsWith(`${MEMORIES}/`);
+    const isMended = findings.some((each) => each.path === path) && !unmended.has(path);
+    const file = isTeams ? projectPath(root, path) : join(root.privateDir, path);
+    const fix = isMended ? "memrepo validate --fix" : openInEditor(file);
+    return { kind: "unreadable", message: `${path} cannot be read, so agents do not get it. ${message}`, fix };
+  });
+  return [...broken, ...found];
 }
 
-export function guessedProblems(ids: string[]): StatusProblem[] {
-  if (ids[0] === undefined) return [];
-  const more = ids.length > MOST_NAMED ? `, and ${ids.length - MOST_NAMED} more (--json has all)` : "";
-  const message = `An earlier import guessed the triggers of ${count(ids.length, "rule")} that every session used to get: ${ids.slice(0, MOST_NAMED).join(", ")}${more}. "memrepo revalidate <id>" confirms a guess, "memrepo move <id> core" makes the rule always-on, and "memrepo eject" gives the files back.`;
-  return [{ kind: "guessed", message, fix: `memrepo revalidate ${pasteable(ids[0])}` }];
+/** One for each rule that, given whole as the hooks give it, lies beyond the budget for some agent. */
+export function ringZeroProblems(root: Root, active: readonly Memory[]): StatusProblem[] {
+  const agentsOf = new Map<string, string[]>();
+  for (const agent of AGENTS) {
+    const whole = ringZeroRules(active, agent).map((item) => ({ ...item, brief: item.full }));
+    for (const { id } of fitItems(whole, ringZeroLimit(root.settings)).dropped) append(agentsOf, id, agent);
+  }
+  return [...agentsOf].map(([id, agents]) => ({
+    kind: "ring-zero",
+    id,
+    message: `${id}: Ring 0 is over its budget${agents.length < AGENTS.length ? ` for ${agents.join(", ")}` : ""}. Hooks still give this rule, which costs each session; "memrepo load" shortens it or leaves it out.`,
+    fix: `memrepo move ${pasteable(id)} learnings`,
+  }));
+}
+
+export function guessedProblem(id: string): StatusProblem {
+  const message = `${id}: An earlier import guessed the triggers of this rule, which every session used to get. Confirm them, or make it always-on with "memrepo move <id> core". "memrepo eject" gives the files back.`;
+  return { kind: "guessed", id, message, fix: `memrepo revalidate ${pasteable(id)}` };
 }
 
 export function hookProblem(failure: FoldedFailure): StatusProblem {
@@ -83,7 +131,7 @@ export function hookProblem(failure: FoldedFailure): StatusProblem {
   return {
     kind: "hook",
     message: `A hook${agent ? ` of ${agent}` : ""} failed ${when}. ${message}`,
-    fix: fixForFailure(failure),
+    fix: `${fixForFailure(failure)} && memrepo status --dismiss`,
   };
 }
 

@@ -28,27 +28,40 @@ export interface FileNotice {
   message: string;
 }
 
+export const PROBLEM_KINDS = [
+  "settings",
+  "unchecked",
+  "connection",
+  "hook",
+  "unreadable",
+  "invalid",
+  "guard",
+  "inbox",
+  "drift",
+  "repeated",
+  "left-behind",
+  "guessed",
+  "ring-zero",
+  "stale",
+  "stale-mention",
+  "dead-glob",
+  "overdue",
+] as const;
+
 export interface StatusProblem {
-  kind:
-    | "settings"
-    | "unreadable"
-    | "invalid"
-    | "ring-zero"
-    | "stale"
-    | "overdue"
-    | "inbox"
-    | "hook"
-    | "connection"
-    | "drift"
-    | "guessed"
-    | "repeated"
-    | "left-behind"
-    | "unchecked";
+  kind: (typeof PROBLEM_KINDS)[number];
   /** The memory that it concerns, if it is one. */
   id?: string | undefined;
   message: string;
-  /** The command that mends it, or that shows how to. */
+  /** The shell line that mends it, from the project's top. `<…>` is to be filled in. */
   fix: string;
+}
+
+export interface StatusOptions {
+  /** Only the team's problems: none that comes from this user's settings, hooks, inbox or sessions. */
+  team?: boolean;
+  /** First forget the hook failures so far. */
+  dismiss?: boolean;
 }
 
 export interface StatusResult {

@@ -9,6 +9,8 @@ import { dayOption, localDay } from "../text/dates.js";
 import { wholeNumber } from "../text/errors.js";
 import { describeRepeated, type Repeated } from "./repeated.js";
 import { type FolderUse, replayCommits } from "./replay.js";
+import type { StatusProblem } from "./result.js";
+import { findProblems } from "./status.js";
 
 export const USUAL_COMMITS = 100;
 /** With less to go by, a memory that nothing brought may only be waiting for its day. */
@@ -44,6 +46,8 @@ export interface StatsResult {
   repeats: Repeated[];
   /** The memories that no session and no commit brought. They are for a person to retire. */
   unused: string[];
+  /** The same list as `status` has. */
+  problems: StatusProblem[];
   warnings: string[];
 }
 
@@ -55,7 +59,11 @@ export async function stats(view: View, { since, commits = USUAL_COMMITS }: Stat
     wholeNumber("number of commits", commits, 0),
     since === undefined ? "" : dayOption("--since", since),
   );
-  return { ...counted, warnings: [...skippedWarnings(problems), ...view.warnings] };
+  return {
+    ...counted,
+    problems: await findProblems(view, { withPrivate: true }),
+    warnings: [...skippedWarnings(problems), ...view.warnings],
+  };
 }
 
 /** With no `since`, nothing private is read. */
@@ -64,7 +72,7 @@ export function countUse(
   active: readonly Memory[],
   most: number,
   since: string | undefined,
-): Omit<StatsResult, "warnings"> {
+): Omit<StatsResult, "problems" | "warnings"> {
   const { commits, byMemory, folders } = replayCommits(root, active, most);
   const read = <Name extends "uses" | "repeats">(name: Name): ReturnType<typeof readUsage<Name>> =>
     since === undefined ? [] : readUsage(root, name).filter(({ at }) => localDay(new Date(at)) >= since);

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { findGuardingBase } from "../check/guards/guards.js";
+import { fix } from "../check/validate/fix/fix.js";
 import { validate } from "../check/validate/validate.js";
 import { hasModel } from "../model/ask.js";
 import { fitItems, sizeOf } from "../read/load/item.js";
@@ -7,123 +9,133 @@ import { ringOf } from "../read/load/told.js";
 import { settleLanded } from "../review/inbox/settle.js";
 import { openBranches } from "../review/promote/target.js";
 import { connectedHosts } from "../setup/connect/commands.js";
-import { AGENTS, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
+import { AGENTS, isPrivate, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
 import { hasGuessedPaths } from "../store/memory/imported.js";
 import { activeMemories, type Memory } from "../store/memory/memory.js";
 import { layerTree, readMemories } from "../store/memory/read.js";
-import { readLastRuns } from "../store/private/hook-log.js";
+import { forgetFailures, readLastRuns } from "../store/private/hook-log.js";
 import { Inbox } from "../store/private/inbox.js";
 import { listLeftBehind } from "../store/private/migrate.js";
 import { findReviewedBase } from "../store/reviewed.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { explainSystemError, MemrepoError } from "../text/errors.js";
+import { toShellWord } from "../text/shell.js";
 import { findDrift } from "./drift.js";
 import {
   connectionProblems,
   fileProblems,
-  guessedProblems,
+  guessedProblem,
   hookProblem,
-  OVERDUE_RULES,
+  noticesOf,
   recentFailures,
-  reviewProblems,
   ringZeroProblems,
-  STALE_RULES,
   settingProblems,
 } from "./problems.js";
 import { describeRepeated } from "./repeated.js";
-import { type FileNotice, type RingZeroUse, readSwitches, type StatusProblem, type StatusResult } from "./result.js";
+import {
+  PROBLEM_KINDS,
+  type RingZeroUse,
+  readSwitches,
+  type StatusOptions,
+  type StatusProblem,
+  type StatusResult,
+} from "./result.js";
 
-/** The health of a root. It writes nothing, and a part that cannot be checked is a problem, not an error. */
-export async function status(root: Root, { withPrivate = true } = {}): Promise<StatusResult> {
+/** The health of a root. A part that cannot be checked is a problem, not an error. */
+export async function status(root: Root, { team = false, dismiss = false }: StatusOptions = {}): Promise<StatusResult> {
+  if (dismiss) forgetFailures(root);
   const unchecked: StatusProblem[] = [];
-  function check<Part>(part: string, fix: string, fallback: Part, read: () => Part): Part {
+  function failed<Part>(part: string, fallback: Part, thrown: unknown): Part {
+    const error = explainSystemError(thrown);
+    if (!(error instanceof MemrepoError)) throw error;
+    const message = `Could not check ${part}. ${error.message}`;
+    unchecked.push({ kind: "unchecked", message, fix: "<editor> <the file that is named>" });
+    return fallback;
+  }
+  function check<Part>(part: string, fallback: Part, read: () => Part): Part {
     try {
       return read();
     } catch (thrown) {
-      const error = explainSystemError(thrown);
-      if (!(error instanceof MemrepoError)) throw error;
-      unchecked.push({ kind: "unchecked", message: `Could not check ${part}. ${error.message}`, fix });
-      return fallback;
+      return failed(part, fallback, thrown);
     }
   }
+  const checkOwn: typeof check = (part, fallback, read) => (team ? fallback : check(part, fallback, read));
 
   const read = LAYERS.filter((layer) => layer !== "evidence").map((layer) =>
-    check(layer, `memrepo list --layer ${layer}`, { memories: [], problems: [] }, () => readMemories(root, [layer])),
+    (isPrivate(layer) ? checkOwn : check)(layer, { memories: [], problems: [] }, () => readMemories(root, [layer])),
   );
   const memories = read.flatMap((part) => part.memories);
   const active = activeMemories(memories);
-  const sessions = check("evidence", "memrepo distill", 0, () => countSessions(root));
+  const sessions = checkOwn("evidence", 0, () => countSessions(root));
   const countIn = (layer: Layer): number =>
     layer === "evidence" ? sessions : active.filter((memory) => memory.layer === layer).length;
-  const findings = check("the files", "memrepo validate", [], () => validate(root).findings);
-  const noticesOf = (rules: string[]): FileNotice[] =>
-    findings.filter(({ rule }) => rules.includes(rule)).map(toNotice);
-  const { damaged, ...inbox } = check("the inbox", "memrepo inbox", EMPTY_INBOX, () => surveyInbox(root));
-  const connections = check("the agents' settings", "memrepo connect <agent>", [], () => connectedHosts(root));
-  const runs = check("the hooks' last runs", "memrepo validate", {}, () => readLastRuns(root));
+  const findings = check("the files", [], () => validate(root).findings);
+  const hasErrors = findings.some(({ severity }) => severity === "error");
+  const remaining = hasErrors ? ((await fix(root, { dryRun: true }).catch(() => undefined))?.findings ?? findings) : [];
+  const { damaged, ...inbox } = checkOwn("the inbox", EMPTY_INBOX, () => surveyInbox(root));
+  const connections = checkOwn("the agents' settings", [], () => connectedHosts(root));
+  const runs = checkOwn("the hooks' last runs", {}, () => readLastRuns(root));
 
-  const ofHosts = check("the connections", "memrepo connect <agent>", [], () => connectionProblems(root, connections));
-  const repeated = check("repeated corrections", "memrepo stats", [], () => describeRepeated(root));
-  const leftBehind = check("older private files", "memrepo validate", [], () => listLeftBehind(root));
+  const ofHosts = checkOwn("the connections", [], () => connectionProblems(root, connections));
+  const repeated = checkOwn("repeated corrections", [], () => describeRepeated(root));
+  const leftBehind = checkOwn("older private files", [], () => listLeftBehind(root));
   const facts = {
     layers: Object.fromEntries(LAYERS.map((layer) => [layer, countIn(layer)])) as Record<Layer, number>,
     privateDir: root.privateDir,
     inactive: memories.length - active.length,
-    ringZero: check("Ring 0", "memrepo load", [], () => measureRingZero(root, active)),
+    ringZero: check("Ring 0", [], () => measureRingZero(root, active)),
     ...inbox,
-    stale: noticesOf(STALE_RULES),
-    overdue: noticesOf(OVERDUE_RULES),
+    stale: noticesOf("stale", findings),
+    overdue: noticesOf("overdue", findings),
     guessed: active.filter(hasGuessedPaths).map(({ id }) => id),
-    unreadable: read.flatMap((part) => part.problems).map(toNotice),
+    unreadable: read.flatMap((part) => part.problems).map(({ path, message }) => ({ path, message })),
     switches: readSwitches(root),
     guards: { count: active.filter(({ guard }) => guard).length, enabled: root.settings["guards.enabled"] },
     hosts: connections.map((host) => ({ ...host, lastRun: runs[host.agent] ?? null })),
     hasModel: hasModel(root.settings),
-    failures: check("the hooks' failures", "memrepo validate", [], () => recentFailures(root)),
+    failures: checkOwn("the hooks' failures", [], () => recentFailures(root)),
   };
-  const drift = await findDrift(root).catch((error: unknown) =>
-    check("the instruction files", "memrepo export --check", [], () => {
-      throw error;
-    }),
-  );
-  const isUnenforced = root.git && facts.guards.count > 0 && facts.guards.enabled && !(await findGuardingBase(root));
+  const drift = await findDrift(root).catch((error: unknown) => failed("the instruction files", [], error));
+  const hasGuards = !team && root.git && facts.guards.count > 0 && facts.guards.enabled;
   const problems = [
-    ...settingProblems(root),
+    ...settingProblems(root, !team),
     ...unchecked,
     ...ofHosts,
     ...facts.failures.map(hookProblem),
-    ...fileProblems(facts.unreadable, findings),
-    ...damaged.map((message): StatusProblem => ({ kind: "inbox", message, fix: "memrepo inbox" })),
+    ...fileProblems(root, memories, facts.unreadable, { findings, remaining }),
+    ...damaged.map((message): StatusProblem => {
+      const file = toShellWord(join(root.privateDir, /\S+\.json/.exec(message)?.[0] ?? ""));
+      return { kind: "inbox", message, fix: `mv ${file} ${file}.damaged` };
+    }),
     ...drift.map(({ message, fix }): StatusProblem => ({ kind: "drift", message, fix })),
     ...repeated.flatMap(({ id, message, fix }): StatusProblem[] =>
-      active.some((memory) => memory.id === id) ? [{ kind: "repeated", message, fix }] : [],
+      active.some((memory) => memory.id === id) ? [{ kind: "repeated", id, message, fix }] : [],
     ),
     ...leftBehind.map(
       (file): StatusProblem => ({
         kind: "left-behind",
-        message: `${file} is not read: an older memrepo wrote it, and it could not be taken to ${root.privateDir}.`,
-        fix: "Update every memrepo here, copy what you need from the file, and delete it.",
+        message: `${file} is not read: an older memrepo wrote it, and it could not be taken to ${root.privateDir}. Update every memrepo here, and copy what you need from it.`,
+        fix: `mv ${toShellWord(file)} <a folder outside the project>`,
       }),
     ),
-    ...(isUnenforced ? [NO_BASE] : []),
-    ...guessedProblems(facts.guessed),
-    ...ringZeroProblems(facts.ringZero),
-    ...reviewProblems("stale", facts.stale, memories),
-    ...reviewProblems("overdue", facts.overdue, memories),
-  ].filter(({ kind }) => withPrivate || !["inbox", "hook", "connection", "repeated", "left-behind"].includes(kind));
+    ...(hasGuards && !(await findGuardingBase(root)) ? [NO_BASE] : []),
+    ...facts.guessed.map(guessedProblem),
+    ...ringZeroProblems(root, active),
+  ].sort((first, second) => PROBLEM_KINDS.indexOf(first.kind) - PROBLEM_KINDS.indexOf(second.kind));
   return { ok: problems.length === 0, ...facts, problems };
 }
 
 /** The one list that `status`, `stats`, the page and the CI summary show. */
-export async function findProblems(root: Root, options: { withPrivate: boolean }): Promise<StatusProblem[]> {
-  return (await status(root, options)).problems;
+export async function findProblems(root: Root, { withPrivate }: { withPrivate: boolean }): Promise<StatusProblem[]> {
+  return (await status(root, { team: !withPrivate })).problems;
 }
 
 const NO_BASE: StatusProblem = {
-  kind: "settings",
-  message: "Guards only warn and refuse nothing, since this clone has no reviewed branch.",
-  fix: "git remote set-head origin --auto, or memrepo config set base <branch>",
+  kind: "guard",
+  message:
+    'Guards only warn and refuse nothing, since this clone has no reviewed branch. Name it, or run "git remote set-head origin --auto".',
+  fix: "memrepo config set base <branch>",
 };
 
 type InboxSurvey = Record<"waiting" | "branches" | "damaged", string[]>;
@@ -154,8 +166,4 @@ function measureRingZero(root: Root, active: Memory[]): RingZeroUse[] {
     const { text, dropped } = fitItems(ringZeroItems(root, folderTree(root.dir), active, agent), budget);
     return { agent, ...sizeOf(text), budget, omitted: dropped.map(({ id }) => id) };
   });
-}
-
-function toNotice({ path, message }: FileNotice): FileNotice {
-  return { path, message };
 }

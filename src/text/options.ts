@@ -35,6 +35,7 @@ export const OPTIONS = {
   search: "explain layer limit since status tag type until",
   setup: "cwd dryRun",
   stats: "commits since",
+  status: "dismiss team",
   validate: "dryRun fix format policy profile strict",
 };
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The GitHub action's work: annotations from validate and, on a pull request, from check, with diff in the job summary.
-# All of them always run, and the highest exit code is the result.
+# The GitHub action's work: annotations from validate and, on a pull request, from check, with diff and the problems in
+# the job summary. All of them always run, and the highest exit code is the result.
 set -uo pipefail
 
 if [[ ${INPUT_TASK:-} == export ]]; then exec bash "$(dirname "$0")/renew-export.sh"; fi
@@ -40,6 +40,9 @@ if [[ -n ${GITHUB_BASE_REF:-} ]]; then
   esac
   if ((before > status)); then status=$before; fi
 fi
+
+# The list never fails the job. What should, has done so above.
+node "$cli" status --team "--root=$INPUT_ROOT" >> "$GITHUB_STEP_SUMMARY" 2>> "$messages"
 
 # Messages quote the repository's files, which the runner must not take for commands.
 if [[ -s $messages ]]; then

@@ -12,6 +12,7 @@ memrepo:
     - unpacked=$(mktemp -d) && tar -xzf {{folder}}/memrepo.tgz -C "$unpacked"
     - bash "$unpacked/package/templates/ci/install-engine.sh" "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}"
     - memrepo() { node "$unpacked/package/dist/cli/memrepo.cjs" "$@"; }
+    - memrepo status --team
     - memrepo validate
     - memrepo export --check > /dev/null || memrepo export --dry-run > /dev/null
     - |

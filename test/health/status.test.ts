@@ -88,7 +88,9 @@ test("a hook's missing transcript is shown once, however often it happened, and 
 
   const status = await memory.status();
   expect(status.failures).toMatchObject([{ agent: "codex", times: 2, message: expect.stringContaining("b.jsonl") }]);
-  expect(fixes(status)).toEqual([["hook", "memrepo capture --from codex && memrepo distill"]]);
+  expect(fixes(status)).toEqual([
+    ["hook", "memrepo capture --from codex && memrepo distill && memrepo status --dismiss"],
+  ]);
   expect(formatStatus(status)).toMatch(/codex +connected, last hook just now/);
 });
 
@@ -103,7 +105,7 @@ test("it works outside git, with a faulty config and policy, on a read-only root
   expect(status.exit).toBe(0);
   expect(fixes(status)).toEqual([
     ["settings", "memrepo config set budget.ring0 <value>"],
-    ["unchecked", "memrepo validate"],
+    ["unchecked", "<editor> <the file that is named>"],
   ]);
   expect(existsSync(join(indexes, "hooks"))).toBe(false);
 });

@@ -1,4 +1,4 @@
-import type { HostStatus, RingZeroUse, StatusProblem } from "../../health/result.js";
+import type { HostStatus, RingZeroUse, StatusOptions, StatusProblem } from "../../health/result.js";
 import type { MemoryUse } from "../../health/stats.js";
 import {
   MemrepoError,
@@ -12,14 +12,31 @@ import { PRIVATE_LAYERS, TRACKED_LAYERS } from "../../store/layout.js";
 import { SWITCHES, type Switch } from "../../store/settings/definitions.js";
 import { count, oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
+import { codeSpan, escapeMarkdown, markdownTable } from "../../text/markdown/write.js";
 import { type CommandSpec, MODEL_OFFER, numeric } from "../command.js";
 
-export const statusCommand: CommandSpec<object, StatusResult> = {
+export const statusCommand: CommandSpec<StatusOptions, StatusResult> = {
   summary: "show the health of the memory, and the command that mends each problem",
-  examples: ["memrepo status"],
-  run: async ({ open }) => (await open()).status(),
-  format: formatStatus,
+  examples: ["memrepo status", 'memrepo status --team >> "$GITHUB_STEP_SUMMARY"'],
+  declare: (command) =>
+    command
+      .option("--team", "print only the team's problems, as Markdown, and nothing if there are none")
+      .option("--dismiss", "first forget the hook failures so far"),
+  run: async ({ options, open }) => (await open()).status(options),
+  format: (status, { team }) => (team ? formatSummary(status.problems) : formatStatus(status)),
 };
+
+/** GitHub drops a step's summary that is over 1 MiB. */
+const MOST_ROWS = 200;
+
+function formatSummary(problems: readonly StatusProblem[]): string {
+  if (problems.length === 0) return "";
+  const rows = problems
+    .slice(0, MOST_ROWS)
+    .map(({ kind, message, fix }) => [kind, escapeMarkdown(message), codeSpan(fix)]);
+  const more = problems.length > MOST_ROWS ? `, of which these are the first ${MOST_ROWS}` : "";
+  return `\n## The memory has ${count(problems.length, "problem")}${more}\n\n${markdownTable(["kind", "problem", "remedy"], rows)}`;
+}
 
 const MOST_LISTED = 10;
 const COLUMNS = ["given", "blocked", "repeated", "commits"] as const;
@@ -42,7 +59,7 @@ export const statsCommand: CommandSpec<StatsOptions, StatsResult> = {
       .option("--since <day>", "count the sessions from this day on")
       .option("--commits <n>", "how many of the last commits to replay (default: 100)", numeric("--commits")),
   run: async ({ options, open }) => (await open()).stats(options),
-  format({ sessions, commits, memories, folders, repeats, unused }) {
+  format({ sessions, commits, memories, folders, problems, unused }) {
     const rows = memories
       .filter((use) => COLUMNS.some((column) => use[column] > 0))
       .map(
@@ -52,10 +69,7 @@ export const statsCommand: CommandSpec<StatsOptions, StatsResult> = {
     const bare = folders.filter((folder) => folder.memories.length === 0);
     return [
       `Counted ${count(sessions, "session")} of yours, and replayed ${count(commits, "commit")}.`,
-      ...section(
-        "Corrected again:",
-        repeats.map(({ message, fix }) => `${oneLine(message)}\n    → ${fix}`),
-      ),
+      ...(problems.length > 0 ? ["", ...describeProblems(problems)] : []),
       ...section(`  ${COLUMNS.join("  ")}  memory`, rows, 40),
       ...section('Nothing brought these. Give one a trigger, or "memrepo retire" it:', unused.map(oneLine)),
       ...section(
@@ -117,8 +131,7 @@ export function formatStatus(status: StatusResult): string {
   const overview = Object.entries(sections).flatMap(([label, lines]) =>
     lines.map((line, index) => (index === 0 ? label : "").padEnd(LABEL_WIDTH) + line),
   );
-  const verdict = problems.length === 0 ? "All is well." : `${count(problems.length, "problem")}:`;
-  return [...overview, "", verdict, ...describeProblems(problems)].join("\n");
+  return [...overview, "", ...(problems.length > 0 ? describeProblems(problems) : ["All is well."])].join("\n");
 }
 
 /** Whichever of the two budgets is nearer its end. */
@@ -164,9 +177,10 @@ function describeLastRun({ lastRun }: HostStatus): string {
 }
 
 function describeProblems(problems: StatusProblem[]): string[] {
-  return [...groupBy(problems, ({ kind }) => kind).values()].flatMap((alike) => {
+  const lines = [...groupBy(problems, ({ kind }) => kind).values()].flatMap((alike) => {
     const shown = alike.slice(0, MOST_OF_A_KIND).flatMap(({ message, fix }) => [`! ${oneLine(message)}`, `  → ${fix}`]);
     const more = alike.length - MOST_OF_A_KIND;
     return more > 0 ? [...shown, `! And ${more} more of this kind.`, "  → memrepo status --json"] : shown;
   });
+  return [`${count(problems.length, "problem")}:`, ...lines];
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { localInstant } from "../../text/dates.js";
 import { ifPossible } from "../../text/errors.js";
 import { shorten } from "../../text/lines.js";
@@ -53,6 +53,10 @@ export function readLastRuns(root: Root): Partial<Record<Agent, HookRun>> {
 }
 
 /** Oldest first. */
+export function forgetFailures(root: Root): void {
+  rmSync(privateFile(root, FAILURES), { force: true });
+}
+
 export function readFailures(root: Root): HookFailure[] {
   return readRecords(root, FAILURES);
 }
