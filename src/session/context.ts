@@ -5,7 +5,7 @@ import { readsAsCorrection } from "../language/cues.js";
 import { noteTyped } from "../language/own-words.js";
 import { fitItems, type Item, leftOutLine, type MemoryText, noticeItem } from "../read/load/item.js";
 import { replyBytes } from "../read/load/lessons.js";
-import { markReviewed } from "../read/load/marks.js";
+import { markReviewed, staleNotices } from "../read/load/marks.js";
 import { namedFiles } from "../read/load/named-files.js";
 import { selectItems } from "../read/load/select.js";
 import type { Moment } from "../read/load/triggers.js";
@@ -146,7 +146,13 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
   const { given, owed } = state;
   const { isStart, task = "", moment, notices = [] } = occasion;
   const view = await openView(root);
-  const loadedAt = whenLoaded(root, event, state);
+  const askHost = whenLoaded(root, event, state);
+  const loaded = new Map<string, MemoryText>();
+  const loadedAt: typeof askHost = (memory) => {
+    const when = askHost(memory);
+    if (when) loaded.set(memory.id, memory);
+    return when;
+  };
   const held: Due["held"] = [];
   function isLoaded(memory: MemoryText): boolean {
     const { id } = memory;
@@ -170,6 +176,7 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
   // A memory of which only the summary came still comes whole at its file or command.
   const guesses = fresh.filter(({ id, trigger }) => trigger === "words" && !given.has(`:brief-${id}`));
   const { included, dropped } = fitItems(guesses, WORDS_LIMIT);
+  const stale = await staleNotices(view, [...loaded.values()], isStart);
   const own = isStart || moment ? await findWaiting(view, event, given, isStart, moment) : undefined;
   const lessons = (opening?.lessons ?? []).filter(({ id }) => ![...scoped, ...included].some((item) => item.id === id));
   return {
@@ -182,7 +189,7 @@ async function findDue(root: Root, event: SessionEvent, state: SessionState, occ
     lessons: event.tool ? [] : lessons,
     extras: [
       ...(own?.extras ?? []),
-      ...[...notices, ...(opening?.extras ?? [])].map((item) => ({
+      ...[...notices, ...stale, ...(opening?.extras ?? [])].map((item) => ({
         ...item,
         key: item.path ? `:${item.id}` : item.id,
       })),

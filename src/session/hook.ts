@@ -88,6 +88,8 @@ async function collect(root: Root, event: SessionEvent): Promise<HookResult> {
     background: true,
   });
   for (const warning of warnings.slice(0, 3)) await noteFailure(root, event, warning);
+  // Only a session's end is rare enough to ask history what the next session must be told.
+  if (!event.rules) (await import("../store/cite/stale.js")).findStaleMentions(root);
   return NOTHING;
 }
 

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { findHost, HOSTS } from "../hosts/index.js";
 import { findProjectFolders, Survey } from "../hosts/transcripts/survey.js";
+import { findStaleMentions } from "../store/cite/stale.js";
+import type { StaleMention } from "../store/cite/stale-notes.js";
 import { findInstructionFiles } from "../store/instructions/files.js";
 import { AGENTS, type Agent } from "../store/layout.js";
 import { assertUsableSettings, findExistingRoot, projectPath, type Root, readRoot } from "../store/root.js";
@@ -28,6 +30,8 @@ export interface SetupResult extends Pick<ConnectResult, "written" | "files" | "
   otherHosts: Agent[];
   /** The team's instruction files, which are read where they are. */
   instructionFiles: string[];
+  /** Lines that name something that is gone. */
+  staleMentions: StaleMention[];
   /** How many past sessions of this project each host has kept. None of them is captured yet. */
   sessions: Array<{ host: Agent; count: number }>;
   /** What to tell the agent, for a first set of lessons. */
@@ -60,6 +64,7 @@ export async function setup(hosts: List | undefined, options: SetupOptions): Pro
   const files = [...created, ...changed.filter(({ path }) => !created.some((file) => file.path === path))];
   const connected = [...new Set([...forTeam, ...forUser])];
   const sessions = await countSessions(root);
+  const warnings = [...(made?.warnings ?? []), ...connections.flatMap((connection) => connection.warnings)];
   return {
     root: root.dir,
     hosts: connected,
@@ -69,9 +74,10 @@ export async function setup(hosts: List | undefined, options: SetupOptions): Pro
     ...(connections[0]?.capture && { capture: connections[0].capture }),
     trust: connections.flatMap(({ trust }) => trust),
     instructionFiles: findInstructionFiles(root.project).files,
+    staleMentions: findStaleMentions(root, { warnings, dryRun }),
     sessions,
     prompt: firstPrompt(sessions.map(({ host }) => host)),
-    warnings: [...new Set([...(made?.warnings ?? []), ...connections.flatMap(({ warnings }) => warnings)])],
+    warnings: [...new Set(warnings)],
   };
 }
 

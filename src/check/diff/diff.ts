@@ -1,6 +1,8 @@
 import { load } from "../../read/load/load.js";
 import { type CitationCheck, checkCitation } from "../../store/cite/check.js";
 import { type Citation, citesOf, describeCitation, projectReader } from "../../store/cite/citation.js";
+import { findStaleMentions } from "../../store/cite/stale.js";
+import type { StaleMention } from "../../store/cite/stale-notes.js";
 import { CitationChecker } from "../../store/cite/survey.js";
 import { requireBase } from "../../store/git/base.js";
 import { changedFiles, forkPoint } from "../../store/git/changes.js";
@@ -52,6 +54,8 @@ export interface DiffResult extends MemoryChanges {
   base: string;
   /** Memories whose cited code this branch changes. */
   stale: StaleEntry[];
+  /** Lines of memories and instruction files that name what this branch removes. */
+  staleMentions: StaleMention[];
   /** Globs that match no file. `instead` is one that does. */
   unmatched: Array<{ id: string; glob: string; instead: string | null }>;
   /** Guards that are new, or whose patterns or paths change. */
@@ -98,6 +102,7 @@ export async function diff(root: Root, options: DiffOptions): Promise<Omit<DiffR
     base: base.name,
     ...changes,
     stale: findStale(root, commit, active, checker),
+    staleMentions: findStaleMentions(root, { since: commit, history: checker.history, warnings: past.warnings }),
     unmatched: deadGlobs.map(({ memory, glob, instead = null }) => ({ id: memory.id, glob, instead })),
     guards: past.guards,
     evicted,

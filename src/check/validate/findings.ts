@@ -17,7 +17,7 @@ const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 
 type FindingOrigin = Pick<Finding, "rule" | "path"> & { severity: Severity };
 
-/** Places one rule's problems in one file. `file` is undefined for a folder or a missing file. */
+/** Places one rule's problems in one file. `file` is undefined for a folder, a missing file or an instruction file. */
 export function toFindings(
   source: FindingOrigin,
   file: CheckedFile | undefined,
@@ -27,7 +27,8 @@ export function toFindings(
   const next = problems[shown.length];
   if (next) shown.push({ at: next.at, message: `${problems.length - shown.length} more of this kind are not listed.` });
   return shown.map(({ at, message }, index) => {
-    if (file === undefined) return { ...source, ...TOP, message };
+    const { line, column } = typeof at === "object" && !Array.isArray(at) ? at : TOP;
+    if (file === undefined) return { ...source, line, column, message };
     const position = locate(file, at, index);
     const isWholeFile = at === undefined || (Array.isArray(at) && position.line === 1);
     const excerpt = isWholeFile ? undefined : excerptAt(file, position);

@@ -41,11 +41,11 @@ export interface CheckedRoot {
 
 /**
  * Changes to a fresh root, by path: a file's text, a valid memory but for these header lines, a symbolic link,
- * a text that git is made to track, or null to delete.
+ * a text that git is made to track, one that is committed with the rest and then deleted, or null to delete.
  */
 export type Example = Record<
   string,
-  string | { header: string[]; body?: string } | { linkTo: string } | { tracked: string } | null
+  string | { header: string[]; body?: string } | { linkTo: string } | { tracked: string } | { deleted: string } | null
 >;
 
 /** The example of one valid memory, but for these header lines. */

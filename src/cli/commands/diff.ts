@@ -2,6 +2,7 @@ import { Option } from "commander";
 import type { DiffEntry } from "../../check/diff/memories.js";
 import { formatHistory } from "../../check/guards/history.js";
 import type { DiffOptions, DiffResult } from "../../index.js";
+import { describeMention } from "../../store/cite/stale-notes.js";
 import { count, oneLine } from "../../text/lines.js";
 import { codeSpan, escapeMarkdown } from "../../text/markdown/write.js";
 import type { CommandSpec } from "../command.js";
@@ -74,6 +75,10 @@ function formatDiff(result: DiffResult, { heading, text, code, patch }: Style): 
           entry.cites.map(({ cite, state, to }) => `${code(cite)} is ${to ? `now ${code(to)}` : state}`).join("; "),
         ),
       ),
+    ],
+    [
+      "Lines that this branch makes stale",
+      result.staleMentions.map((one) => `- ${code(`${one.file}:${one.line}`)}: ${describeMention(one, code)}`),
     ],
     [
       "Paths that match no file",

@@ -12,8 +12,9 @@ import {
   setupMemory,
 } from "../../index.js";
 import type { SettingEntry } from "../../setup/config.js";
+import { describeMention } from "../../store/cite/stale-notes.js";
 import { AGENTS, PERSONAL, SIDECAR } from "../../store/layout.js";
-import { count } from "../../text/lines.js";
+import { count, oneLine } from "../../text/lines.js";
 import { type CommandSpec, MODEL_OFFER } from "../command.js";
 
 const MOST_NAMED = 5;
@@ -40,7 +41,12 @@ function describeChanges({ hosts, files, capture }: SetupResult, dryRun: boolean
   ];
 }
 
-function describeFindings({ instructionFiles: files, sessions, otherHosts }: SetupResult): string[] {
+function describeFindings({
+  instructionFiles: files,
+  staleMentions: stale,
+  sessions,
+  otherHosts,
+}: SetupResult): string[] {
   const topFirst = files.toSorted((one, other) => one.split("/").length - other.split("/").length);
   const names = topFirst.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? ", …" : "");
   const past = sessions.map(({ host, count: number }) => `${count(number, "past session")} of ${host}`);
@@ -50,6 +56,8 @@ function describeFindings({ instructionFiles: files, sessions, otherHosts }: Set
     files.length > 0
       ? `  ${count(files.length, "instruction file")}, left unchanged and read in place: ${names}`
       : "  no instruction file in git",
+    ...(stale.length > 0 ? [`  ${count(stale.length, "stale mention")}, which memrepo validate lists:`] : []),
+    ...stale.slice(0, MOST_NAMED).map((one) => `    ${oneLine(one.file)}:${one.line}: ${describeMention(one)}`),
     `  ${past.join(", ") || "no past session of this project"}`,
     ...(otherHosts.length > 0 ? [`  ${others}`] : []),
   ];

@@ -2,6 +2,8 @@ import { toProposal } from "../../brief/proposal.js";
 import { addToRecord, readRecord } from "../../brief/record.js";
 import { runTask } from "../../brief/runner.js";
 import type { Brief, Checked, Item, Portion, Receipt, Task, TaskOptions } from "../../brief/task.js";
+import { citesOf, findStaleNotes } from "../../store/cite/citation.js";
+import { findStaleMentions } from "../../store/cite/stale.js";
 import { CRYSTAL, isDigest, SCENARIO } from "../../store/memory/digest.js";
 import { ENTITY, entitiesNamed, nameKey } from "../../store/memory/entity.js";
 import { ANCHOR, type Memory } from "../../store/memory/memory.js";
@@ -60,11 +62,12 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
       // An agent reads this, so it holds only what `trust` allows.
       const { overrides } = await openView(root, { followsBase: false });
       const stock = readStock(root, [], overrides);
+      findStaleMentions(root);
       const known = stock.active.flatMap(({ type, title }) =>
         type === SCENARIO || type === ENTITY ? `${title} (${type})` : [],
       );
       const heading = `# Memories\n\nKnown already: ${shorten(known.join("; "), bytes / 12) || "nothing"}`;
-      const team = nextPortion(root, false, heading, listParts(stock), bytes);
+      const team = nextPortion(root, false, heading, await listParts(root, stock), bytes);
       if (team || !maySeePersonal(root)) return team;
       const { keys, parts } = listPreferences(root);
       return nextPortion(root, true, `# Personal signals\n\nKnown keys: ${keys.join(", ") || "none"}`, parts, bytes);
@@ -72,7 +75,7 @@ export function consolidateTask(maySeePersonal: (root: Root) => boolean = () => 
     async check(root, { isPersonal, marks }, { candidates }) {
       if (isPersonal) return answerPersona(root, candidates, (item, parts) => findMisquote(item, parts, marks), true);
       const stock = readStock(root);
-      const parts = listParts(stock);
+      const parts = await listParts(root, stock);
       const waiting = new Inbox(root).pending().map(({ draft }) => draft);
       return candidates.map(
         (item) => findMisquote(item, parts, marks) ?? checkItem(root, stock, item, [...waiting, ...candidates]),
@@ -113,32 +116,37 @@ function nextPortion(
 }
 
 /** The memories, related ones together, and then the months that have no crystal. */
-function listParts(stock: Stock): Part[] {
+async function listParts(root: Root, stock: Stock): Promise<Part[]> {
   const pairs = findPairs(stock).map(({ pair }) => pair);
   const placeOf = (memory: Memory): string => `${topicsOf(memory)[0] ?? ""} ${memory.order ?? memory.id}`;
   const memories = stock.active.filter((memory) => !isDigest(memory) && !waivesText(memory.fields));
-  const parts = memories
-    .sort((first, second) => byCodeUnit(placeOf(first), placeOf(second)))
-    .map((memory) => {
-      const { id, title, summary, body, type, layer, date, paths, commands, guard, fields } = memory;
-      const facts = [type, layer, date, ...paths, ...commands, guard && "has a guard"].filter(Boolean);
-      const similar = pairs.flatMap(([one, other]) =>
-        other === memory && memories.includes(one) ? `Similar to ${one.id}: ${one.summary}` : [],
-      );
-      const lines = [
-        `## ${id} (${facts.join(", ")})`,
-        summary.startsWith(title) ? "" : title,
-        body !== "" && fields.imported ? "" : summary,
-        shorten(oneLine(body), BODY_LENGTH),
-        ...similar.slice(0, 3),
-      ];
-      // An answer's own entities must not call for another answer.
-      return {
-        mark: shortHash(`${id}\n${summary}\n${body}`, 12),
-        text: lines.filter(Boolean).join("\n"),
-        isDue: type !== ENTITY,
-      };
-    });
+  memories.sort((first, second) => byCodeUnit(placeOf(first), placeOf(second)));
+  const notes = await findStaleNotes(
+    root,
+    memories.map((memory) => ({ id: memory.id, cites: citesOf(memory) })),
+  );
+  const parts = memories.map((memory, at) => {
+    const stale = notes[at] ? `Stale: ${notes[at]}` : "";
+    const { id, title, summary, body, type, layer, date, paths, commands, guard, fields } = memory;
+    const facts = [type, layer, date, ...paths, ...commands, guard && "has a guard"].filter(Boolean);
+    const similar = pairs.flatMap(([one, other]) =>
+      other === memory && memories.includes(one) ? `Similar to ${one.id}: ${one.summary}` : [],
+    );
+    const lines = [
+      `## ${id} (${facts.join(", ")})`,
+      summary.startsWith(title) ? "" : title,
+      body !== "" && fields.imported ? "" : summary,
+      shorten(oneLine(body), BODY_LENGTH),
+      stale,
+      ...similar.slice(0, 3),
+    ];
+    // An answer's own entities must not call for another answer.
+    return {
+      mark: shortHash(`${id}\n${summary}\n${body}${stale}`, 12),
+      text: lines.filter(Boolean).join("\n"),
+      isDue: type !== ENTITY,
+    };
+  });
   const months = openMonths(stock).map(({ name, news }) => {
     const lines = news.slice(0, 2 * MOST_MEMBERS).map(({ id, summary }) => `- ${id}: ${shorten(summary, 120)}`);
     const text = [`# The month ${name} has no crystal`, ...lines].join("\n");

@@ -8,7 +8,7 @@ import { type Delivery, type DeliveryOptions, deliver } from "../../review/inbox
 import type { InboxEntry } from "../../review/inbox/inbox.js";
 import { statementKey } from "../../search/similar.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
-import { findMentions } from "../../store/cite/survey.js";
+import { findPaths } from "../../store/cite/mentions.js";
 import { DURABLE_LAYERS } from "../../store/layout.js";
 import { activeMemories, type Memory, textOf } from "../../store/memory/memory.js";
 import { readMemories } from "../../store/memory/read.js";
@@ -112,7 +112,7 @@ function widen(root: Root, memory: Memory, turns: readonly Turn[]): Proposal[] {
   const calls = notes.map(({ text }) => /^(\S+): (.*)/s.exec(text) ?? []);
   const written = [...calls.map(([, , argument = ""]) => argument), turns.at(-1)?.text ?? ""]
     .map((text) => text.replaceAll(`${root.project}/`, ""))
-    .flatMap((text) => [...(/[./]/.test(text) ? [text] : []), ...findMentions(text, 0).keys()]);
+    .flatMap((text) => [...(/[./]/.test(text) ? [text] : []), ...findPaths(text).keys()]);
   const files = pathLocator(root)(written).filter((file) => !coversAny(memory.paths, [file]));
   const globs = asList(
     files.map((file) => (file.includes("/") && !file.endsWith("*") ? `${posix.dirname(file)}/**` : file)),

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { extractStatements, type Statement } from "../../language/statements.js";
 import { pathLocator } from "../../store/cite/locate-paths.js";
-import { findMentions } from "../../store/cite/survey.js";
+import { findPaths } from "../../store/cite/mentions.js";
 import type { Draft } from "../../store/memory/draft.js";
 import { isForTeam, type Proposal, type Sighting } from "../../store/private/candidate.js";
 import { Cursors } from "../../store/private/cursors.js";
@@ -69,7 +69,7 @@ function proposeStatement(
     type,
     appliesTo: "all",
     tags: [],
-    paths: layer === "learnings" ? locate([...findMentions(text, 0).keys()]) : [],
+    paths: layer === "learnings" ? locate([...findPaths(text).keys()]) : [],
     source: [`session ${shorten(sighting.session, 40)}`],
     evidence: [reason ?? "Stated in a session"],
     confidence: 0.9,

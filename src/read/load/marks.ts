@@ -1,5 +1,6 @@
 import type { Facts } from "../../search/search-index.js";
 import { findStaleNotes } from "../../store/cite/citation.js";
+import { describeMention, knownStaleMentions } from "../../store/cite/stale-notes.js";
 import { HANDOFF_FILE, MEMORIES, SIDECAR, USER_ORIGIN } from "../../store/layout.js";
 import { sourceReader } from "../../store/memory/imported.js";
 import type { Root } from "../../store/root.js";
@@ -7,10 +8,11 @@ import { folderTree } from "../../store/tree.js";
 import { readProjectFile, reviewedPaths, type View } from "../../store/view.js";
 import { decodeText, toLf } from "../../text/encoding.js";
 import { MemrepoError } from "../../text/errors.js";
+import { shortHash } from "../../text/hash.js";
 import type { Headline } from "../../text/headline.js";
-import { defuse } from "../../text/lines.js";
+import { defuse, oneLine, shorten } from "../../text/lines.js";
 import { assertFileSize, relativePath } from "../../text/paths.js";
-import { type Item, pageItem, UNREVIEWED_HEADING } from "./item.js";
+import { type Item, type MemoryText, noticeItem, pageItem, UNREVIEWED_HEADING } from "./item.js";
 
 /** Tells the imported memories whose file now has another version of their section. One that was only removed still holds. */
 export function outdatedFinder(view: View): (memory: Headline & Pick<Facts, "imported" | "origin">) => boolean {
@@ -32,6 +34,24 @@ export async function markStale<Marked extends Item>(root: Root, items: readonly
       `- (stale: ${defuse(notes[index] ?? "")}; check the code) ${text.slice("- ".length)}`;
     return { ...item, stale: true, full: mark(item.full), brief: mark(item.brief) };
   });
+}
+
+const MOST_STALE_LINES = 8;
+
+/** What is stale in the rules that the host loads by itself: these memories and, at the start, the instruction files. */
+export async function staleNotices(root: Root, loaded: readonly MemoryText[], isStart: boolean): Promise<Item[]> {
+  const notes = await findStaleNotes(root, loaded);
+  const inFiles = (isStart ? knownStaleMentions(root) : [])
+    .filter(({ id }) => id === undefined)
+    .sort((one, other) => one.file.split("/").length - other.file.split("/").length);
+  const lines = [
+    ...loaded.flatMap(({ summary }, at) => (notes[at] ? `- "${shorten(summary, 100)}": ${notes[at]}` : [])),
+    ...inFiles.map((one) => `- ${oneLine(one.file)}:${one.line}: ${describeMention(one)}`),
+  ];
+  if (lines.length > MOST_STALE_LINES) lines.splice(MOST_STALE_LINES, lines.length, '- "memrepo validate" lists more.');
+  return lines.map((line) =>
+    noticeItem(`:stale-${shortHash(line, 8)}`, "Stale in your instructions: check the code", line),
+  );
 }
 
 /** Items that differ from the base go last, under a heading that says so. Those of the user's own root stay in place. */

@@ -1,18 +1,12 @@
 import { type Citation, citesOf, describeCitation } from "../../store/cite/citation.js";
 import { makeCitations, mapCites } from "../../store/cite/make.js";
+import { findStaleMentions } from "../../store/cite/stale.js";
 import { CitationChecker } from "../../store/cite/survey.js";
 import { isPrivate, layerOf, TRACKED_LAYERS } from "../../store/layout.js";
 import { editFields, removeFields } from "../../store/memory/edit-fields.js";
 import { hasGuessedPaths } from "../../store/memory/imported.js";
 import { activeMemories, currentStatus, listOf, type Memory, supersededIds } from "../../store/memory/memory.js";
-import {
-  findMemory,
-  layerTree,
-  readMemories,
-  readMemoryFile,
-  skippedWarnings,
-  withInherited,
-} from "../../store/memory/read.js";
+import { findMemory, layerTree, readMemories, skippedWarnings, withInherited } from "../../store/memory/read.js";
 import { findOrigins } from "../../store/origins.js";
 import type { Root } from "../../store/root.js";
 import { openView } from "../../store/view.js";
@@ -163,8 +157,8 @@ export async function revalidate(root: Root, id: string, options: RevalidateOpti
     const { cites, citations, warnings } = given.length > 0 ? replaceCitations(given) : renewCitations(root, memory);
     const status = currentStatus(memory, supersededIds(all));
     if (status !== "active") warnings.push(`${memory.id} stays ${status}, so it does not load.`);
-    const gone = findGoneMentions(root, memory);
-    warnings.push(...gone.map((path) => `Its body mentions ${path}, which is gone. That is now noted as known.`));
+    const gone = findStaleMentions(root, { dryRun: true }).flatMap(({ id, name }) => (id === memory.id ? name : []));
+    warnings.push(...gone.map((path) => `It mentions ${path}, which is gone. That is now noted as known.`));
     const known_gone = gone.length > 0 ? [...listOf(memory.fields.known_gone), ...gone] : undefined;
     const confirmed = removeFields(subject.bytes, hasGuessedPaths(memory) ? ["placed_by"] : []);
     if (hasGuessedPaths(memory))
@@ -176,11 +170,6 @@ export async function revalidate(root: Root, id: string, options: RevalidateOpti
       warnings,
     };
   });
-}
-
-function findGoneMentions(root: Root, { layer, path }: Memory): string[] {
-  const file = readMemoryFile(layerTree(root, layer), path);
-  return new CitationChecker(root).goneMentions(new Map(file && [[path, file]])).map((mention) => mention.path);
 }
 
 function replaceCitations(cites: Citation[]): Renewal {

@@ -3,10 +3,12 @@ import { join, posix } from "node:path";
 import { ifPossible } from "../../text/errors.js";
 import { LIMITS } from "../../text/limits.js";
 import { oneLine } from "../../text/lines.js";
+import { groupBy } from "../../text/list.js";
 import { isInPrivateFolder, locateInside } from "../../text/paths.js";
 import { type Memory, textOf } from "../memory/memory.js";
 import type { Root } from "../root.js";
 import { isYamlMap, type YamlValue } from "../yaml/simple.js";
+import { describeMention, knownStaleMentions } from "./stale-notes.js";
 
 /** Code that a memory rests on: a whole file, a definition in it, or some of its lines. */
 export type Citation = {
@@ -77,19 +79,23 @@ export function readInside(project: string, path: string): Buffer | undefined {
   });
 }
 
-/** For each memory whose cited code is gone or changed, says what happened. The checker loads only when one cites. */
+/** For each memory whose code is gone or changed, says what happened. The checker loads only when one cites. */
 export async function findStaleNotes(
   root: Root,
-  memories: ReadonlyArray<{ cites?: Citation[] | undefined; origin?: string | undefined }>,
+  memories: ReadonlyArray<{ id?: string; cites?: Citation[] | undefined; origin?: string | undefined }>,
 ): Promise<Array<string | undefined>> {
-  if (!memories.some(({ cites }) => cites)) return [];
-  const { checkCitation } = await import("./check.js");
+  const mentions = groupBy(knownStaleMentions(root), ({ id = "" }) => id);
+  const checker = memories.some(({ cites }) => cites) ? await import("./check.js") : undefined;
   const read = projectReader(root);
   const noteOn = (citation: Citation): string[] => {
-    const { state } = checkCitation(read, citation);
+    const state = checker?.checkCitation(read, citation).state;
     if (state === "fresh") return [];
     return [`${oneLine(describeCitation(citation))} ${state === "gone" ? "is gone" : "has changed"}`];
   };
-  // Another root's citations point into another project.
-  return memories.map(({ cites = [], origin }) => (origin ? undefined : cites.flatMap(noteOn).join(", ") || undefined));
+  return memories.map(({ id, cites = [], origin }) => {
+    // Another root's memories point into another project.
+    if (origin) return undefined;
+    const named = (id && mentions.get(id)) || [];
+    return [...cites.flatMap(noteOn), ...named.slice(0, 3).map((one) => describeMention(one))].join(", ") || undefined;
+  });
 }

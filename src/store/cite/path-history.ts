@@ -1,7 +1,6 @@
 import { ifPossible } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
 import { withFolders } from "../../text/paths.js";
-import { ignoredAmong } from "../git/changes.js";
 import { type PathChange, readCommits, readUncommitted } from "../git/history.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
@@ -43,29 +42,12 @@ export class PathHistory {
     return found?.path === citation.path ? undefined : found;
   }
 
-  renamedTo(path: string): string | undefined {
-    const last = this.#laterNames(path).at(-1) as string;
-    return last !== path && this.#read(last) ? last : undefined;
-  }
-
   /** Each place that a file or folder went to, in order. A folder went where the last file to leave it did. */
   laterPlaces(start: string): string[] {
     this.#moves ??= new Map(this.#readHistory().flat().reverse().flatMap(movesOf));
     const places = new Set([start]);
     for (const place of places) places.add(this.#moves.get(place) ?? place);
     return [...places].slice(1);
-  }
-
-  /** Of some files and folders that are missing, those that git once tracked and does not ignore now. */
-  onceTracked(missing: readonly string[]): Set<string> {
-    if (missing.length === 0) return new Set();
-    // Without rename detection git compares no content, and most mentions need no more than this.
-    const deletions = this.#ask((top) => readCommits(top, [RECENT_COMMITS, "--no-renames", "--diff-filter=D"]));
-    const changes = [...deletions.flatMap((commit) => commit.changes), ...this.#readUncommitted()];
-    const known = new Set(changes.flatMap(({ path, renamedFrom }) => withFolders(renamedFrom ?? path)));
-    const tracked = missing.filter((path) => known.has(path));
-    const ignored = ignoredAmong(this.#root, tracked);
-    return new Set(tracked.filter((path) => !ignored.has(path)));
   }
 
   #findSpan(citation: Citation, names: readonly string[]): Citation | undefined {

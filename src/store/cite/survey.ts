@@ -1,37 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { matchEach } from "../../safety/secrets/span.js";
-import { isDurable } from "../layout.js";
 import type { MemoryFile } from "../memory/file.js";
-import { activeMemories, listOf, type Memory } from "../memory/memory.js";
+import { activeMemories, type Memory } from "../memory/memory.js";
 import type { Root } from "../root.js";
 import { checkCitation } from "./check.js";
-import { type Citation, citeEntries, citesOf, projectReader, type ReadProject, readCitation } from "./citation.js";
-import { listProjectFiles } from "./locate-paths.js";
+import { type Citation, citeEntries, projectReader, type ReadProject, readCitation } from "./citation.js";
 import { PathHistory } from "./path-history.js";
-
-// In prose only ASCII counts, since Chinese and Japanese put no space around a path.
-// It starts at the first separator and looks back, which is faster than trying every word.
-const IN_PROSE = /[./\\](?<=([\w@-]*).)[\w.@/\\-]+/g;
-const IN_CODE = /`([^`\n]{3,300})`/g;
-const PLACE_IN_FILE = /(?:#.*|:\d[\d:-]*)$/;
-
-/** Whatever in a text may be a path of the project, with the offset of its first mention. Most are not. */
-export function findMentions(text: string, from: number): Map<string, number> {
-  const mentions = new Map<string, number>();
-  const add = (written: string, offset: number): void => {
-    const typed = written.replaceAll("\\", "/").replace(PLACE_IN_FILE, "");
-    if (!/[./]/.test(typed)) return;
-    const path = typed.replace(/^\.\//, "").replace(/[./]{1,4}$/, "");
-    const isInside = path !== "" && !path.startsWith("/") && !path.includes("../");
-    if (isInside && !mentions.has(path)) mentions.set(path, offset);
-  };
-  const body = text.slice(from);
-  for (const { 1: code = "", index } of matchEach(IN_CODE, body)) add(code, from + index);
-  for (const { 0: rest, 1: start = "", index } of matchEach(IN_PROSE, body))
-    add(start + rest, from + index - start.length);
-  return mentions;
-}
 
 export type Standing =
   | { state: "fresh" | "changed"; current: Citation }
@@ -47,25 +19,15 @@ export interface StaleCitation {
   standing: Standing;
 }
 
-export interface GoneMention {
-  memory: Memory;
-  offset: number;
-  path: string;
-  renamedTo: string | undefined;
-}
-
 type Files = ReadonlyMap<string, MemoryFile>;
 
 /** Compares memories with the working tree. One checker reads each file once. */
 export class CitationChecker {
   readonly history: PathHistory;
-  readonly #root: Root;
   readonly #read: ReadProject;
   readonly #standings = new Map<string, Standing>();
-  #active: { files: Files; memories: Memory[] } | undefined;
 
   constructor(root: Root) {
-    this.#root = root;
     this.#read = projectReader(root);
     this.history = new PathHistory(root, this.#read);
   }
@@ -78,7 +40,7 @@ export class CitationChecker {
   }
 
   staleCitations(files: Files): StaleCitation[] {
-    return this.#activeOf(files)
+    return activeMemories([...files.values()].flatMap(({ memory }) => memory ?? []))
       .filter(({ fields }) => fields.cites !== undefined)
       .flatMap((memory) =>
         citeEntries(memory.fields.cites).flatMap((entry, index) => {
@@ -87,35 +49,6 @@ export class CitationChecker {
           return citation && standing && standing.state !== "fresh" ? [{ memory, index, citation, standing }] : [];
         }),
       );
-  }
-
-  /** Only durable memories count: a retrospective rightly names what was there at the time. */
-  goneMentions(files: Files): GoneMention[] {
-    if (!this.#root.git) return [];
-    const mentions = this.#activeOf(files).flatMap((memory) => {
-      if (!isDurable(memory.layer)) return [];
-      const { text, frontmatter } = files.get(memory.path) as MemoryFile;
-      return [...findMentions(text, frontmatter.bodyStart)].map(([path, offset]) => ({ memory, path, offset }));
-    });
-    const paths = [...new Set(mentions.map(({ path }) => path))];
-    const gone = this.history.onceTracked(paths.filter((path) => !existsSync(join(this.#root.project, path))));
-    // A bare name, or a path from some subfolder, may mean a file that is still there.
-    const remaining = gone.size > 0 ? `/${listProjectFiles(this.#root).join("/\n/")}/` : "";
-    return mentions
-      .filter(
-        ({ memory, path }) =>
-          gone.has(path) &&
-          !remaining.includes(`/${path}/`) &&
-          !listOf(memory.fields.known_gone).includes(path) &&
-          !citesOf(memory).some((cited) => cited.path === path),
-      )
-      .map((mention) => ({ ...mention, renamedTo: this.history.renamedTo(mention.path) }));
-  }
-
-  #activeOf(files: Files): Memory[] {
-    if (this.#active?.files !== files)
-      this.#active = { files, memories: activeMemories([...files.values()].flatMap(({ memory }) => memory ?? [])) };
-    return this.#active.memories;
   }
 
   #assess(citation: Citation): Standing {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readIfPresent } from "../../text/paths.js";
 import type { GitLocation } from "./locate.js";
-import { gitRecords } from "./run.js";
+import { git, gitRecords } from "./run.js";
 
 /** Paths are relative to the top of the repository. */
 export interface PathChange {
@@ -58,6 +58,56 @@ function readChange(record: string, takePath: () => string): CommittedChange {
   const [before, after] = [words[parents + 1], words.at(-2)].map((id) => (/^0+$/.test(id ?? "0") ? undefined : id));
   const renamedFrom = parents === 1 && words.at(-1)?.startsWith("R") ? takePath() : undefined;
   return { renamedFrom, path: takePath(), before, after };
+}
+
+/** Every line that a commit added to some files, newest first. */
+export function readAddedLines(
+  workTree: string,
+  paths: readonly string[],
+): Array<Record<"commit" | "file" | "text", string>> {
+  const patch = ["-p", "-U0", "--text", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--format=%H"];
+  const args = [
+    "-c",
+    "core.quotePath=false",
+    "-c",
+    "log.follow=false",
+    "log",
+    "--root",
+    "--no-color",
+    "--no-show-signature",
+    ...patch,
+    "--stdin",
+  ];
+  const log = git(workTree, args, { input: `HEAD\n--\n${paths.join("\n")}\n`, env: { GIT_NO_LAZY_FETCH: "1" } });
+  let [commit, file] = ["", ""];
+  return log.split("\n").flatMap((line) => {
+    if (/^[\da-f]{40,}$/.test(line)) commit = line;
+    else if (line.startsWith("+++ ")) file = line.slice(4).trimEnd();
+    else if (line.startsWith("+")) return { commit, file, text: line.slice(1) };
+    return [];
+  });
+}
+
+/** From the working tree to each commit in turn: the files that differ, with the blob that they have there. */
+export function readStepsBack(
+  workTree: string,
+  commits: readonly string[],
+): Array<Array<{ path: string; blob: string | undefined }>> {
+  const raw = ["-z", "--raw", "--no-abbrev", "--no-renames"];
+  const input = commits
+    .slice(1)
+    .map((commit, at) => `${commits[at]} ${commit}\n`)
+    .join("");
+  const first = gitRecords(workTree, ["-c", "core.fsmonitor=false", "diff-index", ...raw, commits[0] ?? "HEAD", "--"]);
+  const others = gitRecords(workTree, ["diff-tree", "-r", "--always", "--stdin", ...raw], { input });
+  const records = [...first, ...others].values();
+  const steps: ReturnType<typeof readStepsBack> = [[]];
+  for (const record of records) {
+    const change = record.startsWith(":") && readChange(record, () => records.next().value ?? "");
+    if (change) steps.at(-1)?.push({ path: change.path, blob: change.before });
+    else steps.push([]);
+  }
+  return steps;
 }
 
 /** What differs from HEAD: staged, unstaged or untracked. */

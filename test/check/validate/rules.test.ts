@@ -15,7 +15,13 @@ async function findingsOf(example) {
     else if (typeof content === "string") root.write({ [path]: content });
     else if ("header" in content) root.write({ [path]: noteWith(path, content.header) + (content.body ?? "") });
     else if ("linkTo" in content) symlinkSync(content.linkTo, join(root.dir, path));
-    else {
+    else if ("deleted" in content) {
+      root.write({ [path]: content.deleted });
+      root.git("init", "-q");
+      root.git("add", "-A");
+      root.git("commit", "-qm", "Add");
+      root.git("rm", "-q", path);
+    } else {
       root.write({ [path]: content.tracked });
       root.git("init", "-q");
       root.git("add", "-f", path);

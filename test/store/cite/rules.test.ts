@@ -62,7 +62,8 @@ test("gone code warns without git too, and revalidate wants new citations", asyn
 
 test("a mention warns only if git once tracked the path", async () => {
   const body = "见src/old.ts文件, `lib/util.ts`, try/finally, src/kept.ts, dist/out.js and @scope/pkg.";
-  const { write, git, commit, memory } = await project({ "learnings/a.md": note({ id: "a" }, body) });
+  const { write, git, commit, memory } = await project();
+  write({ ".agent-memory/memories/learnings/a.md": note({ id: "a" }, body) });
   write({ "src/old.ts": PAY, "src/kept.ts": REST, "dist/out.js": "built" });
   commit();
   git("rm", "-q", "src/old.ts", "dist/out.js");

@@ -1,13 +1,17 @@
+import { join } from "node:path";
 import { coversAny } from "../../../read/load/triggers.js";
 import { describeCitation } from "../../../store/cite/citation.js";
 import { listProjectFiles } from "../../../store/cite/locate-paths.js";
 import type { PathHistory } from "../../../store/cite/path-history.js";
-import { CitationChecker, describeAnswers, type GoneMention, type StaleCitation } from "../../../store/cite/survey.js";
+import { findStaleMentions } from "../../../store/cite/stale.js";
+import { describeMention } from "../../../store/cite/stale-notes.js";
+import { CitationChecker, describeAnswers, type StaleCitation } from "../../../store/cite/survey.js";
 import { ignoredAmong } from "../../../store/git/changes.js";
 import { shallowCommits } from "../../../store/git/history.js";
 import { ANCHOR, currentStatus, type Memory, supersededIds } from "../../../store/memory/memory.js";
 import { isOfMemory, type Root } from "../../../store/root.js";
 import { daysBetween, utcDay } from "../../../text/dates.js";
+import { relativePath } from "../../../text/paths.js";
 import { currentMemories, durableMemories } from "../memories.js";
 import { memoryWith, oncePerRoot, quote, type RootProblem, type RootRule } from "../rule.js";
 
@@ -66,17 +70,14 @@ const CAUSES = {
 const citedCodeGone: RootRule = {
   id: "cited-code-gone",
   description:
-    "The code that an active memory cites still exists; the message gives its new place when git's last 10,000 commits or the uncommitted changes show one. A path that a durable memory's body merely mentions counts only if git once tracked it and does not ignore it now.",
+    "The code that an active memory cites still exists; the message gives its new place when git's last 10,000 commits or the uncommitted changes show one.",
   severity: "warning",
   passing: { "src/retry.ts": "const LIMIT = 3;\n", "memories/learnings/retries.md": CITING },
   failing: { "src/retry.ts": "retry(LIMIT);\n", "memories/learnings/retries.md": CITING },
   checkRoot(checked): RootProblem[] {
     const checker = checkerOf(checked);
     const isShallow = checked.root.git !== undefined && shallowCommits(checked.root.git).size > 0;
-    return [
-      ...checker.staleCitations(checked.files).flatMap((stale) => citationProblem(stale, isShallow) ?? []),
-      ...checker.goneMentions(checked.files).map(mentionProblem),
-    ];
+    return checker.staleCitations(checked.files).flatMap((stale) => citationProblem(stale, isShallow) ?? []);
   },
 };
 
@@ -95,11 +96,30 @@ function citationProblem(
   return { ...place, message: `${subject} is gone: ${cause}. ${describeAnswers(memory, " --cite <code>")}` };
 }
 
-function mentionProblem({ memory, offset, path, renamedTo }: GoneMention): RootProblem {
-  const news = renamedTo === undefined ? "git once tracked and is gone" : `is now ${quote(renamedTo)}`;
-  const message = `The body mentions ${quote(path)}, which ${news}. ${describeAnswers(memory, " after correcting the text")}`;
-  return { path: memory.path, at: offset, message };
-}
+const MENTIONING = { "memories/learnings/retries.md": { header: [], body: "The limit is in `src/retry.ts`." } };
+
+const staleMention: RootRule = {
+  id: "stale-mention",
+  description:
+    "No durable memory or instruction file names a path, a package script, a make target or a name in code that existed when the line was written and is gone now. The message gives the new place of a path that was moved.",
+  severity: "warning",
+  passing: MENTIONING,
+  failing: { ...MENTIONING, "src/retry.ts": { deleted: "export {};\n" } },
+  checkRoot(checked): RootProblem[] {
+    const { root, files, listing } = checked;
+    const search = { files: files.values(), history: checkerOf(checked).history, warnings: listing.warnings };
+    return findStaleMentions(root, search).map((mention) => {
+      const path = relativePath(root.dir, join(root.project, mention.file));
+      const memory = files.get(path)?.memory;
+      const answers = memory ? ` ${describeAnswers(memory)}` : "";
+      return {
+        path,
+        at: mention,
+        message: `Since this line was written, ${describeMention(mention, quote)}. Correct the line.${answers}`,
+      };
+    });
+  },
+};
 
 const CITING_BY_HASH = { header: ["cites: [{ path: src/retry.ts, symbol: LIMIT, hash: v1-7e253695cc867e25 }]"] };
 
@@ -186,4 +206,4 @@ function fixedPart(glob: string): string {
   return glob.replace(/\/?[^/]*[*?[{].*|\/$/, "");
 }
 
-export const STALENESS_RULES = [expired, reviewOverdue, citedCodeGone, citedCodeChanged, unmatchedPath];
+export const STALENESS_RULES = [expired, reviewOverdue, citedCodeGone, citedCodeChanged, staleMention, unmatchedPath];
