@@ -1,10 +1,10 @@
 // Times `validate` through the built CLI. Usage: npm run bench:validate [-- --large]
 import { execFileSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { markdownTable } from "../src/text/markdown/write.js";
-import { commitAll, inProject } from "./support/project.js";
+import { inProject } from "./support/project.js";
 import { CLI, median, timeBaseline, timeProcess } from "./support/timing.js";
 
 const TARGET = { memories: 10_000, ratio: 60 };
@@ -30,7 +30,6 @@ function writeHistory(cwd: string): void {
   const code = (name: string, at: number): string => `export function ${name}() {\n${`  work(${at});\n`.repeat(40)}}\n`;
   const git = (args: string[], input?: string): string =>
     execFileSync("git", args, { cwd, input, encoding: "utf8" }).trim();
-  commitAll(cwd, "Start");
   const branch = git(["symbolic-ref", "HEAD"]);
   const commits = Array.from({ length: 10_000 }, (_, at) => {
     const area = Math.floor(at / 100);
@@ -53,7 +52,7 @@ function writeHistory(cwd: string): void {
 function measureStaleMention(cwd: string): number {
   writeHistory(cwd);
   const on = measure(cwd, 100);
-  appendFileSync(join(cwd, ".agent-memory/policy.json"), JSON.stringify({ rules: { "stale-mention": "off" } }));
+  writeFileSync(join(cwd, ".agent-memory/policy.json"), JSON.stringify({ rules: { "stale-mention": "off" } }));
   const off = measure(cwd, 100);
   if (on.findings - off.findings !== 200) throw new Error(`Found ${on.findings - off.findings} of 200 stale mentions.`);
   return on.ms - off.ms;

@@ -27,6 +27,8 @@ import { keepStaleMentions, type StaleMention } from "./stale-notes.js";
 type Suspect = Mention & { file: string; whole: string; memory?: Memory; commit?: string | undefined };
 
 const MOST_OLD_FILES = 5000;
+/** A longer file that is not source code is data, such as a recording. */
+const MOST_SETTINGS_LENGTH = 100_000;
 const NOT_CODE = /\.(?:mdx?|mdc|txt|rst|log|jsonl|lock|map|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|mp4|zip|gz)$|rules$/i;
 
 interface Search {
@@ -129,6 +131,7 @@ function keepMissing(root: Root, suspects: readonly Suspect[]): Suspect[] {
     // A package manager also runs the program of a dependency.
     if (kind === "script")
       for (const [, name] of text.matchAll(/"([\w-]+)"\s*:\s*"[\^~\d]/g)) missing.script.delete(name);
+    if (!kindIn(file) && text.length > MOST_SETTINGS_LENGTH) continue;
     for (const word of text.match(/\w{6,}/g) ?? []) missing.name.delete(word);
   }
   return suspects.filter(({ kind, name }) => missing[kind].has(name));
@@ -171,11 +174,16 @@ function keepExisting(root: Root, suspects: readonly Suspect[], warnings: string
     old.map(([blob]) => blob),
     { env: { GIT_NO_LAZY_FETCH: "1" } },
   );
+  // Few files hold any of the names, and looking for them is quicker than reading every definition.
+  const anyName = new RegExp(suspects.flatMap(({ kind, name }) => (kind === "name" ? name : [])).join("|"));
   const defined = new Map(
-    old.map(([blob, kind], at) => [
-      blob,
-      definedIn(kind, texts[at]?.toString("latin1") ?? "").map((name) => `${kind} ${name}`),
-    ]),
+    old.map(([blob, kind], at) => {
+      const text = texts[at]?.toString("latin1") ?? "";
+      return [
+        blob,
+        kind === "name" && !anyName.test(text) ? [] : definedIn(kind, text).map((name) => `${kind} ${name}`),
+      ];
+    }),
   );
 
   const held = new Map<string, string[]>();

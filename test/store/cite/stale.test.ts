@@ -13,7 +13,8 @@ const CODE = {
 };
 
 async function outgrown(memories = {}) {
-  const repo = await project(memories);
+  const repo = await project();
+  for (const [path, text] of Object.entries(memories)) repo.write({ [`.agent-memory/memories/${path}`]: text });
   repo.write({ ...CODE, "AGENTS.md": RULES });
   repo.commit();
   repo.git("checkout", "-qb", "rename");
