@@ -54,8 +54,8 @@ function idsTold(rules: readonly Rule[], files: string[]): string[] {
   return whatIsTold(rules, { agent: ANY_AGENT, files, isEdit: true }).map(({ rule }) => rule.id);
 }
 
-/** What the files of the last commits would have brought. It needs only git, so it works in a fresh clone. */
-export function replayCommits(root: Root, active: readonly Memory[], most: number): Replay {
+/** The files of each of the last commits that changed more than memory. */
+export function recentChanges(root: Root, most: number): string[][] {
   const isCode = (file: string): boolean => !isOfMemory(root, file);
   const history =
     root.git && most > 0 && resolveCommit(root.project, "HEAD")
@@ -63,10 +63,14 @@ export function replayCommits(root: Root, active: readonly Memory[], most: numbe
       : [];
   // The commit at which a shallow clone stops seems to add every file.
   const boundary = root.git ? shallowCommits(root.git) : new Set();
-  const commits = history
+  return history
     .map(({ commit, changes }) => (boundary.has(commit) ? [] : changes.map(({ path }) => path).filter(isCode)))
     .filter((files) => files.length > 0);
+}
 
+/** What the files of the last commits would have brought. It needs only git, so it works in a fresh clone. */
+export function replayCommits(root: Root, active: readonly Memory[], most: number): Replay {
+  const commits = recentChanges(root, most);
   const brought = memoriesOfFile(active);
   const atAnyEdit = idsTold(active, []);
   const byMemory = new Map<string, number>();

@@ -1,4 +1,6 @@
-/** All that the page shows. It runs in a browser, so this file imports nothing. */
+import type { Rule } from "../../read/load/told.js";
+
+/** All that the page shows. */
 export interface ReportData {
   project: string;
   day: string;
@@ -6,41 +8,38 @@ export interface ReportData {
   isPrivate: boolean;
   sessions: number;
   replayed: number;
-  attention: Attention[];
-  ringZero: { bytes: number; budget: number };
-  folders: Array<{ path: string; commits: number; memories: number[] }>;
+  /** A shallow clone hides the older history. */
+  isShallow: boolean;
+  problems: Array<{ kind: string; id?: string | undefined; message: string; fix: string }>;
+  files: string[];
+  /** The files and folders that the replayed commits changed, and how many did. */
+  changed: Array<[path: string, commits: number]>;
+  /** The memories, and then the sections of the instruction files. */
   memories: PageMemory[];
   commits: Array<{ day: string; author: string; subject: string }>;
   inbox: Array<{ id: string; summary: string }>;
 }
 
-export interface Attention {
-  kind: "Corrected again" | "Stale" | "Never given" | "Over Ring 0's budget";
-  id: string;
-  detail: string;
-  fix: string;
-}
-
 /** Empty values are left out, since the page holds thousands. */
-export interface PageMemory {
-  id: string;
-  /** Relative to the root. */
-  path: string;
-  layer: string;
+export interface PageMemory extends Rule {
   type: string;
   status: string;
-  ring: number;
   title: string;
   summary: string;
   body: string;
-  paths?: string[] | undefined;
-  commands?: string[] | undefined;
-  cites?: string[] | undefined;
+  /** The summary only quotes the body. */
+  isExcerpt?: true | undefined;
+  tags?: string[] | undefined;
+  expires?: string | undefined;
+  cited?: string[] | undefined;
   sources?: string[] | undefined;
+  evidence?: string[] | undefined;
   guard?: string | undefined;
-  links?: Array<[type: string, to: string]> | undefined;
-  /** Places in `commits`, newest first. */
-  history?: number[] | undefined;
+  /** The examples that its guard must refuse. */
+  refuses?: string[] | undefined;
+  links?: Array<{ type: string; to: string; since?: string | undefined; until?: string | undefined }> | undefined;
+  /** Newest first, each with its place in `commits`. */
+  history?: Array<[commit: number, what: string]> | undefined;
   /** Such as "given 3 times". */
   use?: string | undefined;
 }

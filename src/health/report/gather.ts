@@ -1,105 +1,100 @@
 import { basename } from "node:path";
-import { fitItems } from "../../read/load/item.js";
-import { ringZeroLimit, ringZeroRules } from "../../read/load/ring-zero.js";
-import { ringOf } from "../../read/load/told.js";
-import { citesOf, describeCitation, findStaleNotes } from "../../store/cite/citation.js";
+import { readersOf } from "../../hosts/loaded-rules.js";
+import { memoryRules, sectionRules } from "../../read/load/rules.js";
+import type { Rule } from "../../read/load/told.js";
+import { type LogEvent, log } from "../../read/lookup/log.js";
+import { citesOf, describeCitation } from "../../store/cite/citation.js";
 import { resolveCommit } from "../../store/git/base.js";
 import { changedFiles } from "../../store/git/changes.js";
 import { commitTree } from "../../store/git/commit-tree.js";
-import { readCommits } from "../../store/git/history.js";
 import { gitRecords } from "../../store/git/run.js";
-import { DURABLE_LAYERS, MEMORIES } from "../../store/layout.js";
+import { readInstructions } from "../../store/instructions/files.js";
+import { DURABLE_LAYERS, MEMORIES, USER_ORIGIN } from "../../store/layout.js";
 import { readDetails } from "../../store/memory/entity.js";
 import { describeGuard, listOf, type Memory, statusAmong } from "../../store/memory/memory.js";
-import { readTreeMemories, skippedWarnings } from "../../store/memory/read.js";
+import { readTreeMemories, skippedWarnings, withInherited } from "../../store/memory/read.js";
 import { Inbox } from "../../store/private/inbox.js";
-import { isOfMemory, projectPath, type Root } from "../../store/root.js";
+import { isOfMemory, projectPath } from "../../store/root.js";
 import type { View } from "../../store/view.js";
 import { localDay } from "../../text/dates.js";
+import { isExcerpt } from "../../text/headline.js";
 import { count } from "../../text/lines.js";
-import { append, asList, groupBy, ifAny } from "../../text/list.js";
-import { toShellWord } from "../../text/shell.js";
-import { type FolderUse, folderOfFile, memoriesOfFile } from "../replay.js";
+import { groupBy, ifAny } from "../../text/list.js";
+import { withFolders } from "../../text/paths.js";
+import { recentChanges } from "../replay.js";
 import { countUse, type MemoryUse, USUAL_COMMITS } from "../stats.js";
-import type { Attention, PageMemory, ReportData } from "./data.js";
+import { findProblems } from "../status.js";
+import type { PageMemory, ReportData } from "./data.js";
 
-const MOST_FOLDERS = 60;
-const MOST_HISTORY = 8;
+/** The names would outweigh the memories. Any other path can still be typed. */
+const MOST_FILES = 20_000;
 
 export async function gatherReport(view: View, isPrivate: boolean, warnings: string[]): Promise<ReportData> {
   // Under `trust: reviewed`, the base is what agents read.
   const commit = view.git && (view.isStrict ? view.base()?.commit : resolveCommit(view.project, "HEAD"));
-  const { memories, problems } = commit
-    ? readTreeMemories(commitTree(view, commit), DURABLE_LAYERS)
-    : { memories: [], problems: [] };
-  warnings.push(...skippedWarnings(problems));
+  const own = commit ? readTreeMemories(commitTree(view, commit), DURABLE_LAYERS) : { memories: [], problems: [] };
+  const origins = view.origins.filter(({ name }) => isPrivate || name !== USER_ORIGIN);
+  const read = withInherited(own, origins);
+  const instructions = commit ? readInstructions(view.project, commit) : { files: [], warnings: [] };
+  warnings.push(...skippedWarnings(read.problems), ...instructions.warnings);
   if (!commit || changedFiles(view.project, commit, { within: projectPath(view, MEMORIES) }).length > 0)
     warnings.push("The page shows committed memory only, and there are changes that are not committed.");
 
-  const statusOf = statusAmong(memories);
-  const active = memories.filter((memory) => statusOf(memory) === "active");
+  const statusOf = statusAmong(read.memories);
+  const memories = read.memories.map((memory) => ({ ...memory, status: statusOf(memory) }));
+  const active = memories.filter(({ status }) => status === "active");
+  const rules = new Map(memoryRules(view, memories).map((rule) => [`${rule.origin}:${rule.path}`, rule]));
+  const sections = await sectionRules(instructions.files, (path) => readersOf(view, path), active);
   const use = countUse(view, active, USUAL_COMMITS, isPrivate ? "" : undefined);
-  const limit = ringZeroLimit(view.settings);
-  const ringZero = fitItems(ringZeroRules(active, undefined), limit);
-  const stale = await findStaleNotes(
-    view,
-    active.map((memory) => ({ cites: citesOf(memory) })),
-  );
-  const attention: Attention[] = [
-    ...use.repeats.map(({ id, message, fix }): Attention => ({ kind: "Corrected again", id, detail: message, fix })),
-    ...active.flatMap(({ id }, at): Attention[] =>
-      stale[at] ? [{ kind: "Stale", id, detail: `${stale[at]}.`, fix: `memrepo revalidate ${toShellWord(id)}` }] : [],
-    ),
-    ...ringZero.dropped.map(
-      ({ id }): Attention => ({
-        kind: "Over Ring 0's budget",
-        id,
-        detail: "No session gets it.",
-        fix: `memrepo move ${toShellWord(id)} learnings`,
-      }),
-    ),
-    ...use.unused.map(
-      (id): Attention => ({ kind: "Never given", id, detail: "", fix: `memrepo retire ${toShellWord(id)}` }),
-    ),
-  ];
-
-  const { commits, historyOf } = readHistory(view, commit !== undefined);
   const uses = new Map(use.memories.map((each) => [each.id, describeUse(each, use.commits, isPrivate)]));
-  const waiting = isPrivate ? new Inbox(view).pending() : [];
+  const { events = [], shallow = false } = commit
+    ? await log(view, undefined, { limit: Number.MAX_SAFE_INTEGER - 1 })
+    : {};
+  const { commits, historyOf } = sortHistory(events, own.memories);
   return {
     project: basename(view.mainProject),
     day: localDay(),
     isPrivate,
     sessions: use.sessions,
     replayed: use.commits,
-    attention,
-    ringZero: { bytes: Buffer.byteLength(ringZero.text), budget: limit.bytes },
-    folders: mapFolders(view, memories, active, use.folders),
-    memories: memories.map((memory) => ({
-      ...toPageMemory(memory),
-      status: statusOf(memory),
-      history: historyOf.get(projectPath(view, memory.path)),
-      use: uses.get(memory.id),
-    })),
+    isShallow: shallow,
+    problems: await findProblems(view, { withPrivate: isPrivate }),
+    ...(commit ? listFiles(view, commit, warnings) : { files: [], changed: [] }),
+    memories: [
+      ...memories.map((memory) => ({
+        ...toPageMemory(memory, rules.get(`${memory.origin}:${memory.path}`)),
+        history: memory.origin ? undefined : historyOf.get(memory.path),
+        use: uses.get(memory.id),
+      })),
+      ...sections.map(({ lines: _, headings: __, bodyLine: ___, ...section }) => ({
+        ...section,
+        type: "",
+        status: "active",
+        isExcerpt: isExcerpt(section.summary, section.body) || undefined,
+      })),
+    ],
     commits,
-    inbox: waiting.map(({ id, draft }) => ({ id, summary: draft.summary })),
+    inbox: (isPrivate ? new Inbox(view).pending() : []).map(({ id, draft }) => ({ id, summary: draft.summary })),
   };
 }
 
-function toPageMemory(memory: Memory): Omit<PageMemory, "status"> {
-  const { id, path, layer, type, title, summary, body, paths, commands, guard, supersedes, fields } = memory;
-  const relations = (readDetails(fields).relations ?? []).map(({ type: kind, to }): [string, string] => [
-    kind.replaceAll("_", " "),
-    to,
-  ]);
+/** A memory has no rule when its section has changed since it was imported. */
+function toPageMemory(memory: Memory, rule: Rule | undefined): PageMemory {
+  const { id, path, origin, layer, type, status, title, summary, body, appliesTo, expires, guard, fields } = memory;
+  const replaced = memory.supersedes.map((to) => ({ type: "supersedes", to }));
   return {
-    ...{ id, path, layer, type, title, summary, body, ring: ringOf(memory) },
-    paths: ifAny(paths),
-    commands: ifAny(commands),
-    cites: ifAny(citesOf(memory).map(describeCitation)),
+    ...rule,
+    ...{ id, path, origin, layer, type, title, summary, body, expires },
+    status: rule || status !== "active" ? status : "outdated",
+    appliesTo: appliesTo.includes("all") ? undefined : appliesTo,
+    isExcerpt: isExcerpt(summary, body) || undefined,
+    tags: ifAny(memory.tags),
+    cited: ifAny(citesOf(memory).map(describeCitation)),
     sources: ifAny(listOf(fields.source)),
+    evidence: ifAny(listOf(fields.evidence)),
     guard: guard && describeGuard(guard),
-    links: ifAny([...supersedes.map((older): [string, string] => ["supersedes", older]), ...relations]),
+    refuses: guard?.bad,
+    links: ifAny([...replaced, ...(readDetails(fields).relations ?? [])]),
   };
 }
 
@@ -117,37 +112,36 @@ function describeUse(
   return parts.filter(Boolean).join(", ") || undefined;
 }
 
-function readHistory(
-  root: Root,
-  hasCommit: boolean,
-): { commits: ReportData["commits"]; historyOf: Map<string, number[]> } {
-  const log = hasCommit
-    ? readCommits(root.project, ["--no-renames", "--no-merges"], [projectPath(root, MEMORIES)])
-    : [];
-  const historyOf = new Map<string, number[]>();
-  for (const [at, { changes }] of log.entries())
-    for (const { path } of changes) if ((historyOf.get(path)?.length ?? 0) < MOST_HISTORY) append(historyOf, path, at);
-  return { commits: log.map(({ date, author, subject }) => ({ day: date.slice(0, 10), author, subject })), historyOf };
+/** Gives each event to its memory, by today's path. A move keeps the id, and an edit of the id keeps the path. */
+function sortHistory(
+  events: readonly LogEvent[],
+  memories: readonly Memory[],
+): { commits: ReportData["commits"]; historyOf: Map<string, PageMemory["history"]> } {
+  const owners = new Map(memories.flatMap(({ id, path }) => [id, path].map((name) => [name, path] as const)));
+  const commits: ReportData["commits"] = [];
+  const historyOf = new Map<string, PageMemory["history"]>(memories.map(({ path }) => [path, []]));
+  for (const [at, event] of events.entries()) {
+    const { action, id, path, from, successor, fields, date, author, subject, why } = event;
+    if (event.commit !== events[at - 1]?.commit) commits.push({ day: date.slice(0, 10), author, subject });
+    const owner = owners.get(id) ?? owners.get(path);
+    if (owner === undefined) continue;
+    for (const name of [id, from ?? id]) owners.set(name, owner);
+    const detail = (from && `from ${from}`) || (successor && `by ${successor}`) || fields?.join(", ");
+    const reason = action === "retired" && why.length > 0 && `(${why.join("; ")})`;
+    historyOf.get(owner)?.push([commits.length - 1, [action, detail, reason].filter(Boolean).join(" ")]);
+  }
+  return { commits, historyOf };
 }
 
-function mapFolders(
-  root: Root,
-  memories: readonly Memory[],
-  active: readonly Memory[],
-  busy: readonly FolderUse[],
-): ReportData["folders"] {
-  const tracked = root.git
-    ? gitRecords(root.project, ["ls-files", "-z"]).filter((file) => !isOfMemory(root, file))
-    : [];
-  const commitsIn = new Map(busy.map(({ path, commits }) => [path, commits]));
-  const places = new Map(memories.map(({ id }, at) => [id, at]));
-  const brought = memoriesOfFile(active);
-  return [...groupBy(tracked, folderOfFile)]
-    .map(([path, files]) => ({ path, files, commits: commitsIn.get(path) ?? 0 }))
-    .sort((first, second) => second.commits - first.commits || second.files.length - first.files.length)
-    .slice(0, MOST_FOLDERS)
-    .map(({ files, ...folder }) => ({
-      ...folder,
-      memories: asList(files.flatMap(brought)).flatMap((id) => places.get(id) ?? []),
-    }));
+function listFiles(view: View, commit: string, warnings: string[]): Pick<ReportData, "files" | "changed"> {
+  const places = recentChanges(view, USUAL_COMMITS).flatMap((files) => [...new Set(files.flatMap(withFolders))]);
+  const changed = groupBy(places, (place) => place);
+  const all = gitRecords(view.project, ["ls-tree", "-r", "-z", "--name-only", commit])
+    .filter((file) => !isOfMemory(view, file))
+    .sort((first, second) => Number(changed.has(second)) - Number(changed.has(first)));
+  if (all.length > MOST_FILES)
+    warnings.push(`The page lists ${MOST_FILES} of ${all.length} files. Others can be typed.`);
+  const files = all.slice(0, MOST_FILES);
+  const kept = new Set(files.flatMap(withFolders));
+  return { files, changed: [...changed].flatMap(([place, { length }]) => (kept.has(place) ? [[place, length]] : [])) };
 }

@@ -8,7 +8,7 @@ import { readMarks } from "../../store/memory/imported.js";
 import type { Memory } from "../../store/memory/memory.js";
 import type { View } from "../../store/view.js";
 import { byCodeUnit } from "../../text/lines.js";
-import { append, ifAny } from "../../text/list.js";
+import { append, groupBy, ifAny } from "../../text/list.js";
 import { byUsefulness, chooseLessons, lessonBytes } from "./lessons.js";
 import { outdatedFinder } from "./marks.js";
 import type { Rule } from "./told.js";
@@ -45,15 +45,15 @@ export function memoryRules(view: View, memories: readonly Memory[]): Rule[] {
   );
 }
 
-/** The sections of instruction files; those of a file that loads on request are in ring 2. One that a memory of `said` repeats is left out. */
+/** The sections of instruction files; those of a file that loads on request are in ring 2. */
 export async function sectionRules(
   files: readonly InstructionFile[],
   readersOf: (path: string) => string[],
-  said: ReadonlyArray<Pick<Memory, "summary" | "body">> = [],
+  memories: readonly Memory[],
 ): Promise<Array<Rule & InstructionSection>> {
   if (files.length === 0) return [];
   const { sectionsOf } = await import("../../store/instructions/sections.js");
-  const copied = new Set(said.map(copiedText));
+  const byText = groupBy(memories, copiedText);
   return files.flatMap((file) => {
     const { when, paths } = reachOf(file.path, file.text);
     const ring = when === "request" ? 2 : undefined;
@@ -64,8 +64,10 @@ export async function sectionRules(
       ring,
       appliesTo: readersOf(file.path),
     } as const;
-    return sectionsOf(file)
-      .filter((section) => !copied.has(copiedText(section)))
-      .map((section) => ({ ...section, ...reach }));
+    return sectionsOf(file).map((section) => ({
+      ...section,
+      ...reach,
+      copies: byText.get(copiedText(section))?.map(({ id }) => id),
+    }));
   });
 }

@@ -13,6 +13,8 @@ export interface Rule
   startsFor?: string[] | undefined;
   /** The files in which its guard refuses any edit. */
   forbids?: string[] | undefined;
+  /** The ids of the memories that say the same as this section. It is left out where one of them is told. */
+  copies?: string[] | undefined;
 }
 
 export interface Occasion extends Moment {
@@ -47,11 +49,12 @@ export function whatIsTold<Given extends Rule>(
   // A host loads a folder's instruction file only when the agent gets there.
   const stageOf = ({ rule, why }: { rule: Rule; why: Why }): number =>
     why === "instructions" && rule.paths?.length ? REASONS.path[0] - 0.5 : REASONS[why][0];
-  return rules
-    .flatMap((rule) => {
-      const why = whyTold(rule, occasion);
-      return why ? { rule, why } : [];
-    })
+  const told = rules.flatMap((rule) => {
+    const why = whyTold(rule, occasion);
+    return why ? { rule, why } : [];
+  });
+  return told
+    .filter(({ rule: { copies } }) => !copies || !told.some(({ rule }) => copies.includes(rule.id)))
     .sort((first, second) => stageOf(first) - stageOf(second) || byPriority(first.rule, second.rule));
 }
 

@@ -98,15 +98,14 @@ export async function list(
     : [];
   const rules = all.flatMap((rule) => {
     const memory = byPlace.get(`${rule.origin}:${rule.path}`);
-    return memory ? { ...rule, memory, entry: entryOf(memory) } : [];
+    return memory ? { ...rule, entry: entryOf(memory) } : [];
   });
-  const said = at ? whatIsTold(rules, at).map(({ rule }) => rule.memory) : wanted;
-  const sections = (await sectionRules(files, readersOf, said))
+  const sections = (await sectionRules(files, readersOf, wanted))
     .map((rule) => ({ ...rule, entry: toListedSection(rule, rule) }))
     .filter((rule) => isWanted(rule.entry) && isForAgent(rule, agent));
   const listed = at
     ? whatIsTold([...rules, ...sections], at).map(({ rule, why }) => ({ ...rule.entry, why }))
-    : [...wanted.map(entryOf), ...sections.map(({ entry }) => entry)];
+    : [...wanted.map(entryOf), ...sections.flatMap(({ entry, copies }) => (copies ? [] : entry))];
   return { memories: listed, warnings };
 }
 

@@ -1,87 +1,94 @@
 import MiniSearch from "minisearch";
+import { describeReach } from "../../../read/load/told.js";
 import { tokenize } from "../../../search/tokenize.js";
+import { INSTRUCTIONS } from "../../../store/layout.js";
 import { count } from "../../../text/lines.js";
 import type { PageMemory } from "../data.js";
-import { byId, type Child, data, element, linkTo, renderMarkdown, toNodes, whenGiven } from "./elements.js";
+import { type Child, control, data, element, linkToView, remember, row, toNodes } from "./elements.js";
+import { broughtBy } from "./lookup.js";
 
 const PAGE = 100;
-const FILTERS = ["layer", "type", "status"] as const;
-let index: MiniSearch<PageMemory> | undefined;
+const FILTERS: Record<string, (memory: PageMemory) => string> = {
+  layer: ({ layer }) => layer,
+  type: ({ type }) => type,
+  status: ({ status }) => status,
+  guard: ({ guard }) => (guard ? "with a guard" : "without a guard"),
+};
+let index: MiniSearch | undefined;
 
 function find(query: string): PageMemory[] {
   if (query.trim() === "") return data.memories;
   if (!index) {
-    const fields = ["title", "summary", "body", "paths", "commands"];
-    index = new MiniSearch({ fields, tokenize: (text) => tokenize(text), processTerm: (term) => term });
-    index.addAll([...byId.values()]);
+    const fields = ["id", "title", "summary", "body", "tags", "paths", "commands"];
+    // Whole words are kept beside their stems, since "securi" is the start of "security" but not of "secur".
+    const terms = (text: string): string[] => [...tokenize(text), ...(text.toLowerCase().match(/[a-z]{3,}/g) ?? [])];
+    index = new MiniSearch({ idField: "at", fields, tokenize: terms, processTerm: (term) => term });
+    index.addAll(data.memories.map((memory, at) => ({ ...memory, at })));
   }
   // The last word may be half typed.
   const hits = index.search(query, {
-    boost: { title: 2, summary: 1.5 },
+    tokenize: (text) => [...tokenize(text), ...(text.toLowerCase().match(/[a-z]+$/) ?? [])],
+    boost: { id: 2, title: 2, summary: 1.5 },
     prefix: (_, at, terms) => at === terms.length - 1,
   });
-  return hits.flatMap(({ id }) => byId.get(id) ?? []);
+  return hits.flatMap(({ id }) => data.memories[id] ?? []);
 }
 
-/** The search and the filters live in the address, so that Back returns to them. */
+export function whenGiven(memory: PageMemory): string {
+  if (memory.status !== "active") return memory.status;
+  return memory.layer === INSTRUCTIONS && !memory.ring
+    ? `for ${memory.paths?.join(", ") || "every file"}`
+    : describeReach(memory);
+}
+
 export function memoryList(state: URLSearchParams): Child {
+  if (!state.has("status")) state.set("status", "active");
+  const folder = state.get("folder");
+  const inFolder = folder ? new Set(broughtBy(folder)) : undefined;
   const results = element("div", {});
-  const tally = element("p.quiet", { role: "status" });
-  const chosen = (name: string): string => state.get(name) ?? (name === "status" ? "active" : "");
 
-  function show(most: number): void {
-    const inFolder = data.folders
-      .find(({ path }) => path === chosen("folder"))
-      ?.memories.map((at) => data.memories[at]);
-    const found = find(chosen("q")).filter(
+  function show(): void {
+    const [query, most] = [state.get("q") ?? "", Number(state.get("most")) || PAGE];
+    const matches = find(query);
+    const found = matches.filter(
       (memory) =>
-        FILTERS.every((name) => ["", memory[name]].includes(chosen(name))) && (inFolder?.includes(memory) ?? true),
+        Object.entries(FILTERS).every(([name, read]) => !state.get(name) || state.get(name) === read(memory)) &&
+        (inFolder?.has(memory) ?? true),
     );
-    const more = element("button", { type: "button" }, "Show more");
-    more.onclick = (): void => show(most + 5 * PAGE);
-    tally.textContent = `${count(found.length, "memory", "memories")}${inFolder ? ` for ${chosen("folder")}` : ""}`;
-    results.replaceChildren(
-      element("ul.rows", {}, found.slice(0, most).map(row)),
-      ...toNodes(found.length > most && more),
-    );
-  }
-
-  function control(name: string, field: HTMLElement): HTMLElement {
-    const input = field as HTMLInputElement;
-    input.value = chosen(name);
-    input.oninput = (): void => {
-      state.set(name, input.value);
-      history.replaceState(null, "", `#memories?${state}`);
-      show(PAGE);
+    const more = element("button", { type: "button" }, `Show more (${found.length - most} left)`);
+    more.onclick = (): void => {
+      state.set("most", `${most + 5 * PAGE}`);
+      remember(state);
+      show();
     };
-    return input;
+    const hidden = matches.length - found.length;
+    const { folder: _, ...elsewhere } = Object.fromEntries(state);
+    const tally = [
+      count(found.length, "memory", "memories"),
+      folder && [` for ${folder} · `, linkToView("memories", elsewhere, "Show all folders")],
+      hidden > 0 && [" · ", linkToView("memories", { q: query, status: "" }, `Show ${hidden} that the filters hide`)],
+    ];
+    const rows = found.slice(0, most).map((memory) => row(memory, memory.layer, whenGiven(memory)));
+    results.replaceChildren(
+      ...toNodes([
+        element("p.quiet", { role: "status" }, tally as Child),
+        element("ul.rows", {}, rows),
+        found.length > most && more,
+      ]),
+    );
   }
 
-  const selects = FILTERS.map((name) => {
-    const values = [...new Set([...data.memories.map((memory) => memory[name]), chosen(name)])].filter(Boolean).sort();
-    const options = [
-      element("option", { value: "" }, `any ${name}`),
-      values.map((value) => element("option", {}, value)),
-    ];
-    return control(name, element("select", { "aria-label": name }, options));
+  const selects = Object.entries(FILTERS).map(([name, read]) => {
+    const values = [...new Set([...data.memories.map(read), state.get(name) ?? ""])].filter(Boolean).sort();
+    const any = element("option", { value: "" }, name === "guard" ? "guard or none" : `any ${name}`);
+    const options = values.map((value) => element("option", {}, value));
+    return control(state, name, element("select", { "aria-label": name }, any, options), show);
   });
-  show(PAGE);
-  const search = control(
-    "q",
-    element("input", { type: "search", "aria-label": "Search", placeholder: "Search (press /)" }),
-  );
-  return [element("h1", {}, "Memories"), element("div.controls", {}, search, selects), tally, results];
-}
-
-function row(memory: PageMemory): Child {
-  const { id, title, summary, layer, status, guard } = memory;
-  const facts = [layer, status === "active" ? whenGiven(memory) : status, guard && "guard"].filter(Boolean);
-  const isSaid = summary.replace(/[.。]$/, "") === title;
-  return element(
-    "li",
-    {},
-    linkTo(id),
-    !isSaid && element("p", {}, renderMarkdown(summary, true)),
-    element("p.quiet", {}, facts.join(" · ")),
-  );
+  const search = element("input", { type: "search", "aria-label": "Search", placeholder: "Search (press /)" });
+  show();
+  return [
+    element("h1", {}, "Memories"),
+    element("div.controls", {}, control(state, "q", search, show), selects),
+    results,
+  ];
 }

@@ -1,82 +1,77 @@
+import { INSTRUCTIONS } from "../../../store/layout.js";
 import { count } from "../../../text/lines.js";
 import { groupBy } from "../../../text/list.js";
-import type { Attention } from "../data.js";
-import { bar, type Child, data, element, linkTo } from "./elements.js";
+import { toShellWord } from "../../../text/shell.js";
+import type { ReportData } from "../data.js";
+import { active, byId, type Child, data, disclosure, element, linkTo, linkToView, row } from "./elements.js";
+import { folders } from "./folders.js";
+import { whenGiven } from "./memory-list.js";
 
-const MOST_OF_A_KIND = 8;
-const NEVER_GIVEN_WHY = "No counted session or replayed commit brought these. Give each a trigger, or retire it.";
+const MOST_OF_A_KIND = 5;
+const FIRST_STEPS =
+  'memrepo setup\nmemrepo add "A rule that every agent should know."\ngit add . && git commit -m "Add agent memory"';
 
-export function overview(): Child {
-  if (data.memories.length === 0) {
-    return [
-      element("h1", {}, "No memory is committed yet"),
-      element("p", {}, "Bring in the rules that you have, connect your agent, and commit:"),
-      element("pre", {}, 'memrepo import\nmemrepo connect claude-code\ngit add . && git commit -m "Add agent memory"'),
-      inbox(),
-    ];
-  }
-  const active = data.memories.filter(({ status }) => status === "active");
-  const { bytes, budget } = data.ringZero;
-  const kinds = groupBy(data.attention, ({ kind }) => kind);
+export function overview(state: URLSearchParams): Child {
+  const sections = active.filter(({ layer }) => layer === INSTRUCTIONS);
+  const files = groupBy(sections, ({ path }) => path);
+  const memories = count(active.length - sections.length, "active memory", "active memories");
+  const guards = active.filter(({ guard }) => guard).length;
+  const tally = `${memories}, ${guards} with a guard, and ${count(files.size, "instruction file")}, as of ${data.day}. `;
+  const instructions = [...files].map(([path, own]) => {
+    const facts = [count(own.length, "section"), own[0] && whenGiven(own[0]), own[0]?.appliesTo?.join(", ")];
+    const summary = element("summary", {}, `${path} `, element("span.quiet", {}, facts.filter(Boolean).join(" · ")));
+    return disclosure(state, path, summary, () => rows(own.map((section) => row(section))));
+  });
   return [
-    element("h1", {}, "Needs attention"),
-    element(
-      "p.quiet",
-      {},
-      `${count(active.length, "active memory", "active memories")}, ${active.filter(({ guard }) => guard).length} with a guard, as of ${data.day}.`,
-    ),
-    kinds.size === 0 && element("p", {}, "Nothing is stale, unused or over its budget."),
-    [...kinds].map(([kind, items]) => attention(kind, items)),
-    element("h3", {}, "Ring 0, which every session gets"),
-    bar(bytes / budget),
-    element("p.quiet", {}, `${bytes} of ${budget} bytes. To see it: `, element("code", {}, "memrepo load")),
+    element("h1", {}, data.problems.length > 0 ? "Needs attention" : "Nothing needs attention"),
+    element("p.quiet", {}, tally, linkToView("file", {}, "What is an agent told for a file?")),
+    [...groupBy(data.problems, ({ kind }) => kind)].map(([kind, items]) => [
+      element("h3.warn", {}, `${kind.replaceAll("-", " ")} (${items.length})`),
+      firstOf(state, kind, items.map(problem), rows),
+    ]),
     inbox(),
-    folders(),
+    files.size > 0 && [
+      element("h2", {}, "Instruction files"),
+      firstOf(state, INSTRUCTIONS, instructions, (some) => some),
+    ],
+    folders(state),
+    data.memories.length === sections.length && [
+      element("h2", {}, "No memory is committed yet"),
+      element("p", {}, "Connect your agents, add a first rule, and commit:"),
+      element("pre", {}, FIRST_STEPS),
+    ],
   ];
 }
 
-function attention(kind: string, items: readonly Attention[]): Child {
-  const rows = (some: readonly Attention[]): Child =>
-    element(
-      "ul.rows",
-      {},
-      some.map(({ id, detail, fix }) =>
-        element("li", {}, linkTo(id), ` ${detail}`, element("p", {}, element("code", {}, fix))),
-      ),
-    );
+function rows(items: Child[]): Child {
+  return element("ul.rows", {}, items);
+}
+
+function firstOf(state: URLSearchParams, name: string, items: Child[], wrap: (some: Child[]) => Child): Child {
   const rest = items.slice(MOST_OF_A_KIND);
   return [
-    element("h3.warn", {}, `${kind} (${items.length})`),
-    kind === "Never given" && element("p.quiet", {}, NEVER_GIVEN_WHY),
-    rows(items.slice(0, MOST_OF_A_KIND)),
-    rest.length > 0 && element("details", {}, element("summary", {}, `${rest.length} more`), rows(rest)),
+    wrap(items.slice(0, MOST_OF_A_KIND)),
+    rest.length > 0 && disclosure(state, `:${name}`, element("summary", {}, `${rest.length} more`), () => wrap(rest)),
   ];
+}
+
+function problem({ id = "", message, fix }: ReportData["problems"][number]): Child {
+  const memory = byId.get(id);
+  const said = memory && message.startsWith(`${id}: `) ? message.slice(id.length + 2) : message;
+  return element("li", {}, memory && linkTo(memory), element("p", {}, said), element("code", {}, fix));
 }
 
 function inbox(): Child {
-  const rows = data.inbox.map(({ id, summary }) => element("li", {}, element("code", {}, id), ` ${summary}`));
-  return rows.length > 0 && [element("h2", {}, "Your inbox"), element("ul.rows", {}, rows)];
-}
-
-function folders(): Child {
-  const busiest = Math.max(1, ...data.folders.map(({ commits }) => commits));
-  const rows = data.folders.map(({ path, commits, memories }) => {
-    const href = `#memories?${new URLSearchParams({ folder: path })}`;
-    const known =
-      memories.length > 0
-        ? element("a", { href }, count(memories.length, "memory", "memories"))
-        : element(commits > 0 ? "span.warn" : "span.quiet", {}, "no memory");
-    return element(
-      "li.folder",
+  const waiting = data.inbox.map(({ id, summary }) =>
+    element(
+      "li",
       {},
-      element("span", {}, path === "." ? "(top folder)" : path),
-      known,
-      bar(commits / busiest),
-      element("span.quiet", {}, count(commits, "commit")),
-    );
-  });
-  const caption = `The memories that their files bring, and how many of the last ${count(data.replayed, "commit")} changed them.`;
-  return (
-    rows.length > 0 && [element("h2", {}, "Folders"), element("p.quiet", {}, caption), element("ul.rows", {}, rows)]
+      element("p", {}, summary),
+      ["inbox edit", "promote", "inbox reject"].map((verb) => [
+        element("code", {}, `memrepo ${verb} ${toShellWord(id)}`),
+        " ",
+      ]),
+    ),
   );
+  return waiting.length > 0 && [element("h2", {}, "Your inbox"), rows(waiting)];
 }

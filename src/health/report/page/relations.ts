@@ -1,35 +1,31 @@
 import { groupBy } from "../../../text/list.js";
+import type { PageMemory } from "../data.js";
 import { byId, type Child, data, element, linkTo } from "./elements.js";
 
-const ROW = 48;
-const WIDTH = 56;
 const MOST_DRAWN = 300;
 
-interface Edge {
-  from: string;
-  type: string;
-  to: string;
-}
-
-export const edges: Edge[] = data.memories.flatMap(({ id, links = [] }) =>
-  links.flatMap(([type, to]) => (byId.has(to) ? { from: id, type, to } : [])),
+export const edges = data.memories.flatMap((from) =>
+  (from.links ?? []).flatMap((link) => {
+    const to = byId.get(link.to);
+    return to ? { ...link, from, to } : [];
+  }),
 );
 
 export function relations(): Child {
   const neighbours = groupBy(
     edges.flatMap(({ from, to }) => [
-      [from, to],
-      [to, from],
+      { from, to },
+      { from: to, to: from },
     ]),
-    ([id]) => id,
+    ({ from }) => from,
   );
-  const seen = new Set<string>();
+  const seen = new Set<PageMemory>();
   const drawings = edges.flatMap(({ from }) => {
     if (seen.has(from) || seen.size > MOST_DRAWN) return [];
     const group = new Set([from]);
-    for (const id of group)
-      for (const [, other = ""] of group.size < MOST_DRAWN ? (neighbours.get(id) ?? []) : []) group.add(other);
-    for (const id of group) seen.add(id);
+    for (const memory of group)
+      for (const { to } of group.size < MOST_DRAWN ? (neighbours.get(memory) ?? []) : []) group.add(to);
+    for (const memory of group) seen.add(memory);
     return [drawGraph([...group])];
   });
   const caption =
@@ -38,35 +34,30 @@ export function relations(): Child {
   return [element("h1", {}, "Relations"), element("p.quiet", {}, caption), drawings, rest];
 }
 
-/** One row for each memory, with an arc for each link beside them. That fits any width. */
-export function drawGraph(ids: readonly string[]): Child {
-  const own = edges.filter(({ from, to }) => ids.includes(from) && ids.includes(to));
-  const heightOf = (id: string): number => ids.indexOf(id) * ROW + 11;
+/** One row for each memory, with an arc for each link beside them. The arcs span rows of a grid, so a row may wrap. */
+export function drawGraph(memories: readonly PageMemory[]): Child {
+  const own = edges.filter(({ from, to }) => memories.includes(from) && memories.includes(to));
   const arcs = own.map(({ from, type, to }) => {
-    const [start, end] = [heightOf(from), heightOf(to)];
-    const bend = WIDTH - 6 - Math.min(WIDTH, 16 + Math.abs(start - end) / 6);
-    return shape("path", {
-      d: `M${WIDTH - 6} ${start} C${bend} ${start} ${bend} ${end} ${WIDTH - 6} ${end}`,
-      class: type === "supersedes" ? type : "",
+    const [start, end] = [memories.indexOf(from) + 1, memories.indexOf(to) + 1];
+    const arc = element(type === "supersedes" ? "span.warn" : "span", {});
+    Object.assign(arc.style, {
+      gridRow: `${start} / ${end}`,
+      width: `${Math.min(40, 8 + 8 * Math.abs(start - end))}px`,
     });
+    return arc;
   });
-  const drawing = shape("svg", { width: WIDTH, height: ids.length * ROW, "aria-hidden": "true" });
-  drawing.append(...arcs, ...ids.map((id) => shape("circle", { cx: WIDTH - 6, cy: heightOf(id), r: 4 })));
-  const rows = ids.map((id) => {
-    const said = own.filter(({ from }) => from === id).map(({ type, to }) => `${type} “${byId.get(to)?.title}”`);
-    return element(
-      "li",
-      {},
-      linkTo(id),
-      element("br", {}),
-      element("span.quiet", {}, said.join("; ") || byId.get(id)?.status),
-    );
+  const rows = memories.map((memory, at) => {
+    const said = own
+      .filter(({ from }) => from === memory)
+      .map(({ type, to, since, until }) => {
+        const end = until && (until <= data.day ? `ended ${until}` : `until ${until}`);
+        return [`${type.replaceAll("_", " ")} “${to.title}”`, since && `since ${since}`, end]
+          .filter(Boolean)
+          .join(", ");
+      });
+    const made = element("div", {}, linkTo(memory), element("p.quiet", {}, said.join("; ") || memory.status));
+    made.style.gridRow = `${at + 1}`;
+    return made;
   });
-  return element("div.graph", {}, drawing, element("ul", {}, rows));
-}
-
-function shape(name: string, attributes: Record<string, string | number>): SVGElement {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
-  return made;
+  return element("div.graph", {}, arcs, rows);
 }
