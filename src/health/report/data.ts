@@ -1,4 +1,5 @@
 import type { Rule } from "../../read/load/told.js";
+import type { RingZeroUse, StatusProblem } from "../result.js";
 
 /** All that the page shows. */
 export interface ReportData {
@@ -10,7 +11,8 @@ export interface ReportData {
   replayed: number;
   /** A shallow clone hides the older history. */
   isShallow: boolean;
-  problems: Array<{ kind: string; id?: string | undefined; message: string; fix: string }>;
+  problems: StatusProblem[];
+  ringZero: RingZeroUse[];
   files: string[];
   /** The files and folders that the replayed commits changed, and how many did. */
   changed: Array<[path: string, commits: number]>;

@@ -23,7 +23,7 @@ import { groupBy, ifAny } from "../../text/list.js";
 import { withFolders } from "../../text/paths.js";
 import { recentChanges } from "../replay.js";
 import { countUse, type MemoryUse, USUAL_COMMITS } from "../stats.js";
-import { findProblems } from "../status.js";
+import { status as readStatus } from "../status.js";
 import type { PageMemory, ReportData } from "./data.js";
 
 /** The names would outweigh the memories. Any other path can still be typed. */
@@ -51,6 +51,7 @@ export async function gatherReport(view: View, isPrivate: boolean, warnings: str
     ? await log(view, undefined, { limit: Number.MAX_SAFE_INTEGER - 1 })
     : {};
   const { commits, historyOf } = sortHistory(events, own.memories);
+  const { problems, ringZero } = await readStatus(view, { team: !isPrivate });
   return {
     project: basename(view.mainProject),
     day: localDay(),
@@ -58,7 +59,8 @@ export async function gatherReport(view: View, isPrivate: boolean, warnings: str
     sessions: use.sessions,
     replayed: use.commits,
     isShallow: shallow,
-    problems: await findProblems(view, { withPrivate: isPrivate }),
+    problems,
+    ringZero,
     ...(commit ? listFiles(view, commit, warnings) : { files: [], changed: [] }),
     memories: [
       ...memories.map((memory) => ({
