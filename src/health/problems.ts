@@ -93,14 +93,14 @@ export function fileProblems(
     // A finding's path has its secrets hidden, and an id may not.
     const place = id && kind !== "invalid" ? id : `${projectPath(root, finding.path)}:${finding.line}`;
     const lead = kind === "guard" ? "A guard does not work. " : "";
-    return { kind, id, message: `${place}: ${lead}${cause}${more}`, fix: fixFor(finding, kind) };
+    return { kind, id, path: finding.path, message: `${place}: ${lead}${cause}${more}`, fix: fixFor(finding, kind) };
   });
   const broken = unreadable.map(({ path, message }): StatusProblem => {
     const isTeams = path.startsWith(`${MEMORIES}/`);
     const isMended = findings.some((each) => each.path === path) && !unmended.has(path);
     const file = isTeams ? projectPath(root, path) : join(root.privateDir, path);
     const fix = isMended ? "memrepo validate --fix" : openInEditor(file);
-    return { kind: "unreadable", message: `${path} cannot be read, so agents do not get it. ${message}`, fix };
+    return { kind: "unreadable", path, message: `${path} cannot be read, so agents do not get it. ${message}`, fix };
   });
   return [...broken, ...found];
 }
@@ -115,14 +115,15 @@ export function ringZeroProblems(root: Root, active: readonly Memory[]): StatusP
   return [...agentsOf].map(([id, agents]) => ({
     kind: "ring-zero",
     id,
+    path: active.find((memory) => memory.id === id)?.path,
     message: `${id}: Ring 0 is over its budget${agents.length < AGENTS.length ? ` for ${agents.join(", ")}` : ""}. Hooks still give this rule, which costs each session; "memrepo load" shortens it or leaves it out.`,
     fix: `memrepo move ${pasteable(id)} learnings`,
   }));
 }
 
-export function guessedProblem(id: string): StatusProblem {
+export function guessedProblem({ id, path }: Memory): StatusProblem {
   const message = `${id}: An earlier import guessed the triggers of this rule, which every session used to get. Confirm them, or make it always-on with "memrepo move <id> core". "memrepo eject" gives the files back.`;
-  return { kind: "guessed", id, message, fix: `memrepo revalidate ${pasteable(id)}` };
+  return { kind: "guessed", id, path, message, fix: `memrepo revalidate ${pasteable(id)}` };
 }
 
 export function hookProblem(failure: FoldedFailure): StatusProblem {

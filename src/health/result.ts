@@ -52,6 +52,8 @@ export interface StatusProblem {
   kind: (typeof PROBLEM_KINDS)[number];
   /** The memory that it concerns, if it is one. */
   id?: string | undefined;
+  /** The file that it lies in, relative to the root. */
+  path?: string | undefined;
   message: string;
   /** The shell line that mends it, from the project's top. `<…>` is to be filled in. */
   fix: string;

@@ -9,6 +9,8 @@ import { ringOf } from "../read/load/told.js";
 import { settleLanded } from "../review/inbox/settle.js";
 import { openBranches } from "../review/promote/target.js";
 import { connectedHosts } from "../setup/connect/commands.js";
+import { resolveCommit } from "../store/git/base.js";
+import { changedFiles } from "../store/git/changes.js";
 import { AGENTS, isPrivate, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
 import { hasGuessedPaths } from "../store/memory/imported.js";
 import { activeMemories, type Memory } from "../store/memory/memory.js";
@@ -17,7 +19,7 @@ import { forgetFailures, readLastRuns } from "../store/private/hook-log.js";
 import { Inbox } from "../store/private/inbox.js";
 import { listLeftBehind } from "../store/private/migrate.js";
 import { findReviewedBase } from "../store/reviewed.js";
-import type { Root } from "../store/root.js";
+import { projectPath, type Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { explainSystemError, MemrepoError } from "../text/errors.js";
 import { toShellWord } from "../text/shell.js";
@@ -120,15 +122,18 @@ export async function status(root: Root, { team = false, dismiss = false }: Stat
       }),
     ),
     ...(hasGuards && !(await findGuardingBase(root)) ? [NO_BASE] : []),
-    ...facts.guessed.map(guessedProblem),
+    ...active.filter(hasGuessedPaths).map(guessedProblem),
     ...ringZeroProblems(root, active),
   ].sort((first, second) => PROBLEM_KINDS.indexOf(first.kind) - PROBLEM_KINDS.indexOf(second.kind));
   return { ok: problems.length === 0, ...facts, problems };
 }
 
-/** The one list that `status`, `stats`, the page and the CI summary show. */
+/** The one list that `status`, `stats`, the page and the CI summary show. What is not committed counts as private. */
 export async function findProblems(root: Root, { withPrivate }: { withPrivate: boolean }): Promise<StatusProblem[]> {
-  return (await status(root, { team: !withPrivate })).problems;
+  const { problems } = await status(root, { team: !withPrivate });
+  if (withPrivate) return problems;
+  const changed = root.git && resolveCommit(root.project, "HEAD") && new Set(changedFiles(root.project, "HEAD"));
+  return problems.filter(({ path }) => !path || (changed && !changed.has(projectPath(root, path))));
 }
 
 const NO_BASE: StatusProblem = {

@@ -26,7 +26,7 @@ async function store(rules) {
 async function toldByHooks({ memory, dir, read }, agent, file) {
   const session = `${agent}-${FILES.indexOf(file)}`;
   await memory.hook({ kind: "start", agent, session, cwd: dir });
-  await memory.hook({ kind: "tool", agent, session, cwd: dir, tool: { edits: [{ path: file }] } });
+  await memory.hook({ kind: "before-tool", agent, session, cwd: dir, tool: { edits: [{ path: file, after: "b" }] } });
   const uses = read(`${PRIVATE}/memory-sidecar/indexes/hooks/uses.jsonl`)
     .trim()
     .split(/\n+/)
@@ -114,4 +114,7 @@ test("row 107: status, stats, the page and the CI summary name the same problems
   expect((await pageData(made.memory)).problems).toEqual(team);
   const rows = made.run(["status", "--team"]).stdout.trim().split("\n").slice(4);
   expect(rows.map((row) => /`([^`]+)` \|$/.exec(row)[1])).toEqual(team.map(({ fix }) => fix));
+
+  made.writeMemories({ "learnings/unsaid.md": note({ id: "unsaid", paths: "[gone]" }) });
+  expect(JSON.stringify((await pageData(made.memory)).problems)).not.toContain("unsaid");
 });

@@ -133,8 +133,8 @@ test("list --path has the sections that a host loads there", async () => {
   });
   const ids = async (options) => (await memory.list(options)).memories.map(({ id }) => id);
   expect(await ids({ path: "app/[id]/a.sql" })).toEqual([
-    ".cursor/rules/sql.mdc:4",
     "AGENTS.md:1",
+    ".cursor/rules/sql.mdc:4",
     "app/[id]/AGENTS.md:1",
   ]);
   expect(await ids({ layer: "instructions" })).toHaveLength(5);
