@@ -11,6 +11,7 @@ import { openBranches } from "../review/promote/target.js";
 import { connectedHosts } from "../setup/connect/commands.js";
 import { resolveCommit } from "../store/git/base.js";
 import { changedFiles } from "../store/git/changes.js";
+import { placeOf } from "../store/instructions/reach.js";
 import { AGENTS, isPrivate, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
 import { hasGuessedPaths } from "../store/memory/imported.js";
 import { activeMemories, type Memory } from "../store/memory/memory.js";
@@ -19,8 +20,9 @@ import { forgetFailures, readLastRuns } from "../store/private/hook-log.js";
 import { Inbox } from "../store/private/inbox.js";
 import { listLeftBehind } from "../store/private/migrate.js";
 import { findReviewedBase } from "../store/reviewed.js";
-import { projectPath, type Root } from "../store/root.js";
+import { isOfMemory, projectPath, type Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
+import { trustedCommit, type View } from "../store/view.js";
 import { explainSystemError, MemrepoError } from "../text/errors.js";
 import { toShellWord } from "../text/shell.js";
 import { findDrift } from "./drift.js";
@@ -129,7 +131,13 @@ export async function status(root: Root, { team = false, dismiss = false }: Stat
 }
 
 /** The one list that `status`, `stats`, the page and the CI summary show. What is not committed counts as private. */
-export async function findProblems(root: Root, { withPrivate }: { withPrivate: boolean }): Promise<StatusProblem[]> {
+export async function findProblems(root: View, { withPrivate }: { withPrivate: boolean }): Promise<StatusProblem[]> {
+  const trusted = trustedCommit(root);
+  // Problems quote the working tree, which such a reader may not pass on.
+  if (trusted && changedFiles(root.project, trusted).some((file) => isOfMemory(root, file) || placeOf(file))) {
+    const message = 'trust is reviewed and the files here differ from the base, so only "memrepo status" checks them.';
+    return [{ kind: "unchecked", message, fix: `git switch --detach ${trusted}` }];
+  }
   const { problems } = await status(root, { team: !withPrivate });
   if (withPrivate) return problems;
   const changed = root.git && resolveCommit(root.project, "HEAD") && new Set(changedFiles(root.project, "HEAD"));
