@@ -61,7 +61,7 @@ export async function stats(view: View, { since, commits = USUAL_COMMITS }: Stat
   );
   return {
     ...counted,
-    problems: await findProblems(view, { withPrivate: true }),
+    problems: (await findProblems(view, { withPrivate: true })).problems,
     warnings: [...skippedWarnings(problems), ...view.warnings],
   };
 }

@@ -131,17 +131,23 @@ export async function status(root: Root, { team = false, dismiss = false }: Stat
 }
 
 /** The one list that `status`, `stats`, the page and the CI summary show. What is not committed counts as private. */
-export async function findProblems(root: View, { withPrivate }: { withPrivate: boolean }): Promise<StatusProblem[]> {
+export async function findProblems(
+  root: View,
+  { withPrivate }: { withPrivate: boolean },
+): Promise<Pick<StatusResult, "problems" | "ringZero">> {
   const trusted = trustedCommit(root);
   // Problems quote the working tree, which such a reader may not pass on.
   if (trusted && changedFiles(root.project, trusted).some((file) => isOfMemory(root, file) || placeOf(file))) {
     const message = 'trust is reviewed and the files here differ from the base, so only "memrepo status" checks them.';
-    return [{ kind: "unchecked", message, fix: `git switch --detach ${trusted}` }];
+    return { problems: [{ kind: "unchecked", message, fix: `git switch --detach ${trusted}` }], ringZero: [] };
   }
-  const { problems } = await status(root, { team: !withPrivate });
-  if (withPrivate) return problems;
+  const { problems, ringZero } = await status(root, { team: !withPrivate });
+  if (withPrivate) return { problems, ringZero };
   const changed = root.git && resolveCommit(root.project, "HEAD") && new Set(changedFiles(root.project, "HEAD"));
-  return problems.filter(({ path }) => !path || (changed && !changed.has(projectPath(root, path))));
+  return {
+    problems: problems.filter(({ path }) => !path || (changed && !changed.has(projectPath(root, path)))),
+    ringZero: ringZero.map((use) => ({ ...use, omitted: [] })),
+  };
 }
 
 const NO_BASE: StatusProblem = {

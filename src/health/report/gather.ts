@@ -23,7 +23,7 @@ import { groupBy, ifAny } from "../../text/list.js";
 import { withFolders } from "../../text/paths.js";
 import { recentChanges } from "../replay.js";
 import { countUse, type MemoryUse, USUAL_COMMITS } from "../stats.js";
-import { status as readStatus } from "../status.js";
+import { findProblems } from "../status.js";
 import type { PageMemory, ReportData } from "./data.js";
 
 /** The names would outweigh the memories. Any other path can still be typed. */
@@ -51,7 +51,7 @@ export async function gatherReport(view: View, isPrivate: boolean, warnings: str
     ? await log(view, undefined, { limit: Number.MAX_SAFE_INTEGER - 1 })
     : {};
   const { commits, historyOf } = sortHistory(events, own.memories);
-  const { problems, ringZero } = await readStatus(view, { team: !isPrivate });
+  const { problems, ringZero } = await findProblems(view, { withPrivate: isPrivate });
   return {
     project: basename(view.mainProject),
     day: localDay(),
