@@ -18,6 +18,7 @@ const FENCE = /^[ \t>]*(?:```|~~~)[^`]*$/;
 const RUN = /\b(?:(?:npm|bun) run|(?:pnpm|yarn)(?: run)?|(make)) +(\w(?:[\w:.-]*\w)?)(?![\w:.-]*[*<{/])/g;
 /** A name of one word is too common to tell anything by. */
 const COMPOUND = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/;
+const DECLARED = /\b(?:const|let|var|function|def|fn|func) +(\w+) *[=(:<]/g;
 const WORD = /(?<![\w/-])[A-Za-z_]\w{5,80}(?![\w/*-])/g;
 /** A line that says so itself, or forbids the thing, is right without it. */
 const SAYS_GONE =
@@ -41,6 +42,8 @@ export function findPaths(text: string): Map<string, number> {
 /** Paths count anywhere; scripts, targets and names only in code. Before `bodyStart`, only the summary counts. */
 export function findMentions(whole: string, bodyStart: number): Mention[] {
   const mentions: Mention[] = [];
+  // A sample of code may declare a name of its own that the project happened to have too.
+  const declared = new Set([...matchEach(DECLARED, whole)].map((found) => found[1]));
   let [next, isFenced] = [0, false];
   for (const text of whole.split("\n")) {
     const start = next;
@@ -53,7 +56,8 @@ export function findMentions(whole: string, bodyStart: number): Mention[] {
     for (const [path, at] of findPaths(text)) add("path", path, at);
     for (const { 0: code, index } of isFenced ? [{ 0: text, index: 0 }] : matchEach(IN_CODE, text)) {
       for (const run of matchEach(RUN, code)) add(run[1] ? "target" : "script", run[2] ?? "", index + run.index);
-      for (const word of matchEach(WORD, code)) if (COMPOUND.test(word[0])) add("name", word[0], index + word.index);
+      for (const word of matchEach(WORD, code))
+        if (COMPOUND.test(word[0]) && !declared.has(word[0])) add("name", word[0], index + word.index);
     }
   }
   return mentions;

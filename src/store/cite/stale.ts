@@ -26,7 +26,8 @@ import { keepStaleMentions, type StaleMention } from "./stale-notes.js";
 /** `file` is relative to the project, and `commit` wrote the line. */
 type Suspect = Mention & { file: string; whole: string; memory?: Memory; commit?: string | undefined };
 
-const MOST_OLD_FILES = 5000;
+const MOST_OLD_BYTES = 150e6;
+const FILES_PER_CALL = 2000;
 /** A longer file that is not source code is data, such as a recording. */
 const MOST_SETTINGS_LENGTH = 100_000;
 const NOT_CODE = /\.(?:mdx?|mdc|txt|rst|log|jsonl|lock|map|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|mp4|zip|gz)$|rules$/i;
@@ -167,24 +168,28 @@ function keepExisting(root: Root, suspects: readonly Suspect[], warnings: string
     return blob && kind && kinds.has(kind) ? [[blob, kind] as const] : [];
   });
   const old = [...new Map(readable)].sort(([, one], [, other]) => Number(one === "name") - Number(other === "name"));
-  if (old.splice(MOST_OLD_FILES).length > 0)
-    warnings.push(`Names in the oldest lines were not checked: that would read over ${MOST_OLD_FILES} old files.`);
-  const texts = readBlobs(
-    root.project,
-    old.map(([blob]) => blob),
-    { env: { GIT_NO_LAZY_FETCH: "1" } },
-  );
   // Few files hold any of the names, and looking for them is quicker than reading every definition.
   const anyName = new RegExp(suspects.flatMap(({ kind, name }) => (kind === "name" ? name : [])).join("|"));
-  const defined = new Map(
-    old.map(([blob, kind], at) => {
+  const defined = new Map<string, string[]>();
+  for (let bytes = 0; old.length > 0 && bytes < MOST_OLD_BYTES; ) {
+    const batch = old.splice(0, FILES_PER_CALL);
+    const texts = readBlobs(
+      root.project,
+      batch.map(([blob]) => blob),
+      { env: { GIT_NO_LAZY_FETCH: "1" } },
+    );
+    for (const [at, [blob, kind]] of batch.entries()) {
       const text = texts[at]?.toString("latin1") ?? "";
-      return [
-        blob,
-        kind === "name" && !anyName.test(text) ? [] : definedIn(kind, text).map((name) => `${kind} ${name}`),
-      ];
-    }),
-  );
+      bytes += text.length;
+      if (kind !== "name" || anyName.test(text))
+        defined.set(
+          blob,
+          definedIn(kind, text).map((name) => `${kind} ${name}`),
+        );
+    }
+  }
+  if (old.length > 0)
+    warnings.push("Names in the oldest lines were not checked: that would read over 150 MB of old code.");
 
   const held = new Map<string, string[]>();
   const existing = [...byCommit.values()].flatMap((group, at) => {

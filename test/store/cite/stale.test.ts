@@ -43,6 +43,11 @@ test("a line that was written with the removal, or that tells of it, is not stal
   expect(await stale()).toEqual([]);
 });
 
+test("a name that a sample of code declares is its own", async () => {
+  const { stale } = await outgrown({ "core/a.md": note({ id: "a" }, "```js\nconst roundMoney = 1;\n```") });
+  expect((await stale()).filter(({ path }) => path.startsWith("memories/"))).toEqual([]);
+});
+
 test("each line is judged by its own commit", async () => {
   const { stale, commit, write, dir } = await outgrown();
   let text = "";
