@@ -53,8 +53,8 @@ async function shop() {
   return made;
 }
 
-async function pageOf(made) {
-  return pathToFileURL((await made.memory.report({ out: join(tempDir(), "page.html") })).path).href;
+async function pageOf(made, options = {}) {
+  return pathToFileURL((await made.memory.report({ out: join(tempDir(), "page.html"), ...options })).path).href;
 }
 
 let made: Awaited<ReturnType<typeof shop>>;
@@ -206,6 +206,13 @@ describe.each(Object.entries(BROWSERS))("in %s", (name, { names, args }) => {
       expect(Math.min(...heights)).toBeGreaterThanOrEqual(36);
     }
     await page.setViewport(null);
+  });
+
+  test("a private page says so, and gives the inbox's commands", async () => {
+    const own = await project();
+    await own.memory.distill({ candidates: [{ summary: "The waiting rule holds.", why: "It does." }] });
+    await open("", await pageOf(own, { private: true }));
+    expect(await text("body")).toMatch(/Do not publish it.*The waiting rule holds.*memrepo promote C1/s);
   });
 
   test("a project with only an AGENTS.md gets its sections, and the commands for a first memory", async () => {

@@ -29,10 +29,12 @@ export function overview(state: URLSearchParams): Child {
       element("h3.warn", {}, `${kind.replaceAll("-", " ")} (${items.length})`),
       firstOf(state, kind, items.map(problem), rows),
     ]),
-    data.ringZero.map(({ agent, bytes, budget }) => {
-      const sessions = agent === "all" ? "every session" : `a session of ${agent}`;
-      return element("p.quiet", {}, `Ring 0 takes ${bytes} of its ${budget.bytes} bytes in ${sessions}.`);
-    }),
+    // Over the budget, the size is that of the shortened text, and the problems say more.
+    data.problems.every(({ kind }) => kind !== "ring-zero") &&
+      data.ringZero.map(({ agent, bytes, budget }) => {
+        const sessions = agent === "all" ? "every session" : `a session of ${agent}`;
+        return element("p.quiet", {}, `Ring 0 takes ${bytes} of its ${budget.bytes} bytes in ${sessions}.`);
+      }),
     inbox(),
     files.size > 0 && [
       element("h2", {}, "Instruction files"),
