@@ -28,12 +28,12 @@ export interface Replay {
   folders: FolderUse[];
 }
 
-export function folderOfFile(file: string): string {
+function folderOfFile(file: string): string {
   return file.split("/").slice(0, -1).slice(0, FOLDER_DEPTH).join("/") || ".";
 }
 
 /** Gives a function from a file to the ids of the memories whose paths or citations it matches. */
-export function memoriesOfFile(active: readonly Memory[]): (file: string) => string[] {
+function memoriesOfFile(active: readonly Memory[]): (file: string) => string[] {
   // Each file is tried only against the memories that name it or a folder above it.
   const byPlace = new Map<string, Rule[]>();
   for (const memory of active.filter((each) => ringOf(each) === 1)) {
