@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
+import { groupBy } from "../../text/list.js";
 import { readIfPresent } from "../../text/paths.js";
 import type { GitLocation } from "./locate.js";
 import { git, gitRecords } from "./run.js";
@@ -78,7 +79,12 @@ export function readAddedLines(
     ...patch,
     "--stdin",
   ];
-  const log = git(workTree, args, { input: `HEAD\n--\n${paths.join("\n")}\n`, env: { GIT_NO_LAZY_FETCH: "1" } });
+  // Git tries every path on every commit, so files of one name are asked for together.
+  const specs = [...groupBy(paths, (path) => posix.basename(path))].flatMap(([name, group]) =>
+    group.length > 1 && /^[\w.-]+$/.test(name) ? `*${name}` : group.map((path) => `:(literal)${path}`),
+  );
+  const env = { GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "0" };
+  const log = git(workTree, args, { input: `HEAD\n--\n${specs.join("\n")}\n`, env });
   let [commit, file] = ["", ""];
   return log.split("\n").flatMap((line) => {
     if (/^[\da-f]{40,}$/.test(line)) commit = line;

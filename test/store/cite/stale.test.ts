@@ -48,6 +48,14 @@ test("a name that a sample of code declares is its own", async () => {
   expect((await stale()).filter(({ path }) => path.startsWith("memories/"))).toEqual([]);
 });
 
+test("instruction files of one name are each checked", async () => {
+  const { stale, write, commit, git } = await outgrown();
+  write({ "web/AGENTS.md": "Read web/app.ts first.\n", "web/app.ts": "" });
+  commit();
+  git("rm", "-q", "web/app.ts");
+  expect(new Set((await stale()).map(({ path }) => path))).toEqual(new Set(["../AGENTS.md", "../web/AGENTS.md"]));
+});
+
 test("each line is judged by its own commit", async () => {
   const { stale, commit, write, dir } = await outgrown();
   let text = "";
