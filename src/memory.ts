@@ -1,15 +1,13 @@
-import { existsSync } from "node:fs";
 import type { Receipt, TaskOptions } from "./brief/task.js";
 import type { FilesResult } from "./health/files.js";
 import type { Switches } from "./health/result.js";
 import type { PersonaAction } from "./learn/personal/persona.js";
 import type { MoveLayer } from "./review/edits/move.js";
 import type { Delivery } from "./review/inbox/deliver.js";
-import { journalFile } from "./store/private/places.js";
-import { assertUsableSettings, type Root, readRoot } from "./store/root.js";
+import { assertUsableSettings, type Root, withRoot } from "./store/root.js";
 import type { SettingValue } from "./store/settings/definitions.js";
 import type { View } from "./store/view.js";
-import { explainSystemError, MemrepoError, oneOf } from "./text/errors.js";
+import { oneOf } from "./text/errors.js";
 import type { List } from "./text/list.js";
 import { type Call, known, readCall } from "./text/options.js";
 import type * as Api from "./types.js";
@@ -65,25 +63,16 @@ export class Memrepo {
   check(options?: Api.CheckOptions): Promise<Api.CheckResult>;
   async check(options: Api.CheckOptions & TaskOptions = {}): Promise<object> {
     const { brief, candidates, answers } = known("check", options);
-    if (brief || (candidates ?? answers) !== undefined) {
-      const { writeGuards } = await import("./learn/guard-task.js");
-      return this.#run((root) => writeGuards(root, options));
-    }
+    const isTask = brief || (candidates ?? answers) !== undefined;
+    if (isTask) return this.#run(async (root) => (await import("./learn/guard-task.js")).writeGuards(root, options));
     const { check } = await import("./check/guards/check.js");
     return this.#run((root) => check(root, options));
   }
 
   /** What this branch changes in what agents are told, and whether the recall checks still pass. */
   async diff(options: Api.DiffOptions = {}): Promise<Api.DiffResult> {
-    const { diff } = await import("./check/diff/diff.js");
-    const { findDrift } = await import("./health/drift.js");
-    // What keeps the files from being compared is for `validate` and `status` to report.
-    const noDrift = (error: unknown): [] | Promise<never> =>
-      error instanceof MemrepoError ? [] : Promise.reject(error);
-    return this.#run(async (root) => ({
-      ...(await diff(root, known("diff", options))),
-      drift: await findDrift(root).catch(noDrift),
-    }));
+    const { diffWithDrift } = await import("./health/drift.js");
+    return this.#run((root) => diffWithDrift(root, known("diff", options)));
   }
 
   /** The context that an agent needs before work: rings 0 to n, within a budget. */
@@ -268,14 +257,12 @@ export class Memrepo {
 
   /** @internal For the console: the files that are meant for people, those that cannot be read included. */
   async files(): Promise<FilesResult> {
-    const { listFiles } = await import("./health/files.js");
-    return this.#runDespiteSettings(async (root) => listFiles(root));
+    return this.#runDespiteSettings(async (root) => (await import("./health/files.js")).listFiles(root));
   }
 
   /** @internal For the console: the switches alone, without the cost of `status`. */
   async switches(): Promise<Switches> {
-    const { readSwitches } = await import("./health/result.js");
-    return this.#runDespiteSettings(async (root) => readSwitches(root));
+    return this.#runDespiteSettings(async (root) => (await import("./health/result.js")).readSwitches(root));
   }
 
   /** Gets, sets or lists settings. */
@@ -290,8 +277,7 @@ export class Memrepo {
 
   /** Does what a moment in an agent's session calls for. A failure is logged for `status`, not thrown. */
   async hook(event: Api.SessionEvent): Promise<Api.HookResult> {
-    const { hook } = await import("./session/hook.js");
-    return this.#runDespiteSettings((root) => hook(root, event));
+    return this.#runDespiteSettings(async (root) => (await import("./session/hook.js")).hook(root, event));
   }
 
   async #run<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
@@ -303,19 +289,11 @@ export class Memrepo {
 
   /** A reader sees only what `trust` allows. */
   async #read<Result>(step: (view: View) => Promise<Result>, followsBase = true): Promise<Result> {
-    const { openView } = await import("./store/view.js");
-    return this.#run(async (root) => step(await openView(root, { followsBase })));
+    return this.#run(async (root) => step(await (await import("./store/view.js")).openView(root, { followsBase })));
   }
 
   /** For the commands that report or mend faulty settings. */
   async #runDespiteSettings<Result>(step: (root: Root) => Promise<Result>): Promise<Result> {
-    try {
-      const read = async (): Promise<Root> => ({ ...(await readRoot(this.root)), onProgress: this.#onProgress });
-      const root = await read();
-      if (!existsSync(journalFile(root))) return await step(root);
-      return await (await import("./store/write/lock.js")).afterInterruptedWrite(root, step, read);
-    } catch (error) {
-      throw explainSystemError(error);
-    }
+    return withRoot(this.root, { onProgress: this.#onProgress }, step);
   }
 }

@@ -1,4 +1,5 @@
 import { isAbsolute, join } from "node:path";
+import type { DiffOptions, DiffResult } from "../check/diff/diff.js";
 import { readInside } from "../store/cite/citation.js";
 import { changedFiles } from "../store/git/changes.js";
 import { tryGit } from "../store/git/run.js";
@@ -8,6 +9,7 @@ import { activeMemories, type Memory } from "../store/memory/memory.js";
 import { readMemories } from "../store/memory/read.js";
 import { projectPath, type Root } from "../store/root.js";
 import { viewAsMerged } from "../store/view.js";
+import { MemrepoError } from "../text/errors.js";
 import { shorten } from "../text/lines.js";
 import { asList } from "../text/list.js";
 import { toShellWord } from "../text/shell.js";
@@ -18,6 +20,13 @@ export interface Drift {
   path: string;
   message: string;
   fix: string;
+}
+
+export async function diffWithDrift(root: Root, options: DiffOptions): Promise<DiffResult> {
+  const changes = await (await import("../check/diff/diff.js")).diff(root, options);
+  // What keeps the files from being compared is for `validate` and `status` to report.
+  const drift = await findDrift(root).catch((error) => (error instanceof MemrepoError ? [] : Promise.reject(error)));
+  return { ...changes, drift };
 }
 
 export async function findDrift(root: Root): Promise<Drift[]> {

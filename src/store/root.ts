@@ -1,14 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
-import { ifPossible, MemrepoError } from "../text/errors.js";
+import { explainSystemError, ifPossible, MemrepoError } from "../text/errors.js";
 import { shortHash } from "../text/hash.js";
 import { LIMITS } from "../text/limits.js";
 import { isFolder, isInside, readIfPresent, realPath, relativePath, resolveInside } from "../text/paths.js";
 import type { ProgressListener } from "../text/progress.js";
 import { type GitLocation, locateGit, mainWorkTree } from "./git/locate.js";
 import { CONFIG_FILE, DEFAULT_ROOT, FORMAT_1_FILES, INDEX_FILE, MEMORIES } from "./layout.js";
-import { leftBehindMark, listPrivateFiles, notePlaces, readPlaces } from "./private/places.js";
+import { journalFile, leftBehindMark, listPrivateFiles, notePlaces, readPlaces } from "./private/places.js";
 import type { Settings } from "./settings/definitions.js";
 import {
   describeSettingProblem,
@@ -178,4 +178,20 @@ export function misplacedPath({ project }: Root, path: string): string[] {
   if (!isFromHere || existsSync(join(project, start))) return [];
   const meant = relativePath(project, resolve(path));
   return [`--path is relative to the project, where there is no ${start}. Give ${meant} if you meant that.`];
+}
+
+/** Runs a step on the root as it is now, once any interrupted write is finished. */
+export async function withRoot<Result>(
+  dir: string,
+  listener: ProgressListener,
+  step: (root: Root) => Promise<Result>,
+): Promise<Result> {
+  try {
+    const read = async (): Promise<Root> => ({ ...(await readRoot(dir)), ...listener });
+    const root = await read();
+    if (!existsSync(journalFile(root))) return await step(root);
+    return await (await import("./write/lock.js")).afterInterruptedWrite(root, step, read);
+  } catch (error) {
+    throw explainSystemError(error);
+  }
 }
