@@ -75,7 +75,7 @@ export async function answerToolCall(
   const notices = warnings.map((breach) =>
     noticeItem(
       `:guard-${shortHash(breach.by.id + breach.deed, 8)}`,
-      "Guards that are not merged yet",
+      breach.failure ? "Guards that could not be run" : "Guards that are not merged yet",
       `- ${describeBreach(breach)}`,
     ),
   );

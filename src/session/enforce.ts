@@ -18,6 +18,8 @@ export interface Breach {
   by: ActiveGuard;
   /** What the call does, such as `the command "npm i"`. */
   deed: string;
+  /** The guard could not be run, for this reason. The call goes ahead, and the agent must keep the rule itself. */
+  failure?: string;
 }
 
 /** A host lets the call through when its hook takes 10 seconds. */
@@ -108,7 +110,10 @@ async function judgeEdits(
   if (changes.length === 0) return breaches;
   const { judgeChanges } = await import("../check/guards/judge.js");
   const verdict = judgeChanges(root, guards, changes, { limitMs: LIMIT_MS, isFirstEnough: true });
-  for (const { message } of verdict.failures) await noteFailure(root, event, message);
+  for (const { by, path, message } of verdict.failures) {
+    await noteFailure(root, event, message);
+    breaches.push({ by, deed: `the edit of ${path}`, failure: message });
+  }
   // A syntax tree of loose pieces proves nothing, so that waits for the turn's end.
   const certain = verdict.breaches.filter(
     ({ kind, change }) => kind === "text" || changes.find((own) => own === change)?.isExact,
@@ -141,7 +146,8 @@ function quote(text: string): string {
   return JSON.stringify(shorten(text.slice(0, 2000), 200));
 }
 
-export function describeBreach({ by, deed }: Breach): string {
+export function describeBreach({ by, deed, failure }: Breach): string {
   const verdict = by.isReviewed ? `refuses ${deed}` : `would refuse ${deed}, once it is merged`;
-  return `The project's rule ${by.id} ${verdict}. ${by.summary}${by.why && ` Why: ${by.why}`}`;
+  const lead = failure ? `${failure} Check ${deed} yourself:` : `The project's rule ${by.id} ${verdict}.`;
+  return `${lead} ${by.summary}${by.why && ` Why: ${by.why}`}`;
 }

@@ -52,7 +52,7 @@ async function onTurnEdge(root: Root, event: SessionEvent): Promise<Partial<Hook
   if (!existsSync(root.dir)) return {};
   const { onBase, guards } = await openTriggerTable(root, { isForBase: true });
   const merged = inForce([...onBase, ...guards], event).filter(
-    ({ isReviewed, guard }) => isReviewed && (guard.text || guard.syntax || guard.with),
+    ({ isReviewed, guard }) => isReviewed && (guard.text || guard.syntax || guard.with || guard.edit),
   );
   return merged.length > 0 ? (await import("./turn-check.js")).checkTurn(root, event, merged) : {};
 }
@@ -114,7 +114,7 @@ async function onToolCall(root: Root, sent: SessionEvent): Promise<HookResult> {
   // A tool that touches no file and runs no command can still carry what is owed.
   const { rows = [], onBase = [], guards = [] } = sent.tool ? await openTriggerTable(root) : {};
   const breaches = root.settings["guards.enabled"] ? await findBreaches(root, event, [...onBase, ...guards]) : [];
-  const refusing = breaches.filter(({ by }) => by.isReviewed);
+  const refusing = breaches.filter(({ by, failure }) => by.isReviewed && !failure);
   if (event.kind === "before-tool" && refusing.length > 0) {
     noteUsage(root, "uses", { session: event.session ?? "", blocked: asList(refusing.map(({ by }) => by.id)) });
     const reasons = refusing.slice(0, MOST_REASONS).map(describeBreach);
@@ -131,7 +131,7 @@ async function onToolCall(root: Root, sent: SessionEvent): Promise<HookResult> {
     ? rows.filter((row) => isForAgent(row, event.agent) && row.ids.some((id) => !hasAt(event, given, id)))
     : [];
   const moment = await readMoment(root, event, due);
-  const warnings = breaches.filter(({ by }) => !by.isReviewed);
+  const warnings = breaches.filter((breach) => !refusing.includes(breach));
   const isTriggered = due.some((row) => findTrigger(row, moment));
   if (!isTriggered && warnings.length === 0 && owed.size === 0 && !isAfterCompaction) return NOTHING;
   return (await import("./context.js")).answerToolCall(root, event, log, isTriggered ? moment : undefined, warnings);

@@ -1,8 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { ActiveGuard } from "../check/guards/guards.js";
 import type { LineBreach } from "../check/guards/judge.js";
 import { addedLines, guardsContent, toText } from "../check/guards/lines.js";
 import type { HookResult, SessionEvent } from "../hosts/event.js";
+import { coversAny } from "../read/load/triggers.js";
 import { noteFailure, noteUsage, readRecords } from "../store/private/hook-log.js";
 import { PRIVATE_FILE_MODE, preparePrivateFile } from "../store/private/places.js";
 import type { Root } from "../store/root.js";
@@ -10,7 +12,7 @@ import { shortHash } from "../text/hash.js";
 import { CONTEXT_BEGIN, CONTEXT_END, defuse, shorten } from "../text/lines.js";
 import { asList, groupBy } from "../text/list.js";
 import { DeliveryLog, sessionPath } from "./delivery-log.js";
-import { findTurnChanges, type Snapshot, takeSnapshot } from "./turn-changes.js";
+import { findTurnChanges, type Snapshot, type TurnChange, takeSnapshot } from "./turn-changes.js";
 
 interface Baseline extends Snapshot {
   project: string;
@@ -55,7 +57,8 @@ async function judgeTurn(
   if (!start) return { failures: ["No guard checked this turn: its start was not noted. The next turn is checked."] };
   const changes = findTurnChanges(root.project, start, end);
   const guarded = changes.filter(({ path }) => guards.some((by) => guardsContent(by, root, path)));
-  if (guarded.length === 0) return {};
+  const deleted = guards.flatMap((by) => findDeleted(root, by, changes));
+  if (guarded.length + deleted.length === 0) return {};
   const known = guarded.filter(({ before }) => before !== undefined);
   const unknown = guarded.flatMap(({ path, before }) => (before === undefined ? path : [])).join(", ");
   // Any changed file, an unfinished one too, may be the one that a `with` guard asks for.
@@ -65,8 +68,23 @@ async function judgeTurn(
   const verdict = judgeChanges(root, guards, whole, { isWhole: true, limitMs: LIMIT_MS });
   const failures = verdict.failures.map(({ message }) => message);
   if (unknown) failures.push(`No guard checked ${shorten(unknown, 300)}: too much was uncommitted to note its lines.`);
-  const breaches = verdict.breaches.filter(({ change }) => known.some((own) => own === change));
+  const breaches = [...deleted, ...verdict.breaches.filter(({ change }) => known.some((own) => own === change))];
   return { failures, breaches: breaches.length > 0 ? claimNew(new DeliveryLog(root, event), breaches, start) : [] };
+}
+
+/** A generator may remove some of its files as it writes others, so a deletion counts only when nothing was written. */
+function findDeleted({ project }: Root, by: ActiveGuard, changes: readonly TurnChange[]): LineBreach[] {
+  const own = changes.filter(({ path }) => coversAny(by.guard.edit ?? [], [path]));
+  if (own.some(({ path }) => existsSync(join(project, path)))) return [];
+  return own.map((change) => ({
+    by,
+    kind: "edit",
+    change,
+    path: change.path,
+    line: 1,
+    column: 1,
+    text: "It was deleted.",
+  }));
 }
 
 /** A finding is told once, even by two hooks that fire together. Only a line that is written anew is told again. */

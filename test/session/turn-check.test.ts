@@ -1,4 +1,5 @@
 import { execSync } from "node:child_process";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { note, project } from "../support/project.js";
 
@@ -85,9 +86,21 @@ test("an unfinished file is the change that a with guard asks for", async () => 
   expect(await turn("echo b >> schema.sql")).toEqual([]);
 });
 
-test("a guard that could not be run is said to the user and in status", async () => {
-  const { send, write, memory } = await guarded({ odd: { guard: "{ syntax: { language: cobol, rule: a } }" } });
+test("deleting a file under an edit guard goes back, unless the turn also wrote such files", async () => {
+  const { write, commit, turn } = await guarded({ generated: GUARDS.generated });
+  write({ "gen/a": "a\n", "gen/b": "b\n", "gen/c": "c\n" });
+  commit();
+  expect(await turn("rm -r gen && git checkout -q gen")).toEqual([]);
+  expect(await turn("rm gen/a && echo made > gen/b")).toEqual([]);
+  expect(await turn("rm gen/c")).toEqual(["gen/c:1"]);
+});
+
+test("a guard that could not be run is said to the agent, to the user and in status", async () => {
+  const { send, write, memory, dir } = await guarded({ odd: { guard: "{ syntax: { language: cobol, rule: a } }" } });
   await send("start");
+  expect(await send("before-tool", { tool: { edits: [{ path: join(dir, "a.cob"), after: "a" }] } })).toEqual({
+    context: expect.stringMatching(/odd could not be run.*Check the edit of a.cob yourself: What we know of odd/),
+  });
   write({ "a.cob": "a\n" });
   expect((await send("stop")).notice).toContain("odd could not be run");
   expect(JSON.stringify(await memory.status())).toContain("odd could not be run");

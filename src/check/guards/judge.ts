@@ -34,7 +34,7 @@ export interface Change {
 
 export interface LineBreach {
   by: ActiveGuard;
-  kind: "text" | "syntax" | "with";
+  kind: "text" | "syntax" | "with" | "edit";
   /** One of the given changes, since a list of several commits may hold a path twice. */
   change: Change;
   path: string;
