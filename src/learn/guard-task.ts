@@ -148,8 +148,11 @@ async function listRules(root: Root): Promise<Rule[]> {
   });
   const ofFiles = readInstructions(root.project).files.flatMap((file) => {
     const { paths } = reachOf(file.path, file.text);
-    return statementsOf(file).map(({ place: id, text: words, leadIn }): Rule => {
-      const text = leadIn ? `(${shorten(leadIn, 80)}) ${words}` : words;
+    const statements = statementsOf(file).map((one) => ({ ...one, lead: shorten(one.leadIn ?? one.label ?? "", 80) }));
+    // A line that only announces a list is shown with each of its items.
+    const own = statements.filter(({ text, isHeaderRow }, at) => !isHeaderRow && statements[at + 1]?.lead !== text);
+    return own.map(({ place: id, text: words, lead }): Rule => {
+      const text = lead ? `(${lead}) ${words}` : words;
       return {
         id,
         key: shortHash(JSON.stringify([paths, text]), 12),

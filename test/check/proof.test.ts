@@ -50,6 +50,29 @@ test.each([
   expect(warnings.join()).toContain(word);
 });
 
+test("a brief lists no line that only heads a list or a table, and a guard is not similar to its own line", async () => {
+  const { write, commit, memory } = await project();
+  write({
+    "AGENTS.md":
+      "**Style**\n\n- Never call `print` in handlers.\n\nAvoid:\n\n- sleep\n\n| Use | Not |\n|-|-|\n| a | b |\n\n**Be kind.**\n",
+  });
+  commit();
+  const { id, text } = await memory.check({ brief: true });
+  expect(text.match(/(?<=^\[AGENTS.md:\d+\] ).*/gm)).toEqual([
+    "(Style) Never call `print` in handlers.",
+    "(Avoid:) sleep",
+    "| a | b |",
+    "Be kind.",
+  ]);
+  const item = {
+    summary: "Never call print in the handlers.",
+    why: "It is lost.",
+    guard: PRINT,
+    repeats: "AGENTS.md:3",
+  };
+  expect((await memory.check({ candidates: [item], answers: id })).candidates).toMatchObject([{ similar: [] }]);
+});
+
 test("the brief's answer guards a memory, a candidate and a line, which is not told again", async () => {
   const made = await withPrints(1, { "learnings/quiet.md": note({ id: "quiet", summary: "Keep handlers quiet." }) });
   made.write({ "AGENTS.md": "# Rules\n\n- Never call `print` here.\n- Be kind.\n", "ruff.toml": "" });

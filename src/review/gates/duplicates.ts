@@ -117,7 +117,9 @@ export class Duplicates {
 
   /** A draft that an instruction file states is a repeat. Any other keeps its verdict, which names the closest line. */
   #withInstructions(verdict: Verdict, draft: Draft, intent: Intent): Verdict {
-    const matches = this.#rules.find(draft.summary);
+    // A guard cites the line whose rule it checks.
+    const guarded = draft.guard ? (draft.cites ?? []).map(({ path, lines }) => `${path}:${lines}`) : [];
+    const matches = this.#rules.find(draft.summary).filter(({ item }) => !guarded.includes(item.place));
     const held = matches.find(({ item, isSame }) => isSame && holdsFor(item, draft));
     const match = held ?? matches[0];
     if (match === undefined) return verdict;

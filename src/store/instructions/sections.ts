@@ -20,6 +20,10 @@ export interface Statement {
   text: string;
   /** The words that announce its list, such as "Never:". They may turn its meaning round. */
   leadIn: string | undefined;
+  /** The bold line that stands over its list like a heading. */
+  label: string | undefined;
+  /** The first row of a table, which names its columns. */
+  isHeaderRow: boolean;
 }
 
 export function sectionsOf(file: InstructionFile): InstructionSection[] {
@@ -34,20 +38,26 @@ export function sectionsOf(file: InstructionFile): InstructionSection[] {
   });
 }
 
+const RULER = /^[|: -]*$/;
+
 export function statementsOf(file: InstructionFile): Statement[] {
   const statements: Statement[] = [];
   let leads: Array<{ text: string; column: number }> = [];
+  let label: string | undefined;
   for (const { node: block } of readBlocks(ownLines(file).join("\n"))) {
-    if (block.type !== "list") leads = [];
+    if (block.type !== "list") [leads, label] = [[], undefined];
     for (const node of listNodes(block)) {
       if (node.type !== "paragraph" || !node.position) continue;
       const { line, column } = node.position.start;
       leads = leads.filter((lead) => lead.column < column);
       const words = wordsOf(node);
       // CommonMark reads a table as one paragraph.
-      for (const [row, text] of (words.startsWith("|") ? words.split("\n") : [words]).map(oneLine).entries()) {
-        if (/^[|: -]*$/.test(text)) continue;
-        statements.push({ place: `${file.path}:${line + row}`, text, leadIn: leads.at(-1)?.text });
+      const rows = (words.startsWith("|") ? words.split("\n") : [words]).map(oneLine);
+      for (const [row, text] of rows.entries()) {
+        if (RULER.test(text)) continue;
+        const isHeaderRow = RULER.test(rows[row + 1] ?? "x");
+        statements.push({ place: `${file.path}:${line + row}`, text, leadIn: leads.at(-1)?.text, label, isHeaderRow });
+        if (node === block && node.children.every(({ type }) => type === "strong")) label = text;
         if (/[:：]$/.test(text)) leads.push({ text: splitSentences(text).at(-1) ?? text, column });
       }
     }
