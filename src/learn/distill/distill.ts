@@ -101,6 +101,8 @@ function checkItem(root: Root, item: Item, source: QuoteSource, locate: (paths: 
   const proposal = toProposal(root, { ...item, paths: [...locate(named), ...excluded] });
   if (typeof proposal === "string") return proposal;
   const { notes } = proposal;
+  if (isPersonal && item.key && quotedFrom === "user")
+    notes.push('Unless it is rejected, "memrepo consolidate" makes it a persona entry once two sessions have said it.');
   if (lost.length > 0)
     notes.push(`Left out of its paths, since no one place in the project matches: ${lost.join(", ")}.`);
   const draft = { ...proposal.draft, source: sightings.map(({ session }) => `session ${shorten(session, 40)}`) };

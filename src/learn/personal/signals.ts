@@ -115,8 +115,11 @@ export function blankPage(path: string, title: string): Buffer {
 
 function fromCandidates(root: Root, candidates: readonly Candidate[], taken: ReadonlySet<string>): Signal[] {
   const sessions = new Map(listSessions(root).map((evidence) => [evidence.session, evidence]));
+  // Persona reaches agents, so words that the user only pasted or was told must wait for their yes.
+  const needsYes = ({ state, quote, quotedFrom }: Candidate): boolean =>
+    state === "pending" && Boolean(quote) && quotedFrom !== "user";
   return candidates
-    .filter(({ state }) => state !== "withdrawn")
+    .filter((candidate) => candidate.state !== "withdrawn" && !needsYes(candidate))
     .flatMap(({ draft: { summary, type, key }, sightings }) =>
       sightings.flatMap(({ session, turn }) => {
         const signal = {

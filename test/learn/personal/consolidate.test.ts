@@ -131,3 +131,19 @@ test("a long log moves its oldest signals aside, and they still count", async ()
   expect(await consolidate()).toEqual(NOTHING);
   expect(Object.keys(await values())).toEqual(["indentation"]);
 });
+
+test.each([
+  [TABS, { indentation: TABS }],
+  [`What does this say?\n\n\`\`\`\n${TABS}\n\`\`\``, {}],
+])(
+  "a waiting preference becomes an entry only from the user's own words, as its receipt says: %j",
+  async (turn, entries) => {
+    const { say, memory, consolidate, values } = await talkingProject();
+    for (const session of ["a", "b"]) await say(session, "2026-03-02", turn);
+    const candidates = [{ summary: TABS, why: "Said so.", quote: TABS, audience: "personal", key: "indentation" }];
+    const { outcomes } = await memory.distill({ candidates, answers: (await memory.distill({ brief: true })).id });
+    expect([outcomes[0].outcome, outcomes[0].reason.includes("persona entry")]).toEqual(["added", turn === TABS]);
+    await consolidate();
+    expect(await values()).toEqual(entries);
+  },
+);
