@@ -78,6 +78,7 @@ test("after any run of adds, edits, deletes, renames and checkouts, results equa
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 14 }), async (steps) => {
       const { memory, root, writeMemories, git, commit } = await project(many(16));
+      const commits = [git("rev-parse", "HEAD")];
       const at = (relative) => join(root, "memories", relative);
       await settle();
       for (const [n, { action, path, other, text, query, pause }] of steps.entries()) {
@@ -91,16 +92,12 @@ test("after any run of adds, edits, deletes, renames and checkouts, results equa
         }
         if (action === "move folder" && existsSync(at("learnings/deep")))
           renameSync(at("learnings/deep"), at(`core/moved${n}`));
-        if (action === "commit") commit();
-        if (action === "checkout")
-          git(
-            "checkout",
-            "-qf",
-            "--detach",
-            git("rev-list", "--all")
-              .split("\n")
-              .at(-(n % 2)),
-          );
+        if (action === "commit") {
+          commit();
+          commits.unshift(git("rev-parse", "HEAD"));
+        }
+        // The base moves along, since a branch that is behind it also gets what the base has merged.
+        if (action === "checkout") git("reset", "-q", "--hard", commits.at(-(n % 2)));
         if (pause) await settle();
         const { hits } = await memory.search(query, { limit: 50 });
         const expected = await freshRanking(root, query);
@@ -109,7 +106,7 @@ test("after any run of adds, edits, deletes, renames and checkouts, results equa
         );
       }
     }),
-    runs(10),
+    { ...runs(10), endOnFailure: true },
   );
 });
 
