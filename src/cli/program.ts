@@ -86,7 +86,7 @@ export async function buildProgram(wanted?: string): Promise<Command> {
     .helpCommand(false)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText("after", FIRST_STEPS)
-    .configureOutput({ outputError: () => undefined });
+    .configureOutput({ writeOut: printResult, outputError: () => undefined });
   const all = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, load]) => ({ group, name, load })),
   );

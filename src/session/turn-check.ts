@@ -31,7 +31,9 @@ export async function checkTurn(root: Root, event: SessionEvent, guards: ActiveG
   // Some hosts pass our findings to the prompt hook, which begins no new turn.
   if (kind === "prompt" && prompt.includes(HEADING) && prompt.trimEnd().endsWith(CONTEXT_END)) return {};
   const path = `${sessionPath(event)}.turn.json`;
-  const start = readRecords<Baseline>(root, path).find(({ project }) => project === root.project);
+  const start = readRecords<Baseline>(root, path).find(
+    ({ project, dirty }) => project === root.project && Array.isArray(dirty),
+  );
   const end = takeSnapshot(root.project, start);
   const isDue = kind === "stop" && !event.isFinal && !start?.isSentBack;
   const { breaches = [], failures = [] } = isDue ? await judgeTurn(root, event, guards, start, end) : {};

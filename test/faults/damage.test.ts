@@ -5,12 +5,19 @@ import { journalFile } from "../../src/store/private/places.js";
 import { readRoot } from "../../src/store/root.js";
 import { note, PRIVATE, privateOf, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
-import { filesOf, LOGS, propose, readState, restoreState, YARN } from "./support.js";
+import { filesOf, GUARD_ANSWER, LOGS, propose, readState, restoreState, YARN } from "./support.js";
 
 // The search index and the vectors have their own tests, in test/search.
 
 const INBOX = `${PRIVATE}/memory-sidecar/sessions/inbox`;
 const numbers = ({ candidates }) => candidates.map(({ candidate_id }) => candidate_id);
+
+// Valid JSON of the wrong shape is what a later or earlier release may leave.
+const withValues = (value) => (text) =>
+  text.replace(/^\{.*\}$/gm, (line) =>
+    JSON.stringify(JSON.parse(line), (key, own) => (key === "" || typeof own !== "object" ? own : value)),
+  );
+const DAMAGES = [(whole) => whole.slice(0, whole.length / 2), () => "{}", withValues(null), withValues(7)];
 
 test("whichever private file is damaged, the commands go on and name what they skip", async () => {
   const { memory, root, dir, write } = await project(
@@ -129,13 +136,8 @@ test("whichever file of the hooks' or of a brief is damaged, a guard still refus
   );
   expect(files.map(([path]) => path).join()).toMatch(/triggers-.*uses/);
 
-  // Valid JSON of the wrong shape is what a later or earlier release may leave.
-  const withValues = (value) => (text) =>
-    text.replace(/^\{.*\}$/gm, (line) =>
-      JSON.stringify(JSON.parse(line), (key, own) => (key === "" || typeof own !== "object" ? own : value)),
-    );
   for (const [path, text] of files) {
-    for (const damage of [(whole) => whole.slice(0, whole.length / 2), () => "{}", withValues(null), withValues(7)]) {
+    for (const damage of DAMAGES) {
       restoreState(privateOf(root), { ...sound, [path]: damage(text) });
       expect((await call({ command: "npm i" })).refusal, path).toContain(YARN);
       expect((await call({ read: ["db/1.sql"] }, "t")).context, path).toContain(YARN);
@@ -143,6 +145,45 @@ test("whichever file of the hooks' or of a brief is damaged, a guard still refus
       expect((await memory.stats()).memories, path).toMatchObject([{ id: "a" }]);
       expect((await memory.status()).failures, path).toEqual([]);
       expect((await memory.distill({ brief: true })).text, path).toContain(YARN);
+    }
+  }
+});
+
+test("whichever record of a turn, a waiting lesson or a stale line is damaged, sessions and briefs go on", async () => {
+  const guard = JSON.stringify({ text: "eval", bad: ["eval"], good: ["a"] });
+  const { memory, root, dir, write, commit, git } = await project(
+    { "learnings/a.md": note({ id: "a", guard }), "learnings/ttl.md": note({ id: "ttl" }) },
+    { profile: "minimal" },
+  );
+  write({ "AGENTS.md": "Read `src/old.ts` first.\n", "src/old.ts": "a\n", ".git/chat.jsonl": said(YARN) });
+  commit();
+  git("rm", "-q", "src/old.ts");
+  commit();
+  write({ "draft.txt": "a\n" });
+  const send = (kind, session = "s") => memory.hook({ kind, agent: "claude-code", session, prompt: "Go on." });
+  const answer = async (task, candidates) =>
+    memory[task]({ candidates, answers: (await memory[task]({ brief: true })).id });
+  await memory.capture(join(dir, ".git/chat.jsonl"));
+  await answer("distill", [{ summary: YARN, why: "The user said so.", quote: YARN }]);
+  await answer("check", GUARD_ANSWER);
+  await answer("consolidate", []);
+  await send("start");
+  const sound = readState(privateOf(root));
+  const files = Object.entries<string>(
+    filesOf(sound, /^(?!.*(?:turn|waiting-1|stale-\w+|answered|consolidated|briefs)\.json$)/),
+  );
+  expect(files).toHaveLength(6);
+
+  for (const [path, text] of files) {
+    for (const damage of DAMAGES) {
+      restoreState(privateOf(root), { ...sound, [path]: damage(text) });
+      expect((await send("start", "t")).context, path).toContain(YARN);
+      await send("prompt");
+      write({ "new.txt": "eval\n" });
+      expect((await send("stop")).refusal, path).toContain("new.txt:1");
+      rmSync(join(dir, "new.txt"));
+      expect((await memory.status()).failures, path).toEqual([]);
+      for (const task of ["check", "consolidate"]) expect((await memory[task]({ brief: true })).task).toBe(task);
     }
   }
 });

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { initMemory } from "../../src/index.js";
+import { initMemory, setupMemory } from "../../src/index.js";
 import { CLI, folder, note, PRIVATE, project } from "../support/project.js";
 import { said } from "../support/transcript.js";
 import { filesOf, LOGS, propose, readState, systemError, watchSteps, withFault, YARN } from "./support.js";
@@ -28,9 +28,13 @@ test.each([
   ["add --supersedes", ({ memory }) => memory.add("Sessions expire after 60 minutes.", { supersedes: "ttl" })],
   ["export", ({ memory }) => memory.export(["agents-md", "claude-code", "gemini-cli"])],
   ["import", ({ memory }) => memory.import()],
-])("%s changes nothing, at whichever step the disk fills", async (_, command) => {
+  ["setup", ({ dir }) => setupMemory("gemini-cli", { cwd: dir })],
+  ["edit", ({ memory }) => memory.edit("ttl", { summary: "Sessions expire after an hour." })],
+  ["keep", ({ memory }) => memory.promote({ here: true }), ({ memory }) => propose(memory, LOGS)],
+])("%s changes nothing, at whichever step the disk fills", async (_, command, prepare = undefined) => {
   const made = await project(MEMORIES, { profile: "minimal" });
   made.write({ "AGENTS.md": `${YARN}\n` });
+  await prepare?.(made);
   const before = outsideGit(made.dir);
   for (let room = 0; ; room += 1) {
     let left = room;
@@ -127,6 +131,8 @@ test("on a read-only root, reading and hooks work, and writing says why it canno
     () => memory.export(),
     () => memory.inbox("reject", "C1"),
     () => memory.report(),
+    () => memory.edit("ttl", { title: "Expiry" }),
+    () => memory.check({ brief: true }),
   ]) {
     expect(await attempt(change)).toMatchObject({ code: "file-system", message: expect.stringMatching(/read-only/) });
   }
@@ -160,4 +166,9 @@ test("an interrupted write that cannot be finished yet is named, and is finished
   });
   expect(await memory.list()).toMatchObject({ memories: [{ layer: "core" }], warnings: [] });
   expect(Object.keys(filesOf(readState(dir), /^(?!.*memrepo)|sidecar\/(?:cache\/|indexes\/trust)/))).toEqual([]);
+});
+
+test("help is no error when its reader has gone", () => {
+  const script = '{ sleep 0.1; "$@" --help; } | true';
+  expect(spawnSync("sh", ["-c", script, "sh", process.execPath, CLI], { encoding: "utf8" }).stderr).toBe("");
 });

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { expect, test, vi } from "vitest";
 import { initMemory, openMemory } from "../../src/index.js";
-import { folder, note, tempDir } from "../support/project.js";
-import { filesOf, LOGS, propose, readState, restoreState, withFault, YARN } from "./support.js";
+import { folder, note, PRIVATE, tempDir } from "../support/project.js";
+import { filesOf, GUARD_ANSWER, LOGS, propose, readState, restoreState, withFault, YARN } from "./support.js";
 
 // SIGKILL runs no clean-up, so it leaves the disk as it is at that moment. One real process notes the disk at each of
 // its steps, and recovery is checked from every such state. Another is really killed, and must leave the noted state.
@@ -60,6 +60,26 @@ const SCENARIOS = {
   },
   promote: { args: ["promote"], prepare: candidates },
   "promote --here": { args: ["promote", "--here", "--reject", "C2"], prepare: candidates },
+  "promote --to": {
+    args: ["promote", "--to", "../org"],
+    async prepare(made) {
+      const org = folder(join(made.top, "org"));
+      await initMemory({ root: join(org.dir, ".agent-memory"), profile: "minimal" });
+      await candidates(made);
+    },
+    again: ({ memory, top }) => memory.promote({ to: join(top, "org") }),
+    // A second run finds the lessons there already, and its records say so.
+    mayDiffer: /inbox\/C\d\.json$/,
+    check: ({ read }) => expect(read(`${PRIVATE}/memory-sidecar/sessions/inbox/C1.json`)).not.toContain("pending"),
+  },
+  "a brief's answer": {
+    args: ({ id }) => ["check", "--candidates", "answer.json", "--answers", id],
+    async prepare(made) {
+      made.write({ "answer.json": JSON.stringify(GUARD_ANSWER) });
+      made.id = (await made.memory.check({ brief: true })).id;
+    },
+    again: ({ memory, id }) => memory.check({ candidates: GUARD_ANSWER, answers: id }),
+  },
   "move, outside git": {
     args: ["move", "ttl", "core"],
     prepare: ({ dir }) => rmSync(join(dir, ".git"), { recursive: true }),
@@ -68,7 +88,7 @@ const SCENARIOS = {
     args: ["validate", "--fix"],
     prepare: ({ writeMemories }) => writeMemories({ "learnings/a.md": `${YARN}\n`, "learnings/b.md": `${LOGS}\n` }),
   },
-  connect: { args: ["connect", "claude-code"] },
+  setup: { args: ["setup", "claude-code"] },
   "connect --local": {
     args: ["connect", "agents-md", "--local"],
     again: ({ memory }) => memory.connect(["agents-md"], { local: true }),
@@ -125,8 +145,9 @@ async function setUp({ isNew, prepare }) {
 test.each(Object.entries<object>(SCENARIOS))(
   "%s, killed at any step, is whole or not at all",
   async (_, scenario) => {
-    const { args, isNew, again, check } = scenario;
+    const { isNew, again, check, mayDiffer = /^$/ } = scenario;
     const made = await setUp(scenario);
+    const args = Array.isArray(scenario.args) ? scenario.args : scenario.args(made);
     const { top, run, root, memory } = made;
     const files = (state = readState(top)) => filesOf(state, BOOKKEEPING);
     const start = readState(top);
@@ -158,7 +179,8 @@ test.each(Object.entries<object>(SCENARIOS))(
       else
         expect((await memory.list()).warnings, `step ${step}`).not.toContainEqual(expect.stringMatching(/interrupted/));
       await again?.(made);
-      if (isNew || again || !isDeepStrictEqual(files(), before)) expect(files(), `step ${step}`).toEqual(after);
+      if (isNew || again || !isDeepStrictEqual(files(), before))
+        expect(filesOf(files(), mayDiffer), `step ${step}`).toEqual(filesOf(after, mayDiffer));
       check?.(made);
     }
   },

@@ -32,6 +32,7 @@ test.each([
   ["the hand-off", "docs/progress.md", over(LIMITS.fileBytes), (memory) => memory.handoff(), "limit of 1 MiB"],
   ["the loaded hand-off", "docs/progress.md", over(LIMITS.fileBytes), (memory) => memory.load({ ring: 2 }), "1 MiB"],
   ["an import", "CLAUDE.md", over(LIMITS.importBytes), (memory) => memory.import(), "larger than 4 MiB"],
+  ["an instruction file", "AGENTS.md", over(LIMITS.fileBytes), (memory) => memory.search("refunds"), "1 MiB"],
   [
     "recall checks",
     `${ROOT}/recall-checks.yaml`,
@@ -42,6 +43,7 @@ test.each([
 ])("over the limit: %s", async (_, path, content, call, message) => {
   const { write, memory, git } = await shared;
   write({ [path]: content });
+  git("add", "-A");
   const said = await answer(call(memory));
   git("stash", "-qu");
   expect(said).toContain(message);
@@ -51,6 +53,8 @@ test.each([
   ["a query", (memory) => memory.search(over(LIMITS.queryLength)), "first and last 2000"],
   ["a path", (memory) => memory.load({ path: over(LIMITS.pathLength) }), "over the limit of 4096"],
   ["added text", (memory) => memory.add(over(LIMITS.fileBytes)), "over the limit of 1 MiB"],
+  ["an edit", (memory) => memory.edit("refunds", { body: over(LIMITS.fileBytes) }), "over the limit of 1 MiB"],
+  ["a syntax rule", (memory) => memory.add("No a.", { guardSyntax: over(50_000), guardLanguage: "go" }), "characters"],
   ["a persona key", (memory) => memory.persona("set", over(LIMITS.personaKeyLength), "a"), "over the limit of 100"],
   [
     "a candidate list",

@@ -118,7 +118,7 @@ test("two projects that set the user's settings at once keep both", async () => 
   expect(owners).toMatchObject([{ value: "first" }, { value: "second" }]);
 });
 
-test("exports, edits of the inbox and tool hooks at once lose no change and no count", async () => {
+test("exports, edits, briefs and tool hooks at once lose no change and no count", async () => {
   const made = await project({ "learnings/sql.md": note({ id: "sql", paths: '["db/**"]' }) }, { profile: "minimal" });
   const { start, memory, dir } = made;
   await propose(memory, YARN, LOGS);
@@ -139,9 +139,13 @@ test("exports, edits of the inbox and tool hooks at once lose no change and no c
     start(["inbox", "edit", "C1", "--title", "Yarn"]),
     start(["inbox", "edit", "C1", "--path", "web/**"]),
     start(["inbox", "reject", "C2"]),
+    start(["edit", "sql", "--why", "Migrations"]),
+    start(["edit", "sql", "--tag", "schema"]),
+    start(["check", "--brief"]),
     ...["a", "a", "b", "c"].map(read),
   ]);
-  expect(exits).toEqual(Array(10).fill(0));
+  expect(exits).toEqual(Array(13).fill(0));
+  expect(made.read(".agent-memory/memories/learnings/sql.md")).toMatch(/Migrations.*schema/s);
   expect(await memory.export({ check: true })).toMatchObject({ targets, stale: [] });
   expect((await memory.inbox()).candidates).toMatchObject([{ title: "Yarn", paths: ["web/**"] }]);
   expect((await memory.stats()).memories).toMatchObject([{ id: "sql", given: 3 }]);

@@ -31,6 +31,16 @@ export function filesOf(state, ignored: RegExp) {
   return Object.fromEntries(Object.entries(state).filter(([path, text]) => text !== null && !ignored.test(path)));
 }
 
+/** An answer to the brief for guards, in a project with the memory `ttl`. */
+export const GUARD_ANSWER = [
+  {
+    summary: "Read the limit from the settings.",
+    why: "It changes.",
+    repeats: "ttl",
+    guard: { text: "ttl = 30", bad: ["ttl = 30"], good: ["ttl = LIMIT"] },
+  },
+];
+
 /** Puts candidates in the inbox, as an agent would. */
 export function propose(memory, ...summaries) {
   return memory.distill({ candidates: summaries.map((summary) => ({ summary, why: "The user said so." })) });

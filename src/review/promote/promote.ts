@@ -8,7 +8,7 @@ import { findReviewedBase } from "../../store/reviewed.js";
 import { projectPath, type Root } from "../../store/root.js";
 import { folderTree } from "../../store/tree.js";
 import { applyPlan } from "../../store/write/apply.js";
-import { withLockUnless } from "../../store/write/lock.js";
+import { finishInterruptedWrite, withLockUnless } from "../../store/write/lock.js";
 import { diffPlan } from "../../store/write/plan-diff.js";
 import { MemrepoError } from "../../text/errors.js";
 import type { List } from "../../text/list.js";
@@ -84,6 +84,7 @@ export async function promote(
   if (options.to !== undefined) {
     const target = await targetInRoot(options.to);
     if (!options.dryRun && target.other && !target.tree.read(INDEX_FILE)) await makeRoot(target.other.dir);
+    if (!options.dryRun && target.other) await finishInterruptedWrite(target.other);
     return withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options, undefined, target));
   }
   if (!options.pr) return withLockUnless(options.dryRun, root, () => promoteLocally(root, named, options));

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { initMemory, openMemory } from "../../../src/index.js";
+import { initMemory, openMemory, setupMemory } from "../../../src/index.js";
 import { BlockWriter } from "../../../src/search/storage/blocks.js";
 import { buildSegment } from "../../../src/search/storage/build-segment.js";
 import { INDEX_VERSION } from "../../../src/search/with-index.js";
@@ -50,6 +50,10 @@ async function readEverything({ memory }) {
     () => memory.export({ dryRun: true }),
     () => memory.eject({ dryRun: true }),
     () => memory.stats(),
+    () => memory.check({ brief: true }),
+    () => memory.import({ brief: true }),
+    () => memory.consolidate({ brief: true }),
+    () => memory.list({ path: "src/a.ts" }),
   ];
   const answers = [];
   for (const call of calls) answers.push(await answer(call()));
@@ -82,11 +86,13 @@ describe("outside the project", () => {
     await clone.hear(RULE, `../../../${fromProject}/session`);
     await answer(memory.move(`../../../${fromProject}/new`, "sessions"));
     await answer(memory.revalidate("pointer"));
+    await answer(memory.edit("memories/learnings/link.md", { title: "Mine" }));
     await answer(memory.validate({ fix: true }));
     for (const write of [
       () => memory.add(RULE, { layer: "core" }),
       () => memory.handoff({ next: "Ship it" }),
       () => memory.connect("claude-code"),
+      () => setupMemory("claude-code", { cwd: clone.dir }),
     ])
       await expect(write()).rejects.toMatchObject({ code: "outside-project" });
     await expect(memory.connect("agents-md")).rejects.toThrow("symbolic link");
