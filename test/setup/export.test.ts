@@ -452,16 +452,15 @@ describe("what teams really have", () => {
   });
 
   test("case 58: a name that another folder still has is not gone", async () => {
-    const made = await shop(
-      { "conftest.py": "a", "tests/conftest.py": "b" },
-      { "learnings/f.md": note({ id: "f" }, "Fixtures live in `conftest.py`.") },
-    );
+    const made = await shop({ "conftest.py": "a", "tests/conftest.py": "b" }, {});
+    made.writeMemories({ "learnings/f.md": note({ id: "f" }, "Fixtures live in `conftest.py`.") });
+    made.commit();
     made.git("rm", "-q", "conftest.py");
     made.commit();
     expect(made.json(["validate"]).findings).toEqual([]);
     made.git("rm", "-q", "tests/conftest.py");
-    const [{ fix }] = made.json(["status"]).problems;
-    made.run(fix.split(" ").slice(1));
+    expect(made.json(["status"]).problems).toMatchObject([{ kind: "stale-mention", id: "f" }]);
+    made.run(["revalidate", "f"]);
     expect(made.json(["status"]).problems).toEqual([]);
   });
 
