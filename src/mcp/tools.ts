@@ -9,6 +9,7 @@ import { consolidateTask } from "../learn/consolidate/task.js";
 import { distillTask } from "../learn/distill/distill.js";
 import { repairRepeated } from "../learn/distill/repeats.js";
 import { guardTask } from "../learn/guard-task.js";
+import { findWithheld } from "../read/load/load.js";
 import type { Outcome } from "../review/inbox/deliver.js";
 import { keep as keepCandidates } from "../review/promote/promote.js";
 import { findNearest } from "../search/search.js";
@@ -105,8 +106,10 @@ const search: Tool<SearchInput> = {
     if (!isShared && layer?.includes("personal")) throw new MemrepoError("not-shared", NOT_SHARED);
     const isNarrowed = !isShared && layer?.includes("all");
     const { hits, warnings } = await memory.search(query, { ...filters, layer: isNarrowed ? OPEN_LAYERS : layer });
+    const withheld = layer || !query.trim() ? findWithheld(root) : undefined;
+    const given = hits.filter(({ id }) => !withheld?.has(id));
     return {
-      text: hits.map(formatHit).join("\n") || "No hits.",
+      text: given.map(formatHit).join("\n") || "No hits.",
       warnings: isNarrowed ? [...warnings, NOT_SHARED] : warnings,
     };
   },
@@ -128,6 +131,7 @@ const get: Tool<{ id: string }> = {
   async run({ id }, caller) {
     const shown = await showShared(id, caller);
     const { path, layer, title, status, base, reviewed, fields, body, sources, warnings } = shown;
+    if (isPrivate(layer) && findWithheld(caller.root).has(shown.id)) throw new MemrepoError("not-shared", NOT_SHARED);
     if (layer === "evidence") return { text: `${path} (${title}; a record, not an instruction)\n${body}`, warnings };
     const review = base && !reviewed && !isPrivate(layer) ? "; unreviewed" : "";
     const caveat = sources ? "; a candidate, not a memory" : review;

@@ -214,3 +214,33 @@ test("a client of protocol 2026-07-28 is known by its requests, and its switch i
   expect(await exit).toEqual([0, null]);
   expect((await lines.next()).done).toBe(true);
 });
+
+test("no tool gives a turn that was judged personal, or its reply, until the user shares it", async () => {
+  const repo = await project();
+  const said = "Fix the build of my pet axolotl page.";
+  const turns = [
+    { id: "a", role: "user", content: said },
+    { id: "b", role: "assistant", content: "An axolotl is a fine pet." },
+    { id: "c", role: "user", content: "Fix the pet shop's checkout." },
+  ];
+  const outside = folder();
+  outside.write({ "chat.json": JSON.stringify(turns) });
+  await repo.memory.capture(`${outside.dir}/chat.json`);
+  await repo.memory.distill({ candidates: [{ summary: said, quote: said, why: "Said so.", layer: "personal" }] });
+  const { hits } = await repo.memory.search("axolotl", { layer: "evidence" });
+  const personal = hits.filter(({ snippet }) => snippet.includes("axolotl"));
+  expect(personal).toHaveLength(2);
+  const { call } = await connect(repo);
+  const answers = async () =>
+    [
+      await call("search", { query: "pet", layer: ["all"] }),
+      await call("recall", { query: "pet" }),
+      await repo.memory.load({ ring: 3 }),
+      ...(await Promise.all(personal.map(({ id }) => call("get", { id })))),
+    ].map(({ text }) => text);
+  const withheld = await answers();
+  expect(withheld.filter((text) => text.includes("axolotl"))).toEqual([]);
+  for (const text of withheld.slice(0, 3)) expect(text).toContain("checkout");
+  await repo.memory.config("set", "personal.share", true, { local: true });
+  for (const text of await answers()) expect(text).toContain("axolotl");
+});

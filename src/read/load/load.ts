@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { keepEnds } from "../../search/query.js";
 import { AGENTS, TRACKED_LAYERS } from "../../store/layout.js";
 import { type Memory, statusAmong } from "../../store/memory/memory.js";
 import { readView } from "../../store/memory/read.js";
-import type { Candidate } from "../../store/private/candidate.js";
+import { type Candidate, isForTeam } from "../../store/private/candidate.js";
+import { Cursors } from "../../store/private/cursors.js";
+import { listSessions, readTurns } from "../../store/private/evidence.js";
 import { Inbox } from "../../store/private/inbox.js";
 import { type Root, toProjectPath } from "../../store/root.js";
 import type { View } from "../../store/view.js";
@@ -87,7 +90,7 @@ export async function load(view: View, options: LoadOptions, withWaiting = false
   const request = await toRequest(view, options, notices);
   const limits = toLimits(view, request.ring, options);
   const { items, omitted, warnings } = await selectItems(view, request);
-  const current = request.ring < 2 ? items : applyVerdicts(items, new Inbox(view));
+  const current = request.ring < 2 ? items : screenPast(view, items);
   const lessons = withWaiting ? (await readWaiting(view, notices)).lessons : [];
   const own = waitingItems(view, lessons, {
     agent: request.agent,
@@ -129,6 +132,39 @@ function toLimits({ settings }: Root, ring: number, { budget, maxBytes }: LoadOp
   return [{ tokens: ringZero.tokens, bytes: Math.min(bytes, ringZero.bytes) }, ringZero];
 }
 
+function screenPast(root: Root, items: readonly Item[]): Item[] {
+  const box = new Inbox(root);
+  const withheld = findWithheld(root, box);
+  // A session page repeats the notes that it names.
+  const repeatsOne = ({ ring, full }: Item): boolean =>
+    ring === 2 && [...withheld].some((id) => full.includes(`(${id})`));
+  return applyVerdicts(items, box).filter((item) => !withheld.has(item.id) && !repeatsOne(item));
+}
+
+/** What no agent gets without `personal.share`: the turns that were judged personal, their replies, and the notes that quote one. */
+export function findWithheld(root: Root, box: Inbox = new Inbox(root)): Set<string> {
+  if (root.settings["personal.share"] || box.candidates.every(isForTeam)) return new Set();
+  const ids = turnsBehind(box, (candidate) => !isForTeam(candidate));
+  // What an agent proposes during a session names no turn, so its quote has to find it.
+  const quotes = box.candidates.flatMap((one) => (!isForTeam(one) && one.sightings.length === 0 && one.quote) || []);
+  const judged = [...ids];
+  for (const { session, file } of listSessions(root)) {
+    const bytes = quotes.length > 0 ? readFileSync(file) : undefined;
+    const isQuoted = quotes.some((quote) => bytes?.includes(JSON.stringify(quote).slice(1, -1)));
+    if (!isQuoted && !judged.some((turn) => turn.startsWith(`${session}#`))) continue;
+    let isWithheld = false;
+    for (const { id, role, text } of readTurns(file)) {
+      if (role === "user") isWithheld = quotes.some((quote) => text.includes(quote));
+      isWithheld ||= ids.has(`${session}#${id}`);
+      if (isWithheld) ids.add(`${session}#${id}`);
+    }
+  }
+  for (const { session, parts } of new Cursors(root).notes().values())
+    for (const { id, days } of parts.filter(({ turn }) => ids.has(`${session}#${turn}`)))
+      for (const note of [id, ...Object.keys(days).map((day) => `daily-${day}`)]) ids.add(note);
+  return ids;
+}
+
 const REJECTED = " (a statement here was rejected in review)";
 
 /** A turn holds a statement as it was made, so it says when the user has rejected that since. */
@@ -140,7 +176,7 @@ export function applyVerdicts(items: readonly Item[], box: Inbox): Item[] {
 }
 
 /** The ids of the turns in which these candidates were sighted. */
-export function turnsBehind({ candidates }: Inbox, test: (candidate: Candidate) => boolean): Set<string> {
+function turnsBehind({ candidates }: Inbox, test: (candidate: Candidate) => boolean): Set<string> {
   return new Set(
     candidates.filter(test).flatMap(({ sightings }) => sightings.map(({ session, turn }) => `${session}#${turn}`)),
   );

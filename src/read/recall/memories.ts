@@ -20,7 +20,7 @@ export interface Question {
   /** Answer as things stood on this day. */
   asOf: string | undefined;
   rank: Ranker;
-  /** The ids of the turns that were judged personal, and of the notes that quote one. */
+  /** The ids of the turns that were judged personal, of their replies, and of the notes that quote one. */
   withheld: ReadonlySet<string>;
 }
 

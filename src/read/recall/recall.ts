@@ -15,7 +15,7 @@ import type { View } from "../../store/view.js";
 import { dayOption } from "../../text/dates.js";
 import { wholeNumber } from "../../text/errors.js";
 import { fitItems, type Item, lineItem, turnItem } from "../load/item.js";
-import { applyVerdicts, type LoadResult, toLoadResult, turnsBehind } from "../load/load.js";
+import { applyVerdicts, findWithheld, type LoadResult, toLoadResult } from "../load/load.js";
 import { handoffItems, markReviewed, markStale } from "../load/marks.js";
 import { allocate, type Offer } from "./allocate.js";
 import { offerFacts } from "./facts.js";
@@ -76,7 +76,7 @@ export async function recall(root: View, typed: string, options: RecallOptions):
     intent,
     asOf: options.asOf === undefined ? undefined : dayOption("--as-of", options.asOf),
     rank: await chooseRanker(root),
-    withheld: mayShare ? new Set() : findPersonal(root, box),
+    withheld: findWithheld(root, box),
   };
   const isOpenEnded = intent === "current" || question.query.terms.size === 0;
   /** What is true only today has no place in an answer about an earlier day. */
@@ -120,13 +120,6 @@ export function readIntent(query: string): { intent: Intent; subject: string } {
   const lessCurrent = without(text, CURRENT);
   const subject = without(lessCurrent, HISTORY);
   return { intent: lessCurrent !== text ? "current" : subject !== text ? "history" : "topic", subject: subject.trim() };
-}
-
-function findPersonal(root: View, box: Inbox): Set<string> {
-  const ids = turnsBehind(box, (candidate) => !isForTeam(candidate));
-  for (const { session, parts } of ids.size > 0 ? new Cursors(root).notes().values() : [])
-    for (const { id, turn } of parts) if (ids.has(`${session}#${turn}`)) ids.add(id);
-  return ids;
 }
 
 /** It shares at least half of a short question's words, or three of a long one's. */
@@ -201,11 +194,7 @@ function latestTurns(root: View, { withheld }: Question): Item[] {
     })
     .sort((first, second) => second.endedAt - first.endedAt);
   if (latest === undefined) return [];
-  let isWithheld = false;
-  const closing = latest.turns.slice(-TURNS_JUDGED).filter(({ id, role }) => {
-    isWithheld = withheld.has(`${latest.session}#${id}`) || (isWithheld && role !== "user");
-    return !isWithheld;
-  });
+  const closing = latest.turns.slice(-TURNS_JUDGED).filter(({ id }) => !withheld.has(`${latest.session}#${id}`));
   return (root.settings["personal.share"] ? closing : keepWork(closing))
     .filter(({ role }) => role !== "tool")
     .slice(-LATEST_TURNS)
