@@ -65,7 +65,7 @@ export function describeSpan({ since, until }: Validity): string {
 /** Nodes and edges of all times. It starts with what the memories' headers say; links are added to it. */
 export class Network {
   readonly nodes: Map<string, GraphNode> = new Map();
-  /** The memories of which it is known when they held. Drafts and deprecated ones state nothing. */
+  /** The memories of which it is known when they held. Drafts, and those retired on an unknown day, state nothing. */
   readonly witnesses: Array<{ memory: Memory; node: GraphNode }> = [];
   readonly #today = localDay();
   readonly #edges = new Map<string, Edge[]>();
@@ -149,7 +149,8 @@ export class Network {
     const since = this.#firstDayOf(memory);
     const replaced = this.#newer.get(id)?.map((newer) => this.#firstDayOf(newer) ?? this.#today) ?? [];
     const lapsed = status === "expired" && expires ? addDays(expires, 1) : undefined;
-    const until = earliest(...replaced, lapsed && earliest(lapsed, this.#today));
+    const retired = status === "deprecated" ? readDay(textOf(memory.fields.retired)).day : undefined;
+    const until = earliest(...replaced, ...[lapsed, retired].map((day) => day && earliest(day, this.#today)));
     const source = { id, path, origin, date: since };
     const node = { id, name, type, status, summary, ...details, since, until, source };
     this.addNode(node, status === "draft" ? [] : namesOf(memory));

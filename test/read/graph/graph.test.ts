@@ -159,3 +159,21 @@ test("memory text stays text in Mermaid", () => {
   expect(label.replace(/#\d+;/g, "")).toMatch(/^[\p{L}\d /-]+$/u);
   expect(label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code))).toBe(name.replace("\n", " "));
 });
+
+test("a retired memory states its facts until the day of its retirement", async () => {
+  const retired = { status: "deprecated", retired: "2025-05-01", relations: "[{ type: located_in, to: eu }]" };
+  const { memory } = await project(files([entity("eu", "eu", "region"), entity("fax", "fax", "service", retired)]));
+  const factsOn = async (asOf) => (await memory.graph("eu", { asOf })).facts;
+  expect(await factsOn("2025-04-30")).toMatchObject([{ from: "fax", until: "2025-05-01" }]);
+  expect(await factsOn("2025-05-01")).toEqual([]);
+});
+
+test("a diagram is the same with and without private evidence", async () => {
+  const repo = await project(files([entity("eu", "eu", "region"), entity("fax", "fax", "service")]));
+  const draw = async () => [graphMermaid(await repo.memory.graph()), graphMermaid(await repo.memory.graph("fax"))];
+  const before = await draw();
+  repo.write({ "chat.jsonl": turns(["2025-03-01", "fax depends on eu, says my doctor."]) });
+  await repo.memory.capture(`${repo.dir}/chat.jsonl`);
+  expect((await repo.memory.graph("fax")).turns.count).toBe(1);
+  expect(await draw()).toEqual(before);
+});
