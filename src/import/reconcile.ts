@@ -7,6 +7,7 @@ import {
   hasGuessedPaths,
   lettersOf,
   likeness,
+  linesBeyond,
   type Mark,
   readMarks,
   SourceText,
@@ -21,7 +22,7 @@ import { projectPath, type Root } from "../store/root.js";
 import { append } from "../text/list.js";
 import { type Entry, hashSection, isForInbox, type ReadFile, wholeText } from "./entry.js";
 import { rebaseLinks } from "./links.js";
-import type { Report } from "./piece.js";
+import type { Piece, Report } from "./piece.js";
 
 /** A memory that this run writes. */
 export interface Newcomer {
@@ -104,7 +105,7 @@ export function reconcile(
     }
   }
 
-  supersedeChanged(root, fresh, own.memories, { lost, holders, copies, replaced });
+  supersedeChanged(root, fresh, own.memories, { lost, holders, copies, replaced }, report);
   const emptied = new Set(earlier.flatMap((each) => (each.isEmptied ? each.lost : [])));
   const unmarked = lost.filter((each) => !emptied.has(each) || replaced.has(each.memory.id));
   for (const { memory, mark } of unmarked) {
@@ -125,6 +126,7 @@ function supersedeChanged(
   fresh: readonly Entry[],
   all: readonly Memory[],
   { lost, holders, copies, replaced }: Pick<Reconciled, "lost" | "holders" | "copies" | "replaced">,
+  report: Report,
 ): void {
   const sourceOf = sourceReader((path) => readInside(root.project, path));
   // A memory stays for as long as any file says it.
@@ -144,15 +146,20 @@ function supersedeChanged(
       // The rules that a section was divided into stand and fall with it.
       const whole = wholeSectionOf(memory, all) ?? memory;
       const score = likeness(whole, entry.draft) + (whole.title === entry.draft.title ? LEAST_LIKENESS : 0);
-      return score >= LEAST_LIKENESS ? { holder, memory, whole, score } : [];
+      return score >= LEAST_LIKENESS ? { holder, memory, whole, score, mark, piece: entry.piece } : [];
     }),
   );
   const earlierSelves = new Map<Holder, Memory>();
-  for (const { holder, memory, whole } of pairs.sort((a, b) => b.score - a.score)) {
+  for (const { holder, memory, whole, mark, piece } of pairs.sort((a, b) => b.score - a.score)) {
     const isTaken = "entry" in holder && (earlierSelves.get(holder) ?? whole) !== whole;
     if (replaced.has(memory.id) || isTaken) continue;
     replaced.add(memory.id);
     earlierSelves.set(holder, whole);
+    const wasEdited = whole === memory ? isEdited(root, memory, mark, piece) : linesBeyond(memory, [whole]).length > 0;
+    if (wasEdited)
+      report.warnings.push(
+        `${memory.path} seems to have been edited since its import, and ${holder.id} replaces it. Copy what still holds into ${mark.file}.`,
+      );
     if (!("entry" in holder)) continue;
     const { layer, draft } = holder.entry;
     const hasNoReach = layer === "learnings" && draft.paths.length === 0 && draft.ring === undefined;
@@ -234,9 +241,9 @@ function comparedLines(text: string): string[] {
 }
 
 /** Whether the memory, with its links as the source had them, no longer gives the hash of its section. */
-function isEdited(root: Root, memory: Memory, { file, hash }: Mark): boolean {
+function isEdited(root: Root, memory: Memory, { file, hash }: Mark, piece?: Piece): boolean {
   const folder = posix.dirname(projectPath(root, memory.path));
   const body = rebaseLinks(memory.body, (url) => posix.relative(`/${posix.dirname(file)}`, `/${folder}/${url}`));
   const paths = hasGuessedPaths(memory) ? [] : memory.paths;
-  return hashSection(file, { ...memory, body, paths, appliesTo: memory.appliesTo.join() }) !== hash;
+  return hashSection(file, { ...memory, body, paths, appliesTo: memory.appliesTo.join() }, piece) !== hash;
 }

@@ -85,6 +85,14 @@ test("a section that changes in its file replaces all the rules that it was divi
   expect([imported.map(({ layer, supersedes }) => [layer, supersedes.length]), gone]).toEqual([[["core", 2]], []]);
 });
 
+test("diff names what a divided section loses when one of its rules is deleted", async () => {
+  const { memory, dir } = await divided();
+  expect((await memory.diff()).warnings).toEqual([]);
+  const { added } = await memory.diff();
+  rmSync(join(dir, ".agent-memory", added.find(({ summary }) => summary.includes("Never push")).path));
+  expect((await memory.diff()).warnings).toEqual([expect.stringContaining('"- Never push to main."')]);
+});
+
 test("eject gives a divided section back byte for byte, or its rules once one is retired", async () => {
   for (const isRetired of [false, true]) {
     const { memory, dir, read } = await divided();

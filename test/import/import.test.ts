@@ -219,6 +219,18 @@ test("case 71: what is not in git waits in the inbox, and its path reaches no tr
   expect((await repo.memory.import()).written).toBe(false);
 });
 
+test("a superseded or rejected decision record from outside git is not proposed", async () => {
+  const [repo, outside] = [await project(), folder()];
+  const record = (store, status) =>
+    `# Use ${store}\n\n## Status\n\n${status}\n\n## Decision\n\nHolds live in ${store}.\n`;
+  outside.write({
+    "0001-redis.md": record("Redis", "Superseded by ADR-3"),
+    "0002-files.md": record("files", "Rejected"),
+    "0003-postgres.md": record("Postgres", "Accepted"),
+  });
+  expect((await repo.memory.import(outside.dir)).proposed).toMatchObject([{ title: "Use Postgres" }]);
+});
+
 test("only a file that memory holds whole is said to be deletable", async () => {
   const repo = await withFiles({
     "AGENTS.md": RULES,
@@ -238,6 +250,20 @@ describe("a second import", () => {
     await repo.memory.retire(release.id);
     repo.write({ "CLAUDE.md": `\n\n${RELEASE}\n\n${RULES}`, "GEMINI.md": RELEASE });
     expect(await repo.memory.import()).toMatchObject({ imported: [], gone: [], written: false });
+  });
+
+  test("names a memory whose edit a changed section replaces", async () => {
+    const repo = await withFiles({ "CLAUDE.md": `${RULES}\n${RELEASE}` });
+    const [style] = (await repo.memory.import()).imported;
+    repo.write({
+      [`.agent-memory/${style.path}`]: `${repo.text(style)}\nSkip generated files.\n`,
+      "CLAUDE.md": `${RULES}\n${RELEASE}`.replace("a commit", "a push").replace("Tuesday", "Friday"),
+    });
+    const { imported, warnings } = await repo.memory.import();
+    expect([imported.length, warnings]).toEqual([
+      2,
+      [expect.stringContaining(`${style.path} seems to have been edited`)],
+    ]);
   });
 
   test("supersedes a changed section, also when it is changed back", async () => {

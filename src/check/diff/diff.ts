@@ -38,6 +38,7 @@ import {
   compareRingZero,
   type DiffEntry,
   type EvictedEntry,
+  findLostLines,
   type MemoryChanges,
   type RingZeroChange,
   toEntry,
@@ -109,7 +110,7 @@ export async function diff(root: Root, options: DiffOptions): Promise<Omit<DiffR
     ringZero: sizes,
     governing: compareGoverning(root, oldTree, tree),
     recall,
-    warnings: [...skippedWarnings(now.problems), ...past.warnings],
+    warnings: [...skippedWarnings(now.problems), ...past.warnings, ...findLostLines(changes, now.memories)],
   };
 }
 

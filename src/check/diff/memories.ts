@@ -3,10 +3,12 @@ import { fitItems, type Size, sizeOf } from "../../read/load/item.js";
 import { ringZeroItems, ringZeroLimit } from "../../read/load/ring-zero.js";
 import { describeReach, ringOf } from "../../read/load/told.js";
 import { AGENTS } from "../../store/layout.js";
+import { linesBeyond, wholeSectionOf } from "../../store/memory/imported.js";
 import { currentStatus, type Memory, supersededIds } from "../../store/memory/memory.js";
 import type { Root } from "../../store/root.js";
 import type { Settings } from "../../store/settings/definitions.js";
 import type { Tree } from "../../store/tree.js";
+import { count, shorten } from "../../text/lines.js";
 import { asList } from "../../text/list.js";
 
 export interface DiffEntry {
@@ -65,6 +67,18 @@ export function compareMemories(before: readonly Memory[], after: readonly Memor
   for (const list of [changes.added, changes.changed, changes.retired])
     list.sort((a, b) => (a.ring ?? 4) - (b.ring ?? 4));
   return changes;
+}
+
+/** A section's rules replace it together, so one that is deleted in review takes its lines out of memory. */
+export function findLostLines({ retired }: MemoryChanges, after: readonly Memory[]): string[] {
+  return retired.flatMap(({ id, supersededBy }) => {
+    const rules = after.filter((rule) => supersededBy.includes(rule.id));
+    const whole = rules.map((rule) => wholeSectionOf(rule, after)).find((section) => section?.id === id);
+    const [first, ...rest] = whole ? linesBeyond(whole, rules) : [];
+    if (first === undefined) return [];
+    const more = rest.length > 0 ? ` and ${count(rest.length, "more line")}` : "";
+    return `${id} is divided into rules that lack "${shorten(first, 100)}"${more}. If that still holds, restore its rule.`;
+  });
 }
 
 export function toEntry(memory: Memory, status = "active"): DiffEntry {

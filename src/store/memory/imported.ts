@@ -60,6 +60,13 @@ export function wholeSectionOf(rule: Memory, memories: readonly Memory[]): Memor
   );
 }
 
+/** The lines of a memory whose words none of the others has. */
+export function linesBeyond({ summary, body }: Memory, others: readonly Memory[]): string[] {
+  const letters = others.map((other) => lettersOf(`${other.title}\n${other.summary}\n${other.body}`)).join();
+  // A link's definition is copied only where the link is used.
+  return (body || summary).split("\n").filter((line) => !/^\[.+\]: /.test(line) && !letters.includes(lettersOf(line)));
+}
+
 const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]|[^\s\p{P}\p{S}]+?(?=$|[\s\p{P}\p{S}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}])/gu;
 /** A shorter text is a topic, not a statement. */
