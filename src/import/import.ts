@@ -130,6 +130,13 @@ function propose(root: Root, entries: Entry[], report: Report): Pick<ImportResul
     const origin = { source: [OUTSIDE_GIT], evidence: ["Written in notes outside this repository"] };
     const draft = { ...entry.draft, summary, body, ...origin, details: readDetails((piece.fields ?? {}) as YamlMap) };
     const isOver = (piece.status ?? "active") !== "active";
+    const earlier = box.candidates.find(
+      (other) => other.state === "pending" && other.draft.title === draft.title && other.draft.summary === summary,
+    );
+    if (isOver && earlier)
+      report.warnings.push(
+        `${source} is now ${piece.status}. Run "memrepo inbox reject ${earlier.id}" to drop its candidate.`,
+      );
     const reason = isOver
       ? `Its status is ${piece.status}, which no candidate can have.`
       : findObjection(draft, PROPOSED);

@@ -243,7 +243,10 @@ function comparedLines(text: string): string[] {
 /** Whether the memory, with its links as the source had them, no longer gives the hash of its section. */
 function isEdited(root: Root, memory: Memory, { file, hash }: Mark, piece?: Piece): boolean {
   const folder = posix.dirname(projectPath(root, memory.path));
-  const body = rebaseLinks(memory.body, (url) => posix.relative(`/${posix.dirname(file)}`, `/${folder}/${url}`));
+  const fromSource = (url: string): string => posix.relative(`/${posix.dirname(file)}`, `/${folder}/${url}`);
   const paths = hasGuessedPaths(memory) ? [] : memory.paths;
-  return hashSection(file, { ...memory, body, paths, appliesTo: memory.appliesTo.join() }, piece) !== hash;
+  return ["", "./"].every((start) => {
+    const body = rebaseLinks(memory.body, (url) => fromSource(url).replace(/^(?!\.\.\/)/, start));
+    return hashSection(file, { ...memory, body, paths, appliesTo: memory.appliesTo.join() }, piece) !== hash;
+  });
 }

@@ -229,6 +229,8 @@ test("a superseded or rejected decision record from outside git is not proposed"
     "0003-postgres.md": record("Postgres", "Accepted"),
   });
   expect((await repo.memory.import(outside.dir)).proposed).toMatchObject([{ title: "Use Postgres" }]);
+  outside.write({ "0003-postgres.md": record("Postgres", "Rejected") });
+  expect((await repo.memory.import(outside.dir)).warnings.join()).toContain("inbox reject C1");
 });
 
 test("only a file that memory holds whole is said to be deletable", async () => {
@@ -253,11 +255,12 @@ describe("a second import", () => {
   });
 
   test("names a memory whose edit a changed section replaces", async () => {
-    const repo = await withFiles({ "CLAUDE.md": `${RULES}\n${RELEASE}` });
+    const text = `${RULES}\n${RELEASE}\nSee [the steps](./steps.md).\n`;
+    const repo = await withFiles({ "CLAUDE.md": text });
     const [style] = (await repo.memory.import()).imported;
     repo.write({
       [`.agent-memory/${style.path}`]: `${repo.text(style)}\nSkip generated files.\n`,
-      "CLAUDE.md": `${RULES}\n${RELEASE}`.replace("a commit", "a push").replace("Tuesday", "Friday"),
+      "CLAUDE.md": text.replace("a commit", "a push").replace("Tuesday", "Friday"),
     });
     const { imported, warnings } = await repo.memory.import();
     expect([imported.length, warnings]).toEqual([
