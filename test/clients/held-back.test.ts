@@ -59,12 +59,12 @@ async function expectLoaded(client, cells) {
     ),
     (read) => [read],
   );
-  // A hook would put the title before the rule. The start tells a scoped rule's sentence, so only what the read adds counts.
-  const added = (text) => times(last, text) - times(first, text);
+  // A hook puts the title before the rule. The start tells a scoped rule's sentence, and the read must add no other.
+  const hooked = (request, id) => times(request, `About ${id}:`);
   const seen = ({ id, path, isScoped }) =>
     isScoped
-      ? [path, added(ruleOf(id)), added(`About ${id}:`)]
-      : [path, times(first, ruleOf(id)), times(last, `About ${id}:`)];
+      ? [path, times(last, ruleOf(id)) - hooked(last, id), hooked(last, id) - hooked(first, id)]
+      : [path, times(first, ruleOf(id)), hooked(last, id)];
   expect(cells.map(seen)).toEqual(cells.map(({ path }) => [path, 1, 0]));
 }
 

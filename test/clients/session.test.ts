@@ -113,12 +113,14 @@ describe.each(CLIENTS)("$host", (client) => {
         ...LESSON,
         audience: "team",
         type: "principle",
-        general_rule: false,
         applies_to: "all",
         paths: [],
         commands: [],
         guard: null,
         supersedes: [],
+        aliases: [],
+        relations: [],
+        ...Object.fromEntries(["layer", "repeats", "expires", "key", "category"].map((name) => [name, null])),
       },
     ];
     const { url, briefs } = await mockModel(client, { lessons });
