@@ -8,7 +8,8 @@ const HOOK = ["{{hook}}"];
 const SERVER = ["{{server}}"];
 
 export const Memrepo = async ({ client, directory }) => {
-  const contextOfCall = new Map();
+  // A call that fails has no result to add to, so its context waits for the session's next result or message.
+  const waiting = new Map();
   const captures = new Set();
 
   const hook = (hook_event_name, session_id, fields) =>
@@ -22,6 +23,12 @@ export const Memrepo = async ({ client, directory }) => {
       child.stdin.on("error", () => {});
       child.stdin.end(JSON.stringify({ host: "opencode", hook_event_name, session_id, cwd: directory, ...fields }));
     });
+
+  function takeWaiting(session) {
+    const texts = waiting.get(session) ?? [];
+    waiting.delete(session);
+    return texts;
+  }
 
   async function capture(event, session) {
     const { data: about } = await client.session.get({ path: { id: session } });
@@ -54,16 +61,17 @@ export const Memrepo = async ({ client, directory }) => {
       const { data: about } = await client.session.get({ path: { id: sessionID } });
       const { context } = await hook("UserPromptSubmit", sessionID, { prompt, parent_session_id: about?.parentID });
       const id = `${parts.at(-1)?.id}m`;
-      if (context) parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true });
+      const text = [...takeWaiting(sessionID), context].filter(Boolean).join("\n\n");
+      if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
-    async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+    async "tool.execute.before"({ tool, sessionID }, { args }) {
       const { context, refusal } = await hook("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
       if (refusal) throw new Error(refusal);
-      if (context) contextOfCall.set(callID, context);
+      if (context) waiting.set(sessionID, [...takeWaiting(sessionID), context]);
     },
-    async "tool.execute.after"({ callID }, result) {
-      if (contextOfCall.has(callID)) result.output += `\n\n${contextOfCall.get(callID)}`;
-      contextOfCall.delete(callID);
+    async "tool.execute.after"({ sessionID }, result) {
+      // The result of an MCP tool has no such text.
+      if (typeof result?.output === "string") result.output = [result.output, ...takeWaiting(sessionID)].join("\n\n");
     },
     async "experimental.session.compacting"({ sessionID }) {
       await capture("PreCompact", sessionID);

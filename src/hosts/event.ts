@@ -45,6 +45,8 @@ export interface ToolCall {
   read?: string[];
   /** Beside a `command` they only bring rules, since guards read the line itself. */
   edits?: FileEdit[];
+  /** It runs a subagent whose own calls look like the session's. */
+  isDelegation?: boolean;
 }
 
 export interface FileEdit {

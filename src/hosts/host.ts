@@ -152,10 +152,11 @@ const EVERYWHERE_FIELDS = ["replace_all", "replaceAll", "allow_multiple"];
 const FOLDER_FIELDS = ["workdir", "dir_path", "directory"];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/;
 
-/** Undefined for a tool that neither runs a command nor touches a file. */
+/** Undefined for a tool that runs no command, touches no file and starts no subagent of Gemini CLI. */
 export function readToolCall(payload: Payload): ToolCall | undefined {
   const name = textIn(payload, "tool_name", "toolName") ?? "";
   if (/^mcp[_:]/i.test(name)) return undefined;
+  if (name === "invoke_agent") return { isDelegation: true };
   const input = toFields(payload.tool_input ?? payload.toolArgs);
   const text = textIn(input, "command", "cmd", "input", "patch", "patchText");
   if (SHELL_TOOL.test(name)) return readShellCall(name, text, input);

@@ -43,7 +43,7 @@ export function sessionPath(event: SessionEvent): string {
 }
 
 interface LogEntry {
-  /** `prompt` (which a tool call counts as), `opening` (the answer to a start), `compact`, `end`, or how the session started: `new`, `clear`, `again` or `subagent`. */
+  /** `prompt` (which a tool call counts as), `opening` (the answer to a start), `compact`, `end`, `delegate` and `return` (around a subagent that has no id), or how the session started: `new`, `clear`, `again` or `subagent`. */
   step: string;
   ids: string[];
   debts?: Debt[];
@@ -71,7 +71,8 @@ export class DeliveryLog {
     this.#path = `${sessionPath(event)}.jsonl`;
   }
 
-  state(entries: LogEntry[] = this.#read()): SessionState {
+  state(all: LogEntry[] = this.#read()): SessionState {
+    const entries = withoutDelegated(all);
     // A start that fired twice must not wipe what its twin gave and owes.
     const turns = entries.filter((entry, at) => isTurningPoint(entry) && !this.#isTwin(entry, entries.slice(0, at)));
     const last = turns.at(-1);
@@ -121,6 +122,10 @@ export class DeliveryLog {
     this.#append("compact", []);
   }
 
+  noteDelegation(step: "delegate" | "return"): void {
+    this.#append(step, []);
+  }
+
   #claim(step: string): boolean {
     return !this.#isTwin({ step, at: Date.now() }, this.#append(step, []));
   }
@@ -149,5 +154,15 @@ export class DeliveryLog {
 }
 
 function isTurningPoint({ step }: LogEntry): boolean {
-  return step !== "prompt" && step !== "opening";
+  return !["prompt", "opening", "delegate"].includes(step);
+}
+
+/** What was given while a subagent ran has left with it. */
+function withoutDelegated(entries: readonly LogEntry[]): LogEntry[] {
+  const kept: LogEntry[] = [];
+  for (const entry of entries) {
+    if (entry.step !== "return") kept.push(entry);
+    else kept.length = kept.findLastIndex(({ step }) => step === "delegate") + 1 || kept.length;
+  }
+  return kept;
 }

@@ -110,6 +110,10 @@ const MOST_REASONS = 3;
 
 /** Runs on every tool call, so it reads the cached table alone until that shows something to say. */
 async function onToolCall(root: Root, sent: SessionEvent): Promise<HookResult> {
+  if (sent.tool?.isDelegation) {
+    ifPossible(() => new DeliveryLog(root, sent).noteDelegation(sent.kind === "before-tool" ? "delegate" : "return"));
+    return NOTHING;
+  }
   const event = { ...sent, cwd: resolve(sent.cwd ?? root.project, sent.tool?.folder ?? "") };
   // A tool that touches no file and runs no command can still carry what is owed.
   const { rows = [], onBase = [], guards = [] } = sent.tool ? await openTriggerTable(root) : {};

@@ -11,8 +11,11 @@ export const geminiCli: Host = {
     kindByName(payload, {
       beforeagent: "prompt",
       beforetool: "before-tool",
-      // It drops the context of a call that failed.
-      aftertool: (payload.tool_response as Payload | undefined)?.error ? undefined : "after-tool",
+      // It drops the context of a call that failed. A subagent's end counts however it came.
+      aftertool:
+        (payload.tool_response as Payload | undefined)?.error && payload.tool_name !== "invoke_agent"
+          ? undefined
+          : "after-tool",
       afteragent: "stop",
       ...(payload.trigger === "manual" && { precompress: "stop" }),
     }),
@@ -31,8 +34,8 @@ export const geminiCli: Host = {
     events: {
       SessionStart: { timeout: 15_000 },
       BeforeAgent: { timeout: 10_000 },
-      BeforeTool: { matcher: "write_file|replace|run_shell_command", timeout: 10_000 },
-      AfterTool: { matcher: "read_file|write_file|replace|run_shell_command", timeout: 10_000 },
+      BeforeTool: { matcher: "write_file|replace|run_shell_command|invoke_agent", timeout: 10_000 },
+      AfterTool: { matcher: "read_file|write_file|replace|run_shell_command|invoke_agent", timeout: 10_000 },
       PreCompress: { matcher: "manual", timeout: 10_000 },
       AfterAgent: { timeout: 10_000 },
       SessionEnd: { timeout: 5000 },
