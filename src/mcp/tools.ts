@@ -13,11 +13,13 @@ import { findWithheld } from "../read/load/load.js";
 import type { Outcome } from "../review/inbox/deliver.js";
 import { keep as keepCandidates } from "../review/promote/promote.js";
 import { findNearest } from "../search/search.js";
-import { type Agent, isPrivate, MEMORIES, SEARCH_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
+import { AGENTS, type Agent, isPrivate, MEMORIES, SEARCH_LAYERS, TRACKED_LAYERS } from "../store/layout.js";
 import { findMemory, NAMING_ERRORS, readView } from "../store/memory/read.js";
 import { projectPath, type Root } from "../store/root.js";
+import { isSwitchedOn } from "../store/settings/definitions.js";
 import { openView } from "../store/view.js";
 import { writeFields } from "../store/yaml/write.js";
+import { oneOf } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
 import { oneLine, shorten } from "../text/lines.js";
 
@@ -151,20 +153,28 @@ async function showShared(id: string, { memory, root }: Caller): Promise<ShowRes
   return memory.show(findMemory(readView(await openView(root), [...TRACKED_LAYERS, "sessions"]), id).path);
 }
 
-const brief: Tool<{ task?: string }> = {
+const brief: Tool<{ task?: string; from?: string[] }> = {
   description: "To catch up on memory: the next piece of upkeep, with its instruction. Answer it with propose.",
-  properties: { task: { ...TEXT, enum: TASKS.map(({ name }) => name), description: "Default: whatever is due" } },
+  properties: {
+    task: { ...TEXT, enum: TASKS.map(({ name }) => name), description: "Default: whatever is due" },
+    from: { ...TEXTS, description: "Hosts whose past sessions to capture" },
+  },
   writes: true,
-  async run({ task: named }, { root }) {
+  async run({ task: named, from = [] }, { memory, root }) {
+    const warnings: string[] = [];
+    for (const host of from.map((name) => oneOf("host", name, AGENTS))) {
+      if (isSwitchedOn(root, "capture", host)) warnings.push(...(await memory.capture({ from: host })).warnings);
+      else warnings.push(`Capture is off for ${host}. The user can still run "memrepo capture --from ${host}".`);
+    }
     const howToAnswer = (id: string): string => `to the memrepo tool "propose", with "answers": "${id}".`;
     const idle: string[] = [];
     // An import rewrites the team's memory, so it is due only when it is asked for.
     for (const task of TASKS.filter(({ name }) => (named ? name === named : name !== "import"))) {
       const { id, text } = await makeBrief(root, task, {}, MAX_TEXT_BYTES, howToAnswer);
-      if (id !== null) return { text, warnings: [], isWhole: true };
+      if (id !== null) return { text, warnings, isWhole: true };
       idle.push(text);
     }
-    return { text: [...idle, 'The user reviews what waits with "memrepo inbox".'].join("\n"), warnings: [] };
+    return { text: [...idle, 'The user reviews what waits with "memrepo inbox".'].join("\n"), warnings };
   },
 };
 

@@ -2,9 +2,11 @@ import { spawn } from "node:child_process";
 import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { parse } from "smol-toml";
 import { locateGit } from "../store/git/locate.js";
 import type { Settings } from "../store/settings/definitions.js";
 import { expandHome, userConfigFile } from "../store/settings/resolve.js";
+import { decodeText } from "../text/encoding.js";
 import { ifPossible, systemCode } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
 import { isInside, readIfPresent } from "../text/paths.js";
@@ -116,11 +118,28 @@ async function askClaude({ system, prompt, schema }: ModelRequest, { start }: La
 async function askCodex({ system, prompt, schema }: ModelRequest, { start, scratch }: Launcher): Promise<string> {
   const [schemaFile, replyFile] = [join(scratch, "schema.json"), join(scratch, "reply.json")];
   writeFileSync(schemaFile, JSON.stringify(schema));
-  const isolation = ["--ephemeral", "--disable", "hooks", "--disable", "shell_tool", "-s", "read-only"];
+  const features = ["hooks", "shell_tool", "plugins", "apps"].map((name) => `features.${name}=false`);
+  const overrides = [...features, 'web_search="disabled"', turnOffCodexServers()].flatMap((line) => ["-c", line]);
+  const isolation = ["--ephemeral", ...overrides, "-s", "read-only"];
   const output = ["--output-schema", schemaFile, "-o", replyFile];
   const exit = await start(["exec", "--skip-git-repo-check", ...isolation, ...output, "-"], `${system}\n\n${prompt}`);
   if (!exit.hasSucceeded) throw new ModelError(`codex failed: ${lastLine(exit)}`);
   return readIfPresent(replyFile)?.toString() ?? exit.stdout;
+}
+
+/** Each MCP server is named, since `--ignore-user-config` would also drop the provider that the user chose. */
+function turnOffCodexServers(): string {
+  const files = ["/etc/codex", process.env.CODEX_HOME || join(homedir(), ".codex")].map((dir) =>
+    join(dir, "config.toml"),
+  );
+  const names = files.flatMap((file) => {
+    try {
+      return Object.keys(parse(decodeText(readIfPresent(file) ?? Buffer.alloc(0), file)).mcp_servers ?? {});
+    } catch {
+      throw new ModelError(`${file} cannot be read as TOML, so its MCP servers cannot be turned off; mend it`);
+    }
+  });
+  return `mcp_servers={${[...new Set(names)].map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
 }
 
 async function askGemini(request: ModelRequest, { start, scratch }: Launcher): Promise<string> {

@@ -109,6 +109,6 @@ async function countSessions(root: Root): Promise<SetupResult["sessions"]> {
 function firstPrompt(hostsWithSessions: Agent[]): string {
   if (hostsWithSessions.length === 0)
     return "Read the fixes and reverts in this project's git log, and propose each lasting lesson to memrepo.";
-  const captures = hostsWithSessions.map((host) => `memrepo capture --from ${host}`).join(" && ");
-  return `Run \`${captures}\`, then \`memrepo distill --brief\`, and do as it says.`;
+  // A host's sandbox may keep the agent's shell commands from writing to the private folder.
+  return `Call memrepo's tool "brief" with "from": ${JSON.stringify(hostsWithSessions)}, and do as it says.`;
 }

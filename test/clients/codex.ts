@@ -2,10 +2,10 @@ import { installedPath } from "./install.js";
 
 const PROGRAM = [process.execPath, installedPath("@openai/codex/bin/codex.js")];
 
-const userSettings = (url, project) => `
-model = "mock"
+const userSettings = (url, project, model) => `
+model = "${model}"
 model_provider = "mock"
-sandbox_mode = "danger-full-access"
+sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
@@ -29,8 +29,12 @@ function response(item) {
 export const codex = {
   host: "codex",
   command: { codex: PROGRAM },
+  model: "mock",
+  configure(user, { url, project, more = "" }) {
+    user.home.write({ ".codex/config.toml": userSettings(url, project, this.model) + more });
+  },
   ask(user, { url, prompt, project, resume }) {
-    user.home.write({ ".codex/config.toml": userSettings(url, project) });
+    this.configure(user, { url, project });
     const command = resume ? ["exec", "resume", "--last"] : ["exec"];
     // The flag stands in for approving each hook in /hooks, which needs a terminal.
     return user.run([...PROGRAM, ...command, "--dangerously-bypass-hook-trust", prompt], { MOCK_KEY: "dummy" });
@@ -48,4 +52,15 @@ export const codex = {
     codex.shell(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\nEOF`),
   callTool: (tool, input, call_id = "call_1") =>
     response({ type: "function_call", call_id, ...tool, arguments: JSON.stringify(input) }),
+};
+
+/** Nearly all of its bundled models call tools from JavaScript. A request names only the tool that runs the script. */
+export const codexInCodeMode = {
+  ...codex,
+  model: "gpt-6.1-sol",
+  hasTools: ({ input }) => input.some(({ type }) => type === "additional_tools"),
+  callTool: ({ namespace, name }, args, call_id = "call_1") => {
+    const input = `text(await tools.${namespace ? `${namespace}__${name}` : name}(${JSON.stringify(args)}))`;
+    return response({ type: "custom_tool_call", call_id, name: "exec", input });
+  },
 };

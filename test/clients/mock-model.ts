@@ -9,6 +9,7 @@ export const ANSWER = "That is all from the mock model.";
  * Speaks a client's protocol on loopback, and keeps the requests. Given a `call`, it first asks for that
  * memrepo tool, if the request lists it. Otherwise, and after that, it says `ANSWER`.
  * Given `steps`, it asks for those tools of the client's own, one for each request. At an undefined step it says `ANSWER`.
+ * A step may be a function of the request.
  * Given `lessons`, it answers with them when a request has no memrepo tools, and keeps those requests in `briefs`.
  */
 export async function mockModel(client, { call = undefined, lessons = undefined, steps = [] } = {}) {
@@ -19,11 +20,11 @@ export async function mockModel(client, { call = undefined, lessons = undefined,
     const tools = client.memrepoTools(body);
     if (lessons && tools.length === 0) {
       briefs.push(body);
-      return client.giveJson({ candidates: lessons }, body);
+      return client.giveJson({ candidates: lessons, sessions: [] }, body);
     }
     requests.push(body);
-    const step = body.tools?.length > 0 && left.shift();
-    if (step) return client.callTool(...step, `call_${left.length}`);
+    const step = (client.hasTools?.(body) ?? body.tools?.length > 0) && left.shift();
+    if (step) return client.callTool(...(typeof step === "function" ? step(body) : step), `call_${left.length}`);
     const tool = pending && tools.find(({ name }) => name.endsWith(pending.tool));
     if (!tool) return client.say(ANSWER);
     pending = undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folder, note, PRIVATE } from "../support/project.js";
 import { claudeCode } from "./claude-code.js";
-import { codex } from "./codex.js";
+import { codex, codexInCodeMode } from "./codex.js";
 import { copilot } from "./copilot.js";
 import { geminiCli } from "./gemini-cli.js";
 import { mockModel } from "./mock-model.js";
@@ -59,10 +59,11 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host", (clien
     const made = await connectedProject(hosts);
     const steps = [client.read(made.at("db/001.sql")), client.read(made.at("db/002.sql"))];
     const requests = await play(client, made, steps, `${STATED} How does refund rounding work?`);
+    // The start tells a scoped rule's sentence, and its file brings it in full.
     expect(requests.map((request) => [CORE, FITTING, SCOPED].map((rule) => times(request, rule)))).toEqual([
-      [1, 1, 0],
       [1, 1, 1],
-      [1, 1, 1],
+      [1, 1, 2],
+      [1, 1, 2],
     ]);
     const inbox = async () =>
       JSON.parse(await made.user.memrepo("inbox", "--json")).candidates.map(({ summary }) => summary);
@@ -107,16 +108,38 @@ describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host", (clien
       client.write(made.at("good.py"), "log(1)"),
     ];
     const [first, afterCommand, afterEdit] = await play(client, made, steps);
-    expect([first.includes(NO_LOCKS), afterCommand.includes(NO_LOCKS), afterEdit.includes(NO_PRINT)]).toEqual([
-      false,
-      true,
-      true,
-    ]);
+    // The start tells each rule's sentence too.
+    expect(times(afterCommand, NO_LOCKS)).toBeGreaterThan(times(first, NO_LOCKS));
+    expect(times(afterEdit, NO_PRINT)).toBeGreaterThan(times(afterCommand, NO_PRINT));
     expect(["a.lock", "bad.py", "fine", "good.py"].filter((path) => existsSync(made.at(path)))).toEqual([
       "fine",
       "good.py",
     ]);
   });
+});
+
+test.each([geminiCli, opencode])("case 114: $host gets a rule whose first read failed", async (client) => {
+  const made = await connectedProject([client.host]);
+  const steps = ["db/none.sql", "db/001.sql", "db/002.sql"].map((path) => client.read(made.at(path)));
+  expect((await play(client, made, steps)).map((request) => times(request, SCOPED))).toEqual([1, 1, 2, 2]);
+});
+
+test("case 114: gemini-cli gets a rule that its subagent met first", async () => {
+  const made = await connectedProject([geminiCli.host]);
+  const read = geminiCli.read(made.at("db/001.sql"));
+  const delegate = [{ name: "invoke_agent" }, { agent_name: "generalist", prompt: "Look around." }];
+  const complete = [{ name: "complete_task" }, { result: { response: "Seen." } }];
+  const requests = await play(geminiCli, made, [delegate, read, complete, read, read]);
+  // The second and third requests are the subagent's. The others have the sentence that the start told.
+  expect(requests.map((request) => times(request, SCOPED))).toEqual([1, 0, 1, 1, 2, 2]);
+});
+
+test("case 115: codex in code mode gets a file's rule, and a guard refuses its command", async () => {
+  const made = await connectedProject([codex.host], GUARDS);
+  const steps = [codex.read("db/001.sql"), codex.shell("touch a.lock"), codex.shell("touch fine")];
+  const requests = await play(codexInCodeMode, made, steps);
+  expect(requests.map((request) => times(request, SCOPED))).toEqual([1, 2, 2, 2]);
+  expect(["a.lock", "fine"].filter((path) => existsSync(made.at(path)))).toEqual(["fine"]);
 });
 
 test.each([claudeCode, codex, geminiCli, copilot])(
@@ -146,20 +169,24 @@ test.each([claudeCode, codex, geminiCli, copilot])(
 describe.each([claudeCode, codex, geminiCli, copilot, opencode])("$host with an export", (client) => {
   const hasOwnFiles = ["claude-code", "gemini-cli", "copilot"].includes(client.host);
 
-  test.each([true, false])("each rule is in the request once (memrepo installed: %s)", async (withMemrepo) => {
-    const made = await connectedProject([client.host]);
-    // Copilot CLI doubles whatever CLAUDE.md imports, so export tells its users to delete that line: see the next test.
-    made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": client === copilot ? "Be brief.\n" : "@AGENTS.md\n" });
-    await made.user.memrepo("export", "agents-md", ...(hasOwnFiles ? [client.host] : []));
-    made.project.commit();
-    const user = sandbox(made.project.dir, { withMemrepo });
-    const { url, requests } = await mockModel(client, { steps: [client.read(made.at("db/001.sql"))] });
-    await client.ask(user, { url, prompt: "Go on.", project: made.project.dir, mayAct: true });
-    const last = JSON.stringify(requests.at(-1));
-    // Codex and OpenCode have no rule files for paths, so without memrepo the index leads them to that rule.
-    expect([times(last, CORE), times(last, SCOPED)]).toEqual([1, Number(withMemrepo || hasOwnFiles)]);
-    expect(last).toContain("learnings/sql.md");
-  });
+  test.each([true, false])(
+    "the start and a read each give a rule once (memrepo installed: %s)",
+    async (withMemrepo) => {
+      const made = await connectedProject([client.host]);
+      // Copilot CLI doubles whatever CLAUDE.md imports, so export tells its users to delete that line: see the next test.
+      made.project.write({ "AGENTS.md": "# Shop\n", "CLAUDE.md": client === copilot ? "Be brief.\n" : "@AGENTS.md\n" });
+      await made.user.memrepo("export", "agents-md", ...(hasOwnFiles ? [client.host] : []));
+      made.project.commit();
+      const user = sandbox(made.project.dir, { withMemrepo });
+      const { url, requests } = await mockModel(client, { steps: [client.read(made.at("db/001.sql"))] });
+      await client.ask(user, { url, prompt: "Go on.", project: made.project.dir, mayAct: true });
+      const [first, last] = [requests[0], requests.at(-1)].map((request) => JSON.stringify(request));
+      expect([times(last, CORE), times(first, SCOPED)]).toEqual([1, Number(withMemrepo)]);
+      // Codex and OpenCode have no rule files for paths, so without memrepo the index leads them to that rule.
+      expect(times(last, SCOPED) - times(first, SCOPED)).toBe(Number(withMemrepo || hasOwnFiles));
+      expect(last).toContain("learnings/sql.md");
+    },
+  );
 });
 
 test.each([claudeCode, geminiCli, copilot])(
