@@ -21,11 +21,15 @@ const loadBundled = (code: string): string =>
 const groups = [
   {
     name: "start",
-    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/](?:trust|write[\\/]whole-file)|text[\\/](?:dates|list|shell)|search[\\/]storage[\\/]stamps)\.ts$/,
+    test: /src[\\/](?:cli[\\/](?:main|command)|store[\\/](?:trust|write[\\/]whole-file|instructions[\\/]team-text)|text[\\/](?:dates|list|shell)|search[\\/]storage[\\/]stamps)\.ts$/,
     priority: 4,
   },
   { name: "reading", test: /src[\\/](?:search[\\/](?:search|with-index)|store[\\/]view)\.ts$/, priority: 3 },
-  { name: "hook", test: /src[\\/](?:cli[\\/]commands[\\/]serve|session[\\/]hook)\.ts$/, priority: 2 },
+  {
+    name: "hook",
+    test: /src[\\/](?:cli[\\/]commands[\\/]serve|session[\\/]hook|store[\\/]instructions[\\/]places)\.ts$/,
+    priority: 2,
+  },
   { name: "context", test: /src[\\/]session[\\/]context\.ts$/, priority: 1 },
 ];
 

@@ -1,6 +1,5 @@
 import { isAbsolute, join } from "node:path";
 import type { DiffOptions, DiffResult } from "../check/diff/diff.js";
-import { readInside } from "../store/cite/citation.js";
 import { changedFiles } from "../store/git/changes.js";
 import { tryGit } from "../store/git/run.js";
 import { DURABLE_LAYERS, isDurable } from "../store/layout.js";
@@ -12,6 +11,7 @@ import { viewAsMerged } from "../store/view.js";
 import { MemrepoError } from "../text/errors.js";
 import { shorten } from "../text/lines.js";
 import { asList } from "../text/list.js";
+import { readInside } from "../text/paths.js";
 import { toShellWord } from "../text/shell.js";
 
 /** A difference between memory and the instruction files that it came from or was exported to. */

@@ -11,7 +11,7 @@ import { openBranches } from "../review/promote/target.js";
 import { connectedHosts } from "../setup/connect/commands.js";
 import { resolveCommit } from "../store/git/base.js";
 import { changedFiles } from "../store/git/changes.js";
-import { placeOf } from "../store/instructions/reach.js";
+import { placeOf } from "../store/instructions/places.js";
 import { AGENTS, isPrivate, LAYER_FOLDERS, LAYERS, type Layer } from "../store/layout.js";
 import { hasGuessedPaths } from "../store/memory/imported.js";
 import { activeMemories, type Memory } from "../store/memory/memory.js";

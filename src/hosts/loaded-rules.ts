@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import type { Facts } from "../search/search-index.js";
-import { readInside } from "../store/cite/citation.js";
-import { placeOf, type Reach, reachOf } from "../store/instructions/reach.js";
+import { placeOf } from "../store/instructions/places.js";
+import { type Reach, reachOf } from "../store/instructions/reach.js";
 import type { Memory } from "../store/memory/memory.js";
 import type { Root } from "../store/root.js";
 import { folderTree } from "../store/tree.js";
 import { decodeText, toLf } from "../text/encoding.js";
 import { ifPossible } from "../text/errors.js";
 import { isExcerpt } from "../text/headline.js";
+import { readInside } from "../text/paths.js";
 import type { Host, RuleFiles } from "./host.js";
 import { HOSTS } from "./index.js";
 

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { EXPORT_BEGIN } from "../hosts/host.js";
-import { readInside } from "../store/cite/citation.js";
 import { isDurable, isPrivate, type Layer, TRACKED_LAYERS } from "../store/layout.js";
 import { freeId } from "../store/memory/draft.js";
 import {
@@ -20,6 +19,7 @@ import { readMemories, skippedWarnings, withInherited } from "../store/memory/re
 import { findExtended } from "../store/origins.js";
 import { projectPath, type Root } from "../store/root.js";
 import { append } from "../text/list.js";
+import { readInside } from "../text/paths.js";
 import { type Entry, hashSection, isForInbox, type ReadFile, wholeText } from "./entry.js";
 import { rebaseLinks } from "./links.js";
 import type { Piece, Report } from "./piece.js";

@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { toText } from "../check/guards/lines.js";
 import { hasStamp, takeStamp } from "../search/storage/stamps.js";
-import { readInside } from "../store/cite/citation.js";
 import { readBlobs } from "../store/git/objects.js";
 import { gitRecords, tryGit } from "../store/git/run.js";
 import { ifPossible } from "../text/errors.js";
 import { groupBy } from "../text/list.js";
+import { readInside } from "../text/paths.js";
 
 /** A file's content as checksums, so that no copy of the user's unfinished work is kept. */
 interface Version {

@@ -9,8 +9,8 @@ import {
   realpathSync,
   statSync,
 } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { MemrepoError, systemCode } from "./errors.js";
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { ifPossible, MemrepoError, systemCode } from "./errors.js";
 import { inMib, LIMITS } from "./limits.js";
 
 /** A relative path with `/`, as every output has it. Empty when both are the same. */
@@ -137,4 +137,15 @@ export function unlessMissing<Result>(work: () => Result): Result | undefined {
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** A file of the project. Undefined for one that is private, too large, or behind a link that leads out. */
+export function readInside(project: string, path: string): Buffer | undefined {
+  if (!existsSync(join(project, path))) return undefined;
+  return ifPossible(() => {
+    // A citation's hash is committed, and a short text can be guessed from it.
+    const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);
+    const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false });
+    return file && stats?.isFile() && stats.size <= LIMITS.anyFileBytes ? readFileSync(file) : undefined;
+  });
 }

@@ -1,4 +1,3 @@
-import { readInside } from "../../store/cite/citation.js";
 import { listProjectFiles } from "../../store/cite/locate-paths.js";
 import { type Base, requireBase } from "../../store/git/base.js";
 import { forkPoint, indexOfCommit, listChanges } from "../../store/git/changes.js";
@@ -12,6 +11,7 @@ import type { Root } from "../../store/root.js";
 import { openView } from "../../store/view.js";
 import { MemrepoError, oneOf } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
+import { readInside } from "../../text/paths.js";
 import { type Finding, FORMATS, type ValidateOptions, type ValidateResult } from "../validate/result.js";
 import { toAnnotations, toSarif } from "../validate/run.js";
 import { type ActiveGuard, findGuardingBase, guardsOnBase, localGuards } from "./guards.js";

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { coversAny } from "../../read/load/triggers.js";
-import { placeOf } from "../../store/instructions/reach.js";
+import { placeOf } from "../../store/instructions/places.js";
 import { teamText } from "../../store/instructions/team-text.js";
 import type { Root } from "../../store/root.js";
 import { runInTime } from "../../text/run-in-time.js";

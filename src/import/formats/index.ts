@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { placeOf, type Reach, reachOf } from "../../store/instructions/reach.js";
+import { placeOf } from "../../store/instructions/places.js";
+import { type Reach, reachOf } from "../../store/instructions/reach.js";
 import { textOf } from "../../store/memory/memory.js";
 import { oneLine } from "../../text/lines.js";
 import type { Lines, Reading, SourceFile } from "../piece.js";

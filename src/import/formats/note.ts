@@ -1,6 +1,7 @@
 import { basename, dirname, posix } from "node:path";
 import { isPersonal } from "../../language/cues.js";
-import { headerList, readHeader } from "../../store/instructions/reach.js";
+import { headerList } from "../../store/instructions/places.js";
+import { readHeader } from "../../store/instructions/reach.js";
 import { blankLines } from "../../store/instructions/team-text.js";
 import { textOf } from "../../store/memory/memory.js";
 import type { YamlMap } from "../../store/yaml/simple.js";

@@ -6,7 +6,8 @@ import { findProjectFolders, type ProjectFolders } from "../../hosts/transcripts
 import { locateGit } from "../../store/git/locate.js";
 import { gitRecords } from "../../store/git/run.js";
 import { whyLeftOut } from "../../store/instructions/files.js";
-import { placeOf, reachOf } from "../../store/instructions/reach.js";
+import { placeOf } from "../../store/instructions/places.js";
+import { reachOf } from "../../store/instructions/reach.js";
 import { blankLines, teamText } from "../../store/instructions/team-text.js";
 import { type Agent, HANDOFF_FILE, MEMORIES } from "../../store/layout.js";
 import { findExtended } from "../../store/origins.js";

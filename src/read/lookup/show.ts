@@ -1,5 +1,6 @@
 import { listInstructions, readInstructions } from "../../store/instructions/files.js";
-import { placeOf, reachOf } from "../../store/instructions/reach.js";
+import { placeOf } from "../../store/instructions/places.js";
+import { reachOf } from "../../store/instructions/reach.js";
 import { teamText } from "../../store/instructions/team-text.js";
 import { isPrivate, TRACKED_LAYERS } from "../../store/layout.js";
 import { findEntity, namesOf, suggestNames } from "../../store/memory/entity.js";

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { ringOf } from "../../read/load/told.js";
-import { readInside } from "../../store/cite/citation.js";
-import { placeOf } from "../../store/instructions/reach.js";
+import { placeOf } from "../../store/instructions/places.js";
 import { isDigest } from "../../store/memory/digest.js";
 import { editFields, editText } from "../../store/memory/edit-fields.js";
 import { readMarks, wholeSectionOf } from "../../store/memory/imported.js";
@@ -17,6 +16,7 @@ import { decodeText } from "../../text/encoding.js";
 import { ifPossible } from "../../text/errors.js";
 import { groupBy } from "../../text/list.js";
 import { appendBlock } from "../../text/marked-block.js";
+import { readInside } from "../../text/paths.js";
 import { connectedHosts } from "../connect/commands.js";
 import { type ConnectResult, connect } from "../connect/connect.js";
 import { readReceipt } from "../connect/plan.js";

@@ -1,10 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { join, posix } from "node:path";
-import { ifPossible } from "../../text/errors.js";
-import { LIMITS } from "../../text/limits.js";
+import { posix } from "node:path";
 import { oneLine } from "../../text/lines.js";
 import { groupBy } from "../../text/list.js";
-import { isInPrivateFolder, locateInside } from "../../text/paths.js";
+import { readInside } from "../../text/paths.js";
 import { type Memory, textOf } from "../memory/memory.js";
 import type { Root } from "../root.js";
 import { isYamlMap, type YamlValue } from "../yaml/simple.js";
@@ -67,16 +64,6 @@ export function projectReader({ project }: Root): ReadProject {
     if (!known.has(path)) known.set(path, readInside(project, path));
     return known.get(path);
   };
-}
-
-export function readInside(project: string, path: string): Buffer | undefined {
-  if (!existsSync(join(project, path))) return undefined;
-  return ifPossible(() => {
-    // A citation's hash is committed, and a short text can be guessed from it.
-    const file = isInPrivateFolder(posix.normalize(path)) ? undefined : locateInside(project, path);
-    const stats = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false });
-    return file && stats?.isFile() && stats.size <= LIMITS.anyFileBytes ? readFileSync(file) : undefined;
-  });
 }
 
 /** For each memory whose code is gone or changed, says what happened. The checker loads only when one cites. */

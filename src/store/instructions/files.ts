@@ -6,7 +6,8 @@ import { assertFileSize, isLink, locateInside, readIfPresent, realPath, relative
 import { locateGit } from "../git/locate.js";
 import { readFilesAt } from "../git/objects.js";
 import { gitRecords } from "../git/run.js";
-import { placeOf, readHeader } from "./reach.js";
+import { placeOf } from "./places.js";
+import { readHeader } from "./reach.js";
 import { teamText } from "./team-text.js";
 
 interface InstructionFiles {
