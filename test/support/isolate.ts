@@ -24,5 +24,6 @@ afterAll(() => {
   vi.unstubAllEnvs();
   for (const name of Object.keys(process.env)) if (!(name in original)) delete process.env[name];
   Object.assign(process.env, original);
-  rmSync(sandbox, { recursive: true, force: true });
+  // A hook's detached worker may still be writing.
+  rmSync(sandbox, { recursive: true, force: true, maxRetries: 5 });
 });
