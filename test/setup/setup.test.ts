@@ -95,5 +95,5 @@ test("it counts this project's past sessions, and its sentence for the agent cap
   vi.stubEnv("CLAUDE_CONFIG_DIR", home.dir);
   const { sessions, prompt } = await setupMemory(["codex"], { cwd: dir });
   expect(sessions).toEqual([{ host: "claude-code", count: 1 }]);
-  expect(prompt).toContain("memrepo capture --from claude-code");
+  expect(prompt).toContain('"brief" with "from": ["claude-code"]');
 });
