@@ -73,11 +73,11 @@ describe.each([codex, codexInCodeMode])("codex with the model $model", (client) 
     await user.run([process.execPath, CLI, "distill"], { MOCK_KEY: "dummy" });
 
     expect(await user.memrepo("inbox")).toContain(LESSON.summary);
-    expect(JSON.stringify([...requests, ...briefs])).not.toMatch(/"type":"web_search|web__run/);
-    expect(existsSync(mark)).toBe(false);
+    const hasSearch = () => /"type":"web_search|web__run/.test(JSON.stringify([...requests, ...briefs]));
+    expect([existsSync(mark), hasSearch()]).toEqual([false, false]);
 
-    // The same settings start the server in a session of the user's own.
+    // The same settings start the server in a session of the user's own. Code mode has no search with a mock provider.
     await user.run([...codex.command.codex, "exec", "Go on."], { MOCK_KEY: "dummy" });
-    expect(existsSync(mark)).toBe(true);
+    expect([existsSync(mark), hasSearch()]).toEqual([true, client === codex]);
   });
 });

@@ -244,3 +244,11 @@ test("no tool gives a turn that was judged personal, or its reply, until the use
   await repo.memory.config("set", "personal.share", true, { local: true });
   for (const text of await answers()) expect(text).toContain("axolotl");
 });
+
+test("brief captures no past session while capture is off, and none from a forge", async () => {
+  const repo = await project();
+  await repo.memory.config("set", "capture.enabled", "false");
+  const { call, text } = await connect(repo);
+  expect(await text("brief", { from: ["codex"] })).toContain("Capture is off for codex");
+  expect(await call("brief", { from: ["github"] })).toEqual(failure("claude-code"));
+});
