@@ -25,5 +25,5 @@ afterAll(() => {
   for (const name of Object.keys(process.env)) if (!(name in original)) delete process.env[name];
   Object.assign(process.env, original);
   // A hook's detached worker may still be writing.
-  rmSync(sandbox, { recursive: true, force: true, maxRetries: 5 });
+  return vi.waitFor(() => rmSync(sandbox, { recursive: true, force: true }), 10_000);
 });
