@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { CLI, folder, tempDir } from "../support/project.js";
 
 /** All that is on a client's PATH, so that it finds no agent and no memrepo that the machine may have. */
-const TOOLS = ["sh", "bash", "env", "git", "cat", "uname", "touch"];
+const TOOLS = ["sh", "bash", "env", "git", "cat", "sed", "uname", "touch"];
 /** A client reads these whatever its HOME is. */
 const MACHINE_SETTINGS = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode", "/etc/github-copilot"];
 const HANG_MS = 90_000;

@@ -11,30 +11,31 @@ import { locateInside, readIfPresent } from "../../text/paths.js";
 // No shell variable appears, because some hosts fill those in themselves when they read their settings.
 
 const PROJECT_INSTALL = "node_modules/.bin/memrepo";
+const ALIAS = "alias.memrepo=!exec 2>/dev/null";
 /** Codex starts servers in whichever subfolder it was started in. */
 const GO_TO_TOP = 'cd "./$(git rev-parse --show-cdup 2>/dev/null)"';
 
 /** One line that sh, PowerShell and cmd all read alike: git runs an alias in its own sh, from the top of the work tree. */
-export function hookCommand(root: Root): string {
-  return `git ${hookArguments(root)
-    .map((word) => (word.includes(" ") ? `"${word}"` : word))
-    .join(" ")}`;
+export function toCommandLine(gitArguments: string[]): string {
+  return `git ${gitArguments.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ")}`;
 }
 
+/** It reads any payload that is left and ends with 0. A failure would block a prompt or a tool call in some hosts. */
+export function asAlias(script: string): string[] {
+  return ["-c", `${ALIAS} ${script}; cat >/dev/null`, "memrepo"];
+}
+
+/**
+ * Tries the project's install, the PATH, and the main checkout's install; `hook` fails only where it is missing.
+ * It calls no script in the project, since a branch could change that behind a command that the user has approved.
+ */
 export function hookArguments(root: Root): string[] {
   const path = unusualRoot(root);
   const args = path ? `hook --root '${path}'` : "hook";
-  const script = [
-    `if [ -x ${PROJECT_INSTALL} ]; then ${PROJECT_INSTALL} ${args}`,
-    `elif command -v memrepo >/dev/null; then memrepo ${args}`,
-    // A linked worktree uses the main one's install. `cd -` goes there with no `$`, which the outer shell would expand.
-    "else exec 3<&0",
-    `git rev-parse --git-common-dir 2>/dev/null | { read -r OLDPWD && cd - >/dev/null && ../${PROJECT_INSTALL} ${args} <&3; } 2>/dev/null`,
-    "fi",
-    // It reads any payload that is left and ends with 0. A failure would block a prompt or a tool call in some hosts.
-    "cat >/dev/null",
-  ];
-  return ["-c", `alias.memrepo=!${script.join("; ")}`, "memrepo"];
+  // Linked worktrees and submodules keep their git folders in the main one. `cd -` goes there with no `$`.
+  const gitFolder = "git rev-parse --git-common-dir | sed 's,/[.]git/.*,/.git,'";
+  const inMain = `${gitFolder} | (read -r OLDPWD && cd - >&2 && ../${PROJECT_INSTALL} ${args} <&3)`;
+  return asAlias(`3<&0; ${PROJECT_INSTALL} ${args} || memrepo ${args} || ${inMain}`);
 }
 
 export function serverCommand(root: Root): { command: string; args: string[] } {
@@ -43,7 +44,8 @@ export function serverCommand(root: Root): { command: string; args: string[] } {
 
 /** Tells what `connect` wrote from a command of the user's own. */
 export function isOurCommand(command: unknown): boolean {
-  return String(command).includes(`if [ -x ${PROJECT_INSTALL} ]`);
+  // The second is in the server's command, and in the hooks of earlier releases.
+  return [ALIAS, `if [ -x ${PROJECT_INSTALL} ]`].some((mark) => String(command).includes(mark));
 }
 
 /** The root's path in the project, where memrepo would not find it by itself. */

@@ -3,7 +3,7 @@ import type { Connection } from "../../hosts/host.js";
 import type { Root } from "../../store/root.js";
 import { appendBlock, cutBlock, putBlock } from "../../text/marked-block.js";
 import { readPackageFile } from "../../text/package-files.js";
-import { hookArguments, hookCommand, isOurCommand, serverCommand } from "./commands.js";
+import { hookArguments, isOurCommand, serverCommand, toCommandLine } from "./commands.js";
 import { editJson, type JsonPath, type JsonSettings } from "./json-settings.js";
 import { type ConnectPlan, unusableSettings } from "./plan.js";
 
@@ -15,7 +15,7 @@ export function addHooks(plan: ConnectPlan, path: string, { events, handler, lay
       settings.set(["version"], 1);
       plan.receipt.added.push(versionKey);
     }
-    const command = hookCommand(plan.root);
+    const command = toCommandLine(hookArguments(plan.root));
     for (const [event, { matcher, ...timeout }] of Object.entries(events)) {
       const present = findOurHook(settings, event);
       const hook = { ...handler, command, ...timeout };
