@@ -37,6 +37,8 @@ export function printProgress(message: string): void {
 }
 
 export function printNotice(text: string): void {
+  // When standard error is closed or full, there is nowhere left to say so.
+  if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => undefined);
   process.stderr.write(printable(text));
 }
 

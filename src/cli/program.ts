@@ -59,6 +59,9 @@ export const COMMAND_GROUPS: Record<string, Commands> = {
   },
 };
 
+/** What `--help` lists. */
+const DAILY = "setup status add inbox promote search recall show list edit retire check".split(" ");
+
 const FIRST_STEPS = `
 Examples:
   memrepo setup
@@ -66,35 +69,41 @@ Examples:
   memrepo inbox && memrepo promote --pr
   memrepo recall "why did we leave Redis?"
 
+"memrepo help --all" lists every command.
 "memrepo <command> --help" shows a command's flags and examples.`;
 
 export async function runProgram(typed: string[]): Promise<void> {
   const args = typed[0] === "help" ? [...typed.slice(1, 2), "--help"] : typed;
+  // A mistyped name is compared with the listed commands, so the list is short only when no name is given.
+  const isBrief = (args[0] ?? "-").startsWith("-") && !args.includes("--all");
   try {
-    await (await buildProgram(args[0])).parseAsync(args, { from: "user" });
+    await (await buildProgram(args[0], isBrief)).parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) throw usageError(error);
   }
 }
 
-/** Builds the command line. When `wanted` names a command, only that one is loaded. */
-export async function buildProgram(wanted?: string): Promise<Command> {
+/** Builds the command line. When `wanted` names a command, only that one is loaded. A brief one lists the daily commands alone. */
+export async function buildProgram(wanted?: string, isBrief = false): Promise<Command> {
   const program = new Command("memrepo")
     .description("Memory for coding agents, kept as reviewed Markdown in your git repository.")
     .exitOverride()
     .helpCommand(false)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText("after", FIRST_STEPS)
-    .configureOutput({ writeOut: printResult, outputError: () => undefined });
+    .configureOutput({ writeOut: printResult, writeErr: printNotice, outputError: () => undefined });
   const all = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, load]) => ({ group, name, load })),
   );
   const named = all.filter(({ name }) => name === wanted);
   if (named.length === 0) program.version(packageVersion());
   for (const { group, name, load } of named.length > 0 ? named : all) {
-    declareCommand(program.command(name).helpGroup(`${group}:`), await load());
+    declareCommand(program.command(name).helpGroup(isBrief ? "Daily commands:" : `${group}:`), await load());
   }
+  const visibleCommands = ({ commands }: Command): Command[] =>
+    DAILY.flatMap((name) => commands.filter((command) => command.name() === name));
+  if (isBrief) program.configureHelp({ ...program.configureHelp(), visibleCommands });
   return program;
 }
 

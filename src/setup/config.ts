@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, isMap, isScalar, parseDocument } from "yaml";
+import { findBase } from "../store/git/base.js";
 import { CONFIG_FILE } from "../store/layout.js";
 import { editText } from "../store/memory/edit-fields.js";
 import { PRIVATE_FILE_MODE } from "../store/private/places.js";
@@ -14,6 +15,7 @@ import {
   type Setting,
   type SettingName,
   type SettingValue,
+  settingInForce,
 } from "../store/settings/definitions.js";
 import { describeSettingProblem, type SettingSource, userConfigFile } from "../store/settings/resolve.js";
 import { folderTree } from "../store/tree.js";
@@ -21,7 +23,7 @@ import { applyPlan } from "../store/write/apply.js";
 import { withLockUnless, withUserConfigLock } from "../store/write/lock.js";
 import { writeWholeFile } from "../store/write/whole-file.js";
 import { decodeText, toLf } from "../text/encoding.js";
-import { didYouMean, MemrepoError, oneOf } from "../text/errors.js";
+import { didYouMean, ifPossible, MemrepoError, oneOf } from "../text/errors.js";
 import { readIfPresent } from "../text/paths.js";
 
 export interface ConfigOptions {
@@ -68,14 +70,21 @@ export async function config(
   return { ...entryOf(root, name), settings: [entryOf(root, name)], warnings };
 }
 
-function entryOf(root: Root, key: SettingName, value: SettingValue = root.settings[key]): SettingEntry {
+function entryOf(root: Root, key: SettingName, value: SettingValue = valueInForce(root, key)): SettingEntry {
   const { description, isSecret }: Setting = SETTINGS[key];
   return {
     key,
     value: isSecret && value !== "" ? "(hidden)" : value,
-    source: root.settingSources[key] ?? "default",
+    source: root.settingSources[settingInForce(root, key)] ?? "default",
     description,
   };
+}
+
+function valueInForce(root: Root, key: SettingName): SettingValue {
+  if (key === "privateDir") return root.settings.privateDir || root.privateDir;
+  if (key === "base" && root.git)
+    return root.settings.base || (ifPossible(() => findBase(root.project, undefined))?.name ?? "");
+  return root.settings[settingInForce(root, key)];
 }
 
 function toSettingName(key: string | undefined): SettingName {

@@ -42,3 +42,16 @@ test("a newer format is refused", async () => {
   write({ ".agent-memory/config.yaml": "format: 2\n" });
   expect(json(["list"])).toMatchObject({ exit: 2, error: { code: "newer-format" } });
 });
+
+test("case 120: a setting that follows from others is given with the value in force", async () => {
+  const { json, write, privateDir } = await project();
+  write({ ".agent-memory/config.yaml": "capture:\n  enabled: true\nagents:\n  codex:\n    recall: true\n" });
+  const env = { MEMREPO_RECALL_ENABLED: "false" };
+  const { settings } = json(["config", "list"], { env });
+  expect(Object.fromEntries(settings.map(({ key, value, source }) => [key, [value, source]]))).toMatchObject({
+    "agents.codex.recall": [false, "environment"],
+    base: ["main", "default"],
+    privateDir: [privateDir, "default"],
+  });
+  expect(json(["config", "get", "agents.claude-code.capture"])).toMatchObject({ value: true, source: "project" });
+});

@@ -1,7 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { expect, test } from "vitest";
-import { folder, note, project } from "../support/project.js";
+import { folder, NODE_CLI, note, project } from "../support/project.js";
 
-const { run, json, git } = await project({ "learnings/a.md": note({ id: "a" }, "red \u001b[31m") });
+const { run, json, git, dir } = await project({ "learnings/a.md": note({ id: "a" }, "red \u001b[31m") });
 
 test.each([
   [["serch", "x"], /unknown command 'serch'.*Did you mean search/],
@@ -34,4 +36,24 @@ test("under --json an error is an object on stdout", () => {
 test("an escape sequence in a memory does not reach the terminal", () => {
   expect(run(["show", "a"]).stdout).toContain("red \\u001b[31m");
   expect(json(["show", "a"]).body).toBe("red \u001b[31m");
+});
+
+test.each([
+  [["add", "--help"], 0],
+  [["--version"], 0],
+  [["serch"], 2],
+  [[], 2],
+])("case 120: %j ends with %i, and does not crash, when nobody reads its output", async (args, status) => {
+  const child = spawn(process.execPath, [...NODE_CLI, ...args], { cwd: dir });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  expect((await once(child, "exit"))[0]).toBe(status);
+});
+
+test("--help lists twelve commands, and says how to list the rest", () => {
+  const listed = (text) => text.match(/^ {2}[a-z]+(?= {2})/gm).map((name) => name.trim());
+  const { stdout } = run(["--help"]);
+  expect(listed(stdout)).toHaveLength(12);
+  expect(stdout).toContain('"memrepo help --all"');
+  expect(listed(run(["help", "--all"]).stdout)).toEqual(expect.arrayContaining([...listed(stdout), "eject", "hook"]));
 });

@@ -195,12 +195,14 @@ export function flattenSettings(map: YamlMap, prefix = ""): Array<[string, YamlV
 
 const PRECEDENCE: SettingSource[] = ["default", "project", "user", "environment"];
 
-/** A switch for one agent. Its own setting wins, unless the general one comes from a source nearer to the user. */
-export function isSwitchedOn({ settings, settingSources }: Root, name: Switch, agent: Agent | undefined): boolean {
-  const general = `${name}.enabled` as const;
-  const own = agent && (`agents.${agent}.${name}` as const);
-  const [ownSource, generalSource = "default"] = [own && settingSources[own], settingSources[general]];
-  return own && ownSource && PRECEDENCE.indexOf(ownSource) >= PRECEDENCE.indexOf(generalSource)
-    ? settings[own]
-    : settings[general];
+/** The setting that decides for `name`. An agent's own switch does, unless the general one comes from a source nearer to the user. */
+export function settingInForce({ settingSources }: Root, name: SettingName): SettingName {
+  if (!name.startsWith("agents.")) return name;
+  const general = `${name.split(".")[2] as Switch}.enabled` as const;
+  const [ownSource, generalSource = "default"] = [settingSources[name], settingSources[general]];
+  return ownSource && PRECEDENCE.indexOf(ownSource) >= PRECEDENCE.indexOf(generalSource) ? name : general;
+}
+
+export function isSwitchedOn(root: Root, name: Switch, agent: Agent | undefined): boolean {
+  return root.settings[settingInForce(root, agent ? `agents.${agent}.${name}` : `${name}.enabled`)] === true;
 }
