@@ -20,20 +20,23 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
           persist-credentials: false
           # A root of "extends" may be a submodule. A private one needs a token that can read it.
           submodules: true
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
+          package-manager-cache: false
       - uses: {{action}}
         with:
           root: {{root}}
 
   # Promotions never touch the exported rule files, so that they cannot conflict. This job proposes their renewal.
+  # A pull request made with the workflow's own token starts no checks by itself. Close and reopen it, or store a token
+  # that may write contents and pull requests as the secret MEMREPO_EXPORT_TOKEN.
   export:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
@@ -42,15 +45,17 @@ jobs:
       contents: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
-      - uses: actions/setup-node@v4
+          token: ${{ secrets.MEMREPO_EXPORT_TOKEN || github.token }}
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
+          package-manager-cache: false
       - uses: {{action}}
         env:
-          GH_TOKEN: ${{ github.token }}
+          GH_TOKEN: ${{ secrets.MEMREPO_EXPORT_TOKEN || github.token }}
         with:
           root: {{root}}
           task: export

@@ -2,8 +2,11 @@ import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { parse } from "yaml";
 import { toReading } from "../../src/hosts/transcripts/formats.js";
+import { openMemory } from "../../src/index.js";
+import { ForgeApi } from "../../src/review/forge/forge.js";
 import { readGitHubComment } from "../../src/review/forge/github.js";
 import { FORMS, standInForge } from "../support/forge.js";
 import { folder, NODE_CLI, PRIVATE, project } from "../support/project.js";
@@ -92,7 +95,11 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     forge.requests.push({ number: 5, comments: [{ body: "New." }] });
     forge.calls.length = 0;
     expect(await call(capture)).toMatchObject({ turns: 1 });
-    expect(forge.calls.filter((line) => /\/\d\//.test(line))).toEqual([expect.stringContaining("/5/")]);
+    expect(forge.calls.filter((line) => /\/\d\//.test(line))).toEqual(
+      (kind === "github" ? ["/5/comments", "/5/reviews"] : ["/5/discussions"]).map((end) =>
+        expect.stringContaining(end),
+      ),
+    );
   });
 
   test("rate limits and a cut connection are waited out, and a refusal keeps what came before", async () => {
@@ -320,7 +327,87 @@ test("case 64: settings give a sign-off and the project's form of subject, and G
     "docs(memory): Keep amounts as integer cents\nSigned-off-by: Test <test@example.com>",
   );
   expect((await call(["init", "--ci"])).ci.created).toContain(".gitlab/memrepo/memrepo.tgz");
-  const { script } = (await import("yaml")).parse(read(".gitlab/memrepo/job.yml")).memrepo;
+  const { script } = parse(read(".gitlab/memrepo/job.yml")).memrepo;
   const output = git("-c", `alias.job=!set -e; CI_MERGE_REQUEST_DIFF_BASE_SHA=HEAD; ${script.join("\n")} true`, "job");
   expect(output).toMatch(/^Passed.*\nPassed.*\nWhat agents are told/);
+});
+
+/** The library in a clone, with some variables set until the test ends. */
+function libraryIn({ dir }, env) {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value as string);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return openMemory({ root: join(dir, ".agent-memory") });
+}
+
+test("case 117: the GitLab job joins the project's pipelines, and checks a branch against the default one", async () => {
+  const { call, git, write, read, commit } = await team("gitlab");
+  const pipeline = "stages: [verify]\nunit:\n  stage: verify\n  script: npm test\n";
+  write({ ".gitlab-ci.yml": pipeline });
+  expect((await call(["init", "--ci"])).warnings).toEqual([expect.stringContaining("include:")]);
+  const { memrepo: job, ...others } = parse(read(".gitlab/memrepo/job.yml"));
+  // GitLab has this stage whatever `stages` says, and starts no pipeline that holds nothing else.
+  expect([job.stage, job.needs, others, read(".gitlab-ci.yml")]).toEqual([".post", [], {}, pipeline]);
+  git("switch", "-qc", "feature");
+  commit();
+  const script = `set -e; CI_COMMIT_BRANCH=feature; CI_DEFAULT_BRANCH=main; ${job.script.join("\n")} true`;
+  expect(git("-c", `alias.job=!${script}`, "job")).toContain("What agents are told");
+});
+
+test("case 118: a GitLab under a path gets a bearer token and the project's own name", async () => {
+  const { forge, remote } = await team("gitlab");
+  const GITLAB_HOST = `${forge.env.GITLAB_HOST}/lab/`;
+  const memory = await libraryIn(cloneOf(remote, `${GITLAB_HOST}acme/shop.git`), { ...forge.env, GITLAB_HOST });
+  expect(await memory.capture([], { from: "gitlab" })).toMatchObject({ turns: 4 });
+  expect(forge.calls[0]).toBe("GET /lab/api/v4/projects/acme%2Fshop/merge_requests");
+});
+
+test("case 118: a host of ghe.com is asked at its own API", async () => {
+  const { forge, remote } = await team("github");
+  const [realFetch, origins] = [fetch, new Set()];
+  forge.requests.length = 0;
+  // Every request ends at the stand-in, whatever its address.
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementation((url, options) => {
+    const { origin, pathname, search } = new URL(url as string);
+    origins.add(origin);
+    return realFetch(forge.env.GITHUB_API_URL + pathname + search, options);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const env = { GH_HOST: "acme.ghe.com", GH_TOKEN: forge.env.GITHUB_TOKEN };
+  await (await libraryIn(cloneOf(remote, "https://acme.ghe.com/acme/shop.git"), env)).capture([], { from: "github" });
+  expect([[...origins], forge.calls]).toEqual([["https://api.acme.ghe.com"], ["GET /repos/acme/shop/pulls"]]);
+});
+
+test("case 118: a secondary limit with no retry-after starts a wait of a minute", async () => {
+  const { env, faults, close } = await standInForge("github");
+  onTestFinished(close);
+  faults.push({ at: "GET", status: 403, body: { message: "You have exceeded a secondary rate limit." } });
+  const headers = { Authorization: `Bearer ${env.GITHUB_TOKEN}` };
+  const onProgress = (message) => {
+    throw new Error(message);
+  };
+  const api = new ForgeApi({ name: "GitHub", base: env.GITHUB_API_URL, headers, onProgress });
+  await expect(api.get("/repos/acme/shop/pulls", {})).rejects.toThrow("waiting 60 s");
+});
+
+test("case 118: a promotion is pushed through a url.insteadOf of the environment", async () => {
+  const { call, propose, remote, address, git } = await team("github");
+  const key = `url.${remote.dir}.insteadOf`;
+  git("config", "--unset", key);
+  await propose();
+  const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: key, GIT_CONFIG_VALUE_0: address, GIT_ALLOW_PROTOCOL: "file" };
+  const { branch, warnings } = await call(["promote", "--pr"], env);
+  expect([remote.git("branch", "--list", branch).trim(), warnings]).toEqual([branch, []]);
+});
+
+test("case 119: a review's summary is captured, and a private member's comment waits for a better token", async () => {
+  const made = await team("github", [
+    { number: 1, comments: [{ body: CENTS, by: "private" }], reviews: [{ body: "" }, { body: "Split such changes." }] },
+    { number: 2, comments: [{ body: "Looks right." }] },
+  ] as never);
+  const memory = await libraryIn(made, made.forge.env);
+  const capture = () => memory.capture([], { from: "github" });
+  made.forge.faults.push({ at: "/permission", status: 403, body: { message: "Must have push access" } });
+  expect(await capture()).toMatchObject({ turns: 2, warnings: [expect.stringContaining("may not look up")] });
+  expect(await capture()).toMatchObject({ turns: 1, warnings: [] });
+  expect(made.turns().map(({ text }) => text)).toEqual(["Split such changes.", CENTS, "Looks right."]);
 });

@@ -7,7 +7,8 @@ const dayOf = (number) => new Date(Date.UTC(2026, 0, 1, number)).toISOString();
 
 /**
  * Stands in for the REST API of GitHub or GitLab on loopback, as their published descriptions have it.
- * `requests` are those that exist: `{ number, merged, comments: [{ body, path, by }] }`, where `by` is `bot` or `guest` for no member.
+ * `requests` are those that exist: `{ number, merged, comments: [{ body, path, by }] }`, where `by` is `bot`, `guest` for no member or `private` for a hidden one.
+ * A request may also have `reviews`, of the same form.
  * `faults` answer, once each and in order, the next calls whose address holds `at`.
  */
 export async function standInForge(kind, requests = [], pageSize = 2) {
@@ -16,6 +17,11 @@ export async function standInForge(kind, requests = [], pageSize = 2) {
 
   function listFor(path, query) {
     const request = requests.find(({ number }) => path.includes(`/${number}/`));
+    if (request && path.endsWith("/reviews"))
+      return (request.reviews ?? []).map((review, at) => ({
+        ...FORMS.github(`${page}/${request.number}`, request.number * 1000 + at, { ...review, path: null, hunk: null }),
+        submitted_at: dayOf(0),
+      }));
     if (request)
       return request.comments.map((comment, at) =>
         FORMS[kind](`${page}/${request.number}`, request.number * 1000 + at, comment),
@@ -47,9 +53,8 @@ export async function standInForge(kind, requests = [], pageSize = 2) {
     const url = new URL(request.url, `http://${request.headers.host}`);
     const reply = (status, body, headers = {}) => response.writeHead(status, headers).end(JSON.stringify(body));
     calls.push(`${request.method} ${url.pathname}`);
-    if ((request.headers.authorization?.slice(7) ?? request.headers["private-token"]) !== TOKEN)
-      return reply(401, { message: "Bad credentials" });
-    if (!/^\/(?:repos\/acme\/shop|api\/v4\/projects\/\w+%2Fshop)/.test(url.pathname))
+    if (request.headers.authorization !== `Bearer ${TOKEN}`) return reply(401, { message: "Bad credentials" });
+    if (!/^\/(?:repos\/acme\/shop|(?:lab\/)?api\/v4\/projects\/\w+%2Fshop)/.test(url.pathname))
       return reply(404, { message: "Not Found" });
     if (faults[0] && calls.at(-1).includes(faults[0].at)) {
       const { status, body = {}, headers } = faults.shift();
@@ -60,6 +65,8 @@ export async function standInForge(kind, requests = [], pageSize = 2) {
       opened.push({ number: 1, iid: 1, html_url: `${page}/1`, web_url: `${page}/1`, at: url.pathname });
     if (request.method !== "GET")
       return reply(request.method === "POST" ? 201 : 200, Object.assign(opened[0], await json(request)));
+    if (url.pathname.endsWith("/permission"))
+      return reply(200, { permission: url.pathname.includes("/private/") ? "write" : "read" });
     if (url.pathname.endsWith("shop")) return reply(200, { id: 7 });
     const [all, at] = [listFor(url.pathname, url.searchParams), Number(url.searchParams.get("page") ?? 1)];
     url.searchParams.set("page", String(at + 1));
@@ -82,7 +89,7 @@ export const FORMS = {
     diff_hunk: hunk,
     html_url: `${page}#discussion_r${id}`,
     created_at: dayOf(0),
-    author_association: by === "guest" ? "CONTRIBUTOR" : "MEMBER",
+    author_association: ["guest", "private"].includes(by) ? "CONTRIBUTOR" : "MEMBER",
     user: { login: by, type: by === "bot" ? "Bot" : "User" },
   }),
   gitlab: (_, id, { body, path = "src/pay.ts", by = "member" }) => ({

@@ -91,7 +91,11 @@ function withPlainKeys(record: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key.trim().toLowerCase(), value]));
 }
 
-const LEFT_OUT = { bot: "from a bot", outsider: "from someone who is no owner, member or collaborator" };
+const LEFT_OUT = {
+  bot: "from a bot",
+  outsider: "from someone who is no owner, member or collaborator",
+  unknown: "whose author this token may not look up; a run with a token that has write access will read them",
+};
 const API_ERROR = "that holds an error of GitHub's, so the download stopped there; fetch the comments again";
 const CODE_OR_HIDDEN = /(```[\s\S]*?(?:```|$)|`[^`\n]+`)|<!--[\s\S]*?(?:-->|$)/g;
 /** An agent that posts from a member's account signs in its last lines. */

@@ -133,10 +133,13 @@ async function captureReviews(
 
   const requests = await listNew(root, forge, cursor);
   const leftOut = new Map<string, number>();
+  // The cursor stays before a comment whose author is unknown, so that a run with a better token comes back to it.
+  let isHeld = false;
   try {
     for (const [at, request] of withProgress(root, "Reading pull requests", [...requests.entries()])) {
       for await (const comment of forge.comments(request)) {
         const raw = toReading(comment);
+        isHeld ||= comment.standing === "unknown";
         if ("skipped" in raw) leftOut.set(raw.skipped, (leftOut.get(raw.skipped) ?? 0) + 1);
         else {
           const log = writer.open(raw.session ?? "");
@@ -144,10 +147,11 @@ async function captureReviews(
             writer.add(log, prepareTurn({ ...raw, line: request.number }, comment.id, redactor, losses));
         }
       }
-      Object.assign(cursor, {
-        upTo: request.updatedAt,
-        last: [...(request.updatedAt === cursor.upTo ? cursor.last : []), request.number],
-      });
+      if (!isHeld)
+        Object.assign(cursor, {
+          upTo: request.updatedAt,
+          last: [...(request.updatedAt === cursor.upTo ? cursor.last : []), request.number],
+        });
       if (writer.isFull || at % REQUESTS_PER_SAVE === REQUESTS_PER_SAVE - 1) await save();
     }
   } catch (error) {

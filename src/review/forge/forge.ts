@@ -36,7 +36,8 @@ export interface ReviewComment {
   request: string;
   link: string;
   author: string;
-  standing: "team" | "bot" | "outsider";
+  /** `unknown` where the token may not ask. */
+  standing: "team" | "bot" | "outsider" | "unknown";
   body: string;
   createdAt: string | undefined;
   path: string | undefined;
@@ -149,7 +150,7 @@ export class ForgeApi {
         await sleep(100 * 2 ** attempt);
         continue;
       }
-      const [location, wait] = [response.headers.get("location"), waitFor(response)];
+      const [location, wait] = [response.headers.get("location"), waitFor(response, text)];
       if (location && response.status < 400 && attempt < MOST_ATTEMPTS) url = new URL(location, url).href;
       else if (wait !== undefined && wait <= LONGEST_WAIT_MS && attempt <= MOST_ATTEMPTS) {
         onProgress?.(`${name} limits the rate of requests; waiting ${Math.ceil(wait / 1000)} s`);
@@ -181,7 +182,7 @@ function nextPage(url: string, headers: Headers): string | undefined {
 }
 
 /** How long a rate limit asks us to wait. Undefined for any other refusal. */
-function waitFor({ status, headers }: Response): number | undefined {
+function waitFor({ status, headers }: Response, text: string): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   const after = headers.get("retry-after");
   if (after) return Math.max(0, /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now() || 0);
@@ -189,7 +190,8 @@ function waitFor({ status, headers }: Response): number | undefined {
     headers.get(`x-ratelimit-${field}`) ?? headers.get(`ratelimit-${field}`);
   if (limit("reset") && (limit("remaining") === "0" || status === 429))
     return Math.max(0, Number(limit("reset")) * 1000 - Date.now()) + 1000;
-  return status === 429 ? 60_000 : undefined;
+  // Only its words tell GitHub's secondary limit from a lack of rights.
+  return status === 429 || /secondary rate limit/i.test(text) ? 60_000 : undefined;
 }
 
 /** GitHub puts the cause of a 422 in `errors`, and GitLab's `message` may be a list or a map. */

@@ -24,6 +24,7 @@ export interface GitHubComment {
   path?: string;
   diff_hunk?: string;
   created_at?: string;
+  submitted_at?: string;
   author_association?: string;
   user?: { login?: string; type?: string } | null;
 }
@@ -38,11 +39,12 @@ interface Pull {
 export function github({ project, onProgress }: Root, { origin, path }: Repository): Forge {
   const { GITHUB_API_URL, GH_TOKEN, GITHUB_TOKEN, GH_HOST, GH_ENTERPRISE_TOKEN } = process.env;
   const isPublic = origin === "https://github.com";
+  const isCloud = isPublic || origin?.endsWith(".ghe.com");
   // A token of the environment goes to GitHub itself or where the environment says, never to a host that a remote names.
   const given =
     GITHUB_API_URL || isPublic
       ? GH_TOKEN || GITHUB_TOKEN
-      : origin && origin === toOrigin(GH_HOST) && GH_ENTERPRISE_TOKEN;
+      : origin && origin === toOrigin(GH_HOST) && ((isCloud && (GH_TOKEN || GITHUB_TOKEN)) || GH_ENTERPRISE_TOKEN);
   const pulls = `/repos/${path}/pulls`;
   let known: ForgeApi | undefined;
 
@@ -60,9 +62,28 @@ export function github({ project, onProgress }: Root, { origin, path }: Reposito
       Authorization: `Bearer ${token}`,
       "X-GitHub-Api-Version": "2022-11-28",
     };
-    const base = GITHUB_API_URL || (isPublic ? "https://api.github.com" : `${origin}/api/v3`);
+    const base = GITHUB_API_URL || (isCloud ? `${origin?.replace("://", "://api.")}` : `${origin}/api/v3`);
     known = new ForgeApi({ name: "GitHub", base, headers, onProgress });
     return known;
+  }
+
+  const standings = new Map<string, ReviewComment["standing"]>();
+  /** A member whose membership is private looks like an outsider to most tokens, so their rights decide. */
+  async function withStanding(comment: ReviewComment): Promise<ReviewComment> {
+    const { author, standing } = comment;
+    if (standing !== "outsider" || !author) return comment;
+    try {
+      if (!standings.has(author)) {
+        const address = `/repos/${path}/collaborators/${encodeURIComponent(author)}/permission`;
+        const { permission } = await api().call<{ permission: string }>("GET", address);
+        standings.set(author, ["admin", "write"].includes(permission) ? "team" : "outsider");
+      }
+    } catch (error) {
+      const status = /answered (40[34])/.exec((error as Error).message)?.[1];
+      if (!status) throw error;
+      standings.set(author, status === "404" ? "outsider" : "unknown");
+    }
+    return { ...comment, standing: standings.get(author) ?? standing };
   }
   const ownersHead = ({ fork, head }: PullRequest): string => `${(fork?.path ?? path).split("/")[0]}:${head}`;
   const headOf = (request: PullRequest): string => (request.fork ? ownersHead(request) : request.head);
@@ -91,7 +112,15 @@ export function github({ project, onProgress }: Root, { origin, path }: Reposito
 
     async *comments({ number }) {
       for await (const comment of api().list<GitHubComment>(`${pulls}/${number}/comments`))
-        yield readGitHubComment(comment);
+        yield withStanding(readGitHubComment(comment));
+      // Most reviews have no summary, and one that is still a draft has no date.
+      for await (const review of api().list<GitHubComment>(`${pulls}/${number}/reviews`))
+        if (review.body && review.submitted_at)
+          yield withStanding({
+            ...readGitHubComment(review),
+            id: `review-${review.id}`,
+            createdAt: review.submitted_at,
+          });
     },
   };
 }

@@ -27,12 +27,17 @@ interface Note {
 /** Where the environment says that the user's GitLab is. */
 export function namedGitLab(): string | undefined {
   const { CI_API_V4_URL, GITLAB_HOST, GL_HOST, GITLAB_URI } = process.env;
-  const origin = toOrigin(GITLAB_HOST || GL_HOST || GITLAB_URI);
-  return CI_API_V4_URL || (origin && `${origin}/api/v4`);
+  const host = GITLAB_HOST || GL_HOST || GITLAB_URI;
+  const [origin, folder = ""] = [toOrigin(host), /(?<![:/])\/[^/].*/.exec(host ?? "")?.[0]];
+  return CI_API_V4_URL || (origin && `${origin}${folder.replace(/(?:\/api\/v4)?\/*$/, "")}/api/v4`);
 }
 
 export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forge {
-  const projectOf = (name: string): string => `/projects/${encodeURIComponent(name)}`;
+  // A GitLab may live under a path, which its https remotes hold and its projects' names do not.
+  const folder = /^\w+:\/\/[^/]+\/(.+\/)api\/v4/.exec(namedGitLab() ?? "")?.[1] ?? "";
+  const nameOf = (name: string): string =>
+    name.startsWith(folder) && name.includes("/", folder.length) ? name.slice(folder.length) : name;
+  const projectOf = (name: string): string => `/projects/${encodeURIComponent(nameOf(name))}`;
   const requests = `${projectOf(path)}/merge_requests`;
   let known: ForgeApi | undefined;
   let team: Set<number> | undefined;
@@ -51,7 +56,7 @@ export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forg
         "no-token",
         'There is no token for this GitLab. Run "glab auth login", or set GITLAB_TOKEN and, unless it is gitlab.com, GITLAB_HOST.',
       );
-    known = new ForgeApi({ name: "GitLab", base, headers: { "PRIVATE-TOKEN": token }, onProgress });
+    known = new ForgeApi({ name: "GitLab", base, headers: { Authorization: `Bearer ${token}` }, onProgress });
     return known;
   }
 
@@ -80,7 +85,7 @@ export function gitlab({ onProgress }: Root, { origin, path }: Repository): Forg
         "merge_request[source_branch]": head,
         "merge_request[target_branch]": base,
       });
-      return origin && `${origin}/${fork?.path ?? path}/-/merge_requests/new?${branches}`;
+      return origin && `${origin}/${folder}${nameOf(fork?.path ?? path)}/-/merge_requests/new?${branches}`;
     },
 
     async *mergedSince(instant) {

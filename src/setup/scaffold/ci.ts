@@ -68,10 +68,9 @@ function isOnGitLab(root: Root): boolean {
 /** A job to include, and the running memrepo beside it. A pipeline that exists is the team's to edit. */
 function planGitLab(root: Root): ReturnType<typeof planCi> {
   const job = `${GITLAB_FOLDER}/job.yml`;
-  const include = `include:\n  - local: ${job}\n`;
   const values = { folder: GITLAB_FOLDER, root: JSON.stringify(projectPath(root, "") || ".") };
   const files = new Map<string, Content>([
-    [".gitlab-ci.yml", include],
+    [".gitlab-ci.yml", fillTemplate(readPackageFile("templates/ci/gitlab-pipeline.yml"), { job })],
     [job, fillTemplate(readPackageFile("templates/ci/gitlab.yml"), values)],
     ...packageFiles(GITLAB_FOLDER),
   ]);

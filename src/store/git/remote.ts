@@ -20,6 +20,7 @@ const USERS_SETTINGS = {
   allowUnsafeEditor: true,
   allowUnsafePager: true,
   allowUnsafeDiffExternal: true,
+  allowUnsafeUrlRewrite: true,
 };
 
 export interface Remote {

@@ -110,7 +110,7 @@ test("a root in another folder, on another main branch", () => {
   expect(on).toMatchObject({ pull_request: null, merge_group: null, push: { branches: ["trunk"] } });
   expect(permissions).toEqual({ contents: "read" });
   expect(jobs.memory.steps[0].with).toEqual({ "fetch-depth": 0, "persist-credentials": false, submodules: true });
-  expect(jobs.export.steps[0].with).toEqual({ submodules: true });
+  expect(jobs.export.steps[0].with).toEqual({ submodules: true, token: expect.stringContaining("|| github.token") });
   expect(runJob(origin, { workflow, branch: "trunk" }).status).toBe(0);
 });
 
