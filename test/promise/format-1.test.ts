@@ -1,20 +1,11 @@
-import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { openMemory } from "../../src/index.js";
-import { folder, PRIVATE, tempDir } from "../support/project.js";
+import { storedProject, PRIVATE, tempDir } from "../support/project.js";
 
 // format-1/ is what a user stored with the first release. Never edit it: when a test here fails, mend the product.
 
-async function openStored() {
-  const project = folder();
-  cpSync("test/promise/format-1/project", project.dir, { recursive: true });
-  // Under its real name it would keep the private files out of this repository too.
-  renameSync(join(project.dir, ".agent-memory/gitignore"), join(project.dir, ".agent-memory/.gitignore"));
-  project.git("init", "-q");
-  project.commit();
-  return { ...project, memory: await openMemory({ cwd: project.dir }) };
-}
+const openStored = () => storedProject("test/promise/format-1/project");
 
 beforeEach(() => {
   const config = tempDir();

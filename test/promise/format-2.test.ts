@@ -1,19 +1,9 @@
-import { cpSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openMemory } from "../../src/index.js";
-import { folder } from "../support/project.js";
+import { storedProject } from "../support/project.js";
 
 // The third release wrote this root, and private/ is its .git/memrepo. Never edit them.
-async function openStored() {
-  const project = folder();
-  cpSync("test/promise/format-2/project", project.dir, { recursive: true });
-  renameSync(join(project.dir, ".agent-memory/gitignore"), join(project.dir, ".agent-memory/.gitignore"));
-  project.git("init", "-q");
-  project.commit();
-  cpSync("test/promise/format-2/private", project.privateDir, { recursive: true });
-  return { ...project, memory: await openMemory({ cwd: project.dir }) };
-}
+const openStored = () => storedProject("test/promise/format-2/project", "test/promise/format-2/private");
 
 test("its memories are valid, and its syntax guard refuses", async () => {
   const { memory } = await openStored();

@@ -1,18 +1,8 @@
-import { cpSync, renameSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openMemory } from "../../src/index.js";
-import { folder } from "../support/project.js";
+import { storedProject } from "../support/project.js";
 
 // The second release wrote this root, still in format 1. Never edit it.
-async function openStored() {
-  const project = folder();
-  cpSync("test/promise/format-1-release-2", project.dir, { recursive: true });
-  renameSync(join(project.dir, ".agent-memory/gitignore"), join(project.dir, ".agent-memory/.gitignore"));
-  project.git("init", "-q");
-  project.commit();
-  return { ...project, memory: await openMemory({ cwd: project.dir }) };
-}
+const openStored = () => storedProject("test/promise/format-1-release-2");
 
 test("its guard refuses, and its counts and its lesson from a review open", async () => {
   const { memory } = await openStored();

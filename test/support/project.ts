@@ -1,5 +1,14 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -124,4 +133,16 @@ export function note(fields, body = "") {
   };
   const lines = Object.entries(header).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`));
   return `---\n${lines.join("\n")}\n---\n${body && `\n${body}\n`}`;
+}
+
+/** A git repository with a copy of a project that a release wrote. `privateState` is what its `.git/memrepo` held. */
+export async function storedProject(source, privateState = undefined) {
+  const made = folder();
+  cpSync(source, made.dir, { recursive: true });
+  // Under its real name it would keep the private files out of this repository too.
+  renameSync(join(made.dir, ".agent-memory/gitignore"), join(made.dir, ".agent-memory/.gitignore"));
+  made.git("init", "-q");
+  made.commit();
+  if (privateState) cpSync(privateState, made.privateDir, { recursive: true });
+  return { ...made, memory: await openMemory({ cwd: made.dir }) };
 }
