@@ -54,7 +54,7 @@ export function isLink(path: string): boolean {
 const PRIVATE_FOLDER = /(?:^|\/)(?:memory-sidecar\/(?:cache|indexes|sessions|evidence)|personal_memory)(?:\/|$)/i;
 
 /** Whether a path is, or passes through, a private folder of some root. */
-export function isInPrivateFolder(path: string): boolean {
+function isInPrivateFolder(path: string): boolean {
   return PRIVATE_FOLDER.test(path);
 }
 

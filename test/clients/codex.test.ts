@@ -3,16 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, folder } from "../support/project.js";
 import { codex, codexInCodeMode } from "./codex.js";
-import { mockModel } from "./mock-model.js";
+import { CORRECTION, LESSON, mockModel } from "./mock-model.js";
 import { sandbox } from "./sandbox.js";
-
-const CORRECTION = "no, that paid out twice, the ledger service is the only safe way in";
-const LESSON = {
-  title: "Paying out",
-  summary: "Send payouts through the ledger service.",
-  why: "A direct write paid a customer twice.",
-  quote: "the ledger service is the only safe way in",
-};
 
 const tool = (name, input) => [{ namespace: "mcp__memrepo", name }, input];
 // Its login shell has a PATH of its own.

@@ -4,6 +4,14 @@ import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 export const ANSWER = "That is all from the mock model.";
+// The rules take nothing from this, so only a model can make a lesson of it.
+export const CORRECTION = "no, that paid out twice, the ledger service is the only safe way in";
+export const LESSON = {
+  title: "Paying out",
+  summary: "Send payouts through the ledger service.",
+  why: "A direct write paid a customer twice.",
+  quote: "the ledger service is the only safe way in",
+};
 
 /**
  * Speaks a client's protocol on loopback, and keeps the requests. Given a `call`, it first asks for that

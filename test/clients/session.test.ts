@@ -6,7 +6,7 @@ import { folder, note, PRIVATE } from "../support/project.js";
 import { claudeCode } from "./claude-code.js";
 import { codex } from "./codex.js";
 import { geminiCli } from "./gemini-cli.js";
-import { ANSWER, mockModel } from "./mock-model.js";
+import { ANSWER, CORRECTION, LESSON, mockModel } from "./mock-model.js";
 import { sandbox } from "./sandbox.js";
 
 // The memories are worded as rules, so the distiller would take them if it mistook them for the user's words.
@@ -17,14 +17,6 @@ const UNRELATED = "Never deploy the warehouse scanner on a Friday.";
 const RULE = "Always use yarn in this repo, never npm.";
 const PROMPT = `${RULE} How does refund rounding work?`;
 const LATER_RULE = "以后日志一律用英文写。";
-// The rules take nothing from this, so only a model can make a lesson of it.
-const CORRECTION = "no, that paid out twice, the ledger service is the only safe way in";
-const LESSON = {
-  title: "Paying out",
-  summary: "Send payouts through the ledger service.",
-  why: "A direct write paid a customer twice.",
-  quote: "the ledger service is the only safe way in",
-};
 const WAIT = { timeout: 40_000, interval: 500 };
 const CLIENTS = [claudeCode, codex, geminiCli];
 const TOOLS = ["brief", "get", "keep", "load", "propose", "recall", "search"];
