@@ -1,4 +1,5 @@
 import { Memrepo } from "./memory.js";
+import type { ConnectUserOptions, ConnectUserResult } from "./setup/connect/user-plugin.js";
 import type { InitOptions, InitResult } from "./setup/scaffold/init.js";
 import type { SetupOptions, SetupResult } from "./setup/setup.js";
 import { findRoot } from "./store/root.js";
@@ -40,6 +41,12 @@ export async function initMemory(dir?: string | InitOptions, options: InitOption
 export async function setupMemory(hosts?: List, options: SetupOptions = {}): Promise<SetupResult> {
   const { setup } = await import("./setup/setup.js");
   return explained(() => setup(hosts, known("setup", options)));
+}
+
+/** Registers this install as a plugin of the user's hosts, for every project. It needs no root. */
+export async function connectUser(hosts: List, options: ConnectUserOptions = {}): Promise<ConnectUserResult> {
+  const plugin = await import("./setup/connect/user-plugin.js");
+  return explained(() => plugin.connectUser(hosts, known("connectUser", options)));
 }
 
 async function explained<Result>(step: () => Result | Promise<Result>): Promise<Result> {

@@ -33,6 +33,7 @@ export type { EmbedOptions, EmbedResult } from "./search/semantic/embed.js";
 export type { HandoffOptions, HandoffResult } from "./session/handoff/handoff.js";
 export type { ConfigOptions, ConfigResult } from "./setup/config.js";
 export type { ConnectOptions, ConnectResult } from "./setup/connect/connect.js";
+export type { ConnectUserOptions, ConnectUserResult } from "./setup/connect/user-plugin.js";
 export type { EjectResult } from "./setup/eject/eject.js";
 export type { ExportOptions, ExportResult } from "./setup/export/export.js";
 export type { InitOptions, InitResult } from "./setup/scaffold/init.js";

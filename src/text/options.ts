@@ -10,6 +10,7 @@ export const OPTIONS = {
   check: "all answers base brief candidates dryRun format history staged strict",
   config: "dryRun local user",
   connect: "dryRun local remove",
+  connectUser: "dryRun remove",
   consolidate: "answers brief candidates dryRun rules",
   diff: "base format",
   distill: "agent answers background brief candidates dryRun rules",

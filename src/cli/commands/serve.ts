@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { eventName, type Payload, readToolCall, textIn } from "../../hosts/host.js";
 import { HOSTS } from "../../hosts/index.js";
@@ -62,10 +63,15 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
     if (kind === undefined) return {};
     const start = leaveSubmodules(cwd ?? process.cwd(), root);
     const absent = !root && (kind === "stop" || kind === "end") && findAbsentRoot(start);
+    // The user's plugin brings their own root to a project that has none. Nothing there has turned capture on.
+    const isOwnRoot = process.env.MEMREPO_PLUGIN && !absent && !findExistingRoot(root, start);
     // The hook command names an unusual root from the top of the work tree, wherever it had to find memrepo.
     const memory = absent
       ? new Memrepo(absent)
-      : await openMemory({ root, cwd: (root && cwd && locateGit(start)?.workTree) || start });
+      : await openMemory({
+          root: isOwnRoot ? join(homedir(), DEFAULT_ROOT) : root,
+          cwd: (root && cwd && locateGit(start)?.workTree) || start,
+        });
     const isCompaction =
       /^pre(?:compact|compress)$/i.test(eventName(payload)) || (kind === "stop" && "trigger" in payload);
     const subagent = textIn(payload, "agent_id", "agentId");
@@ -86,7 +92,7 @@ async function answerHook(input: string, root: string | undefined): Promise<obje
       transcript: textIn(payload, "transcript_path", "transcriptPath"),
     };
     const { context, notice, refusal, collect } = await memory.hook(event);
-    if (collect) await (host?.collectsInPlace ? memory.hook(collect) : startWorker(memory, collect));
+    if (collect && !isOwnRoot) await (host?.collectsInPlace ? memory.hook(collect) : startWorker(memory, collect));
     if (host && refusal) return (kind === "stop" ? host.sendBack : host.refuse)?.(refusal, payload) ?? {};
     return { ...(context && host?.inject(context, payload)), ...(notice && { systemMessage: notice }) };
   } catch {

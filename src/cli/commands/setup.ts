@@ -3,6 +3,8 @@ import {
   type ConfigResult,
   type ConnectOptions,
   type ConnectResult,
+  type ConnectUserResult,
+  connectUser,
   type EjectResult,
   type InitOptions,
   type InitResult,
@@ -107,7 +109,7 @@ function indent(lines: readonly string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
 
-export const connectCommand: CommandSpec<ConnectOptions, ConnectResult> = {
+export const connectCommand: CommandSpec<ConnectOptions & { user?: boolean }, ConnectResult | ConnectUserResult> = {
   summary: "give coding agents this memory: hooks, MCP server and skills",
   writes: true,
   examples: ["memrepo connect claude-code codex", "memrepo connect cursor --local", "memrepo connect codex --remove"],
@@ -115,9 +117,13 @@ export const connectCommand: CommandSpec<ConnectOptions, ConnectResult> = {
     command
       .argument("<host...>", `${AGENTS.join(", ")}, or agents-md for a pointer in AGENTS.md`)
       .option("--local", "for you alone: change no tracked file, and keep the new ones out of git")
+      .option("--user", "for you in every project: register a plugin with the host, and change no project")
       .option("--remove", "undo the connection"),
-  run: async ({ args, options, open }) => (await open()).connect(args, options),
+  run: async ({ args, options: { user, ...options }, open }) =>
+    user ? connectUser(args, options) : (await open()).connect(args, options),
+  hasFailed: (result) => "plugins" in result && result.plugins.some(({ failure }) => failure),
   format(result, options) {
+    if ("plugins" in result) return paragraphs(...result.plugins.map((plugin) => describePlugin(plugin, options)));
     const { files, skipped, trust } = result;
     const commit = result.written && !options.local ? ["  Commit these changes to share them with the team."] : [];
     const next = [...listTrustSteps(trust), ...commit];
@@ -132,6 +138,15 @@ export const connectCommand: CommandSpec<ConnectOptions, ConnectResult> = {
     );
   },
 };
+
+function describePlugin(plugin: ConnectUserResult["plugins"][number], { remove, dryRun }: ConnectOptions): string[] {
+  const { host, commands, failure } = plugin;
+  const verb = remove ? "disconnect" : "connect";
+  if (failure) return [`Could not ${verb} ${host}: ${failure}`];
+  const outcome = dryRun ? `Would ${verb}` : remove ? "Disconnected" : "Connected";
+  const approval = host === "codex" && !remove ? ["Approve each hook with /hooks. Until then Codex skips them."] : [];
+  return [`${outcome} ${host} in all your projects, with:`, ...indent(commands), ...approval];
+}
 
 function headline({ hosts: names, files, skipped }: ConnectResult, { remove, dryRun }: ConnectOptions): string {
   const hosts = names.join(", ");

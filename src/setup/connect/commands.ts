@@ -12,6 +12,8 @@ import { locateInside, readIfPresent } from "../../text/paths.js";
 
 const PROJECT_INSTALL = "node_modules/.bin/memrepo";
 const ALIAS = "alias.memrepo=!exec 2>/dev/null";
+/** What one of the shells would read in its own way, even between quotes. */
+export const UNQUOTABLE = /['"`$%“”„\\\p{Cc}]/u;
 /** Codex starts servers in whichever subfolder it was started in. */
 const GO_TO_TOP = 'cd "./$(git rev-parse --show-cdup 2>/dev/null)"';
 
@@ -22,7 +24,7 @@ export function toCommandLine(gitArguments: string[]): string {
 
 /** It reads any payload that is left and ends with 0. A failure would block a prompt or a tool call in some hosts. */
 export function asAlias(script: string): string[] {
-  return ["-c", `${ALIAS} ${script}; cat >/dev/null`, "memrepo"];
+  return ["-c", `${ALIAS} 3<&0; ${script}; cat >/dev/null`, "memrepo"];
 }
 
 /**
@@ -35,7 +37,7 @@ export function hookArguments(root: Root): string[] {
   // Linked worktrees and submodules keep their git folders in the main one. `cd -` goes there with no `$`.
   const gitFolder = "git rev-parse --git-common-dir | sed 's,/[.]git/.*,/.git,'";
   const inMain = `${gitFolder} | (read -r OLDPWD && cd - >&2 && ../${PROJECT_INSTALL} ${args} <&3)`;
-  return asAlias(`3<&0; ${PROJECT_INSTALL} ${args} || memrepo ${args} || ${inMain}`);
+  return asAlias(`${PROJECT_INSTALL} ${args} || memrepo ${args} || ${inMain}`);
 }
 
 export function serverCommand(root: Root): { command: string; args: string[] } {
@@ -51,7 +53,7 @@ export function isOurCommand(command: unknown): boolean {
 /** The root's path in the project, where memrepo would not find it by itself. */
 export function unusualRoot(root: Root): string | undefined {
   const path = projectPath(root, "");
-  if (/['"`$%“”„\\\p{Cc}]/u.test(path)) {
+  if (UNQUOTABLE.test(path)) {
     throw new MemrepoError(
       "unsafe-root",
       `The root's path, ${path}, cannot be written into a command. Rename it without quotes, $, % or backslashes.`,
