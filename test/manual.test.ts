@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { buildProgram } from "../src/cli/program.js";
+import * as library from "../src/index.js";
 import { Memrepo } from "../src/memory.js";
 import { SETTINGS } from "../src/store/settings/definitions.js";
 import { CLI, folder, project } from "./support/project.js";
@@ -78,6 +79,7 @@ describe("what the pages name exists", async () => {
   const program = await buildProgram();
   const flagsOf = (command) => [...command.options.map(({ long }) => long), "--help"];
   const commands = new Map(program.commands.map((command) => [command.name(), flagsOf(command)]));
+  commands.set("help", ["--all"]);
 
   /** Each code span, and each command in a code block, of the pages that people write. */
   const snippets = WRITTEN.flatMap((page) => {
@@ -111,10 +113,15 @@ describe("what the pages name exists", async () => {
     const keys = Object.keys(SETTINGS);
     const groups = new Set(keys.filter((key) => key.includes(".")).map((key) => key.split(".")[0]));
     const variables = keys.map((key) => key.replace(/\.|-|(?=[A-Z])/g, "_").toUpperCase());
+    const workflow = readFileSync("templates/ci/workflow.yml", "utf8");
     const dotted = new RegExp(`^((?:${[...groups].join("|")})\\.[\\w.-]+)(?:$|:)`, "g");
     expectAll(dotted, (key) => keys.includes(key) || /\.(yaml|md|json|ts)$/.test(key));
     expectAll(/config [gs]et (?:--\w+ )?([\w.-]+)/g, (key) => keys.includes(key));
-    expectAll(/MEMREPO_(\w+)/g, (name) => ["ROOT", ...variables].includes(name));
+    expectAll(
+      /MEMREPO_(\w+)/g,
+      (name) => ["ROOT", ...variables].includes(name) || workflow.includes(`secrets.MEMREPO_${name}`),
+    );
+    expectAll(/\b([a-z]+(?:Memory|User))\(/g, (name) => name in library);
     expectAll(/memory\.(\w+)\(/g, (method) => method in Memrepo.prototype);
   });
 
