@@ -103,7 +103,7 @@ describe("what the pages name exists", async () => {
       (rest.replace(/'[^']*'|"[^"]*"/g, "").match(/--[a-z-]+/g) ?? []).every((flag) => flags.includes(flag));
     const ofOtherPrograms = ["--skip-trust", "--allowed-mcp-server-names"];
     expectAll(/^memrepo ([a-z]+)(.*)/g, (name, rest) => commands.has(name) && takes(commands.get(name), rest));
-    expectAll(/^(?!git |npm |npx |memrepo )([a-z]+)( (?:[a-z]+ )?--.*)/g, (name, rest) =>
+    expectAll(/^(?!git |npm |npx |code |memrepo )([a-z]+)( (?:[a-z]+ )?--.*)/g, (name, rest) =>
       takes(commands.get(name) ?? [], rest),
     );
     expectAll(/^(--[a-z].*)/g, (rest) => takes([...[...commands.values()].flat(), ...ofOtherPrograms], rest));
