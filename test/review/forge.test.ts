@@ -46,15 +46,17 @@ async function bare() {
 function cloneOf(remote, address, env = {}) {
   const clone = folder();
   clone.git("clone", "-q", "-c", `url.${remote.dir}.insteadOf=${address}`, address, ".");
-  const call = (args, more = {}, input = "") =>
+  const call = (args, more = {}) =>
     new Promise<ReturnType<typeof JSON.parse>>((resolve) => {
       const options = { cwd: clone.dir, env: { ...process.env, ...env, ...more }, maxBuffer: 1 << 26 };
       execFile(process.execPath, [...NODE_CLI, ...args, "--json"], options, (_, stdout) =>
         resolve(JSON.parse(stdout)),
-      ).stdin?.end(input);
+      ).stdin?.end();
     });
-  const propose = (list = [LESSON], ...flags) =>
-    call(["distill", "--candidates", "-", ...flags], {}, JSON.stringify(list));
+  const propose = async (candidates = [LESSON], answers = undefined) =>
+    (await libraryIn(clone, {})).distill({ candidates, answers });
+  const capture = async (from, more = {}, since = undefined) =>
+    (await libraryIn(clone, { ...env, ...more })).capture([], { from, since }).catch((error) => ({ error }));
   const evidence = `${PRIVATE}/memory-sidecar/evidence`;
   const turns = () =>
     readdirSync(join(clone.dir, evidence))
@@ -66,7 +68,7 @@ function cloneOf(remote, address, env = {}) {
           .split("\n")
           .map((line) => JSON.parse(line)),
       );
-  return { ...clone, call, propose, turns };
+  return { ...clone, call, propose, capture, turns };
 }
 
 async function team(kind, requests = REQUESTS()) {
@@ -77,12 +79,10 @@ async function team(kind, requests = REQUESTS()) {
 }
 
 describe.each(["github", "gitlab"])("%s", (kind) => {
-  const capture = ["capture", "--from", kind];
-
   test("the team's comments on merged requests are stored once, and a second run asks only for what is new", async () => {
-    const { call, forge, turns } = await team(kind);
-    expect(await call([...capture, "--since", "2027-01-01"])).toMatchObject({ turns: 0 });
-    expect(await call(capture)).toMatchObject({
+    const { capture, forge, turns } = await team(kind);
+    expect(await capture(kind, {}, "2027-01-01")).toMatchObject({ turns: 0 });
+    expect(await capture(kind)).toMatchObject({
       sessions: 3,
       turns: 4,
       skipped: 2,
@@ -94,7 +94,7 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
     });
     forge.requests.push({ number: 5, comments: [{ body: "New." }] });
     forge.calls.length = 0;
-    expect(await call(capture)).toMatchObject({ turns: 1 });
+    expect(await capture(kind)).toMatchObject({ turns: 1 });
     expect(forge.calls.filter((line) => /\/\d\//.test(line))).toEqual(
       (kind === "github" ? ["/5/comments", "/5/reviews"] : ["/5/discussions"]).map((end) =>
         expect.stringContaining(end),
@@ -103,7 +103,7 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
   });
 
   test("rate limits and a cut connection are waited out, and a refusal keeps what came before", async () => {
-    const { call, forge, turns } = await team(kind);
+    const { capture, forge, turns } = await team(kind);
     const spent = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "1" };
     forge.faults.push(
       { at: "/1/", status: 429, headers: { "retry-after": "0" } },
@@ -111,20 +111,20 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
       { at: "/1/" },
       { at: "/3/", status: 403, body: { message: "Resource not accessible" } },
     );
-    expect((await call(capture)).error.message).toMatch(/403 Resource not accessible.*goes on from there/);
+    expect((await capture(kind)).error.message).toMatch(/403 Resource not accessible.*goes on from there/);
     expect(turns()).toHaveLength(2);
-    expect(await call(capture)).toMatchObject({ turns: 2 });
+    expect(await capture(kind)).toMatchObject({ turns: 2 });
     expect(new Set(turns().map(({ id }) => id)).size).toBe(4);
   });
 
   test("a comment that is cut is named with its pull request", async () => {
-    const { call } = await team(kind, [{ number: 7, comments: [{ body: "word ".repeat(30_000) }] }]);
-    expect((await call(capture)).warnings).toEqual([expect.stringMatching(/^1 record cut .*\(pull request 7\)$/)]);
+    const { capture } = await team(kind, [{ number: 7, comments: [{ body: "word ".repeat(30_000) }] }]);
+    expect((await capture(kind)).warnings).toEqual([expect.stringMatching(/^1 record cut .*\(pull request 7\)$/)]);
   });
 
   test("a wrong token, a missing repository and a link to another host are named", async () => {
-    const { call, forge, git } = await team(kind);
-    expect((await call(capture, { GITHUB_TOKEN: "x", GITLAB_TOKEN: "x" })).error.message).toContain(
+    const { capture, forge, git } = await team(kind);
+    expect((await capture(kind, { GITHUB_TOKEN: "x", GITLAB_TOKEN: "x" })).error.message).toContain(
       "401 Bad credentials",
     );
     const other = await standInForge(kind);
@@ -135,22 +135,22 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
       body: [],
       headers: { link: `<${Object.values(other.env)[0]}/next>; rel="next"` },
     });
-    expect([(await call(capture)).error.message, other.calls]).toEqual([
+    expect([(await capture(kind)).error.message, other.calls]).toEqual([
       expect.stringContaining("token is not sent"),
       [],
     ]);
     git("remote", "set-url", "origin", `https://${kind}.com/acme/gone`);
-    expect((await call(capture)).error.message).toContain("404");
+    expect((await capture(kind)).error.message).toContain("404");
   });
 
   test("a review comment becomes a merged memory, and reaches a teammate's agent at that file", async () => {
     const { call, propose, forge, git, remote, address } = await team(kind);
-    await call(capture);
+    await call(["capture", "--from", kind]);
     expect((await call(["distill"])).candidates).toEqual([]);
     const brief = await call(["distill", "--brief"]);
     expect(brief.text).toMatch(/# Code reviews.*\[reviewer 1000, on src\/pay.ts/s);
     const guard = { text: "= 0[.]\\d", bad: ["a = 0.1"], good: ["a = 10"] };
-    const { candidates } = await propose([{ ...LESSON, guard }] as never, "--answers", brief.id);
+    const { candidates } = await propose([{ ...LESSON, guard }] as never, brief.id);
     expect(candidates.map(({ paths }) => paths.sort())).toEqual([["src/pay.ts", "src/refund.ts"]]);
     const { branch, url, diff } = await call(["promote", "--pr"]);
     expect([url, diff.match(/^\+source:.*/m)[0].match(/https/g).length]).toEqual([forge.opened[0].web_url, 2]);
@@ -404,8 +404,7 @@ test("case 119: a review's summary is captured, and a private member's comment w
     { number: 1, comments: [{ body: CENTS, by: "private" }], reviews: [{ body: "" }, { body: "Split such changes." }] },
     { number: 2, comments: [{ body: "Looks right." }] },
   ] as never);
-  const memory = await libraryIn(made, made.forge.env);
-  const capture = () => memory.capture([], { from: "github" });
+  const capture = () => made.capture("github");
   made.forge.faults.push({ at: "/permission", status: 403, body: { message: "Must have push access" } });
   expect(await capture()).toMatchObject({ turns: 2, warnings: [expect.stringContaining("may not look up")] });
   expect(await capture()).toMatchObject({ turns: 1, warnings: [] });

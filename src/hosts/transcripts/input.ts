@@ -81,6 +81,7 @@ const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((character) 
 const [COLON, COMMA, OPEN_LIST, CLOSE_LIST] = [...":,[]"].map((character) => character.charCodeAt(0));
 const SPACE = " ".charCodeAt(0);
 const BETWEEN_RECORDS = /[\s[\],]/;
+const PLAIN_TEXT = /[^"\\\n]*/y;
 export const NOT_JSON = "not valid JSON";
 
 /**
@@ -197,6 +198,11 @@ class OpenRecord {
         if (this.#droppingString) kept = position - 1;
         this.#droppingString = false;
         this.#stringStart = -1;
+      } else {
+        // Most of a transcript is the inside of strings, which one match passes far quicker than this loop.
+        PLAIN_TEXT.lastIndex = position;
+        PLAIN_TEXT.test(text);
+        position = PLAIN_TEXT.lastIndex;
       }
     }
     if (!this.#droppingString) this.#keep(text.slice(kept, position));
