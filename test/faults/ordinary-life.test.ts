@@ -97,8 +97,10 @@ test("case 68: no wrong or unknown option is ignored", async () => {
   ];
   for (const call of wrong) await expect(call()).rejects.toMatchObject({ code: "invalid-option" });
   expect(git("branch", "--list", "memory/*")).toBe("");
-  for (const command of (await buildProgram()).commands.filter((each) => each.name() in OPTIONS))
-    expect(["root", "json", ...OPTIONS[command.name()].split(" ")]).toEqual(
+  // In the library, `connect --user` is a function of its own, as it needs no root.
+  const flags = { ...OPTIONS, connect: `${OPTIONS.connect} user` };
+  for (const command of (await buildProgram()).commands.filter((each) => each.name() in flags))
+    expect(["root", "json", ...flags[command.name()].split(" ")]).toEqual(
       expect.arrayContaining(command.options.map((option) => option.attributeName())),
     );
 });

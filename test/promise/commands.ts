@@ -19,7 +19,8 @@ prompts without a terminal.
 | 2 | A wrong call or unusable input. Under \`--json\` it is \`{error: {code, message}}\`. |
 
 In the library, each command is a method of the same name: arguments first, then flags in camelCase, lists as arrays. It
-returns what \`--json\` prints, and throws \`MemrepoError\` for exit code 2. \`setup\` is \`setupMemory\` and \`init\` is \`initMemory\`; \`console\` and \`mcp\`
+returns what \`--json\` prints, and throws \`MemrepoError\` for exit code 2. \`setup\` is \`setupMemory\`, \`init\` is \`initMemory\` and
+\`connect --user\` is \`connectUser\`; \`console\` and \`mcp\`
 have no method. The package's types describe every result.`;
 
 const SETTINGS_INTRODUCTION = `## Settings

@@ -6,6 +6,9 @@ test("inside a repository with no git on the PATH, validate checks the files and
   expect(json(["validate"], { env: { PATH: tempDir() } })).toMatchObject({
     exit: 1,
     findings: [{ rule: "supersedes-missing" }],
-    warnings: [expect.stringContaining("git is not on the PATH")],
+    warnings: [
+      expect.stringContaining("git is not on the PATH"),
+      expect.stringContaining("Stale lines were not sought"),
+    ],
   });
 });
