@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 
 const NPM_TEMPORARY_CLONE = /[\\/]_cacache[\\/]tmp[\\/]git-clone[^\\/]+$/;
@@ -18,4 +18,13 @@ export function undoLinkToTemporaryClone(checkout, name) {
   if (realpathSync(installed) !== clone) return;
   unlinkSync(installed);
   mkdirSync(installed);
+  carryEngine(clone);
+}
+
+/** Such an install also ends up without its dependencies. The command bundles all but ast-grep, so that goes into the package. */
+function carryEngine(clone) {
+  const scope = "node_modules/@ast-grep";
+  const folder = join(clone, scope);
+  for (const name of existsSync(folder) ? readdirSync(folder) : [])
+    if (name.startsWith("napi")) cpSync(join(folder, name), join(clone, "dist", scope, name), { recursive: true });
 }

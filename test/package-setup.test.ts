@@ -39,11 +39,13 @@ test.each([
   { path: "_cacache/tmp/git-cloneAbC123", staysLinked: false },
   { path: "projects/memrepo", staysLinked: true },
 ])("a global link to $path stays: $staysLinked", ({ path, staysLinked }) => {
-  const { dir, setup } = checkout({ dir: join(tempDir(), path) });
+  const { dir, setup, write } = checkout({ dir: join(tempDir(), path) });
+  write({ "node_modules/@ast-grep/napi/index.js": "" });
   const prefix = tempDir();
   const installed = join(prefix, "lib/node_modules/memrepo");
   mkdirSync(join(installed, ".."), { recursive: true });
   symlinkSync(dir, installed);
   expect(setup({ npm_config_global: "true", npm_config_global_prefix: prefix }).status).toBe(0);
   expect(lstatSync(installed).isSymbolicLink()).toBe(staysLinked);
+  expect(existsSync(join(dir, "dist/node_modules/@ast-grep/napi/index.js"))).toBe(!staysLinked);
 });
